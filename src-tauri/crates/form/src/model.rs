@@ -1,0 +1,136 @@
+//! What a renderer draws and what it reports back.
+//!
+//! Fields and options go by index and numbers travel as text, because JavaScript reorders keys such as `"10"`,
+//! mishandles `__proto__` and rounds large integers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// A form's fields, in wire order.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FormModel {
+    pub fields: Vec<Field>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Field {
+    pub name: String,
+    /// The title, or else the property name.
+    pub label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    pub required: bool,
+    /// The field's limits in a few words, such as "0 to 40" or "up to 2".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limits: Option<String>,
+    pub control: Control,
+    /// The default, as the control shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial: Option<Input>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Control {
+    /// Takes [`Input::Text`]. Also serves unions of text with numbers, and fields with no type.
+    Text { multiline: bool, format: Option<String>, placeholder: Option<String> },
+    /// Takes [`Input::Text`], masked.
+    Secret,
+    /// Takes [`Input::Date`], or [`Input::Text`] holding `YYYY-MM-DD`, as its `initial` does.
+    Date,
+    /// Takes [`Input::DateTime`], or [`Input::Text`] holding RFC 3339, as its `initial` does.
+    DateTime,
+    /// Takes [`Input::Number`].
+    Number { integer: bool },
+    /// Takes [`Input::Boolean`].
+    Boolean,
+    /// Takes [`Input::Choice`] with at most one index.
+    Choice { options: Vec<ChoiceOption> },
+    /// Takes [`Input::Choice`].
+    MultiChoice { options: Vec<ChoiceOption> },
+    /// Takes [`Input::List`], each row being an input for `item`.
+    List { item: Box<Control> },
+    /// Takes [`Input::Text`] holding JSON. `placeholder` sketches the expected shape.
+    Json { placeholder: Option<String> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ChoiceOption {
+    pub label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+}
+
+/// What a control holds, exactly as the person left it, valid or not.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Input {
+    Text { text: String },
+    /// `decimal` is the decimal separator of the locale that `text` was typed in.
+    Number { text: String, decimal: char },
+    /// `None` is a box that was reset to "no answer".
+    Boolean { value: Option<bool> },
+    /// Option indexes, in the order picked.
+    Choice { picked: Vec<usize> },
+    Date { date: DateParts },
+    /// Local wall time on a 24-hour clock, and the zone's offset east of UTC at that time.
+    DateTime { date: DateParts, hour: String, minute: String, second: String, offset_minutes: i32 },
+    List { rows: Vec<Input> },
+}
+
+/// Gregorian date segments as typed. Any may be empty.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct DateParts {
+    pub year: String,
+    pub month: String,
+    pub day: String,
+}
+
+/// The inputs of the fields that were touched, by field index.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(from = "Vec<(usize, Input)>", into = "Vec<(usize, Input)>")]
+pub struct Draft(#[ts(as = "Vec<(usize, Input)>")] pub BTreeMap<usize, Input>);
+
+impl From<Vec<(usize, Input)>> for Draft {
+    fn from(inputs: Vec<(usize, Input)>) -> Self {
+        Self(inputs.into_iter().collect())
+    }
+}
+
+impl From<Draft> for Vec<(usize, Input)> {
+    fn from(draft: Draft) -> Self {
+        draft.0.into_iter().collect()
+    }
+}
+
+/// The verdict on one control's input.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct FieldCheck {
+    pub error: Option<String>,
+    /// Something to know that is no error, such as that the default applies.
+    pub note: Option<String>,
+}
+
+/// A problem with an answer or, as a finding, with a request. `field` is a property name, or empty for the whole.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct FieldMessage {
+    pub field: String,
+    pub message: String,
+}
+
+/// An http(s) URL split for display: `before`, `domain` and `after` join to the exact URL that would open.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct LinkModel {
+    pub before: String,
+    /// The registrable domain, or else the whole host.
+    pub domain: String,
+    pub after: String,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,33 @@
+//! What a watcher is told: one snapshot, then changes. Each change carries the whole new value, so applying one twice
+//! is harmless.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{CallId, CallView, Catalog, ConfigView, EndedQuestion, QuestionView, ServerView};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Event {
+    /// Questions, ended questions and calls come oldest first.
+    Snapshot {
+        config: ConfigView,
+        servers: Vec<ServerView>,
+        catalogs: Vec<Arc<Catalog>>,
+        questions: Vec<QuestionView>,
+        ended: Vec<EndedQuestion>,
+        calls: Vec<CallView>,
+    },
+    Config { config: ConfigView },
+    /// Every server, in the order of `mcp.json`. The catalog of one that is missing here is gone too.
+    Servers { servers: Vec<ServerView> },
+    Catalog { catalog: Arc<Catalog> },
+    /// A new question, or a change to a waiting one.
+    Question { question: QuestionView },
+    /// Takes the question out of the queue, if it was there, and adds to or corrects the history.
+    QuestionEnded { ended: EndedQuestion },
+    Call { call: CallView },
+    CallRemoved { id: CallId },
+}

@@ -1,0 +1,62 @@
+//! Questions as watchers see them.
+
+use std::sync::Arc;
+
+use midcall_form::{Draft, FormModel, LinkModel};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::CallId;
+
+pub type QuestionId = u64;
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionView {
+    pub id: QuestionId,
+    pub server: String,
+    /// The call that asks, and its tool's title. Over stdio, a 2025 server with several calls running leaves it unknown.
+    pub call: Option<CallId>,
+    pub tool: Option<String>,
+    pub message: Arc<str>,
+    pub asked_at: u64,
+    /// Why an earlier answer to this question did not reach the server. That answer is in the draft.
+    pub undelivered: Option<String>,
+    pub body: QuestionBody,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum QuestionBody {
+    Form { form: Arc<FormModel>, draft: Draft },
+    /// Asks for consent until `opened`, then waits for the person to finish on the page.
+    Link { link: LinkModel, opened: bool },
+    /// Needs a panel that is not installed, so it can only be declined or cancelled.
+    MissingPanel { handler_type: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct EndedQuestion {
+    pub id: QuestionId,
+    pub server: String,
+    pub tool: Option<String>,
+    /// The start of the message.
+    pub summary: String,
+    pub ended_at: u64,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Outcome {
+    Accepted,
+    Declined,
+    Cancelled,
+    /// The asker went away before an answer.
+    Withdrawn { reason: String },
+    /// The request was unusable, so it was never shown.
+    Refused { reason: String },
+    /// The answer did not reach the server. The question comes back under a new id.
+    Undelivered { reason: String },
+}

@@ -1,0 +1,96 @@
+//! Everything that the UI can ask of the host, and what comes back.
+
+use midcall_form::{Draft, FieldCheck, FormModel, Input, LinkModel};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{CallId, QuestionId, ServerDraft, Target};
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Request {
+    /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
+    ReadServers { text: String },
+    /// The entry of a configured server, for editing.
+    OpenServer { name: String },
+    /// Adds servers, or with `replaces` edits one. A new or changed command is saved only once its
+    /// [`Approval::token`] is in `approved`.
+    SaveServers { servers: Vec<ServerDraft>, replaces: Option<String>, approved: Vec<String> },
+    EnableServer { name: String, enabled: bool },
+    RestartServer { name: String },
+    RemoveServer { name: String },
+    /// Adds the bundled demo server unless it is there, and replies once its tools are listed.
+    AddDemo,
+
+    OpenArguments { target: Target },
+    /// Saves one field of a draft and checks it.
+    Edit { form: FormRef, field: usize, input: Input },
+    StartCall { target: Target, draft: Draft },
+    StopCall { id: CallId },
+    /// Takes the call's [`super::Offer`], or else just runs it again with the same arguments.
+    RunAgain { id: CallId },
+    /// Forgets a call that has ended.
+    DismissCall { id: CallId },
+
+    Answer { id: QuestionId, answer: Answer },
+    /// Declines every waiting question of one server.
+    DeclineAll { server: String },
+
+    /// Splits a link found in a result for display, or refuses it.
+    ReadLink { url: String },
+    /// Opens an http(s) link in the system browser, after the person has seen it.
+    OpenLink { url: String },
+}
+
+/// Requests that have a value to return use their own name here. The others reply `Done`.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "type", content = "value", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Reply {
+    Done,
+    ReadServers(Vec<ServerDraft>),
+    OpenServer(Box<ServerDraft>),
+    /// The commands that still need approval. Empty means saved.
+    SaveServers(Vec<Approval>),
+    /// The demo tool to show first.
+    AddDemo(Target),
+    OpenArguments { form: FormModel, draft: Draft },
+    Edit(FieldCheck),
+    StartCall(CallId),
+    RunAgain(CallId),
+    ReadLink(LinkModel),
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum FormRef {
+    Question { id: QuestionId },
+    Arguments { target: Target },
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Answer {
+    /// Accepts a form as it stands in `draft`.
+    Submit { draft: Draft },
+    /// Accepts a form with a finished answer, as a script gives it.
+    #[ts(skip)]
+    #[serde(skip)]
+    Content(serde_json::Value),
+    /// Opens a link's page, for the first time or again. The question stays, as opened.
+    Open,
+    /// Says that the person is done on an opened link's page.
+    Continue,
+    Decline,
+    Cancel,
+}
+
+/// A command as it would run, with control and bidi characters made visible.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Approval {
+    pub server: String,
+    pub command: String,
+    pub cwd: Option<String>,
+    /// `NAME=value` lines, secret values masked.
+    pub env: Vec<String>,
+    pub token: String,
+}

@@ -1,0 +1,115 @@
+//! Servers, their entries and what they offer, as the UI sees them.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ConfigView {
+    pub path: String,
+    /// Why the file cannot be read, with its line. The last good servers go on, and edits are refused.
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerView {
+    pub name: String,
+    /// The command line or the URL.
+    pub address: String,
+    pub state: ServerState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ServerState {
+    Disabled,
+    Connecting,
+    Connected {
+        /// The negotiated revision, such as `2025-11-25`.
+        protocol: String,
+        /// What the server calls itself, with its version.
+        product: Option<String>,
+    },
+    Failed {
+        cause: String,
+        stderr: Vec<String>,
+        /// When Midcall tries again by itself, in milliseconds since the Unix epoch.
+        retry_at: Option<u64>,
+    },
+}
+
+/// The `protocol` key of an entry.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub enum Protocol {
+    #[default]
+    #[serde(rename = "auto")]
+    Auto,
+    #[serde(rename = "2025-11-25")]
+    V2025,
+    #[serde(rename = "2026-07-28")]
+    V2026,
+}
+
+/// An entry as the settings screen edits it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerDraft {
+    pub name: String,
+    pub address: AddressDraft,
+    pub protocol: Protocol,
+    /// Seconds, as typed. Empty means the default.
+    pub timeout: String,
+    /// The other keys of a pasted entry, as JSON text. The UI passes it back untouched.
+    pub other_keys: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum AddressDraft {
+    Command { command_line: String, cwd: String, env: Vec<Pair> },
+    Url { url: String, headers: Vec<Pair> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Pair {
+    pub name: String,
+    pub value: String,
+}
+
+/// All that one server offers, every page of it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Catalog {
+    pub server: String,
+    pub items: Vec<CatalogItem>,
+    /// The lists that could not be read, and why.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct CatalogItem {
+    pub kind: ItemKind,
+    /// A tool's or prompt's name, a resource's URI, or a URI template.
+    pub name: String,
+    pub title: String,
+    pub description: Option<String>,
+    pub read_only: bool,
+    pub destructive: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ItemKind {
+    Tool,
+    Prompt,
+    Resource,
+    Template,
+}
+
+/// One item of one server.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct Target {
+    pub server: String,
+    pub kind: ItemKind,
+    pub name: String,
+}

@@ -1,0 +1,4 @@
+pub mod api;
+mod error;
+
+pub use error::{ErrorCode, HostError, Result};
