@@ -1,0 +1,24 @@
+// A server that does what its arguments say, for requests and faults that the real SDKs cannot produce.
+// It speaks both eras, on stdio or (with --http) on a loopback port whose URL it prints on stdout.
+//
+// Flags: --era 2025|2026 (only that one)    --discover exit|hang|empty|500    --banner (noise on stdout)
+//        --log FILE (each frame received)   --page-size N    --extra-tools N   --start-delay MS
+//        --fail-answers N (HTTP 500 to the first N POSTs that carry an answer)
+//        --stubborn FILE (outlives stdin and SIGTERM, as does its child; both ids go to FILE)
+// The tools are listed in scripted/tools.mjs. `ask` takes a question's params as JSON text and returns the answer.
+import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { flags } from "./scripted/flags.mjs";
+import { serveHttp, serveStdio } from "./scripted/transports.mjs";
+
+if (flags.stubborn) {
+  const linger = "process.on('SIGTERM', () => {}); setTimeout(() => {}, 120000)";
+  const child = spawn(process.execPath, ["-e", linger], { stdio: "ignore" });
+  process.on("SIGTERM", () => {});
+  setTimeout(() => process.exit(), 120_000);
+  writeFileSync(flags.stubborn, JSON.stringify([process.pid, child.pid]));
+}
+await sleep(Number(flags["start-delay"] ?? 0));
+if (flags.http) serveHttp();
+else serveStdio();
