@@ -1,0 +1,28 @@
+// The only way from the window to the host, and the only file that knows about Tauri.
+
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type { Event, HostError, Reply, Request } from "./types";
+
+/** The value of the reply that is named like the request, or nothing when the host only says "done". */
+export type ValueOf<Name extends Request["type"]> = Name extends Reply["type"]
+  ? Extract<Reply, { type: Name; value: unknown }>["value"]
+  : undefined;
+
+/** Asks the host. Pass a rejection to `asHostError`. */
+export async function rpc<R extends Request>(request: R): Promise<ValueOf<R["type"]>> {
+  const reply = await invoke<Reply>("rpc", { request });
+  return ("value" in reply ? reply.value : undefined) as ValueOf<R["type"]>;
+}
+
+/** Starts the stream of events. The first batch opens with a snapshot. */
+export async function subscribe(onEvents: (events: Event[]) => void): Promise<void> {
+  await invoke("subscribe", { channel: new Channel<Event[]>(onEvents) });
+}
+
+/** Gives any failure the host's shape. Tauri itself rejects with bare strings. */
+export function asHostError(error: unknown): HostError {
+  if (typeof error === "object" && error !== null && "code" in error && "message" in error && "fields" in error) {
+    return error as HostError;
+  }
+  return { code: "system", message: error instanceof Error ? error.message : String(error), fields: [] };
+}

@@ -1,0 +1,93 @@
+// The window's copy of the host's state. It changes only through the host's events.
+
+import { useSyncExternalStore } from "react";
+import { subscribe } from "./host";
+import type { CallView, Catalog, ConfigView, EndedQuestion, Event, QuestionView, ServerView } from "./types";
+
+const MAX_ENDED = 200;
+
+/** Questions, ended questions and calls are oldest first. A part that did not change keeps its identity. */
+export interface HostState {
+  /** False until the snapshot has arrived. */
+  ready: boolean;
+  config: ConfigView;
+  servers: ServerView[];
+  catalogs: Catalog[];
+  questions: QuestionView[];
+  ended: EndedQuestion[];
+  calls: CallView[];
+}
+
+let state: HostState = {
+  ready: false,
+  config: { path: "", error: null },
+  servers: [],
+  catalogs: [],
+  questions: [],
+  ended: [],
+  calls: [],
+};
+const listeners = new Set<() => void>();
+
+function upsert<T>(items: T[], item: T, key: keyof T): T[] {
+  const index = items.findIndex((other) => other[key] === item[key]);
+  return index < 0 ? [...items, item] : items.map((other, at) => (at === index ? item : other));
+}
+
+function retain<T>(items: T[], keep: (item: T) => boolean): T[] {
+  const kept = items.filter(keep);
+  return kept.length === items.length ? items : kept;
+}
+
+function apply(before: HostState, event: Event): HostState {
+  switch (event.type) {
+    case "snapshot": {
+      const { type: _, ...parts } = event;
+      return { ...parts, ready: true, ended: parts.ended.slice(-MAX_ENDED) };
+    }
+    case "config":
+      return { ...before, config: event.config };
+    case "servers": {
+      const names = new Set(event.servers.map((server) => server.name));
+      return { ...before, servers: event.servers, catalogs: retain(before.catalogs, (old) => names.has(old.server)) };
+    }
+    case "catalog":
+      return { ...before, catalogs: upsert(before.catalogs, event.catalog, "server") };
+    case "question":
+      return { ...before, questions: upsert(before.questions, event.question, "id") };
+    case "questionEnded":
+      return {
+        ...before,
+        questions: retain(before.questions, (question) => question.id !== event.ended.id),
+        ended: upsert(before.ended, event.ended, "id").slice(-MAX_ENDED),
+      };
+    case "call":
+      return { ...before, calls: upsert(before.calls, event.call, "id") };
+    case "callRemoved":
+      return { ...before, calls: retain(before.calls, (call) => call.id !== event.id) };
+  }
+}
+
+/** Starts following the host. Call it once. */
+export function connectToHost(): Promise<void> {
+  return subscribe((events) => {
+    state = events.reduce(apply, state);
+    for (const listener of listeners) listener();
+  });
+}
+
+/** The state at this moment, for event handlers. Components use `useHost`. */
+export function hostState(): HostState {
+  return state;
+}
+
+/** Calls `listener` once after each batch of events, until the returned function is called. */
+export function watchHost(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Redraws when the selected value changes. Select a part of the state or a primitive, never a new array or object. */
+export function useHost<T>(selector: (state: HostState) => T): T {
+  return useSyncExternalStore(watchHost, () => selector(state));
+}
