@@ -1,0 +1,103 @@
+//! Confirms before a destructive step. The files exist only in memory.
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::step::{Answer, Call, Question, Step, Tool, counted};
+
+pub(super) const TOOL: Tool = Tool { describe, step };
+
+const DEFAULT_AGE: u32 = 30;
+
+#[derive(Clone, Serialize)]
+pub(crate) struct File {
+    path: &'static str,
+    kilobytes: u32,
+    age_days: u32,
+}
+
+pub(crate) struct Files(Mutex<Vec<File>>);
+
+impl Default for Files {
+    fn default() -> Self {
+        let samples = [
+            ("logs/build-0412.log", 840, 212),
+            ("exports/contacts-old.csv", 96, 131),
+            ("drafts/untitled-3.txt", 2, 45),
+            ("photos/kyoto-station.jpg", 3120, 12),
+            ("notes/packing.md", 4, 1),
+        ];
+        Self(Mutex::new(samples.map(|(path, kilobytes, age_days)| File { path, kilobytes, age_days }).into()))
+    }
+}
+
+impl Files {
+    pub(crate) fn list(&self) -> Vec<File> {
+        self.0.lock().clone()
+    }
+}
+
+fn describe() -> Value {
+    json!({
+        "name": "delete_files",
+        "title": "Delete old files",
+        "description": "Lists old sample files and deletes them once you confirm. Nothing on your disk is touched.",
+        "inputSchema": {
+            "type": "object",
+            "properties": {
+                "older_than_days": { "type": "integer", "title": "Older than (days)", "minimum": 0, "default": DEFAULT_AGE },
+            },
+        },
+        "annotations": { "readOnlyHint": false, "destructiveHint": true, "idempotentHint": true, "openWorldHint": false },
+    })
+}
+
+#[derive(Deserialize)]
+struct Arguments {
+    older_than_days: Option<u32>,
+}
+
+fn step(call: &Call) -> Result<Step, String> {
+    let days = call.arguments::<Arguments>()?.older_than_days.unwrap_or(DEFAULT_AGE);
+    let is_old = |file: &File| file.age_days > days;
+    match &call.answer {
+        None => Ok(confirm(&call.world.files.list().into_iter().filter(is_old).collect::<Vec<_>>(), days)),
+        Some(Answer::Accept(content)) if content.field("confirm")? => {
+            let deleted: Vec<_> = call.world.files.0.lock().extract_if(.., |file| is_old(file)).collect();
+            Ok(report(&deleted))
+        }
+        Some(Answer::Accept(_)) => {
+            Ok(Step::done("You said no, so every file was kept.", json!({ "status": "kept", "deleted": [] })))
+        }
+        Some(answer) => Ok(Step::unanswered(answer, "every file was kept")),
+    }
+}
+
+fn confirm(old: &[File], days: u32) -> Step {
+    if old.is_empty() {
+        let age = counted(days as usize, "day");
+        let text = format!("No sample file is older than {age}. Restarting the demo brings deleted ones back.");
+        return Step::done(text, json!({ "status": "nothing_to_delete", "deleted": [] }));
+    }
+    let list: Vec<_> = old.iter().map(|file| format!("  {} ({} kB)", file.path, file.kilobytes)).collect();
+    let message = format!("Delete {} for good?\n\n{}", counted(old.len(), "sample file"), list.join("\n"));
+    Step::Ask(Question::form(
+        &message,
+        json!({ "confirm": { "type": "boolean", "title": "Delete these files" } }),
+        &["confirm"],
+    ))
+}
+
+fn report(deleted: &[File]) -> Step {
+    let freed: u32 = deleted.iter().map(|file| file.kilobytes).sum();
+    let list: Vec<_> = deleted.iter().map(|file| format!("- `{}`", file.path)).collect();
+    Step::done(
+        format!("Deleted **{}** and freed {freed} kB.\n\n{}", counted(deleted.len(), "file"), list.join("\n")),
+        json!({
+            "status": "deleted",
+            "deleted": deleted.iter().map(|file| file.path).collect::<Value>(),
+            "freed_kilobytes": freed,
+        }),
+    )
+}
