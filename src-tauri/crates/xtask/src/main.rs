@@ -1,1 +1,52 @@
-fn main() {}
+//! `cargo xtask`: everything between a fresh clone and a running, tested app.
+//!
+//! It uses the standard library alone, so that it builds in seconds. Each command has a file.
+
+mod paths;
+mod process;
+mod run;
+mod screenshots;
+mod setup;
+mod stamp;
+mod test;
+mod types;
+mod ui;
+
+use std::process::ExitCode;
+
+/// The error is a sentence that names the cause and, where it can, says what to do.
+type Result<T = ()> = std::result::Result<T, String>;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  run [--release]   Build the app and open its window
+  test [STEP...]    Run every check, or some of: lint, rust, ui, window
+  setup             Install all that `run` and `test` need; both do so by themselves
+  types             Regenerate ui/src/api/types.ts from the Rust types
+  screenshots       Renew the pictures in docs/images from the real window";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments.as_slice() {
+        ["run"] => run::run(run::Build::Debug),
+        ["run", "--release"] => run::run(run::Build::Release),
+        ["test", steps @ ..] => test::run(steps),
+        ["setup"] => setup::for_tests(),
+        ["types"] => types::run(),
+        ["screenshots"] => screenshots::run(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(format!("`{}` is not a command.\n\n{USAGE}", arguments.join(" "))),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}

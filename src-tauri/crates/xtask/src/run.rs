@@ -1,0 +1,25 @@
+//! `cargo xtask run`: builds the app and opens its window.
+
+use crate::process::{Run, announce, cargo, command};
+use crate::{Result, paths, setup, ui};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Build {
+    Debug,
+    Release,
+}
+
+pub(crate) fn run(build: Build) -> Result {
+    setup::for_building()?;
+    ui::build()?;
+    let (profile, folder) = match build {
+        Build::Debug => ("dev", "debug"),
+        Build::Release => ("release", "release"),
+    };
+    announce("Building Midcall");
+    cargo(&["build", "--workspace", "--bin", "midcall-desktop", "--profile", profile]).run()?;
+    announce("Starting Midcall");
+    // A relative MIDCALL_HOME means the folder that the user is in.
+    let here = std::env::current_dir().map_err(|error| format!("The current folder cannot be read: {error}."))?;
+    command(paths::target().join(folder).join("midcall-desktop")).current_dir(here).run()
+}

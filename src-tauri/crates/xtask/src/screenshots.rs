@@ -1,0 +1,24 @@
+//! `cargo xtask screenshots`: runs the window test that walks through the screens, and keeps its pictures.
+
+use crate::process::{Run, announce, npm};
+use crate::{Result, paths, setup, test, ui};
+
+/// The pictures that the docs show.
+const KEPT: [&str; 2] = ["trip-form-light.png", "trip-form-dark.png"];
+
+pub(crate) fn run() -> Result {
+    if !cfg!(target_os = "linux") {
+        return Err("The window can be driven on Linux only.".into());
+    }
+    setup::for_tests()?;
+    ui::build()?;
+    test::build_everything()?;
+    npm(&paths::tests(), &["exec", "--", "vitest", "run", "window/screens.test.mjs"]).run()?;
+    for name in KEPT {
+        let taken = paths::target().join("screenshots").join(name);
+        std::fs::copy(&taken, paths::root().join("docs/images").join(name))
+            .map_err(|error| format!("Cannot copy {} to docs/images: {error}.", taken.display()))?;
+    }
+    announce("docs/images is renewed. Pictures of the other screens are in target/screenshots.");
+    Ok(())
+}

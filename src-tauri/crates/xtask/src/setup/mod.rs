@@ -1,0 +1,35 @@
+//! `cargo xtask setup`: installs what is missing, and is quick when nothing is.
+
+mod node;
+mod servers;
+mod system;
+
+use crate::process::{Run, announce, cargo, command};
+use crate::{Result, paths};
+
+pub(crate) fn for_building() -> Result {
+    node::check_version()?;
+    system::install(&[system::TO_BUILD])?;
+    node::install("ui")
+}
+
+pub(crate) fn for_tests() -> Result {
+    node::check_version()?;
+    system::install(&[system::TO_BUILD, system::TO_TEST])?;
+    install_component("rustfmt", "fmt")?;
+    install_component("clippy", "clippy")?;
+    node::install("tests")?;
+    servers::install(&paths::test_tools())?;
+    node::install("ui")
+}
+
+fn install_component(component: &str, subcommand: &str) -> Result {
+    if cargo(&[subcommand, "--version"]).read().is_some() {
+        return Ok(());
+    }
+    announce(&format!("Installing {component}"));
+    command("rustup")
+        .args(["component", "add", component])
+        .run()
+        .map_err(|cause| format!("{cause} Install {component} the way that you installed Rust."))
+}
