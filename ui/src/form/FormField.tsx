@@ -1,0 +1,110 @@
+// One field: its label, limits, control and messages.
+
+import { ShieldAlert } from "lucide-react";
+import { type FocusEvent, type ReactElement, useCallback, useId, useRef, useSyncExternalStore } from "react";
+import type { Control, Input } from "../api/types";
+import { AnyControl } from "./controls/AnyControl";
+import { emptyInput } from "./controls/control";
+import { afterClick, focusControl } from "./events";
+import type { FormState } from "./FormState";
+
+/** Whether the control holds an answer that it has no way of its own to take back. */
+function needsClearButton(control: Control, input: Input | undefined): boolean {
+  if (input?.type === "boolean") return input.value !== null;
+  return control.type === "choice" && input?.type === "choice" && input.picked.length > 0;
+}
+
+function holdsSecret(control: Control): boolean {
+  return control.type === "secret" || (control.type === "list" && holdsSecret(control.item));
+}
+
+export function FormField({ state, index }: { state: FormState; index: number }): ReactElement | null {
+  const id = useId();
+  const root = useRef<HTMLDivElement>(null);
+  const watch = useCallback((listener: () => void) => state.watch(index, listener), [state, index]);
+  const { input, error, note } = useSyncExternalStore(watch, () => state.view(index));
+  const field = state.fields[index];
+  if (!field) return null;
+
+  const { control, label, description, required } = field;
+  const isCheckbox = control.type === "boolean";
+  const saysNo = !required && input?.type === "boolean" && input.value === false;
+  const hint = [!required && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
+  const warnsOfSecret = state.ref.type === "question" && holdsSecret(control);
+  const describedBy = Object.entries({ error, hint, description, note, warnsOfSecret })
+    .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
+    .join(" ");
+
+  function leave(event: FocusEvent): void {
+    // The control stays the active element when it is the window that lost focus.
+    const inside = (node: Node | null): boolean => root.current?.contains(node) ?? false;
+    if (inside(event.relatedTarget)) return;
+    afterClick(() => {
+      if (!inside(document.activeElement)) state.leave(index);
+    });
+  }
+
+  function clear(): void {
+    focusControl(root.current);
+    state.edit(index, emptyInput(control));
+  }
+
+  const head = (
+    <div className="field-head">
+      <div className="field-title">
+        <label htmlFor={id} dir="auto">
+          {label}
+        </label>{" "}
+        {hint && (
+          <span id={`${id}hint`} className="field-hint">
+            {hint}
+          </span>
+        )}
+      </div>
+      {description && (
+        <p id={`${id}description`} className="field-description verbatim" dir="auto">
+          {description}
+        </p>
+      )}
+    </div>
+  );
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears focus leave the controls inside
+    <div ref={root} className="field" data-field={index} data-control={control.type} onBlur={leave}>
+      {!isCheckbox && head}
+      <AnyControl
+        control={control}
+        input={input}
+        onChange={(next) => state.edit(index, next)}
+        id={id}
+        label={label}
+        describedBy={describedBy || undefined}
+        invalid={error !== null}
+        required={required}
+      />
+      {isCheckbox && head}
+      <div className="field-messages">
+        <div aria-live="polite">
+          {error && (
+            <p id={`${id}error`} className="field-error">
+              {error}
+            </p>
+          )}
+          {note && <p id={`${id}note`}>{note}</p>}
+        </div>
+        {warnsOfSecret && (
+          <p id={`${id}warnsOfSecret`} className="field-warning">
+            <ShieldAlert size={14} aria-hidden />
+            Servers should ask for secrets through a link, not a form. Enter this only if you trust the server.
+          </p>
+        )}
+      </div>
+      {!required && needsClearButton(control, input) && (
+        <button type="button" className="field-clear" aria-label={`Clear ${label}`} onClick={clear}>
+          Clear
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactElement } from "react";
+import { DateControl } from "../date/DateControl";
+import { decimalSeparator } from "../locale";
+import { ChoiceControl } from "./ChoiceControl";
+import { AS_TYPED, ariaOf, type ControlProps } from "./control";
+import { ListControl } from "./ListControl";
+import { TextControl } from "./TextControl";
+
+function NumberControl(props: ControlProps<"number">): ReactElement {
+  const { control, input, onChange, id } = props;
+  return (
+    <input
+      id={id}
+      className="input number"
+      type="text"
+      inputMode={control.integer ? "numeric" : "decimal"}
+      value={input?.type === "number" ? input.text.replace(input.decimal, decimalSeparator()) : ""}
+      onChange={(event) => onChange({ type: "number", text: event.target.value, decimal: decimalSeparator() })}
+      {...AS_TYPED}
+      {...ariaOf(props)}
+    />
+  );
+}
+
+function Checkbox(props: ControlProps<"boolean">): ReactElement {
+  const { input, onChange, id } = props;
+  return (
+    <input
+      id={id}
+      className="checkbox"
+      type="checkbox"
+      checked={input?.type === "boolean" && input.value === true}
+      onChange={(event) => onChange({ type: "boolean", value: event.target.checked })}
+      // On a checkbox, "required" would be read out as "must be ticked".
+      {...ariaOf({ ...props, required: false })}
+    />
+  );
+}
+
+export function AnyControl(props: ControlProps): ReactElement {
+  const { control } = props;
+  switch (control.type) {
+    case "text":
+    case "secret":
+    case "json":
+      return <TextControl {...props} control={control} />;
+    case "number":
+      return <NumberControl {...props} control={control} />;
+    case "boolean":
+      return <Checkbox {...props} control={control} />;
+    case "date":
+    case "dateTime":
+      return <DateControl {...props} control={control} />;
+    case "choice":
+    case "multiChoice":
+      return <ChoiceControl {...props} control={control} />;
+    case "list":
+      return <ListControl {...props} control={control} Row={AnyControl} />;
+  }
+}

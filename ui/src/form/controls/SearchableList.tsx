@@ -1,0 +1,146 @@
+import { Check, Search, X } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useMemo, useRef, useState } from "react";
+import { hasCommandKey, isComposing } from "../events";
+import { rowAfterKey, rowId, VirtualList } from "../VirtualList";
+import { AS_TYPED, ariaOf, type ControlProps } from "./control";
+import { searchOptions } from "./search";
+
+const ROW_HEIGHT = 28;
+/** Half a row shows that there is more. */
+const LIST_HEIGHT = 5.5 * ROW_HEIGHT;
+const MAX_TOKENS = 24;
+
+interface SearchableListProps extends ControlProps<"choice" | "multiChoice"> {
+  picked: number[];
+  onPick: (option: number) => void;
+}
+
+export function SearchableList(props: SearchableListProps): ReactElement {
+  const { control, id, label, picked, onPick, invalid, describedBy } = props;
+  const { options } = control;
+  const several = control.type === "multiChoice";
+  const box = useRef<HTMLInputElement>(null);
+  const [query, setQuery] = useState("");
+  const [active, setActive] = useState<number | null>(null);
+  // Once a row is picked, Enter submits the form like in any other line.
+  const [settled, setSettled] = useState(true);
+  const matches = useMemo(() => (query.trim() ? searchOptions(options, query) : null), [options, query]);
+  const count = matches?.length ?? options.length;
+  const activeRow = active !== null && active < count ? active : null;
+  const optionAt = (row: number): number => matches?.[row] ?? row;
+  const isPicked = (row: number): boolean => picked.includes(optionAt(row));
+
+  function search(text: string): void {
+    setQuery(text);
+    setActive(text.trim() ? 0 : null);
+    setSettled(!text.trim());
+  }
+
+  function pick(row: number): void {
+    onPick(optionAt(row));
+    box.current?.focus();
+    if (several) {
+      // The matches stay for another pick, and typing starts a new search.
+      box.current?.select();
+      setActive(row);
+    } else {
+      setQuery("");
+      setActive(optionAt(row));
+    }
+    setSettled(true);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event.nativeEvent) || hasCommandKey(event)) return;
+    const next = rowAfterKey(event.key, activeRow ?? (matches ? null : (picked.at(-1) ?? null)), count);
+    const last = picked.at(-1);
+    if (next !== null) {
+      setActive(next);
+      setSettled(false);
+    } else if (event.key === "Enter" && !settled) {
+      if (activeRow !== null) pick(activeRow);
+    } else if (event.key === "Escape" && query) search("");
+    else if (event.key === "Backspace" && several && !query && !event.repeat && last !== undefined) onPick(last);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="input picker" data-invalid={invalid || undefined} data-settled={settled || undefined}>
+      <div className="picker-search">
+        <Search size={14} aria-hidden />
+        <span id={`${id}picked`} className="picker-tokens">
+          {picked.slice(0, MAX_TOKENS).map((option) => (
+            <span key={option} className="picker-token">
+              <bdi className="truncate">{options[option]?.label}</bdi>
+              {several && (
+                <button
+                  type="button"
+                  tabIndex={-1}
+                  aria-label={`Remove ${options[option]?.label}`}
+                  onClick={() => {
+                    box.current?.focus();
+                    onPick(option);
+                  }}
+                >
+                  <X size={12} aria-hidden />
+                </button>
+              )}
+            </span>
+          ))}
+          {picked.length > MAX_TOKENS && <span className="muted small">and {picked.length - MAX_TOKENS} more</span>}
+        </span>
+        <input
+          ref={box}
+          id={id}
+          type="text"
+          role="combobox"
+          dir="auto"
+          aria-expanded={count > 0}
+          aria-autocomplete="list"
+          aria-controls={count > 0 ? `${id}list` : undefined}
+          aria-activedescendant={rowId(`${id}list`, activeRow)}
+          placeholder={`Search ${options.length.toLocaleString()} options`}
+          value={query}
+          onChange={(event) => search(event.target.value)}
+          onKeyDown={onKeyDown}
+          {...AS_TYPED}
+          {...ariaOf({ ...props, describedBy: `${id}picked ${describedBy ?? ""}` })}
+        />
+      </div>
+      <div className="picker-results" style={{ height: LIST_HEIGHT }}>
+        {count === 0 ? (
+          <p role="status">Nothing matches. Try fewer letters.</p>
+        ) : (
+          <VirtualList
+            key={query}
+            id={`${id}list`}
+            className="picker-list"
+            aria-label={`Options for ${label}`}
+            aria-multiselectable={several}
+            count={count}
+            rowHeight={ROW_HEIGHT}
+            maxHeight={LIST_HEIGHT}
+            active={activeRow}
+            isSelected={isPicked}
+            onPick={pick}
+          >
+            {(row) => {
+              const { label: text, description } = options[optionAt(row)] ?? { label: "" };
+              return (
+                <>
+                  {several && <span className="tick" />}
+                  <span className="truncate" dir="auto" title={description ? `${text}\n${description}` : text}>
+                    {text}
+                    {description && <span className="picker-description"> {description}</span>}
+                  </span>
+                  {!several && isPicked(row) && <Check size={14} aria-hidden />}
+                </>
+              );
+            }}
+          </VirtualList>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+// Text, secrets and JSON. A line becomes a text area as soon as it has to hold a line break.
+
+import { Eye, EyeOff } from "lucide-react";
+import { type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from "react";
+import { Button } from "../../components/Button";
+import { hasCommandKey, isEnter } from "../events";
+import { AS_TYPED, ariaOf, type ControlProps } from "./control";
+import { asShown, hasLineBreak, keepLineBreaks } from "./lineBreaks";
+
+/** More text than fills the tallest text area. */
+const MIRRORED_CHARACTERS = 3000;
+const INPUT_MODES: Record<string, "email" | "url" | undefined> = { email: "email", uri: "url" };
+
+export function TextControl(props: ControlProps<"text" | "secret" | "json">): ReactElement {
+  const { control, input, onChange, id, label } = props;
+  const text = input?.type === "text" ? input.text : "";
+  const [grown, setGrown] = useState(control.type === "json" || (control.type === "text" && control.multiline));
+  const [revealed, setRevealed] = useState(false);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const caret = useRef<number | null>(null);
+  if (!grown && hasLineBreak(text)) setGrown(true);
+
+  useLayoutEffect(() => {
+    if (!grown || caret.current === null) return;
+    area.current?.focus();
+    area.current?.setSelectionRange(caret.current, caret.current);
+    caret.current = null;
+  }, [grown]);
+
+  function insertLines(event: SyntheticEvent<HTMLInputElement>, inserted: string): void {
+    if (!hasLineBreak(inserted)) return;
+    event.preventDefault();
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    const head = text.slice(0, selectionStart ?? text.length) + inserted;
+    caret.current = asShown(head).length;
+    onChange({ type: "text", text: head + text.slice(selectionEnd ?? text.length) });
+  }
+
+  const isSecret = control.type === "secret";
+  const masked = isSecret && !revealed;
+  const shown = asShown(text);
+  const common = {
+    id,
+    className: "input",
+    dir: control.type === "text" ? "auto" : "ltr",
+    value: shown,
+    placeholder: isSecret ? undefined : (control.placeholder ?? undefined),
+    ...AS_TYPED,
+    ...ariaOf(props),
+  };
+  const mirrored = (shown || common.placeholder || "").slice(0, MIRRORED_CHARACTERS);
+
+  return (
+    <div
+      className="text"
+      data-kind={control.type}
+      data-masked={masked || undefined}
+      data-mirror={grown ? (isSecret ? mirrored.replace(/\S/g, "x") : mirrored) : undefined}
+    >
+      {grown ? (
+        <textarea
+          ref={area}
+          rows={3}
+          onChange={(event) => onChange({ type: "text", text: keepLineBreaks(text, event.target.value) })}
+          {...common}
+        />
+      ) : (
+        <input
+          type={masked ? "password" : "text"}
+          inputMode={control.type === "text" ? INPUT_MODES[control.format ?? ""] : undefined}
+          onChange={(event) => onChange({ type: "text", text: event.target.value })}
+          onKeyDown={(event) => {
+            if (isEnter(event) && event.shiftKey && !hasCommandKey(event)) insertLines(event, "\n");
+          }}
+          onPaste={(event) => insertLines(event, event.clipboardData.getData("text/plain"))}
+          onDrop={(event) => insertLines(event, event.dataTransfer.getData("text/plain"))}
+          {...common}
+        />
+      )}
+      {isSecret && (
+        <Button
+          variant="quiet"
+          size="icon"
+          aria-label={`${revealed ? "Hide" : "Show"} ${label}`}
+          onClick={() => setRevealed(!revealed)}
+        >
+          {revealed ? <EyeOff size={16} aria-hidden /> : <Eye size={16} aria-hidden />}
+        </Button>
+      )}
+    </div>
+  );
+}

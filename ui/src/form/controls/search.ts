@@ -1,0 +1,31 @@
+// Finds options whatever their case and accents.
+
+import type { ChoiceOption } from "../../api/types";
+
+const foldedOptions = new WeakMap<ChoiceOption[], Array<{ label: string; all: string }>>();
+
+function fold(text: string): string {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/** The indexes of the options that hold every word: exact labels first, then labels that start so, then the rest. */
+export function searchOptions(options: ChoiceOption[], query: string): number[] {
+  const folded =
+    foldedOptions.get(options) ??
+    options.map((option) => {
+      const label = fold(option.label);
+      return { label, all: option.description ? `${label} ${fold(option.description)}` : label };
+    });
+  foldedOptions.set(options, folded);
+  const phrase = fold(query).trim();
+  const words = phrase.split(/\s+/);
+  const exact: number[] = [];
+  const starting: number[] = [];
+  const rest: number[] = [];
+  folded.forEach(({ label, all }, index) => {
+    if (label === phrase) exact.push(index);
+    else if (label.startsWith(phrase)) starting.push(index);
+    else if (words.every((word) => all.includes(word))) rest.push(index);
+  });
+  return exact.concat(starting, rest);
+}

@@ -1,0 +1,41 @@
+// What keys and pointers mean to a form.
+
+import type { KeyboardEvent as ReactKeyboardEvent } from "react";
+
+/** True for a key that belongs to an input method. WebKit ends the composition first and leaves only code 229. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+export function isEnter(event: ReactKeyboardEvent): boolean {
+  return event.key === "Enter" && !isComposing(event.nativeEvent);
+}
+
+export function hasCommandKey(event: { ctrlKey: boolean; metaKey: boolean }): boolean {
+  return event.ctrlKey || event.metaKey;
+}
+
+let pressed = false;
+let afterRelease: Array<() => void> = [];
+
+function release(): void {
+  pressed = false;
+  for (const action of afterRelease) setTimeout(action);
+  afterRelease = [];
+}
+
+window.addEventListener("pointerdown", (event) => (pressed = event.button === 0), true);
+window.addEventListener("pointerup", release, true);
+window.addEventListener("pointercancel", release, true);
+
+/** Waits for a click in progress to land, since a new line of text would move its target from under the pointer. */
+export function afterClick(action: () => void): void {
+  if (pressed) afterRelease.push(action);
+  else action();
+}
+
+/** Focuses the control inside `container`: the picked radio button, or else the first thing to type in or press. */
+export function focusControl(container: Element | null | undefined): void {
+  const find = (selector: string): HTMLElement | null | undefined => container?.querySelector<HTMLElement>(selector);
+  (find("[type=radio]:checked") ?? find("input, textarea") ?? find("button"))?.focus({ preventScroll: true });
+}

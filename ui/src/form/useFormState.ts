@@ -1,0 +1,18 @@
+import type { Draft, FormModel, FormRef } from "../api/types";
+import { FormState } from "./FormState";
+
+export type { FormState };
+
+// The host does not echo edits, so the draft that came with a model goes stale. The state outlives its components
+// for as long as anything holds the model.
+const states = new WeakMap<FormModel, FormState>();
+
+/** The state of this form, the same one each time it is shown. `draft` only seeds it. */
+export function useFormState(formRef: FormRef, form: FormModel, draft: Draft): FormState {
+  let state = states.get(form);
+  if (!state || JSON.stringify(state.ref) !== JSON.stringify(formRef)) {
+    state = new FormState(formRef, form, draft);
+    states.set(form, state);
+  }
+  return state;
+}

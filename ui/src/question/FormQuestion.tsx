@@ -1,0 +1,85 @@
+import { type ReactElement, use } from "react";
+import type { Field } from "../api/types";
+import { FormView } from "../form/FormView";
+import { useFormState } from "../form/useFormState";
+import { GuardContext } from "./guard";
+import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { useAnswer } from "./useAnswer";
+
+/** What SDKs call the field when they wrap a bare boolean. It adds nothing to the message. */
+const WRAPPER_LABEL = /^value$/i;
+
+function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { field: Field }): ReactElement {
+  const answering = useAnswer(question.id);
+  const say = (value: boolean): void => answering.send({ type: "submit", draft: [[0, { type: "boolean", value }]] });
+  const suggested = field.initial?.type !== "boolean" || field.initial.value !== false;
+  const label = WRAPPER_LABEL.test(field.label) && question.message ? null : field.label;
+  return (
+    <QuestionFrame
+      question={question}
+      asks="asks"
+      answering={answering}
+      focusBody={takesFocus}
+      onAccept={() => say(suggested)}
+      actions={
+        <fieldset className="question-choice" aria-label={field.label}>
+          {[false, true].map((value) => (
+            <AnswerButton
+              key={String(value)}
+              variant={value === suggested ? "primary" : "secondary"}
+              onClick={() => say(value)}
+            >
+              {value ? "Yes" : "No"}
+            </AnswerButton>
+          ))}
+        </fieldset>
+      }
+    >
+      {(label || field.description) && (
+        <div className="verbatim">
+          {label && <p dir="auto">{label}</p>}
+          {field.description && (
+            <p className="muted small" dir="auto">
+              {field.description}
+            </p>
+          )}
+        </div>
+      )}
+    </QuestionFrame>
+  );
+}
+
+function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactElement {
+  const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
+  const answering = useAnswer(question.id, (errors) => state.showErrors(errors));
+  const guard = use(GuardContext);
+
+  function submit(): void {
+    if (!guard.answers) answering.send({ type: "submit", draft: state.draft() });
+  }
+
+  return (
+    <QuestionFrame
+      question={question}
+      asks={state.fields.length > 0 ? "asks" : "asks you to confirm"}
+      answering={answering}
+      focusBody={takesFocus && state.fields.length === 0}
+      hasProgress={() => state.isEdited()}
+      onAccept={submit}
+      actions={
+        <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={submit}>
+          Submit
+        </AnswerButton>
+      }
+    >
+      <FormView state={state} onSubmit={submit} autoFocus={takesFocus} />
+    </QuestionFrame>
+  );
+}
+
+export function FormQuestion(props: QuestionProps<"form">): ReactElement {
+  const { fields } = props.body.form;
+  const [field] = fields;
+  const isYesOrNo = fields.length === 1 && field?.required && field.control.type === "boolean";
+  return isYesOrNo ? <YesOrNo {...props} field={field} /> : <Fields {...props} />;
+}

@@ -1,0 +1,129 @@
+// Brings up each waiting question in turn, and says so when one is lost or held back.
+
+import { X } from "lucide-react";
+import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { useHost } from "../api/store";
+import type { QuestionView } from "../api/types";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { ServerName } from "../components/ServerName";
+import { putOffQuestions, showQuestion, useNextQuestion } from "./dialogState";
+import { FormQuestion } from "./FormQuestion";
+import { GuardContext, shieldPage, useGuard } from "./guard";
+import { LinkQuestion } from "./LinkQuestion";
+import { MissingPanelQuestion } from "./MissingPanelQuestion";
+import { MESSAGE_ID, TITLE_ID } from "./QuestionFrame";
+import { Rail } from "./Rail";
+import { isTyping } from "./typing";
+import { useLostQuestion } from "./useLostQuestion";
+import "./QuestionDialog.css";
+
+function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): ReactElement {
+  const { body } = props.question;
+  switch (body.type) {
+    case "form":
+      return <FormQuestion {...props} body={body} />;
+    case "link":
+      return <LinkQuestion {...props} body={body} />;
+    case "missingPanel":
+      return <MissingPanelQuestion {...props} body={body} />;
+  }
+}
+
+function OpenDialog({ question, notice }: { question: QuestionView; notice: ReactNode }): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const questions = useHost((host) => host.questions);
+  const hasRail = questions.length > 1;
+  const [browsed, setBrowsed] = useState<number | null>(null);
+  // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
+  const guard = useGuard(`${question.id} ${question.body.type === "link" && question.body.opened}`);
+  // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
+  const [placed, setPlaced] = useState({ id: question.id, hasRail });
+  if (placed.id !== question.id) setPlaced({ id: question.id, hasRail });
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // It would start on the first button, which is Later.
+    element?.focus();
+    return () => {
+      element?.close();
+      shieldPage();
+      // Closing gives focus back to the page, where the rest of a sentence would land in a field or press a button.
+      if (isTyping() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    };
+  }, []);
+
+  return (
+    <dialog
+      ref={dialog}
+      // biome-ignore lint/a11y/noRedundantRoles: scripts find the dialog by this attribute
+      role="dialog"
+      tabIndex={-1}
+      className="question-dialog"
+      aria-labelledby={TITLE_ID}
+      aria-describedby={MESSAGE_ID}
+      data-rail={hasRail || undefined}
+      data-placed-with-rail={placed.hasRail || undefined}
+      onClose={(event) => !event.currentTarget.open && putOffQuestions()}
+    >
+      <GuardContext value={guard}>
+        {hasRail && (
+          <Rail
+            questions={questions}
+            shown={question}
+            onShow={(id, browsing) => {
+              setBrowsed(browsing ? id : null);
+              showQuestion(id);
+            }}
+          />
+        )}
+        <div className="question">
+          <AnyQuestion key={question.id} question={question} takesFocus={browsed !== question.id} />
+        </div>
+      </GuardContext>
+      {/* The page behind is inert, its live region included. */}
+      <div className="toasts" role="alert">
+        {notice}
+      </div>
+    </dialog>
+  );
+}
+
+export function QuestionDialog(): ReactElement {
+  const { shown, heldBack } = useNextQuestion();
+  const [lost, dismiss] = useLostQuestion();
+  const notice = lost && (
+    <Notice
+      tone="warning"
+      action={
+        <Button variant="quiet" size="icon" aria-label="Dismiss" onClick={dismiss}>
+          <X size={14} aria-hidden />
+        </Button>
+      }
+    >
+      <ServerName name={lost.server} className="question-server" /> {lost.sentence}
+    </Notice>
+  );
+
+  return (
+    <>
+      {shown && <OpenDialog question={shown} notice={notice} />}
+      <div className="toasts" role="status">
+        {!shown && notice}
+        {heldBack && (
+          <Notice
+            action={
+              <Button size="small" onClick={() => showQuestion(heldBack.id)}>
+                Show
+              </Button>
+            }
+          >
+            <ServerName name={heldBack.server} className="question-server" /> has a question. It opens when you stop
+            typing.
+          </Notice>
+        )}
+      </div>
+    </>
+  );
+}

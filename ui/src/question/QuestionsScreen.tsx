@@ -1,0 +1,130 @@
+// What is waiting, then what ended and why.
+
+import { memo, type ReactElement, type ReactNode } from "react";
+import { useHost } from "../api/store";
+import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
+import { Button } from "../components/Button";
+import { ServerAvatar } from "../components/ServerAvatar";
+import { ServerName } from "../components/ServerName";
+import { useGradualCount } from "../form/useGradualCount";
+import { DeclineAll } from "./DeclineAll";
+import { showQuestion } from "./dialogState";
+import { summarize } from "./Message";
+import "./QuestionsScreen.css";
+
+const ROWS_PER_FRAME = 40;
+const OUTCOMES: Record<Outcome["type"], string> = {
+  accepted: "Answered",
+  declined: "Declined",
+  cancelled: "Cancelled",
+  withdrawn: "Withdrawn",
+  refused: "Refused",
+  undelivered: "Not delivered",
+};
+
+let timeFormat: Intl.DateTimeFormat | undefined;
+
+interface RowProps {
+  server: string;
+  tool: string | null;
+  summary: string;
+  at: number;
+  reason?: string;
+  children: ReactNode;
+}
+
+function Row({ server, tool, summary, at, reason, children }: RowProps): ReactElement {
+  timeFormat ??= new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+  return (
+    <li className="questions-row">
+      <ServerAvatar name={server} />
+      <div>
+        <p className="truncate">
+          <bdi>{summary || "No message"}</bdi>
+        </p>
+        <p className="muted small truncate">
+          <ServerName name={server} /> ·{" "}
+          {tool && (
+            <>
+              <ServerName name={tool} /> ·{" "}
+            </>
+          )}
+          {timeFormat.format(at)}
+        </p>
+        {reason && <p className="questions-reason small verbatim">{reason}</p>}
+      </div>
+      {children}
+    </li>
+  );
+}
+
+const WaitingRow = memo(function WaitingRow({ question }: { question: QuestionView }): ReactElement {
+  const summary = summarize(question.message);
+  return (
+    <Row server={question.server} tool={question.tool} summary={summary} at={question.askedAt}>
+      <Button aria-label={`Answer: ${summary}`} onClick={() => showQuestion(question.id)}>
+        Answer
+      </Button>
+    </Row>
+  );
+});
+
+const EndedRow = memo(function EndedRow({ ended }: { ended: EndedQuestion }): ReactElement {
+  const { server, tool, summary, endedAt, outcome } = ended;
+  const reason = "reason" in outcome ? outcome.reason : undefined;
+  return (
+    <Row server={server} tool={tool} summary={summary} at={endedAt} reason={reason}>
+      <span className="questions-outcome" data-outcome={reason === undefined ? outcome.type : "lost"}>
+        {OUTCOMES[outcome.type]}
+      </span>
+    </Row>
+  );
+});
+
+export function QuestionsScreen({ onGoToTools }: { onGoToTools: () => void }): ReactElement {
+  const waiting = useHost((host) => host.questions);
+  const ended = useHost((host) => host.ended);
+  const mounted = useGradualCount(Math.max(waiting.length, ended.length), ROWS_PER_FRAME, ROWS_PER_FRAME);
+  const servers = [...new Set(waiting.map((question) => question.server))];
+  return (
+    <div className="questions">
+      <h1>Questions</h1>
+      {waiting.length === 0 ? (
+        <div className="questions-empty">
+          <h2>Nothing is waiting</h2>
+          <p className="muted">When a tool needs something from you, it pauses and asks here.</p>
+          <Button onClick={onGoToTools}>Go to Tools</Button>
+        </div>
+      ) : (
+        <>
+          <div className="questions-heading">
+            <h2>Waiting</h2>
+            {servers.map((server) => (
+              <DeclineAll key={server} server={server} />
+            ))}
+          </div>
+          <ul aria-label="Waiting">
+            {waiting.slice(0, mounted).map((question) => (
+              <WaitingRow key={question.id} question={question} />
+            ))}
+          </ul>
+        </>
+      )}
+      {ended.length > 0 && (
+        <>
+          <div className="questions-heading">
+            <h2>Earlier</h2>
+          </div>
+          <ul aria-label="Earlier">
+            {ended
+              .toReversed()
+              .slice(0, mounted)
+              .map((one) => (
+                <EndedRow key={one.id} ended={one} />
+              ))}
+          </ul>
+        </>
+      )}
+    </div>
+  );
+}

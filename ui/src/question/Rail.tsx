@@ -1,0 +1,84 @@
+// The waiting questions, beside the shown one. A narrow window gets two arrows instead of the list.
+
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { KeyboardEvent, ReactElement } from "react";
+import type { QuestionView } from "../api/types";
+import { Button } from "../components/Button";
+import { ServerName } from "../components/ServerName";
+import { rowAfterKey, rowId, VirtualList } from "../form/VirtualList";
+import { DeclineAll } from "./DeclineAll";
+import { summarize } from "./Message";
+import "./Rail.css";
+
+const LIST_ID = "question-rail";
+const ROW_HEIGHT = 52;
+
+interface RailProps {
+  questions: QuestionView[];
+  shown: QuestionView;
+  /** `browsing` is true when focus should stay in the rail. */
+  onShow: (id: number, browsing: boolean) => void;
+}
+
+export function Rail({ questions, shown, onShow }: RailProps): ReactElement {
+  const count = questions.length;
+  const active = questions.indexOf(shown);
+
+  function show(row: number, browsing: boolean): void {
+    const question = questions.at(row % count);
+    if (question) onShow(question.id, browsing);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const row = { Home: 0, End: count - 1 }[event.key] ?? rowAfterKey(event.key, active, count);
+    if (row !== null) show(row, true);
+    else if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) show(active, false);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="rail">
+      <p className="rail-count" role="status">
+        {count} waiting
+      </p>
+      <div className="rail-arrows">
+        <Button variant="quiet" size="icon" aria-label="Previous question" onClick={() => show(active - 1, true)}>
+          <ChevronLeft size={16} aria-hidden />
+        </Button>
+        <Button variant="quiet" size="icon" aria-label="Next question" onClick={() => show(active + 1, true)}>
+          <ChevronRight size={16} aria-hidden />
+        </Button>
+      </div>
+      <VirtualList
+        id={LIST_ID}
+        className="rail-list"
+        aria-label="Waiting questions"
+        aria-activedescendant={rowId(LIST_ID, active)}
+        tabIndex={0}
+        count={count}
+        rowHeight={ROW_HEIGHT}
+        maxHeight={window.screen.height}
+        active={active}
+        isSelected={(row) => row === active}
+        onPick={(row) => show(row, false)}
+        onKeyDown={onKeyDown}
+      >
+        {(row) => {
+          const { server, message, body } = questions[row] ?? shown;
+          return (
+            <>
+              <span className="rail-server truncate">
+                <ServerName name={server} />
+              </span>{" "}
+              <span className="muted small truncate" dir="auto">
+                {body.type === "link" ? `Open ${body.link.domain}` : summarize(message)}
+              </span>
+            </>
+          );
+        }}
+      </VirtualList>
+      <DeclineAll key={shown.server} server={shown.server} />
+    </div>
+  );
+}

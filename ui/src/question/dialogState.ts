@@ -1,0 +1,54 @@
+// Which question the dialog shows. The queue itself is the host's.
+
+import { useLayoutEffect, useSyncExternalStore } from "react";
+import { hostState, useHost } from "../api/store";
+import type { QuestionView } from "../api/types";
+import { useIsTyping } from "./typing";
+
+interface DialogState {
+  /** Stays shown for as long as it waits, whatever else arrives. */
+  pinned: number | null;
+  /** The questions that the person put off, which do not come up by themselves. */
+  putOff: ReadonlySet<number>;
+}
+
+let state: DialogState = { pinned: null, putOff: new Set() };
+const listeners = new Set<() => void>();
+
+function update(change: Partial<DialogState>): void {
+  state = { ...state, ...change };
+  for (const listener of listeners) listener();
+}
+
+function watch(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Shows this question, or else the oldest. The rest of the queue follows it. */
+export function showQuestion(id?: number): void {
+  update({ pinned: id ?? hostState().questions[0]?.id ?? null, putOff: new Set() });
+}
+
+/** Hides the dialog until a new question arrives or `showQuestion` is called. */
+export function putOffQuestions(): void {
+  update({ pinned: null, putOff: new Set(hostState().questions.map((question) => question.id)) });
+}
+
+export function shownQuestionId(): number | null {
+  return state.pinned;
+}
+
+/** The question to show, or the one that is held back until the person stops typing. */
+export function useNextQuestion(): { shown?: QuestionView; heldBack?: QuestionView } {
+  const questions = useHost((host) => host.questions);
+  const { pinned, putOff } = useSyncExternalStore(watch, () => state);
+  const typing = useIsTyping();
+  const next = questions.find(({ id }) => !putOff.has(id));
+  const shown = questions.find(({ id }) => id === pinned) ?? (typing ? undefined : next);
+  const shownId = shown?.id ?? null;
+  useLayoutEffect(() => {
+    if (state.pinned !== shownId) update({ pinned: shownId });
+  }, [shownId]);
+  return shown ? { shown } : { heldBack: next };
+}

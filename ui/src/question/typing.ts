@@ -1,0 +1,55 @@
+// Knows whether the person is in the middle of typing, anywhere in the window.
+
+import { useSyncExternalStore } from "react";
+import { hasCommandKey, isComposing } from "../form/events";
+
+/** Longer than a pause between words. */
+const IDLE_MS = 2000;
+
+let typing = false;
+let composing = false;
+let idleTimer: number | undefined;
+const listeners = new Set<() => void>();
+
+function setTyping(now: boolean): void {
+  clearTimeout(idleTimer);
+  if (now) idleTimer = window.setTimeout(() => setTyping(composing), IDLE_MS);
+  if (typing === now) return;
+  typing = now;
+  // Not during the event: a redraw before its own handlers ran would pull the page from under it.
+  setTimeout(() => {
+    for (const listener of listeners) listener();
+  });
+}
+
+function takesText(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  composing = event.isComposing;
+  const writesLine = event.target instanceof HTMLTextAreaElement || event.shiftKey;
+  if (isComposing(event)) setTyping(true);
+  else if (event.key === "Escape") setTyping(false);
+  else if (event.key === "Enter") setTyping(writesLine && !hasCommandKey(event));
+  // Keys go on arriving for a moment after the field that they were meant for has gone.
+  else if (takesText(event.target) || (typing && event.key.length === 1)) setTyping(true);
+}
+
+window.addEventListener("keydown", onKeyDown, true);
+window.addEventListener("input", (event) => takesText(event.target) && setTyping(true), true);
+window.addEventListener("click", (event) => !takesText(event.target) && setTyping(false), true);
+for (const type of ["compositionend", "focusout"]) window.addEventListener(type, () => (composing = false), true);
+
+function watch(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function isTyping(): boolean {
+  return typing;
+}
+
+export function useIsTyping(): boolean {
+  return useSyncExternalStore(watch, isTyping);
+}

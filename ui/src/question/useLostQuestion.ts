@@ -1,0 +1,55 @@
+// Notices questions that ended without the person, so that they can be told why.
+
+import { useEffect, useState } from "react";
+import { hostState, watchHost } from "../api/store";
+import type { EndedQuestion } from "../api/types";
+import { shownQuestionId } from "./dialogState";
+
+/** Counted from the person's next click or key, since they may be away when a server gives up. */
+const LINGER_MS = 8000;
+
+export interface LostQuestion {
+  server: string;
+  /** Follows the server's name. */
+  sentence: string;
+}
+
+function describe({ server, outcome }: EndedQuestion, others: number): LostQuestion | null {
+  if (outcome.type !== "withdrawn" && outcome.type !== "refused") return null;
+  const what = outcome.type === "withdrawn" ? "no longer waits for an answer" : "sent a question that cannot be shown";
+  const more = others > 0 ? `\nThe Questions screen lists ${others} more that ended.` : "";
+  return { server, sentence: `${what}. ${outcome.reason}${more}` };
+}
+
+export function useLostQuestion(): [LostQuestion | null, () => void] {
+  const [lost, setLost] = useState<LostQuestion | null>(null);
+
+  useEffect(() => {
+    let before = hostState();
+    return watchHost(() => {
+      const { ready, ended: endedBefore } = before;
+      before = hostState();
+      if (!ready || before.ended === endedBefore) return;
+      const known = new Set(endedBefore.map(({ id }) => id));
+      const fresh = before.ended.filter((ended) => !known.has(ended.id) && describe(ended, 0));
+      const told = fresh.find(({ id }) => id === shownQuestionId()) ?? fresh.at(-1);
+      if (told) setLost(describe(told, fresh.length - 1));
+    });
+  }, []);
+
+  useEffect(() => {
+    if (!lost) return undefined;
+    let timer: number | undefined;
+    const done = new AbortController();
+    const linger = (): void => {
+      timer ??= window.setTimeout(() => setLost(null), LINGER_MS);
+    };
+    for (const type of ["click", "keydown"]) window.addEventListener(type, linger, { signal: done.signal });
+    return () => {
+      done.abort();
+      clearTimeout(timer);
+    };
+  }, [lost]);
+
+  return [lost, () => setLost(null)];
+}
