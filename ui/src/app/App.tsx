@@ -1,0 +1,54 @@
+import type { ReactElement } from "react";
+import { useHost } from "../api/store";
+import { CopyButton } from "../components/CopyButton";
+import { ErrorBoundary } from "../components/ErrorBoundary";
+import { Notice } from "../components/Notice";
+import { QuestionDialog } from "../question/QuestionDialog";
+import { QuestionsScreen } from "../question/QuestionsScreen";
+import { SettingsScreen } from "../settings/SettingsScreen";
+import { ToolsScreen } from "../tools/ToolsScreen";
+import { Crash } from "./Crash";
+import { navigate, type Screen, usePlace } from "./navigation";
+import { Sidebar } from "./Sidebar";
+import "./App.css";
+
+const CONTENT: Record<Screen, ReactElement> = {
+  questions: <QuestionsScreen onGoToTools={() => navigate({ screen: "tools" }, "search")} />,
+  tools: <ToolsScreen />,
+  settings: <SettingsScreen />,
+};
+
+function ConfigBanner(): ReactElement | null {
+  const { error, path } = useHost((state) => state.config);
+  if (error === null) return null;
+  return (
+    <Notice tone="error" className="app-banner" action={<CopyButton text={path} what="path of mcp.json" />}>
+      {error}
+      <p className="muted">Correct the file and save it. Until then your servers go on as they were.</p>
+    </Notice>
+  );
+}
+
+export function App(): ReactElement {
+  const ready = useHost((state) => state.ready);
+  const screen = usePlace("screen");
+  if (!ready) {
+    return (
+      <p className="app-starting muted" role="status">
+        Starting Midcall…
+      </p>
+    );
+  }
+  return (
+    <div className="app">
+      <Sidebar />
+      <main className="app-main">
+        <ConfigBanner />
+        <div className="app-screen" key={screen}>
+          <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
+        </div>
+      </main>
+      <QuestionDialog />
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { type LucideIcon, MessageCircleQuestion, Settings, Wrench } from "lucide-react";
+import type { ReactElement } from "react";
+import { useHost } from "../api/store";
+import { ServerName } from "../components/ServerName";
+import { ServerStatus } from "../components/ServerStatus";
+import { navigate, SCREENS, type Screen, showServer, usePlace } from "./navigation";
+import { shortcutLabel, shortcutName } from "./shortcuts";
+
+const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
+  questions: { label: "Questions", Icon: MessageCircleQuestion },
+  tools: { label: "Tools", Icon: Wrench },
+  settings: { label: "Settings", Icon: Settings },
+};
+
+function ScreenButton({ screen, digit }: { screen: Screen; digit: string }): ReactElement {
+  const { label, Icon } = ENTRIES[screen];
+  const current = usePlace("screen") === screen;
+  const waiting = useHost((state) => (screen === "questions" ? state.questions.length : 0));
+  return (
+    <button
+      type="button"
+      className="link-row sidebar-screen"
+      aria-current={current ? "page" : undefined}
+      aria-keyshortcuts={shortcutName(digit)}
+      onClick={() => navigate({ screen })}
+    >
+      <Icon size={16} aria-hidden />
+      {label}
+      {waiting > 0 ? (
+        <span className="sidebar-count push-end">
+          {waiting}
+          <span className="visually-hidden"> waiting</span>
+        </span>
+      ) : (
+        <span className="keys push-end" aria-hidden>
+          {shortcutLabel(digit)}
+        </span>
+      )}
+    </button>
+  );
+}
+
+export function Sidebar(): ReactElement {
+  const servers = useHost((state) => state.servers);
+  return (
+    <header className="sidebar">
+      <p className="sidebar-brand">Midcall</p>
+      <nav className="sidebar-screens" aria-label="Screens">
+        {SCREENS.map((screen, index) => (
+          <ScreenButton key={screen} screen={screen} digit={String(index + 1)} />
+        ))}
+      </nav>
+      {servers.length > 0 && (
+        <nav className="sidebar-servers" aria-labelledby="sidebar-servers">
+          <p className="section-label" id="sidebar-servers">
+            Servers
+          </p>
+          {servers.map(({ name, state }) => (
+            <button key={name} type="button" className="link-row" onClick={() => showServer(name)}>
+              <ServerName name={name} className="truncate" />
+              <ServerStatus state={state} terse />
+            </button>
+          ))}
+        </nav>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,86 @@
+// Where the person is in the window. It is kept in session storage, so a reload returns to the same place.
+
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { hostState } from "../api/store";
+import type { Target } from "../api/types";
+
+/** In the order of the sidebar and of the number shortcuts. */
+export const SCREENS = ["questions", "tools", "settings"] as const;
+export type Screen = (typeof SCREENS)[number];
+
+interface Place {
+  screen: Screen;
+  /** The item that Tools shows, and its search. */
+  target: Target | null;
+  query: string;
+}
+
+/** A control that should get the focus as soon as it is drawn. */
+type FocusSpot = "search" | "arguments" | "addServer" | `server:${string}`;
+
+const STORAGE_KEY = "midcall.place";
+const START: Place = { screen: "tools", target: null, query: "" };
+
+function restore(): Place {
+  try {
+    const saved: Place = { ...START, ...JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}") };
+    return SCREENS.includes(saved.screen) ? saved : START;
+  } catch {
+    return START;
+  }
+}
+
+let place = restore();
+let wantedFocus: FocusSpot | null = null;
+const listeners = new Set<() => void>();
+
+function listen(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function notify(): void {
+  for (const listener of listeners) listener();
+}
+
+export function navigate(change: Partial<Place>, focus: FocusSpot | null = null): void {
+  place = { ...place, ...change };
+  wantedFocus = focus;
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(place));
+  } catch {
+    // Without storage, a reload opens the first screen.
+  }
+  notify();
+}
+
+export function showItem(target: Target, focus: FocusSpot | null = null): void {
+  navigate({ screen: "tools", target, query: "" }, focus);
+}
+
+export function showServerSettings(server: string): void {
+  navigate({ screen: "settings" }, `server:${server}`);
+}
+
+/** Shows what a server offers, or its settings when that is nothing. */
+export function showServer(server: string): void {
+  const first = hostState().catalogs.find((catalog) => catalog.server === server)?.items[0];
+  if (first) showItem({ server, kind: first.kind, name: first.name });
+  else showServerSettings(server);
+}
+
+export function usePlace<Key extends keyof Place>(key: Key): Place[Key] {
+  return useSyncExternalStore(listen, () => place[key]);
+}
+
+/** Calls `focus` once each time a navigation asks for `spot`, also if that was before the caller was drawn. */
+export function useFocusSpot(spot: FocusSpot, focus: () => void): void {
+  const wanted = useSyncExternalStore(listen, () => wantedFocus === spot);
+  const takeFocus = useEffectEvent(focus);
+  useEffect(() => {
+    if (!wanted) return;
+    wantedFocus = null;
+    notify();
+    takeFocus();
+  }, [wanted]);
+}

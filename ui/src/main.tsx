@@ -1,0 +1,22 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/shared.css";
+import { createRoot } from "react-dom/client";
+import { asHostError } from "./api/host";
+import { connectToHost } from "./api/store";
+import { App } from "./app/App";
+import { Crash } from "./app/Crash";
+import { installShortcuts } from "./app/shortcuts";
+import { installWindowGuards } from "./app/windowGuards";
+import { ErrorBoundary } from "./components/ErrorBoundary";
+
+const root = createRoot(document.getElementById("root") ?? document.body);
+
+connectToHost().catch((error: unknown) => root.render(<Crash cause={asHostError(error).message} />));
+installWindowGuards();
+installShortcuts();
+root.render(
+  <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>
+    <App />
+  </ErrorBoundary>,
+);

@@ -1,0 +1,37 @@
+import { type ReactElement, useState } from "react";
+import { Button } from "../components/Button";
+
+/** As much as is laid out without a pause that one would notice. */
+const STEP = 50_000;
+
+interface LongTextProps {
+  text: string;
+  /** How many characters to show at first. */
+  firstLength?: number;
+  className?: string;
+}
+
+/** Never between the halves of a surrogate pair. */
+function cutAt(text: string, length: number): string {
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length + 1 : length);
+}
+
+/** A server's text as it is, a part at a time when it is long. */
+export function LongText({ text, firstLength = 20_000, className = "" }: LongTextProps): ReactElement {
+  const [length, setLength] = useState(firstLength);
+  const shown = cutAt(text, length);
+  const left = text.length - shown.length;
+  return (
+    <div className="long-text">
+      <div className={`verbatim ${className}`} dir="auto">
+        {shown}
+        {left > 0 && "…"}
+      </div>
+      {left > 0 && (
+        <Button size="small" onClick={() => setLength(length + STEP)}>
+          Show more{left > STEP && ` (${left.toLocaleString()} characters left)`}
+        </Button>
+      )}
+    </div>
+  );
+}

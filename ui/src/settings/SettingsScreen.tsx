@@ -1,0 +1,13 @@
+import type { ReactElement } from "react";
+import { ServersSection } from "./servers/ServersSection";
+import "./Settings.css";
+
+/** Each section has a folder and its own h2. */
+export function SettingsScreen(): ReactElement {
+  return (
+    <div className="settings">
+      <h1>Settings</h1>
+      <ServersSection />
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+// What there is to know about a server in its present state.
+
+import type { ReactElement } from "react";
+import { useHost } from "../../api/store";
+import type { Catalog, ServerState, ServerView } from "../../api/types";
+import { showServer } from "../../app/navigation";
+import { Notice } from "../../components/Notice";
+import { ServerName } from "../../components/ServerName";
+import { useNow } from "../../components/useNow";
+
+function summary({ items }: Catalog): string {
+  const nouns = items.map(({ kind }) => (kind === "template" ? "resource" : kind));
+  return ["tool", "prompt", "resource"]
+    .map((noun) => ({ noun, count: nouns.filter((other) => other === noun).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ noun, count }) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`)
+    .join(", ");
+}
+
+function NextStep({ retryAt }: { retryAt: number | null }): ReactElement {
+  const now = useNow(retryAt !== null);
+  if (retryAt === null) return <p className="small muted">Edit the server, or restart it to try again.</p>;
+  const seconds = Math.ceil((retryAt - now) / 1000);
+  return <p className="small muted">{seconds > 0 ? `Trying again in ${seconds} s.` : "Trying again…"}</p>;
+}
+
+function Failure({ state }: { state: Extract<ServerState, { type: "failed" }> }): ReactElement {
+  return (
+    <div className="server-failure">
+      <p className="verbatim">{state.cause}</p>
+      {state.stderr.length > 0 && (
+        <figure>
+          <figcaption className="small muted">Its last lines on stderr</figcaption>
+          <pre className="code-box">{state.stderr.join("\n")}</pre>
+        </figure>
+      )}
+      <NextStep key={state.retryAt} retryAt={state.retryAt} />
+    </div>
+  );
+}
+
+export function ServerFacts({ server: { name, state } }: { server: ServerView }): ReactElement | null {
+  const catalog = useHost((host) => host.catalogs.find(({ server }) => server === name));
+  if (state.type === "failed") return <Failure state={state} />;
+  if (state.type !== "connected") return null;
+  return (
+    <>
+      <p className="small muted">
+        {catalog && catalog.items.length > 0 ? (
+          <button type="button" className="text-button" onClick={() => showServer(name)}>
+            {summary(catalog)}
+          </button>
+        ) : (
+          "Nothing listed"
+        )}
+        {` · Protocol ${state.protocol}`}
+        {state.product && (
+          <>
+            {" · "}
+            <ServerName name={state.product} />
+          </>
+        )}
+      </p>
+      {catalog && catalog.problems.length > 0 && (
+        <Notice tone="warning">{catalog.problems.join("\n")} Restart the server to try again.</Notice>
+      )}
+    </>
+  );
+}

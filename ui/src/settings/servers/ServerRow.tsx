@@ -1,0 +1,79 @@
+import { type ReactElement, useRef, useState } from "react";
+import { rpc } from "../../api/host";
+import type { ServerDraft, ServerView } from "../../api/types";
+import { showServerSettings, useFocusSpot } from "../../app/navigation";
+import { Button } from "../../components/Button";
+import { Confirm } from "../../components/Confirm";
+import { Notice } from "../../components/Notice";
+import { ServerAvatar } from "../../components/ServerAvatar";
+import { ServerName, showInvisible } from "../../components/ServerName";
+import { ServerStatus } from "../../components/ServerStatus";
+import { useAction } from "../../components/useAction";
+import { ServerEditor } from "./ServerEditor";
+import { ServerFacts } from "./ServerFacts";
+
+function ConfirmRemoval({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
+  const title = (
+    <>
+      Remove <ServerName name={name} />?
+    </>
+  );
+  const run = (): Promise<void> => rpc({ type: "removeServer", name });
+  return (
+    <Confirm title={title} confirm={{ label: "Remove", danger: true, run }} onClose={onClose}>
+      <p>This stops the server and its calls, and deletes its entry. To keep the entry, disable the server instead.</p>
+    </Confirm>
+  );
+}
+
+export function ServerRow({ server }: { server: ServerView }): ReactElement {
+  const { name, address, state } = server;
+  const [editing, setEditing] = useState<ServerDraft | null>(null);
+  const [removing, setRemoving] = useState(false);
+  const action = useAction();
+  const row = useRef<HTMLLIElement>(null);
+  useFocusSpot(`server:${name}`, () => row.current?.focus());
+  const disabled = state.type === "disabled";
+
+  function closeEditor(nameNow: string): void {
+    setEditing(null);
+    showServerSettings(nameNow);
+  }
+
+  const button = (label: string, onClick: () => void): ReactElement => (
+    <Button once variant="quiet" size="small" aria-label={`${label} ${name}`} onClick={onClick}>
+      {label}
+    </Button>
+  );
+
+  return (
+    <li ref={row} className="server" aria-label={name} tabIndex={-1}>
+      <ServerAvatar name={name} />
+      <div className="server-body">
+        <div className="server-title cluster">
+          <h3>
+            <ServerName name={name} />
+          </h3>
+          <ServerStatus state={state} />
+          {!editing && (
+            <div className="server-actions push-end">
+              {button("Edit", () => action.run(() => rpc({ type: "openServer", name }).then(setEditing)))}
+              {!disabled && button("Restart", () => action.run(() => rpc({ type: "restartServer", name })))}
+              {button(disabled ? "Enable" : "Disable", () =>
+                action.run(() => rpc({ type: "enableServer", name, enabled: disabled })),
+              )}
+              {button("Remove", () => setRemoving(true))}
+            </div>
+          )}
+        </div>
+        {!editing && <code className="muted">{showInvisible(address)}</code>}
+        <ServerFacts server={server} />
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+        {editing && (
+          <ServerEditor initial={[editing]} replaces={name} onSaved={closeEditor} onCancel={() => closeEditor(name)} />
+        )}
+      </div>
+      {removing && <ConfirmRemoval name={name} onClose={() => setRemoving(false)} />}
+    </li>
+  );
+}

@@ -1,0 +1,46 @@
+import { type ReactElement, useId } from "react";
+import { useHost } from "../../api/store";
+import { Button } from "../../components/Button";
+import { CopyButton } from "../../components/CopyButton";
+import { Notice } from "../../components/Notice";
+import { useAction } from "../../components/useAction";
+import { tryDemo } from "../../welcome/tryDemo";
+import { AddServers } from "./AddServers";
+import { ServerRow } from "./ServerRow";
+import "./Servers.css";
+
+export function ServersSection(): ReactElement {
+  const servers = useHost((state) => state.servers);
+  const path = useHost((state) => state.config.path);
+  const demo = useAction();
+  const heading = useId();
+  return (
+    <section className="stack" aria-labelledby={heading}>
+      <h2 id={heading}>Servers</h2>
+      <AddServers />
+      {servers.length > 0 && (
+        <ul className="panel plain-list" aria-labelledby={heading}>
+          {servers.map((server) => (
+            <ServerRow key={server.name} server={server} />
+          ))}
+        </ul>
+      )}
+      {!servers.some(({ name }) => name === "demo") && (
+        <div className="cluster small muted">
+          {servers.length === 0 ? "No servers yet. Add one above, or start with" : "To see what tools can ask, use"} the
+          built-in demo.
+          <Button size="small" onClick={() => demo.run(tryDemo)}>
+            Try the demo
+          </Button>
+        </div>
+      )}
+      {demo.error && <Notice tone="error">{demo.error.message}</Notice>}
+      <div className="servers-file cluster small muted">
+        <p>
+          Servers are kept in <code>{path}</code>. Midcall notices when you edit that file.
+        </p>
+        <CopyButton text={path} what="path" />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,100 @@
+import { Play } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { asHostError, rpc, type ValueOf } from "../api/host";
+import type { CatalogItem, FormRef, Target } from "../api/types";
+import { useFocusSpot } from "../app/navigation";
+import { shortcutLabel } from "../app/shortcuts";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { useAction } from "../components/useAction";
+import { FormView } from "../form/FormView";
+import { useFormState } from "../form/useFormState";
+import { KINDS } from "./kinds";
+
+type Opened = ValueOf<"openArguments">;
+
+const FIRST_CONTROL = 'input:not([tabindex="-1"], [type="hidden"]), textarea, button, [tabindex="0"]';
+
+function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): ReactElement {
+  const formRef = useMemo<FormRef>(() => ({ type: "arguments", target }), [target]);
+  const state = useFormState(formRef, opened.form, opened.draft);
+  const start = useAction();
+  const area = useRef<HTMLDivElement>(null);
+  useFocusSpot("arguments", () => area.current?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus());
+
+  function run(): void {
+    start.run(async () => {
+      try {
+        await rpc({ type: "startCall", target, draft: state.draft() });
+      } catch (failure) {
+        const { fields } = asHostError(failure);
+        if (fields.length === 0) throw failure;
+        state.showErrors(fields);
+      }
+    });
+  }
+
+  function runOnShortcut(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    run();
+  }
+
+  return (
+    <div ref={area} className="item-arguments stack" onKeyDownCapture={runOnShortcut}>
+      {opened.form.fields.length > 0 && <FormView state={state} onSubmit={run} autoFocus={false} />}
+      {start.error && <Notice tone="error">{start.error.message}</Notice>}
+      <div className="cluster">
+        <Button once variant="primary" onClick={run}>
+          <Play size={13} aria-hidden />
+          {KINDS[target.kind].verb}
+        </Button>
+        <span className="keys" aria-hidden>
+          {shortcutLabel("Enter")}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+/** Loads an item's form, and loads it again when its server lists it anew. */
+export function Arguments({ target, item }: { target: Target; item: CatalogItem }): ReactElement | null {
+  const [opened, setOpened] = useState<Opened | null>(null);
+  const [error, setError] = useState<string | null>(null);
+  const [attempt, setAttempt] = useState(0);
+  const { server } = target;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt loads again
+  useEffect(() => {
+    let wanted = true;
+    rpc({ type: "openArguments", target: { server, kind: item.kind, name: item.name } }).then(
+      (loaded) => {
+        if (!wanted) return;
+        setOpened(loaded);
+        setError(null);
+      },
+      (failure: unknown) => wanted && setError(asHostError(failure).message),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [server, item, attempt]);
+
+  // A form that did not change stays mounted, so a changing list never interrupts typing.
+  const shape = useMemo(() => JSON.stringify(opened?.form), [opened]);
+
+  if (error !== null) {
+    const retry = (
+      <Button size="small" onClick={() => setAttempt(attempt + 1)}>
+        Try again
+      </Button>
+    );
+    return (
+      <Notice tone="error" action={retry}>
+        {error}
+      </Notice>
+    );
+  }
+  return opened && <ArgumentForm key={shape} target={target} opened={opened} />;
+}

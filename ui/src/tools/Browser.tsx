@@ -1,0 +1,106 @@
+// The left pane of Tools: the search box, what it finds, and what is going on elsewhere.
+
+import { Search } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useMemo, useRef } from "react";
+import { useHost } from "../api/store";
+import { navigate, useFocusSpot, usePlace } from "../app/navigation";
+import { shortcutLabel, shortcutName } from "../app/shortcuts";
+import { Button } from "../components/Button";
+import { EmptyState } from "../components/EmptyState";
+import { RunningCalls, ServerTrouble } from "./Elsewhere";
+import { ACTIVE_OPTION_ID, ItemList, LIST_ID } from "./ItemList";
+import { keyOf, search } from "./search";
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+/** In the search box these keys move the caret. */
+const LIST_STEPS: Record<string, number> = { ...STEPS, Home: -Infinity, End: Infinity };
+
+function NothingListed({ query }: { query: string }): ReactElement {
+  const connecting = useHost((state) => state.servers.some((server) => server.state.type === "connecting"));
+  if (query.trim()) {
+    const clear = <Button onClick={() => navigate({ query: "" }, "search")}>Clear search</Button>;
+    return (
+      <EmptyState title="No matches" action={clear}>
+        Try fewer or shorter words.
+      </EmptyState>
+    );
+  }
+  if (connecting) return <EmptyState title="Connecting…">Tools appear here as each server starts.</EmptyState>;
+  const settings = <Button onClick={() => navigate({ screen: "settings" })}>Manage servers</Button>;
+  return (
+    <EmptyState title="No tools yet" action={settings}>
+      Check your servers, or add another.
+    </EmptyState>
+  );
+}
+
+export function Browser(): ReactElement {
+  const servers = useHost((state) => state.servers);
+  const allCatalogs = useHost((state) => state.catalogs);
+  const query = usePlace("query");
+  const target = usePlace("target");
+  const input = useRef<HTMLInputElement>(null);
+  useFocusSpot("search", () => {
+    input.current?.focus();
+    input.current?.select();
+  });
+
+  const catalogs = useMemo(
+    () => servers.flatMap(({ name }) => allCatalogs.find((catalog) => catalog.server === name) ?? []),
+    [servers, allCatalogs],
+  );
+  const groups = useMemo(() => search(catalogs, query), [catalogs, query]);
+  const entries = useMemo(() => groups.flatMap((group) => group.entries), [groups]);
+  const selectedKey = target && keyOf(target);
+  const selected = entries.findIndex((entry) => entry.key === selectedKey);
+
+  function changeQuery(text: string): void {
+    const best = text.trim() ? search(catalogs, text)[0]?.entries[0] : undefined;
+    navigate({ query: text, target: best?.target ?? target });
+  }
+
+  function onKeyDown(event: KeyboardEvent, steps: Record<string, number>): void {
+    if (event.nativeEvent.isComposing) return;
+    const step = steps[event.key];
+    const entry = entries[Math.max(0, Math.min(entries.length - 1, selected + (step ?? 0)))];
+    if (entry && step) navigate({ target: entry.target });
+    else if (entry && event.key === "Enter") navigate({ target: entry.target }, "arguments");
+    else if (event.key === "Escape") navigate({ query: "" }, "search");
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="tools-browser">
+      <div className="input tools-search">
+        <Search size={14} className="muted" aria-hidden />
+        <input
+          ref={input}
+          role="combobox"
+          aria-label="Search tools"
+          aria-keyshortcuts={shortcutName("K")}
+          aria-autocomplete="list"
+          aria-expanded={entries.length > 0}
+          aria-controls={entries.length > 0 ? LIST_ID : undefined}
+          aria-activedescendant={selected >= 0 ? ACTIVE_OPTION_ID : undefined}
+          placeholder="Search tools"
+          autoComplete="off"
+          spellCheck={false}
+          value={query}
+          onChange={(event) => changeQuery(event.target.value)}
+          onKeyDown={(event) => onKeyDown(event, STEPS)}
+        />
+        <span className="keys" aria-hidden>
+          {shortcutLabel("K")}
+        </span>
+      </div>
+      {entries.length > 0 ? (
+        <ItemList groups={groups} selectedKey={selectedKey} onKeyDown={(event) => onKeyDown(event, LIST_STEPS)} />
+      ) : (
+        <NothingListed query={query} />
+      )}
+      <ServerTrouble />
+      <RunningCalls />
+    </div>
+  );
+}

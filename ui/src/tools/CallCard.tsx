@@ -1,0 +1,138 @@
+import { Link2, RotateCw, Square, X } from "lucide-react";
+import { memo, type ReactElement, useEffect, useRef } from "react";
+import { rpc } from "../api/host";
+import { hostState, useHost } from "../api/store";
+import type { CallView, Target } from "../api/types";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { ServerName } from "../components/ServerName";
+import { useAction } from "../components/useAction";
+import { showQuestion } from "../question/dialogState";
+import { LongText } from "../result/LongText";
+import { type ResourceLinkBlock, Result } from "../result/Result";
+import { CallProgress, CallStatus } from "./CallStatus";
+import { keyOf } from "./search";
+import "./CallCard.css";
+
+/** A call that is drawn this soon after its start was started here, and should be seen. */
+const FRESH_MS = 1000;
+
+function showQuestionOf(call: CallView): void {
+  const { questions } = hostState();
+  const ofServer = questions.filter((question) => question.server === call.target.server);
+  showQuestion((ofServer.find((question) => question.call === call.id) ?? ofServer[0])?.id);
+}
+
+/** Reading a link is a call of its own, shown in place. */
+function ResourceLink({ link, parent }: { link: ResourceLinkBlock; parent: CallView }): ReactElement {
+  const target: Target = { server: parent.target.server, kind: "resource", name: link.uri };
+  const key = keyOf(target);
+  const read = useHost((state) => state.calls.findLast((call) => call.id > parent.id && keyOf(call.target) === key));
+  const start = useAction();
+  return (
+    <div className="stack">
+      <div className="call-link">
+        <Link2 size={14} className="call-link-icon muted" aria-hidden />
+        <div className="call-link-text">
+          <ServerName name={link.title} />
+          {link.uri !== link.title && <ServerName name={link.uri} className="small muted" />}
+          {link.description && <LongText text={link.description} firstLength={300} className="small muted" />}
+        </div>
+        <Button
+          once
+          size="small"
+          aria-label={`Read ${link.title}`}
+          onClick={() => start.run(() => rpc({ type: "startCall", target, draft: [] }))}
+        >
+          Read
+        </Button>
+      </div>
+      {start.error && <Notice tone="error">{start.error.message}</Notice>}
+      {read && <CallCard call={read} />}
+    </div>
+  );
+}
+
+function Offer({ call, onTake }: { call: CallView; onTake: () => void }): ReactElement | null {
+  if (call.offer === null) return null;
+  if (call.offer.type === "runAgain") {
+    return <Notice tone="warning">The tool may already have run. Check its effects before you run it again.</Notice>;
+  }
+  return (
+    <div className="call-offer stack">
+      <p>This tool needs protocol {call.offer.to}. Switching reconnects the server, and is saved in its settings.</p>
+      <Button once variant="primary" onClick={onTake}>
+        <span>
+          Switch <ServerName name={call.target.server} /> to {call.offer.to} and run again
+        </span>
+      </Button>
+    </div>
+  );
+}
+
+export const CallCard = memo(function CallCard({ call }: { call: CallView }): ReactElement {
+  const { id, state, startedAt } = call;
+  const action = useAction();
+  const card = useRef<HTMLElement>(null);
+  const send = (type: "stopCall" | "runAgain" | "dismissCall"): void => action.run(() => rpc({ type, id }));
+
+  useEffect(() => {
+    if (Date.now() - startedAt < FRESH_MS) card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [startedAt]);
+
+  /** For a button that is about to go, so that the keyboard keeps its place. */
+  function sendAndKeepFocus(type: "stopCall" | "dismissCall"): void {
+    const stays = type === "stopCall" ? card.current : card.current?.closest("section");
+    stays?.focus({ preventScroll: true });
+    send(type);
+  }
+
+  return (
+    <article ref={card} className="call panel" aria-label={`Call ${id} of ${call.title}`} tabIndex={-1}>
+      <div className="call-header cluster">
+        <CallStatus call={call} />
+        {state.type === "running" ? (
+          <div key="running" className="call-actions push-end">
+            {state.asking && (
+              <Button variant="primary" size="small" onClick={() => showQuestionOf(call)}>
+                Answer
+              </Button>
+            )}
+            <Button once size="small" onClick={() => sendAndKeepFocus("stopCall")}>
+              <Square size={11} aria-hidden />
+              Stop
+            </Button>
+          </div>
+        ) : (
+          <div key="ended" className="call-actions push-end">
+            {call.offer?.type !== "switchProtocol" && (
+              <Button once variant="quiet" size="small" onClick={() => send("runAgain")}>
+                <RotateCw size={13} aria-hidden />
+                Run again
+              </Button>
+            )}
+            <Button
+              once
+              variant="quiet"
+              size="icon"
+              aria-label="Dismiss"
+              title="Dismiss"
+              onClick={() => sendAndKeepFocus("dismissCall")}
+            >
+              <X size={14} aria-hidden />
+            </Button>
+          </div>
+        )}
+      </div>
+      <div className="call-body stack">
+        {state.type === "running" && state.progress && <CallProgress progress={state.progress} />}
+        {state.type === "failed" && <LongText text={state.message} />}
+        {state.type === "done" && (
+          <Result result={state.result} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
+        )}
+        <Offer call={call} onTake={() => send("runAgain")} />
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+      </div>
+    </article>
+  );
+});

@@ -1,0 +1,33 @@
+import type { ReactElement } from "react";
+import { useHost } from "../api/store";
+import { usePlace } from "../app/navigation";
+import { shortcutLabel } from "../app/shortcuts";
+import { EmptyState } from "../components/EmptyState";
+import { useAction } from "../components/useAction";
+import { Welcome } from "../welcome/Welcome";
+import { Browser } from "./Browser";
+import { ItemDetail } from "./ItemDetail";
+import { keyOf } from "./search";
+import "./Tools.css";
+
+export function ToolsScreen(): ReactElement {
+  const hasServers = useHost((state) => state.servers.length > 0);
+  const target = usePlace("target");
+  const shown = useHost((state) => state.servers.some((server) => server.name === target?.server));
+  const demo = useAction();
+
+  if (!hasServers || demo.pending) return <Welcome demo={demo} />;
+  return (
+    <div className="tools">
+      <h1 className="visually-hidden">Tools</h1>
+      <Browser />
+      {target && shown ? (
+        <ItemDetail key={keyOf(target)} target={target} />
+      ) : (
+        <EmptyState title="Pick a tool to run">
+          Press {shortcutLabel("K")} to search, the arrow keys to move, and Enter to fill in its arguments.
+        </EmptyState>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import { Plus, Sparkles } from "lucide-react";
+import type { ReactElement } from "react";
+import { navigate } from "../app/navigation";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { Spinner } from "../components/Spinner";
+import type { Action } from "../components/useAction";
+import { tryDemo } from "./tryDemo";
+import "./Welcome.css";
+
+/** What Tools shows while there is no server. */
+export function Welcome({ demo }: { demo: Action }): ReactElement {
+  return (
+    <div className="welcome">
+      <h1>Welcome to Midcall</h1>
+      <p className="muted">Run the tools of any MCP server, and answer when they stop to ask you something.</p>
+      <div className="panel">
+        <div className="welcome-choice">
+          <p>
+            <strong>See a tool ask a question</strong>
+            <span className="muted">The demo server is built in. It needs no set-up and no network.</span>
+          </p>
+          <Button variant="primary" autoFocus onClick={() => demo.run(tryDemo)}>
+            {demo.pending ? <Spinner /> : <Sparkles size={14} aria-hidden />}
+            Try the demo
+          </Button>
+        </div>
+        <div className="welcome-choice">
+          <p>
+            <strong>Use your own tools</strong>
+            <span className="muted">Paste a command, a URL, or the JSON from another app's settings.</span>
+          </p>
+          <Button onClick={() => navigate({ screen: "settings" }, "addServer")}>
+            <Plus size={14} aria-hidden />
+            Add a server
+          </Button>
+        </div>
+      </div>
+      {demo.error && <Notice tone="error">{demo.error.message}</Notice>}
+    </div>
+  );
+}

@@ -1,0 +1,7 @@
+import { rpc } from "../api/host";
+import { showItem } from "../app/navigation";
+
+/** Adds the demo server unless it is there, and shows its first tool, ready to run. */
+export async function tryDemo(): Promise<void> {
+  showItem(await rpc({ type: "addDemo" }), "arguments");
+}
