@@ -7,6 +7,7 @@ import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
+import { isTyping } from "./busy";
 import { putOffQuestions, showQuestion, useNextQuestion } from "./dialogState";
 import { FormQuestion } from "./FormQuestion";
 import { GuardContext, shieldPage, useGuard } from "./guard";
@@ -14,7 +15,6 @@ import { LinkQuestion } from "./LinkQuestion";
 import { MissingPanelQuestion } from "./MissingPanelQuestion";
 import { MESSAGE_ID, TITLE_ID } from "./QuestionFrame";
 import { Rail } from "./Rail";
-import { isTyping } from "./typing";
 import { useLostQuestion } from "./useLostQuestion";
 import "./QuestionDialog.css";
 
@@ -38,8 +38,8 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
   const guard = useGuard(`${question.id} ${question.body.type === "link" && question.body.opened}`);
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
-  const [placed, setPlaced] = useState({ id: question.id, hasRail });
-  if (placed.id !== question.id) setPlaced({ id: question.id, hasRail });
+  const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
+  if (placed.id !== question.id) setPlaced({ id: question.id, waiting: questions.length });
 
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -64,7 +64,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
       aria-labelledby={TITLE_ID}
       aria-describedby={MESSAGE_ID}
       data-rail={hasRail || undefined}
-      data-placed-with-rail={placed.hasRail || undefined}
+      data-placed-with-rail={placed.waiting > 1 || undefined}
       onClose={(event) => !event.currentTarget.open && putOffQuestions()}
     >
       <GuardContext value={guard}>
@@ -72,6 +72,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
           <Rail
             questions={questions}
             shown={question}
+            roomFor={placed.waiting}
             onShow={(id, browsing) => {
               setBrowsed(browsing ? id : null);
               showQuestion(id);
@@ -119,8 +120,7 @@ export function QuestionDialog(): ReactElement {
               </Button>
             }
           >
-            <ServerName name={heldBack.server} className="question-server" /> has a question. It opens when you stop
-            typing.
+            <ServerName name={heldBack.server} className="question-server" /> has a question. It opens when you pause.
           </Notice>
         )}
       </div>

@@ -64,9 +64,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
     function onKeyDown(event: KeyboardEvent): void {
       if (event.defaultPrevented || isComposing(event)) return;
       const accepts = event.key === "Enter" && hasCommandKey(event);
-      if (accepts || event.key === "Escape" || (event.key === "Enter" && event.repeat && !isInTextArea(event))) {
-        event.preventDefault();
-      }
+      if (accepts || event.key === "Escape") event.preventDefault();
       if (event.repeat) return;
       if (accepts && !guard.answers) onAccept?.();
       if (event.key === "Escape") (hasProgress?.() ? putOffQuestions : cancel)();
@@ -117,8 +115,4 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
       </div>
     </>
   );
-}
-
-function isInTextArea(event: KeyboardEvent): boolean {
-  return event.target instanceof HTMLTextAreaElement;
 }

@@ -4,6 +4,7 @@ import { memo, type ReactElement, type ReactNode } from "react";
 import { useHost } from "../api/store";
 import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
 import { Button } from "../components/Button";
+import { EmptyState } from "../components/EmptyState";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
 import { useGradualCount } from "../form/useGradualCount";
@@ -91,9 +92,9 @@ export function QuestionsScreen({ onGoToTools }: { onGoToTools: () => void }): R
       <h1>Questions</h1>
       {waiting.length === 0 ? (
         <div className="questions-empty">
-          <h2>Nothing is waiting</h2>
-          <p className="muted">When a tool needs something from you, it pauses and asks here.</p>
-          <Button onClick={onGoToTools}>Go to Tools</Button>
+          <EmptyState title="Nothing is waiting" action={<Button onClick={onGoToTools}>Go to Tools</Button>}>
+            When a tool needs something from you, it pauses and asks here.
+          </EmptyState>
         </div>
       ) : (
         <>

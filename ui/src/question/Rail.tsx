@@ -12,15 +12,18 @@ import "./Rail.css";
 
 const LIST_ID = "question-rail";
 const ROW_HEIGHT = 52;
+const MAX_ROOM = 5.5;
 
 interface RailProps {
   questions: QuestionView[];
   shown: QuestionView;
+  /** How many rows to make room for, even beside a short question. */
+  roomFor: number;
   /** `browsing` is true when focus should stay in the rail. */
   onShow: (id: number, browsing: boolean) => void;
 }
 
-export function Rail({ questions, shown, onShow }: RailProps): ReactElement {
+export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactElement {
   const count = questions.length;
   const active = questions.indexOf(shown);
 
@@ -58,6 +61,7 @@ export function Rail({ questions, shown, onShow }: RailProps): ReactElement {
         tabIndex={0}
         count={count}
         rowHeight={ROW_HEIGHT}
+        style={{ height: Math.min(roomFor, MAX_ROOM) * ROW_HEIGHT }}
         maxHeight={window.screen.height}
         active={active}
         isSelected={(row) => row === active}
@@ -78,7 +82,9 @@ export function Rail({ questions, shown, onShow }: RailProps): ReactElement {
           );
         }}
       </VirtualList>
-      <DeclineAll key={shown.server} server={shown.server} />
+      <div className="rail-foot">
+        <DeclineAll key={shown.server} server={shown.server} />
+      </div>
     </div>
   );
 }

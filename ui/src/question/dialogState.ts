@@ -3,7 +3,7 @@
 import { useLayoutEffect, useSyncExternalStore } from "react";
 import { hostState, useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
-import { useIsTyping } from "./typing";
+import { useIsBusy } from "./busy";
 
 interface DialogState {
   /** Stays shown for as long as it waits, whatever else arrives. */
@@ -39,13 +39,13 @@ export function shownQuestionId(): number | null {
   return state.pinned;
 }
 
-/** The question to show, or the one that is held back until the person stops typing. */
+/** The question to show, or the one that is held back while the person is busy. */
 export function useNextQuestion(): { shown?: QuestionView; heldBack?: QuestionView } {
   const questions = useHost((host) => host.questions);
   const { pinned, putOff } = useSyncExternalStore(watch, () => state);
-  const typing = useIsTyping();
+  const busy = useIsBusy();
   const next = questions.find(({ id }) => !putOff.has(id));
-  const shown = questions.find(({ id }) => id === pinned) ?? (typing ? undefined : next);
+  const shown = questions.find(({ id }) => id === pinned) ?? (busy ? undefined : next);
   const shownId = shown?.id ?? null;
   useLayoutEffect(() => {
     if (state.pinned !== shownId) update({ pinned: shownId });

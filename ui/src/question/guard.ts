@@ -32,7 +32,7 @@ export function useGuard(subject: string): Guard {
   return useMemo(() => ({ answers: guard.answers, cancel: guard.cancel }), [guard]);
 }
 
-/** Once the dialog closes, the second half of a double click or a held Enter would reach the page and run a tool. */
+/** Once the dialog closes, the second half of a double click or of a double Enter would reach the page and run a tool. */
 export function shieldPage(): void {
   const done = new AbortController();
   const options = { capture: true, signal: done.signal };
@@ -42,8 +42,7 @@ export function shieldPage(): void {
   };
   const onMouse = (event: MouseEvent): void => (event.detail > 1 ? swallow(event) : done.abort());
   const onKey = (event: KeyboardEvent): void => {
-    const isEcho = event.repeat || performance.now() - answeredAt < GUARD_MS;
-    if (event.key === "Enter" && isEcho) swallow(event);
+    if (event.key === "Enter" && performance.now() - answeredAt < GUARD_MS) swallow(event);
     else done.abort();
   };
   window.addEventListener("mousedown", onMouse, options);

@@ -1,33 +1,29 @@
-import { useRef, useState } from "react";
 import { asHostError, rpc } from "../api/host";
 import type { Answer, FieldMessage } from "../api/types";
+import { useAction } from "../components/useAction";
 import { noteAnswer } from "./guard";
 
 export interface Answering {
   send: (answer: Answer) => void;
   /** Why the last answer was not taken. */
-  failure: string | null;
+  failure: string | undefined;
 }
 
-/** Answers one question, once. `onInvalid` gets the errors of an answer that left the question open. */
+/** Answers one question. `onInvalid` gets the errors of an answer that left the question open. */
 export function useAnswer(id: number, onInvalid?: (errors: FieldMessage[]) => void): Answering {
-  const sending = useRef(false);
-  const [failure, setFailure] = useState<string | null>(null);
+  const action = useAction();
 
   async function send(answer: Answer): Promise<void> {
-    if (sending.current) return;
-    sending.current = true;
-    setFailure(null);
     noteAnswer();
     try {
       await rpc({ type: "answer", id, answer });
-    } catch (error) {
-      const { code, message, fields } = asHostError(error);
+    } catch (failure) {
+      const { code, fields } = asHostError(failure);
       if (fields.length > 0 && onInvalid) onInvalid(fields);
-      else if (code !== "gone") setFailure(message);
+      // A question that is gone closes by itself, with the reason.
+      else if (code !== "gone") throw failure;
     }
-    sending.current = false;
   }
 
-  return { send, failure };
+  return { send: (answer) => action.run(() => send(answer)), failure: action.error?.message };
 }

@@ -1,4 +1,4 @@
-// Knows whether the person is in the middle of typing, anywhere in the window.
+// Knows whether a question would interrupt: the person is typing somewhere, or reading a confirmation.
 
 import { useSyncExternalStore } from "react";
 import { hasCommandKey, isComposing } from "../form/events";
@@ -8,8 +8,13 @@ const IDLE_MS = 2000;
 
 let typing = false;
 let composing = false;
+let confirming = false;
 let idleTimer: number | undefined;
 const listeners = new Set<() => void>();
+
+function notify(): void {
+  for (const listener of listeners) listener();
+}
 
 function setTyping(now: boolean): void {
   clearTimeout(idleTimer);
@@ -17,9 +22,7 @@ function setTyping(now: boolean): void {
   if (typing === now) return;
   typing = now;
   // Not during the event: a redraw before its own handlers ran would pull the page from under it.
-  setTimeout(() => {
-    for (const listener of listeners) listener();
-  });
+  setTimeout(notify);
 }
 
 function takesText(target: EventTarget | null): boolean {
@@ -41,6 +44,12 @@ window.addEventListener("input", (event) => takesText(event.target) && setTyping
 window.addEventListener("click", (event) => !takesText(event.target) && setTyping(false), true);
 for (const type of ["compositionend", "focusout"]) window.addEventListener(type, () => (composing = false), true);
 
+// Confirmations are portals at the top of the body.
+new MutationObserver(() => {
+  confirming = document.querySelector('[role="alertdialog"]') !== null;
+  notify();
+}).observe(document.body, { childList: true });
+
 function watch(listener: () => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -50,6 +59,6 @@ export function isTyping(): boolean {
   return typing;
 }
 
-export function useIsTyping(): boolean {
-  return useSyncExternalStore(watch, isTyping);
+export function useIsBusy(): boolean {
+  return useSyncExternalStore(watch, () => typing || confirming);
 }
