@@ -1,5 +1,5 @@
-import type { ReactElement, ReactNode } from "react";
-import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { type ReactElement, type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { createPortal } from "react-dom";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 import { useAction } from "./useAction";
@@ -15,32 +15,46 @@ interface ConfirmProps {
 
 /** Midcall's own "are you sure". It is an alert dialog, so that the only plain dialog is a question. */
 export function Confirm({ title, children, confirm, onClose }: ConfirmProps): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
-  return (
-    <ModalOverlay isOpen onOpenChange={onClose} className="confirm-backdrop">
-      <Modal className="confirm">
-        <Dialog role="alertdialog" className="stack">
-          <Heading slot="title" className="confirm-title">
-            {title}
-          </Heading>
-          {children}
-          {action.error && <Notice tone="error">{action.error.message}</Notice>}
-          <div className="cluster push-end">
-            <Button once autoFocus onClick={onClose}>
-              {confirm ? "Cancel" : "Close"}
-            </Button>
-            {confirm && (
-              <Button
-                once
-                variant={confirm.danger ? "danger" : "primary"}
-                onClick={() => action.run(() => confirm.run().then(onClose))}
-              >
-                {confirm.label}
-              </Button>
-            )}
-          </div>
-        </Dialog>
-      </Modal>
-    </ModalOverlay>
+  const id = useId();
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>(".confirm-buttons > button")?.focus();
+    return () => element?.close();
+  }, []);
+
+  return createPortal(
+    <dialog
+      ref={dialog}
+      role="alertdialog"
+      className="confirm stack"
+      aria-labelledby={`${id}-title`}
+      aria-describedby={`${id}-body`}
+      onClose={onClose}
+    >
+      <h2 id={`${id}-title`}>{title}</h2>
+      <div id={`${id}-body`} className="stack">
+        {children}
+      </div>
+      {action.error && <Notice tone="error">{action.error.message}</Notice>}
+      <div className="confirm-buttons cluster push-end">
+        <Button once onClick={onClose}>
+          {confirm ? "Cancel" : "Close"}
+        </Button>
+        {confirm && (
+          <Button
+            once
+            variant={confirm.danger ? "danger" : "primary"}
+            onClick={() => action.run(() => confirm.run().then(onClose))}
+          >
+            {confirm.label}
+          </Button>
+        )}
+      </div>
+    </dialog>,
+    document.body,
   );
 }

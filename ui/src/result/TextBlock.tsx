@@ -6,10 +6,11 @@ import { LongText } from "./LongText";
 
 const Markdown = lazy(() => import("./Markdown"));
 
-// The parser cannot be interrupted, and its time grows with the square of the number of these marks.
-const MAX_MARKDOWN_LENGTH = 50_000;
-const MAX_MARKS = 3000;
-const MARKS = /[*_~[\]>|]|[-+.)] /g;
+// The parser cannot be interrupted, and its time grows with the square of the number of these marks in a paragraph.
+const MARKS = /\*+|_+|~+|[[\]<>]|[-+.)][ \t]/g;
+const MAX_MARKS = 1000;
+const MAX_LINES = 2000;
+const MAX_LENGTH = 50_000;
 
 const SIGNS_OF_MARKDOWN = [
   /^#{1,6} \S/m,
@@ -23,7 +24,9 @@ const SIGNS_OF_MARKDOWN = [
 ];
 
 function canParse(text: string): boolean {
-  return text.length <= MAX_MARKDOWN_LENGTH && (text.match(MARKS)?.length ?? 0) <= MAX_MARKS;
+  if (text.length > MAX_LENGTH || text.split("\n").length > MAX_LINES) return false;
+  const marks = text.split(/\n\r?\n/).map((paragraph) => paragraph.match(MARKS)?.length ?? 0);
+  return Math.hypot(...marks) <= MAX_MARKS;
 }
 
 /** The protocol does not say whether text is Markdown, so Midcall guesses and the person can overrule it. */

@@ -7,20 +7,19 @@ import { shortcutLabel } from "../app/shortcuts";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
+import { focusControl, hasCommandKey, isEnter } from "../form/events";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
 import { KINDS } from "./kinds";
 
 type Opened = ValueOf<"openArguments">;
 
-const FIRST_CONTROL = 'input:not([tabindex="-1"], [type="hidden"]), textarea, button, [tabindex="0"]';
-
 function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): ReactElement {
   const formRef = useMemo<FormRef>(() => ({ type: "arguments", target }), [target]);
   const state = useFormState(formRef, opened.form, opened.draft);
   const start = useAction();
   const area = useRef<HTMLDivElement>(null);
-  useFocusSpot("arguments", () => area.current?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus());
+  useFocusSpot("arguments", () => focusControl(area.current?.querySelector(".field") ?? area.current));
 
   function run(): void {
     start.run(async () => {
@@ -35,14 +34,15 @@ function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): R
   }
 
   function runOnShortcut(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    // The form handles the shortcut in its own fields.
+    if (!isEnter(event) || !hasCommandKey(event) || event.defaultPrevented) return;
     event.preventDefault();
-    event.stopPropagation();
     run();
   }
 
   return (
-    <div ref={area} className="item-arguments stack" onKeyDownCapture={runOnShortcut}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
+    <div ref={area} className="item-arguments stack" onKeyDown={runOnShortcut}>
       {opened.form.fields.length > 0 && <FormView state={state} onSubmit={run} autoFocus={false} />}
       {start.error && <Notice tone="error">{start.error.message}</Notice>}
       <div className="cluster">
@@ -71,7 +71,8 @@ export function Arguments({ target, item }: { target: Target; item: CatalogItem 
     rpc({ type: "openArguments", target: { server, kind: item.kind, name: item.name } }).then(
       (loaded) => {
         if (!wanted) return;
-        setOpened(loaded);
+        // A form that did not change is kept, so a changing list never interrupts typing.
+        setOpened((old) => (JSON.stringify(old?.form) === JSON.stringify(loaded.form) ? old : loaded));
         setError(null);
       },
       (failure: unknown) => wanted && setError(asHostError(failure).message),
@@ -81,7 +82,6 @@ export function Arguments({ target, item }: { target: Target; item: CatalogItem 
     };
   }, [server, item, attempt]);
 
-  // A form that did not change stays mounted, so a changing list never interrupts typing.
   const shape = useMemo(() => JSON.stringify(opened?.form), [opened]);
 
   if (error !== null) {

@@ -7,6 +7,7 @@ import { navigate, useFocusSpot, usePlace } from "../app/navigation";
 import { shortcutLabel, shortcutName } from "../app/shortcuts";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
+import { isComposing } from "../form/events";
 import { RunningCalls, ServerTrouble } from "./Elsewhere";
 import { ACTIVE_OPTION_ID, ItemList, LIST_ID } from "./ItemList";
 import { keyOf, search } from "./search";
@@ -60,7 +61,7 @@ export function Browser(): ReactElement {
   }
 
   function onKeyDown(event: KeyboardEvent, steps: Record<string, number>): void {
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event.nativeEvent)) return;
     const step = steps[event.key];
     const entry = entries[Math.max(0, Math.min(entries.length - 1, selected + (step ?? 0)))];
     if (entry && step) navigate({ target: entry.target });

@@ -4,6 +4,7 @@ import type { ServerDraft } from "../../api/types";
 import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { useAction } from "../../components/useAction";
+import { hasCommandKey, isEnter } from "../../form/events";
 import { Labelled } from "./Labelled";
 import { ServerEditor } from "./ServerEditor";
 
@@ -26,8 +27,8 @@ function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
   const submit = (): void => read.run(() => rpc({ type: "readServers", text }).then(onRead));
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-    if (!event.ctrlKey && !event.metaKey && (event.shiftKey || isUnfinishedJson(text))) return;
+    if (!isEnter(event)) return;
+    if (!hasCommandKey(event) && (event.shiftKey || isUnfinishedJson(text))) return;
     event.preventDefault();
     submit();
   }

@@ -4,6 +4,7 @@ import type { Approval, ServerDraft } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { isEnter } from "../../form/events";
 import { Approvals } from "./Approvals";
 import { EntryFields } from "./EntryFields";
 
@@ -78,7 +79,7 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
 
   // Enter in a field saves, but never approves: it leads to the commands, and the button is the next stop.
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.nativeEvent.isComposing || !(event.target instanceof HTMLInputElement)) return;
+    if (!isEnter(event) || !(event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
     if (approvalBox.current) approvalBox.current.focus();
     else submit();
