@@ -1,3 +1,37 @@
-mod model;
+//! Turns elicitation requests and tool schemas into forms, and checks answers. It does no I/O.
+//!
+//! A request is read leniently and an answer is checked strictly. `schema` reduces what a server sent to well-formed
+//! JSON Schema, `shape` picks each field's control, `entry` reads what was typed, `form_field` decides what is
+//! sent, and `validator` judges it.
 
+mod entry;
+mod form;
+mod form_field;
+mod json;
+mod limits;
+mod link;
+mod model;
+mod options;
+mod report;
+mod request;
+mod schema;
+mod secret;
+mod shape;
+mod subset;
+mod text;
+mod validator;
+mod wording;
+
+pub use form::Form;
+pub use link::Link;
 pub use model::*;
+pub use report::{Kind, Report, check};
+pub use request::{Reading, Refusal, Request, RequestKind, read};
+pub use secret::looks_secret;
+pub use text::visible;
+
+impl FieldMessage {
+    pub(crate) fn new(field: &str, message: impl Into<String>) -> Self {
+        Self { field: field.to_owned(), message: message.into() }
+    }
+}

@@ -72,17 +72,36 @@ pub struct ChoiceOption {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Input {
-    Text { text: String },
+    Text {
+        text: String,
+    },
     /// `decimal` is the decimal separator of the locale that `text` was typed in.
-    Number { text: String, decimal: char },
+    Number {
+        text: String,
+        decimal: char,
+    },
     /// `None` is a box that was reset to "no answer".
-    Boolean { value: Option<bool> },
+    Boolean {
+        value: Option<bool>,
+    },
     /// Option indexes, in the order picked.
-    Choice { picked: Vec<usize> },
-    Date { date: DateParts },
+    Choice {
+        picked: Vec<usize>,
+    },
+    Date {
+        date: DateParts,
+    },
     /// Local wall time on a 24-hour clock, and the zone's offset east of UTC at that time.
-    DateTime { date: DateParts, hour: String, minute: String, second: String, offset_minutes: i32 },
-    List { rows: Vec<Input> },
+    DateTime {
+        date: DateParts,
+        hour: String,
+        minute: String,
+        second: String,
+        offset_minutes: i32,
+    },
+    List {
+        rows: Vec<Input>,
+    },
 }
 
 /// Gregorian date segments as typed. Any may be empty.

@@ -1,0 +1,162 @@
+//! Converts between what a control holds and a JSON value. Whether that value is valid is judged elsewhere.
+
+mod date;
+mod number;
+
+use serde_json::Value;
+
+use crate::Input;
+use crate::json::{MAX_DEPTH, is_too_deep, plain};
+use crate::options::Options;
+
+pub(crate) use date::{DATE_EXAMPLE, DATE_TIME_EXAMPLE};
+
+pub(crate) const PICK_AN_OPTION: &str = "Pick one of the options";
+
+#[derive(Debug)]
+pub(crate) enum Entry {
+    Text(TextReading),
+    /// A masked number is typed in a text control.
+    Number {
+        integer: bool,
+        masked: bool,
+    },
+    Boolean,
+    Date,
+    DateTime,
+    Choice(Options),
+    MultiChoice(Options),
+    List(Box<Entry>),
+    Json,
+}
+
+/// What else a text may stand for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum TextReading {
+    Text,
+    TextOrNumber,
+    /// A tool's argument of any type, which could otherwise only ever be text.
+    TextOrJson,
+}
+
+/// A value, `None` for an empty control, or what is wrong with the input.
+pub(crate) type Parsed = Result<Option<Value>, String>;
+
+impl Entry {
+    /// `fits` says whether a value would be valid, which decides between the readings of a text.
+    pub(crate) fn parse(&self, input: &Input, fits: &dyn Fn(&Value) -> bool) -> Parsed {
+        match (self, input) {
+            (Self::Text(_), Input::Text { text }) if text.is_empty() => Ok(None),
+            (Self::Text(reading), Input::Text { text }) => Ok(Some(reading.value(text, fits))),
+            (Self::Number { integer, .. }, Input::Number { text, decimal }) => number::parse(text, *decimal, *integer),
+            (Self::Number { integer, .. }, Input::Text { text }) => number::parse(text, '.', *integer),
+            (Self::Boolean, Input::Boolean { value }) => Ok(value.map(Value::Bool)),
+            (Self::Date | Self::DateTime | Self::Json, Input::Text { text }) if text.trim().is_empty() => Ok(None),
+            (Self::Date, Input::Text { text }) => date::date_text(text),
+            (Self::Date, Input::Date { date }) => date::date(date),
+            (Self::DateTime, Input::Text { text }) => Ok(Some(text.as_str().into())),
+            (Self::DateTime, Input::DateTime { date, hour, minute, second, offset_minutes }) => {
+                date::date_time(date, [hour, minute, second], *offset_minutes)
+            }
+            (Self::Choice(options), Input::Choice { picked }) if picked.len() <= 1 => Ok(pick(options, picked)?.pop()),
+            (Self::Choice(_), Input::Choice { .. }) => Err("Pick only one option".to_owned()),
+            (Self::MultiChoice(options), Input::Choice { picked }) => {
+                pick(options, picked).map(|values| (!values.is_empty()).then_some(Value::Array(values)))
+            }
+            (Self::List(item), Input::List { rows }) => item.parse_rows(rows, fits),
+            (Self::Json, Input::Text { text }) => parse_json(text).map(Some),
+            _ => Err(self.prompt().to_owned()),
+        }
+    }
+
+    /// A blank row among others is an empty text, since `["a", "", "b"]` is a fair list. Any other blank is skipped.
+    fn parse_rows(&self, rows: &[Input], fits: &dyn Fn(&Value) -> bool) -> Parsed {
+        let fits_as_row = |value: &Value| fits(&Value::Array(vec![value.clone()]));
+        let mut values = Vec::with_capacity(rows.len());
+        let mut is_blank = true;
+        for (index, row) in rows.iter().enumerate() {
+            let value = self.parse(row, &fits_as_row).map_err(|problem| format!("Item {}: {problem}", index + 1))?;
+            // A row's checkbox that was never ticked is a "no".
+            let value = value.or_else(|| matches!(self, Self::Boolean).then_some(Value::Bool(false)));
+            is_blank &= value.is_none();
+            values.extend(value.or_else(|| self.empty_value()));
+        }
+        Ok((!is_blank).then_some(Value::Array(values)))
+    }
+
+    /// How the control shows `value`. One that it cannot hold is shown as nearly as it can.
+    pub(crate) fn show(&self, value: &Value) -> Input {
+        let text = || if value.is_null() { String::new() } else { plain(value) };
+        let items = value.as_array().map_or(&[][..], Vec::as_slice);
+        match self {
+            Self::Number { masked: false, .. } => Input::Number { text: text(), decimal: '.' },
+            Self::Text(_) | Self::Number { .. } | Self::Date | Self::DateTime => Input::Text { text: text() },
+            Self::Boolean => Input::Boolean { value: value.as_bool() },
+            Self::Choice(options) => Input::Choice { picked: options.index_of(value).into_iter().collect() },
+            Self::MultiChoice(options) => {
+                Input::Choice { picked: items.iter().filter_map(|item| options.index_of(item)).collect() }
+            }
+            Self::List(item) => Input::List { rows: items.iter().map(|value| item.show(value)).collect() },
+            Self::Json => Input::Text { text: format!("{value:#}") },
+        }
+    }
+
+    /// What an emptied control can stand for.
+    pub(crate) fn empty_value(&self) -> Option<Value> {
+        match self {
+            Self::Text(_) => Some(Value::String(String::new())),
+            Self::MultiChoice(_) | Self::List(_) => Some(Value::Array(Vec::new())),
+            _ => None,
+        }
+    }
+
+    /// What to do when the control has no answer and needs one.
+    pub(crate) fn prompt(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "Fill in this field",
+            Self::Number { integer: true, .. } => "Enter a whole number",
+            Self::Number { .. } => "Enter a number",
+            Self::Boolean => "Answer yes or no",
+            Self::Date => "Enter a date",
+            Self::DateTime => "Enter a date and a time",
+            Self::Choice(_) => PICK_AN_OPTION,
+            Self::MultiChoice(_) => "Pick from the options",
+            Self::List(_) => "Add an item",
+            Self::Json => "Enter a value as JSON",
+        }
+    }
+}
+
+impl TextReading {
+    fn value(self, text: &str, fits: &dyn Fn(&Value) -> bool) -> Value {
+        let as_text = Value::from(text);
+        let other = match self {
+            Self::Text => None,
+            Self::TextOrJson if text.starts_with(['{', '[']) || matches!(text, "true" | "false") => {
+                parse_json(text).ok()
+            }
+            Self::TextOrNumber | Self::TextOrJson => number::canonical(text),
+        };
+        // When neither reading fits, the number's error is the more useful one.
+        other.filter(|other| fits(other) || !fits(&as_text)).unwrap_or(as_text)
+    }
+}
+
+fn pick(options: &Options, picked: &[usize]) -> Result<Vec<Value>, String> {
+    picked.iter().map(|index| options.value(*index).cloned().ok_or_else(|| PICK_AN_OPTION.to_owned())).collect()
+}
+
+fn parse_json(text: &str) -> Result<Value, String> {
+    let value: Value = text.parse().map_err(|error: serde_json::Error| {
+        if error.is_eof() {
+            "This JSON is not finished: close each quote and bracket".to_owned()
+        } else {
+            format!("This is not valid JSON: {error}")
+        }
+    })?;
+    if is_too_deep(&value) {
+        return Err(format!("Nest this at most {MAX_DEPTH} levels deep"));
+    }
+    number::check_exact_in_json(text)?;
+    Ok(value)
+}

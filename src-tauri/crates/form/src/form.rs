@@ -1,0 +1,189 @@
+//! A form: the model to draw, and the rules that turn a draft into an answer.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::entry::Entry;
+use crate::form_field::FormField;
+use crate::schema::{self, Fault, Outline, Property, Purpose};
+use crate::validator::Validator;
+use crate::wording::{NOT_AN_OBJECT, UNKNOWN_KEY};
+use crate::{Draft, FieldCheck, FieldMessage, FormModel, Input, Refusal, subset};
+
+/// Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Form {
+    model: Arc<FormModel>,
+    rules: Arc<Rules>,
+}
+
+#[derive(Debug)]
+struct Rules {
+    /// In step with the model's fields.
+    fields: Vec<FormField>,
+    by_name: HashMap<String, usize>,
+    across_fields: Option<Validator>,
+    layout: Layout,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Layout {
+    Properties(Purpose),
+    /// One JSON field holds a tool's whole argument object.
+    Whole,
+}
+
+impl Form {
+    /// The form for a tool's `inputSchema`. Whatever has no better control gets the JSON editor.
+    pub fn for_arguments(schema: &Value) -> Form {
+        match schema::outline(schema, Purpose::Arguments) {
+            Ok(Outline { properties, rules, is_unlisted: false, .. }) => {
+                Self::new(properties, rules, Layout::Properties(Purpose::Arguments), &mut Vec::new())
+            }
+            _ if schema.is_null() => {
+                Self::new(Vec::new(), None, Layout::Properties(Purpose::Arguments), &mut Vec::new())
+            }
+            _ => Self::new(vec![schema::whole(schema)], None, Layout::Whole, &mut Vec::new()),
+        }
+    }
+
+    pub(crate) fn for_question(schema: &Value, findings: &mut Vec<FieldMessage>) -> Result<Form, Refusal> {
+        let outline = schema::outline(schema, Purpose::Question)?;
+        findings.extend(subset::root_findings(schema));
+        findings.extend(outline.properties.iter().flat_map(subset::property_findings));
+        findings.extend(outline.findings);
+        let form = Self::new(outline.properties, outline.rules, Layout::Properties(Purpose::Question), findings);
+        for (name, field) in form.fields() {
+            let (Entry::Choice(options) | Entry::MultiChoice(options)) = &field.entry else { continue };
+            if options.is_empty() && field.required {
+                return Err(Fault::NoOptions.at(name));
+            } else if options.is_empty() {
+                findings.push(FieldMessage::new(name, "This choice has no options, so it cannot be answered."));
+            } else if options.has_repeats {
+                findings.push(FieldMessage::new(name, "An option is listed more than once, and is shown once."));
+            }
+        }
+        Ok(form)
+    }
+
+    fn new(
+        properties: Vec<Property<'_>>,
+        rules: Option<Value>,
+        layout: Layout,
+        findings: &mut Vec<FieldMessage>,
+    ) -> Self {
+        let purpose = if let Layout::Properties(purpose) = layout { purpose } else { Purpose::Arguments };
+        let by_name =
+            properties.iter().enumerate().map(|(index, property)| (property.name.to_owned(), index)).collect();
+        let (fields, shown) =
+            properties.into_iter().map(|property| FormField::new(property, purpose, findings)).unzip();
+        let rules = Rules { fields, by_name, across_fields: rules.map(Validator::new), layout };
+        Self { model: Arc::new(FormModel { fields: shown }), rules: Arc::new(rules) }
+    }
+
+    pub fn model(&self) -> &Arc<FormModel> {
+        &self.model
+    }
+
+    /// The `content` that this draft sends, with its keys in wire order. An empty draft gives the defaults.
+    pub fn answer(&self, draft: &Draft) -> Result<Map<String, Value>, Vec<FieldMessage>> {
+        let mut content = Map::new();
+        let mut errors = Vec::new();
+        for (index, (shown, field)) in self.model.fields.iter().zip(&self.rules.fields).enumerate() {
+            match field.outcome(draft.0.get(&index), shown.initial.as_ref()) {
+                Ok(outcome) => content.extend(outcome.value.map(|value| (shown.name.clone(), value))),
+                Err(error) => errors.push(FieldMessage::new(&shown.name, error)),
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let (content, errors) = if self.rules.layout == Layout::Whole {
+            let whole = content.into_values().next().unwrap_or_else(|| Map::new().into());
+            let errors = self.validate(&whole);
+            (whole, errors)
+        } else {
+            let content = Value::Object(content);
+            let errors = self.errors_across_fields(&content);
+            (content, errors)
+        };
+        match content {
+            Value::Object(content) if errors.is_empty() => Ok(content),
+            _ => Err(self.in_form_order(errors)),
+        }
+    }
+
+    /// Judges one control by itself. Rules that span fields are left to [`Form::answer`].
+    pub fn check_input(&self, field: usize, input: &Input) -> FieldCheck {
+        let outcome = match self.rules.fields.get(field).zip(self.model.fields.get(field)) {
+            Some((field, shown)) => field.outcome(Some(input), shown.initial.as_ref()),
+            None => Err(UNKNOWN_KEY.to_owned()),
+        };
+        match outcome {
+            Ok(outcome) => FieldCheck { error: None, note: outcome.note },
+            Err(error) => FieldCheck { error: Some(error), note: None },
+        }
+    }
+
+    /// What is wrong with a finished answer: at most one error for each field, in the form's order.
+    pub fn validate(&self, content: &Value) -> Vec<FieldMessage> {
+        let Some(given) = content.as_object() else { return vec![FieldMessage::new("", NOT_AN_OBJECT)] };
+        let error = |(name, field): (&str, &FormField)| {
+            let value = if self.rules.layout == Layout::Whole { Some(content) } else { given.get(name) };
+            let error = match value {
+                Some(value) => field.error(value),
+                None => field.required.then(|| field.entry.prompt().to_owned()),
+            };
+            Some(FieldMessage::new(name, error?))
+        };
+        let mut errors: Vec<_> = self.fields().filter_map(error).collect();
+        if self.rules.layout == Layout::Properties(Purpose::Question) {
+            let unknown = given.keys().filter(|key| !self.rules.by_name.contains_key(*key));
+            errors.extend(unknown.map(|key| FieldMessage::new(key, UNKNOWN_KEY)));
+        }
+        errors.extend(self.errors_across_fields(content));
+        self.in_form_order(errors)
+    }
+
+    /// The draft that shows `content`. [`Form::answer`] gives it back wherever a control can hold it.
+    pub fn draft_from(&self, content: &Map<String, Value>) -> Draft {
+        if self.rules.layout == Layout::Whole {
+            return Draft::from(vec![(0, Entry::Json.show(&Value::Object(content.clone())))]);
+        }
+        let inputs = self
+            .fields()
+            .enumerate()
+            .filter_map(|(index, (name, field))| Some((index, field.entry.show(content.get(name)?))));
+        Draft(inputs.collect())
+    }
+
+    /// The part of a draft that may be remembered.
+    pub fn without_secrets(&self, draft: &Draft) -> Draft {
+        let is_safe =
+            |index: usize, input| self.rules.fields.get(index).is_some_and(|field| !field.holds_secret(input));
+        let safe = draft.0.iter().filter(|(index, input)| is_safe(**index, input));
+        Draft(safe.map(|(index, input)| (*index, input.clone())).collect())
+    }
+
+    fn fields(&self) -> impl Iterator<Item = (&str, &FormField)> {
+        self.model.fields.iter().map(|shown| shown.name.as_str()).zip(&self.rules.fields)
+    }
+
+    fn errors_across_fields(&self, content: &Value) -> Vec<FieldMessage> {
+        let problems = self.rules.across_fields.iter().flat_map(|rules| rules.problems(content));
+        let errors = problems.map(|mut problem| {
+            let name = if problem.path.is_empty() { String::new() } else { problem.path.remove(0) };
+            FieldMessage::new(&name, problem.sentence(&content[&name], false))
+        });
+        errors.collect()
+    }
+
+    fn in_form_order(&self, mut errors: Vec<FieldMessage>) -> Vec<FieldMessage> {
+        let mut seen = HashSet::new();
+        errors.retain(|error| seen.insert(error.field.clone()));
+        errors.sort_by_cached_key(|error| self.rules.by_name.get(&error.field).copied().unwrap_or(usize::MAX));
+        errors
+    }
+}

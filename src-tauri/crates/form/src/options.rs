@@ -1,0 +1,128 @@
+//! The options of a choice, however the schema spells them.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use crate::ChoiceOption;
+use crate::json::{Types, identity, list, plain};
+use crate::schema::{ENUM_DESCRIPTIONS, Facets};
+
+#[derive(Debug, Default)]
+pub(crate) struct Options {
+    values: Vec<Value>,
+    by_identity: HashMap<String, usize>,
+    pub(crate) has_repeats: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Listed<'a> {
+    value: &'a Value,
+    pub(crate) title: Option<&'a str>,
+    description: Option<&'a str>,
+}
+
+impl Options {
+    /// Each distinct option that has one of `types`, and how to show it.
+    pub(crate) fn new(mut listed: Vec<Listed<'_>>, types: Types) -> (Self, Vec<ChoiceOption>) {
+        if types.includes(Types::NULL) && !listed.iter().any(|option| option.value.is_null()) {
+            listed.push(Listed { value: &Value::Null, title: None, description: None });
+        }
+        let mut options = Self { by_identity: HashMap::with_capacity(listed.len()), ..Self::default() };
+        let mut shown = Vec::with_capacity(listed.len());
+        // Where texts mix with other values, "1" and 1 must look different.
+        let quotes_text = !types.without(Types::STRING.or(Types::NULL)).eq(&Types::NONE);
+        for option in listed.into_iter().filter(|option| types.includes(Types::of(option.value))) {
+            let next = options.values.len();
+            if *options.by_identity.entry(identity(option.value)).or_insert(next) != next {
+                options.has_repeats = true;
+                continue;
+            }
+            options.values.push(option.value.clone());
+            let label = option.title.map_or_else(|| label(option.value, quotes_text), str::to_owned);
+            shown.push(ChoiceOption { label, description: option.description.map(str::to_owned) });
+        }
+        options.tell_apart(&mut shown);
+        (options, shown)
+    }
+
+    /// Adds the value to titles that several options share.
+    fn tell_apart(&self, shown: &mut [ChoiceOption]) {
+        let mut first_with = HashMap::with_capacity(shown.len());
+        let mut alike = HashSet::new();
+        for (index, option) in shown.iter().enumerate() {
+            let first = *first_with.entry((&option.label, &option.description)).or_insert(index);
+            if first != index {
+                alike.extend([first, index]);
+            }
+        }
+        for index in alike {
+            shown[index].label = format!("{} ({})", shown[index].label, plain(&self.values[index]));
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub(crate) fn value(&self, index: usize) -> Option<&Value> {
+        self.values.get(index)
+    }
+
+    pub(crate) fn index_of(&self, value: &Value) -> Option<usize> {
+        self.by_identity.get(&identity(value)).copied()
+    }
+}
+
+fn label(value: &Value, quotes_text: bool) -> String {
+    match value {
+        Value::Null => "None".to_owned(),
+        Value::String(text) if text.is_empty() => "(empty)".to_owned(),
+        Value::String(text) => {
+            let is_unclear = text.trim().is_empty() || (quotes_text && text.parse::<Value>().is_ok());
+            if is_unclear { value.to_string() } else { text.clone() }
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// Every value that the schema lists, or `None` when it also allows values that it does not list.
+pub(crate) fn listed<'a>(facets: &Facets<'a>) -> Option<Vec<Listed<'a>>> {
+    let untitled = |value| Listed { value, title: None, description: None };
+    let enums = facets.parts.iter().filter(|part| part.contains_key("enum")).map(|part| {
+        let (titles, descriptions) = (list(part, "enumNames"), list(part, ENUM_DESCRIPTIONS));
+        let text = |texts: &'a [Value], index: usize| texts.get(index)?.as_str().filter(|text| !text.trim().is_empty());
+        let option =
+            |(index, value)| Listed { value, title: text(titles, index), description: text(descriptions, index) };
+        list(part, "enum").iter().enumerate().map(option).collect()
+    });
+    let constants = facets.all("const").map(|value| vec![untitled(value)]);
+    let unions = facets.unions.iter().filter_map(|branches| {
+        branches.iter().map(branch_options).collect::<Option<Vec<_>>>().map(|lists| lists.concat())
+    });
+    let common = enums.chain(constants).chain(unions).reduce(common);
+    common.or_else(|| Types::NULL.includes(facets.types()).then(Vec::new))
+}
+
+fn branch_options(branch: &Value) -> Option<Vec<Listed<'_>>> {
+    let facets = Facets::of(branch);
+    let mut options = listed(&facets)?;
+    if let [only] = options.as_mut_slice() {
+        only.title = only.title.or(facets.text("title"));
+        only.description = only.description.or(facets.text("description"));
+    }
+    Some(options)
+}
+
+fn common<'a>(first: Vec<Listed<'a>>, second: Vec<Listed<'a>>) -> Vec<Listed<'a>> {
+    let others: HashMap<_, _> = second.into_iter().map(|option| (identity(option.value), option)).collect();
+    let in_both = |option: Listed<'a>| {
+        let other = others.get(&identity(option.value))?;
+        Some(Listed {
+            title: option.title.or(other.title),
+            description: option.description.or(other.description),
+            ..option
+        })
+    };
+    first.into_iter().filter_map(in_both).collect()
+}

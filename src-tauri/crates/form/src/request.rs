@@ -1,0 +1,116 @@
+//! Reads the params of one `elicitation/create` as a form, a link or a panel, or refuses them.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::json::{MAX_DEPTH, is_too_deep, plain};
+use crate::text::quoted;
+use crate::{FieldMessage, Form, Link};
+
+#[derive(Debug)]
+pub struct Reading {
+    pub request: Result<Request, Refusal>,
+    /// What the server's author should know: whatever is outside the specification, or unwise.
+    pub findings: Vec<FieldMessage>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub message: String,
+    pub handler_type: Option<String>,
+    pub kind: RequestKind,
+}
+
+#[derive(Debug, Clone)]
+pub enum RequestKind {
+    Form(Form),
+    Link(Link),
+    /// A `handlerType` and no schema: only a pack's panel can answer it.
+    Panel,
+}
+
+/// Why a request cannot be shown.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    /// The property or parameter at fault, or empty for the whole.
+    pub field: String,
+    /// A full sentence.
+    pub reason: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(field: &str, reason: impl Into<String>) -> Self {
+        Self { field: field.to_owned(), reason: reason.into() }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+pub fn read(params: &Value) -> Reading {
+    let mut findings = Vec::new();
+    let request = read_request(params, &mut findings);
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert((finding.field.clone(), finding.message.clone())));
+    Reading { request, findings }
+}
+
+fn read_request(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Request, Refusal> {
+    if !params.is_object() {
+        return Err(Refusal::new("", "The request's params are not an object."));
+    }
+    if is_too_deep(params) {
+        return Err(Refusal::new("", format!("The request is nested more than {MAX_DEPTH} levels deep.")));
+    }
+    let message = read_message(&params["message"], findings);
+    let handler_type = [&params["_meta"]["handlerType"], &params["handlerType"]]
+        .into_iter()
+        .find_map(|name| name.as_str().filter(|name| !name.is_empty()))
+        .map(str::to_owned);
+    let mode = &params["mode"];
+    let kind = if mode == "url" {
+        RequestKind::Link(read_link(params, findings)?)
+    } else if !mode.is_null() && mode != "form" {
+        let reason = format!("The mode {} is unknown. The modes are \"form\" and \"url\".", quoted(&plain(mode)));
+        return Err(Refusal::new("mode", reason));
+    } else if !params["requestedSchema"].is_null() {
+        RequestKind::Form(Form::for_question(&params["requestedSchema"], findings)?)
+    } else if handler_type.is_some() {
+        findings.push(FieldMessage::new("", "With no requestedSchema, only a host that has this panel can answer."));
+        RequestKind::Panel
+    } else {
+        let hint = if params["url"].is_string() { " A link needs \"mode\": \"url\"." } else { "" };
+        let reason = format!("The request has no requestedSchema and no handlerType.{hint}");
+        return Err(Refusal::new("requestedSchema", reason));
+    };
+    Ok(Request { message, handler_type, kind })
+}
+
+fn read_message(message: &Value, findings: &mut Vec<FieldMessage>) -> String {
+    let text = if message.is_null() { String::new() } else { plain(message) };
+    if text.trim().is_empty() {
+        findings.push(FieldMessage::new("", "The request has no message to say why it asks."));
+    } else if !message.is_string() {
+        findings.push(FieldMessage::new("", "The message is not a string, so it is shown as JSON."));
+    }
+    text
+}
+
+fn read_link(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Link, Refusal> {
+    let text =
+        params["url"].as_str().ok_or_else(|| Refusal::new("url", "The request is for a link but has no URL."))?;
+    let link = Link::parse(text)?;
+    findings.extend(link.model.warnings.iter().map(|warning| FieldMessage::new("url", warning)));
+    let id = &params["elicitationId"];
+    if !id.is_null() && !id.is_string() {
+        findings.push(FieldMessage::new("elicitationId", "The elicitationId is not a string."));
+    }
+    Ok(Link { elicitation_id: (!id.is_null()).then(|| plain(id)), ..link })
+}

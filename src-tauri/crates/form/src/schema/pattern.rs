@@ -1,0 +1,129 @@
+//! Decides whether a `pattern` is ECMA-262, and respells it for the validator.
+//!
+//! `regress` knows the grammar exactly but can backtrack for ever, so it only parses. The validator's engine bounds
+//! its work but reads a few constructs in Rust's way, so those are replaced by ones that both read alike.
+
+use regress::Regex;
+
+const MAX_BYTES: usize = 10_000;
+const BOUNDARY: &str = r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))";
+const NO_BOUNDARY: &str = r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))";
+
+/// The pattern to give to the validator, or why there is none.
+pub(super) fn respell(pattern: &str) -> Result<String, String> {
+    if pattern.len() > MAX_BYTES {
+        return Err(format!("it is longer than {MAX_BYTES} bytes"));
+    }
+    let respelled = Speller { rest: pattern, spelled: String::new(), in_class: false }.run();
+    // Parsing alone: the optimiser unrolls counted loops.
+    let flags = regress::Flags { unicode: true, no_opt: true, ..regress::Flags::default() };
+    match Regex::with_flags(&respelled, flags) {
+        Ok(_) => Ok(respelled),
+        Err(error) => Err(format!("it is not an ECMA-262 regular expression ({error})")),
+    }
+}
+
+/// Also accepts the slips that JavaScript allows without the `u` flag and that mean the same in every dialect:
+/// escaped punctuation, a lone brace, and `[\w-.]`.
+struct Speller<'a> {
+    rest: &'a str,
+    spelled: String,
+    in_class: bool,
+}
+
+impl Speller<'_> {
+    fn run(mut self) -> String {
+        while let Some(character) = self.next() {
+            match character {
+                '\\' => self.escape(),
+                ']' if self.in_class => {
+                    self.in_class = false;
+                    self.spelled.push(']');
+                }
+                '-' if self.in_class && starts_with_set(self.rest) => self.literal('-'),
+                '[' | '&' | '~' if self.in_class => self.literal(character),
+                _ if self.in_class => self.spelled.push(character),
+                '[' if self.skip("^]") => self.spelled.push_str(r"[\s\S]"),
+                '[' if self.skip("]") => self.spelled.push_str(r"[^\s\S]"),
+                '[' => {
+                    self.in_class = true;
+                    self.spelled.push('[');
+                }
+                '{' if self.rest.starts_with(|next: char| next.is_ascii_digit() || next == ',') => {
+                    self.spelled.push('{');
+                    self.copy_through('}');
+                }
+                '{' | '}' => self.literal(character),
+                _ => self.spelled.push(character),
+            }
+        }
+        self.spelled
+    }
+
+    fn escape(&mut self) {
+        let is_set = self.rest.starts_with(is_set_letter);
+        match self.next() {
+            Some('b') if !self.in_class => self.spelled.push_str(BOUNDARY),
+            Some('B') if !self.in_class => self.spelled.push_str(NO_BOUNDARY),
+            Some(character) if !character.is_ascii_alphanumeric() => self.literal(character),
+            Some('u') if self.surrogate_pair() => {}
+            letter => {
+                self.spelled.push('\\');
+                self.spelled.extend(letter);
+                if matches!(letter, Some('p' | 'P' | 'u')) && self.rest.starts_with('{') {
+                    self.copy_through('}');
+                }
+            }
+        }
+        if is_set && self.in_class && self.skip("-") {
+            self.literal('-');
+        }
+    }
+
+    /// Joins `\uD83D\uDE00` into the character that it stands for.
+    fn surrogate_pair(&mut self) -> bool {
+        let unit = |digits: Option<&str>| u16::from_str_radix(digits?, 16).ok();
+        let low = self.rest.get(4..10).and_then(|escape| escape.strip_prefix(r"\u"));
+        let Some(units) = unit(self.rest.get(..4)).zip(unit(low)) else { return false };
+        match char::decode_utf16([units.0, units.1]).next() {
+            Some(Ok(character)) if character.len_utf16() == 2 => {
+                self.spelled.push(character);
+                self.rest = &self.rest[10..];
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn literal(&mut self, character: char) {
+        if character.is_ascii() {
+            self.spelled.push_str(&format!(r"\x{:02x}", u32::from(character)));
+        } else {
+            self.spelled.push(character);
+        }
+    }
+
+    fn copy_through(&mut self, last: char) {
+        let end = self.rest.find(last).map_or(self.rest.len(), |at| at + 1);
+        self.spelled.push_str(&self.rest[..end]);
+        self.rest = &self.rest[end..];
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let character = self.rest.chars().next()?;
+        self.rest = &self.rest[character.len_utf8()..];
+        Some(character)
+    }
+
+    fn skip(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+}
+
+fn is_set_letter(letter: char) -> bool {
+    "dDsSwWpP".contains(letter)
+}
+
+fn starts_with_set(text: &str) -> bool {
+    text.strip_prefix('\\').is_some_and(|escape| escape.starts_with(is_set_letter))
+}

@@ -1,0 +1,123 @@
+//! Guesses from a name whether its value is a secret, so that it is masked and never stored.
+
+const SECRET_WORDS: &[&str] = &[
+    "authorization",
+    "bearer",
+    "cookie",
+    "credential",
+    "credentials",
+    "cvc",
+    "cvv",
+    "jwt",
+    "mnemonic",
+    "otp",
+    "passcode",
+    "passphrase",
+    "passwd",
+    "passwords",
+    "secrets",
+    "ssn",
+    "totp",
+];
+/// These also end names that are written without separators, such as `PGPASSWORD`.
+const SECRET_ENDINGS: &[&str] =
+    &["password", "secret", "apikey", "accesskey", "privatekey", "secretkey", "accesstoken", "apitoken", "authtoken"];
+const SECRET_KEYS: &[&str] = &[
+    "access",
+    "account",
+    "admin",
+    "api",
+    "app",
+    "auth",
+    "client",
+    "consumer",
+    "deploy",
+    "encryption",
+    "licence",
+    "license",
+    "master",
+    "private",
+    "recovery",
+    "role",
+    "service",
+    "session",
+    "signing",
+    "ssh",
+    "subscription",
+];
+const PLAIN_KEYS: &[&str] = &[
+    "cache",
+    "foreign",
+    "idempotency",
+    "issue",
+    "object",
+    "partition",
+    "primary",
+    "project",
+    "public",
+    "publishable",
+    "sort",
+    "space",
+];
+const PLAIN_TOKENS: &[&str] =
+    &["continuation", "cursor", "max", "min", "next", "page", "pagination", "per", "progress", "stop", "sync"];
+const SECRET_CODES: &[&str] = &["access", "auth", "backup", "fa", "mfa", "pin", "recovery", "security", "verification"];
+/// A name that ends so describes a secret and does not hold it.
+const DESCRIPTIONS: &[&str] = &[
+    "address", "arn", "budget", "count", "dir", "enabled", "endpoint", "expiry", "file", "format", "hint", "id", "ids",
+    "kind", "label", "length", "limit", "method", "mode", "name", "names", "path", "policy", "required", "scope",
+    "scopes", "size", "symbol", "ttl", "type", "uri", "url", "usage",
+];
+
+/// Whether a property, header or variable with this name probably holds a secret.
+pub fn looks_secret(name: &str) -> bool {
+    let words = words(name);
+    let Some(last) = words.last().filter(|last| !DESCRIPTIONS.contains(&last.as_str())) else { return false };
+    // Variables such as STRIPE_KEY name the service and nothing else.
+    let is_variable = !name.contains(char::is_lowercase);
+    let mut previous = "";
+    words.iter().any(|word| {
+        let before = std::mem::replace(&mut previous, word);
+        match word.as_str() {
+            "token" => !PLAIN_TOKENS.contains(&before),
+            "tokens" => matches!(before, "access" | "api" | "auth" | "refresh"),
+            "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
+            "key" | "keys" => SECRET_KEYS.contains(&before),
+            "code" => SECRET_CODES.contains(&before),
+            "phrase" => matches!(before, "pass" | "recovery" | "seed"),
+            "number" => before == "card",
+            "pin" | "pat" | "auth" => word == last,
+            "pass" | "pwd" => word == last && (is_variable || before.is_empty() || before == "db") && name != "PWD",
+            word => SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)),
+        }
+    })
+}
+
+/// Whether JSON text, finished or not, has a key that looks like a secret's.
+pub(crate) fn has_secret_key(json: &str) -> bool {
+    json.split(':')
+        .rev()
+        .skip(1)
+        .filter_map(|before| before.trim_end().strip_suffix('"'))
+        .any(|before| before.rsplit('"').next().is_some_and(looks_secret))
+}
+
+/// Splits at anything but a letter and at changes of case, keeping acronyms whole: `myAPIKey2` is my, api, key.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for run in name.split(|character: char| !character.is_alphabetic()) {
+        let mut letters = run.chars().peekable();
+        let mut word = String::new();
+        let mut after_lower = false;
+        while let Some(letter) = letters.next() {
+            let before_lower = letters.peek().is_some_and(|next| next.is_lowercase());
+            if letter.is_uppercase() && (after_lower || before_lower) && !word.is_empty() {
+                words.push(std::mem::take(&mut word));
+            }
+            after_lower = letter.is_lowercase();
+            word.extend(letter.to_lowercase());
+        }
+        words.extend((!word.is_empty()).then_some(word));
+    }
+    words
+}
