@@ -1,0 +1,70 @@
+//! Stands in for the Tauri shell, so that the UI's tests can drive the real host from a browser without opening a port.
+//!
+//! Each line of stdin is `{"id", "request"}`, answered by `{"id", "reply"}` or `{"id", "error"}`, or else a bare `{"id"}`,
+//! which subscribes and is answered by many `{"id", "events"}`. The host stops when stdin closes.
+
+use std::env::consts::EXE_SUFFIX;
+use std::error::Error;
+use std::io::Write;
+
+use midcall_host::api::{Event, Request};
+use midcall_host::{Host, Options, Profile};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+#[derive(Deserialize)]
+struct Line {
+    id: u64,
+    request: Option<Value>,
+}
+
+#[tokio::main]
+async fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::var_os("MIDCALL_HOME").is_none() {
+        return Err("Set MIDCALL_HOME to a scratch folder. The bridge never runs on a person's own profile.".into());
+    }
+    let own_program = std::env::current_exe()?.with_file_name(format!("midcall{EXE_SUFFIX}"));
+    let host = Host::new(Options { profile: Profile::from_env()?, own_program, system_browser: None });
+    host.start_all();
+    let served = serve(&host).await;
+    host.shutdown().await;
+    served
+}
+
+async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
+    let mut lines = BufReader::new(tokio::io::stdin()).lines();
+    while let Some(line) = lines.next_line().await? {
+        let Line { id, request } = serde_json::from_str(&line)?;
+        match request {
+            Some(request) => tokio::spawn(answer(host.clone(), id, request)),
+            None => tokio::spawn(forward(id, host.subscribe())),
+        };
+    }
+    Ok(())
+}
+
+async fn answer(host: Host, id: u64, request: Value) {
+    send(&match serde_json::from_value::<Request>(request) {
+        Ok(request) => match host.dispatch(request).await {
+            Ok(reply) => json!({ "id": id, "reply": reply }),
+            Err(error) => json!({ "id": id, "error": error }),
+        },
+        // Tauri, too, rejects arguments that it cannot read with a bare string.
+        Err(error) => json!({ "id": id, "error": error.to_string() }),
+    });
+}
+
+async fn forward(id: u64, mut events: UnboundedReceiver<Event>) {
+    let mut batch = Vec::new();
+    while events.recv_many(&mut batch, usize::MAX).await > 0 {
+        send(&json!({ "id": id, "events": batch }));
+        batch.clear();
+    }
+}
+
+fn send(message: &Value) {
+    // A failure means that the test is gone, and then stdin is closed as well.
+    let _ = writeln!(std::io::stdout().lock(), "{message}");
+}
