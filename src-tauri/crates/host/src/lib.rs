@@ -1,4 +1,26 @@
-pub mod api;
-mod error;
+//! Everything in Midcall that has state: servers, calls and the question queue.
+//!
+//! A question travels `server -> wire -> connection or calls -> questions -> a watcher -> questions -> server`.
 
+pub mod api;
+mod browser;
+mod calls;
+mod config;
+mod connection;
+mod dispatch;
+mod ending;
+mod error;
+mod events;
+mod files;
+mod host;
+mod process;
+mod profile;
+mod questions;
+mod servers;
+pub mod text;
+mod wire;
+
+pub use browser::SystemBrowser;
 pub use error::{ErrorCode, HostError, Result};
+pub use host::{Host, Options};
+pub use profile::Profile;

@@ -26,9 +26,16 @@ pub struct CallView {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum CallState {
     /// `asking` is true while a question waits for the person.
-    Running { progress: Option<Progress>, asking: bool },
-    Done { result: Arc<ResultView> },
-    Failed { message: String },
+    Running {
+        progress: Option<Progress>,
+        asking: bool,
+    },
+    Done {
+        result: Arc<ResultView>,
+    },
+    Failed {
+        message: String,
+    },
     Stopped,
 }
 
@@ -65,16 +72,38 @@ pub struct ResultView {
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Block {
     /// Plain text or Markdown; the protocol does not say which.
-    Text { text: String },
+    Text {
+        text: String,
+    },
     /// Text that is JSON, indented, or a block of a kind that Midcall does not know.
-    Json { text: String },
+    Json {
+        text: String,
+    },
     /// `data` is base64.
-    Image { mime_type: String, data: String },
-    Audio { mime_type: String, data: String },
+    Image {
+        mime_type: String,
+        data: String,
+    },
+    Audio {
+        mime_type: String,
+        data: String,
+    },
     /// A resource's contents. `body` is `None` for bytes that cannot be shown; `size` counts bytes.
-    Resource { uri: String, mime_type: Option<String>, size: usize, body: Option<Box<Block>> },
+    Resource {
+        uri: String,
+        mime_type: Option<String>,
+        size: usize,
+        body: Option<Box<Block>>,
+    },
     /// A resource that can be read from the same server.
-    ResourceLink { uri: String, title: String, description: Option<String> },
+    ResourceLink {
+        uri: String,
+        title: String,
+        description: Option<String>,
+    },
     /// One message of a prompt.
-    Message { role: String, body: Box<Block> },
+    Message {
+        role: String,
+        body: Box<Block>,
+    },
 }

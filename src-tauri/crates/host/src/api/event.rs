@@ -20,14 +20,28 @@ pub enum Event {
         ended: Vec<EndedQuestion>,
         calls: Vec<CallView>,
     },
-    Config { config: ConfigView },
+    Config {
+        config: ConfigView,
+    },
     /// Every server, in the order of `mcp.json`. The catalog of one that is missing here is gone too.
-    Servers { servers: Vec<ServerView> },
-    Catalog { catalog: Arc<Catalog> },
+    Servers {
+        servers: Vec<ServerView>,
+    },
+    Catalog {
+        catalog: Arc<Catalog>,
+    },
     /// A new question, or a change to a waiting one.
-    Question { question: QuestionView },
+    Question {
+        question: QuestionView,
+    },
     /// Takes the question out of the queue, if it was there, and adds to or corrects the history.
-    QuestionEnded { ended: EndedQuestion },
-    Call { call: CallView },
-    CallRemoved { id: CallId },
+    QuestionEnded {
+        ended: EndedQuestion,
+    },
+    Call {
+        call: CallView,
+    },
+    CallRemoved {
+        id: CallId,
+    },
 }

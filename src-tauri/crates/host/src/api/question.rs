@@ -28,11 +28,19 @@ pub struct QuestionView {
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum QuestionBody {
-    Form { form: Arc<FormModel>, draft: Draft },
+    Form {
+        form: Arc<FormModel>,
+        draft: Draft,
+    },
     /// Asks for consent until `opened`, then waits for the person to finish on the page.
-    Link { link: LinkModel, opened: bool },
+    Link {
+        link: LinkModel,
+        opened: bool,
+    },
     /// Needs a panel that is not installed, so it can only be declined or cancelled.
-    MissingPanel { handler_type: String },
+    MissingPanel {
+        handler_type: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -54,9 +62,15 @@ pub enum Outcome {
     Declined,
     Cancelled,
     /// The asker went away before an answer.
-    Withdrawn { reason: String },
+    Withdrawn {
+        reason: String,
+    },
     /// The request was unusable, so it was never shown.
-    Refused { reason: String },
+    Refused {
+        reason: String,
+    },
     /// The answer did not reach the server. The question comes back under a new id.
-    Undelivered { reason: String },
+    Undelivered {
+        reason: String,
+    },
 }

@@ -10,36 +10,75 @@ use super::{CallId, QuestionId, ServerDraft, Target};
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
     /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
-    ReadServers { text: String },
+    ReadServers {
+        text: String,
+    },
     /// The entry of a configured server, for editing.
-    OpenServer { name: String },
+    OpenServer {
+        name: String,
+    },
     /// Adds servers, or with `replaces` edits one. A new or changed command is saved only once its
     /// [`Approval::token`] is in `approved`.
-    SaveServers { servers: Vec<ServerDraft>, replaces: Option<String>, approved: Vec<String> },
-    EnableServer { name: String, enabled: bool },
-    RestartServer { name: String },
-    RemoveServer { name: String },
+    SaveServers {
+        servers: Vec<ServerDraft>,
+        replaces: Option<String>,
+        approved: Vec<String>,
+    },
+    EnableServer {
+        name: String,
+        enabled: bool,
+    },
+    RestartServer {
+        name: String,
+    },
+    RemoveServer {
+        name: String,
+    },
     /// Adds the bundled demo server unless it is there, and replies once its tools are listed.
     AddDemo,
 
-    OpenArguments { target: Target },
+    OpenArguments {
+        target: Target,
+    },
     /// Saves one field of a draft and checks it.
-    Edit { form: FormRef, field: usize, input: Input },
-    StartCall { target: Target, draft: Draft },
-    StopCall { id: CallId },
+    Edit {
+        form: FormRef,
+        field: usize,
+        input: Input,
+    },
+    StartCall {
+        target: Target,
+        draft: Draft,
+    },
+    StopCall {
+        id: CallId,
+    },
     /// Takes the call's [`super::Offer`], or else just runs it again with the same arguments.
-    RunAgain { id: CallId },
+    RunAgain {
+        id: CallId,
+    },
     /// Forgets a call that has ended.
-    DismissCall { id: CallId },
+    DismissCall {
+        id: CallId,
+    },
 
-    Answer { id: QuestionId, answer: Answer },
+    Answer {
+        id: QuestionId,
+        answer: Answer,
+    },
     /// Declines every waiting question of one server.
-    DeclineAll { server: String },
+    DeclineAll {
+        server: String,
+    },
 
     /// Splits a link found in a result for display, or refuses it.
-    ReadLink { url: String },
+    ReadLink {
+        url: String,
+    },
     /// Opens an http(s) link in the system browser, after the person has seen it.
-    OpenLink { url: String },
+    OpenLink {
+        url: String,
+    },
 }
 
 /// Requests that have a value to return use their own name here. The others reply `Done`.
@@ -53,7 +92,10 @@ pub enum Reply {
     SaveServers(Vec<Approval>),
     /// The demo tool to show first.
     AddDemo(Target),
-    OpenArguments { form: FormModel, draft: Draft },
+    OpenArguments {
+        form: FormModel,
+        draft: Draft,
+    },
     Edit(FieldCheck),
     StartCall(CallId),
     RunAgain(CallId),
@@ -71,7 +113,9 @@ pub enum FormRef {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Answer {
     /// Accepts a form as it stands in `draft`.
-    Submit { draft: Draft },
+    Submit {
+        draft: Draft,
+    },
     /// Accepts a form with a finished answer, as a script gives it.
     #[ts(skip)]
     #[serde(skip)]

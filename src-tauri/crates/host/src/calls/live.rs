@@ -1,0 +1,94 @@
+//! What the rest of the host can do to a running call: end it, report its progress, and stop its clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+
+use crate::api::{CallId, CallState, Progress};
+use crate::ending::Ending;
+
+/// Progress is shown at most this often, however fast a server reports it.
+const REPORT_INTERVAL: Duration = Duration::from_millis(40);
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum CallEnd {
+    Done,
+    Stopped,
+    Failed(String),
+}
+
+impl CallEnd {
+    /// Why a question of this call was withdrawn.
+    pub(crate) fn into_sentence(self) -> String {
+        match self {
+            Self::Done => "The call ended without waiting for an answer.".to_owned(),
+            Self::Stopped => "You stopped the call.".to_owned(),
+            Self::Failed(cause) => cause,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Activity {
+    waiting_questions: usize,
+    progress: Option<Progress>,
+}
+
+pub(crate) struct LiveCall {
+    pub(crate) id: CallId,
+    pub(crate) title: String,
+    pub(crate) ended: Ending<CallEnd>,
+    activity: watch::Sender<Activity>,
+}
+
+/// The call's clock stands still while one of these lives.
+pub(crate) struct Asking(Arc<LiveCall>);
+
+impl LiveCall {
+    pub(super) fn new(id: CallId, title: String) -> Arc<Self> {
+        Arc::new(Self { id, title, ended: Ending::default(), activity: watch::Sender::default() })
+    }
+
+    pub(crate) fn asking(self: &Arc<Self>) -> Asking {
+        self.activity.send_modify(|activity| activity.waiting_questions += 1);
+        Asking(self.clone())
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        self.activity.send_modify(|activity| activity.progress = Some(progress));
+    }
+
+    /// A sign of life that has nothing to show.
+    pub(super) fn rewind_clock(&self) {
+        self.activity.send_modify(|_| {});
+    }
+
+    /// Shows each change, and returns once `patience` has passed with no progress and nobody being asked.
+    pub(super) async fn run_clock(&self, patience: Duration, show: impl Fn(CallState)) {
+        let mut activity = self.activity.subscribe();
+        let mut shown = (None, false);
+        loop {
+            let current = {
+                let activity = activity.borrow_and_update();
+                (activity.progress.clone(), activity.waiting_questions > 0)
+            };
+            if current != shown {
+                shown = current;
+                show(CallState::Running { progress: shown.0.clone(), asking: shown.1 });
+                tokio::time::sleep(REPORT_INTERVAL).await;
+            }
+            tokio::select! {
+                biased;
+                _ = activity.changed() => {}
+                () = tokio::time::sleep(patience), if !shown.1 => return,
+            }
+        }
+    }
+}
+
+impl Drop for Asking {
+    fn drop(&mut self) {
+        self.0.activity.send_modify(|activity| activity.waiting_questions -= 1);
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns the result of a tool, a prompt or a resource into blocks to show.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
+
+use crate::api::{Block, ResultView};
+
+pub(super) fn view(raw: Value) -> ResultView {
+    let each = |key: &str| raw[key].as_array().into_iter().flatten();
+    let mut blocks: Vec<Block> = each("content").map(content).collect();
+    blocks.extend(each("contents").map(resource));
+    blocks.extend(each("messages").map(|message| Block::Message {
+        role: string(&message["role"]).unwrap_or_default(),
+        body: Box::new(content(&message["content"])),
+    }));
+    let structured = raw.get("structuredContent").filter(|value| !value.is_null()).map(|value| format!("{value:#}"));
+    let is_known = ["content", "contents", "messages"].iter().any(|key| raw[key].is_array()) || structured.is_some();
+    if !is_known {
+        blocks.push(Block::Json { text: format!("{raw:#}") });
+    }
+    ResultView { is_error: raw["isError"] == true, blocks, structured, raw }
+}
+
+fn content(block: &Value) -> Block {
+    let known = match block["type"].as_str() {
+        Some("text") => block["text"].as_str().map(text),
+        Some("image" | "audio") => block["data"].as_str().and_then(|data| media(block["mimeType"].as_str()?, data)),
+        Some("resource") => Some(resource(&block["resource"])),
+        Some("resource_link") => string(&block["uri"]).map(|uri| Block::ResourceLink {
+            title: string(&block["title"]).or(string(&block["name"])).unwrap_or_else(|| uri.clone()),
+            description: string(&block["description"]),
+            uri,
+        }),
+        _ => None,
+    };
+    known.unwrap_or_else(|| Block::Json { text: format!("{block:#}") })
+}
+
+fn resource(contents: &Value) -> Block {
+    let mime_type = string(&contents["mimeType"]);
+    let (size, body) = match (contents["text"].as_str(), contents["blob"].as_str()) {
+        (Some(body), _) => (body.len(), Some(text(body))),
+        (None, Some(blob)) => {
+            let kind = mime_type.as_deref().unwrap_or_default();
+            let is_text = kind.starts_with("text/") || kind.ends_with("json");
+            let decoded = || String::from_utf8(STANDARD.decode(blob).ok()?).ok();
+            let body = if is_text { decoded().as_deref().map(text) } else { media(kind, blob) };
+            (blob.trim_end_matches('=').len() * 3 / 4, body)
+        }
+        (None, None) => (0, None),
+    };
+    Block::Resource { uri: string(&contents["uri"]).unwrap_or_default(), mime_type, size, body: body.map(Box::new) }
+}
+
+fn media(mime_type: &str, data: &str) -> Option<Block> {
+    let (family, _) = mime_type.split_once('/')?;
+    let (mime_type, data) = (mime_type.to_owned(), data.to_owned());
+    match family {
+        "image" => Some(Block::Image { mime_type, data }),
+        "audio" => Some(Block::Audio { mime_type, data }),
+        _ => None,
+    }
+}
+
+fn text(text: &str) -> Block {
+    let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(text).is_ok();
+    if is_json { Block::Json { text: indent(text) } } else { Block::Text { text: text.to_owned() } }
+}
+
+/// Indents valid JSON as text. Parsing and printing it would round long numbers and merge repeated keys.
+fn indent(json: &str) -> String {
+    let mut indented = String::with_capacity(json.len() * 2);
+    let (mut depth, mut in_string, mut escaped, mut previous) = (0_usize, false, false, ' ');
+    for c in json.chars() {
+        if in_string {
+            in_string = escaped || c != '"';
+            escaped = !escaped && c == '\\';
+        } else if c.is_whitespace() {
+            continue;
+        } else {
+            let (after_opening, closes) = (matches!(previous, '{' | '['), matches!(c, '}' | ']'));
+            depth = (depth + usize::from(after_opening)).saturating_sub(usize::from(closes));
+            if after_opening != closes || previous == ',' {
+                indented.push('\n');
+                indented.push_str(&"  ".repeat(depth));
+            } else if previous == ':' {
+                indented.push(' ');
+            }
+            (in_string, previous) = (c == '"', c);
+        }
+        indented.push(c);
+    }
+    indented
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}

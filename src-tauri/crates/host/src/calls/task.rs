@@ -1,0 +1,145 @@
+//! Follows a call that the server turned into a task. The two eras share little more than the word.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::round::Round;
+use super::{Failure, LiveCall};
+use crate::api::Progress;
+use crate::connection::Connection;
+use crate::text::shorten;
+use crate::wire::Fault;
+
+const SHORTEST_POLL_MS: u64 = 50;
+/// A question inside a 2026 task is found only by polling, and a person is waiting for it.
+const LONGEST_POLL_MS: u64 = 1000;
+const CANCEL_DEADLINE: Duration = Duration::from_secs(5);
+
+/// Cancels its task when dropped before that has ended.
+struct Task<'a> {
+    connection: &'a Arc<Connection>,
+    call: &'a Arc<LiveCall>,
+    reference: Value,
+    ended: bool,
+}
+
+impl<'a> Task<'a> {
+    fn new(status: &Value, connection: &'a Arc<Connection>, call: &'a Arc<LiveCall>) -> Self {
+        Self { connection, call, reference: json!({ "taskId": status["taskId"] }), ended: false }
+    }
+
+    /// A task that still reports its status is making progress.
+    fn show(&self, status: &Value) {
+        match status["statusMessage"].as_str() {
+            Some(message) => {
+                self.call.report(Progress { done: None, total: None, message: Some(shorten(message, 500)) })
+            }
+            None => self.call.rewind_clock(),
+        }
+    }
+
+    async fn pause(&self, status: &Value) {
+        let asked = status["pollIntervalMs"].as_u64().or(status["pollInterval"].as_u64()).unwrap_or(LONGEST_POLL_MS);
+        let interval = Duration::from_millis(asked.clamp(SHORTEST_POLL_MS, LONGEST_POLL_MS));
+        let _ = tokio::time::timeout(interval, self.connection.inbox.task_changed.notified()).await;
+    }
+
+    /// `None` when the server is out of reach for now. The task outlives that, and the call's clock bounds the wait.
+    async fn poll(&self) -> Result<Option<Value>, Fault> {
+        match self.connection.request("tasks/get", self.reference.clone(), None).await {
+            Ok(status) => {
+                self.show(&status);
+                Ok(Some(status))
+            }
+            Err(Fault::ReplyLost | Fault::Unreachable(_) | Fault::Status { status: 429 | 500.., .. }) => Ok(None),
+            Err(fault) => Err(fault),
+        }
+    }
+}
+
+impl Drop for Task<'_> {
+    fn drop(&mut self) {
+        if let (false, Ok(runtime)) = (self.ended, tokio::runtime::Handle::try_current()) {
+            let (connection, reference) = (self.connection.clone(), self.reference.take());
+            runtime.spawn(async move {
+                tokio::time::timeout(CANCEL_DEADLINE, connection.request("tasks/cancel", reference, None)).await
+            });
+        }
+    }
+}
+
+/// The task's questions come only while `tasks/result` is open, so that is asked at once. Polling is for the status.
+pub(super) async fn follow_2025(
+    created: &Value,
+    connection: &Arc<Connection>,
+    call: &Arc<LiveCall>,
+) -> Result<Value, Failure> {
+    let mut task = Task::new(created, connection, call);
+    task.show(created);
+    let show_status = async {
+        loop {
+            task.pause(created).await;
+            let _ = task.poll().await;
+        }
+    };
+    let fetch_result = async {
+        loop {
+            match connection.request("tasks/result", task.reference.clone(), Some(call)).await {
+                Err(Fault::ReplyLost) => task.pause(created).await,
+                outcome => break outcome,
+            }
+        }
+    };
+    let outcome = tokio::select! {
+        outcome = fetch_result => outcome,
+        never = show_status => never,
+    };
+    task.ended = true;
+    Ok(outcome?)
+}
+
+pub(super) async fn follow_2026(
+    created: Value,
+    mut round: Round,
+    connection: &Arc<Connection>,
+    call: &Arc<LiveCall>,
+) -> Result<Value, Failure> {
+    let mut task = Task::new(&created, connection, call);
+    round.keep_to(&Map::new())?;
+    let mut status = created;
+    loop {
+        if let Some(polled) = task.poll().await? {
+            status = polled;
+            if let Some(outcome) = outcome(&mut status) {
+                task.ended = true;
+                return outcome;
+            }
+            round.keep_to(status["inputRequests"].as_object().unwrap_or(&Map::new()))?;
+        }
+        let (key, answer) = tokio::select! {
+            answered = round.next_answer() => answered,
+            () = task.pause(&status) => continue,
+        };
+        let mut update = task.reference.clone();
+        update["inputResponses"] = json!({ &key: answer });
+        match connection.request("tasks/update", update, None).await {
+            Ok(_) => round.delivered(),
+            Err(fault @ Fault::Rpc { .. }) => return Err(fault.into()),
+            Err(fault) => round.ask_one_again(&key, &fault.to_string()),
+        }
+    }
+}
+
+fn outcome(status: &mut Value) -> Option<Result<Value, Failure>> {
+    let said = status["error"]["message"].as_str().or(status["statusMessage"].as_str());
+    let said = said.map(|said| format!(": {said}")).unwrap_or_else(|| ".".to_owned());
+    match status["status"].as_str() {
+        Some("completed") => Some(Ok(status["result"].take())),
+        Some("failed") => Some(Err(format!("The server's task failed{said}").into())),
+        Some("cancelled") => Some(Err(format!("The server cancelled its task{said}").into())),
+        Some(_) => None,
+        None => Some(Err("The server's task has no status.".to_owned().into())),
+    }
+}

@@ -1,0 +1,150 @@
+//! One server's entry, checked. A bad entry fails alone; the others go on.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use crate::api::Protocol;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+/// Longer than anyone waits, and short enough to add to a clock.
+const LONGEST_TIMEOUT_SECONDS: f64 = 1e8;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Entry {
+    pub(crate) address: Address,
+    pub(crate) enabled: bool,
+    pub(crate) protocol: Protocol,
+    pub(crate) timeout: Option<Duration>,
+}
+
+/// Values still hold their `${…}` variables.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Address {
+    Command(Command),
+    Remote(Remote),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Command {
+    pub(crate) program: String,
+    pub(crate) args: Vec<String>,
+    pub(crate) env: Vec<(String, String)>,
+    pub(crate) cwd: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Remote {
+    pub(crate) url: String,
+    pub(crate) headers: Vec<(String, String)>,
+}
+
+impl Entry {
+    pub(crate) fn parse(entry: &Value) -> Result<Self, String> {
+        let entry = entry.as_object().ok_or("The entry must be an object with a \"command\" or a \"url\".")?;
+        let address = Address::parse(entry)?;
+        if present(entry, "type").is_some_and(|kind| kind == "sse") {
+            return Err("\"type\": \"sse\" is the old HTTP+SSE transport, which Midcall does not speak. \
+                        Use the server's Streamable HTTP address, which often ends in /mcp."
+                .into());
+        }
+        let protocol = present(entry, "protocol").map_or(Ok(Protocol::Auto), |protocol| {
+            serde_json::from_value(protocol.clone())
+                .map_err(|_| format!("\"protocol\" is {protocol}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\"."))
+        })?;
+        if present(entry, "enabled").is_some_and(|enabled| !enabled.is_boolean()) {
+            return Err("\"enabled\" must be true or false.".into());
+        }
+        let timeout = present(entry, "timeout").map(parse_timeout).transpose()?;
+        Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout })
+    }
+
+    /// Also honours `disabled`, so that a server switched off in another host does not start here.
+    pub(crate) fn is_enabled(entry: &Map<String, Value>) -> bool {
+        let flag = |key: &str| entry.get(key).and_then(Value::as_bool);
+        flag("enabled").unwrap_or(flag("disabled") != Some(true))
+    }
+
+    /// How long a call may go without progress.
+    pub(crate) fn patience(entry: &Value) -> Duration {
+        parse_timeout(&entry["timeout"]).unwrap_or(DEFAULT_TIMEOUT)
+    }
+}
+
+impl Address {
+    pub(crate) fn parse(entry: &Map<String, Value>) -> Result<Self, String> {
+        match (text(entry, "command")?, text(entry, "url")?) {
+            (Some(program), None) => {
+                let args = match present(entry, "args") {
+                    None => Some(Vec::new()),
+                    Some(args) => args.as_array().and_then(|args| args.iter().map(scalar).collect()),
+                };
+                let args = args.ok_or("\"args\" must be a list of strings.")?;
+                Ok(Self::Command(Command { program, args, env: pairs(entry, "env")?, cwd: text(entry, "cwd")? }))
+            }
+            (None, Some(url)) => Ok(Self::Remote(Remote { url, headers: pairs(entry, "headers")? })),
+            (Some(_), Some(_)) => Err("The entry has both a \"command\" and a \"url\". Keep one.".into()),
+            (None, None) => Err("The entry needs a \"command\" or a \"url\".".into()),
+        }
+    }
+
+    /// The command line or the URL.
+    pub(crate) fn display(&self) -> String {
+        match self {
+            Self::Command(command) => command.line(),
+            Self::Remote(remote) => remote.url.clone(),
+        }
+    }
+}
+
+impl Command {
+    pub(crate) fn line(&self) -> String {
+        let words = std::iter::once(&self.program).chain(&self.args);
+        words.map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Quotes less than a shell would need: `--port=80` reads better bare.
+fn quote(word: &str) -> String {
+    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=@%:,./".contains(c));
+    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
+}
+
+pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, String> {
+    let seconds = value.as_f64().filter(|seconds| *seconds > 0.0);
+    let seconds = seconds.ok_or("The timeout must be a number of seconds above 0.")?;
+    Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT_SECONDS)))
+}
+
+fn present<'a>(entry: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
+    entry.get(key).filter(|value| !value.is_null())
+}
+
+fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {
+    match present(entry, key) {
+        None => Ok(None),
+        Some(Value::String(text)) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
+        Some(_) => Err(format!("\"{key}\" must be a string.")),
+    }
+}
+
+/// People write ports and flags without quotes.
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn pairs(entry: &Map<String, Value>, key: &str) -> Result<Vec<(String, String)>, String> {
+    let Some(value) = present(entry, key) else { return Ok(Vec::new()) };
+    let object = value.as_object().ok_or_else(|| format!("\"{key}\" must be an object of names and values."))?;
+    object
+        .iter()
+        .map(|(name, value)| match scalar(value) {
+            Some(value) => Ok((name.clone(), value)),
+            None => Err(format!("\"{name}\" in \"{key}\" must be a string.")),
+        })
+        .collect()
+}

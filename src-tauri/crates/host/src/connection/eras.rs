@@ -1,0 +1,35 @@
+//! Remembers the servers that `server/discover` costs a restart or a long wait. It is a cache: losing it loses time.
+
+use std::path::PathBuf;
+
+use crate::Profile;
+use crate::config::Address;
+use crate::text::digest;
+
+/// One empty file a server, so that the app and the command line need no lock.
+pub(crate) struct Eras {
+    folder: PathBuf,
+}
+
+impl Eras {
+    pub(crate) fn of(profile: &Profile) -> Self {
+        Self { folder: profile.data_dir().join("cache").join("skip-discover") }
+    }
+
+    pub(super) fn dislikes_probe(&self, address: &Address) -> bool {
+        self.marker(address).exists()
+    }
+
+    pub(super) fn set_dislikes_probe(&self, address: &Address, dislikes: bool) {
+        let marker = self.marker(address);
+        let _ = if dislikes {
+            std::fs::create_dir_all(&self.folder).and_then(|()| std::fs::write(marker, ""))
+        } else {
+            std::fs::remove_file(marker)
+        };
+    }
+
+    fn marker(&self, address: &Address) -> PathBuf {
+        self.folder.join(digest(address.display()))
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds the era that a server speaks.
+//!
+//! Asking with `server/discover` can make an older server exit, hang or fail, and some servers accept `initialize` only
+//! in a fresh process. So each further try starts a new transport.
+
+use std::time::{Duration, Instant};
+
+use rmcp::model::ProtocolVersion;
+use rmcp::service::ClientLifecycleMode;
+
+use super::{ConnectError, Eras, Session, Trouble};
+use crate::api::Protocol;
+use crate::config::{Address, Entry, variables};
+use crate::ending::Ending;
+use crate::process::SearchPath;
+use crate::questions::Questions;
+
+/// Enough for `npx` to fetch a package.
+const START_DEADLINE: Duration = Duration::from_secs(60);
+const SHORTEST_START_DEADLINE: Duration = Duration::from_secs(20);
+/// How long an unanswered `server/discover` is given. On stdio rmcp waits as long.
+const PROBE_DEADLINE: Duration = Duration::from_secs(10);
+
+pub(crate) struct Connector {
+    pub(crate) questions: Questions,
+    pub(crate) search: SearchPath,
+    pub(crate) eras: Eras,
+}
+
+impl Connector {
+    pub(crate) async fn connect(
+        &self,
+        server: &str,
+        entry: &Entry,
+        stop: &Ending<String>,
+    ) -> Result<Session, ConnectError> {
+        let address = variables::expand(&entry.address).map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
+        let deadline = entry.timeout.map_or(START_DEADLINE, |timeout| timeout.max(SHORTEST_START_DEADLINE));
+        let attempt = |lifecycle: ClientLifecycleMode, deadline: Duration| {
+            self.attempt(server, &address, lifecycle, deadline, stop)
+        };
+        let modern = || vec![ProtocolVersion::V_2026_07_28];
+        let discover = || attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, deadline);
+        let initialize = || attempt(ClientLifecycleMode::Initialize, deadline);
+        let is_final = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Unreachable;
+
+        match entry.protocol {
+            Protocol::V2025 => return initialize().await.map_err(pinned),
+            Protocol::V2026 => return discover().await.map_err(pinned),
+            Protocol::Auto => {}
+        }
+        if self.eras.dislikes_probe(&entry.address) {
+            match initialize().await {
+                Err(error) if !is_final(&error) => self.eras.set_dislikes_probe(&entry.address, false),
+                outcome => return outcome,
+            }
+        }
+
+        let started = Instant::now();
+        let is_process = matches!(address, Address::Command(_));
+        let probe = if is_process {
+            attempt(ClientLifecycleMode::Auto { preferred_versions: modern(), legacy_version: None }, deadline).await
+        } else {
+            attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, PROBE_DEADLINE).await
+        };
+        let probe_was_costly = started.elapsed() >= PROBE_DEADLINE || is_process && probe.is_err();
+        let session = match probe {
+            Ok(session) => session,
+            Err(error) if is_final(&error) => return Err(error),
+            // It started too slowly for the probe, then turned down the `initialize` that followed.
+            Err(error) if is_process && error.kind == Trouble::Rejected => match discover().await {
+                Err(error) if !is_final(&error) => initialize().await?,
+                outcome => outcome?,
+            },
+            Err(first) => match initialize().await {
+                Err(error) if error.kind == Trouble::Rejected && first.kind == Trouble::Silent => discover().await?,
+                outcome => outcome?,
+            },
+        };
+        if probe_was_costly && !session.connection.modern {
+            self.eras.set_dislikes_probe(&entry.address, true);
+        }
+        Ok(session)
+    }
+}
+
+fn pinned(mut error: ConnectError) -> ConnectError {
+    if error.kind == Trouble::Rejected {
+        error.cause += " Its \"protocol\" is fixed; try \"auto\".";
+    }
+    error
+}

@@ -1,0 +1,151 @@
+//! Sends what a server says unasked to where it belongs.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use rmcp::model::{ClientRequest, GetExtensions, GetMeta, RequestId};
+use serde_json::{Value, json};
+use tokio::sync::{Notify, watch};
+
+use crate::api::Progress;
+use crate::calls::LiveCall;
+use crate::ending::Ending;
+use crate::questions::{Asker, Questions};
+use crate::text::shorten;
+use crate::wire::{Listener, PushedQuestion};
+
+const REMEMBERED_COMPLETIONS: usize = 64;
+
+struct Sent {
+    id: RequestId,
+    progress_token: Value,
+    call: Weak<LiveCall>,
+}
+
+/// One flag a list, so that a burst of changes costs one reload.
+#[derive(Default)]
+pub(crate) struct ListChanges {
+    pub(crate) tools: Notify,
+    pub(crate) prompts: Notify,
+    pub(crate) resources: Notify,
+}
+
+pub(crate) struct Inbox {
+    pub(crate) server: String,
+    pub(crate) questions: Questions,
+    pub(crate) closed: Ending<String>,
+    pub(crate) changed: ListChanges,
+    /// Some task's status changed.
+    pub(crate) task_changed: Notify,
+    sent: Mutex<Vec<Sent>>,
+    /// The server's open questions by request id, each with the way to withdraw it.
+    pub(super) open: Mutex<HashMap<String, Ending<String>>>,
+    /// A completion notice can arrive before the error that names its link.
+    completed_links: watch::Sender<VecDeque<String>>,
+}
+
+impl Inbox {
+    pub(super) fn new(server: &str, questions: Questions) -> Arc<Self> {
+        let (closed, changed, task_changed, sent, open, completed_links) = Default::default();
+        Arc::new(Self {
+            server: server.to_owned(),
+            questions,
+            closed,
+            changed,
+            task_changed,
+            sent,
+            open,
+            completed_links,
+        })
+    }
+
+    /// Never returns for a link without an id.
+    pub(crate) async fn link_completed(&self, id: Option<&str>) {
+        let Some(id) = id else { return std::future::pending().await };
+        let _ = self.completed_links.subscribe().wait_for(|ids| ids.iter().any(|done| done == id)).await;
+        self.completed_links.send_modify(|ids| ids.retain(|done| done != id));
+    }
+
+    pub(crate) fn running_calls(&self) -> usize {
+        self.calls(|_| true).len()
+    }
+
+    fn calls(&self, matches: impl Fn(&Sent) -> bool) -> Vec<Arc<LiveCall>> {
+        let mut calls: Vec<_> = self.sent.lock().iter().filter(|sent| matches(sent)).filter_map(running).collect();
+        calls.sort_by_key(|call| call.id);
+        calls.dedup_by_key(|call| call.id);
+        calls
+    }
+}
+
+fn running(sent: &Sent) -> Option<Arc<LiveCall>> {
+    sent.call.upgrade().filter(|call| call.ended.reason().is_none())
+}
+
+/// Servers send ids back as strings as well as numbers.
+pub(super) fn id_key(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
+}
+
+impl Listener for Inbox {
+    fn sending(&self, id: &RequestId, request: &ClientRequest) {
+        if let Some(call) = request.extensions().get::<Arc<LiveCall>>() {
+            let progress_token = json!(request.get_meta().get_progress_token());
+            let mut sent = self.sent.lock();
+            sent.retain(|sent| running(sent).is_some());
+            sent.push(Sent { id: id.clone(), progress_token, call: Arc::downgrade(call) });
+        }
+    }
+
+    fn question(self: Arc<Self>, question: PushedQuestion) {
+        let calls = self.calls(|sent| question.within.as_ref().is_none_or(|within| *within == sent.id));
+        let asker = Asker { server: self.server.clone(), calls };
+        super::pushed::ask(self, asker, question);
+    }
+
+    fn notification(&self, method: &str, params: &Value) {
+        match method {
+            "notifications/progress" => {
+                let token = id_key(&params["progressToken"]);
+                for call in self.calls(|sent| id_key(&sent.progress_token) == token) {
+                    let message = params["message"].as_str().map(|message| shorten(message, 500));
+                    call.report(Progress {
+                        done: params["progress"].as_f64(),
+                        total: params["total"].as_f64(),
+                        message,
+                    });
+                }
+            }
+            "notifications/cancelled" => {
+                if let Some(question) = self.open.lock().get(&id_key(&params["requestId"])) {
+                    question.end(cancellation_sentence(params["reason"].as_str().unwrap_or_default()));
+                }
+            }
+            "notifications/elicitation/complete" => self.completed_links.send_modify(|ids| {
+                ids.extend(params["elicitationId"].as_str().map(str::to_owned));
+                ids.drain(..ids.len().saturating_sub(REMEMBERED_COMPLETIONS));
+            }),
+            "notifications/tools/list_changed" => self.changed.tools.notify_one(),
+            "notifications/prompts/list_changed" => self.changed.prompts.notify_one(),
+            "notifications/resources/list_changed" => self.changed.resources.notify_one(),
+            "notifications/tasks" | "notifications/tasks/status" => self.task_changed.notify_waiters(),
+            _ => {}
+        }
+    }
+
+    fn broke(&self, reason: &str) {
+        self.closed.end(reason.to_owned());
+    }
+}
+
+fn cancellation_sentence(reason: &str) -> String {
+    let lowercase = reason.to_lowercase();
+    if lowercase.contains("timed out") || lowercase.contains("timeout") {
+        "The server timed out waiting for an answer and cancelled the question.".to_owned()
+    } else if reason.trim().is_empty() {
+        "The server cancelled the question.".to_owned()
+    } else {
+        format!("The server cancelled the question: {}", shorten(reason.trim(), 200))
+    }
+}

@@ -1,0 +1,72 @@
+//! One live connection to one server: requests out, and questions and notifications in.
+
+mod attempt;
+mod eras;
+mod handshake;
+mod inbox;
+mod pushed;
+
+use std::sync::Arc;
+
+use rmcp::model::{ClientRequest, CustomRequest};
+use rmcp::service::{PeerRequestOptions, RequestHandle};
+use rmcp::{Peer, RoleClient};
+use serde_json::Value;
+
+pub(crate) use self::attempt::{ConnectError, Session, Trouble};
+pub(crate) use self::eras::Eras;
+pub(crate) use self::handshake::Connector;
+pub(crate) use self::inbox::Inbox;
+use crate::calls::LiveCall;
+use crate::wire::{Fault, unseal_result};
+
+pub(crate) struct Connection {
+    peer: Peer<RoleClient>,
+    pub(crate) inbox: Arc<Inbox>,
+    pub(crate) protocol: String,
+    /// Whether `protocol` is of the 2026 era.
+    pub(crate) modern: bool,
+    pub(crate) product: Option<String>,
+    pub(crate) capabilities: Value,
+    /// A process that stops replying is about to be reported as exited; a URL has no such report.
+    is_process: bool,
+}
+
+impl Connection {
+    /// Dropping the future cancels the request. With `call`, its progress and questions go to that call.
+    pub(crate) async fn request(
+        &self,
+        method: &str,
+        params: Value,
+        call: Option<&Arc<LiveCall>>,
+    ) -> Result<Value, Fault> {
+        let mut request = CustomRequest::new(method, Some(params));
+        if let Some(call) = call {
+            request.extensions.insert(call.clone());
+        }
+        match self.exchange(ClientRequest::CustomRequest(request)).await {
+            Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
+            outcome => outcome,
+        }
+    }
+
+    async fn exchange(&self, request: ClientRequest) -> Result<Value, Fault> {
+        let mut unanswered = Unanswered(None);
+        let handle =
+            unanswered.0.insert(self.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?);
+        let reply = (&mut handle.rx).await;
+        unanswered.0 = None;
+        let result = reply.map_err(|_| Fault::ReplyLost)??;
+        unseal_result(result).map_err(|cause| Fault::Other(format!("The server's reply cannot be read: {cause}.")))
+    }
+}
+
+struct Unanswered(Option<RequestHandle<RoleClient>>);
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
+        if let (Some(handle), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current()) {
+            runtime.spawn(handle.cancel(Some("The client stopped waiting.".to_owned())));
+        }
+    }
+}

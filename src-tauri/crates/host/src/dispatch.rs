@@ -1,0 +1,154 @@
+//! Carries out each [`Request`]. The window and the test bridge share it.
+
+use std::sync::Arc;
+
+use midcall_form::{Draft, Link};
+use serde_json::{Map, Value, json};
+
+use crate::api::{CallId, FormRef, ItemKind, Offer, Reply, Request, Target};
+use crate::config::{ConfigFile, draft, entry_mut, paste, save, unknown_server};
+use crate::servers::Item;
+use crate::{ErrorCode, Host, HostError, Result};
+
+const FIRST_DEMO_TOOL: &str = "plan_trip";
+
+impl Host {
+    /// An `Edit` or an `Answer` is done before the first await, so these apply in the order that they are polled.
+    pub async fn dispatch(&self, request: Request) -> Result<Reply> {
+        let done = |()| Reply::Done;
+        match request {
+            Request::ReadServers { text } => paste::read(&text, &self.servers.file.read()?).map(Reply::ReadServers),
+            Request::OpenServer { name } => {
+                let entries = self.servers.file.read()?;
+                let draft = draft::from_entry(&name, entries.get(&name).ok_or_else(|| unknown_server(&name))?);
+                let unfit =
+                    |cause: String| HostError::new(ErrorCode::Config, format!("{cause} Correct it in mcp.json."));
+                Ok(Reply::OpenServer(Box::new(draft.map_err(unfit)?)))
+            }
+            Request::SaveServers { servers, replaces, approved } => {
+                let saving = self.change_config(move |file| save::save(file, &servers, replaces.as_deref(), &approved));
+                saving.await.map(Reply::SaveServers)
+            }
+            Request::EnableServer { name, enabled } => self.enable_server(name, enabled).await.map(done),
+            Request::RestartServer { name } => self.servers.restart(&name).map(done),
+            Request::RemoveServer { name } => {
+                let remove = move |file: &ConfigFile| {
+                    file.edit(|entries| entries.shift_remove(&name).map(drop).ok_or_else(|| unknown_server(&name)))
+                };
+                self.change_config(remove).await.map(done)
+            }
+            Request::AddDemo => self.add_demo().await.map(Reply::AddDemo),
+
+            Request::OpenArguments { target } => {
+                let item = self.item(&target)?;
+                let draft = self.argument_drafts.open(&target, item.form());
+                Ok(Reply::OpenArguments { form: (**item.form().model()).clone(), draft })
+            }
+            Request::Edit { form: FormRef::Question { id }, field, input } => {
+                self.questions.edit(id, field, input).map(Reply::Edit)
+            }
+            Request::Edit { form: FormRef::Arguments { target }, field, input } => {
+                Ok(Reply::Edit(self.argument_drafts.edit(&target, self.item(&target)?.form(), field, &input)))
+            }
+            Request::StartCall { target, draft } => {
+                let arguments = self.arguments(&target, &draft)?;
+                self.start_call(target, arguments).map(Reply::StartCall)
+            }
+            Request::StopCall { id } => self.calls.stop(id).map(done),
+            Request::RunAgain { id } => self.run_again(id).await.map(Reply::RunAgain),
+            Request::DismissCall { id } => self.calls.dismiss(id).map(done),
+
+            Request::Answer { id, answer } => self.questions.answer(id, answer).map(done),
+            Request::DeclineAll { server } => {
+                self.questions.decline_all(&server);
+                Ok(Reply::Done)
+            }
+
+            Request::ReadLink { url } => Ok(Reply::ReadLink(link(&url)?.model)),
+            Request::OpenLink { url } => self.browser.open(&link(&url)?.url).map(done),
+        }
+    }
+
+    /// Off the runtime's threads, since another process may hold the file's lock.
+    async fn change_config<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&ConfigFile) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let file = self.servers.file.clone();
+        let outcome = tokio::task::spawn_blocking(move || change(&file)).await;
+        self.servers.reload();
+        outcome.map_err(|error| HostError::new(ErrorCode::System, format!("The change was not saved: {error}.")))?
+    }
+
+    async fn change_entry(
+        &self,
+        name: String,
+        change: impl FnOnce(&mut Map<String, Value>) + Send + 'static,
+    ) -> Result<()> {
+        self.change_config(move |file| file.edit(|entries| entry_mut(entries, &name).map(change))).await
+    }
+
+    async fn enable_server(&self, name: String, enabled: bool) -> Result<()> {
+        let change = move |entry: &mut Map<String, Value>| {
+            entry.insert("enabled".to_owned(), json!(enabled));
+        };
+        self.change_entry(name, change).await
+    }
+
+    async fn add_demo(&self) -> Result<Target> {
+        let add = |file: &ConfigFile| {
+            file.edit(|entries| {
+                let demo = json!({ "command": "midcall", "args": ["demo"] });
+                let is_demo = |entry: &Value| entry["command"] == demo["command"] && entry["args"] == demo["args"];
+                if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| is_demo(entry)) {
+                    entry["enabled"] = json!(true);
+                    return Ok(name.clone());
+                }
+                let name = paste::free_name("demo", &entries.keys().cloned().collect::<Vec<_>>());
+                entries.insert(name.clone(), demo);
+                Ok(name)
+            })
+        };
+        let server = self.change_config(add).await?;
+        self.servers.get(&server)?.connection().await?;
+        Ok(Target { server, kind: ItemKind::Tool, name: FIRST_DEMO_TOOL.to_owned() })
+    }
+
+    fn item(&self, target: &Target) -> Result<Arc<Item>> {
+        let gone = || HostError::new(ErrorCode::Gone, format!("{} no longer offers {}.", target.server, target.name));
+        self.servers.get(&target.server)?.item(target.kind, &target.name).ok_or_else(gone)
+    }
+
+    fn arguments(&self, target: &Target, draft: &Draft) -> Result<Map<String, Value>> {
+        // A result can link to a resource that is not listed.
+        if target.kind == ItemKind::Resource {
+            return Ok(Map::new());
+        }
+        let item = self.item(target)?;
+        if !self.argument_drafts.is_current(target, item.form()) {
+            let advice = "The server changed this tool's arguments. Open it again to see them.";
+            return Err(HostError::new(ErrorCode::Gone, advice));
+        }
+        let arguments = item.form().answer(draft).map_err(HostError::in_fields)?;
+        self.argument_drafts.forget_secrets(target, item.form());
+        Ok(arguments)
+    }
+
+    async fn run_again(&self, id: CallId) -> Result<CallId> {
+        let (target, arguments, offer) = self.calls.to_run_again(id)?;
+        if let Some(Offer::SwitchProtocol { to }) = offer {
+            let switch = move |entry: &mut Map<String, Value>| {
+                entry.insert("protocol".to_owned(), json!(to));
+            };
+            self.change_entry(target.server.clone(), switch).await?;
+        }
+        if offer.is_some() && !self.calls.take_offer(id) {
+            return Err(HostError::new(ErrorCode::Gone, "The call is already running again."));
+        }
+        self.start_call(target, arguments)
+    }
+}
+
+fn link(url: &str) -> Result<Link> {
+    Link::parse(url).map_err(|refusal| HostError::new(ErrorCode::Invalid, refusal.to_string()))
+}

@@ -1,0 +1,91 @@
+//! The host as the app and the command line hold it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::api::{CallId, Event, Protocol, Target};
+use crate::browser::{Browser, SystemBrowser};
+use crate::calls::{ArgumentDrafts, Calls};
+use crate::config::ConfigFile;
+use crate::connection::{Connector, Eras};
+use crate::events::Events;
+use crate::process::SearchPath;
+use crate::questions::Questions;
+use crate::servers::Servers;
+use crate::{Profile, Result};
+
+pub struct Options {
+    pub profile: Profile,
+    /// The program that serves the demo when it is run with the argument `demo`.
+    pub own_program: PathBuf,
+    /// Without one, the OS's usual opener is run. `BROWSER` comes before both.
+    pub system_browser: Option<SystemBrowser>,
+}
+
+/// Cheap to clone. Its methods need a tokio runtime.
+#[derive(Clone)]
+pub struct Host {
+    events: Events,
+    pub(crate) browser: Browser,
+    pub(crate) servers: Arc<Servers>,
+    pub(crate) questions: Questions,
+    pub(crate) calls: Calls,
+    pub(crate) argument_drafts: Arc<ArgumentDrafts>,
+}
+
+impl Host {
+    /// Starts no server.
+    pub fn new(options: Options) -> Self {
+        let events = Events::default();
+        let browser = Browser(options.system_browser);
+        let questions = Questions::new(events.clone(), browser.clone());
+        let search = SearchPath::new(options.own_program);
+        let connector = Connector { questions: questions.clone(), search, eras: Eras::of(&options.profile) };
+        let servers = Servers::new(ConfigFile::of(&options.profile), connector, events.clone());
+        let calls = Calls::new(events.clone());
+        Self { events, browser, servers, questions, calls, argument_drafts: Arc::default() }
+    }
+
+    /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
+    pub fn start_all(&self) {
+        self.servers.start_all();
+    }
+
+    /// Connects one server, by name or URL, and gives the name that calls use.
+    pub async fn connect(&self, server: &str) -> Result<String> {
+        self.connect_with(server, None).await
+    }
+
+    /// `protocol` overrides the entry's for this connection.
+    pub async fn connect_with(&self, server: &str, protocol: Option<Protocol>) -> Result<String> {
+        self.servers.start_one(server, protocol)?.connection().await?;
+        Ok(server.to_owned())
+    }
+
+    /// A connected server's MCP tool objects, unchanged.
+    pub fn tools(&self, server: &str) -> Result<Vec<Value>> {
+        self.servers.get(server)?.tools()
+    }
+
+    /// The arguments go to the server unchecked. The outcome arrives as an [`Event::Call`].
+    pub fn start_call(&self, target: Target, arguments: Map<String, Value>) -> Result<CallId> {
+        Ok(self.calls.start(self.servers.get(&target.server)?, target, arguments))
+    }
+
+    /// An [`Event::Snapshot`], then every change.
+    pub fn subscribe(&self) -> UnboundedReceiver<Event> {
+        self.events.watch(|| {
+            let (config, servers, catalogs) = self.servers.snapshot();
+            let (questions, ended) = self.questions.snapshot();
+            Event::Snapshot { config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
+        })
+    }
+
+    /// Ends every call and connection, and returns when no child process is left.
+    pub async fn shutdown(&self) {
+        self.servers.shutdown().await;
+    }
+}

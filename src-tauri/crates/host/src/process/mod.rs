@@ -1,0 +1,80 @@
+//! A server's process, with all that it starts. None of them outlives Midcall.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+mod output;
+mod path;
+
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+pub(crate) use self::output::OutputTail;
+pub(crate) use self::path::SearchPath;
+use crate::config::Command;
+
+/// How long a server gets after its stdin closes, and again after it is asked to terminate.
+const GRACE: Duration = Duration::from_millis(1000);
+
+pub(crate) struct Process {
+    child: Box<dyn ChildWrapper>,
+    family: os::Family,
+    stderr_reader: JoinHandle<()>,
+}
+
+impl Process {
+    pub(crate) async fn spawn(
+        command: &Command,
+        search: &SearchPath,
+        tail: &OutputTail,
+    ) -> Result<(Self, ChildStdin, ChildStdout), String> {
+        if let Some(cwd) = command.cwd.as_deref().filter(|cwd| !Path::new(cwd).is_dir()) {
+            return Err(format!("The working folder {cwd} does not exist."));
+        }
+        let (program, path) = search.find(command).await?;
+        let mut wrapped = CommandWrap::with_new(&program, |child| {
+            child.args(&command.args).envs(command.env.iter().cloned()).env("PATH", path);
+            child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+            if let Some(cwd) = &command.cwd {
+                child.current_dir(cwd);
+            }
+        });
+        let (mut child, family) =
+            os::spawn(&mut wrapped).map_err(|error| format!("{} did not start: {error}.", program.display()))?;
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (child.stdin().take(), child.stdout().take(), child.stderr().take())
+        else {
+            return Err(format!("{} started without pipes.", program.display()));
+        };
+        Ok((Self { child, family, stderr_reader: tokio::spawn(tail.clone().follow(stderr)) }, stdin, stdout))
+    }
+
+    /// Waits for the server itself to end, and says how it did.
+    pub(crate) async fn exit(&mut self) -> String {
+        match os::wait(self.child.as_mut()).await {
+            Ok(status) => match status.code() {
+                Some(code) => format!("The server exited with status {code}."),
+                None => format!("The server exited ({status})."),
+            },
+            Err(error) => format!("The server was lost: {error}."),
+        }
+    }
+
+    /// Call once its stdin is closed. Afterwards the tail holds its last words.
+    pub(crate) async fn stop(mut self) {
+        if timeout(GRACE, self.exit()).await.is_err() {
+            self.family.terminate();
+            let _ = timeout(GRACE, self.exit()).await;
+        }
+        self.family.kill(self.child.as_mut());
+        let _ = timeout(GRACE, self.exit()).await;
+        let _ = timeout(GRACE / 4, &mut self.stderr_reader).await;
+        self.stderr_reader.abort();
+    }
+}

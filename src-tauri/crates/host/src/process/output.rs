@@ -1,0 +1,51 @@
+//! The last lines that a server printed, kept to explain a failure.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+
+use crate::text::shorten;
+
+const LINES: usize = 30;
+const LINE_LENGTH: usize = 500;
+const READ_AT_ONCE: u64 = 64 * 1024;
+
+#[derive(Clone, Default)]
+pub(crate) struct OutputTail(Arc<Mutex<VecDeque<String>>>);
+
+impl OutputTail {
+    pub(crate) fn lines(&self) -> Vec<String> {
+        self.0.lock().iter().cloned().collect()
+    }
+
+    pub(crate) fn push(&self, line: &str) {
+        let line = without_colours(shorten(line.trim_end(), LINE_LENGTH));
+        if line.is_empty() {
+            return;
+        }
+        let mut lines = self.0.lock();
+        if lines.len() == LINES {
+            lines.pop_front();
+        }
+        lines.push_back(line);
+    }
+
+    /// Reads to the end, so that a talkative server never blocks on a full pipe.
+    pub(super) async fn follow(self, output: impl AsyncRead + Unpin) {
+        let mut output = BufReader::new(output);
+        let mut line = Vec::new();
+        while (&mut output).take(READ_AT_ONCE).read_until(b'\n', &mut line).await.is_ok_and(|read| read > 0) {
+            self.push(&String::from_utf8_lossy(&line));
+            line.clear();
+        }
+    }
+}
+
+fn without_colours(line: String) -> String {
+    let mut parts = line.split("\u{1b}[");
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, text)| text));
+    std::iter::once(first).chain(rest).collect()
+}

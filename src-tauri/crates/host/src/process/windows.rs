@@ -1,0 +1,36 @@
+//! Job objects. Windows ends a job's processes when its last handle closes, however Midcall ends.
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitStatus;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
+
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+pub(super) struct Family;
+
+pub(super) fn spawn(command: &mut CommandWrap) -> io::Result<(Box<dyn ChildWrapper>, Family)> {
+    let mut flags = CreationFlags(Default::default());
+    flags.0.0 = CREATE_NO_WINDOW;
+    Ok((command.wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?, Family))
+}
+
+/// The job's own `wait` would also wait for whatever the server left behind.
+pub(super) async fn wait(child: &mut dyn ChildWrapper) -> io::Result<ExitStatus> {
+    child.inner_mut().wait().await
+}
+
+impl Family {
+    /// A process without a console has no gentler way to be told than its closed stdin.
+    pub(super) fn terminate(&self) {}
+
+    pub(super) fn kill(&self, leader: &mut dyn ChildWrapper) {
+        let _ = leader.start_kill();
+    }
+}
+
+/// Programs started from Explorer already have the user's whole `PATH`.
+pub(super) async fn login_path() -> Option<OsString> {
+    None
+}

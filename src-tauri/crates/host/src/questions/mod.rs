@@ -1,0 +1,139 @@
+//! The one queue that every question goes through: ask, answer and watch.
+
+mod pending;
+mod queue;
+
+use std::sync::Arc;
+
+use midcall_form::{Draft, FieldCheck, Form, Input, Request, RequestKind};
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+
+pub(crate) use self::pending::{Asker, Pending, Response};
+use self::queue::Queue;
+use crate::api::{Answer, EndedQuestion, Outcome, QuestionBody, QuestionId, QuestionView};
+use crate::browser::Browser;
+use crate::calls::CallEnd;
+use crate::events::Events;
+use crate::{ErrorCode, HostError, Result};
+
+const WAITING_PER_SERVER: usize = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Questions {
+    queue: Arc<Mutex<Queue>>,
+    browser: Browser,
+}
+
+impl Questions {
+    pub(crate) fn new(events: Events, browser: Browser) -> Self {
+        Self { queue: Arc::new(Mutex::new(Queue::new(events))), browser }
+    }
+
+    /// Reads a request's params. An unusable one goes into the history, and the error is the reason.
+    pub(crate) fn read(&self, asker: &Asker, params: &Value) -> std::result::Result<Request, String> {
+        let message = params["message"].as_str().unwrap_or_default();
+        midcall_form::read(params).request.map_err(|refusal| self.refuse(asker, message, refusal.to_string()))
+    }
+
+    pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: String) -> String {
+        self.queue.lock().record_refusal(asker, message, reason.clone());
+        reason
+    }
+
+    /// `opened` skips the consent of a link that the person has already opened.
+    pub(crate) fn ask(&self, asker: &Asker, request: Request, opened: bool) -> std::result::Result<Pending, String> {
+        if self.queue.lock().waiting_from(&asker.server) >= WAITING_PER_SERVER {
+            let reason = "This server already has 1,000 questions waiting, which is the limit.".to_owned();
+            return Err(self.refuse(asker, &request.message, reason));
+        }
+        Ok(Pending::enqueue(self.clone(), asker.clone(), request, opened))
+    }
+
+    /// A bad answer leaves the question open, and the first good one wins.
+    pub(crate) fn answer(&self, id: QuestionId, answer: Answer) -> Result<()> {
+        let (request, opened) = self.request(id)?;
+        let response = match (answer, &request.kind) {
+            (Answer::Submit { draft }, RequestKind::Form(form)) => {
+                Response::Accept { content: form.answer(&draft).map_err(HostError::in_fields)?, draft }
+            }
+            (Answer::Content(content), RequestKind::Form(form)) => {
+                let content = checked(form, content)?;
+                Response::Accept { draft: form.draft_from(&content), content }
+            }
+            (Answer::Open, RequestKind::Link(link)) => {
+                self.browser.open(&link.url)?;
+                self.queue.lock().mark_opened(id);
+                return Ok(());
+            }
+            (Answer::Continue, RequestKind::Link(_)) if opened => Response::Continue,
+            (Answer::Decline, _) => Response::Decline,
+            (Answer::Cancel, _) => Response::Cancel,
+            _ => return Err(HostError::new(ErrorCode::Invalid, "This question does not take that kind of answer.")),
+        };
+        self.settle(id, response)
+    }
+
+    pub(crate) fn decline_all(&self, server: &str) {
+        for question in self.snapshot().0.iter().filter(|question| question.server == server) {
+            // One that ended meanwhile needs no answer.
+            let _ = self.settle(question.id, Response::Decline);
+        }
+    }
+
+    fn settle(&self, id: QuestionId, response: Response) -> Result<()> {
+        let outcome = match response {
+            Response::Decline => Outcome::Declined,
+            Response::Cancel => Outcome::Cancelled,
+            _ => Outcome::Accepted,
+        };
+        let backs_out = outcome != Outcome::Accepted;
+        let waiting = self.queue.lock().end(id, outcome).ok_or_else(gone)?;
+        // The server already has its consent, so backing out of an opened link can only mean the call.
+        if backs_out
+            && waiting.is_opened()
+            && let [call] = &waiting.asker.calls[..]
+        {
+            call.ended.end(CallEnd::Stopped);
+        }
+        let _ = waiting.responses.send(response);
+        Ok(())
+    }
+
+    pub(crate) fn edit(&self, id: QuestionId, field: usize, input: Input) -> Result<FieldCheck> {
+        let (request, _) = self.request(id)?;
+        let RequestKind::Form(form) = &request.kind else { return Err(gone()) };
+        if let Some(QuestionBody::Form { draft, .. }) =
+            self.queue.lock().get_mut(id).map(|waiting| &mut waiting.view.body)
+        {
+            save_input(form, draft, field, &input);
+        }
+        Ok(form.check_input(field, &input))
+    }
+
+    pub(crate) fn snapshot(&self) -> (Vec<QuestionView>, Vec<EndedQuestion>) {
+        self.queue.lock().snapshot()
+    }
+
+    fn request(&self, id: QuestionId) -> Result<(Arc<Request>, bool)> {
+        self.queue.lock().get_mut(id).map(|waiting| (waiting.request.clone(), waiting.is_opened())).ok_or_else(gone)
+    }
+}
+
+pub(crate) fn save_input(form: &Form, draft: &mut Draft, field: usize, input: &Input) {
+    if field < form.model().fields.len() {
+        draft.0.insert(field, input.clone());
+    }
+}
+
+fn checked(form: &Form, content: Value) -> Result<Map<String, Value>> {
+    let errors = form.validate(&content);
+    match content {
+        Value::Object(content) if errors.is_empty() => Ok(content),
+        _ => Err(HostError::in_fields(errors)),
+    }
+}
+
+fn gone() -> HostError {
+    HostError::new(ErrorCode::Gone, "This question is no longer waiting.")
+}

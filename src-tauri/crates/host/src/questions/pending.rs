@@ -1,0 +1,146 @@
+//! The asker's hold on a question. Dropping it withdraws the question.
+
+use std::sync::Arc;
+
+use midcall_form::{Draft, Link, Request, RequestKind};
+use serde_json::{Map, Value, json};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use super::Questions;
+use super::queue::Start;
+use crate::api::{Outcome, QuestionBody, QuestionId};
+use crate::calls::{CallEnd, LiveCall};
+
+#[derive(Clone)]
+pub(crate) struct Asker {
+    pub(crate) server: String,
+    /// The calls that may be asking. Over stdio a 2025 server does not say which.
+    pub(crate) calls: Vec<Arc<LiveCall>>,
+}
+
+impl Asker {
+    pub(crate) fn call(&self) -> Option<&Arc<LiveCall>> {
+        self.calls.first().filter(|_| self.calls.len() == 1)
+    }
+
+    pub(super) fn tool(&self) -> Option<String> {
+        let title = &self.calls.first()?.title;
+        self.calls.iter().all(|call| call.title == *title).then(|| title.clone())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Response {
+    Accept {
+        content: Map<String, Value>,
+        draft: Draft,
+    },
+    /// The person consented to a link. The question stays until they are done on the page.
+    Opened,
+    Continue,
+    Decline,
+    Cancel,
+}
+
+impl Response {
+    /// The `ElicitResult` for the server.
+    pub(crate) fn to_result(&self) -> Value {
+        match self {
+            Self::Accept { content, .. } => json!({ "action": "accept", "content": content }),
+            Self::Opened | Self::Continue => json!({ "action": "accept" }),
+            Self::Decline => json!({ "action": "decline" }),
+            Self::Cancel => json!({ "action": "cancel" }),
+        }
+    }
+
+    pub(crate) fn accepts(&self) -> bool {
+        !matches!(self, Self::Decline | Self::Cancel)
+    }
+}
+
+pub(crate) struct Pending {
+    questions: Questions,
+    asker: Asker,
+    request: Arc<Request>,
+    id: QuestionId,
+    sender: UnboundedSender<Response>,
+    responses: UnboundedReceiver<Response>,
+    /// The last response, until the server is known to have it.
+    unconfirmed: Option<Response>,
+}
+
+impl Pending {
+    pub(super) fn enqueue(questions: Questions, asker: Asker, request: Request, opened: bool) -> Self {
+        let (sender, responses) = unbounded_channel();
+        let request = Arc::new(request);
+        let id = questions.queue.lock().add(&asker, &request, Start { opened, ..Start::default() }, sender.clone());
+        Self { questions, asker, request, id, sender, responses, unconfirmed: None }
+    }
+
+    pub(crate) fn link(&self) -> Option<&Link> {
+        match &self.request.kind {
+            RequestKind::Link(link) => Some(link),
+            _ => None,
+        }
+    }
+
+    /// Safe to cancel.
+    pub(crate) async fn response(&mut self) -> Response {
+        // `self.sender` keeps the channel open, so there is always a value.
+        let response = self.responses.recv().await.unwrap_or(Response::Cancel);
+        self.unconfirmed = Some(response.clone());
+        response
+    }
+
+    pub(crate) fn delivered(&mut self) {
+        self.unconfirmed = None;
+    }
+
+    /// Puts the question back with its answer in it, after that answer failed to reach the server.
+    pub(crate) fn ask_again(&mut self, reason: &str) {
+        let mut start = Start { undelivered: Some(reason.to_owned()), ..Start::default() };
+        match self.unconfirmed.take() {
+            Some(Response::Accept { draft, .. }) => start.draft = Some(draft),
+            Some(Response::Opened | Response::Continue) => start.opened = true,
+            _ => {}
+        }
+        let outcome = Outcome::Undelivered { reason: reason.to_owned() };
+        let mut queue = self.questions.queue.lock();
+        if queue.end(self.id, outcome.clone()).is_none() {
+            queue.record(self.id, &self.asker, &self.request.message, outcome);
+        }
+        while self.responses.try_recv().is_ok() {}
+        self.id = queue.add(&self.asker, &self.request, start, self.sender.clone());
+    }
+
+    /// Ends the question if it still waits. An opened link has had its answer, so it counts as accepted.
+    pub(crate) fn withdraw(&mut self, reason: String) {
+        let mut queue = self.questions.queue.lock();
+        let opened = queue.get_mut(self.id).is_some_and(|waiting| waiting.is_opened());
+        let succeeded = self.asker.calls.iter().all(|call| matches!(call.ended.reason(), None | Some(CallEnd::Done)));
+        let outcome =
+            if opened && succeeded { Outcome::Accepted } else { Outcome::Withdrawn { reason: reason.clone() } };
+        let draft = match queue.end(self.id, outcome).map(|waiting| waiting.view.body) {
+            Some(QuestionBody::Form { draft, .. }) => Some(draft),
+            _ => match (self.responses.try_recv().ok(), self.unconfirmed.take()) {
+                // The answer crossed the withdrawal and was never sent.
+                (Some(Response::Accept { draft, .. }), _) => {
+                    queue.record(self.id, &self.asker, &self.request.message, Outcome::Withdrawn { reason });
+                    Some(draft)
+                }
+                (_, Some(Response::Accept { draft, .. })) => Some(draft),
+                _ => None,
+            },
+        };
+        if let Some(draft) = draft {
+            queue.keep_draft(&self.asker.server, &self.request, &draft);
+        }
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        let end = self.asker.calls.iter().rev().find_map(|call| call.ended.reason());
+        self.withdraw(end.map_or_else(|| "The server no longer asks this.".to_owned(), CallEnd::into_sentence));
+    }
+}

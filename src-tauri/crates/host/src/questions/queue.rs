@@ -1,0 +1,170 @@
+//! What waits, what ended, and the drafts that outlive their question.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
+
+use midcall_form::{Draft, Request, RequestKind};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{Asker, Response};
+use crate::api::{EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
+use crate::calls::Asking;
+use crate::events::{Events, now};
+use crate::text::shorten;
+
+const HISTORY: usize = 200;
+const KEPT_DRAFTS: usize = 50;
+const SUMMARY_LENGTH: usize = 200;
+
+pub(super) struct Waiting {
+    pub(super) view: QuestionView,
+    pub(super) request: Arc<Request>,
+    pub(super) asker: Asker,
+    pub(super) responses: UnboundedSender<Response>,
+    _stopped_clocks: Vec<Asking>,
+}
+
+impl Waiting {
+    pub(super) fn is_opened(&self) -> bool {
+        matches!(self.view.body, QuestionBody::Link { opened: true, .. })
+    }
+}
+
+/// How a question starts out.
+#[derive(Default)]
+pub(super) struct Start {
+    pub(super) draft: Option<Draft>,
+    pub(super) opened: bool,
+    pub(super) undelivered: Option<String>,
+}
+
+struct KeptDraft {
+    server: String,
+    request: Arc<Request>,
+    draft: Draft,
+}
+
+pub(super) struct Queue {
+    events: Events,
+    last_id: QuestionId,
+    waiting: BTreeMap<QuestionId, Waiting>,
+    counts: HashMap<String, usize>,
+    ended: VecDeque<EndedQuestion>,
+    kept: VecDeque<KeptDraft>,
+}
+
+impl Queue {
+    pub(super) fn new(events: Events) -> Self {
+        let (waiting, counts, ended, kept) = Default::default();
+        Self { events, last_id: 0, waiting, counts, ended, kept }
+    }
+
+    pub(super) fn waiting_from(&self, server: &str) -> usize {
+        self.counts.get(server).copied().unwrap_or_default()
+    }
+
+    pub(super) fn get_mut(&mut self, id: QuestionId) -> Option<&mut Waiting> {
+        self.waiting.get_mut(&id)
+    }
+
+    pub(super) fn snapshot(&self) -> (Vec<QuestionView>, Vec<EndedQuestion>) {
+        (self.waiting.values().map(|waiting| waiting.view.clone()).collect(), self.ended.iter().cloned().collect())
+    }
+
+    pub(super) fn add(
+        &mut self,
+        asker: &Asker,
+        request: &Arc<Request>,
+        start: Start,
+        responses: UnboundedSender<Response>,
+    ) -> QuestionId {
+        let body = match &request.kind {
+            RequestKind::Form(form) => {
+                let draft = start.draft.or_else(|| self.take_kept_draft(&asker.server, request)).unwrap_or_default();
+                QuestionBody::Form { form: form.model().clone(), draft }
+            }
+            RequestKind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: start.opened },
+            RequestKind::Panel => {
+                QuestionBody::MissingPanel { handler_type: request.handler_type.clone().unwrap_or_default() }
+            }
+        };
+        self.last_id += 1;
+        let view = QuestionView {
+            id: self.last_id,
+            server: asker.server.clone(),
+            call: asker.call().map(|call| call.id),
+            tool: asker.tool(),
+            message: request.message.as_str().into(),
+            asked_at: now(),
+            undelivered: start.undelivered,
+            body,
+        };
+        self.events.emit(Event::Question { question: view.clone() });
+        *self.counts.entry(asker.server.clone()).or_default() += 1;
+        let _stopped_clocks = asker.calls.iter().map(|call| call.asking()).collect();
+        let waiting = Waiting { view, request: request.clone(), asker: asker.clone(), responses, _stopped_clocks };
+        self.waiting.insert(self.last_id, waiting);
+        self.last_id
+    }
+
+    pub(super) fn mark_opened(&mut self, id: QuestionId) {
+        let Some(waiting) = self.waiting.get_mut(&id) else { return };
+        if let QuestionBody::Link { opened: opened @ false, .. } = &mut waiting.view.body {
+            *opened = true;
+            self.events.emit(Event::Question { question: waiting.view.clone() });
+            let _ = waiting.responses.send(Response::Opened);
+        }
+    }
+
+    /// `None` when the question has already ended, so that each ends once.
+    pub(super) fn end(&mut self, id: QuestionId, outcome: Outcome) -> Option<Waiting> {
+        let waiting = self.waiting.remove(&id)?;
+        if let Some(count) = self.counts.get_mut(&waiting.view.server) {
+            *count -= 1;
+        }
+        self.record(id, &waiting.asker, &waiting.view.message, outcome);
+        Some(waiting)
+    }
+
+    pub(super) fn record_refusal(&mut self, asker: &Asker, message: &str, reason: String) {
+        self.last_id += 1;
+        self.record(self.last_id, asker, message, Outcome::Refused { reason });
+    }
+
+    /// Replaces any earlier record of `id`.
+    pub(super) fn record(&mut self, id: QuestionId, asker: &Asker, message: &str, outcome: Outcome) {
+        let summary = shorten(message.trim(), SUMMARY_LENGTH);
+        let ended =
+            EndedQuestion { id, server: asker.server.clone(), tool: asker.tool(), summary, ended_at: now(), outcome };
+        self.events.emit(Event::QuestionEnded { ended: ended.clone() });
+        self.ended.retain(|earlier| earlier.id != id);
+        push_capped(&mut self.ended, ended, HISTORY);
+    }
+
+    /// Keeps a draft, less its secrets, for when the server asks the same again.
+    pub(super) fn keep_draft(&mut self, server: &str, request: &Arc<Request>, draft: &Draft) {
+        let RequestKind::Form(form) = &request.kind else { return };
+        let draft = form.without_secrets(draft);
+        if !draft.0.is_empty() {
+            let kept = KeptDraft { server: server.to_owned(), request: request.clone(), draft };
+            push_capped(&mut self.kept, kept, KEPT_DRAFTS);
+        }
+    }
+
+    fn take_kept_draft(&mut self, server: &str, request: &Request) -> Option<Draft> {
+        let same = |kept: &KeptDraft| match (&kept.request.kind, &request.kind) {
+            (RequestKind::Form(earlier), RequestKind::Form(form)) => {
+                kept.server == server && kept.request.message == request.message && earlier.model() == form.model()
+            }
+            _ => false,
+        };
+        Some(self.kept.remove(self.kept.iter().rposition(same)?)?.draft)
+    }
+}
+
+fn push_capped<T>(items: &mut VecDeque<T>, item: T, cap: usize) {
+    if items.len() == cap {
+        items.pop_front();
+    }
+    items.push_back(item);
+}

@@ -1,0 +1,114 @@
+//! Reads a server's lists, every page, and reads them again when they change.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value, json};
+use tokio::sync::Notify;
+
+use super::{Server, Servers};
+use crate::api::ItemKind;
+use crate::connection::Connection;
+use crate::wire::Fault;
+
+const METHOD_NOT_FOUND: i32 = -32601;
+const MOST_PAGES: usize = 10_000;
+const MOST_ITEMS: usize = 100_000;
+/// A short `timeout` is meant for calls, and should not fail the list of a server that is still warming up.
+const SHORTEST_DEADLINE: Duration = Duration::from_secs(20);
+const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
+const FIRST_LISTEN_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_LISTEN_RETRY: Duration = Duration::from_secs(60);
+
+pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &Connection) {
+    load(servers, server, connection, ItemKind::Tool).await;
+}
+
+/// Loads the other lists, then keeps all of them current.
+pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Connection) {
+    let changed = &connection.inbox.changed;
+    changed.prompts.notify_one();
+    changed.resources.notify_one();
+    let reload = async |changed: &Notify, kinds: &[ItemKind]| loop {
+        changed.notified().await;
+        for kind in kinds {
+            load(servers, server, connection, *kind).await;
+        }
+        tokio::time::sleep(BETWEEN_RELOADS).await;
+    };
+    tokio::join!(
+        reload(&changed.tools, &[ItemKind::Tool]),
+        reload(&changed.prompts, &[ItemKind::Prompt]),
+        reload(&changed.resources, &[ItemKind::Resource, ItemKind::Template]),
+        listen(connection),
+    );
+}
+
+/// In the 2026 era, changes are told only to a client that asks for them.
+async fn listen(connection: &Connection) {
+    let lists = ["tools", "prompts", "resources"]
+        .into_iter()
+        .filter(|list| connection.capabilities[list]["listChanged"] == true);
+    let wanted: Map<String, Value> = lists.map(|list| (format!("{list}ListChanged"), json!(true))).collect();
+    let mut delay = FIRST_LISTEN_RETRY;
+    while connection.modern && !wanted.is_empty() {
+        let started = Instant::now();
+        match connection.request("subscriptions/listen", json!({ "notifications": wanted }), None).await {
+            Err(Fault::Rpc { .. }) => return,
+            Err(Fault::Unreachable(cause)) if connection.inbox.running_calls() == 0 => {
+                return connection.inbox.closed.end(cause);
+            }
+            _ => {}
+        }
+        delay = if started.elapsed() > LONGEST_LISTEN_RETRY { FIRST_LISTEN_RETRY } else { delay };
+        tokio::time::sleep(delay).await;
+        delay = (delay * 2).min(LONGEST_LISTEN_RETRY);
+        // What changed in the gap was not told.
+        let changed = &connection.inbox.changed;
+        [&changed.tools, &changed.prompts, &changed.resources].into_iter().for_each(Notify::notify_one);
+    }
+}
+
+async fn load(servers: &Servers, server: &Server, connection: &Connection, kind: ItemKind) {
+    let (capability, method, key) = match kind {
+        ItemKind::Tool => ("tools", "tools/list", "tools"),
+        ItemKind::Prompt => ("prompts", "prompts/list", "prompts"),
+        ItemKind::Resource => ("resources", "resources/list", "resources"),
+        ItemKind::Template => ("resources", "resources/templates/list", "resourceTemplates"),
+    };
+    let declared = connection.capabilities[capability].is_object();
+    // Some servers have tools without saying so.
+    let loaded = if declared || kind == ItemKind::Tool {
+        let deadline = server.patience().max(SHORTEST_DEADLINE);
+        let pages = tokio::time::timeout(deadline, read_pages(connection, method, key)).await;
+        match pages.unwrap_or_else(|_| Err(Fault::Other(format!("It took over {} s.", deadline.as_secs())))) {
+            Err(Fault::Rpc { code, .. }) if code == METHOD_NOT_FOUND || !declared => Ok(Vec::new()),
+            loaded => loaded.map_err(|fault| format!("The list of {capability} cannot be read. {fault}")),
+        }
+    } else {
+        Ok(Vec::new())
+    };
+    server.listing.lock().set(kind, loaded);
+    servers.publish_catalog(server);
+}
+
+async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Vec<Value>, Fault> {
+    let mut items = Vec::new();
+    let mut cursors = HashSet::new();
+    let mut params = json!({});
+    while cursors.len() < MOST_PAGES && items.len() <= MOST_ITEMS {
+        let mut page = match connection.request(method, params.clone(), None).await {
+            Err(Fault::ReplyLost) => connection.request(method, params, None).await?,
+            page => page?,
+        };
+        if let Some(Value::Array(more)) = page.get_mut(key) {
+            items.append(more);
+        }
+        // A cursor that comes back would never end the list.
+        match page["nextCursor"].as_str().filter(|cursor| cursors.insert((*cursor).to_owned())) {
+            Some(cursor) => params = json!({ "cursor": cursor }),
+            None => return Ok(items),
+        }
+    }
+    Err(Fault::Other("It is over the limit of 100,000 items or 10,000 pages.".into()))
+}

@@ -1,0 +1,184 @@
+//! The set of servers, kept in line with `mcp.json`.
+
+mod catalog;
+mod lists;
+mod server;
+mod supervisor;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio_util::task::TaskTracker;
+
+pub(crate) use self::catalog::Item;
+pub(crate) use self::server::Server;
+use self::server::Status;
+use crate::Result;
+use crate::api::{Catalog, ConfigView, Event, Protocol, ServerView};
+use crate::config::{ConfigFile, unknown_server};
+use crate::connection::Connector;
+use crate::events::Events;
+
+#[derive(Default)]
+struct State {
+    servers: Vec<Arc<Server>>,
+    config_error: Option<String>,
+    /// Every enabled server runs, is restarted and has its lists followed. The command line wants just one, once.
+    keeps_all_running: bool,
+    shut_down: bool,
+}
+
+pub(crate) struct Servers {
+    pub(crate) file: ConfigFile,
+    connector: Connector,
+    events: Events,
+    state: Mutex<State>,
+    supervisors: TaskTracker,
+}
+
+impl Servers {
+    pub(crate) fn new(file: ConfigFile, connector: Connector, events: Events) -> Arc<Self> {
+        Arc::new(Self { file, connector, events, state: Mutex::default(), supervisors: TaskTracker::new() })
+    }
+
+    pub(crate) fn start_all(self: &Arc<Self>) {
+        self.state.lock().keeps_all_running = true;
+        self.connector.search.always_ask_login_shell();
+        let (edits, servers) = (self.file.edits(), Arc::downgrade(self));
+        self.reload();
+        tokio::spawn(async move {
+            loop {
+                edits.next().await;
+                let Some(servers) = servers.upgrade() else { break };
+                servers.reload();
+            }
+        });
+    }
+
+    /// Starts one server, by its name in the file or by URL.
+    pub(crate) fn start_one(self: &Arc<Self>, name: &str, protocol: Option<Protocol>) -> Result<Arc<Server>> {
+        let is_url = name.starts_with("http://") || name.starts_with("https://");
+        let mut raw = match self.file.read() {
+            Ok(entries) if entries.contains_key(name) => entries[name].clone(),
+            _ if is_url => json!({ "url": name }),
+            Ok(entries) => {
+                let known = entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+                let known = if known.is_empty() { "no servers" } else { &known };
+                let mut error = unknown_server(name);
+                error.message += &format!(" {} has {known}.", self.file.path().display());
+                return Err(error);
+            }
+            Err(error) => return Err(error),
+        };
+        if let (Some(protocol), Some(entry)) = (protocol, raw.as_object_mut()) {
+            entry.insert("protocol".to_owned(), json!(protocol));
+        }
+        let mut state = self.state.lock();
+        let previous =
+            state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
+        let server = self.launch(&state, name, raw, previous);
+        state.servers.push(server.clone());
+        self.publish_locked(&state);
+        Ok(server)
+    }
+
+    /// Reads the file again. If it is broken, the last good servers go on.
+    pub(crate) fn reload(self: &Arc<Self>) {
+        let mut state = self.state.lock();
+        if !state.keeps_all_running {
+            return;
+        }
+        let read = self.file.read();
+        let config_error = read.as_ref().err().map(|error| error.message.clone());
+        if state.config_error != config_error {
+            state.config_error = config_error;
+            self.events.emit(Event::Config { config: self.config_view(&state) });
+        }
+        let Ok(entries) = read else { return };
+
+        let mut before = std::mem::take(&mut state.servers);
+        for (name, raw) in entries {
+            let previous = before.iter().position(|server| server.name == name).map(|index| before.remove(index));
+            let server = match previous {
+                Some(server) if server.adopt(&raw) => server,
+                previous => self.launch(&state, &name, raw, previous),
+            };
+            state.servers.push(server);
+        }
+        for removed in before {
+            removed.stop.end("The server was removed.".to_owned());
+        }
+        self.publish_locked(&state);
+    }
+
+    pub(crate) fn restart(self: &Arc<Self>, name: &str) -> Result<()> {
+        let mut state = self.state.lock();
+        let index = state.servers.iter().position(|server| server.name == name).ok_or_else(|| unknown_server(name))?;
+        let previous = state.servers[index].clone();
+        state.servers[index] = self.launch(&state, name, previous.raw_entry(), Some(previous));
+        self.publish_locked(&state);
+        Ok(())
+    }
+
+    fn launch(self: &Arc<Self>, state: &State, name: &str, raw: Value, previous: Option<Arc<Server>>) -> Arc<Server> {
+        let server = Arc::new(Server::new(name, raw, previous.as_deref()));
+        let disabled = matches!(*server.status.borrow(), Status::Disabled);
+        if let Some(previous) = &previous {
+            previous
+                .stop
+                .end(if disabled { "The server was disabled." } else { "The server was restarted." }.to_owned());
+            self.events.emit(Event::Catalog { catalog: server.catalog() });
+        }
+        if state.shut_down {
+            server.stop.end(QUIT.to_owned());
+        }
+        self.supervisors.spawn(supervisor::run(self.clone(), server.clone(), previous, state.keeps_all_running));
+        server
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<Arc<Server>> {
+        self.state.lock().servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| unknown_server(name))
+    }
+
+    /// Returns when every child process is gone.
+    pub(crate) async fn shutdown(&self) {
+        {
+            let mut state = self.state.lock();
+            state.shut_down = true;
+            state.servers.iter().for_each(|server| server.stop.end(QUIT.to_owned()));
+        }
+        self.supervisors.close();
+        self.supervisors.wait().await;
+    }
+
+    pub(crate) fn snapshot(&self) -> (ConfigView, Vec<ServerView>, Vec<Arc<Catalog>>) {
+        let state = self.state.lock();
+        let views = state.servers.iter().map(|server| server.view()).collect();
+        (self.config_view(&state), views, state.servers.iter().map(|server| server.catalog()).collect())
+    }
+
+    fn config_view(&self, state: &State) -> ConfigView {
+        ConfigView { path: self.file.path().display().to_string(), error: state.config_error.clone() }
+    }
+
+    fn set_status(&self, server: &Server, status: Status) {
+        let state = self.state.lock();
+        server.status.send_replace(status);
+        self.publish_locked(&state);
+    }
+
+    fn publish_catalog(&self, server: &Server) {
+        let _ordered = self.state.lock();
+        // A stopped server may have a successor under its name.
+        if server.stop.reason().is_none() {
+            self.events.emit(Event::Catalog { catalog: server.catalog() });
+        }
+    }
+
+    fn publish_locked(&self, state: &State) {
+        self.events.emit(Event::Servers { servers: state.servers.iter().map(|server| server.view()).collect() });
+    }
+}
+
+const QUIT: &str = "Midcall is closing.";

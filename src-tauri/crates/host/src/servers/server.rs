@@ -1,0 +1,148 @@
+//! One entry's server. Changing how it connects, or restarting it, makes a new one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::sync::{Notify, watch};
+use tokio_util::sync::CancellationToken;
+
+use super::catalog::{Item, Listing};
+use crate::api::{Catalog, ItemKind, ServerState, ServerView};
+use crate::config::{Address, Entry};
+use crate::connection::{ConnectError, Connection, Trouble};
+use crate::ending::Ending;
+use crate::{ErrorCode, HostError, Result};
+
+#[derive(Clone)]
+pub(super) enum Status {
+    Disabled,
+    Connecting,
+    Ready(Arc<Connection>),
+    Failed { error: ConnectError, retry_at: Option<u64> },
+}
+
+pub(crate) struct Server {
+    pub(super) name: String,
+    raw: Mutex<Value>,
+    pub(super) entry: std::result::Result<Entry, String>,
+    address: String,
+    pub(super) status: watch::Sender<Status>,
+    pub(super) listing: Mutex<Listing>,
+    pub(super) stop: Ending<String>,
+    /// Its process is gone.
+    pub(super) stopped: CancellationToken,
+    /// Cuts a back-off short.
+    pub(super) wanted: Notify,
+}
+
+impl Server {
+    pub(super) fn new(name: &str, raw: Value, previous: Option<&Self>) -> Self {
+        let entry = Entry::parse(&raw);
+        let enabled = raw.as_object().is_none_or(Entry::is_enabled);
+        let status = match &entry {
+            _ if !enabled => Status::Disabled,
+            Ok(_) => Status::Connecting,
+            Err(cause) => Status::Failed { error: ConnectError::new(Trouble::Config, cause), retry_at: None },
+        };
+        let address = raw.as_object().and_then(|raw| Address::parse(raw).ok()).map(|address| address.display());
+        let address = address.unwrap_or_default();
+        // The lists stay on screen through a restart.
+        let listing = previous
+            .filter(|previous| enabled && previous.address == address)
+            .map(|previous| previous.listing.lock().clone());
+        Self {
+            name: name.to_owned(),
+            raw: Mutex::new(raw),
+            entry,
+            address,
+            status: watch::Sender::new(status),
+            listing: Mutex::new(listing.unwrap_or_default()),
+            stop: Ending::default(),
+            stopped: CancellationToken::new(),
+            wanted: Notify::new(),
+        }
+    }
+
+    /// Takes an edited entry if the connection can stay as it is.
+    pub(super) fn adopt(&self, raw: &Value) -> bool {
+        let fits = match (&self.entry, Entry::parse(raw)) {
+            (Ok(entry), Ok(edited)) => *entry == Entry { timeout: entry.timeout, ..edited },
+            _ => *self.raw.lock() == *raw,
+        };
+        if fits {
+            *self.raw.lock() = raw.clone();
+        }
+        fits
+    }
+
+    pub(super) fn raw_entry(&self) -> Value {
+        self.raw.lock().clone()
+    }
+
+    /// How long a request may go without progress.
+    pub(crate) fn patience(&self) -> Duration {
+        Entry::patience(&self.raw.lock())
+    }
+
+    /// Waits for a connection that is on its way.
+    pub(crate) async fn connection(&self) -> Result<Arc<Connection>> {
+        let mut status = self.status.subscribe();
+        let mut has_retried = false;
+        loop {
+            let current = status.borrow_and_update().clone();
+            match current {
+                Status::Ready(connection) if connection.inbox.closed.reason().is_none() => return Ok(connection),
+                Status::Ready(_) => {}
+                Status::Connecting => has_retried = true,
+                Status::Failed { retry_at: Some(_), .. } if !has_retried => {
+                    has_retried = true;
+                    self.wanted.notify_one();
+                }
+                Status::Failed { error, .. } => return Err(self.failure(&error)),
+                Status::Disabled => {
+                    let advice = format!("\"{}\" is disabled. Enable it in Settings or in mcp.json.", self.name);
+                    return Err(HostError::new(ErrorCode::Config, advice));
+                }
+            }
+            tokio::select! {
+                reason = self.stop.wait() => return Err(HostError::new(ErrorCode::Connection, reason)),
+                _ = status.changed() => {}
+            }
+        }
+    }
+
+    fn failure(&self, error: &ConnectError) -> HostError {
+        let code = if error.kind == Trouble::Config { ErrorCode::Config } else { ErrorCode::Connection };
+        let output: String = error.stderr.iter().map(|line| format!("\n  {line}")).collect();
+        HostError::new(code, format!("Cannot connect to {}. {}{output}", self.name, error.cause))
+    }
+
+    pub(crate) fn item(&self, kind: ItemKind, name: &str) -> Option<Arc<Item>> {
+        self.listing.lock().find(kind, name)
+    }
+
+    /// The tools as the server listed them.
+    pub(crate) fn tools(&self) -> Result<Vec<Value>> {
+        self.listing.lock().raw(ItemKind::Tool).map_err(|problem| HostError::new(ErrorCode::Connection, problem))
+    }
+
+    pub(super) fn catalog(&self) -> Arc<Catalog> {
+        Arc::new(self.listing.lock().catalog(&self.name))
+    }
+
+    pub(super) fn view(&self) -> ServerView {
+        let state = match self.status.borrow().clone() {
+            Status::Disabled => ServerState::Disabled,
+            Status::Connecting => ServerState::Connecting,
+            Status::Ready(connection) => {
+                ServerState::Connected { protocol: connection.protocol.clone(), product: connection.product.clone() }
+            }
+            Status::Failed { error, retry_at } => {
+                ServerState::Failed { cause: error.cause, stderr: error.stderr, retry_at }
+            }
+        };
+        ServerView { name: self.name.clone(), address: self.address.clone(), state }
+    }
+}

@@ -1,0 +1,80 @@
+//! Connects a server, and connects it again with back-off when it is lost.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::server::Status;
+use super::{Server, Servers, lists};
+use crate::config::{Address, Entry};
+use crate::connection::{ConnectError, Trouble};
+use crate::events::now;
+
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const LONGEST_RETRY: Duration = Duration::from_secs(60);
+/// A connection that lasted this long starts the back-off afresh.
+const STABLE: Duration = Duration::from_secs(30);
+/// A command that fails this often in a row waits for the user. A URL is tried for ever, since networks come back.
+const MOST_RESTARTS: u32 = 6;
+
+pub(super) async fn run(
+    servers: Arc<Servers>,
+    server: Arc<Server>,
+    previous: Option<Arc<Server>>,
+    keeps_running: bool,
+) {
+    let _stopped = server.stopped.clone().drop_guard();
+    // The old process may hold a port or a lock that the new one needs.
+    if let Some(previous) = previous {
+        previous.stopped.cancelled().await;
+    }
+    let Some(entry) = server.entry.as_ref().ok().filter(|entry| entry.enabled) else { return };
+
+    let mut failures = 0;
+    while server.stop.reason().is_none() {
+        let (error, lasted) = serve(&servers, &server, entry, keeps_running).await;
+        if server.stop.reason().is_some() {
+            return;
+        }
+        failures = if lasted >= STABLE { 0 } else { failures };
+        let gives_up = failures >= MOST_RESTARTS && matches!(entry.address, Address::Command(_));
+        if !keeps_running || gives_up || error.needs_the_user() {
+            return servers.set_status(&server, Status::Failed { error, retry_at: None });
+        }
+        let delay = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_RETRY);
+        failures = failures.saturating_add(1);
+        servers.set_status(&server, Status::Failed { error, retry_at: Some(now() + delay.as_millis() as u64) });
+        tokio::select! {
+            _ = server.stop.wait() => return,
+            () = server.wanted.notified() => {}
+            () = tokio::time::sleep(delay) => {}
+        }
+        servers.set_status(&server, Status::Connecting);
+    }
+}
+
+/// Returns why the connection ended or never began, and how long it lasted.
+async fn serve(servers: &Servers, server: &Server, entry: &Entry, follows_lists: bool) -> (ConnectError, Duration) {
+    let mut session = match servers.connector.connect(&server.name, entry, &server.stop).await {
+        Ok(session) => session,
+        Err(error) => return (error, Duration::ZERO),
+    };
+    let started = Instant::now();
+    let connection = session.connection.clone();
+    let work = async {
+        lists::load_tools(servers, server, &connection).await;
+        servers.set_status(server, Status::Ready(connection.clone()));
+        if follows_lists {
+            lists::follow(servers, server, &connection).await;
+        }
+        std::future::pending().await
+    };
+    let cause = tokio::select! {
+        biased;
+        reason = server.stop.wait() => reason,
+        reason = session.lost() => reason,
+        never = work => never,
+    };
+    let lasted = started.elapsed();
+    let stderr = session.close(cause.clone()).await;
+    (ConnectError { cause, stderr, kind: Trouble::Broken }, lasted)
+}

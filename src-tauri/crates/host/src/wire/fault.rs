@@ -1,0 +1,78 @@
+//! Why a request got no result, sorted by what can be done about it.
+
+use std::error::Error;
+
+use rmcp::ServiceError;
+use rmcp::model::ErrorData;
+use rmcp::transport::DynamicTransportError;
+use rmcp::transport::streamable_http_client::StreamableHttpError;
+use serde_json::Value;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{message} (error {code})")]
+    Rpc { code: i32, message: String, data: Value },
+    /// Nothing was sent.
+    #[error("{0}")]
+    Unreachable(String),
+    #[error("The server answered HTTP {status}{detail}.")]
+    Status { status: u16, detail: String },
+    /// The request went out, so the server may have acted on it.
+    #[error("The connection broke before the server replied.")]
+    ReplyLost,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Fault {
+    pub(super) fn of_transport(error: &(dyn Error + 'static)) -> Self {
+        match error.downcast_ref::<StreamableHttpError<Self>>() {
+            Some(StreamableHttpError::Client(fault)) => fault.clone(),
+            Some(StreamableHttpError::SessionExpired) => Self::Other("The server no longer knows this session.".into()),
+            Some(StreamableHttpError::ControlRequestTimeout | StreamableHttpError::SessionRecoveryTimeout) => {
+                Self::ReplyLost
+            }
+            None if error.is::<std::io::Error>() => Self::ReplyLost,
+            _ => Self::Other(format!("The message could not be sent: {error}.")),
+        }
+    }
+}
+
+impl From<ErrorData> for Fault {
+    fn from(error: ErrorData) -> Self {
+        Self::Rpc { code: error.code.0, message: error.message.into_owned(), data: error.data.unwrap_or_default() }
+    }
+}
+
+impl From<DynamicTransportError> for Fault {
+    fn from(error: DynamicTransportError) -> Self {
+        Self::of_transport(error.error.as_ref())
+    }
+}
+
+impl From<ServiceError> for Fault {
+    fn from(error: ServiceError) -> Self {
+        match error {
+            ServiceError::McpError(error) => error.into(),
+            ServiceError::TransportSend(error) => error.into(),
+            ServiceError::TransportClosed => Self::ReplyLost,
+            other => Self::Other(format!("The request failed: {other}.")),
+        }
+    }
+}
+
+impl From<reqwest::Error> for Fault {
+    fn from(error: reqwest::Error) -> Self {
+        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
+        let cause = cause.map(ToString::to_string).unwrap_or_default();
+        // The rest of the URL can hold a key.
+        let origin = error.url().map(|url| url.origin().ascii_serialization()).unwrap_or_else(|| "The server".into());
+        if error.is_connect() {
+            Self::Unreachable(format!("{origin} cannot be reached: {cause}."))
+        } else if error.is_redirect() || error.is_builder() {
+            Self::Other(format!("The request to {origin} failed: {cause}."))
+        } else {
+            Self::ReplyLost
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Sorts incoming text into frames and noise, and seals what rmcp would alter.
+
+use std::collections::HashSet;
+
+use rmcp::model::ServerResult;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+/// The method of a sealed request or notification, and the key that holds the original text.
+pub(super) const SEAL: &str = "midcall/sealed";
+const INTERNAL_ERROR: i32 = -32603;
+
+/// Skips the payload, so it reads a frame of any depth.
+#[derive(Deserialize)]
+struct Envelope {
+    jsonrpc: String,
+    id: Option<Value>,
+    method: Option<String>,
+    #[serde(default, deserialize_with = "is_present")]
+    result: bool,
+    error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct Reply {
+    result: ResultKeys,
+}
+
+/// The results that rmcp has to read itself.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ResultKeys {
+    protocol_version: Option<IgnoredAny>,
+    supported_versions: Option<IgnoredAny>,
+    tools: Option<Value>,
+}
+
+fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
+    IgnoredAny::deserialize(value).map(|_| true)
+}
+
+/// The message to give rmcp, or `None` for a banner, a log line or anything else that is not JSON-RPC.
+pub(super) fn seal(text: &str) -> Option<Value> {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let envelope: Envelope = text.starts_with('{').then(|| serde_json::from_str(text).ok())??;
+    if envelope.jsonrpc != "2.0" {
+        return None;
+    }
+    Some(match (envelope.method.as_deref(), envelope.id) {
+        (Some("elicitation/create"), Some(id)) => {
+            json!({ "jsonrpc": "2.0", "id": id, "method": SEAL, "params": { SEAL: text } })
+        }
+        (Some(_), Some(_)) => serde_json::from_str(text).ok()?,
+        (Some(_), None) => json!({ "jsonrpc": "2.0", "method": SEAL, "params": { SEAL: text } }),
+        (None, id) if envelope.error.is_some() => error_frame(id, &envelope.error?),
+        (None, Some(id)) if envelope.result => {
+            let keys = serde_json::from_str::<Reply>(text).unwrap_or_default().result;
+            if keys.protocol_version.is_some() || keys.supported_versions.is_some() {
+                return serde_json::from_str(text).ok();
+            }
+            let result = match keys.tools {
+                // Over HTTP rmcp reads tool lists for `x-mcp-header`.
+                Some(tools) => json!({ "tools": tools, "_meta": { SEAL: text } }),
+                None => json!({ SEAL: text }),
+            };
+            json!({ "jsonrpc": "2.0", "id": id, "result": result })
+        }
+        (None, _) => return None,
+    })
+}
+
+/// rmcp drops an error that lacks a part, and its request would then wait until it timed out.
+pub(super) fn error_frame(id: Option<Value>, error: &Value) -> Value {
+    let code = error["code"].as_i64().and_then(|code| i32::try_from(code).ok()).unwrap_or(INTERNAL_ERROR);
+    let message = error["message"].as_str().or(error.as_str()).unwrap_or("The server reported an error.");
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message, "data": error["data"] } })
+}
+
+/// The original frame inside a sealed message's params or result.
+pub(super) fn unseal(sealed: &Value) -> Result<Value, String> {
+    let text = sealed[SEAL].as_str().or(sealed["_meta"][SEAL].as_str()).ok_or("it is empty")?;
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
+        if error.to_string().starts_with("recursion limit") {
+            "it is nested deeper than the limit of 64 levels".to_owned()
+        } else {
+            error.to_string()
+        }
+    })
+}
+
+/// A result as the server wrote it, less the tools that rmcp found unfit for this transport.
+pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, String> {
+    let (sealed, kept_tools) = match result {
+        ServerResult::CustomResult(result) => (result.0, None),
+        ServerResult::ListToolsResult(list) => {
+            let names: HashSet<String> = list.tools.iter().map(|tool| tool.name.to_string()).collect();
+            (json!({ "_meta": list.meta }), Some(names))
+        }
+        other => (json!(other), None),
+    };
+    if sealed[SEAL].is_null() && sealed["_meta"][SEAL].is_null() {
+        return Ok(sealed);
+    }
+    let mut result = unseal(&sealed)?.get_mut("result").map(Value::take).unwrap_or_default();
+    if let (Some(kept), Some(Value::Array(tools))) = (kept_tools, result.get_mut("tools")) {
+        tools.retain(|tool| tool["name"].as_str().is_some_and(|name| kept.contains(name)));
+    }
+    Ok(result)
+}
+
+/// JavaScript leaves half of a surrogate pair behind when it cuts a string inside an emoji.
+fn without_lone_surrogates(text: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut repaired = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('\\') {
+        let (before, escape) = rest.split_at(start);
+        repaired += before;
+        let (length, lone) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
+            (Some(0xD800..=0xDFFF), _) => (6, true),
+            _ => (if escape.starts_with("\\\\") { 2 } else { 1 }, false),
+        };
+        repaired += if lone { "\u{fffd}" } else { &escape[..length] };
+        rest = &escape[length..];
+    }
+    repaired + rest
+}

@@ -1,0 +1,238 @@
+//! The requests of Streamable HTTP. rmcp's own client parses JSON bodies before they could be sealed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::header::{ACCEPT, CONTENT_TYPE, LOCATION};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
+use reqwest::redirect::Policy;
+use reqwest::{RequestBuilder, Response};
+use rmcp::model::ClientJsonRpcMessage;
+use rmcp::transport::StreamableHttpClientTransport;
+use rmcp::transport::common::client_side_sse::ExponentialBackoff;
+use rmcp::transport::streamable_http_client::{
+    StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError, StreamableHttpPostResponse,
+};
+use serde_json::{Value, json};
+use url::{Host, Url};
+
+use super::sse::{Events, sealed_events};
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, frame};
+use crate::config::Remote;
+use crate::config::draft::parse_url;
+use crate::text::shorten;
+
+const SESSION_ID: &str = "mcp-session-id";
+const EVENT_STREAM: &str = "text/event-stream";
+const MOST_REDIRECTS: usize = 5;
+
+type Headers = HashMap<HeaderName, HeaderValue>;
+type HttpResult<T> = Result<T, StreamableHttpError<Fault>>;
+
+#[derive(Clone)]
+pub(crate) struct HttpClient {
+    client: reqwest::Client,
+}
+
+pub(crate) fn http_transport(remote: &Remote) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
+    let url = parse_url(&remote.url)?;
+    let mut retry = ExponentialBackoff::default();
+    (retry.max_times, retry.base_duration) = (Some(5), Duration::from_millis(250));
+    let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
+    config.retry_config = Arc::new(retry);
+    // A server that replies in plain JSON holds a POST open for each running call.
+    config.max_concurrent_requests = 1024;
+    config.control_request_timeout = Duration::from_secs(30);
+    config.session_recovery_timeout = Duration::from_secs(15);
+    Ok(StreamableHttpClientTransport::with_client(HttpClient { client: client(&url, &remote.headers)? }, config))
+}
+
+fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, String> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let mut header_map = HeaderMap::new();
+    for (name, value) in headers {
+        let (Ok(header), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value)) else {
+            return Err(format!("The header \"{name}\" or its value has a character that is not allowed."));
+        };
+        value.set_sensitive(true);
+        header_map.insert(header, value);
+    }
+    let origin = url.origin();
+    // Other origins must not see the headers, and other statuses would turn the POST into a GET.
+    let redirects = Policy::custom(move |attempt| {
+        let follow = attempt.url().origin() == origin && matches!(attempt.status().as_u16(), 307 | 308);
+        if follow && attempt.previous().len() <= MOST_REDIRECTS { attempt.follow() } else { attempt.stop() }
+    });
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("Midcall/", env!("CARGO_PKG_VERSION")))
+        .default_headers(header_map)
+        .redirect(redirects)
+        // Servers drop idle connections after as little as 5 s, and a POST that meets the drop cannot be repeated.
+        .pool_idle_timeout(Duration::from_secs(4))
+        .connect_timeout(Duration::from_secs(15));
+    if is_loopback(url) {
+        builder = builder.no_proxy();
+        if url.scheme() == "http" {
+            builder = builder.tls_certs_only([]);
+        }
+    }
+    builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(domain)) => domain == "localhost" || domain.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+impl HttpClient {
+    fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
+        let request = self.client.request(method, uri).header(ACCEPT, "application/json, text/event-stream");
+        request.headers(headers.into_iter().collect())
+    }
+
+    async fn send(&self, request: RequestBuilder, session: Option<&str>) -> HttpResult<Response> {
+        let request = match session {
+            Some(session) => request.header(SESSION_ID, session),
+            None => request,
+        };
+        let response = request.send().await.map_err(client_error)?;
+        if response.status() == StatusCode::NOT_FOUND && session.is_some() {
+            return Err(StreamableHttpError::SessionExpired);
+        }
+        Ok(response)
+    }
+}
+
+impl StreamableHttpClient for HttpClient {
+    type Error = Fault;
+
+    async fn post_message(
+        &self,
+        uri: Arc<str>,
+        message: ClientJsonRpcMessage,
+        session: Option<Arc<str>>,
+        _auth_header: Option<String>,
+        headers: Headers,
+    ) -> HttpResult<StreamableHttpPostResponse> {
+        let response = self.send(self.request(Method::POST, &uri, headers).json(&message), session.as_deref()).await?;
+        let status = response.status();
+        let request_id = match &message {
+            ClientJsonRpcMessage::Request(request) => json!(request.id),
+            _ if status.is_success() => return Ok(StreamableHttpPostResponse::Accepted),
+            _ => return Err(status_error(response).await),
+        };
+        if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
+            return Ok(StreamableHttpPostResponse::Accepted);
+        }
+        let session = header(&response, SESSION_ID).map(str::to_owned);
+        if status.is_success() && is_event_stream(&response) {
+            return Ok(StreamableHttpPostResponse::Sse(sealed_events(response, Some(request_id)), session));
+        }
+        if status.is_redirection() {
+            return Err(status_error(response).await);
+        }
+        let body = read_body(response).await?;
+        let reply = reply_in(&body, status, request_id).and_then(|reply| serde_json::from_value(reply).ok());
+        match reply {
+            Some(reply) => Ok(StreamableHttpPostResponse::Json(reply, session)),
+            None if status.is_success() => Err(client_error(Fault::Other(
+                "The reply is not MCP. Check that the URL is the server's MCP address, which often ends in /mcp."
+                    .into(),
+            ))),
+            None => Err(client_error(status_fault(status, &body))),
+        }
+    }
+
+    async fn get_stream(
+        &self,
+        uri: Arc<str>,
+        session: Option<Arc<str>>,
+        last_event_id: Option<String>,
+        _auth_header: Option<String>,
+        headers: Headers,
+    ) -> HttpResult<Events> {
+        let mut request = self.request(Method::GET, &uri, headers);
+        if let Some(id) = last_event_id {
+            request = request.header("last-event-id", id);
+        }
+        let response = self.send(request, session.as_deref()).await?;
+        if response.status().is_success() && is_event_stream(&response) {
+            Ok(sealed_events(response, None))
+        } else if response.status().is_server_error() {
+            Err(status_error(response).await)
+        } else {
+            Err(StreamableHttpError::ServerDoesNotSupportSse)
+        }
+    }
+
+    async fn delete_session(
+        &self,
+        uri: Arc<str>,
+        session: Arc<str>,
+        _auth_header: Option<String>,
+        headers: Headers,
+    ) -> HttpResult<()> {
+        self.send(self.request(Method::DELETE, &uri, headers), Some(&session)).await.map(drop)
+    }
+}
+
+/// An error in the body answers this POST whatever id it has. Statuses about access, load or an outage stay statuses.
+fn reply_in(body: &str, status: StatusCode, request_id: Value) -> Option<Value> {
+    let mut reply = frame::seal(body)?;
+    if reply.get("error").is_none() {
+        return status.is_success().then_some(reply);
+    }
+    reply["id"] = request_id;
+    (!matches!(status.as_u16(), 401 | 403 | 429 | 502..=504)).then_some(reply)
+}
+
+fn header(response: &Response, name: impl http::header::AsHeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+fn is_event_stream(response: &Response) -> bool {
+    header(response, CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with(EVENT_STREAM))
+}
+
+async fn read_body(mut response: Response) -> HttpResult<String> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(client_error)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > FRAME_LIMIT {
+            return Err(client_error(Fault::Other(FRAME_TOO_LARGE.into())));
+        }
+    }
+    Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+async fn status_error(response: Response) -> StreamableHttpError<Fault> {
+    let status = response.status();
+    let body = match header(&response, LOCATION).filter(|_| status.is_redirection()) {
+        Some(location) => format!("it moved to {location}"),
+        None => read_body(response).await.unwrap_or_default(),
+    };
+    client_error(status_fault(status, &body))
+}
+
+fn status_fault(status: StatusCode, body: &str) -> Fault {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let said = [&json["error"]["message"], &json["error_description"], &json["message"], &json["error"]];
+    let said = said.into_iter().find_map(Value::as_str).unwrap_or(body).trim().trim_end_matches('.');
+    let reason = status.canonical_reason().unwrap_or_default();
+    let detail = if said.is_empty() || said.starts_with('<') || said.eq_ignore_ascii_case(reason) {
+        format!(" {reason}")
+    } else {
+        format!(" {reason}: {}", shorten(said, 300))
+    };
+    Fault::Status { status: status.as_u16(), detail }
+}
+
+fn client_error(fault: impl Into<Fault>) -> StreamableHttpError<Fault> {
+    StreamableHttpError::Client(fault.into())
+}

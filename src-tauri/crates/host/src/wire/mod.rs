@@ -1,0 +1,21 @@
+//! The layer below rmcp, which sees every frame as text.
+//!
+//! rmcp's typed model rejects or silently changes many real requests, so [`frame`] seals the original text inside a
+//! message that rmcp passes through unread, and [`Tap`] and [`unseal_result`] open it again. rmcp keeps the handshake,
+//! request ids, and HTTP sessions and headers.
+
+mod fault;
+mod frame;
+mod http;
+mod sse;
+mod stdio;
+mod tap;
+
+pub(crate) use self::fault::Fault;
+pub(crate) use self::frame::unseal_result;
+pub(crate) use self::http::http_transport;
+pub(crate) use self::stdio::StdioTransport;
+pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
+
+const FRAME_LIMIT: usize = 16 * 1024 * 1024;
+const FRAME_TOO_LARGE: &str = "The server sent a message over the limit of 16 MiB.";

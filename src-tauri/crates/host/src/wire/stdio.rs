@@ -1,0 +1,94 @@
+//! One frame a line on a child's pipes. Other lines are kept with its stderr, and never answered.
+
+use std::io;
+use std::sync::Arc;
+
+use rmcp::RoleClient;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, frame};
+use crate::process::OutputTail;
+
+type Write = (Vec<u8>, oneshot::Sender<io::Result<()>>);
+
+pub(crate) struct StdioTransport {
+    writes: Option<mpsc::UnboundedSender<Write>>,
+    stdout: BufReader<ChildStdout>,
+    /// Lives here because `receive` is cancelled in mid-line whenever rmcp has something else to do.
+    line: Vec<u8>,
+    noise: OutputTail,
+    listener: Arc<dyn Listener>,
+    /// Cancelled when the server stops reading.
+    ended: CancellationToken,
+}
+
+impl StdioTransport {
+    pub(crate) fn new(
+        stdin: ChildStdin,
+        stdout: ChildStdout,
+        noise: OutputTail,
+        listener: Arc<dyn Listener>,
+        ended: CancellationToken,
+    ) -> Self {
+        let (writes, queue) = mpsc::unbounded_channel();
+        tokio::spawn(write_in_order(stdin, queue));
+        Self {
+            writes: Some(writes),
+            stdout: BufReader::with_capacity(64 * 1024, stdout),
+            line: Vec::new(),
+            noise,
+            listener,
+            ended,
+        }
+    }
+}
+
+async fn write_in_order(mut stdin: ChildStdin, mut queue: mpsc::UnboundedReceiver<Write>) {
+    while let Some((bytes, written)) = queue.recv().await {
+        let _ = written.send(async { stdin.write_all(&bytes).await.and(stdin.flush().await) }.await);
+    }
+}
+
+impl Transport<RoleClient> for StdioTransport {
+    type Error = io::Error;
+
+    fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let (written, outcome) = oneshot::channel();
+        if let (Some(writes), Ok(mut bytes)) = (&self.writes, serde_json::to_vec(&message)) {
+            bytes.push(b'\n');
+            let _ = writes.send((bytes, written));
+        }
+        let ended = self.ended.clone();
+        async move { outcome.await.unwrap_or(Err(io::ErrorKind::BrokenPipe.into())).inspect_err(|_| ended.cancel()) }
+    }
+
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            let room = (FRAME_LIMIT + 2).saturating_sub(self.line.len()) as u64;
+            (&mut self.stdout).take(room).read_until(b'\n', &mut self.line).await.ok()?;
+            let line = std::mem::take(&mut self.line);
+            if line.is_empty() {
+                return None;
+            }
+            if line.trim_ascii_end().len() > FRAME_LIMIT {
+                self.listener.broke(FRAME_TOO_LARGE);
+                return None;
+            }
+            let text = String::from_utf8_lossy(&line);
+            match frame::seal(&text).and_then(|sealed| serde_json::from_value(sealed).ok()) {
+                Some(message) => return Some(message),
+                None => self.noise.push(&text),
+            }
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.writes = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Takes questions and notifications off a transport before rmcp's service loop gets them.
+//!
+//! rmcp would handle each in a task of its own, out of order, and would only log an answer that failed to send.
+
+use std::sync::Arc;
+
+use rmcp::RoleClient;
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, ClientResult, CustomResult, ErrorCode, ErrorData, RequestId,
+    ServerJsonRpcMessage, ServerNotification, ServerRequest,
+};
+use rmcp::service::InboundStreamOrigin;
+use rmcp::transport::Transport;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::Fault;
+use super::frame::{SEAL, unseal};
+
+/// Is told of traffic in wire order. No method may block.
+pub(crate) trait Listener: Send + Sync {
+    fn sending(&self, id: &RequestId, request: &ClientRequest);
+    fn question(self: Arc<Self>, question: PushedQuestion);
+    fn notification(&self, method: &str, params: &Value);
+    /// The transport is about to close, for this reason.
+    fn broke(&self, reason: &str);
+}
+
+/// An `elicitation/create` request.
+pub(crate) struct PushedQuestion {
+    pub(crate) params: Result<Value, String>,
+    /// The request whose HTTP response stream carried it.
+    pub(crate) within: Option<RequestId>,
+    pub(crate) responder: Responder,
+}
+
+type Outgoing = (ClientJsonRpcMessage, oneshot::Sender<Result<(), Fault>>);
+
+/// Replies to one request, and can try again when that fails.
+pub(crate) struct Responder {
+    pub(crate) id: RequestId,
+    replies: mpsc::UnboundedSender<Outgoing>,
+}
+
+impl Responder {
+    pub(crate) async fn result(&self, result: Value) -> Result<(), Fault> {
+        self.send(ClientJsonRpcMessage::response(ClientResult::CustomResult(CustomResult(result)), self.id.clone()))
+            .await
+    }
+
+    pub(crate) async fn error(&self, code: i32, message: String) -> Result<(), Fault> {
+        self.send(ClientJsonRpcMessage::error(ErrorData::new(ErrorCode(code), message, None), Some(self.id.clone())))
+            .await
+    }
+
+    async fn send(&self, message: ClientJsonRpcMessage) -> Result<(), Fault> {
+        let (sent, outcome) = oneshot::channel();
+        let _ = self.replies.send((message, sent));
+        outcome.await.unwrap_or(Err(Fault::ReplyLost))
+    }
+}
+
+pub(crate) struct Tap<T> {
+    inner: T,
+    listener: Arc<dyn Listener>,
+    replies: mpsc::UnboundedSender<Outgoing>,
+    queued_replies: mpsc::UnboundedReceiver<Outgoing>,
+    /// Fires when rmcp lets go of the transport, for whatever reason.
+    _alive: DropGuard,
+    ended: CancellationToken,
+}
+
+impl<T: Transport<RoleClient>> Tap<T> {
+    /// `ended` is cancelled as soon as nothing more can arrive.
+    pub(crate) fn new(inner: T, listener: Arc<dyn Listener>, ended: CancellationToken) -> Self {
+        let (replies, queued_replies) = mpsc::unbounded_channel();
+        Self { inner, listener, replies, queued_replies, _alive: ended.clone().drop_guard(), ended }
+    }
+
+    /// Gives back what is rmcp's to handle.
+    fn take(&self, message: ServerJsonRpcMessage) -> Option<ServerJsonRpcMessage> {
+        match &message {
+            ServerJsonRpcMessage::Request(request) => {
+                let ServerRequest::CustomRequest(sealed) = &request.request else { return Some(message) };
+                let Some(params) = sealed.params.as_ref().filter(|_| sealed.method == SEAL) else {
+                    return Some(message);
+                };
+                let within = match sealed.extensions.get() {
+                    Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id.clone()),
+                    _ => None,
+                };
+                let params =
+                    unseal(params).map(|mut frame| frame.get_mut("params").map(Value::take).unwrap_or_default());
+                let responder = Responder { id: request.id.clone(), replies: self.replies.clone() };
+                self.listener.clone().question(PushedQuestion { params, within, responder });
+                None
+            }
+            ServerJsonRpcMessage::Notification(notification) => {
+                let ServerNotification::CustomNotification(sealed) = &notification.notification else { return None };
+                let frame = unseal(sealed.params.as_ref()?).ok()?;
+                self.listener.notification(frame["method"].as_str()?, &frame["params"]);
+                None
+            }
+            _ => Some(message),
+        }
+    }
+}
+
+impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
+    type Error = T::Error;
+
+    fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
+        if let ClientJsonRpcMessage::Request(request) = &message {
+            self.listener.sending(&request.id, &request.request);
+        }
+        self.inner.send(message)
+    }
+
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            tokio::select! {
+                biased;
+                Some((reply, sent)) = self.queued_replies.recv() => {
+                    let sending = self.inner.send(reply);
+                    tokio::spawn(async { sent.send(sending.await.map_err(|error| Fault::of_transport(&error))) });
+                }
+                message = self.inner.receive() => {
+                    let Some(message) = message else {
+                        self.ended.cancel();
+                        return None;
+                    };
+                    if let Some(message) = self.take(message) {
+                        return Some(message);
+                    }
+                }
+            }
+        }
+    }
+
+    fn close(&mut self) -> impl Future<Output = Result<(), T::Error>> + Send {
+        self.inner.close()
+    }
+}
