@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use futures::future::{select_all, try_join_all};
-use midcall_form::{Request, RequestKind};
 use serde_json::{Map, Value};
 use url::Url;
 
 use crate::connection::Inbox;
-use crate::questions::{Asker, Pending, Response};
+use crate::questions::{Asker, Kind, Pending, Question, Response};
 
 struct Asked {
     key: String,
@@ -109,7 +108,7 @@ impl Round {
         let mut requests = Vec::new();
         for params in elicitations.as_array().into_iter().flatten() {
             let request = self.inbox.questions.read(&self.asker, params).map_err(refused)?;
-            if !matches!(request.kind, RequestKind::Link(_)) {
+            if !matches!(request.kind, Kind::Link(_)) {
                 return Err("The server's error -32042 holds a question that is not a link.".into());
             }
             requests.push((String::new(), request));
@@ -144,7 +143,7 @@ impl Round {
     fn read_all<'a>(
         &self,
         requests: impl Iterator<Item = (&'a String, &'a Value)>,
-    ) -> Result<Vec<(String, Request)>, String> {
+    ) -> Result<Vec<(String, Question)>, String> {
         requests
             .map(|(key, request)| match request["method"].as_str() {
                 Some("elicitation/create") => {
@@ -156,12 +155,12 @@ impl Round {
     }
 
     /// A link that comes back keeps its waiting dialog, if that is still up.
-    fn ask_all(&mut self, requests: Vec<(String, Request)>) -> Result<Vec<Asked>, String> {
+    fn ask_all(&mut self, requests: Vec<(String, Question)>) -> Result<Vec<Asked>, String> {
         let mut earlier = std::mem::take(&mut self.asked);
         let mut asked = Vec::new();
         for (key, request) in requests {
             let url = match &request.kind {
-                RequestKind::Link(link) => Some(&link.url),
+                Kind::Link(link) => Some(&link.url),
                 _ => None,
             };
             let still_up = earlier.iter().position(|earlier| {

@@ -1,15 +1,17 @@
 //! The one queue that every question goes through: ask, answer and watch.
 
 mod pending;
+mod question;
 mod queue;
 
 use std::sync::Arc;
 
-use midcall_form::{Draft, FieldCheck, Form, Input, Request, RequestKind};
+use midcall_form::{Draft, FieldCheck, Form, Input};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 pub(crate) use self::pending::{Asker, Pending, Response};
+pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
 use crate::api::{Answer, EndedQuestion, Outcome, QuestionBody, QuestionId, QuestionView};
 use crate::browser::Browser;
@@ -31,9 +33,12 @@ impl Questions {
     }
 
     /// Reads a request's params. An unusable one goes into the history, and the error is the reason.
-    pub(crate) fn read(&self, asker: &Asker, params: &Value) -> std::result::Result<Request, String> {
+    pub(crate) fn read(&self, asker: &Asker, params: &Value) -> std::result::Result<Question, String> {
         let message = params["message"].as_str().unwrap_or_default();
-        midcall_form::read(params).request.map_err(|refusal| self.refuse(asker, message, refusal.to_string()))
+        midcall_form::read(params)
+            .request
+            .map(Question::from)
+            .map_err(|refusal| self.refuse(asker, message, refusal.to_string()))
     }
 
     pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: String) -> String {
@@ -42,31 +47,36 @@ impl Questions {
     }
 
     /// `opened` skips the consent of a link that the person has already opened.
-    pub(crate) fn ask(&self, asker: &Asker, request: Request, opened: bool) -> std::result::Result<Pending, String> {
+    pub(crate) fn ask(&self, asker: &Asker, question: Question, opened: bool) -> std::result::Result<Pending, String> {
         if self.queue.lock().waiting_from(&asker.server) >= WAITING_PER_SERVER {
             let reason = "This server already has 1,000 questions waiting, which is the limit.".to_owned();
-            return Err(self.refuse(asker, &request.message, reason));
+            return Err(self.refuse(asker, &question.message, reason));
         }
-        Ok(Pending::enqueue(self.clone(), asker.clone(), request, opened))
+        Ok(Pending::enqueue(self.clone(), asker.clone(), question, opened))
     }
 
     /// A bad answer leaves the question open, and the first good one wins.
     pub(crate) fn answer(&self, id: QuestionId, answer: Answer) -> Result<()> {
-        let (request, opened) = self.request(id)?;
-        let response = match (answer, &request.kind) {
-            (Answer::Submit { draft }, RequestKind::Form(form)) => {
+        let (question, opened) = self.question(id)?;
+        let response = match (answer, &question.kind) {
+            (Answer::Submit { draft }, Kind::Form(form)) => {
                 Response::Accept { content: form.answer(&draft).map_err(HostError::in_fields)?, draft }
             }
-            (Answer::Content(content), RequestKind::Form(form)) => {
+            (Answer::Content(content), Kind::Form(form)) => {
                 let content = checked(form, content)?;
                 Response::Accept { draft: form.draft_from(&content), content }
             }
-            (Answer::Open, RequestKind::Link(link)) => {
+            (Answer::Open, Kind::Link(link)) => {
                 self.browser.open(&link.url)?;
                 self.queue.lock().mark_opened(id);
                 return Ok(());
             }
-            (Answer::Continue, RequestKind::Link(_)) if opened => Response::Continue,
+            (Answer::Continue, Kind::Link(_)) if opened => Response::Continue,
+            (Answer::Open, Kind::Own(_)) => {
+                let _ = self.queue.lock().get_mut(id).ok_or_else(gone)?.responses.send(Response::Opened);
+                return Ok(());
+            }
+            (Answer::Continue, Kind::Own(_)) => Response::Continue,
             (Answer::Decline, _) => Response::Decline,
             (Answer::Cancel, _) => Response::Cancel,
             _ => return Err(HostError::new(ErrorCode::Invalid, "This question does not take that kind of answer.")),
@@ -101,8 +111,8 @@ impl Questions {
     }
 
     pub(crate) fn edit(&self, id: QuestionId, field: usize, input: Input) -> Result<FieldCheck> {
-        let (request, _) = self.request(id)?;
-        let RequestKind::Form(form) = &request.kind else { return Err(gone()) };
+        let (question, _) = self.question(id)?;
+        let Kind::Form(form) = &question.kind else { return Err(gone()) };
         if let Some(QuestionBody::Form { draft, .. }) =
             self.queue.lock().get_mut(id).map(|waiting| &mut waiting.view.body)
         {
@@ -115,8 +125,8 @@ impl Questions {
         self.queue.lock().snapshot()
     }
 
-    fn request(&self, id: QuestionId) -> Result<(Arc<Request>, bool)> {
-        self.queue.lock().get_mut(id).map(|waiting| (waiting.request.clone(), waiting.is_opened())).ok_or_else(gone)
+    fn question(&self, id: QuestionId) -> Result<(Arc<Question>, bool)> {
+        self.queue.lock().get_mut(id).map(|waiting| (waiting.question.clone(), waiting.is_opened())).ok_or_else(gone)
     }
 }
 

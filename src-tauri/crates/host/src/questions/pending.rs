@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use midcall_form::{Draft, Link, Request, RequestKind};
+use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::Questions;
 use super::queue::Start;
+use super::{Kind, Question, Questions};
 use crate::api::{Outcome, QuestionBody, QuestionId};
 use crate::calls::{CallEnd, LiveCall};
 
@@ -61,7 +61,7 @@ impl Response {
 pub(crate) struct Pending {
     questions: Questions,
     asker: Asker,
-    request: Arc<Request>,
+    question: Arc<Question>,
     id: QuestionId,
     sender: UnboundedSender<Response>,
     responses: UnboundedReceiver<Response>,
@@ -70,16 +70,16 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
-    pub(super) fn enqueue(questions: Questions, asker: Asker, request: Request, opened: bool) -> Self {
+    pub(super) fn enqueue(questions: Questions, asker: Asker, question: Question, opened: bool) -> Self {
         let (sender, responses) = unbounded_channel();
-        let request = Arc::new(request);
-        let id = questions.queue.lock().add(&asker, &request, Start { opened, ..Start::default() }, sender.clone());
-        Self { questions, asker, request, id, sender, responses, unconfirmed: None }
+        let question = Arc::new(question);
+        let id = questions.queue.lock().add(&asker, &question, Start { opened, ..Start::default() }, sender.clone());
+        Self { questions, asker, question, id, sender, responses, unconfirmed: None }
     }
 
     pub(crate) fn link(&self) -> Option<&Link> {
-        match &self.request.kind {
-            RequestKind::Link(link) => Some(link),
+        match &self.question.kind {
+            Kind::Link(link) => Some(link),
             _ => None,
         }
     }
@@ -90,6 +90,16 @@ impl Pending {
         let response = self.responses.recv().await.unwrap_or(Response::Cancel);
         self.unconfirmed = Some(response.clone());
         response
+    }
+
+    /// Changes what one of Midcall's own questions shows.
+    pub(crate) fn show(&self, body: QuestionBody) {
+        self.questions.queue.lock().show(self.id, body);
+    }
+
+    /// Ends the question as accepted, because what it asked for has happened.
+    pub(crate) fn fulfil(self) {
+        self.questions.queue.lock().end(self.id, Outcome::Accepted);
     }
 
     pub(crate) fn delivered(&mut self) {
@@ -107,10 +117,10 @@ impl Pending {
         let outcome = Outcome::Undelivered { reason: reason.to_owned() };
         let mut queue = self.questions.queue.lock();
         if queue.end(self.id, outcome.clone()).is_none() {
-            queue.record(self.id, &self.asker, &self.request.message, outcome);
+            queue.record(self.id, &self.asker, &self.question.message, outcome);
         }
         while self.responses.try_recv().is_ok() {}
-        self.id = queue.add(&self.asker, &self.request, start, self.sender.clone());
+        self.id = queue.add(&self.asker, &self.question, start, self.sender.clone());
     }
 
     /// Ends the question if it still waits. An opened link has had its answer, so it counts as accepted.
@@ -125,7 +135,7 @@ impl Pending {
             _ => match (self.responses.try_recv().ok(), self.unconfirmed.take()) {
                 // The answer crossed the withdrawal and was never sent.
                 (Some(Response::Accept { draft, .. }), _) => {
-                    queue.record(self.id, &self.asker, &self.request.message, Outcome::Withdrawn { reason });
+                    queue.record(self.id, &self.asker, &self.question.message, Outcome::Withdrawn { reason });
                     Some(draft)
                 }
                 (_, Some(Response::Accept { draft, .. })) => Some(draft),
@@ -133,7 +143,7 @@ impl Pending {
             },
         };
         if let Some(draft) = draft {
-            queue.keep_draft(&self.asker.server, &self.request, &draft);
+            queue.keep_draft(&self.asker.server, &self.question, &draft);
         }
     }
 }

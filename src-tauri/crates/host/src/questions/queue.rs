@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
-use midcall_form::{Draft, Request, RequestKind};
+use midcall_form::Draft;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{Asker, Response};
+use super::{Asker, Kind, Question, Response};
 use crate::api::{EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
 use crate::calls::Asking;
 use crate::events::{Events, now};
@@ -18,7 +18,7 @@ const SUMMARY_LENGTH: usize = 200;
 
 pub(super) struct Waiting {
     pub(super) view: QuestionView,
-    pub(super) request: Arc<Request>,
+    pub(super) question: Arc<Question>,
     pub(super) asker: Asker,
     pub(super) responses: UnboundedSender<Response>,
     _stopped_clocks: Vec<Asking>,
@@ -40,7 +40,7 @@ pub(super) struct Start {
 
 struct KeptDraft {
     server: String,
-    request: Arc<Request>,
+    question: Arc<Question>,
     draft: Draft,
 }
 
@@ -74,18 +74,19 @@ impl Queue {
     pub(super) fn add(
         &mut self,
         asker: &Asker,
-        request: &Arc<Request>,
+        question: &Arc<Question>,
         start: Start,
         responses: UnboundedSender<Response>,
     ) -> QuestionId {
-        let body = match &request.kind {
-            RequestKind::Form(form) => {
-                let draft = start.draft.or_else(|| self.take_kept_draft(&asker.server, request)).unwrap_or_default();
+        let body = match &question.kind {
+            Kind::Form(form) => {
+                let draft = start.draft.or_else(|| self.take_kept_draft(&asker.server, question)).unwrap_or_default();
                 QuestionBody::Form { form: form.model().clone(), draft }
             }
-            RequestKind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: start.opened },
-            RequestKind::Panel => {
-                QuestionBody::MissingPanel { handler_type: request.handler_type.clone().unwrap_or_default() }
+            Kind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: start.opened },
+            Kind::Own(body) => body.clone(),
+            Kind::Panel => {
+                QuestionBody::MissingPanel { handler_type: question.handler_type.clone().unwrap_or_default() }
             }
         };
         self.last_id += 1;
@@ -94,7 +95,7 @@ impl Queue {
             server: asker.server.clone(),
             call: asker.call().map(|call| call.id),
             tool: asker.tool(),
-            message: request.message.as_str().into(),
+            message: question.message.as_str().into(),
             asked_at: now(),
             undelivered: start.undelivered,
             body,
@@ -102,9 +103,16 @@ impl Queue {
         self.events.emit(Event::Question { question: view.clone() });
         *self.counts.entry(asker.server.clone()).or_default() += 1;
         let _stopped_clocks = asker.calls.iter().map(|call| call.asking()).collect();
-        let waiting = Waiting { view, request: request.clone(), asker: asker.clone(), responses, _stopped_clocks };
+        let waiting = Waiting { view, question: question.clone(), asker: asker.clone(), responses, _stopped_clocks };
         self.waiting.insert(self.last_id, waiting);
         self.last_id
+    }
+
+    pub(super) fn show(&mut self, id: QuestionId, body: QuestionBody) {
+        if let Some(waiting) = self.waiting.get_mut(&id) {
+            waiting.view.body = body;
+            self.events.emit(Event::Question { question: waiting.view.clone() });
+        }
     }
 
     pub(super) fn mark_opened(&mut self, id: QuestionId) {
@@ -142,19 +150,19 @@ impl Queue {
     }
 
     /// Keeps a draft, less its secrets, for when the server asks the same again.
-    pub(super) fn keep_draft(&mut self, server: &str, request: &Arc<Request>, draft: &Draft) {
-        let RequestKind::Form(form) = &request.kind else { return };
+    pub(super) fn keep_draft(&mut self, server: &str, question: &Arc<Question>, draft: &Draft) {
+        let Kind::Form(form) = &question.kind else { return };
         let draft = form.without_secrets(draft);
         if !draft.0.is_empty() {
-            let kept = KeptDraft { server: server.to_owned(), request: request.clone(), draft };
+            let kept = KeptDraft { server: server.to_owned(), question: question.clone(), draft };
             push_capped(&mut self.kept, kept, KEPT_DRAFTS);
         }
     }
 
-    fn take_kept_draft(&mut self, server: &str, request: &Request) -> Option<Draft> {
-        let same = |kept: &KeptDraft| match (&kept.request.kind, &request.kind) {
-            (RequestKind::Form(earlier), RequestKind::Form(form)) => {
-                kept.server == server && kept.request.message == request.message && earlier.model() == form.model()
+    fn take_kept_draft(&mut self, server: &str, question: &Question) -> Option<Draft> {
+        let same = |kept: &KeptDraft| match (&kept.question.kind, &question.kind) {
+            (Kind::Form(earlier), Kind::Form(form)) => {
+                kept.server == server && kept.question.message == question.message && earlier.model() == form.model()
             }
             _ => false,
         };
