@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use jsonschema::PatternCache;
 use serde_json::{Map, Value};
 
 use crate::entry::Entry;
@@ -77,9 +78,11 @@ impl Form {
         let purpose = if let Layout::Properties(purpose) = layout { purpose } else { Purpose::Arguments };
         let by_name =
             properties.iter().enumerate().map(|(index, property)| (property.name.to_owned(), index)).collect();
+        let patterns = PatternCache::new();
         let (fields, shown) =
-            properties.into_iter().map(|property| FormField::new(property, purpose, findings)).unzip();
-        let rules = Rules { fields, by_name, across_fields: rules.map(Validator::new), layout };
+            properties.into_iter().map(|property| FormField::new(property, purpose, &patterns, findings)).unzip();
+        let rules =
+            Rules { fields, by_name, across_fields: rules.map(|rules| Validator::new(rules, &patterns)), layout };
         Self { model: Arc::new(FormModel { fields: shown }), rules: Arc::new(rules) }
     }
 

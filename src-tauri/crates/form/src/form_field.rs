@@ -1,5 +1,6 @@
 //! One field's rules: what it sends when it is untouched, emptied or filled in.
 
+use jsonschema::PatternCache;
 use serde_json::Value;
 
 use crate::entry::{Entry, TextReading};
@@ -43,7 +44,12 @@ impl Outcome {
 }
 
 impl FormField {
-    pub(crate) fn new(property: Property<'_>, purpose: Purpose, findings: &mut Vec<FieldMessage>) -> (Self, Field) {
+    pub(crate) fn new(
+        property: Property<'_>,
+        purpose: Purpose,
+        patterns: &PatternCache,
+        findings: &mut Vec<FieldMessage>,
+    ) -> (Self, Field) {
         let Property { name, clean, required, conditional, .. } = property;
         let facets = Facets::of(&clean);
         let title = facets.text("title");
@@ -63,8 +69,15 @@ impl FormField {
         };
         let default = facets.get("default").filter(|_| !conditional).cloned();
         let nullable = facets.types().includes(Types::NULL) && facets.types() != Types::ANY;
-        let mut field =
-            Self { entry, validator: Validator::new(clean), default: None, required, nullable, secret, purpose };
+        let mut field = Self {
+            entry,
+            validator: Validator::new(clean, patterns),
+            default: None,
+            required,
+            nullable,
+            secret,
+            purpose,
+        };
 
         if secret {
             let advice =
@@ -96,7 +109,7 @@ impl FormField {
     /// `initial` is the default as the control shows it.
     pub(crate) fn outcome(&self, input: Option<&Input>, initial: Option<&Input>) -> Result<Outcome, String> {
         let Some(input) = input.filter(|input| Some(*input) != initial) else { return self.untouched() };
-        let Some(value) = self.entry.parse(input, &|value| self.validator.accepts(value))? else {
+        let Some(value) = self.entry.parse(input, &|value| self.fits(value))? else {
             return self.emptied();
         };
         let value = self.with_line_ends_of_default(value);
@@ -111,6 +124,15 @@ impl FormField {
         self.secret || (takes_json && matches!(input, Input::Text { text } if has_secret_key(text)))
     }
 
+    fn fits(&self, value: &Value) -> bool {
+        if matches!(self.entry, Entry::List(_)) {
+            // Only the item counts here, and not that a list of one may be too short.
+            self.validator.problems(&Value::from([value.clone()])).iter().all(|problem| problem.path.is_empty())
+        } else {
+            self.validator.accepts(value)
+        }
+    }
+
     fn checked(&self, value: Value) -> Result<Outcome, String> {
         self.error(&value).map_or(Ok(Outcome::of(value)), Err)
     }
@@ -122,6 +144,9 @@ impl FormField {
             // Strict tool schemas spell every optional argument as required and nullable.
             None if self.nullable && self.purpose == Purpose::Arguments => self.checked(Value::Null),
             None if matches!(self.entry, Entry::Boolean) => self.checked(Value::Bool(false)),
+            None if self.nullable && !matches!(self.entry, Entry::Choice(_)) => {
+                Err(format!("{}. To send no value, enter anything and clear it", self.entry.prompt()))
+            }
             None => Err(self.entry.prompt().to_owned()),
         }
     }

@@ -21,7 +21,9 @@ impl Link {
             return Err(Refusal::new("url", reason));
         }
         let host = &url[Position::BeforeHost..Position::AfterHost];
-        let domain = url.domain().and_then(psl::domain_str).filter(|domain| host.ends_with(domain)).unwrap_or(host);
+        let name = url.domain().map(|name| name.trim_end_matches('.'));
+        let subdomains = name.and_then(|name| name.strip_suffix(psl::domain_str(name)?)).unwrap_or_default();
+        let domain = &host[subdomains.len()..];
         let through_host = &url[..Position::AfterHost];
         let model = LinkModel {
             before: through_host[..through_host.len() - domain.len()].to_owned(),

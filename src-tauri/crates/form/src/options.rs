@@ -31,7 +31,7 @@ impl Options {
         let mut options = Self { by_identity: HashMap::with_capacity(listed.len()), ..Self::default() };
         let mut shown = Vec::with_capacity(listed.len());
         // Where texts mix with other values, "1" and 1 must look different.
-        let quotes_text = !types.without(Types::STRING.or(Types::NULL)).eq(&Types::NONE);
+        let quotes_text = !Types::STRING.or(Types::NULL).includes(types);
         for option in listed.into_iter().filter(|option| types.includes(Types::of(option.value))) {
             let next = options.values.len();
             if *options.by_identity.entry(identity(option.value)).or_insert(next) != next {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::wording::NOT_AN_OBJECT;
 use crate::{Draft, FieldMessage, RequestKind, read};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -55,7 +56,7 @@ pub fn check(params: &Value, answer: Option<&Value>) -> Report {
         Ok(RequestKind::Panel) => {
             report.kind = Kind::Panel;
             if answer.is_some_and(|content| !content.is_object()) {
-                report.errors.push(FieldMessage::new("", crate::wording::NOT_AN_OBJECT));
+                report.errors.push(FieldMessage::new("", NOT_AN_OBJECT));
             }
         }
     }

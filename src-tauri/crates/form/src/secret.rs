@@ -1,72 +1,32 @@
 //! Guesses from a name whether its value is a secret, so that it is masked and never stored.
 
+#[rustfmt::skip]
 const SECRET_WORDS: &[&str] = &[
-    "authorization",
-    "bearer",
-    "cookie",
-    "credential",
-    "credentials",
-    "cvc",
-    "cvv",
-    "jwt",
-    "mnemonic",
-    "otp",
-    "passcode",
-    "passphrase",
-    "passwd",
-    "passwords",
-    "secrets",
-    "ssn",
-    "totp",
+    "authorization", "bearer", "cookie", "credential", "credentials", "cvc", "cvv", "jwt", "mnemonic", "otp",
+    "passcode", "passphrase", "passwd", "passwords", "secrets", "ssn", "totp",
 ];
 /// These also end names that are written without separators, such as `PGPASSWORD`.
 const SECRET_ENDINGS: &[&str] =
     &["password", "secret", "apikey", "accesskey", "privatekey", "secretkey", "accesstoken", "apitoken", "authtoken"];
+#[rustfmt::skip]
 const SECRET_KEYS: &[&str] = &[
-    "access",
-    "account",
-    "admin",
-    "api",
-    "app",
-    "auth",
-    "client",
-    "consumer",
-    "deploy",
-    "encryption",
-    "licence",
-    "license",
-    "master",
-    "private",
-    "recovery",
-    "role",
-    "service",
-    "session",
-    "signing",
-    "ssh",
-    "subscription",
+    "access", "account", "admin", "api", "app", "auth", "client", "consumer", "deploy", "encryption", "licence",
+    "license", "master", "private", "recovery", "role", "service", "session", "signing", "ssh", "subscription",
 ];
+#[rustfmt::skip]
 const PLAIN_KEYS: &[&str] = &[
-    "cache",
-    "foreign",
-    "idempotency",
-    "issue",
-    "object",
-    "partition",
-    "primary",
-    "project",
-    "public",
-    "publishable",
-    "sort",
-    "space",
+    "cache", "foreign", "idempotency", "issue", "object", "partition", "primary", "project", "public", "publishable",
+    "sort", "space",
 ];
 const PLAIN_TOKENS: &[&str] =
     &["continuation", "cursor", "max", "min", "next", "page", "pagination", "per", "progress", "stop", "sync"];
 const SECRET_CODES: &[&str] = &["access", "auth", "backup", "fa", "mfa", "pin", "recovery", "security", "verification"];
 /// A name that ends so describes a secret and does not hold it.
+#[rustfmt::skip]
 const DESCRIPTIONS: &[&str] = &[
-    "address", "arn", "budget", "count", "dir", "enabled", "endpoint", "expiry", "file", "format", "hint", "id", "ids",
-    "kind", "label", "length", "limit", "method", "mode", "name", "names", "path", "policy", "required", "scope",
-    "scopes", "size", "symbol", "ttl", "type", "uri", "url", "usage",
+    "address", "amount", "arn", "budget", "count", "dir", "email", "enabled", "endpoint", "expiry", "file", "format",
+    "hint", "id", "ids", "index", "kind", "label", "length", "limit", "method", "mode", "name", "names", "path",
+    "policy", "required", "scope", "scopes", "size", "symbol", "timeout", "ttl", "type", "uri", "url", "usage",
 ];
 
 /// Whether a property, header or variable with this name probably holds a secret.

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use jsonschema::{Draft, PatternOptions};
+use jsonschema::{Draft, PatternCache, PatternOptions};
 use serde_json::Value;
 
-use crate::json::{MAX_DEPTH, is_too_deep};
+use crate::json::{MAX_DEPTH, Types, is_too_deep};
+use crate::schema::is_constraint;
 use crate::wording::{self, Problem};
 
 const BACKTRACK_LIMIT: usize = 1_000_000;
@@ -14,18 +15,31 @@ const MAX_PROBLEMS: usize = 100;
 
 pub(crate) struct Validator {
     schema: Value,
+    /// Shared by the fields of a form, which often repeat a pattern.
+    patterns: PatternCache,
     compiled: OnceLock<Option<jsonschema::Validator>>,
     /// Follows no recursion. Listing the errors of a recursive union takes exponential time, and a verdict does not.
     shallow: OnceLock<Option<jsonschema::Validator>>,
 }
 
 impl Validator {
-    pub(crate) fn new(schema: Value) -> Self {
-        Self { schema, compiled: OnceLock::new(), shallow: OnceLock::new() }
+    pub(crate) fn new(schema: Value, patterns: &PatternCache) -> Self {
+        Self { schema, patterns: patterns.clone(), compiled: OnceLock::new(), shallow: OnceLock::new() }
     }
 
     pub(crate) fn accepts(&self, value: &Value) -> bool {
-        !is_too_deep(value) && self.compiled().is_none_or(|validator| validator.is_valid(value))
+        !is_too_deep(value)
+            && (self.plainly_accepts(value) || self.compiled().is_none_or(|validator| validator.is_valid(value)))
+    }
+
+    /// Most defaults belong to a field that has only a type and perhaps options, and need nothing compiled.
+    fn plainly_accepts(&self, value: &Value) -> bool {
+        let passes = |(keyword, rule): (&String, &Value)| match keyword.as_str() {
+            "type" => Types::named(rule).is_some_and(|types| types.includes(Types::of(value))),
+            "enum" => rule.as_array().is_some_and(|options| options.contains(value)),
+            keyword => !is_constraint(keyword),
+        };
+        self.schema.as_object().is_some_and(|keywords| keywords.iter().all(passes))
     }
 
     /// Empty exactly when `value` is accepted.
@@ -46,14 +60,14 @@ impl Validator {
     }
 
     fn compiled(&self) -> Option<&jsonschema::Validator> {
-        self.compiled.get_or_init(|| compile(&self.schema)).as_ref()
+        self.compiled.get_or_init(|| compile(&self.schema, &self.patterns)).as_ref()
     }
 
     fn shallow(&self) -> Option<&jsonschema::Validator> {
         let compile_shallow = || {
             let mut schema = self.schema.clone();
             schema["$defs"].as_object_mut()?.values_mut().for_each(|definition| *definition = Value::Bool(true));
-            compile(&schema)
+            compile(&schema, &self.patterns)
         };
         self.shallow.get_or_init(compile_shallow).as_ref()
     }
@@ -66,33 +80,37 @@ impl fmt::Debug for Validator {
 }
 
 /// A clean schema fails to compile only for a pattern that is beyond the engine, and such a pattern blocks nothing.
-fn compile(schema: &Value) -> Option<jsonschema::Validator> {
-    build(schema).or_else(|| {
+fn compile(schema: &Value, patterns: &PatternCache) -> Option<jsonschema::Validator> {
+    build(schema, patterns).or_else(|| {
         let mut schema = schema.clone();
         drop_unrunnable_patterns(&mut schema);
-        build(&schema)
+        build(&schema, patterns)
     })
 }
 
-fn build(schema: &Value) -> Option<jsonschema::Validator> {
+fn build(schema: &Value, patterns: &PatternCache) -> Option<jsonschema::Validator> {
     jsonschema::options()
         .with_draft(Draft::Draft202012)
         .should_validate_formats(true)
         .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
+        .with_pattern_cache(patterns.clone())
         .build(schema)
         .ok()
 }
 
+pub(crate) fn can_run(pattern: &str) -> bool {
+    build(&serde_json::json!({ "pattern": pattern }), &PatternCache::new()).is_some()
+}
+
 fn drop_unrunnable_patterns(schema: &mut Value) {
-    let runs = |pattern: &str| build(&serde_json::json!({ "pattern": pattern })).is_some();
     match schema {
         Value::Array(members) => members.iter_mut().for_each(drop_unrunnable_patterns),
         Value::Object(members) => {
-            if members.get("pattern").and_then(Value::as_str).is_some_and(|pattern| !runs(pattern)) {
+            if members.get("pattern").and_then(Value::as_str).is_some_and(|pattern| !can_run(pattern)) {
                 members.shift_remove("pattern");
             }
             let by_pattern = members.get("patternProperties").and_then(Value::as_object);
-            if by_pattern.is_some_and(|schemas| !schemas.keys().all(|pattern| runs(pattern))) {
+            if by_pattern.is_some_and(|schemas| !schemas.keys().all(|pattern| can_run(pattern))) {
                 members.shift_remove("patternProperties");
                 members.shift_remove("additionalProperties");
             }

@@ -43,7 +43,7 @@ pub(crate) enum TextReading {
 pub(crate) type Parsed = Result<Option<Value>, String>;
 
 impl Entry {
-    /// `fits` says whether a value would be valid, which decides between the readings of a text.
+    /// `fits` says whether a value, or a list's item, would be valid, which decides between the readings of a text.
     pub(crate) fn parse(&self, input: &Input, fits: &dyn Fn(&Value) -> bool) -> Parsed {
         match (self, input) {
             (Self::Text(_), Input::Text { text }) if text.is_empty() => Ok(None),
@@ -69,19 +69,24 @@ impl Entry {
         }
     }
 
-    /// A blank row among others is an empty text, since `["a", "", "b"]` is a fair list. Any other blank is skipped.
+    /// A blank row among others is an empty text, since `["a", "", "b"]` is a fair list. Where no blank value exists,
+    /// blank rows at the end are ones that were added and not used.
     fn parse_rows(&self, rows: &[Input], fits: &dyn Fn(&Value) -> bool) -> Parsed {
-        let fits_as_row = |value: &Value| fits(&Value::Array(vec![value.clone()]));
+        let at_row = |index: usize, problem: &str| format!("Item {}: {problem}", index + 1);
         let mut values = Vec::with_capacity(rows.len());
-        let mut is_blank = true;
         for (index, row) in rows.iter().enumerate() {
-            let value = self.parse(row, &fits_as_row).map_err(|problem| format!("Item {}: {problem}", index + 1))?;
+            let value = self.parse(row, fits).map_err(|problem| at_row(index, &problem))?;
             // A row's checkbox that was never ticked is a "no".
-            let value = value.or_else(|| matches!(self, Self::Boolean).then_some(Value::Bool(false)));
-            is_blank &= value.is_none();
-            values.extend(value.or_else(|| self.empty_value()));
+            values.push(value.or_else(|| matches!(self, Self::Boolean).then_some(Value::Bool(false))));
         }
-        Ok((!is_blank).then_some(Value::Array(values)))
+        let Some(last_filled) = values.iter().rposition(Option::is_some) else { return Ok(None) };
+        if self.empty_value().is_none() {
+            values.truncate(last_filled + 1);
+        }
+        let filled = |(index, value): (usize, Option<Value>)| {
+            value.or_else(|| self.empty_value()).ok_or_else(|| at_row(index, self.prompt()))
+        };
+        values.into_iter().enumerate().map(filled).collect::<Result<_, _>>().map(Some)
     }
 
     /// How the control shows `value`. One that it cannot hold is shown as nearly as it can.

@@ -11,6 +11,8 @@ const ZEROS: [u32; 28] = [
     0xf20, 0x1040, 0x1090, 0x17e0, 0x1810, 0x1b50, 0x1c50, 0xa9d0, 0xabf0, 0xff10, 0x11136, 0x1e950,
 ];
 const ARABIC_DECIMAL: char = '\u{66b}';
+/// Stands for each separator that only ever groups digits.
+const GROUPING: char = ' ';
 const INEXACT: &str = "This number cannot be sent exactly: use fewer digits";
 
 /// `text` with ASCII digits and signs, without the marks and spaces that keyboards add around it.
@@ -28,9 +30,6 @@ pub(super) fn ascii(text: &str) -> String {
     };
     text.trim().chars().filter(|character| !is_bidi_control(*character)).map(convert).collect()
 }
-
-/// Stands for each separator that only ever groups digits.
-const GROUPING: char = ' ';
 
 pub(super) fn parse(typed: &str, decimal: char, integer: bool) -> Parsed {
     let mut text = ascii(typed);

@@ -1,13 +1,13 @@
 //! Copies a schema, keeping its well-formed keywords and expanding each `$ref`, within a budget.
 
-use std::collections::HashMap;
 use std::ptr;
 
 use serde_json::{Value, json};
 
 use super::keywords::{self, ASSERTED_FORMATS, Holds};
+use super::pattern::Patterns;
 use super::references::{References, Target};
-use super::{ENUM_DESCRIPTIONS, Fault, MAX_OPTIONS, Purpose, UNREADABLE, WRITTEN_FORMAT, WRITTEN_PATTERN, pattern};
+use super::{ENUM_DESCRIPTIONS, Fault, MAX_OPTIONS, Purpose, UNREADABLE, WRITTEN_FORMAT, WRITTEN_PATTERN};
 use crate::FieldMessage;
 use crate::json::{MAX_DEPTH, Object, is_too_deep, list, weight};
 use crate::text::quoted;
@@ -35,7 +35,7 @@ pub(super) struct Cleaner<'a> {
     expanding: Vec<(&'a Value, usize)>,
     /// The targets that contain themselves. They become the clean schema's `$defs`.
     recursive: Vec<&'a Value>,
-    patterns: HashMap<&'a str, Result<String, String>>,
+    patterns: Patterns<'a>,
     /// How many constraints were left out so far.
     gaps: usize,
     parts: usize,
@@ -53,7 +53,7 @@ impl<'a> Cleaner<'a> {
             field: String::new(),
             expanding: Vec::new(),
             recursive: Vec::new(),
-            patterns: HashMap::new(),
+            patterns: Patterns::default(),
             gaps: 0,
             parts: 0,
             parts_allowed: MAX_PARTS,
@@ -236,19 +236,20 @@ impl<'a> Cleaner<'a> {
         schemas: &'a [Value],
         place: Place,
     ) -> Result<(), Fault> {
-        if matches!(keyword, "anyOf" | "oneOf")
-            && let Some(values) = schemas.iter().map(keywords::only_value).collect::<Option<Vec<_>>>()
-        {
+        self.spend(0, 64 * schemas.len())?;
+        let is_union = matches!(keyword, "anyOf" | "oneOf");
+        if is_union && let Some(values) = schemas.iter().map(keywords::only_value).collect::<Option<Vec<_>>>() {
             let choice = self.titled_options(schemas, &values)?;
             also(clean, choice);
             return Ok(());
         }
         let gaps_before = self.gaps;
         let in_place = keywords::applies_in_place(keyword);
-        let children =
-            schemas.iter().map(|schema| self.child(schema, place, in_place)).collect::<Result<Vec<_>, _>>()?;
+        let possible = schemas.iter().filter(|schema| !(is_union && keywords::is_never(schema)));
+        let children = possible.map(|schema| self.child(schema, place, in_place)).collect::<Result<Vec<_>, _>>()?;
         match keyword {
             "allOf" => children.into_iter().for_each(|child| also(clean, child)),
+            _ if is_union && children.is_empty() => also(clean, Value::Bool(false)),
             // A branch with a gap may match along with the right one.
             "oneOf" if self.gaps > gaps_before => also(clean, joined("anyOf", children)),
             _ if children.is_empty() => {}
@@ -336,7 +337,7 @@ impl<'a> Cleaner<'a> {
     }
 
     fn pattern(&mut self, pattern: &'a str) -> Option<String> {
-        let respelled = self.patterns.entry(pattern).or_insert_with(|| pattern::respell(pattern)).clone();
+        let respelled = self.patterns.respell(pattern);
         respelled
             .map_err(|cause| {
                 self.gaps += 1;

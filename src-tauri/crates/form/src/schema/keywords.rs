@@ -138,3 +138,8 @@ pub(super) fn only_value(branch: &Value) -> Option<&Value> {
     }
     only.or((types == Types::NULL).then_some(&Value::Null)).filter(|value| types.includes(Types::of(value)))
 }
+
+/// Whether a branch allows nothing. zod 3 spells "optional" as a union with `{"not": {}}`.
+pub(super) fn is_never(branch: &Value) -> bool {
+    branch == false || branch["not"].as_object().is_some_and(Object::is_empty)
+}

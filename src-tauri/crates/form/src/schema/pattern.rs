@@ -3,28 +3,88 @@
 //! `regress` knows the grammar exactly but can backtrack for ever, so it only parses. The validator's engine bounds
 //! its work but reads a few constructs in Rust's way, so those are replaced by ones that both read alike.
 
-use regress::Regex;
+use std::collections::HashMap;
+
+use regress::{Flags, Regex};
+
+use crate::validator::can_run;
 
 const MAX_BYTES: usize = 10_000;
+/// Sizes are in states of the compiled pattern, roughly.
+const UNICODE_CLASS_SIZE: u64 = 400;
+const SURELY_RUNS: u64 = 5_000;
+const ENGINE_GIVES_UP: u64 = 100_000;
+const MAX_TOTAL_SIZE: u64 = 2_000_000;
 const BOUNDARY: &str = r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))";
 const NO_BOUNDARY: &str = r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))";
 
-/// The pattern to give to the validator, or why there is none.
-pub(super) fn respell(pattern: &str) -> Result<String, String> {
+/// The patterns of one form, which together may take only so long to compile.
+#[derive(Default)]
+pub(super) struct Patterns<'a> {
+    known: HashMap<&'a str, Result<String, String>>,
+    total_size: u64,
+}
+
+impl<'a> Patterns<'a> {
+    /// The pattern to give to the validator, or why there is none.
+    pub(super) fn respell(&mut self, pattern: &'a str) -> Result<String, String> {
+        self.known.entry(pattern).or_insert_with(|| respell(pattern, &mut self.total_size)).clone()
+    }
+}
+
+fn respell(pattern: &str, total_size: &mut u64) -> Result<String, String> {
     if pattern.len() > MAX_BYTES {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
     }
     let respelled = Speller { rest: pattern, spelled: String::new(), in_class: false }.run();
-    // Parsing alone: the optimiser unrolls counted loops.
-    let flags = regress::Flags { unicode: true, no_opt: true, ..regress::Flags::default() };
-    match Regex::with_flags(&respelled, flags) {
-        Ok(_) => Ok(respelled),
-        Err(error) => Err(format!("it is not an ECMA-262 regular expression ({error})")),
+    let size = compiled_size(&respelled);
+    *total_size += size.min(ENGINE_GIVES_UP).max(UNICODE_CLASS_SIZE * respelled.matches(r"\p").count() as u64);
+    if *total_size > MAX_TOTAL_SIZE {
+        return Err("the form's patterns together are too large".to_owned());
     }
+    // Parsing alone: the optimiser unrolls counted loops.
+    Regex::with_flags(&respelled, Flags { unicode: true, no_opt: true, ..Flags::default() })
+        .map_err(|error| format!("it is not an ECMA-262 regular expression ({error})"))?;
+    // Compiling is slow, so it waits for the first answer unless the engine may turn the pattern down.
+    let is_doubtful = size > SURELY_RUNS || [r"\uD", r"\ud", "(?<=", "(?<!"].iter().any(|part| pattern.contains(part));
+    if is_doubtful && !can_run(&respelled) {
+        return Err("it is beyond what Midcall can run".to_owned());
+    }
+    Ok(respelled)
+}
+
+/// Counts each character once for every time that the counted loops around it repeat it.
+fn compiled_size(pattern: &str) -> u64 {
+    let (mut size, mut atom) = (0_u64, 0_u64);
+    let mut before_groups = Vec::new();
+    let mut characters = pattern.chars();
+    while let Some(character) = characters.next() {
+        let added = match character {
+            '(' | '[' => {
+                before_groups.push(size);
+                continue;
+            }
+            ')' | ']' => {
+                atom = size - before_groups.pop().unwrap_or(0);
+                continue;
+            }
+            '{' => {
+                let bounds: String = characters.by_ref().take_while(|next| *next != '}').collect();
+                let times = bounds.split(',').filter_map(|bound| bound.parse::<u64>().ok()).max().unwrap_or(1);
+                size = size.saturating_add(atom.saturating_mul(times.saturating_sub(1)));
+                continue;
+            }
+            '\\' if matches!(characters.next(), Some('p' | 'P')) => UNICODE_CLASS_SIZE,
+            _ => 1,
+        };
+        atom = added;
+        size = size.saturating_add(added);
+    }
+    size
 }
 
 /// Also accepts the slips that JavaScript allows without the `u` flag and that mean the same in every dialect:
-/// escaped punctuation, a lone brace, and `[\w-.]`.
+/// escaped punctuation, a lone brace or bracket, and `[\w-.]`.
 struct Speller<'a> {
     rest: &'a str,
     spelled: String,
@@ -53,7 +113,9 @@ impl Speller<'_> {
                     self.spelled.push('{');
                     self.copy_through('}');
                 }
-                '{' | '}' => self.literal(character),
+                // After `[[:alpha:]` it ends a POSIX class, which JavaScript would misread.
+                ']' if self.spelled.ends_with(":]") => self.spelled.push(']'),
+                '{' | '}' | ']' => self.literal(character),
                 _ => self.spelled.push(character),
             }
         }

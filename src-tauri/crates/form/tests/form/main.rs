@@ -1,0 +1,14 @@
+//! The crate through its public API.
+
+#![allow(clippy::unwrap_used)]
+
+mod arguments;
+mod cases;
+mod controls;
+mod inputs;
+mod links;
+mod properties;
+mod refusals;
+mod schemas;
+mod secrets;
+mod support;
