@@ -1,0 +1,80 @@
+//! The app's life: one instance a profile, the host started with it, and every server stopped before it ends.
+
+use std::sync::Arc;
+
+use midcall_host::{Host, Options, Profile};
+use tauri::utils::config::AppDirectoriesOverride;
+use tauri::{AppHandle, Config, Manager, RunEvent, async_runtime};
+use tauri_plugin_shell::ShellExt;
+use tauri_plugin_window_state::StateFlags;
+
+use crate::{Result, commands, signals, window};
+
+pub(crate) fn run() -> Result {
+    let profile = Profile::from_env()?;
+    let mut context = tauri::generate_context!();
+    move_into_profile(context.config_mut(), &profile)?;
+    // Not visibility: the window shows itself once its page has loaded.
+    let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
+
+    let app = tauri::Builder::default()
+        // First, so that a second launch ends before it has touched anything.
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::raise(app)))
+        .plugin(tauri_plugin_shell::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
+        .invoke_handler(commands::handle)
+        .setup(|app| {
+            // Tauri would turn an error returned from here into a panic.
+            if let Err(error) = start(app.handle(), profile) {
+                eprintln!("error: Midcall cannot start: {error}");
+                std::process::exit(1);
+            }
+            Ok(())
+        })
+        .build(context)?;
+
+    app.run(|app, event| {
+        // Tauri ends the process without running destructors.
+        if let (RunEvent::Exit, Some(host)) = (event, app.try_state::<Host>()) {
+            async_runtime::block_on(host.shutdown());
+        }
+    });
+    Ok(())
+}
+
+/// Tauri takes the single-instance identity, the window's state file and the webview's folder from its config.
+fn move_into_profile(config: &mut Config, profile: &Profile) -> Result {
+    let folder = std::path::absolute(profile.data_dir().join("window"))?;
+    config.app.app_directories_override = Some(AppDirectoriesOverride::Root(folder));
+    if let Some(id) = profile.id() {
+        // No part of a D-Bus name may start with a digit.
+        config.identifier = format!("{}.profile{id}", config.identifier);
+    }
+    Ok(())
+}
+
+fn start(app: &AppHandle, profile: Profile) -> Result {
+    let runtime = async_runtime::handle();
+    let _inside = runtime.inner().enter();
+    signals::exit_on_any(app)?;
+
+    let separate_profile = profile.id().is_some();
+    let opener = app.clone();
+    let host = Host::new(Options {
+        profile,
+        own_program: std::env::current_exe()?,
+        system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
+    });
+    app.manage(commands::Bridge::new(&host));
+    app.manage(host.clone());
+    window::open(app, separate_profile)?;
+    // Last, so that a failure above leaves no server running.
+    host.start_all();
+    Ok(())
+}
+
+/// The plugin opens anything. The host lets only http(s) links get here.
+#[expect(deprecated, reason = "its successor is one more plugin for the same call")]
+fn open_in_browser(app: &AppHandle, url: &str) -> std::result::Result<(), String> {
+    app.shell().open(url, None).map_err(|error| error.to_string())
+}

@@ -1,0 +1,52 @@
+//! The one window, which only ever shows the embedded UI.
+
+use tauri::webview::{NewWindowResponse, PageLoadEvent};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+
+const LABEL: &str = "main";
+
+/// Only Windows' webview has a reload key of its own.
+const RELOAD_KEY: &str = r#"addEventListener("keydown", (event) => {
+  if ((event.ctrlKey || event.metaKey) && !event.altKey && event.key === "r") {
+    event.preventDefault();
+    location.reload();
+  }
+}, { capture: true });"#;
+
+pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()> {
+    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+        .title("Midcall")
+        .inner_size(1100.0, 740.0)
+        .min_inner_size(720.0, 520.0)
+        .center()
+        .prevent_overflow()
+        // An empty webview is white, in dark mode too.
+        .visible(false)
+        .on_page_load(|window, page| {
+            if page.event() == PageLoadEvent::Finished {
+                let _ = window.show();
+            }
+        })
+        .on_navigation(is_the_app)
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .zoom_hotkeys_enabled(true)
+        .initialization_script(RELOAD_KEY)
+        // Tauri's handler would swallow text that is dragged into a field.
+        .disable_drag_drop_handler()
+        // macOS has no way to move a webview's folder into the profile.
+        .incognito(cfg!(target_os = "macos") && separate_profile)
+        .build()
+        .map(drop)
+}
+
+/// Brings the window to the person who launched Midcall again. A window manager may refuse, which harms nothing.
+pub(crate) fn raise(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        let _ = window.unminimize().and_then(|()| window.set_focus());
+    }
+}
+
+fn is_the_app(url: &Url) -> bool {
+    let (scheme, host) = if cfg!(windows) { ("http", "tauri.localhost") } else { ("tauri", "localhost") };
+    url.scheme() == scheme && url.host_str() == Some(host) && url.port().is_none()
+}
