@@ -1,25 +1,54 @@
-//! `midcall`: the command line.
+//! `midcall`: the command line. It runs the same host as the app, and watches its events as the window does.
+
+mod args;
+mod call;
+mod check;
+mod connection;
+mod exit;
+mod files;
+mod output;
+mod question;
+mod terminal;
+mod tools;
 
 use std::net::Ipv4Addr;
+use std::process::ExitCode;
 
 use clap::Parser;
 
-#[derive(Parser)]
-#[command(name = "midcall", version)]
-enum Command {
-    /// Run the demo server
-    Demo {
-        /// Serve Streamable HTTP on this loopback port instead of stdio; 0 picks a free one
-        #[arg(long, value_name = "PORT")]
-        http: Option<u16>,
-    },
+use crate::args::Command;
+use crate::exit::{Failure, Result, Status};
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let outcome = tokio::runtime::Runtime::new().map_err(Failure::from).and_then(|runtime| {
+        let outcome = runtime.block_on(run(command));
+        // A read of stdin cannot be cancelled, so waiting for it could take for ever.
+        runtime.shutdown_background();
+        outcome
+    });
+    outcome.unwrap_or_else(Failure::report).into()
 }
 
-#[tokio::main]
-async fn main() -> std::io::Result<()> {
-    let Command::Demo { http } = Command::parse();
-    let Some(port) = http else { return midcall_demo::serve_stdio().await };
-    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-    eprintln!("http://{}/mcp", listener.local_addr()?);
-    midcall_demo::serve_http(listener).await
+async fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Tools(args) => tools::run(args).await,
+        Command::Call(args) => call::run(args).await,
+        Command::Check(args) => check::run(&args),
+        Command::Demo { http } => demo(http).await,
+    }
+}
+
+async fn demo(http: Option<u16>) -> Result<Status> {
+    match http {
+        None => midcall_demo::serve_stdio().await?,
+        Some(port) => {
+            let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
+                Failure::new(Status::Failed, format!("Cannot listen on port {port}: {error}. Port 0 picks a free one."))
+            })?;
+            output::note(&format!("http://{}/mcp", listener.local_addr()?));
+            midcall_demo::serve_http(listener).await?;
+        }
+    }
+    Ok(Status::Done)
 }

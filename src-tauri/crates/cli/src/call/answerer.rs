@@ -1,0 +1,217 @@
+//! Decides who answers each question, sends the answer, and deals with one that the host turns down.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use midcall_form::{Draft, FieldMessage};
+use midcall_host::api::{Answer, CallView, QuestionBody, QuestionId, QuestionView, Request};
+use midcall_host::{ErrorCode, Host};
+
+use super::script::{Script, Scripted};
+use super::watcher::Watcher;
+use crate::args::{CallArgs, OnAsk};
+use crate::exit::{Failure, Result, Status};
+use crate::output::{by_field, note};
+use crate::question::{introduce, is_opened_link};
+use crate::terminal;
+
+/// How many more rounds a server gets to finish in, once a question has gone unanswered.
+const ROUNDS_AFTER_UNANSWERED: usize = 10;
+/// `--on-ask` never runs out of answers, so a server that never stops asking needs an end.
+const ROUNDS_BY_FLAG: usize = 1000;
+const PAUSE_STEP: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+
+enum Source {
+    Terminal,
+    Flag(OnAsk),
+    Script(Script),
+    Nobody,
+}
+
+pub(super) struct Answerer {
+    source: Source,
+    /// The round in which a question first went unanswered.
+    unanswered_in: Option<usize>,
+    introduced: Option<QuestionId>,
+    /// Why the host turned down the person's last answer.
+    errors: Vec<FieldMessage>,
+    /// How long to give an opened page before asking the server whether it is done.
+    pause: Duration,
+}
+
+impl Answerer {
+    pub(super) fn new(args: &CallArgs) -> Result<Self> {
+        let source = match (&args.answers, args.on_ask) {
+            (Some(path), _) => Source::Script(Script::read(path)?),
+            (None, Some(how)) => Source::Flag(how),
+            _ if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() => Source::Terminal,
+            _ => Source::Nobody,
+        };
+        Ok(Self { source, unanswered_in: None, introduced: None, errors: Vec::new(), pause: PAUSE_STEP })
+    }
+
+    /// Answers questions until the call ends. After an error the call is still running.
+    pub(super) async fn see_through(&mut self, host: &Host, watcher: &mut Watcher) -> Result<CallView> {
+        loop {
+            watcher.catch_up();
+            watcher.tell();
+            if let Some(call) = watcher.ended.take() {
+                return Ok(call);
+            }
+            let Some(question) = watcher.current().cloned() else {
+                watcher.advance().await?;
+                continue;
+            };
+            let round = watcher.rounds;
+            self.begin(&question, round)?;
+            // Dropping the prompt is what takes it off the screen. Sending stays outside, where nothing drops it.
+            let answer = tokio::select! {
+                biased;
+                answer = self.choose(host, &question, round) => answer?,
+                moved_on = watcher.moved_on_from(question.id) => {
+                    moved_on?;
+                    continue;
+                }
+            };
+            self.send(host, watcher, question.id, answer).await?;
+        }
+    }
+
+    /// The status of the whole command, given that of its call.
+    pub(super) fn finish(self, status: Status) -> Status {
+        if self.unanswered_in.is_some() {
+            return Status::Unanswered;
+        }
+        if let Source::Script(script) = &self.source {
+            script.tell_of_leftovers();
+        }
+        status
+    }
+
+    fn at_terminal(&self) -> bool {
+        matches!(self.source, Source::Terminal)
+    }
+
+    fn begin(&mut self, question: &QuestionView, round: usize) -> Result<()> {
+        let out_of_rounds = match self.unanswered_in {
+            Some(first) => round > first + ROUNDS_AFTER_UNANSWERED,
+            None => matches!(self.source, Source::Flag(_)) && round > ROUNDS_BY_FLAG,
+        };
+        if out_of_rounds {
+            let message = format!("{} keeps asking, so the call was stopped.", question.server);
+            return Err(Failure::new(Status::Unanswered, message));
+        }
+        if self.introduced.replace(question.id) == Some(question.id) {
+            return Ok(());
+        }
+        self.errors.clear();
+        if let Some(reason) = &question.undelivered {
+            let message = format!("The answer did not reach {}. {reason}", question.server);
+            if !self.at_terminal() {
+                return Err(Failure::new(
+                    Status::Failed,
+                    format!("{message}\nIt was not sent again, and the call was stopped."),
+                ));
+            }
+            note(&message);
+        }
+        if !is_opened_link(question) {
+            introduce(question);
+        }
+        Ok(())
+    }
+
+    async fn choose(&mut self, host: &Host, question: &QuestionView, round: usize) -> Result<Answer> {
+        let body = &question.body;
+        if self.at_terminal() {
+            match body {
+                QuestionBody::Form { form, draft } => {
+                    let asking = terminal::Form { host, id: question.id, model: form, draft: draft.clone() };
+                    return asking.ask(&self.errors, question.undelivered.is_some()).await;
+                }
+                QuestionBody::Link { opened: false, .. } => return terminal::consent().await,
+                QuestionBody::Link { link, opened: true } => return terminal::wait_for_page(link).await,
+                QuestionBody::MissingPanel { .. } => {}
+            }
+        }
+        if is_opened_link(question) {
+            tokio::time::sleep(self.pause).await;
+            self.pause = LONGEST_PAUSE.min(self.pause + PAUSE_STEP);
+            return Ok(Answer::Continue);
+        }
+        if let QuestionBody::MissingPanel { handler_type } = body {
+            note(&format!("This question needs the panel \"{handler_type}\", which a terminal cannot show."));
+        }
+        Ok(self.unattended(body).unwrap_or_else(|(answer, why)| {
+            note(why);
+            self.unanswered_in.get_or_insert(round);
+            answer
+        }))
+    }
+
+    /// The answer that was arranged beforehand, or else what to send in its place and why.
+    fn unattended(&mut self, body: &QuestionBody) -> std::result::Result<Answer, (Answer, &'static str)> {
+        let content = match &mut self.source {
+            Source::Nobody => {
+                return Err((
+                    Answer::Decline,
+                    "Declined, as there is no terminal to ask at. Use --answers or --on-ask.",
+                ));
+            }
+            Source::Flag(OnAsk::Decline) => return Ok(Answer::Decline),
+            Source::Flag(OnAsk::Cancel) => return Ok(Answer::Cancel),
+            Source::Flag(OnAsk::Defaults) | Source::Terminal => None,
+            // The rest of the script was written for a call that went another way.
+            Source::Script(_) if self.unanswered_in.is_some() => {
+                return Err((Answer::Cancel, "Cancelled, as an earlier question went unanswered."));
+            }
+            Source::Script(script) => match script.take() {
+                Some(Scripted::Accept(content)) => Some(content),
+                Some(Scripted::Decline) => return Ok(Answer::Decline),
+                Some(Scripted::Cancel) => return Ok(Answer::Cancel),
+                None => return Err((Answer::Cancel, "Cancelled, as --answers has no answer left for it.")),
+            },
+        };
+        match (body, content) {
+            (QuestionBody::Form { .. }, Some(content)) => Ok(Answer::Content(content)),
+            (QuestionBody::Form { .. }, None) => Ok(Answer::Submit { draft: Draft::default() }),
+            (QuestionBody::Link { .. }, Some(_)) => Ok(Answer::Open),
+            (QuestionBody::Link { .. }, None) => Ok(Answer::Decline),
+            (QuestionBody::MissingPanel { .. }, _) => Err((Answer::Decline, "Declined.")),
+        }
+    }
+
+    async fn send(&mut self, host: &Host, watcher: &mut Watcher, id: QuestionId, answer: Answer) -> Result<()> {
+        let sent = host.dispatch(Request::Answer { id, answer: answer.clone() }).await;
+        match (sent, answer, watcher.body(id)) {
+            (Ok(_), Answer::Open, Some(QuestionBody::Link { opened, .. })) => {
+                *opened = true;
+                note("Opened in your browser.");
+            }
+            (Ok(_), ..) => watcher.remove(id),
+            // It was withdrawn just now, and an event will say why.
+            (Err(error), ..) if error.code == ErrorCode::Gone => watcher.remove(id),
+            (Err(error), answer, body) if self.at_terminal() => {
+                if let (Answer::Submit { draft: submitted }, Some(QuestionBody::Form { draft, .. })) = (answer, body) {
+                    *draft = submitted;
+                }
+                if error.fields.is_empty() {
+                    note(&error.message);
+                }
+                self.errors = error.fields;
+            }
+            (Err(error), ..) if error.code == ErrorCode::Invalid => {
+                let what = if matches!(self.source, Source::Script(_)) { "scripted answer" } else { "untouched form" };
+                let why = if error.fields.is_empty() { format!(" {}", error.message) } else { by_field(&error.fields) };
+                note(&format!("Cancelled, as the {what} is not valid:{why}"));
+                self.unanswered_in.get_or_insert(watcher.rounds);
+                watcher.remove(id);
+                // Fails only if the question was withdrawn meanwhile.
+                let _ = host.dispatch(Request::Answer { id, answer: Answer::Cancel }).await;
+            }
+            (Err(error), ..) => return Err(error.into()),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! `midcall call`: runs one tool, and gets each of its questions answered by a person or a script.
+
+mod answerer;
+mod result;
+mod script;
+mod watcher;
+
+use midcall_host::api::{ItemKind, Request, Target};
+use serde_json::{Map, Value};
+
+use self::answerer::Answerer;
+use self::watcher::Watcher;
+use crate::args::CallArgs;
+use crate::connection::with_server;
+use crate::exit::{Failure, Result, Status};
+
+pub(crate) async fn run(args: CallArgs) -> Result<Status> {
+    let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
+    let mut answerer = Answerer::new(&args)?;
+    with_server(&args.server, async |connection| {
+        let host = &connection.host;
+        let events = host.subscribe();
+        let target = Target { server: connection.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };
+        let id = host.start_call(target, arguments)?;
+        let mut watcher = Watcher::new(events, id);
+        let call = match connection.signals.interrupt(answerer.see_through(host, &mut watcher)).await {
+            Ok(call) => call,
+            Err(failure) => {
+                // The call may have ended by itself meanwhile.
+                let _ = host.dispatch(Request::StopCall { id }).await;
+                return Err(failure);
+            }
+        };
+        let status = result::print(&call, &args, &watcher.config_path).unwrap_or_else(Failure::report);
+        Ok(answerer.finish(status))
+    })
+    .await
+}
+
+fn read_arguments(text: &str) -> Result<Map<String, Value>> {
+    match serde_json::from_str(text) {
+        Ok(Value::Object(arguments)) => Ok(arguments),
+        Ok(_) => Err(Failure::usage(r#"--args must be a JSON object, such as '{"city": "Kyoto"}'."#)),
+        Err(error) => Err(Failure::usage(format!("--args is not valid JSON: {error}."))),
+    }
+}

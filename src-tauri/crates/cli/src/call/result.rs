@@ -1,0 +1,60 @@
+//! Prints how a call ended.
+
+use midcall_host::api::{Block, CallState, CallView, Offer, ResultView};
+use serde_json::json;
+
+use crate::args::CallArgs;
+use crate::exit::{Failure, Result, Status};
+use crate::output;
+
+pub(super) fn print(call: &CallView, args: &CallArgs, config_path: &str) -> Result<Status> {
+    let status = match &call.state {
+        CallState::Done { result } => {
+            if args.json {
+                output::json(&result.raw)?;
+            } else if let Some(text) = as_text(result) {
+                output::text(&text)?;
+            }
+            if result.is_error {
+                Failure::new(Status::Failed, "The tool reported an error.").report()
+            } else {
+                Status::Done
+            }
+        }
+        CallState::Failed { message } => Failure::new(Status::Failed, message).report(),
+        CallState::Stopped | CallState::Running { .. } => {
+            Failure::new(Status::Failed, "The call was stopped.").report()
+        }
+    };
+    if let Some(Offer::SwitchProtocol { to }) = &call.offer {
+        let value = json!(to);
+        let flag = format!("--protocol {}", value.as_str().unwrap_or_default());
+        let server = &args.server.server;
+        let entry = if server.contains("://") { "an entry for this URL".to_owned() } else { format!("\"{server}\"") };
+        output::note(&format!(
+            "This tool needs the other protocol era. Run it again with {flag}, or set \"protocol\": {value} on {entry} in \
+             {config_path}."
+        ));
+    }
+    Ok(status)
+}
+
+/// Servers repeat structured content as text, so it is shown only when there is nothing else.
+fn as_text(result: &ResultView) -> Option<String> {
+    if result.blocks.is_empty() {
+        return result.structured.clone();
+    }
+    Some(result.blocks.iter().map(block).collect::<Vec<_>>().join("\n"))
+}
+
+fn block(shown: &Block) -> String {
+    match shown {
+        Block::Text { text } | Block::Json { text } => text.clone(),
+        Block::Image { mime_type, .. } => format!("[Image, {mime_type}. --json prints its data.]"),
+        Block::Audio { mime_type, .. } => format!("[Audio, {mime_type}. --json prints its data.]"),
+        Block::Resource { uri, body: Some(body), .. } => format!("[Resource {uri}]\n{}", block(body)),
+        Block::Resource { uri, size, .. } => format!("[Resource {uri}, {size} bytes. --json prints its data.]"),
+        Block::ResourceLink { uri, title, .. } => format!("[{title}: {uri}]"),
+        Block::Message { role, body } => format!("{role}: {}", block(body)),
+    }
+}

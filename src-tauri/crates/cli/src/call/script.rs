@@ -1,0 +1,59 @@
+//! The file of `--answers`. It is read whole before the tool runs, so that a typo cannot strand a call halfway.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::exit::{Failure, Result};
+use crate::{files, output};
+
+const EXAMPLE: &str = r#"{"action": "accept", "content": {…}}"#;
+
+pub(super) enum Scripted {
+    Accept(Value),
+    Decline,
+    Cancel,
+}
+
+pub(super) struct Script(VecDeque<Scripted>);
+
+impl Script {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let name = files::name(path);
+        let Value::Array(entries) = files::read_json(path)? else {
+            return Err(Failure::usage(format!("{name} must hold a JSON array of answers, such as [{EXAMPLE}].")));
+        };
+        let numbered = |(index, entry): (usize, Value)| {
+            scripted(entry).map_err(|fault| Failure::usage(format!("Answer {} in {name} {fault}.", index + 1)))
+        };
+        entries.into_iter().enumerate().map(numbered).collect::<Result<_>>().map(Self)
+    }
+
+    pub(super) fn take(&mut self) -> Option<Scripted> {
+        self.0.pop_front()
+    }
+
+    pub(super) fn tell_of_leftovers(&self) {
+        match self.0.len() {
+            0 => {}
+            1 => output::note("1 scripted answer was not used."),
+            count => output::note(&format!("{count} scripted answers were not used.")),
+        }
+    }
+}
+
+fn scripted(entry: Value) -> std::result::Result<Scripted, String> {
+    let Value::Object(mut entry) = entry else { return Err(format!("must be an object, such as {EXAMPLE}")) };
+    let content = entry.shift_remove("content").filter(|content| !content.is_null());
+    let stray = entry.keys().find(|key| !matches!(key.as_str(), "action" | "_meta"));
+    match (entry.get("action").and_then(Value::as_str), content, stray) {
+        (Some("accept"), Some(content), _) => Ok(Scripted::Accept(content)),
+        // Sending an empty answer would silently drop what was meant.
+        (Some("accept"), None, Some(key)) => Err(format!("has \"{key}\" but no \"content\". Write it as {EXAMPLE}")),
+        (Some("accept"), None, None) => Ok(Scripted::Accept(json!({}))),
+        (Some("decline"), ..) => Ok(Scripted::Decline),
+        (Some("cancel"), ..) => Ok(Scripted::Cancel),
+        _ => Err(r#"needs an "action" of "accept", "decline" or "cancel""#.into()),
+    }
+}

@@ -1,0 +1,128 @@
+//! Follows the host's events for one call: which questions wait, what there is to tell, and whether it has ended.
+
+use std::collections::HashSet;
+
+use midcall_form::visible;
+use midcall_host::api::{
+    CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody, QuestionId, QuestionView,
+};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::exit::{Failure, Result, Status};
+use crate::output;
+use crate::question::is_opened_link;
+
+pub(super) struct Watcher {
+    events: UnboundedReceiver<Event>,
+    call: CallId,
+    /// Oldest first.
+    waiting: Vec<QuestionView>,
+    /// Only this process changes a question, so a later event for one of these is an echo, and may be stale.
+    seen: HashSet<QuestionId>,
+    progress: Option<Progress>,
+    /// Held back while a prompt has the terminal.
+    notes: Vec<String>,
+    /// How often a new question has come when none was waiting.
+    pub(super) rounds: usize,
+    pub(super) ended: Option<CallView>,
+    pub(super) config_path: String,
+}
+
+impl Watcher {
+    pub(super) fn new(events: UnboundedReceiver<Event>, call: CallId) -> Self {
+        let (waiting, seen, notes, config_path) = Default::default();
+        Self { events, call, waiting, seen, progress: None, notes, rounds: 0, ended: None, config_path }
+    }
+
+    /// The question to deal with now. An opened link only waits, so it holds up no other.
+    pub(super) fn current(&self) -> Option<&QuestionView> {
+        self.waiting.iter().find(|question| !is_opened_link(question)).or(self.waiting.first())
+    }
+
+    /// Waits for an event, and takes in all that have come. Nothing is lost if this is dropped.
+    pub(super) async fn advance(&mut self) -> Result<()> {
+        let event = self.events.recv().await.ok_or_else(|| Failure::new(Status::Failed, "The host has shut down."))?;
+        self.apply(event);
+        self.catch_up();
+        Ok(())
+    }
+
+    pub(super) fn catch_up(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            self.apply(event);
+        }
+    }
+
+    /// Returns once `id` is no longer the question to deal with.
+    pub(super) async fn moved_on_from(&mut self, id: QuestionId) -> Result<()> {
+        while self.ended.is_none() && self.current().is_some_and(|question| question.id == id) {
+            self.advance().await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn tell(&mut self) {
+        self.notes.drain(..).for_each(|note| output::note(&note));
+    }
+
+    pub(super) fn body(&mut self, id: QuestionId) -> Option<&mut QuestionBody> {
+        self.waiting.iter_mut().find(|question| question.id == id).map(|question| &mut question.body)
+    }
+
+    pub(super) fn remove(&mut self, id: QuestionId) {
+        self.waiting.retain(|question| question.id != id);
+    }
+
+    fn apply(&mut self, event: Event) {
+        match event {
+            Event::Snapshot { config, questions, ended, .. } => {
+                self.config_path = config.path;
+                ended.into_iter().for_each(|ended| self.end(ended));
+                questions.into_iter().for_each(|question| self.add(question));
+            }
+            Event::Question { question } => self.add(question),
+            Event::QuestionEnded { ended } => self.end(ended),
+            Event::Call { call } if call.id == self.call => match call.state {
+                CallState::Running { progress, .. } if progress != self.progress => {
+                    self.notes.extend(progress.as_ref().map(progress_line));
+                    self.progress = progress;
+                }
+                CallState::Running { .. } => {}
+                _ => self.ended = Some(call),
+            },
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, question: QuestionView) {
+        if self.seen.insert(question.id) {
+            self.rounds += usize::from(self.waiting.is_empty() && !is_opened_link(&question));
+            self.waiting.push(question);
+        }
+    }
+
+    fn end(&mut self, ended: EndedQuestion) {
+        let was_opened = self.waiting.iter().any(|question| question.id == ended.id && is_opened_link(question));
+        self.remove(ended.id);
+        let server = &ended.server;
+        match ended.outcome {
+            Outcome::Withdrawn { reason } if !was_opened => {
+                self.notes.push(format!("A question from {server} was withdrawn. {reason}"));
+            }
+            Outcome::Refused { reason } => self.notes.push(format!("A question from {server} was refused. {reason}")),
+            _ => {}
+        }
+    }
+}
+
+fn progress_line(progress: &Progress) -> String {
+    let amount = match (progress.done, progress.total) {
+        (Some(done), Some(total)) => format!("[{done}/{total}]"),
+        (Some(done), None) => format!("[{done}]"),
+        (None, _) => "[working]".to_owned(),
+    };
+    match &progress.message {
+        Some(message) => format!("{amount} {}", visible(message)),
+        None => amount,
+    }
+}

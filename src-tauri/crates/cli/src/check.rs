@@ -1,0 +1,67 @@
+//! `midcall check`: what Midcall would make of a question, for a server's author.
+
+use midcall_form::{Kind, Report, visible};
+use serde_json::{Value, json};
+
+use crate::args::CheckArgs;
+use crate::exit::{Failure, Result, Status};
+use crate::{files, output};
+
+pub(crate) fn run(args: &CheckArgs) -> Result<Status> {
+    if files::is_stdin(&args.file) && args.answer.as_deref().is_some_and(files::is_stdin) {
+        return Err(Failure::usage("Only one of the question and the answer can come from stdin."));
+    }
+    let document = files::read_json(&args.file)?;
+    let answer = args.answer.as_deref().map(files::read_json).transpose()?;
+    let report = midcall_form::check(params(&document)?, answer.as_ref());
+    if args.json {
+        output::json(&json!(report))?;
+    } else {
+        output::text(&describe(&report, answer.is_some()))?;
+    }
+    let faulty = matches!(report.kind, Kind::Refuse) || !report.errors.is_empty();
+    Ok(if faulty { Status::Failed } else { Status::Done })
+}
+
+/// The params themselves, or those inside a JSON-RPC request or a case file.
+fn params(document: &Value) -> Result<&Value> {
+    let is_bare = ["message", "mode", "requestedSchema"].iter().any(|key| document.get(key).is_some());
+    match (document.get("params"), document["method"].as_str()) {
+        _ if is_bare => Ok(document),
+        (_, Some(method)) if method != "elicitation/create" => {
+            Err(Failure::usage(format!("This is a {method} request. `check` reads elicitation/create.")))
+        }
+        (params, _) => Ok(params.unwrap_or(document)),
+    }
+}
+
+fn describe(report: &Report, has_answer: bool) -> String {
+    let mut lines = Vec::new();
+    match report.kind {
+        Kind::Form => {
+            let names: Vec<_> = report.fields.iter().map(|name| visible(name)).collect();
+            lines.push(match names.len() {
+                0 => "A form with no fields.".to_owned(),
+                1 => format!("A form with 1 field: {}", names[0]),
+                count => format!("A form with {count} fields: {}", names.join(", ")),
+            });
+            lines.push(match json!(report.defaults) {
+                Value::Null => "Untouched, it cannot be submitted.".to_owned(),
+                defaults => format!("Untouched, it sends {defaults}"),
+            });
+        }
+        Kind::Url => lines.push("A link.".into()),
+        Kind::Panel => lines.push("A question for a panel.".into()),
+        Kind::Refuse => lines.push(format!("Refused:{}", output::by_field(&report.findings))),
+    }
+    let refused = matches!(report.kind, Kind::Refuse);
+    if !refused && !report.findings.is_empty() {
+        lines.push(format!("Findings:{}", output::by_field(&report.findings)));
+    }
+    if !report.errors.is_empty() {
+        lines.push(format!("The answer is not valid:{}", output::by_field(&report.errors)));
+    } else if has_answer && !refused {
+        lines.push("The answer is valid.".into());
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,57 @@
+//! Reads the JSON files that people bring, however their editor saved them.
+
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::exit::{Failure, Result};
+
+/// Past the 64 levels that forms allow, and short of the 128 at which the parser gives up.
+const DEEPEST: usize = 100;
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    if is_stdin(path) { "stdin".into() } else { path.display().to_string() }
+}
+
+pub(crate) fn read_json(path: &Path) -> Result<Value> {
+    let name = name(path);
+    let bytes = if is_stdin(path) {
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        std::fs::read(path)
+    };
+    let text = bytes
+        .map_err(|error| error.to_string())
+        .and_then(|bytes| midcall_host::text::decode(&bytes))
+        .map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?;
+    if text.trim().is_empty() {
+        return Err(Failure::usage(format!("{name} is empty. It should hold JSON.")));
+    }
+    serde_json::from_str(&without_depths(&text))
+        .map_err(|error| Failure::usage(format!("{name} is not valid JSON: {error}.")))
+}
+
+/// Blanks out whatever lies below [`DEEPEST`], keeping the lines. What is left still parses and is still too deep, so
+/// it meets the same refusal as any other overly nested request or answer.
+fn without_depths(text: &str) -> String {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    let keep = |character: char| {
+        let before = depth;
+        match character {
+            _ if escaped => escaped = false,
+            '\\' if in_string => escaped = true,
+            '"' => in_string = !in_string,
+            '[' | '{' if !in_string => depth += 1,
+            ']' | '}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if before.min(depth) < DEEPEST || character == '\n' { character } else { ' ' }
+    };
+    text.chars().map(keep).collect()
+}

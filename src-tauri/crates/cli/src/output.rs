@@ -1,0 +1,69 @@
+//! Everything that is printed passes here, so that no server's text can steer the terminal and no closed pipe panics.
+
+use std::io::{self, Write};
+
+use midcall_form::{FieldMessage, visible};
+use serde_json::Value;
+
+use crate::exit::{Failure, Result, Status};
+
+/// Prints a result on stdout.
+pub(crate) fn text(text: &str) -> Result<()> {
+    write(&plain(text))
+}
+
+/// Prints a result on stdout, value for value.
+pub(crate) fn json(value: &Value) -> Result<()> {
+    let mut text = String::new();
+    for character in format!("{value:#}").chars() {
+        // JSON allows these controls bare, but terminals obey some. They occur only inside strings.
+        if matches!(character, '\u{7f}'..='\u{9f}') {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    write(&text)
+}
+
+fn write(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{}", text.strip_suffix('\n').unwrap_or(text)).and_then(|()| stdout.flush()) {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(Status::Failed, format!("Cannot write the result: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints on stderr.
+pub(crate) fn note(text: &str) {
+    styled_note(&plain(text));
+}
+
+/// Prints on stderr as it is. The caller has made every part from outside visible.
+pub(crate) fn styled_note(text: &str) {
+    // There is nowhere left to report a broken stderr.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Makes control characters visible, except for line breaks and tabs.
+pub(crate) fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for piece in text.replace("\r\n", "\n").split_inclusive(['\n', '\t']) {
+        let body = piece.strip_suffix(['\n', '\t']).unwrap_or(piece);
+        plain += &visible(body);
+        plain += &piece[body.len()..];
+    }
+    plain
+}
+
+/// One indented line a message, each after a line break.
+pub(crate) fn by_field<'a>(messages: impl IntoIterator<Item = &'a FieldMessage>) -> String {
+    let line = |FieldMessage { field, message }: &FieldMessage| match field.as_str() {
+        "" => format!("\n  {}", visible(message)),
+        _ => format!("\n  {}: {}", visible(field), visible(message)),
+    };
+    messages.into_iter().map(line).collect()
+}

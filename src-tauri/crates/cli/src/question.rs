@@ -1,0 +1,37 @@
+//! How a question is shown on stderr, whether a person or a script answers it.
+
+use std::io::IsTerminal;
+
+use crossterm::style::Stylize;
+use midcall_form::{LinkModel, visible};
+use midcall_host::api::{QuestionBody, QuestionView};
+
+use crate::output::{plain, styled_note};
+
+/// Says who asks what. The server's words stand behind a bar, so that they cannot pass for Midcall's.
+pub(crate) fn introduce(question: &QuestionView) {
+    let link = if let QuestionBody::Link { link, .. } = &question.body { Some(link) } else { None };
+    let verb = if link.is_some() { "asks you to open a page" } else { "asks" };
+    let tool = question.tool.as_ref().map(|tool| format!(" while running {}", visible(tool))).unwrap_or_default();
+    let mut lines = vec![format!("{} {verb}{tool}:", stressed(&question.server))];
+    lines.extend(plain(&question.message).lines().map(|line| format!("│ {line}")));
+    lines.extend(link.into_iter().flat_map(link_lines));
+    styled_note(&lines.join("\n"));
+}
+
+fn link_lines(link: &LinkModel) -> Vec<String> {
+    let domain = stressed(&link.domain);
+    let mut lines =
+        vec![format!("  Link: {}{domain}{}", visible(&link.before), visible(&link.after)), format!("  Site: {domain}")];
+    lines.extend(link.warnings.iter().map(|warning| format!("  Warning: {}", visible(warning))));
+    lines
+}
+
+fn stressed(text: &str) -> String {
+    let text = visible(text).to_string();
+    if std::io::stderr().is_terminal() { text.bold().to_string() } else { text }
+}
+
+pub(crate) fn is_opened_link(question: &QuestionView) -> bool {
+    matches!(question.body, QuestionBody::Link { opened: true, .. })
+}

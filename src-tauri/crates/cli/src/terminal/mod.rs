@@ -1,0 +1,31 @@
+//! Prompts on stderr.
+//!
+//! A server can withdraw a question at any moment, so each prompt is a future that clears up when it is dropped.
+//! Prompt libraries block until a key is pressed, which is why these are built on crossterm's event stream.
+
+mod control;
+mod editor;
+mod form;
+mod moment;
+mod picker;
+mod screen;
+
+use midcall_form::LinkModel;
+use midcall_host::api::Answer;
+
+pub(crate) use self::form::Form;
+use self::screen::{Line, Screen};
+use crate::exit::Result;
+
+/// Asks whether to open the link that was just shown.
+pub(crate) async fn consent() -> Result<Answer> {
+    let heading = [Line::quiet("It opens in your browser. Midcall does not see what you type there.")];
+    let actions = [("Open in browser", Answer::Open), ("Decline", Answer::Decline), ("Cancel", Answer::Cancel)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Cancel))
+}
+
+pub(crate) async fn wait_for_page(link: &LinkModel) -> Result<Answer> {
+    let heading = [Line::strong(format!("Waiting for you to finish on {}", link.domain))];
+    let actions = [("Continue", Answer::Continue), ("Open again", Answer::Open), ("Cancel", Answer::Cancel)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Cancel))
+}

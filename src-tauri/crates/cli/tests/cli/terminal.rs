@@ -1,0 +1,211 @@
+//! The prompts, on a real pseudo-terminal whose screen is read as a person would see it.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, Mutex};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const UP: &str = "\x1b[A";
+const ESC: &str = "\x1b";
+const CLEAR: &str = "\x15";
+const REVIEW: &str = "Send this answer?";
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    keys: Box<dyn Write + Send>,
+    screen: Arc<Mutex<vt100::Parser>>,
+    child: Box<dyn Child + Send + Sync>,
+    stdout: String,
+    first_modes: String,
+}
+
+impl Terminal {
+    /// Runs `midcall call s --json` in UTC-8, with stdout sent to a file.
+    fn call(home: &Home, era: &str, tool: &str, arguments: &str) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 100, ..PtySize::default() }).unwrap();
+        let stdout = home.file("");
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", r#"exec "$@" > "$0""#, &stdout, MIDCALL, "call", "s", tool, "--json", "--protocol", era]);
+        command.args(["--args", arguments]);
+        command.env("TZ", "PST8");
+        home.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+
+        let screen = Arc::new(Mutex::new(vt100::Parser::new(50, 100, 0)));
+        let (mut reader, parser) = (pty.master.try_clone_reader().unwrap(), screen.clone());
+        let first_modes = modes(&*pty.master);
+        let child = pty.slave.spawn_command(command).unwrap();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                parser.lock().unwrap().process(&bytes[..count]);
+            }
+        });
+        Self { keys: pty.master.take_writer().unwrap(), master: pty.master, screen, child, stdout, first_modes }
+    }
+
+    fn contents(&self) -> String {
+        self.screen.lock().unwrap().screen().contents()
+    }
+
+    /// Waits until `text` is on the screen, and then types.
+    #[track_caller]
+    fn at(&mut self, text: &str, keys: &str) -> &mut Self {
+        let seen = eventually(|| self.contents().contains(text).then_some(()));
+        assert!(seen.is_some(), "{text:?} did not appear:\n{}", self.contents());
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Checks the status and that the terminal is as it was found. Returns the result, or null.
+    #[track_caller]
+    fn exits(&mut self, status: u32) -> Value {
+        let actual = eventually(|| self.child.try_wait().unwrap()).map(|status| status.exit_code());
+        assert_eq!(actual, Some(status), "{}", self.contents());
+        assert_eq!(modes(&*self.master), self.first_modes);
+        let cleared = || {
+            (!self.screen.lock().unwrap().screen().bracketed_paste() && !self.contents().contains("Esc")).then_some(())
+        };
+        assert!(eventually(cleared).is_some(), "a prompt was left behind:\n{}", self.contents());
+        serde_json::from_slice(&std::fs::read(&self.stdout).unwrap()).unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn echo(&mut self) -> Value {
+        serde_json::from_str(self.exits(0)["content"][0]["text"].as_str().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            let _ = self.child.kill();
+        }
+    }
+}
+
+fn modes(master: &dyn MasterPty) -> String {
+    format!("{:?}", master.get_termios().unwrap())
+}
+
+fn ask(home: &Home, properties: Value, required: &[&str]) -> Terminal {
+    Terminal::call(home, V2025, "ask", &asking(form(properties, required), json!({})))
+}
+
+#[test]
+fn the_trip_form_is_corrected_at_the_field_and_keeps_its_answers_when_asked_again() {
+    for era in ERAS {
+        let home = Home::with(demo_entry());
+        let mut terminal = Terminal::call(&home, era, "plan_trip", "{}");
+        terminal.at("Osaka", "ky\r").at("Start date (optional)", "2027-02-31\r");
+        terminal.at("\n! ", &format!("{CLEAR}2027-04-02\r")).at("End date (optional)", "2027-04-01\r");
+        terminal.at("[ ] Hiking", " \t \t \r").at("\n! ", " \r").at("mood for? Culture, Hiking", "").at(REVIEW, "\r");
+        terminal.at("would end before it starts", "").at("> Kyoto", "\r\r\x7f9\r\r\r");
+        let trip = terminal.exits(0)["structuredContent"].take();
+        assert_eq!((&trip["city"], &trip["nights"]), (&json!("Kyoto"), &json!(7)));
+        assert_eq!(trip["interests"], json!(["culture", "hiking"]));
+    }
+}
+
+#[test]
+fn every_control_can_be_answered() {
+    let home = Home::with(scripted_entry(&[]));
+    let fields = json!({
+        "body": { "type": "string", "default": "one\r\n\n\ttwo\nend\n" },
+        "pasted": { "type": "string" },
+        "zero": { "type": "number" },
+        "erased": { "type": "integer" },
+        "no": { "type": "boolean" },
+        "skipped": { "type": "boolean" },
+        "size": { "enum": (0..500).collect::<Vec<_>>() },
+        "unpicked": { "enum": ["a", "b"] },
+        "when": { "type": "string", "format": "date-time" },
+        "tags": { "type": "array", "items": { "type": "string" } },
+        "extra": { "type": "object" },
+    });
+    let mut terminal = ask(&home, fields, &["no"]);
+    terminal.at("body (optional)", &format!("{UP}\x0b終わり\r")).at("pasted (optional)", "\x1b[200~ a\rb\x1b[201~\r");
+    terminal.at("zero (optional)", "0\r").at("erased (optional)", "12\x7f\x7f\r").at("> No", "\r");
+    terminal.at("> (no answer)", "\r").at("size (optional)", "499\r").at("unpicked (optional)", "\r");
+    terminal.at("when (optional)", "noon\r").at("! Enter a real date", &format!("{CLEAR}2031-12-31 20:30\r"));
+    terminal.at("Add an item", "add\rx\radd\ry\radd\rz\rrem\r\r\r");
+    terminal.at("extra (optional)", "{\"k\":\r").at("\n! ", "\n[1]}\r").at(REVIEW, "\r");
+    let content = json!({
+        "body": "one\r\n\n\ttwo\n終わり\n", "pasted": " a\nb", "zero": 0, "no": false, "size": 499,
+        "when": "2032-01-01T04:30:00Z", "tags": ["y", "z"], "extra": { "k": [1] },
+    });
+    assert_eq!(terminal.echo(), accept(content));
+}
+
+#[test]
+fn a_secret_is_masked_and_comes_with_a_warning() {
+    let home = Home::with(scripted_entry(&[]));
+    let mut terminal = ask(&home, json!({ "api_key": { "type": "string" } }), &["api_key"]);
+    terminal.at("through a link", "hunter2").at("> •••••••", "\r").at(REVIEW, "");
+    assert!(!terminal.contents().contains("hunter2"));
+    assert_eq!(terminal.at(REVIEW, "\r").echo(), accept(json!({ "api_key": "hunter2" })));
+}
+
+#[test]
+fn the_review_can_edit_decline_and_cancel() {
+    let home = Home::with(scripted_entry(&[]));
+    let start = || ask(&home, json!({ "a": { "type": "string" }, "b": { "type": "integer", "default": 4 } }), &["a"]);
+    let edited = start().at("Ctrl-U", "x\r\r").at(REVIEW, "e\rb\r2\r").at("b: 42", "\r").echo();
+    assert_eq!(edited, accept(json!({ "a": "x", "b": 42 })));
+    // Submitting with a required field left out comes back to that field.
+    let completed = start().at("Ctrl-U", ESC).at(REVIEW, "\r").at("\n! ", "y\r\r").echo();
+    assert_eq!(completed, accept(json!({ "a": "y", "b": 4 })));
+    assert_eq!(start().at("Ctrl-U", ESC).at(REVIEW, "d\r").echo(), json!({ "action": "decline" }));
+    assert_eq!(start().at("Ctrl-U", ESC).at(REVIEW, "c\r").echo(), json!({ "action": "cancel" }));
+}
+
+#[test]
+fn a_withdrawn_question_takes_its_prompt_away() {
+    let home = Home::with(scripted_entry(&[]));
+    for (fault, status) in [("cancelAfterMs", 0), ("exitAfterMs", 1)] {
+        let arguments = asking(form(json!({ "a": { "type": "string" } }), &[]), json!({ fault: 2000 }));
+        Terminal::call(&home, V2025, "ask", &arguments)
+            .at("a (optional)", "half")
+            .at("was withdrawn", "")
+            .exits(status);
+    }
+}
+
+#[test]
+fn ctrl_c_stops_the_call() {
+    let home = Home::with(demo_entry());
+    assert_eq!(Terminal::call(&home, V2025, "plan_trip", "{}").at("Osaka", "\x03").exits(130), Value::Null);
+}
+
+#[test]
+fn an_undelivered_answer_is_offered_again() {
+    for era in ERAS {
+        let server = HttpServer::scripted(&["--fail-answers", "1"]);
+        let home = Home::with(json!({ "url": server.url }));
+        let mut terminal =
+            Terminal::call(&home, era, "ask", &asking(form(json!({ "a": { "type": "string" } }), &[]), json!({})));
+        terminal.at("a (optional)", "kept\r\r").at("did not reach s", "").at(REVIEW, "\r");
+        assert_eq!(terminal.echo(), accept(json!({ "a": "kept" })));
+    }
+}
+
+#[test]
+fn a_link_opens_only_after_consent_and_then_waits() {
+    for era in ERAS {
+        let home = Home::with(demo_entry());
+        let mut terminal = Terminal::call(&home, era, "save_to_calendar", "{}");
+        terminal.at("Site: 127.0.0.1", "").at("Open in browser", "");
+        assert_eq!(home.opened(), [""; 0]);
+        terminal.at("Open in browser", "\r").at("Open again", "open\r");
+        let urls = home.await_opened(2);
+        assert!(urls[0] == urls[1] && terminal.contents().contains(&urls[0]));
+        crate::demo::press(&urls[0], None, "allow");
+        // A 2025 server says when the page is done. A 2026 server has to be asked.
+        if era == V2026 {
+            terminal.at("> Continue", "\r");
+        }
+        assert_eq!(terminal.exits(0)["structuredContent"]["status"], "saved");
+    }
+}
