@@ -1,4 +1,4 @@
-// How the person's locale writes numbers, dates and times. Each is worked out on first use, as Intl is slow to start.
+// How the person's locale writes numbers, dates and times.
 
 export type SegmentName = "year" | "month" | "day" | "hour" | "minute" | "second" | "period";
 
@@ -51,7 +51,12 @@ export const periodNames = once(() => {
 
 export const zoneName = once(() => new Intl.DateTimeFormat().resolvedOptions().timeZone?.replaceAll("_", " ") ?? "");
 
-/** Turns full-width, Arabic, Persian and Devanagari digits into ASCII ones. The zero of each ends in 0 or 6 in hex. */
+// Intl is slow to start, so it starts after the window has painted and, usually, before the first question.
+setTimeout(() => {
+  for (const compute of [decimalSeparator, dateSegments, timeSegments, periodNames, zoneName]) compute();
+}, 200);
+
+/** Turns full-width, Arabic, Persian and Devanagari digits into ASCII ones. */
 export function asciiDigits(text: string): string {
   return text
     .replace(/[\uff10-\uff19\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))

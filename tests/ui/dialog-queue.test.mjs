@@ -1,0 +1,141 @@
+import { expect, test } from "vitest";
+import { asked, expectFocus, form, isInView, openLab } from "./dialog.support.mjs";
+import { scripted } from "./harness.mjs";
+
+const note = (message) => form({ note: { type: "string", title: "Note" } }, [], message);
+const headline = (app, text) => app.dialog.getByRole("paragraph").getByText(text, { exact: true });
+
+async function askMany(count, options) {
+  const app = await openLab(options);
+  app.call = await app.start(note("Question {n}"), { tool: "ask_many", count });
+  await app.dialog.getByText(`${count} waiting`).waitFor();
+  await app.ready();
+  return app;
+}
+
+/** Stops the page's timers, so that a slow machine cannot outlast the guard. */
+async function stopClock(page) {
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+}
+
+test("for 400 ms a new question ignores clicks and Enter, so a double click answers one", async () => {
+  const app = await askMany(3);
+  await stopClock(app.page);
+  await app.button("Submit").dblclick({ force: true });
+  await headline(app, "Question 2").waitFor();
+  await app.page.clock.runFor(399);
+  for (const key of ["Enter", "Control+Enter", "Escape"]) await app.page.keyboard.press(key);
+  for (const name of ["Submit", "Decline", "Cancel", "Decline all from lab"]) {
+    await app.button(name).click({ force: true });
+  }
+  await app.page.clock.resume();
+  await app.textbox("Note").fill("read");
+  await app.button("Submit").click();
+  await headline(app, "Question 3").waitFor();
+  await app.button("Decline").click();
+  expect(await app.answerTo(app.call)).toEqual([
+    { action: "accept", content: {} },
+    { action: "accept", content: { note: "read" } },
+    { action: "decline" },
+  ]);
+});
+
+test("the second half of a double click does not reach the page behind", async () => {
+  const app = await asked(note("Only one"));
+  await app.page.getByRole("main", { includeHidden: true }).evaluate((main) => {
+    main.addEventListener("click", () => main.setAttribute("data-clicked", ""));
+  });
+  await app.button("Submit").click();
+  await app.dialog.waitFor({ state: "detached" });
+  const click = async (clickCount) => {
+    await app.page.mouse.down({ clickCount });
+    await app.page.mouse.up({ clickCount });
+    return app.page.locator("[data-clicked]").count();
+  };
+  expect([await click(2), await click(1)]).toEqual([0, 1]);
+});
+
+test("a new question joins the rail without taking over or moving the buttons", async () => {
+  const app = await asked(note("First"), { servers: { lab: scripted(), shop: scripted() } });
+  const place = await app.button("Submit").boundingBox();
+  await app.page.keyboard.type("for ");
+  const second = await app.start(note("Second"), { server: "shop" });
+  await app.dialog.getByText("2 waiting").waitFor();
+  await app.page.keyboard.type("lab");
+  expect(await app.button("Submit").boundingBox()).toEqual(place);
+  expect(await app.axeViolations()).toEqual([]);
+
+  await app.dialog.getByRole("option", { name: "shop Second" }).click();
+  await app.page.keyboard.type("for shop");
+  await app.dialog.getByRole("option", { name: "lab First" }).click();
+  expect(await app.textbox("Note").inputValue()).toBe("for lab");
+  await app.dialog.getByRole("option", { name: "shop Second" }).click();
+  await app.button("Submit").click();
+  expect((await app.answerTo(second)).content).toEqual({ note: "for shop" });
+  expect(await app.submit()).toEqual({ note: "for lab" });
+});
+
+test("a question waits while the person types elsewhere in the app", async () => {
+  const app = await openLab();
+  const search = app.page.getByPlaceholder(/^Search/);
+  await search.click();
+  await stopClock(app.page);
+  await app.page.keyboard.type("as");
+  await app.start(note("Knock knock"));
+  await app.page.getByRole("status").getByText("has a question").waitFor();
+  await app.page.keyboard.type("k");
+  expect([await search.inputValue(), await app.dialog.count()]).toEqual(["ask", 0]);
+  await app.page.clock.resume();
+  await expectFocus(app.textbox("Note"));
+});
+
+test("when a question is withdrawn in mid-sentence, the rest does not land in the next one", async () => {
+  const app = await asked(note("First"), { servers: { lab: scripted(), shop: scripted() } });
+  await app.start(note("Second"), { server: "shop" });
+  await app.dialog.getByText("2 waiting").waitFor();
+  await stopClock(app.page);
+  await app.page.keyboard.type("meant for");
+  await app.rpc({ type: "stopCall", id: app.call });
+  await app.page.getByText("no longer waits").waitFor();
+  await app.page.keyboard.type(" the first");
+  await app.page.clock.resume();
+  await headline(app, "Second").waitFor();
+  expect(await app.textbox("Note").inputValue()).toBe("");
+});
+
+test("after Later a new question comes up alone, and the old one stays put off", async () => {
+  const app = await asked(note("Old"));
+  await app.button("Later").click();
+  await app.start(note("New"));
+  await headline(app, "New").waitFor();
+  await app.button("Decline").click();
+  await app.dialog.waitFor({ state: "detached" });
+  expect((await app.waiting()).map(({ message }) => message)).toEqual(["Old"]);
+});
+
+test("a rail of 250 is walked by keyboard, and one server's are declined together", async () => {
+  const app = await askMany(250, { servers: { lab: scripted(), shop: scripted() } });
+  await app.start(note("From the shop"), { server: "shop" });
+  await app.dialog.getByText("251 waiting").waitFor();
+  const rail = app.dialog.getByRole("listbox", { name: "Waiting questions" });
+  expect(await rail.getByRole("option").count()).toBeLessThan(50);
+  await rail.press("End");
+  await app.page.keyboard.press("ArrowUp");
+  await headline(app, "Question 250").waitFor();
+  await expectFocus(rail);
+  expect(await isInView(rail.getByRole("option", { selected: true }))).toBe(true);
+  await app.page.keyboard.press("Enter");
+  await expectFocus(app.textbox("Note"));
+
+  await app.button("Decline all from lab").click();
+  expect(await app.answerTo(app.call)).toEqual(Array(250).fill({ action: "decline" }));
+  await headline(app, "From the shop").waitFor();
+});
+
+test("a small window at 200% zoom steps through the queue with arrows", async () => {
+  const app = await askMany(3, { viewport: { width: 360, height: 260 } });
+  await app.button("Previous question").click();
+  await headline(app, "Question 3").waitFor();
+  for (const name of ["Later", "Submit", "Decline all from lab"]) expect(await isInView(app.button(name))).toBe(true);
+});
