@@ -155,7 +155,7 @@ fn can_be_object(part: &Object) -> bool {
         Types::named(&branch["type"]).is_some_and(|types| !types.includes(Types::OBJECT))
             || branch.get("const").is_some_and(|value| !value.is_object())
     };
-    let only_others = |keyword| list(part, keyword).first().is_some() && list(part, keyword).iter().all(is_other);
+    let only_others = |keyword| !list(part, keyword).is_empty() && list(part, keyword).iter().all(is_other);
     let looks_other = ["enum", "const", "items"].iter().any(|keyword| part.contains_key(*keyword));
     part.contains_key("properties") || !(looks_other || only_others("anyOf") || only_others("oneOf"))
 }
