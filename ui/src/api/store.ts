@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore } from "react";
 import { subscribe } from "./host";
-import type { CallView, Catalog, ConfigView, EndedQuestion, Event, QuestionView, ServerView } from "./types";
+import type { CallView, Catalog, ConfigView, EndedQuestion, Event, KeyringTrouble, QuestionView, ServerView } from "./types";
 
 const MAX_ENDED = 200;
 
@@ -16,6 +16,7 @@ export interface HostState {
   questions: QuestionView[];
   ended: EndedQuestion[];
   calls: CallView[];
+  keyring: KeyringTrouble | null;
 }
 
 let state: HostState = {
@@ -26,6 +27,7 @@ let state: HostState = {
   questions: [],
   ended: [],
   calls: [],
+  keyring: null,
 };
 const listeners = new Set<() => void>();
 
@@ -45,6 +47,8 @@ function apply(before: HostState, event: Event): HostState {
       const { type: _, ...parts } = event;
       return { ...parts, ready: true, ended: parts.ended.slice(-MAX_ENDED) };
     }
+    case "keyring":
+      return { ...before, keyring: event.keyring };
     case "config":
       return { ...before, config: event.config };
     case "servers": {

@@ -42,9 +42,9 @@ export function App(): ReactElement {
   return (
     <div className="app">
       <Sidebar />
-      <main className="app-main">
+      <main className="app-main" key={screen}>
         <ConfigBanner />
-        <div className="app-screen" key={screen}>
+        <div className="app-screen">
           <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
         </div>
       </main>

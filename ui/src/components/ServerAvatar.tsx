@@ -6,7 +6,8 @@ const TINTS = 6;
 function tintOf(name: string): number {
   let hash = 0;
   for (const character of name) hash = (hash * 31 + (character.codePointAt(0) ?? 0)) % 65_521;
-  return hash % TINTS;
+  // The offset gives the demo the accent colour.
+  return (hash + 4) % TINTS;
 }
 
 /** A server's initial on a colour that follows from its name, so no server can choose its own look. */

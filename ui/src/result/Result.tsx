@@ -19,11 +19,9 @@ function fileSize(bytes: number): string {
 
 function Json({ text, what }: { text: string; what: string }): ReactElement {
   return (
-    <div className="result-block">
+    <div className="result-json">
+      <CopyButton text={text} what={what} />
       <LongText text={text} className="mono code-box" />
-      <div className="result-tools">
-        <CopyButton text={text} what={what} />
-      </div>
     </div>
   );
 }

@@ -12,6 +12,9 @@ const MAX_MARKS = 1000;
 const MAX_LINES = 2000;
 const MAX_LENGTH = 50_000;
 
+/** Text without any of this reads the same either way. */
+const ANY_MARKUP = /[*_~`#>|[]|^ *([-+=]|\d+[.)] )|https?:/m;
+
 const SIGNS_OF_MARKDOWN = [
   /^#{1,6} \S/m,
   /^(```|~~~)/m,
@@ -31,7 +34,7 @@ function canParse(text: string): boolean {
 
 /** The protocol does not say whether text is Markdown, so Midcall guesses and the person can overrule it. */
 export function TextBlock({ text, mimeType }: { text: string; mimeType: string | null }): ReactElement {
-  const parsable = useMemo(() => canParse(text), [text]);
+  const parsable = useMemo(() => ANY_MARKUP.test(text) && canParse(text), [text]);
   const [formatted, setFormatted] = useState(() => {
     if (mimeType !== null) return parsable && mimeType.startsWith("text/markdown");
     return parsable && SIGNS_OF_MARKDOWN.some((sign) => sign.test(text));

@@ -19,7 +19,10 @@ function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): R
   const state = useFormState(formRef, opened.form, opened.draft);
   const start = useAction();
   const area = useRef<HTMLDivElement>(null);
-  useFocusSpot("arguments", () => focusControl(area.current?.querySelector(".field") ?? area.current));
+  useFocusSpot("arguments", () => {
+    focusControl(area.current?.querySelector(".field") ?? area.current);
+    document.activeElement?.scrollIntoView({ block: "nearest" });
+  });
 
   function run(): void {
     start.run(async () => {
@@ -45,7 +48,7 @@ function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): R
     <div ref={area} className="item-arguments stack" onKeyDown={runOnShortcut}>
       {opened.form.fields.length > 0 && <FormView state={state} onSubmit={run} autoFocus={false} />}
       {start.error && <Notice tone="error">{start.error.message}</Notice>}
-      <div className="cluster">
+      <div className="item-run cluster">
         <Button once variant="primary" onClick={run}>
           <Play size={13} aria-hidden />
           {KINDS[target.kind].verb}

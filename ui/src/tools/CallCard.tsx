@@ -1,5 +1,5 @@
 import { Link2, RotateCw, Square, X } from "lucide-react";
-import { memo, type ReactElement, useEffect, useRef } from "react";
+import { memo, type ReactElement, type RefObject, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
 import type { CallView, Target } from "../api/types";
@@ -14,8 +14,20 @@ import { CallProgress, CallStatus } from "./CallStatus";
 import { keyOf } from "./search";
 import "./CallCard.css";
 
-/** A call that is drawn this soon after its start was started here, and should be seen. */
-const FRESH_MS = 1000;
+/** For this long after starting a call or answering it, the person is taken to be watching it. */
+const WATCHED_MS = 1500;
+
+/** Scrolls to a call as it starts, and again if it ends while it is watched. A later end leaves the view alone. */
+function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: CallView): void {
+  const watchedAt = useRef(startedAt);
+  const phase = state.type === "running" && state.asking ? "asking" : state.type;
+  useEffect(() => {
+    if (Date.now() - watchedAt.current < WATCHED_MS) card.current?.scrollIntoView({ block: "nearest" });
+    return () => {
+      if (phase === "asking") watchedAt.current = Date.now();
+    };
+  }, [card, phase]);
+}
 
 function showQuestionOf(call: CallView): void {
   const { questions } = hostState();
@@ -71,14 +83,12 @@ function Offer({ call, onTake }: { call: CallView; onTake: () => void }): ReactE
 }
 
 export const CallCard = memo(function CallCard({ call }: { call: CallView }): ReactElement {
-  const { id, state, startedAt } = call;
+  const { id, state } = call;
   const action = useAction();
   const card = useRef<HTMLElement>(null);
   const send = (type: "stopCall" | "runAgain" | "dismissCall"): void => action.run(() => rpc({ type, id }));
 
-  useEffect(() => {
-    if (Date.now() - startedAt < FRESH_MS) card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
-  }, [startedAt]);
+  useReveal(card, call);
 
   /** For a button that is about to go, so that the keyboard keeps its place. */
   function sendAndKeepFocus(type: "stopCall" | "dismissCall"): void {

@@ -41,8 +41,8 @@ export function CallStatus({ call }: { call: CallView }): ReactElement {
         {icon}
         {label}
       </span>
-      <span className="call-time small muted">
-        {CLOCK.format(call.startedAt)} · {duration(elapsed, call.endedAt !== null)}
+      <span className="call-time truncate small muted">
+        {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
       </span>
     </>
   );

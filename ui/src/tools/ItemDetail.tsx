@@ -45,7 +45,7 @@ function Heading({ target, title, item }: { target: Target; title: string; item?
         {item?.destructive && <span className="badge badge-danger">Destructive</span>}
       </div>
       <p className="small muted">
-        {KINDS[target.kind].label} of <ServerName name={target.server} />
+        {KINDS[target.kind].label} from <ServerName name={target.server} />
         {target.name !== title && (
           <>
             {" · "}

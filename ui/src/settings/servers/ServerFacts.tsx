@@ -1,12 +1,14 @@
 // What there is to know about a server in its present state.
 
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import { useHost } from "../../api/store";
 import type { Catalog, ServerState, ServerView } from "../../api/types";
 import { showServer } from "../../app/navigation";
 import { Notice } from "../../components/Notice";
 import { ServerName } from "../../components/ServerName";
 import { useNow } from "../../components/useNow";
+
+type Failed = Extract<ServerState, { type: "failed" }>;
 
 function summary({ items }: Catalog): string {
   const nouns = items.map(({ kind }) => (kind === "template" ? "resource" : kind));
@@ -24,7 +26,7 @@ function NextStep({ retryAt }: { retryAt: number | null }): ReactElement {
   return <p className="small muted">{seconds > 0 ? `Trying again in ${seconds} s.` : "Trying again…"}</p>;
 }
 
-function Failure({ state }: { state: Extract<ServerState, { type: "failed" }> }): ReactElement {
+function Failure({ state, retrying }: { state: Failed; retrying: boolean }): ReactElement {
   return (
     <div className="server-failure">
       <p className="verbatim">{state.cause}</p>
@@ -34,14 +36,19 @@ function Failure({ state }: { state: Extract<ServerState, { type: "failed" }> })
           <pre className="code-box">{state.stderr.join("\n")}</pre>
         </figure>
       )}
-      <NextStep key={state.retryAt} retryAt={state.retryAt} />
+      <NextStep key={state.retryAt} retryAt={retrying ? 0 : state.retryAt} />
     </div>
   );
 }
 
 export function ServerFacts({ server: { name, state } }: { server: ServerView }): ReactElement | null {
   const catalog = useHost((host) => host.catalogs.find(({ server }) => server === name));
-  if (state.type === "failed") return <Failure state={state} />;
+  // A failure stays up during the next try, or it would vanish every few seconds while it is being read.
+  const [lastFailure, setLastFailure] = useState<Failed | null>(null);
+  const failure = state.type === "failed" ? state : state.type === "connecting" ? lastFailure : null;
+  if (failure !== lastFailure) setLastFailure(failure);
+
+  if (failure) return <Failure state={failure} retrying={state.type === "connecting"} />;
   if (state.type !== "connected") return null;
   return (
     <>

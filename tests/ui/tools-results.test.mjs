@@ -1,0 +1,109 @@
+// Each kind of result. The harness fails a test whose page fetches anything.
+import { expect, test } from "vitest";
+import { AUDIO, IMAGE, RICH_RESULT, runTool, shown } from "./app.steps.mjs";
+import { openApp, scripted } from "./harness.mjs";
+
+const texts = (...parts) => ({ content: parts.map((text) => ({ type: "text", text })) });
+
+async function showResult(result) {
+  const app = await openApp({ servers: { lab: scripted() } });
+  const call = await runTool(app.page, "reply", { result: JSON.stringify(result) });
+  await call.getByRole("button", { name: "Run again" }).first().waitFor();
+  return { ...app, call };
+}
+
+const clipboard = (page) => expect.poll(() => page.evaluate(() => navigator.clipboard.readText()));
+
+test("plain text keeps its lines, indents and marks", async () => {
+  const text = "2 * 3 * 4 = 24\n    __init__ <b>here</b>";
+  const { call } = await showResult(texts(text));
+  await shown(call).toContain(text);
+});
+
+test("Markdown is formatted with its line breaks, and can be seen and copied as it came", async () => {
+  const { page, call } = await showResult(RICH_RESULT);
+  await call.getByRole("heading", { name: "Report" }).waitFor();
+  await call.getByRole("cell", { name: "Kyoto" }).waitFor();
+  await shown(call).toContain("First line\nsecond line, with bold");
+  await call.getByRole("button", { name: "Show as plain text" }).click();
+  await shown(call).toContain("with **bold** and");
+  await call.getByRole("button", { name: "Copy text" }).first().click();
+  await clipboard(page).toBe(RICH_RESULT.content[0].text);
+});
+
+test("Markdown brings in no HTML, no image and no live link", async () => {
+  const html = '<img src="https://pixel.example/a.png">\n<script>alert(1)</script>';
+  const { page, call, openedLinks } = await showResult(
+    texts(`# Hi\n\n${html}\n\n![chart](https://pixel.example/b.png) [click](javascript:alert(1))`),
+  );
+  await call.getByRole("button", { name: "Image: chart" }).waitFor();
+  await shown(call).toContain(html);
+  expect(await call.locator("img, script, [href]").count()).toBe(0);
+  await call.getByRole("button", { name: "click" }).click();
+  await shown(page.getByRole("alertdialog")).toContain("cannot be opened");
+  expect(openedLinks()).toEqual([]);
+});
+
+test("a link shows its real address, and opens only when that is confirmed", async () => {
+  const { page, call, openedLinks } = await showResult(texts("[https://bank.example](https://other.example/a?b=1)"));
+  const confirmation = page.getByRole("alertdialog");
+  await call.getByRole("button", { name: "https://bank.example" }).click();
+  await shown(confirmation).toContain("https://other.example/a?b=1");
+  await page.keyboard.press("Enter");
+  await confirmation.waitFor({ state: "detached" });
+  await page.keyboard.press("Enter");
+  await confirmation.getByRole("button", { name: "Open in browser" }).click();
+  await expect.poll(openedLinks).toEqual(["https://other.example/a?b=1"]);
+});
+
+test("images and audio load, and a damaged image says so", async () => {
+  const { call } = await showResult({ content: [IMAGE, AUDIO, { ...IMAGE, mimeType: "image/png", data: "AAAA" }] });
+  await shown(call).toContain("This image is damaged");
+  await expect.poll(() => call.getByRole("img").evaluate((image) => image.naturalWidth)).toBe(96);
+  const seconds = await call.locator("audio").evaluate((audio) => audio.play().then(() => audio.duration));
+  expect(seconds).toBeCloseTo(0.1);
+});
+
+test("JSON, structured content and resources show, and a resource link reads in place", async () => {
+  const { call } = await showResult(RICH_RESULT);
+  await shown(call).toContain('{\n  "seats": [');
+  await shown(call).toMatch(/note:\/\/inline · text\/plain · 14 B\s+An inline note/);
+  await call.getByText("Structured content").click();
+  await shown(call).toContain('"nights": 3');
+  await call.getByRole("button", { name: "Read Linked note" }).click();
+  await shown(call.getByRole("article")).toContain("The text of note://linked");
+});
+
+test("structured content that the text repeats shows once", async () => {
+  const { call } = await showResult({ ...texts('{"nights":3}'), structuredContent: { nights: 3 } });
+  expect((await call.innerText()).match(/"nights": 3/g)).toHaveLength(1);
+});
+
+test("a tool's error and an empty result are named", async () => {
+  const { page, call } = await showResult({ ...texts("No such city"), isError: true });
+  await shown(call).toMatch(/^The tool reported an error.*No such city/s);
+  await shown(await runTool(page, "reply", { result: '{"content":[]}' })).toContain("The result is empty.");
+});
+
+test("resources and templates are read", async () => {
+  const { page } = await openApp({ servers: { lab: scripted() } });
+  await shown(await runTool(page, "First note", {}, "Read")).toContain("The text of note://first");
+  await shown(await runTool(page, "Any note", { title: "tea" }, "Read")).toContain("The text of note://tea");
+});
+
+test("a huge text is drawn a part at a time, and copied whole", async () => {
+  const { page } = await openApp({ servers: { lab: scripted() } });
+  const call = await runTool(page, "huge", { bytes: "5000000" });
+  await call.getByRole("button", { name: "Show more (4,980,000 characters left)" }).click();
+  await call.getByRole("button", { name: "Show more (4,930,000 characters left)" }).waitFor();
+  expect((await call.innerText()).length).toBeLessThan(71_000);
+  await call.getByRole("button", { name: "Copy text" }).click();
+  await expect.poll(() => page.evaluate(async () => (await navigator.clipboard.readText()).length)).toBe(5_000_000);
+});
+
+test("many parts come in pages, and text that would stall the Markdown parser stays plain", async () => {
+  const { call } = await showResult(texts(`# Marks\n${"*a _b ".repeat(3000)}`, ...Array(99).fill("part")));
+  await call.getByRole("button", { name: "Show more parts (80 left)" }).waitFor();
+  expect(await call.getByRole("button", { name: "Show as plain text" }).count()).toBe(0);
+  await shown(call).toContain("# Marks");
+});
