@@ -1,0 +1,112 @@
+//! `pack.json`: who a pack is, and which handler types it has panels for.
+
+use std::path::Path;
+
+use midcall_form::visible;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::error::refuse;
+use crate::files::{decode, inner_path};
+use crate::{Result, folder};
+
+const LONGEST_ID: usize = 64;
+const LONGEST_TEXT: usize = 200;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Manifest {
+    pub id: String,
+    pub name: String,
+    pub version: String,
+    /// The HTML file, from the pack's folder, with `/` between folders.
+    pub entry: String,
+    pub handlers: Vec<String>,
+    /// Keys that this version of Midcall has no use for.
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
+}
+
+impl Manifest {
+    pub const FILE: &str = "pack.json";
+
+    /// Reads the manifest of a pack's or a project's folder.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(Self::FILE);
+        if !path.is_file() {
+            return refuse(format!("There is no pack.json in {}.", folder.display()));
+        }
+        Self::parse(&folder::read_limited(&path)?)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut keys = match serde_json::from_str(&decode(Self::FILE, bytes)?) {
+            Ok(Value::Object(keys)) => keys,
+            Ok(_) => return refuse("pack.json must be an object with id, name, version, entry and handlers."),
+            Err(error) => return refuse(format!("pack.json is not valid JSON: {error}.")),
+        };
+        Ok(Self {
+            id: take(&mut keys, "id", "\"my-pack\"", id)?,
+            name: take(&mut keys, "name", "\"My pack\"", text)?,
+            version: take(&mut keys, "version", "\"1.0.0\"", text)?,
+            entry: take(&mut keys, "entry", "\"panel.html\"", entry)?,
+            handlers: take(&mut keys, "handlers", "[\"my-pack:pick-seat\"]", handlers)?,
+            other: keys,
+        })
+    }
+
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+}
+
+/// A value, or what is wrong with it as the rest of a sentence about its key.
+type Checked<T> = std::result::Result<T, String>;
+
+fn take<T>(keys: &mut Map<String, Value>, key: &str, example: &str, check: fn(&Value) -> Checked<T>) -> Result<T> {
+    let checked = keys.shift_remove(key).as_ref().map_or_else(|| Err("is missing".into()), check);
+    checked.or_else(|fault| refuse(format!("In pack.json, \"{key}\" {fault}. Example: \"{key}\": {example}")))
+}
+
+fn text(value: &Value) -> Checked<String> {
+    let text = value.as_str().ok_or("must be text in quotes")?.trim();
+    if text.is_empty() {
+        Err("is empty".into())
+    } else if text.chars().count() > LONGEST_TEXT {
+        Err(format!("has more than {LONGEST_TEXT} characters"))
+    } else if visible(text) != text {
+        Err(format!("has an invisible character: {}", visible(text)))
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
+/// An id names a file, so it has to mean the same on every file system.
+fn id(value: &Value) -> Checked<String> {
+    let id = text(value)?;
+    let plain = |character: char| character.is_ascii_lowercase() || character.is_ascii_digit();
+    if id.len() <= LONGEST_ID && id.starts_with(plain) && id.chars().all(|next| plain(next) || "-_.".contains(next)) {
+        return Ok(id);
+    }
+    Err(format!(
+        "must start with a-z or 0-9, go on with those or \"-\", \"_\" and \".\", and fit {LONGEST_ID} characters"
+    ))
+}
+
+fn entry(value: &Value) -> Checked<String> {
+    let path = inner_path(&text(value)?).ok_or("leaves the pack's folder")?;
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    match extension.as_deref() {
+        Some("html" | "htm") if !path.contains(':') => Ok(path),
+        _ => Err("must name an HTML file in the pack".into()),
+    }
+}
+
+fn handlers(value: &Value) -> Checked<Vec<String>> {
+    let items = value.as_array().filter(|items| !items.is_empty()).ok_or("must list at least one handler type")?;
+    let mut seen = std::collections::HashSet::new();
+    let check = |(index, item)| match text(item) {
+        Ok(handler) if !seen.insert(handler.clone()) => Err(format!("lists \"{handler}\" twice")),
+        checked => checked.map_err(|fault| format!("item {} {fault}", index + 1)),
+    };
+    items.iter().enumerate().map(check).collect()
+}

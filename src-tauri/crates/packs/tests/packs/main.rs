@@ -1,0 +1,1 @@
+//! Packs as people bring them, and the store.
