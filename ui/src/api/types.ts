@@ -66,7 +66,7 @@ summary: string, endedAt: number, outcome: Outcome, };
 
 export type ErrorCode = "invalid" | "config" | "unknownServer" | "gone" | "connection" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, keyring: KeyringTrouble | null, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
 
 export type Field = { name: string, 
 /**
@@ -121,6 +121,19 @@ export type Input = { "type": "text", text: string, } | { "type": "number", text
 export type ItemKind = "tool" | "prompt" | "resource" | "template";
 
 /**
+ * Why the keyring cannot be used. There is none until a secret is needed.
+ */
+export type KeyringTrouble = { 
+/**
+ * Names the state and says what to do.
+ */
+message: string, 
+/**
+ * How many secrets are held in memory only, and are lost on quitting.
+ */
+inMemory: number, };
+
+/**
  * An http(s) URL split for display: `before`, `domain` and `after` join to the exact URL that would open.
  */
 export type LinkModel = { before: string, 
@@ -162,7 +175,7 @@ undelivered: string | null, body: QuestionBody, };
  */
 export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "addDemo", "value": Target } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "retryKeyring" } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**

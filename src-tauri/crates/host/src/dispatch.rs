@@ -38,6 +38,7 @@ impl Host {
                 self.change_config(remove).await.map(done)
             }
             Request::AddDemo => self.add_demo().await.map(Reply::AddDemo),
+            Request::RetryKeyring => self.retry_keyring().await.map(done),
 
             Request::OpenArguments { target } => {
                 let item = self.item(&target)?;

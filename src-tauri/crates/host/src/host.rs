@@ -14,6 +14,7 @@ use crate::connection::{Connector, Eras};
 use crate::events::Events;
 use crate::process::SearchPath;
 use crate::questions::Questions;
+use crate::secrets::Secrets;
 use crate::servers::Servers;
 use crate::{Profile, Result};
 
@@ -30,6 +31,7 @@ pub struct Options {
 pub struct Host {
     events: Events,
     pub(crate) browser: Browser,
+    pub(crate) secrets: Secrets,
     pub(crate) servers: Arc<Servers>,
     pub(crate) questions: Questions,
     pub(crate) calls: Calls,
@@ -43,15 +45,22 @@ impl Host {
         let browser = Browser(options.system_browser);
         let questions = Questions::new(events.clone(), browser.clone());
         let search = SearchPath::new(options.own_program);
-        let connector = Connector { questions: questions.clone(), search, eras: Eras::of(&options.profile) };
+        let secrets = Secrets::new(&options.profile, events.clone());
+        let connector = Connector {
+            questions: questions.clone(),
+            search,
+            secrets: secrets.clone(),
+            eras: Eras::of(&options.profile),
+        };
         let servers = Servers::new(ConfigFile::of(&options.profile), connector, events.clone());
         let calls = Calls::new(events.clone());
-        Self { events, browser, servers, questions, calls, argument_drafts: Arc::default() }
+        Self { events, browser, secrets, servers, questions, calls, argument_drafts: Arc::default() }
     }
 
     /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
     pub fn start_all(&self) {
         self.servers.start_all();
+        self.restart_servers_when_keyring_recovers();
     }
 
     /// Connects one server, by name or URL, and gives the name that calls use.
@@ -80,12 +89,14 @@ impl Host {
         self.events.watch(|| {
             let (config, servers, catalogs) = self.servers.snapshot();
             let (questions, ended) = self.questions.snapshot();
-            Event::Snapshot { config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
+            let keyring = self.secrets.snapshot();
+            Event::Snapshot { keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
         })
     }
 
     /// Ends every call and connection, and returns when no child process is left.
     pub async fn shutdown(&self) {
         self.servers.shutdown().await;
+        self.secrets.settle().await;
     }
 }

@@ -16,6 +16,7 @@ mod host;
 mod process;
 mod profile;
 mod questions;
+mod secrets;
 mod servers;
 pub mod text;
 mod wire;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{CallId, CallView, Catalog, ConfigView, EndedQuestion, QuestionView, ServerView};
+use super::{CallId, CallView, Catalog, ConfigView, EndedQuestion, KeyringTrouble, QuestionView, ServerView};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -19,6 +19,10 @@ pub enum Event {
         questions: Vec<QuestionView>,
         ended: Vec<EndedQuestion>,
         calls: Vec<CallView>,
+        keyring: Option<KeyringTrouble>,
+    },
+    Keyring {
+        keyring: Option<KeyringTrouble>,
     },
     Config {
         config: ConfigView,

@@ -2,6 +2,7 @@
 
 mod call;
 mod event;
+mod keyring;
 mod question;
 mod request;
 mod server;
@@ -10,6 +11,7 @@ mod typescript;
 
 pub use call::*;
 pub use event::*;
+pub use keyring::*;
 pub use question::*;
 pub use request::*;
 pub use server::*;

@@ -36,6 +36,8 @@ pub enum Request {
     },
     /// Adds the bundled demo server unless it is there, and replies once its tools are listed.
     AddDemo,
+    /// Tries a locked or missing keyring again. When it works, the servers that failed restart.
+    RetryKeyring,
 
     OpenArguments {
         target: Target,

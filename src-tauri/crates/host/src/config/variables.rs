@@ -1,38 +1,104 @@
-//! `${env:NAME}` in an entry's values, filled in just before connecting.
+//! `${env:NAME}` and `${secret:NAME}` in an entry's values, filled in just before connecting.
+
+use secrecy::ExposeSecret;
 
 use super::{Address, Command, Remote};
+use crate::secrets::Secrets;
+use crate::{ErrorCode, HostError};
 
-pub(crate) fn expand(address: &Address) -> Result<Address, String> {
-    let pairs = |pairs: &[(String, String)]| -> Result<Vec<(String, String)>, String> {
-        pairs.iter().map(|(name, value)| Ok((name.clone(), expand_text(value)?))).collect()
-    };
+const LONGEST_SECRET_NAME: usize = 200;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Piece<'a> {
+    Text(&'a str),
+    Env(&'a str),
+    Secret(&'a str),
+}
+
+/// Any other `${…}` is text, since it may be meant for a shell that the command starts.
+pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut done = 0;
+    for (start, _) in text.match_indices("${") {
+        let Some((inside, _)) = text[start + 2..].split_once('}').filter(|_| start >= done) else { continue };
+        let variable = match inside.split_once(':') {
+            Some(("env", name)) => Piece::Env(name),
+            Some(("secret", name)) => Piece::Secret(name),
+            _ => continue,
+        };
+        pieces.extend([Piece::Text(&text[done..start]), variable]);
+        done = start + "${}".len() + inside.len();
+    }
+    pieces.push(Piece::Text(&text[done..]));
+    pieces.retain(|piece| *piece != Piece::Text(""));
+    pieces
+}
+
+/// The error's code is `Config` unless the keyring is at fault.
+pub(crate) async fn expand(address: &Address, secrets: &Secrets) -> Result<Address, HostError> {
     Ok(match address {
-        Address::Command(command) => Address::Command(Command {
-            program: expand_home(&expand_text(&command.program)?),
-            args: command.args.iter().map(|arg| expand_text(arg)).collect::<Result<_, _>>()?,
-            env: pairs(&command.env)?,
-            cwd: command.cwd.as_deref().map(expand_text).transpose()?.map(|cwd| expand_home(&cwd)),
-        }),
+        Address::Command(command) => {
+            let mut command: Command = command.clone();
+            let values = command.env.iter_mut().map(|(_, value)| value);
+            let texts = [&mut command.program].into_iter().chain(&mut command.args).chain(&mut command.cwd);
+            for text in texts.chain(values).collect::<Vec<_>>() {
+                *text = fill(text, secrets).await?;
+            }
+            command.program = expand_home(&command.program);
+            command.cwd = command.cwd.as_deref().map(expand_home);
+            Address::Command(command)
+        }
         Address::Remote(remote) => {
-            Address::Remote(Remote { url: expand_text(&remote.url)?, headers: pairs(&remote.headers)? })
+            let mut remote: Remote = remote.clone();
+            remote.url = fill(&remote.url, secrets).await?;
+            for (_, value) in &mut remote.headers {
+                *value = fill(value, secrets).await?;
+            }
+            Address::Remote(remote)
         }
     })
 }
 
-/// Any other `${…}` stays as it is, since it may be meant for a shell that the command starts.
-fn expand_text(text: &str) -> Result<String, String> {
-    let mut expanded = String::new();
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once("${env:")
-        && let Some((name, after)) = after.split_once('}')
-    {
-        let value = std::env::var(name)
-            .map_err(|_| format!("The entry uses ${{env:{name}}}, but {name} is not set in Midcall's environment."))?;
-        expanded += before;
-        expanded += &value;
-        rest = after;
+/// A value that was filled in is never expanded again.
+pub(crate) async fn expand_text(text: &str, secrets: &Secrets) -> Result<String, String> {
+    fill(text, secrets).await.map_err(|error| error.message)
+}
+
+async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
+    let mut filled = String::new();
+    for piece in pieces(text) {
+        match piece {
+            Piece::Text(text) => filled += text,
+            Piece::Env(name) => {
+                let unset = format!("The entry uses ${{env:{name}}}, but {name} is not set in Midcall's environment.");
+                filled += &std::env::var(name).map_err(|_| HostError::new(ErrorCode::Config, unset))?;
+            }
+            Piece::Secret(name) => {
+                // Past the cache, so that restarting a server picks up what `midcall secret set` stored.
+                let value = secrets.get_fresh(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
+                secrets.mask().add(value.expose_secret());
+                filled += value.expose_secret();
+            }
+        }
     }
-    Ok(expanded + rest)
+    Ok(filled)
+}
+
+fn missing_secret(name: &str) -> HostError {
+    let command = format!("midcall secret set {}", shell_words::quote(name));
+    let advice = format!("The secret \"{name}\" is not in the keyring. Enter it in Settings, or run `{command}`.");
+    HostError::new(ErrorCode::Config, advice)
+}
+
+/// Where `${secret:NAME}` is kept. The prefix puts sign-in tokens out of an entry's reach.
+pub(crate) fn secret_key(name: &str) -> Result<String, HostError> {
+    let is_unfit = |c: char| c == '}' || c.is_control();
+    if name.is_empty() || name.chars().count() > LONGEST_SECRET_NAME || name.contains(is_unfit) {
+        let rule =
+            format!("A secret's name has 1 to {LONGEST_SECRET_NAME} characters, and no }} or control character.");
+        return Err(HostError::new(ErrorCode::Config, rule));
+    }
+    Ok(format!("secret/{name}"))
 }
 
 pub(super) fn expand_home(path: &str) -> String {

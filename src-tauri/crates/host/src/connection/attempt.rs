@@ -107,7 +107,7 @@ impl Connector {
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
         let inbox = Inbox::new(server, self.questions.clone());
-        let (tail, transport_ended) = (OutputTail::default(), CancellationToken::new());
+        let (tail, transport_ended) = (OutputTail::new(self.secrets.mask()), CancellationToken::new());
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
         let opening = Opening { inbox: &inbox, ended: &transport_ended, lifecycle, deadline, stop };
         let (opened, mut process) = match address {

@@ -9,11 +9,13 @@ use rmcp::model::ProtocolVersion;
 use rmcp::service::ClientLifecycleMode;
 
 use super::{ConnectError, Eras, Session, Trouble};
+use crate::ErrorCode;
 use crate::api::Protocol;
 use crate::config::{Address, Entry, variables};
 use crate::ending::Ending;
 use crate::process::SearchPath;
 use crate::questions::Questions;
+use crate::secrets::Secrets;
 
 /// Enough for `npx` to fetch a package.
 const START_DEADLINE: Duration = Duration::from_secs(60);
@@ -24,6 +26,7 @@ const PROBE_DEADLINE: Duration = Duration::from_secs(10);
 pub(crate) struct Connector {
     pub(crate) questions: Questions,
     pub(crate) search: SearchPath,
+    pub(crate) secrets: Secrets,
     pub(crate) eras: Eras,
 }
 
@@ -34,7 +37,13 @@ impl Connector {
         entry: &Entry,
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
-        let address = variables::expand(&entry.address).map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
+        let address = tokio::select! {
+            reason = stop.wait() => return Err(ConnectError::new(Trouble::Setup, reason)),
+            expanded = variables::expand(&entry.address, &self.secrets) => expanded.map_err(|error| {
+                let kind = if error.code == ErrorCode::Config { Trouble::Config } else { Trouble::Setup };
+                ConnectError::new(kind, error.message)
+            })?,
+        };
         let deadline = entry.timeout.map_or(START_DEADLINE, |timeout| timeout.max(SHORTEST_START_DEADLINE));
         let attempt = |lifecycle: ClientLifecycleMode, deadline: Duration| {
             self.attempt(server, &address, lifecycle, deadline, stop)

@@ -6,26 +6,35 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
+use crate::secrets::Mask;
 use crate::text::shorten;
 
 const LINES: usize = 30;
 const LINE_LENGTH: usize = 500;
 const READ_AT_ONCE: u64 = 64 * 1024;
 
-#[derive(Clone, Default)]
-pub(crate) struct OutputTail(Arc<Mutex<VecDeque<String>>>);
+#[derive(Clone)]
+pub(crate) struct OutputTail {
+    lines: Arc<Mutex<VecDeque<String>>>,
+    mask: Mask,
+}
 
 impl OutputTail {
+    pub(crate) fn new(mask: &Mask) -> Self {
+        Self { lines: Arc::default(), mask: mask.clone() }
+    }
+
     pub(crate) fn lines(&self) -> Vec<String> {
-        self.0.lock().iter().cloned().collect()
+        self.lines.lock().iter().cloned().collect()
     }
 
     pub(crate) fn push(&self, line: &str) {
-        let line = without_colours(shorten(line.trim_end(), LINE_LENGTH));
+        // Masked before it is cut, or the start of a secret would stay.
+        let line = shorten(&self.mask.apply(&without_colours(line.trim_end())), LINE_LENGTH);
         if line.is_empty() {
             return;
         }
-        let mut lines = self.0.lock();
+        let mut lines = self.lines.lock();
         if lines.len() == LINES {
             lines.pop_front();
         }
@@ -43,7 +52,7 @@ impl OutputTail {
     }
 }
 
-fn without_colours(line: String) -> String {
+fn without_colours(line: &str) -> String {
     let mut parts = line.split("\u{1b}[");
     let first = parts.next().unwrap_or_default();
     let rest = parts.map(|part| part.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, text)| text));

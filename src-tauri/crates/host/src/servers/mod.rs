@@ -162,7 +162,10 @@ impl Servers {
         ConfigView { path: self.file.path().display().to_string(), error: state.config_error.clone() }
     }
 
-    fn set_status(&self, server: &Server, status: Status) {
+    fn set_status(&self, server: &Server, mut status: Status) {
+        if let Status::Failed { error, .. } = &mut status {
+            error.cause = self.connector.secrets.mask().apply(&error.cause);
+        }
         let state = self.state.lock();
         server.status.send_replace(status);
         self.publish_locked(&state);

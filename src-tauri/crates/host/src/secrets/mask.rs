@@ -1,0 +1,37 @@
+//! Hides secret values in text that a server wrote, since servers print their settings when they fail.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use secrecy::{ExposeSecret, SecretString};
+
+pub(crate) const HIDDEN: &str = "••••••••";
+/// Anything shorter would be found all over ordinary text.
+const SHORTEST: usize = 4;
+const SHORTEST_CREDENTIAL: usize = 8;
+
+/// Longest first, so that a value is hidden whole before its pieces.
+#[derive(Clone, Default)]
+pub(crate) struct Mask(Arc<Mutex<Vec<SecretString>>>);
+
+impl Mask {
+    pub(crate) fn add(&self, value: &str) {
+        let in_json = serde_json::Value::from(value).to_string();
+        let in_url: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+        // The token of `Bearer TOKEN`.
+        let credential = value.split_once(' ').map(|(_, rest)| rest).filter(|rest| rest.len() >= SHORTEST_CREDENTIAL);
+        let forms = [&in_json[1..in_json.len() - 1], &in_url].into_iter().chain(value.lines()).chain(credential);
+
+        let mut known = self.0.lock();
+        for form in forms.map(str::trim).filter(|form| form.len() >= SHORTEST) {
+            if !known.iter().any(|known| known.expose_secret() == form) {
+                known.push(form.into());
+            }
+        }
+        known.sort_by_key(|form| std::cmp::Reverse(form.expose_secret().len()));
+    }
+
+    pub(crate) fn apply(&self, text: &str) -> String {
+        self.0.lock().iter().fold(text.to_owned(), |text, form| text.replace(form.expose_secret(), HIDDEN))
+    }
+}
