@@ -33,8 +33,12 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
     if text.trim().is_empty() {
         return Err(Failure::usage(format!("{name} is empty. It should hold JSON.")));
     }
-    serde_json::from_str(&without_depths(&text))
-        .map_err(|error| Failure::usage(format!("{name} is not valid JSON: {error}.")))
+    serde_json::from_str(&without_depths(&text)).map_err(|error| {
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().trim_start();
+        let decorated = ["//", "/*", "#", "```"].iter().any(|mark| line.starts_with(mark));
+        let advice = if decorated { " Take out comments and code fences." } else { "" };
+        Failure::usage(format!("{name} is not valid JSON: {error}.{advice}"))
+    })
 }
 
 /// Blanks out whatever lies below [`DEEPEST`], keeping the lines. What is left still parses and is still too deep, so

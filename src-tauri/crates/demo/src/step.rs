@@ -34,8 +34,8 @@ pub(crate) struct Call<'a> {
 }
 
 impl Call<'_> {
-    pub(crate) fn arguments<T: DeserializeOwned>(&self) -> Result<T, String> {
-        T::deserialize(self.arguments).map_err(|error| format!("The arguments are not valid: {error}."))
+    pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, String> {
+        member(self.arguments, name)
     }
 }
 
@@ -60,11 +60,15 @@ impl Answer {
 pub(crate) struct Content(pub(crate) Map<String, Value>);
 
 impl Content {
-    /// The error names the field and never quotes its value, which may be a secret.
     pub(crate) fn field<T: DeserializeOwned>(&self, name: &str) -> Result<T, String> {
-        T::deserialize(self.0.get(name).unwrap_or(&Value::Null))
-            .map_err(|_| format!("The answer's `{name}` is missing or not valid."))
+        member(&self.0, name)?.ok_or_else(|| format!("The answer has no `{name}`."))
     }
+}
+
+/// The error names the member and never quotes its value, which may be a secret.
+pub(crate) fn member<T: DeserializeOwned>(object: &Map<String, Value>, name: &str) -> Result<Option<T>, String> {
+    let value = object.get(name).filter(|value| !value.is_null());
+    value.map(T::deserialize).transpose().map_err(|_| format!("The value of `{name}` does not fit its schema."))
 }
 
 pub(crate) enum Step {

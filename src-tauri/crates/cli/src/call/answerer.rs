@@ -57,6 +57,9 @@ impl Answerer {
             watcher.catch_up();
             watcher.tell();
             if let Some(call) = watcher.ended.take() {
+                if watcher.current().is_some_and(|question| !is_opened_link(question)) {
+                    note("A question was withdrawn, as its call has ended.");
+                }
                 return Ok(call);
             }
             let Some(question) = watcher.current().cloned() else {

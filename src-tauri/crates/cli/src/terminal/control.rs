@@ -9,7 +9,7 @@ use crate::exit::Result;
 
 const SECRET_WARNING: &str =
     "This looks like a secret. Servers should ask for secrets through a link, so type it only if you trust this one.";
-const SKIP: &str = "(no answer)";
+pub(super) const SKIP: &str = "(no answer)";
 
 pub(super) struct Prompt<'a> {
     pub(super) heading: &'a [Line],
@@ -106,8 +106,7 @@ impl Prompt<'_> {
         }
         let mut rows = if let Some(Input::List { rows }) = self.current { rows.clone() } else { Vec::new() };
         loop {
-            let numbered =
-                |(index, row): (usize, &Input)| (format!("{}. {}", index + 1, summary(item, Some(row))), index);
+            let numbered = |(index, row): (usize, &Input)| (format!("{}. {}", index + 1, summary(item, row)), index);
             let items: Vec<_> = rows.iter().enumerate().map(numbered).collect();
             let mut actions =
                 vec![("Done".to_owned(), Action::Done), ("Add an item".to_owned(), Action::Edit(rows.len()))];
@@ -144,18 +143,16 @@ fn labels(options: &[ChoiceOption]) -> Vec<String> {
 }
 
 /// An input in the words that its control shows, with secrets hidden.
-pub(super) fn summary(control: &Control, input: Option<&Input>) -> String {
-    let text = match (control, input) {
-        (_, None | Some(Input::Boolean { value: None })) => String::new(),
-        (_, Some(Input::Boolean { value: Some(value) })) => if *value { "Yes" } else { "No" }.to_owned(),
-        (Control::Choice { options } | Control::MultiChoice { options }, Some(Input::Choice { picked })) => {
+pub(super) fn summary(control: &Control, input: &Input) -> String {
+    match (control, input) {
+        (_, Input::Boolean { value: Some(value) }) => if *value { "Yes" } else { "No" }.to_owned(),
+        (Control::Choice { options } | Control::MultiChoice { options }, Input::Choice { picked }) => {
             picked.iter().filter_map(|&index| Some(options.get(index)?.label.as_str())).collect::<Vec<_>>().join(", ")
         }
-        (Control::List { item }, Some(Input::List { rows })) => {
-            rows.iter().map(|row| summary(item, Some(row))).collect::<Vec<_>>().join(", ")
+        (Control::List { item }, Input::List { rows }) => {
+            rows.iter().map(|row| summary(item, row)).collect::<Vec<_>>().join(", ")
         }
-        (Control::Secret, Some(input)) if !moment::typed(input).is_empty() => "••••••••".to_owned(),
-        (_, Some(input)) => moment::typed(input),
-    };
-    if text.is_empty() { SKIP.to_owned() } else { text }
+        (Control::Secret, _) if !moment::typed(input).is_empty() => "••••••••".to_owned(),
+        _ => moment::typed(input),
+    }
 }

@@ -4,7 +4,7 @@ use midcall_form::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input};
 use midcall_host::api::{Answer, FormRef, QuestionId, Reply, Request};
 use midcall_host::{ErrorCode, Host};
 
-use super::control::{Prompt, summary};
+use super::control::{Prompt, SKIP, summary};
 use super::picker;
 use super::screen::{Line, Screen};
 use crate::exit::Result;
@@ -96,6 +96,12 @@ impl Form<'_> {
                 (error, current) = (check.error, Some(input));
                 continue;
             }
+            // A stray Enter must not answer a required field with empty text.
+            if field.required && current.is_none() && input == (Input::Text { text: String::new() }) {
+                (error, current) =
+                    (Some("This needs an answer. Press Enter again to send it empty.".into()), Some(input));
+                continue;
+            }
             if field.initial.as_ref() == Some(&input) {
                 self.draft.0.remove(&index);
             } else {
@@ -121,7 +127,12 @@ impl Form<'_> {
     fn answer(&self, index: usize) -> String {
         let field = &self.model.fields[index];
         let colon = if field.label.ends_with(['?', ':']) { "" } else { ":" };
-        format!("{}{colon} {}", field.label, summary(&field.control, self.input(index)))
+        let shown = match self.input(index).map(|input| summary(&field.control, input)) {
+            Some(text) if !text.is_empty() => text,
+            Some(_) if field.required || field.initial.is_some() => "(empty)".to_owned(),
+            _ => SKIP.to_owned(),
+        };
+        format!("{}{colon} {shown}", field.label)
     }
 
     fn answer_lines(&self, index: usize, note: Option<String>) -> Vec<Line> {

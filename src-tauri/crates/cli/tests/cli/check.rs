@@ -61,6 +61,7 @@ fn a_file_that_cannot_be_used_is_status_2() {
     assert_eq!(home.run(&["check", "absent.json"]).exits(2).says("Cannot read absent.json").stdout, "");
     home.run(&["check", "-", "--answer", "-"]).exits(2).says("Only one");
     check("{\r\n\"message\": \"Hi\",\r\n}", None, &[]).exits(2).says("line 3");
+    check("// A note\n{}", None, &[]).exits(2).says("line 1").says("comments");
     check(" \n", None, &[]).exits(2).says("stdin is empty");
     check(params().to_string(), Some("{\n'2': 1}"), &[]).exits(2).says("line 2");
     check(r#"{"method": "tools/call", "params": {}}"#, None, &[]).exits(2).says("tools/call");

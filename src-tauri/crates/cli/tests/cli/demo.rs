@@ -104,6 +104,7 @@ fn plan_trip_leaves_out_what_its_arguments_gave() {
 
         let all = r#"{"city": "Rome", "start_date": "2027-05-01", "end_date": "2027-05-02", "interests": []}"#;
         assert_eq!(home.call(era, "plan_trip", all, json!([])).exits(0).structured()["nights"], 1);
+        assert!(home.call(era, "plan_trip", r#"{"end_date": 3}"#, json!([])).exits(1).stdout.contains("`end_date`"));
         let unknown = home.call(era, "plan_trip", r#"{"destination": "Atlantis"}"#, json!([])).exits(1);
         assert!(unknown.stdout.contains("Japan (Tokyo, Kyoto, Osaka)"));
     });

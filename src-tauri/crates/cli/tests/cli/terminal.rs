@@ -154,6 +154,8 @@ fn the_review_can_edit_decline_and_cancel() {
     let start = || ask(&home, json!({ "a": { "type": "string" }, "b": { "type": "integer", "default": 4 } }), &["a"]);
     let edited = start().at("Ctrl-U", "x\r\r").at(REVIEW, "e\rb\r2\r").at("b: 42", "\r").echo();
     assert_eq!(edited, accept(json!({ "a": "x", "b": 42 })));
+    let empty = start().at("Ctrl-U", "\r").at("needs an answer", "\r\r").at("a: (empty)", "\r").echo();
+    assert_eq!(empty, accept(json!({ "a": "", "b": 4 })));
     // Submitting with a required field left out comes back to that field.
     let completed = start().at("Ctrl-U", ESC).at(REVIEW, "\r").at("\n! ", "y\r\r").echo();
     assert_eq!(completed, accept(json!({ "a": "y", "b": 4 })));

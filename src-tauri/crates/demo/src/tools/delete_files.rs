@@ -1,7 +1,7 @@
 //! Confirms before a destructive step. The files exist only in memory.
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::step::{Answer, Call, Question, Step, Tool, counted};
@@ -53,13 +53,8 @@ fn describe() -> Value {
     })
 }
 
-#[derive(Deserialize)]
-struct Arguments {
-    older_than_days: Option<u32>,
-}
-
 fn step(call: &Call) -> Result<Step, String> {
-    let days = call.arguments::<Arguments>()?.older_than_days.unwrap_or(DEFAULT_AGE);
+    let days = call.argument("older_than_days")?.unwrap_or(DEFAULT_AGE);
     let is_old = |file: &File| file.age_days > days;
     match &call.answer {
         None => Ok(confirm(&call.world.files.list().into_iter().filter(is_old).collect::<Vec<_>>(), days)),

@@ -1,11 +1,10 @@
 //! Asks only for what the arguments left open, and asks again when the dates are the wrong way round.
 
 use chrono::NaiveDate;
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::places::{self, City, INTERESTS};
-use crate::step::{Answer, Call, Question, Step, Tool, counted, titled};
+use crate::step::{Answer, Call, Question, Step, Tool, counted, member, titled};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -42,15 +41,6 @@ fn details() -> [(&'static str, Value); 3] {
     [("start_date", date("Start date")), ("end_date", date("End date")), ("interests", interests)]
 }
 
-#[derive(Deserialize)]
-struct Wishes {
-    destination: Option<String>,
-    city: Option<String>,
-    start_date: Option<String>,
-    end_date: Option<String>,
-    interests: Option<Vec<String>>,
-}
-
 struct Trip {
     cities: Vec<&'static City>,
     start: Option<NaiveDate>,
@@ -61,23 +51,23 @@ struct Trip {
 
 impl Trip {
     fn read(known: &Map<String, Value>) -> Result<Self, String> {
-        let wishes =
-            Wishes::deserialize(known).map_err(|error| format!("The trip's details are not valid: {error}."))?;
-        let place = [wishes.city, wishes.destination].into_iter().flatten().find(|place| !place.trim().is_empty());
+        let text = |name: &str| member::<String>(known, name);
+        let place = [text("city")?, text("destination")?].into_iter().flatten().find(|place| !place.trim().is_empty());
         let date = |text: String| text.parse().map_err(|_| format!("\"{text}\" is not a date like 2027-04-02."));
         let interest = |name: &String| {
             let index = INTERESTS.iter().position(|(value, _)| value.eq_ignore_ascii_case(name));
             index.ok_or_else(|| format!("\"{name}\" is not an interest. Choose from food, culture and hiking."))
         };
-        let mut interests = wishes.interests.iter().flatten().map(interest).collect::<Result<Vec<_>, _>>()?;
+        let mut interests =
+            member::<Vec<String>>(known, "interests")?.iter().flatten().map(interest).collect::<Result<Vec<_>, _>>()?;
         interests.dedup();
         if interests.len() > MOST_INTERESTS {
             return Err(format!("Choose at most {MOST_INTERESTS} interests."));
         }
         Ok(Self {
             cities: places::find(place.as_deref().unwrap_or(DEFAULT_DESTINATION))?,
-            start: wishes.start_date.map(date).transpose()?,
-            end: wishes.end_date.map(date).transpose()?,
+            start: text("start_date")?.map(date).transpose()?,
+            end: text("end_date")?.map(date).transpose()?,
             interests,
         })
     }

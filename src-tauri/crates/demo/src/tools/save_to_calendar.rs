@@ -1,6 +1,5 @@
 //! Asks by link. The decision is made on the calendar's own page, where the client cannot see or forge it.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::calendar::Consent;
@@ -23,11 +22,6 @@ fn describe() -> Value {
     })
 }
 
-#[derive(Deserialize)]
-struct Arguments {
-    event: Option<String>,
-}
-
 fn step(call: &Call) -> Result<Step, String> {
     let calendar = &call.world.calendar;
     let begun = call.memo.as_str();
@@ -38,7 +32,7 @@ fn step(call: &Call) -> Result<Step, String> {
     let flow = match begun {
         Some(id) => calendar.find(id).ok_or("The link has expired. Run the tool again.")?,
         None => {
-            let event = call.arguments::<Arguments>()?.event.filter(|event| !event.trim().is_empty());
+            let event = call.argument::<String>("event")?.filter(|event| !event.trim().is_empty());
             let flow = calendar.begin(event.unwrap_or_else(|| DEFAULT_EVENT.into()));
             flow.map_err(|error| format!("The consent page cannot be served: {error}."))?
         }
