@@ -1,0 +1,11 @@
+//! The host against running servers, through the API that the window uses.
+#![allow(clippy::unwrap_used, reason = "a failed step should fail the test")]
+
+mod answers;
+mod calls;
+mod config;
+mod connecting;
+mod links;
+mod processes;
+mod questions;
+mod support;
