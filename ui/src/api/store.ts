@@ -2,7 +2,16 @@
 
 import { useSyncExternalStore } from "react";
 import { subscribe } from "./host";
-import type { CallView, Catalog, ConfigView, EndedQuestion, Event, KeyringTrouble, QuestionView, ServerView } from "./types";
+import type {
+  CallView,
+  Catalog,
+  ConfigView,
+  EndedQuestion,
+  Event,
+  KeyringTrouble,
+  QuestionView,
+  ServerView,
+} from "./types";
 
 const MAX_ENDED = 200;
 
