@@ -139,3 +139,13 @@ test("a small window at 200% zoom steps through the queue with arrows", async ()
   await headline(app, "Question 3").waitFor();
   for (const name of ["Later", "Submit", "Decline all from lab"]) expect(await isInView(app.button(name))).toBe(true);
 });
+
+test("a question waits behind one of Midcall's own confirmations", async () => {
+  const app = await openLab();
+  await app.page.getByRole("button", { name: "Settings" }).click();
+  await app.page.getByRole("button", { name: /^Remove/ }).click();
+  await app.start(note("Knock knock"));
+  await app.page.getByText("has a question").waitFor();
+  await app.page.getByRole("alertdialog").getByRole("button", { name: "Cancel" }).click();
+  await expectFocus(app.textbox("Note"));
+});

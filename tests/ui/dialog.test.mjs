@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { asked, expectFocus, form, isInView, openLab } from "./dialog.support.mjs";
 import { scripted, scriptedOverHttp } from "./harness.mjs";
 
@@ -94,8 +97,11 @@ test.each([
   ["cancels it", /timed out/i, { cancelAfterMs: 3000 }],
   ["exits", /exited/i, { exitAfterMs: 3000 }],
   ["has its call stopped", /stopped/i, {}],
-])("when the server %s, the form closes and says why", async (_, reason, fault) => {
-  const app = await openLab({ servers: { lab: scripted("--era", "2025") } });
+])("when the server %s, the form closes, says why and sends nothing", async (_, reason, fault) => {
+  const folder = mkdtempSync(join(tmpdir(), "midcall-frames-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const frames = join(folder, "frames");
+  const app = await openLab({ servers: { lab: scripted("--era", "2025", "--log", frames) } });
   const call = await app.start(NOTE, fault);
   await app.textbox("Note").fill("too late");
   if (Object.keys(fault).length === 0) await app.rpc({ type: "stopCall", id: call });
@@ -105,6 +111,8 @@ test.each([
   await app.page.keyboard.press("ControlOrMeta+1");
   await app.page.getByRole("list", { name: "Earlier" }).getByText(reason).waitFor();
   expect((await app.snapshot()).ended.map(({ outcome }) => outcome.type)).toEqual(["withdrawn"]);
+  expect(readFileSync(frames, "utf8")).toContain("tools/call");
+  expect(readFileSync(frames, "utf8")).not.toContain("too late");
 });
 
 test("a withdrawn question's draft comes back when the server asks again", async () => {
@@ -123,6 +131,8 @@ test("a refused request is reported, also over an open dialog", async () => {
     .getByRole("alert")
     .getByText(/cannot be shown.*telepathy/s)
     .waitFor();
+  await app.page.setViewportSize({ width: 720, height: 520 });
+  expect(await isInView(app.dialog.getByRole("heading").getByText("lab"))).toBe(true);
   expect(await app.axeViolations()).toEqual([]);
   expect(await app.submit()).toEqual({});
 });

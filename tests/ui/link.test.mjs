@@ -6,7 +6,7 @@ const ADDRESS = "https://login.calendar.example/connect?flow=a1";
 const link = (url) => ({ mode: "url", message: "Connect your calendar", url, elicitationId: "e1" });
 const buttons = (app) => app.dialog.getByRole("button").allTextContents();
 
-test.each(["2025", "2026"])("a link opens only after consent, then waits, in the %s era", async (era) => {
+test.each(["2025", "2026"])("a link opens only after consent, in the %s era", async (era) => {
   const app = await asked(link(ADDRESS), { servers: { lab: scripted("--era", era) } });
   const address = app.dialog.getByText(ADDRESS, { exact: true });
   expect(await address.getByRole("strong").textContent()).toBe("calendar.example");
@@ -17,13 +17,6 @@ test.each(["2025", "2026"])("a link opens only after consent, then waits, in the
 
   await app.button("Open in browser").click();
   await expect.poll(app.openedLinks).toEqual([ADDRESS]);
-  await app.button("Open again").click();
-  await expect.poll(app.openedLinks).toEqual([ADDRESS, ADDRESS]);
-  expect(await buttons(app)).toEqual(["Open again", "Copy link", "Later", "Cancel", "Continue"]);
-  await app.button("Copy link").click();
-  await expect.poll(() => app.page.evaluate(() => navigator.clipboard.readText())).toBe(ADDRESS);
-  expect(await app.axeViolations()).toEqual([]);
-  await app.button("Continue").click();
   expect(await app.answerTo(app.call)).toMatchObject({ action: "accept" });
   await app.dialog.waitFor({ state: "detached" });
 });
@@ -44,11 +37,17 @@ test("a misleading address shows its real domain and each warning", async () => 
   expect(await app.axeViolations()).toEqual([]);
 });
 
-test("a call that needs a page first goes on after Continue", async () => {
+test("an opened link waits with Open again and Copy link, and the call goes on after Continue", async () => {
   const app = await openLab({ servers: { lab: scripted("--era", "2025") } });
   const call = await app.startTool("lab", "link_required", { url: ADDRESS });
   await app.button("Open in browser").click();
+  await app.button("Open again").click();
+  await expect.poll(app.openedLinks).toEqual([ADDRESS, ADDRESS]);
+  expect(await buttons(app)).toEqual(["Open again", "Copy link", "Later", "Cancel", "Continue"]);
+  await app.button("Copy link").click();
+  await expect.poll(() => app.page.evaluate(() => navigator.clipboard.readText())).toBe(ADDRESS);
+  expect(await app.axeViolations()).toEqual([]);
   await app.button("Continue").click();
   expect((await app.resultOf(call)).blocks).toEqual([{ type: "text", text: "run 2" }]);
-  expect(app.openedLinks()).toEqual([ADDRESS]);
+  expect(app.openedLinks()).toHaveLength(2);
 });

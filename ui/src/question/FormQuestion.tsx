@@ -37,7 +37,11 @@ function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { fiel
     >
       {(label || field.description) && (
         <div className="verbatim">
-          {label && <p dir="auto">{label}</p>}
+          {label && (
+            <p className="question-label" dir="auto">
+              {label}
+            </p>
+          )}
           {field.description && (
             <p className="muted small" dir="auto">
               {field.description}

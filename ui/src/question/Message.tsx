@@ -4,6 +4,8 @@ import { memo, type ReactElement, useMemo } from "react";
 import { useGradualCount } from "../form/useGradualCount";
 
 const MAX_HEADLINE = 140;
+/** A short line with a blank one under it. */
+const TITLED = /^.{1,56}\r?\n\r?\n/;
 const PIECE_LENGTH = 4000;
 const PIECES_PER_FRAME = 16;
 
@@ -48,8 +50,9 @@ export const Message = memo(function Message({ id, text }: { id: string; text: s
   const lines = text.length > 600 ? Number.POSITIVE_INFINITY : text.split("\n").length;
   if (lines > 8) return <LongMessage id={id} text={text} />;
   const isHeadline = lines === 1 && text.length <= MAX_HEADLINE;
+  const look = isHeadline ? "message-headline" : TITLED.test(text) ? "message-titled" : "";
   return (
-    <p id={id} className={`message verbatim ${isHeadline ? "message-headline" : ""}`}>
+    <p id={id} className={`message verbatim ${look}`}>
       {text}
     </p>
   );

@@ -80,13 +80,13 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
           />
         )}
         <div className="question">
+          {/* The page behind is inert, its live region included. */}
+          <div className="toasts" role="alert">
+            {notice}
+          </div>
           <AnyQuestion key={question.id} question={question} takesFocus={browsed !== question.id} />
         </div>
       </GuardContext>
-      {/* The page behind is inert, its live region included. */}
-      <div className="toasts" role="alert">
-        {notice}
-      </div>
     </dialog>
   );
 }
