@@ -68,7 +68,9 @@ const methods = {
     if (!tools[name]) throw new RpcError(-32602, `Unknown tool ${name}`);
     return tools[name].run(args, call);
   },
-  "prompts/list": () => ({ prompts: [{ name: "greet", title: "Greet", arguments: [{ name: "who", required: true }] }] }),
+  "prompts/list": () => ({
+    prompts: [{ name: "greet", title: "Greet", arguments: [{ name: "who", required: true }] }],
+  }),
   "prompts/get": ({ arguments: { who } }) => ({
     messages: [{ role: "user", content: { type: "text", text: `Say hello to ${who}.` } }],
   }),
@@ -86,6 +88,8 @@ export async function receive({ id, method, params = {}, result, error }, channe
     channel.write(`{"jsonrpc":"2.0","id":${json(id)},"result":${typeof reply === "string" ? reply : json(reply)}}`);
   } catch (failure) {
     if (!(failure instanceof RpcError)) throw failure;
-    channel.write(json({ jsonrpc: "2.0", id, error: { code: failure.code, message: failure.message, data: failure.data } }));
+    channel.write(
+      json({ jsonrpc: "2.0", id, error: { code: failure.code, message: failure.message, data: failure.data } }),
+    );
   }
 }

@@ -9,11 +9,15 @@ export class RpcError extends Error {
 }
 
 export const never = () => new Promise(() => {});
-const text = (value) => ({ content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] });
+const text = (value) => ({
+  content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }],
+});
 const STATE = "state \u00e9\n 1";
 
 function inputRequests(requests) {
-  const entries = requests.map((request, i) => `"q${requests.length - i}":{"method":"elicitation/create","params":${request}}`);
+  const entries = requests.map(
+    (request, i) => `"q${requests.length - i}":{"method":"elicitation/create","params":${request}}`,
+  );
   return `{${entries.join(",")}}`;
 }
 
@@ -24,7 +28,8 @@ async function askAll(requests, { cancelAfterMs, exitAfterMs, hang }, call, show
     const pushed = requests.map(call.push);
     if (cancelAfterMs !== undefined) {
       await sleep(cancelAfterMs);
-      for (const { id } of pushed) call.notify("notifications/cancelled", { requestId: id, reason: "Request timed out" });
+      for (const { id } of pushed)
+        call.notify("notifications/cancelled", { requestId: id, reason: "Request timed out" });
       return text("gave up");
     }
     answers = await Promise.all(pushed.map(({ answer }) => answer));
@@ -90,7 +95,8 @@ export const tools = {
     },
   },
   link_required: {
-    description: "Fails `times` times with -32042 for `url`. The completion notice follows `completeAfterMs`, or leads if that is negative.",
+    description:
+      "Fails `times` times with -32042 for `url`. The completion notice follows `completeAfterMs`, or leads if that is negative.",
     takes: { url: "string", times: "integer", completeAfterMs: "integer" },
     run({ url, times = 1, completeAfterMs }, call) {
       const run = countRun(url);
@@ -111,8 +117,16 @@ export const tools = {
       return round < count ? { resultType: "input_required", requestState: String(round + 1) } : text(`after ${round}`);
     },
   },
-  reply: { description: "Returns `result`, which is JSON text.", takes: { result: "string" }, run: ({ result }) => result },
-  huge: { description: "Returns `bytes` of text.", takes: { bytes: "integer" }, run: ({ bytes }) => text("x".repeat(bytes)) },
+  reply: {
+    description: "Returns `result`, which is JSON text.",
+    takes: { result: "string" },
+    run: ({ result }) => result,
+  },
+  huge: {
+    description: "Returns `bytes` of text.",
+    takes: { bytes: "integer" },
+    run: ({ bytes }) => text("x".repeat(bytes)),
+  },
   slow: {
     description: "Reports `steps` steps of progress, `stepMs` apart.",
     takes: { steps: "integer", stepMs: "integer" },

@@ -7,7 +7,8 @@ import { flags } from "./flags.mjs";
 import { listeners, receive } from "./protocol.mjs";
 
 const log = (line) => flags.log && appendFileSync(flags.log, `${line}\n`);
-const NOISE = 'Server ready \u2713\n\n{"level":"info","msg":"listening","id":7}\n[1,2]\n{"method":"GET","url":"/"}\n{"cut":\n';
+const NOISE =
+  'Server ready \u2713\n\n{"level":"info","msg":"listening","id":7}\n[1,2]\n{"method":"GET","url":"/"}\n{"cut":\n';
 
 export function serveStdio() {
   const write = (frame) => process.stdout.write(`${flags.banner ? NOISE : ""}${frame}\n`);
