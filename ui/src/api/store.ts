@@ -9,7 +9,7 @@ import type {
   EndedQuestion,
   Event,
   KeyringTrouble,
-  QuestionView,
+  PacksView, PreviewView, QuestionView,
   ServerView,
 } from "./types";
 
@@ -25,6 +25,8 @@ export interface HostState {
   questions: QuestionView[];
   ended: EndedQuestion[];
   calls: CallView[];
+  packs: PacksView;
+  preview: PreviewView | null;
   keyring: KeyringTrouble | null;
 }
 
@@ -36,6 +38,8 @@ let state: HostState = {
   questions: [],
   ended: [],
   calls: [],
+  packs: { packs: [], conflicts: [] },
+  preview: null,
   keyring: null,
 };
 const listeners = new Set<() => void>();
@@ -58,6 +62,10 @@ function apply(before: HostState, event: Event): HostState {
     }
     case "keyring":
       return { ...before, keyring: event.keyring };
+    case "packs":
+      return { ...before, packs: event.packs };
+    case "preview":
+      return { ...before, preview: event.preview };
     case "config":
       return { ...before, config: event.config };
     case "servers": {

@@ -129,9 +129,9 @@ export type KeyringTrouble = {
  */
 message: string, 
 /**
- * How many secrets are held in memory only, and are lost on quitting.
+ * The keys of the secrets that are held in memory only, and are lost on quitting.
  */
-inMemory: number, };
+inMemory: Array<string>, };
 
 /**
  * An http(s) URL split for display: `before`, `domain` and `after` join to the exact URL that would open.
@@ -149,7 +149,11 @@ export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "run
 
 export type Outcome = { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, } | { "type": "undelivered", reason: string, };
 
-export type Pair = { name: string, value: string, };
+export type Pair = { name: string, value: string, 
+/**
+ * Saving moves the value to the keyring. One that is already there shows only as `${secret:NAME}`.
+ */
+secret: boolean, };
 
 export type Progress = { done: number | null, total: number | null, message: string | null, };
 
@@ -173,9 +177,9 @@ undelivered: string | null, body: QuestionBody, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "addDemo", "value": Target } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "retryKeyring" } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "retryKeyring" } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**

@@ -8,6 +8,7 @@ import { QuestionsScreen } from "../question/QuestionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import { ToolsScreen } from "../tools/ToolsScreen";
 import { Crash } from "./Crash";
+import { KeyringNotice } from "./KeyringNotice";
 import { navigate, type Screen, usePlace } from "./navigation";
 import { Sidebar } from "./Sidebar";
 import "./App.css";
@@ -44,6 +45,7 @@ export function App(): ReactElement {
       <Sidebar />
       <main className="app-main" key={screen}>
         <ConfigBanner />
+        <KeyringNotice />
         <div className="app-screen">
           <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
         </div>

@@ -23,6 +23,9 @@ pub(crate) enum Command {
     Call(CallArgs),
     /// Show how a question would be drawn, and check an answer to it
     Check(CheckArgs),
+    /// Keep secrets in the keyring
+    #[command(subcommand)]
+    Secret(crate::secret::SecretCommand),
     /// Run the demo server
     Demo {
         /// Serve Streamable HTTP on this loopback port instead of stdio; 0 picks a free one

@@ -8,6 +8,7 @@ mod exit;
 mod files;
 mod output;
 mod question;
+mod secret;
 mod terminal;
 mod tools;
 
@@ -35,6 +36,7 @@ async fn run(command: Command) -> Result<Status> {
         Command::Tools(args) => tools::run(args).await,
         Command::Call(args) => call::run(args).await,
         Command::Check(args) => check::run(&args),
+        Command::Secret(command) => secret::run(command).await,
         Command::Demo { http } => demo(http).await,
     }
 }

@@ -6,7 +6,7 @@ use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 
 use crate::api::{CallId, FormRef, ItemKind, Offer, Reply, Request, Target};
-use crate::config::{ConfigFile, draft, entry_mut, paste, save, unknown_server};
+use crate::config::{ConfigFile, draft, entry_mut, guess, paste, unknown_server};
 use crate::servers::Item;
 use crate::{ErrorCode, Host, HostError, Result};
 
@@ -20,15 +20,15 @@ impl Host {
             Request::ReadServers { text } => paste::read(&text, &self.servers.file.read()?).map(Reply::ReadServers),
             Request::OpenServer { name } => {
                 let entries = self.servers.file.read()?;
-                let draft = draft::from_entry(&name, entries.get(&name).ok_or_else(|| unknown_server(&name))?);
+                let draft = draft::from_saved(&name, entries.get(&name).ok_or_else(|| unknown_server(&name))?);
                 let unfit =
                     |cause: String| HostError::new(ErrorCode::Config, format!("{cause} Correct it in mcp.json."));
                 Ok(Reply::OpenServer(Box::new(draft.map_err(unfit)?)))
             }
             Request::SaveServers { servers, replaces, approved } => {
-                let saving = self.change_config(move |file| save::save(file, &servers, replaces.as_deref(), &approved));
-                saving.await.map(Reply::SaveServers)
+                self.save_servers(servers, replaces, approved).await.map(Reply::SaveServers)
             }
+            Request::GuessSecret { name, value } => Ok(Reply::GuessSecret(guess::is_secret(&name, &value))),
             Request::EnableServer { name, enabled } => self.enable_server(name, enabled).await.map(done),
             Request::RestartServer { name } => self.servers.restart(&name).map(done),
             Request::RemoveServer { name } => {
@@ -65,13 +65,29 @@ impl Host {
                 Ok(Reply::Done)
             }
 
+            Request::OpenPanel { subject } => self.panels.open(subject).map(Reply::OpenPanel),
+            Request::AnswerPanel { frame, result } => self.panels.answer(&frame, &result).map(done),
+            Request::PickFiles { frame, choice } => self.panels.pick_files(&frame, choice).await.map(Reply::PickFiles),
+            Request::ClosePanel { frame, fault } => {
+                self.panels.close(&frame, fault);
+                Ok(Reply::Done)
+            }
+            Request::ShowPanel { id, shown } => self.questions.show_panel(id, shown).map(done),
+            Request::ChoosePack { folder } => self.panels.choose_pack(folder).await.map(Reply::ChoosePack),
+            Request::InstallPack { path, replace } => self.panels.install(path, replace).await.map(Reply::InstallPack),
+            Request::EnablePack { id, enabled } => self.panels.enable(id, enabled).await.map(done),
+            Request::RemovePack { id } => self.panels.remove(id).await.map(done),
+            Request::SetPackAccess { pack, server, identity, access } => {
+                self.panels.set_access(pack, server, identity, access).await.map(done)
+            }
+
             Request::ReadLink { url } => Ok(Reply::ReadLink(link(&url)?.model)),
             Request::OpenLink { url } => self.browser.open(&link(&url)?.url).map(done),
         }
     }
 
     /// Off the runtime's threads, since another process may hold the file's lock.
-    async fn change_config<T: Send + 'static>(
+    pub(crate) async fn change_config<T: Send + 'static>(
         &self,
         change: impl FnOnce(&ConfigFile) -> Result<T> + Send + 'static,
     ) -> Result<T> {

@@ -12,6 +12,7 @@ use crate::calls::{ArgumentDrafts, Calls};
 use crate::config::ConfigFile;
 use crate::connection::{Connector, Eras};
 use crate::events::Events;
+use crate::panels::{Library, Panels};
 use crate::process::SearchPath;
 use crate::questions::Questions;
 use crate::secrets::Secrets;
@@ -34,6 +35,7 @@ pub struct Host {
     pub(crate) secrets: Secrets,
     pub(crate) servers: Arc<Servers>,
     pub(crate) questions: Questions,
+    pub(crate) panels: Arc<Panels>,
     pub(crate) calls: Calls,
     pub(crate) argument_drafts: Arc<ArgumentDrafts>,
 }
@@ -43,7 +45,9 @@ impl Host {
     pub fn new(options: Options) -> Self {
         let events = Events::default();
         let browser = Browser(options.system_browser);
-        let questions = Questions::new(events.clone(), browser.clone());
+        let library = Library::new(&options.profile);
+        let questions = Questions::new(events.clone(), browser.clone(), library.clone());
+        let panels = Panels::new(&options.profile, library, questions.clone(), events.clone());
         let search = SearchPath::new(options.own_program);
         let secrets = Secrets::new(&options.profile, events.clone());
         let connector = Connector {
@@ -52,14 +56,15 @@ impl Host {
             secrets: secrets.clone(),
             eras: Eras::of(&options.profile),
         };
-        let servers = Servers::new(ConfigFile::of(&options.profile), connector, events.clone());
-        let calls = Calls::new(events.clone());
-        Self { events, browser, secrets, servers, questions, calls, argument_drafts: Arc::default() }
+        let servers = Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, events.clone());
+        let calls = Calls::new(events.clone(), secrets.mask().clone());
+        Self { events, browser, secrets, servers, questions, panels, calls, argument_drafts: Arc::default() }
     }
 
     /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
     pub fn start_all(&self) {
         self.servers.start_all();
+        self.panels.follow(&self.servers, self.subscribe());
         self.restart_servers_when_keyring_recovers();
     }
 
@@ -90,7 +95,8 @@ impl Host {
             let (config, servers, catalogs) = self.servers.snapshot();
             let (questions, ended) = self.questions.snapshot();
             let keyring = self.secrets.snapshot();
-            Event::Snapshot { keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
+            let (packs, preview) = self.panels.snapshot();
+            Event::Snapshot { packs, preview, keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
         })
     }
 

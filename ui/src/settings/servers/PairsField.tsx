@@ -1,17 +1,18 @@
 import { Plus, X } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { flushSync } from "react-dom";
-import type { Pair } from "../../api/types";
 import { Button } from "../../components/Button";
 import { FieldError } from "./Labelled";
+import { PairValue } from "./PairValue";
+import { type Row, renamed } from "./secrets";
 
 interface PairsFieldProps {
   label: string;
   /** What one row is called, such as "Header". */
   noun: string;
-  pairs: Pair[];
+  pairs: Row[];
   error: string | undefined;
-  onChange: (pairs: Pair[]) => void;
+  onChange: (pairs: Row[]) => void;
 }
 
 /** Rows of names and values. */
@@ -20,8 +21,8 @@ export function PairsField({ label, noun, pairs, error, onChange }: PairsFieldPr
   const addButton = useRef<HTMLButtonElement>(null);
 
   function add(): void {
-    flushSync(() => onChange([...pairs, { name: "", value: "" }]));
-    group.current?.querySelectorAll("input")[2 * pairs.length]?.focus();
+    flushSync(() => onChange([...pairs, { name: "", value: "", secret: false }]));
+    group.current?.querySelectorAll<HTMLElement>(".entry-pair > input")[pairs.length]?.focus();
   }
 
   function remove(index: number): void {
@@ -33,22 +34,18 @@ export function PairsField({ label, noun, pairs, error, onChange }: PairsFieldPr
     <fieldset ref={group} className="entry-field">
       <legend className="entry-label">{label}</legend>
       {pairs.map((pair, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place, and holds no state
         <div key={index} className="entry-pair">
-          {(["name", "value"] as const).map((part) => (
-            <input
-              key={part}
-              className="input mono"
-              aria-label={`${noun} ${index + 1} ${part}`}
-              aria-invalid={error !== undefined && part === "name"}
-              // biome-ignore lint/suspicious/noTemplateCurlyInString: the syntax of mcp.json
-              placeholder={part === "name" ? "Name" : "Value, or ${env:NAME}"}
-              spellCheck={false}
-              autoComplete="off"
-              value={pair[part]}
-              onChange={({ target }) => onChange(pairs.with(index, { ...pair, [part]: target.value }))}
-            />
-          ))}
+          <input
+            className="input mono"
+            aria-label={`${noun} ${index + 1} name`}
+            aria-invalid={error !== undefined}
+            placeholder="Name"
+            spellCheck={false}
+            autoComplete="off"
+            value={pair.name}
+            onChange={({ target }) => onChange(pairs.with(index, renamed(pair, target.value)))}
+          />
+          <PairValue label={`${noun} ${index + 1}`} row={pair} onChange={(row) => onChange(pairs.with(index, row))} />
           <Button
             variant="quiet"
             size="icon"

@@ -7,6 +7,7 @@ import { useAction } from "../../components/useAction";
 import { isEnter } from "../../form/events";
 import { Approvals } from "./Approvals";
 import { EntryFields } from "./EntryFields";
+import { settleSecrets } from "./secrets";
 
 interface ServerEditorProps {
   initial: ServerDraft[];
@@ -40,11 +41,13 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
       return undefined;
     }
     let wanted = true;
-    rpc({ type: "saveServers", servers, replaces: null, approved: [] }).then(
-      (preview) => wanted && setApprovals(preview),
-      // A half-typed entry is no error yet. Saving reports it.
-      () => undefined,
-    );
+    settleSecrets(servers)
+      .then((settled) => rpc({ type: "saveServers", servers: settled, replaces: null, approved: [] }))
+      .then(
+        (preview) => wanted && setApprovals(preview),
+        // A half-typed entry is no error yet. Saving reports it.
+        () => undefined,
+      );
     return () => {
       wanted = false;
     };
@@ -60,7 +63,7 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
 
   function submit(): void {
     save.run(async () => {
-      const servers = entries.map(({ draft }) => draft);
+      const servers = await settleSecrets(entries.map(({ draft }) => draft));
       const needed = await rpc({
         type: "saveServers",
         servers,

@@ -21,7 +21,10 @@ function ConfirmRemoval({ name, onClose }: { name: string; onClose: () => void }
   const run = (): Promise<void> => rpc({ type: "removeServer", name });
   return (
     <Confirm title={title} confirm={{ label: "Remove", danger: true, run }} onClose={onClose}>
-      <p>This stops the server and its calls, and deletes its entry. To keep the entry, disable the server instead.</p>
+      <p>
+        This stops the server and its calls, and deletes its entry and the secrets saved with it. To keep them, disable
+        the server instead.
+      </p>
     </Confirm>
   );
 }

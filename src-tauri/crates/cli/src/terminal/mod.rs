@@ -9,18 +9,26 @@ mod form;
 mod moment;
 mod picker;
 mod screen;
+mod secret;
 
 use midcall_form::LinkModel;
 use midcall_host::api::Answer;
 
 pub(crate) use self::form::Form;
 use self::screen::{Line, Screen};
+pub(crate) use self::secret::secret;
 use crate::exit::Result;
 
 /// Asks whether to open the link that was just shown.
 pub(crate) async fn consent() -> Result<Answer> {
     let heading = [Line::quiet("It opens in your browser. Midcall does not see what you type there.")];
     let actions = [("Open in browser", Answer::Open), ("Decline", Answer::Decline), ("Cancel", Answer::Cancel)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Cancel))
+}
+
+pub(crate) async fn without_panel() -> Result<Answer> {
+    let heading = [Line::quiet("The server sent no form to use instead. The app can show the panel.")];
+    let actions = [("Decline", Answer::Decline), ("Cancel", Answer::Cancel)];
     Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Cancel))
 }
 

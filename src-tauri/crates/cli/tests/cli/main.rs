@@ -4,7 +4,11 @@
 mod call;
 mod check;
 mod demo;
+#[cfg(target_os = "linux")]
+mod keyring;
 mod sdk_servers;
+#[cfg(target_os = "linux")]
+mod secrets;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -124,8 +124,10 @@ impl Home {
         self.path(if cfg!(windows) { "browser.cmd" } else { "browser" })
     }
 
-    pub(crate) fn environment(&self) -> [(&str, PathBuf); 2] {
-        [("MIDCALL_HOME", self.folder.path().into()), ("BROWSER", self.browser())]
+    /// There is no session bus, and so no keyring, until a test starts its own.
+    pub(crate) fn environment(&self) -> [(&str, PathBuf); 3] {
+        let bus = format!("unix:path={}", self.path("bus").display()).into();
+        [("MIDCALL_HOME", self.folder.path().into()), ("BROWSER", self.browser()), ("DBUS_SESSION_BUS_ADDRESS", bus)]
     }
 
     pub(crate) fn file(&self, contents: impl AsRef<[u8]>) -> String {

@@ -13,7 +13,7 @@ const ESC: &str = "\x1b";
 const CLEAR: &str = "\x15";
 const REVIEW: &str = "Send this answer?";
 
-struct Terminal {
+pub(crate) struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
     screen: Arc<Mutex<vt100::Parser>>,
@@ -23,13 +23,17 @@ struct Terminal {
 }
 
 impl Terminal {
-    /// Runs `midcall call s --json` in UTC-8, with stdout sent to a file.
     fn call(home: &Home, era: &str, tool: &str, arguments: &str) -> Self {
+        Self::run(home, &["call", "s", tool, "--json", "--protocol", era, "--args", arguments])
+    }
+
+    /// Runs `midcall` in UTC-8, with stdout sent to a file.
+    pub(crate) fn run(home: &Home, args: &[&str]) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 100, ..PtySize::default() }).unwrap();
         let stdout = home.file("");
         let mut command = CommandBuilder::new("sh");
-        command.args(["-c", r#"exec "$@" > "$0""#, &stdout, MIDCALL, "call", "s", tool, "--json", "--protocol", era]);
-        command.args(["--args", arguments]);
+        command.args(["-c", r#"exec "$@" > "$0""#, &stdout, MIDCALL]);
+        command.args(args);
         command.env("TZ", "PST8");
         home.environment().into_iter().for_each(|(name, value)| command.env(name, value));
 
@@ -46,13 +50,13 @@ impl Terminal {
         Self { keys: pty.master.take_writer().unwrap(), master: pty.master, screen, child, stdout, first_modes }
     }
 
-    fn contents(&self) -> String {
+    pub(crate) fn contents(&self) -> String {
         self.screen.lock().unwrap().screen().contents()
     }
 
     /// Waits until `text` is on the screen, and then types.
     #[track_caller]
-    fn at(&mut self, text: &str, keys: &str) -> &mut Self {
+    pub(crate) fn at(&mut self, text: &str, keys: &str) -> &mut Self {
         let seen = eventually(|| self.contents().contains(text).then_some(()));
         assert!(seen.is_some(), "{text:?} did not appear:\n{}", self.contents());
         self.keys.write_all(keys.as_bytes()).unwrap();
@@ -61,7 +65,7 @@ impl Terminal {
 
     /// Checks the status and that the terminal is as it was found. Returns the result, or null.
     #[track_caller]
-    fn exits(&mut self, status: u32) -> Value {
+    pub(crate) fn exits(&mut self, status: u32) -> Value {
         let actual = eventually(|| self.child.try_wait().unwrap()).map(|status| status.exit_code());
         assert_eq!(actual, Some(status), "{}", self.contents());
         assert_eq!(modes(&*self.master), self.first_modes);

@@ -9,6 +9,6 @@ use ts_rs::TS;
 pub struct KeyringTrouble {
     /// Names the state and says what to do.
     pub message: String,
-    /// How many secrets are held in memory only, and are lost on quitting.
-    pub in_memory: usize,
+    /// The keys of the secrets that are held in memory only, and are lost on quitting.
+    pub in_memory: Vec<String>,
 }

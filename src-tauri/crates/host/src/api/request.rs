@@ -4,6 +4,7 @@ use midcall_form::{Draft, FieldCheck, FormModel, Input, LinkModel};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
 use super::{CallId, QuestionId, ServerDraft, Target};
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -23,6 +24,11 @@ pub enum Request {
         servers: Vec<ServerDraft>,
         replaces: Option<String>,
         approved: Vec<String>,
+    },
+    /// Whether a variable or header that is being typed looks like a secret.
+    GuessSecret {
+        name: String,
+        value: String,
     },
     EnableServer {
         name: String,
@@ -73,6 +79,52 @@ pub enum Request {
         server: String,
     },
 
+    /// Makes a frame for a panel, in place of the last one for that kind of subject.
+    OpenPanel {
+        subject: PanelSubject,
+    },
+    /// `result` is the JSON text of the panel's reply to `elicitation/create`.
+    AnswerPanel {
+        frame: String,
+        result: String,
+    },
+    /// Shows the system's file dialog for a panel.
+    PickFiles {
+        frame: String,
+        choice: FileChoice,
+    },
+    /// With a `fault`, the question falls back to its body.
+    ClosePanel {
+        frame: String,
+        fault: Option<String>,
+    },
+    /// Switches a question between its panel and its body.
+    ShowPanel {
+        id: QuestionId,
+        shown: bool,
+    },
+    /// Shows the system's file dialog, for a pack's folder or zip.
+    ChoosePack {
+        folder: bool,
+    },
+    InstallPack {
+        path: String,
+        replace: bool,
+    },
+    EnablePack {
+        id: String,
+        enabled: bool,
+    },
+    RemovePack {
+        id: String,
+    },
+    SetPackAccess {
+        pack: String,
+        server: String,
+        identity: String,
+        access: Access,
+    },
+
     /// Splits a link found in a result for display, or refuses it.
     ReadLink {
         url: String,
@@ -92,6 +144,7 @@ pub enum Reply {
     OpenServer(Box<ServerDraft>),
     /// The commands that still need approval. Empty means saved.
     SaveServers(Vec<Approval>),
+    GuessSecret(bool),
     /// The demo tool to show first.
     AddDemo(Target),
     OpenArguments {
@@ -101,6 +154,10 @@ pub enum Reply {
     Edit(FieldCheck),
     StartCall(CallId),
     RunAgain(CallId),
+    OpenPanel(PanelFrame),
+    PickFiles(Vec<String>),
+    ChoosePack(Option<String>),
+    InstallPack(PackInstall),
     ReadLink(LinkModel),
 }
 
@@ -118,7 +175,7 @@ pub enum Answer {
     Submit {
         draft: Draft,
     },
-    /// Accepts a form with a finished answer, as a script gives it.
+    /// Accepts with a finished answer, as a script or a panel gives it.
     #[ts(skip)]
     #[serde(skip)]
     Content(serde_json::Value),

@@ -74,6 +74,8 @@ pub enum AddressDraft {
 pub struct Pair {
     pub name: String,
     pub value: String,
+    /// Saving moves the value to the keyring. One that is already there shows only as `${secret:NAME}`.
+    pub secret: bool,
 }
 
 /// All that one server offers, every page of it.

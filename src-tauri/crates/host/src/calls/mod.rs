@@ -20,6 +20,7 @@ use self::job::Job;
 pub(crate) use self::live::{Asking, CallEnd, LiveCall};
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
 use crate::events::{Events, now};
+use crate::secrets::Mask;
 use crate::servers::Server;
 use crate::wire::Fault;
 use crate::{ErrorCode, HostError, Result};
@@ -42,6 +43,7 @@ struct Records {
 #[derive(Clone)]
 pub(crate) struct Calls {
     events: Events,
+    mask: Mask,
     records: Arc<Mutex<Records>>,
 }
 
@@ -68,8 +70,8 @@ impl From<Fault> for Failure {
 }
 
 impl Calls {
-    pub(crate) fn new(events: Events) -> Self {
-        Self { events, records: Arc::default() }
+    pub(crate) fn new(events: Events, mask: Mask) -> Self {
+        Self { events, mask, records: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
@@ -127,7 +129,7 @@ impl Calls {
         let (state, offer) = match outcome {
             Ok(result) => (CallState::Done { result: Arc::new(result::view(result)) }, switch),
             Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => (CallState::Stopped, None),
-            Err(Failure { message, offer }) => (CallState::Failed { message }, switch.or(offer)),
+            Err(Failure { message, offer }) => (CallState::Failed { message: self.mask.apply(&message) }, switch.or(offer)),
         };
         self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer));
 

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use url::Url;
 
 use super::entry::parse_timeout;
-use super::variables::expand_home;
-use super::{Address, Command, Remote};
+use super::variables::{Piece, expand_home, pieces};
+use super::{Address, Command, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{HostError, Result};
 
@@ -16,6 +16,17 @@ const COMMAND_KEYS: [&str; 4] = ["command", "args", "env", "cwd"];
 const REMOTE_KEYS: [&str; 2] = ["url", "headers"];
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>&1"];
 
+/// An entry of the file. A value that stands there in plain text stays, until the user marks it as secret.
+pub(crate) fn from_saved(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
+    let mut draft = from_entry(name, entry)?;
+    let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = &mut draft.address;
+    for row in rows {
+        row.secret = is_stored(&row.value);
+    }
+    Ok(draft)
+}
+
+/// An entry from elsewhere, with the values that look like secrets marked.
 pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
     let entry = entry.as_object().ok_or("The entry must be an object.")?;
     let mut others = entry.clone();
@@ -30,7 +41,7 @@ pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<Serve
 }
 
 pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
-    let pairs = |pairs: Vec<(String, String)>| pairs.into_iter().map(|(name, value)| Pair { name, value }).collect();
+    let pairs = |pairs: Vec<(String, String)>| pairs.into_iter().map(guessed).collect();
     let address = match address {
         Address::Command(command) => AddressDraft::Command {
             command_line: command.line(),
@@ -40,6 +51,14 @@ pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
         Address::Remote(remote) => AddressDraft::Url { url: remote.url, headers: pairs(remote.headers) },
     };
     ServerDraft { name: name.to_owned(), address, protocol: Protocol::Auto, timeout: String::new(), other_keys: None }
+}
+
+fn guessed((name, value): (String, String)) -> Pair {
+    Pair { secret: is_stored(&value) || guess::is_secret(&name, &value), name, value }
+}
+
+fn is_stored(value: &str) -> bool {
+    matches!(pieces(value)[..], [Piece::Secret(_)])
 }
 
 /// Writes `draft` over `entry`, leaving the keys that the screen does not show.
@@ -87,7 +106,7 @@ fn checked_address(draft: &AddressDraft) -> Result<Address> {
     match draft {
         AddressDraft::Command { command_line, cwd, env } => {
             let mut command = split_command(command_line).map_err(|cause| HostError::in_field("address", cause))?;
-            let inline = command.env.drain(..).map(|(name, value)| Pair { name, value });
+            let inline = command.env.drain(..).map(guessed);
             let env: Vec<Pair> = inline.chain(env.iter().cloned()).collect();
             command.env =
                 checked_pairs("env", &env, |name, value| !name.contains(['=', '\0']) && !value.contains('\0'))?;

@@ -2,9 +2,11 @@
 
 pub(crate) mod draft;
 mod entry;
+pub(crate) mod guess;
 mod jsonc;
 pub(crate) mod paste;
-pub(crate) mod save;
+mod save;
+mod stash;
 pub(crate) mod variables;
 mod watch;
 
@@ -15,6 +17,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
 use self::jsonc::Document;
+use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result, files, text};
 
 const SERVERS_KEY: &str = "mcpServers";
@@ -26,11 +29,12 @@ pub(crate) type Entries = Map<String, Value>;
 pub(crate) struct ConfigFile {
     path: PathBuf,
     lock: PathBuf,
+    secrets: Secrets,
 }
 
 impl ConfigFile {
-    pub(crate) fn of(profile: &Profile) -> Self {
-        Self { path: profile.config_file(), lock: profile.data_dir().join("locks").join("config") }
+    pub(crate) fn of(profile: &Profile, secrets: Secrets) -> Self {
+        Self { path: profile.config_file(), lock: profile.data_dir().join("locks").join("config"), secrets }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -41,7 +45,8 @@ impl ConfigFile {
         self.entries(&self.document()?)
     }
 
-    /// Applies `change` to the file as it is now. A file that does not parse is left alone.
+    /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets that Midcall
+    /// made for what `change` removes are deleted.
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Entries) -> Result<T>) -> Result<T> {
         self.edit_renaming(None, change)
     }
@@ -62,8 +67,10 @@ impl ConfigFile {
                 document.rename(SERVERS_KEY, from, to);
             }
             document.set_object(SERVERS_KEY, &entries);
-            files::replace(&self.path, document.to_string().as_bytes())
+            let text = document.to_string();
+            files::replace(&self.path, text.as_bytes())
                 .map_err(|error| self.error(format!("cannot be written: {error}")))?;
+            stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
         }
         Ok(outcome)
     }

@@ -1,44 +1,110 @@
 //! Saves drafts. An entry in the file counts as approved, so a command gets there only past the user's approval.
 
+use futures::future::join_all;
 use midcall_form::{looks_secret, visible};
 use serde_json::{Map, Value, json};
+use uuid::Uuid;
 
-use super::{Address, Command, ConfigFile, Entries, draft, entry_mut};
+use super::stash::{Stash, Stashed, is_marked};
+use super::variables::has_variables;
+use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, guess};
 use crate::api::{Approval, ServerDraft};
 use crate::text::digest;
-use crate::{HostError, Result};
+use crate::{Host, HostError, Result};
 
 const LONGEST_NAME: usize = 100;
 
-/// Saves all or nothing, and returns the commands that still need approval.
-pub(crate) fn save(
-    file: &ConfigFile,
-    drafts: &[ServerDraft],
-    replaces: Option<&str>,
-    approved: &[String],
-) -> Result<Vec<Approval>> {
-    let rename = replaces.zip(drafts.first().map(|draft| draft.name.trim()));
-    file.edit_renaming(rename, |entries| {
-        let mut changed = entries.clone();
+impl Host {
+    /// Saves all or nothing, and returns the commands that still need approval.
+    pub(crate) async fn save_servers(
+        &self,
+        drafts: Vec<ServerDraft>,
+        replaces: Option<String>,
+        approved: Vec<String>,
+    ) -> Result<Vec<Approval>> {
+        let saving = Saving { drafts, replaces, approved, seed: Uuid::new_v4().to_string() };
+        let Plan { approvals, secrets, .. } = saving.plan(&self.servers.file.read()?)?;
+        if !approvals.is_empty() {
+            return Ok(approvals);
+        }
+        // The secrets go first, as a server starts the moment that the file names it.
+        let outcome = match self.store_secrets(&secrets).await {
+            Ok(()) => self.change_config(move |file| saving.write(file)).await,
+            Err(error) => Err(error),
+        };
+        if !outcome.as_ref().is_ok_and(Vec::is_empty) {
+            secrets.iter().for_each(|secret| self.secrets.discard(&secret.key));
+        }
+        outcome
+    }
+
+    /// Without a keyring a new value is held in memory, and watchers are told. One that is safe in the file stays there.
+    async fn store_secrets(&self, secrets: &[Stashed]) -> Result<()> {
+        let outcomes = join_all(secrets.iter().map(|secret| self.secrets.set(&secret.key, secret.value.clone()))).await;
+        for (secret, outcome) in secrets.iter().zip(outcomes) {
+            if let (Some((field, row)), Err(error)) = (&secret.taken_from, outcome) {
+                let advice = format!("{error} Or switch Secret off to leave \"{row}\" in mcp.json.");
+                return Err(HostError::in_field(field, advice));
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Saving {
+    drafts: Vec<ServerDraft>,
+    replaces: Option<String>,
+    approved: Vec<String>,
+    seed: String,
+}
+
+struct Plan {
+    entries: Entries,
+    /// Empty when every command is approved.
+    approvals: Vec<Approval>,
+    secrets: Vec<Stashed>,
+}
+
+impl Saving {
+    fn plan(&self, entries: &Entries) -> Result<Plan> {
+        let mut entries = entries.clone();
+        let mut stash = Stash { seed: &self.seed, values: Vec::new() };
         let mut approvals = Vec::new();
-        for (index, draft) in drafts.iter().enumerate() {
-            let needed = put(&mut changed, draft, replaces.filter(|_| index == 0)).map_err(|mut error| {
-                if drafts.len() > 1 {
+        for (index, draft) in self.drafts.iter().enumerate() {
+            let replaces = self.replaces.as_deref().filter(|_| index == 0);
+            let needed = put(&mut entries, draft, replaces, &mut stash).map_err(|mut error| {
+                if self.drafts.len() > 1 {
                     error.message = format!("{}: {}", draft.name, error.message);
                 }
                 error
             })?;
             approvals.extend(needed);
         }
-        if approvals.iter().any(|approval| !approved.contains(&approval.token)) {
-            return Ok(approvals);
+        if approvals.iter().all(|approval| self.approved.contains(&approval.token)) {
+            approvals.clear();
         }
-        *entries = changed;
-        Ok(Vec::new())
-    })
+        Ok(Plan { entries, approvals, secrets: stash.values })
+    }
+
+    /// Plans again, since the file may have changed while the keyring was busy.
+    fn write(&self, file: &ConfigFile) -> Result<Vec<Approval>> {
+        let rename = self.replaces.as_deref().zip(self.drafts.first().map(|draft| draft.name.trim()));
+        file.edit_renaming(rename, |entries| {
+            let plan = self.plan(entries)?;
+            if plan.approvals.is_empty() {
+                *entries = plan.entries;
+            }
+            Ok(plan.approvals)
+        })
+    }
 }
 
-fn put(entries: &mut Entries, draft: &ServerDraft, replaces: Option<&str>) -> Result<Option<Approval>> {
+fn put(
+    entries: &mut Entries,
+    draft: &ServerDraft,
+    replaces: Option<&str>,
+    stash: &mut Stash,
+) -> Result<Option<Approval>> {
     let name = draft.name.trim();
     if replaces != Some(name) {
         check_new_name(entries, name)?;
@@ -49,12 +115,16 @@ fn put(entries: &mut Entries, draft: &ServerDraft, replaces: Option<&str>) -> Re
     };
     let before = replaces.and_then(|_| Address::parse(&entry).ok());
     let address = draft::apply(draft, &mut entry)?;
+    stash.take_rows(name, &draft.address, before.as_ref(), &mut entry)?;
+    if replaces.is_none() {
+        stash.take_client_secret(name, &mut entry)?;
+    }
     if let Some(old_name) = replaces.filter(|old_name| *old_name != name) {
         entries.shift_remove(old_name);
     }
     entries.insert(name.to_owned(), Value::Object(entry));
     Ok(match &address {
-        Address::Command(command) if before.as_ref() != Some(&address) => Some(approval(name, command)),
+        Address::Command(command) if before.as_ref() != Some(&address) => Some(approval(draft, command)),
         _ => None,
     })
 }
@@ -74,14 +144,15 @@ fn check_new_name(entries: &Entries, name: &str) -> Result<()> {
     Err(HostError::in_field("name", problem))
 }
 
-fn approval(server: &str, command: &Command) -> Approval {
+fn approval(draft: &ServerDraft, command: &Command) -> Approval {
     let shown = |text: &str| visible(text).into_owned();
     let env = command.env.iter().map(|(name, value)| {
-        let masked = looks_secret(name) && !value.is_empty() && !value.starts_with("${");
-        shown(&format!("{name}={}", if masked { "••••••••" } else { value }))
+        let is_secret = looks_secret(name) || is_marked(&draft.address, name, value);
+        let is_masked = is_secret && !value.is_empty() && !(value.starts_with("${") && has_variables(value));
+        shown(&format!("{name}={}", if is_masked { guess::masked(value) } else { value.clone() }))
     });
     Approval {
-        server: server.to_owned(),
+        server: draft.name.trim().to_owned(),
         command: shown(&command.line()),
         cwd: command.cwd.as_deref().map(shown),
         env: env.collect(),

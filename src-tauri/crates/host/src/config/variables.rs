@@ -34,6 +34,10 @@ pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     pieces
 }
 
+pub(super) fn has_variables(text: &str) -> bool {
+    pieces(text).iter().any(|piece| !matches!(piece, Piece::Text(_)))
+}
+
 /// The error's code is `Config` unless the keyring is at fault.
 pub(crate) async fn expand(address: &Address, secrets: &Secrets) -> Result<Address, HostError> {
     Ok(match address {

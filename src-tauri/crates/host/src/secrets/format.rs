@@ -104,3 +104,6 @@ fn delete_parts(store: &mut impl Store, key: &str, generation: &str, first: usiz
     }
     (first..end).rev().try_for_each(|number| store.delete(&part_name(key, generation, number)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -37,7 +37,8 @@ const LAST_WRITES: Duration = Duration::from_secs(2);
 pub(crate) struct Secrets(Arc<Shared>);
 
 struct Shared {
-    service: String,
+    /// The name that this profile's entries are filed under.
+    service: Option<String>,
     lock: PathBuf,
     events: Events,
     state: Mutex<State>,
@@ -47,8 +48,9 @@ struct Shared {
 
 impl Secrets {
     pub(crate) fn new(profile: &Profile, events: Events) -> Self {
+        let service = profile.id().map_or_else(|| "midcall".to_owned(), |id| format!("midcall-{id}"));
         Self(Arc::new(Shared {
-            service: profile.id().map_or_else(|| "midcall".to_owned(), |id| format!("midcall-{id}")),
+            service: profile.has_keyring().then_some(service),
             lock: profile.data_dir().join("locks").join("keyring"),
             events,
             state: Mutex::default(),
@@ -87,6 +89,12 @@ impl Secrets {
     /// After an error the value counts as gone until quit, and is deleted when the keyring is back.
     pub(crate) async fn delete(&self, key: &str) -> Result<(), KeyringError> {
         self.change(key, None).await
+    }
+
+    /// Deletes without waiting for the keyring.
+    pub(crate) fn discard(&self, key: &str) {
+        self.0.state.lock().unsaved.insert(key.to_owned(), Arc::new(None));
+        drop(self.enqueue(Task::Write(key.to_owned())));
     }
 
     /// Repeats the reads and writes that failed.

@@ -62,7 +62,7 @@ impl State {
     }
 
     pub(super) fn view(&self) -> Option<KeyringTrouble> {
-        let in_memory = self.unsaved.values().filter(|value| value.is_some()).count();
-        self.trouble.as_ref().map(|trouble| KeyringTrouble { message: trouble.to_string(), in_memory })
+        let in_memory = self.unsaved.iter().filter(|(_, value)| value.is_some()).map(|(key, _)| key.clone());
+        Some(KeyringTrouble { message: self.trouble.as_ref()?.to_string(), in_memory: in_memory.collect() })
     }
 }
