@@ -1,0 +1,111 @@
+// One running Midcall. The test starts the process itself and WebKitWebDriver joins it, so that signals and the exit
+// status are the test's to use.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Page } from "./page.mjs";
+import { descendants, freePort, isAlive } from "./processes.mjs";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const PROGRAM = join(ROOT, "target/debug/midcall-desktop");
+const SCREENSHOTS = join(ROOT, "target/screenshots");
+
+export class App {
+  /** @type {Page} */
+  page;
+  #seen = [];
+
+  constructor(desktop) {
+    this.desktop = desktop;
+  }
+
+  async start(env) {
+    const inspector = `127.0.0.1:${await freePort()}`;
+    const automation = { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_INSPECTOR_SERVER: inspector };
+    this.program = this.desktop.spawn(PROGRAM, [], { ...automation, ...env });
+    const search = ["search", "--onlyvisible", "--pid", String(this.program.child.pid)];
+    this.window = await this.program.until("the window", () => this.xdotool(...search));
+
+    const port = await freePort();
+    this.desktop.spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`, `--target=${inspector}`]);
+    this.page = await this.program.until("a WebDriver session", () => Page.join(`http://127.0.0.1:${port}`));
+    await this.page.find("main");
+  }
+
+  xdotool(...args) {
+    return this.desktop.run("xdotool", args);
+  }
+
+  /** Presses keys on the X server, as a keyboard does. Names are xdotool's: "Tab", "Return", "ctrl+k". */
+  press(...keys) {
+    return this.#sendAndWait(keys.length, "key", "--delay", "60", ...keys);
+  }
+
+  /** One line of text. */
+  type(text) {
+    return this.#sendAndWait([...text].length, "type", "--delay", "30", "--", text);
+  }
+
+  #send(...input) {
+    return this.xdotool("windowactivate", "--sync", this.window, ...input);
+  }
+
+  /** Keys travel apart from WebDriver's commands, and the next command must not overtake them. */
+  async #sendAndWait(count, ...input) {
+    await this.page.evaluate((count) => {
+      window.keysAwaited = count;
+      window.countKey ??= ({ key }) => ["Shift", "Control", "Alt"].includes(key) || window.keysAwaited--;
+      addEventListener("keydown", window.countKey, { capture: true });
+    }, count);
+    await this.#send(...input);
+    await this.program.until("the keys to arrive", () => this.page.evaluate(() => window.keysAwaited <= 0));
+  }
+
+  /** Closes the window through the window manager. */
+  close() {
+    return this.#send("key", "alt+F4");
+  }
+
+  /** Reloads by keyboard, and waits for the new page. */
+  async reload() {
+    await this.page.evaluate(() => {
+      window.isOldPage = true;
+    });
+    await this.#send("key", "ctrl+r");
+    await this.program.until("a new page", () => this.page.evaluate(() => !window.isOldPage));
+    await this.page.find("main");
+  }
+
+  /** Writes target/screenshots/NAME.png, once nothing is moving. */
+  async screenshot(name) {
+    await this.page.evaluate(async () => {
+      const ending = document.getAnimations().filter((one) => one.effect.getComputedTiming().endTime !== Infinity);
+      await Promise.allSettled(ending.map((animation) => animation.finished));
+      // The picture is of the last frame on the screen, which lags behind the page.
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    });
+    const picture = Buffer.from(await this.page.command("GET", "/screenshot"), "base64");
+    mkdirSync(SCREENSHOTS, { recursive: true });
+    writeFileSync(join(SCREENSHOTS, `${name}.png`), picture);
+  }
+
+  /** The processes below the app right now. */
+  children() {
+    const children = this.program && !this.program.status ? descendants(this.program.child.pid) : [];
+    this.#seen.push(...children);
+    return children;
+  }
+
+  /** Also ends whatever a faulty app left behind. */
+  async stop() {
+    this.children();
+    await this.program?.stop();
+    for (const child of this.#seen) {
+      try {
+        if (isAlive(child)) process.kill(child.pid, "SIGKILL");
+      } catch (error) {
+        if (error.code !== "ESRCH") throw error;
+      }
+    }
+  }
+}

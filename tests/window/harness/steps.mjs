@@ -1,0 +1,49 @@
+// What a person does in more than one test.
+import { expect } from "vitest";
+import { until } from "./processes.mjs";
+
+/** Waits until the open question takes answers, as it does a moment after it appears. */
+export async function questionReady({ page }) {
+  const decline = await page.find("button", /^Decline$/);
+  await until("the question to be ready", () => decline.evaluate((button) => button.ariaDisabled !== "true"));
+}
+
+/** Two clicks, from the first launch. */
+export async function openTripForm(app) {
+  await app.page.click("button", "Try the demo");
+  await app.page.click("button", /^Run$/);
+  await questionReady(app);
+}
+
+/** Kyoto, 2 to 9 April 2027, food and culture. By keyboard, checking where the focus is on the way. */
+export async function fillTripForm(app) {
+  await expectFocus(app, "Tokyo");
+  await app.press("Right", "Tab");
+  await expectFocus(app, "Start date, month");
+  await app.type("04022027");
+  await app.press("Tab", "Tab");
+  await expectFocus(app, "End date, month");
+  await app.type("04092027");
+  await app.press("Tab", "Tab");
+  await expectFocus(app, "Food");
+  await app.press("space", "Tab", "space");
+  await expectFocus(app, "Culture");
+}
+
+export function expectFocus({ page }, name) {
+  return expect.poll(async () => (await page.focused()).name()).toContain(name);
+}
+
+export function expectText({ page }, text) {
+  return expect.poll(() => page.text()).toContain(text);
+}
+
+/** Searches for a tool on the Tools screen, and runs it with its default arguments. */
+export async function runTool(app, name, title) {
+  await app.press("ctrl+k");
+  await expectFocus(app, "Search tools");
+  await app.type(name);
+  await app.page.click("option", title);
+  await app.page.find("heading", title);
+  await app.page.click("button", /^Run$/);
+}
