@@ -11,6 +11,7 @@ use tauri_plugin_window_state::StateFlags;
 use crate::{Result, commands, signals, window};
 
 pub(crate) fn run() -> Result {
+    window::check_display()?;
     let profile = Profile::from_env()?;
     let mut context = tauri::generate_context!();
     move_into_profile(context.config_mut(), &profile)?;
@@ -45,6 +46,9 @@ pub(crate) fn run() -> Result {
 /// Tauri takes the single-instance identity, the window's state file and the webview's folder from its config.
 fn move_into_profile(config: &mut Config, profile: &Profile) -> Result {
     let folder = std::path::absolute(profile.data_dir().join("window"))?;
+    std::fs::create_dir_all(&folder).map_err(|error| {
+        format!("Cannot create {}: {error}. Set MIDCALL_HOME to a folder that you can write to.", folder.display())
+    })?;
     config.app.app_directories_override = Some(AppDirectoriesOverride::Root(folder));
     if let Some(id) = profile.id() {
         // No part of a D-Bus name may start with a digit.

@@ -13,6 +13,15 @@ const RELOAD_KEY: &str = r#"addEventListener("keydown", (event) => {
   }
 }, { capture: true });"#;
 
+/// Without a display, as over SSH, Tauri would panic.
+pub(crate) fn check_display() -> Result<(), &'static str> {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "GDK_BACKEND"].into_iter().any(is_set) {
+        return Err("There is no display to open a window on. In a terminal alone, use the `midcall` command.");
+    }
+    Ok(())
+}
+
 pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()> {
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Midcall")

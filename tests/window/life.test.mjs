@@ -110,3 +110,17 @@ test.for([
   expect(await program.ended()).toEqual({ code, signal: null });
   expect(await until("its output", () => (code === 0 ? program.stdout : program.stderr))).toMatch(printed);
 });
+
+test("with no display, the app says so", async () => {
+  const program = withoutDisplay();
+  expect(await program.ended()).toEqual({ code: 1, signal: null });
+  await expect.poll(() => program.stderr).toContain("There is no display");
+});
+
+test("a profile that cannot be written is named", async () => {
+  const desktop = await startDesktop();
+  const MIDCALL_HOME = desktop.write("a-file", "");
+  const program = desktop.spawn(PROGRAM, [], { MIDCALL_HOME });
+  expect(await program.ended()).toEqual({ code: 1, signal: null });
+  await expect.poll(() => program.stderr).toContain(MIDCALL_HOME);
+});
