@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use jsonschema::PatternCache;
 use serde_json::{Map, Value};
 
 use crate::entry::Entry;
 use crate::form_field::FormField;
 use crate::schema::{self, Fault, Outline, Property, Purpose};
-use crate::validator::Validator;
+use crate::validator::{Patterns, Validator};
 use crate::wording::{NOT_AN_OBJECT, UNKNOWN_KEY};
 use crate::{Draft, FieldCheck, FieldMessage, FormModel, Input, Refusal, subset};
 
@@ -78,9 +77,14 @@ impl Form {
         let purpose = if let Layout::Properties(purpose) = layout { purpose } else { Purpose::Arguments };
         let by_name =
             properties.iter().enumerate().map(|(index, property)| (property.name.to_owned(), index)).collect();
-        let patterns = PatternCache::new();
-        let (fields, shown) =
-            properties.into_iter().map(|property| FormField::new(property, purpose, &patterns, findings)).unzip();
+        let patterns = Patterns::shared_by(1);
+        // Every default is checked before the form can show, so a server must not be able to multiply that work.
+        let default_patterns =
+            Patterns::shared_by(properties.iter().map(FormField::default_matches).fold(0, usize::saturating_add));
+        let (fields, shown) = properties
+            .into_iter()
+            .map(|property| FormField::new(property, purpose, &patterns, &default_patterns, findings))
+            .unzip();
         let rules =
             Rules { fields, by_name, across_fields: rules.map(|rules| Validator::new(rules, &patterns)), layout };
         Self { model: Arc::new(FormModel { fields: shown }), rules: Arc::new(rules) }
@@ -168,6 +172,14 @@ impl Form {
             |index: usize, input| self.rules.fields.get(index).is_some_and(|field| !field.holds_secret(input));
         let safe = draft.0.iter().filter(|(index, input)| is_safe(**index, input));
         Draft(safe.map(|(index, input)| (*index, input.clone())).collect())
+    }
+
+    /// The findings that only compiling every pattern brings out.
+    pub(crate) fn late_findings(&self) -> Vec<FieldMessage> {
+        let fields = self.fields().filter(|(_, field)| field.skips_a_pattern()).map(|(name, _)| name);
+        let whole = self.rules.across_fields.iter().filter(|rules| rules.skips_a_pattern()).map(|_| "");
+        let finding = "A pattern here is not checked, because it is beyond what Midcall can run.";
+        fields.chain(whole).map(|name| FieldMessage::new(name, finding)).collect()
     }
 
     fn fields(&self) -> impl Iterator<Item = (&str, &FormField)> {

@@ -1,6 +1,5 @@
 //! One field's rules: what it sends when it is untouched, emptied or filled in.
 
-use jsonschema::PatternCache;
 use serde_json::Value;
 
 use crate::entry::{Entry, TextReading};
@@ -9,7 +8,7 @@ use crate::schema::{Facets, Property, Purpose};
 use crate::secret::{has_secret_key, looks_secret};
 use crate::shape::{Setting, declares_secret, shape};
 use crate::text::excerpt;
-use crate::validator::Validator;
+use crate::validator::{Patterns, Validator, count_matches};
 use crate::{Control, Field, FieldMessage, Input, limits};
 
 /// A longer title is a sentence, which may mention a password without asking for one.
@@ -47,7 +46,8 @@ impl FormField {
     pub(crate) fn new(
         property: Property<'_>,
         purpose: Purpose,
-        patterns: &PatternCache,
+        patterns: &Patterns,
+        default_patterns: &Patterns,
         findings: &mut Vec<FieldMessage>,
     ) -> (Self, Field) {
         let Property { name, clean, required, conditional, .. } = property;
@@ -69,6 +69,10 @@ impl FormField {
         };
         let default = facets.get("default").filter(|_| !conditional).cloned();
         let nullable = facets.types().includes(Types::NULL) && facets.types() != Types::ANY;
+        let default_validator = default
+            .as_ref()
+            .filter(|default| count_matches(&clean, default) > 0)
+            .map(|_| Validator::new(clean.clone(), default_patterns));
         let mut field = Self {
             entry,
             validator: Validator::new(clean, patterns),
@@ -85,7 +89,7 @@ impl FormField {
             findings.push(FieldMessage::new(name, advice));
         }
         if let Some(default) = default {
-            match field.error(&default) {
+            match field.error_by(default_validator.as_ref().unwrap_or(&field.validator), &default) {
                 Some(error) => {
                     findings.push(FieldMessage::new(
                         name,
@@ -101,9 +105,22 @@ impl FormField {
         (field, model)
     }
 
+    /// The most pattern matches that checking this property's default can take.
+    pub(crate) fn default_matches(property: &Property<'_>) -> usize {
+        Facets::of(&property.clean).get("default").map_or(0, |default| count_matches(&property.clean, default))
+    }
+
+    pub(crate) fn skips_a_pattern(&self) -> bool {
+        self.validator.skips_a_pattern()
+    }
+
     pub(crate) fn error(&self, value: &Value) -> Option<String> {
+        self.error_by(&self.validator, value)
+    }
+
+    fn error_by(&self, validator: &Validator, value: &Value) -> Option<String> {
         let is_choice = matches!(self.entry, Entry::Choice(_) | Entry::MultiChoice(_));
-        self.validator.problems(value).first().map(|problem| problem.sentence(value, is_choice))
+        validator.problems(value).first().map(|problem| problem.sentence(value, is_choice))
     }
 
     /// `initial` is the default as the control shows it.

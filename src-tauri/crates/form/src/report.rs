@@ -4,7 +4,10 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::wording::NOT_AN_OBJECT;
-use crate::{Draft, FieldMessage, RequestKind, read};
+use crate::{Draft, FieldMessage, Reading, Refusal, RequestKind, read};
+
+/// A connection stops a larger request before it gets to [`read`].
+const MAX_FRAME_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,7 +32,11 @@ pub struct Report {
 
 /// Reads a request's params and, if given, checks an answer's `content` against them.
 pub fn check(params: &Value, answer: Option<&Value>) -> Report {
-    let reading = read(params);
+    let reading = if params.to_string().len() > MAX_FRAME_BYTES {
+        Reading { request: Err(Refusal::new("", "The request is over the limit of 16 MiB.")), findings: Vec::new() }
+    } else {
+        read(params)
+    };
     let mut report = Report {
         kind: Kind::Refuse,
         fields: Vec::new(),
@@ -41,6 +48,7 @@ pub fn check(params: &Value, answer: Option<&Value>) -> Report {
         Err(refusal) => report.findings.insert(0, FieldMessage { field: refusal.field, message: refusal.reason }),
         Ok(RequestKind::Form(form)) => {
             report.kind = Kind::Form;
+            report.findings.extend(form.late_findings());
             report.fields = form.model().fields.iter().map(|field| field.name.clone()).collect();
             report.defaults = form.answer(&Draft::default()).ok();
             report.errors = answer.map(|content| form.validate(content)).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use jsonschema::{Draft, PatternCache, PatternOptions};
+use jsonschema::{Draft, EmailOptions, PatternCache, PatternOptions};
 use serde_json::Value;
 
 use crate::json::{MAX_DEPTH, Types, is_too_deep};
@@ -13,17 +13,30 @@ use crate::wording::{self, Problem};
 const BACKTRACK_LIMIT: usize = 1_000_000;
 const MAX_PROBLEMS: usize = 100;
 
+/// Shared by the fields of a form, which often repeat a pattern.
+#[derive(Clone)]
+pub(crate) struct Patterns {
+    cache: PatternCache,
+    backtrack_limit: usize,
+}
+
+impl Patterns {
+    /// For `matches` matches that together may take as long as one.
+    pub(crate) fn shared_by(matches: usize) -> Self {
+        Self { cache: PatternCache::new(), backtrack_limit: BACKTRACK_LIMIT / matches.max(1) }
+    }
+}
+
 pub(crate) struct Validator {
     schema: Value,
-    /// Shared by the fields of a form, which often repeat a pattern.
-    patterns: PatternCache,
+    patterns: Patterns,
     compiled: OnceLock<Option<jsonschema::Validator>>,
     /// Follows no recursion. Listing the errors of a recursive union takes exponential time, and a verdict does not.
     shallow: OnceLock<Option<jsonschema::Validator>>,
 }
 
 impl Validator {
-    pub(crate) fn new(schema: Value, patterns: &PatternCache) -> Self {
+    pub(crate) fn new(schema: Value, patterns: &Patterns) -> Self {
         Self { schema, patterns: patterns.clone(), compiled: OnceLock::new(), shallow: OnceLock::new() }
     }
 
@@ -59,6 +72,11 @@ impl Validator {
         problems
     }
 
+    /// Compiles the schema to find out, which is too slow for a form that is about to be shown.
+    pub(crate) fn skips_a_pattern(&self) -> bool {
+        count_patterns(&self.schema) > 0 && build(&self.schema, &self.patterns).is_none()
+    }
+
     fn compiled(&self) -> Option<&jsonschema::Validator> {
         self.compiled.get_or_init(|| compile(&self.schema, &self.patterns)).as_ref()
     }
@@ -80,7 +98,7 @@ impl fmt::Debug for Validator {
 }
 
 /// A clean schema fails to compile only for a pattern that is beyond the engine, and such a pattern blocks nothing.
-fn compile(schema: &Value, patterns: &PatternCache) -> Option<jsonschema::Validator> {
+fn compile(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
     build(schema, patterns).or_else(|| {
         let mut schema = schema.clone();
         drop_unrunnable_patterns(&mut schema);
@@ -88,18 +106,46 @@ fn compile(schema: &Value, patterns: &PatternCache) -> Option<jsonschema::Valida
     })
 }
 
-fn build(schema: &Value, patterns: &PatternCache) -> Option<jsonschema::Validator> {
+fn build(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
     jsonschema::options()
         .with_draft(Draft::Draft202012)
         .should_validate_formats(true)
-        .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
-        .with_pattern_cache(patterns.clone())
+        .with_email_options(EmailOptions::default().without_display_text())
+        .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(patterns.backtrack_limit))
+        .with_pattern_cache(patterns.cache.clone())
         .build(schema)
         .ok()
 }
 
 pub(crate) fn can_run(pattern: &str) -> bool {
-    build(&serde_json::json!({ "pattern": pattern }), &PatternCache::new()).is_some()
+    build(&serde_json::json!({ "pattern": pattern }), &Patterns::shared_by(1)).is_some()
+}
+
+/// The most pattern matches that checking `value` against `schema` can take.
+pub(crate) fn count_matches(schema: &Value, value: &Value) -> usize {
+    count_patterns(schema).saturating_mul(count_texts(value))
+}
+
+fn count_patterns(schema: &Value) -> usize {
+    let own = |keyword: &str, value: &Value| match (keyword, value) {
+        ("pattern", Value::String(_)) => 1,
+        ("patternProperties", Value::Object(schemas)) => schemas.len(),
+        _ => 0,
+    };
+    match schema {
+        Value::Array(members) => members.iter().map(count_patterns).sum(),
+        Value::Object(members) => members.iter().map(|(key, value)| own(key, value) + count_patterns(value)).sum(),
+        _ => 0,
+    }
+}
+
+fn count_texts(value: &Value) -> usize {
+    match value {
+        Value::String(_) => 1,
+        Value::Array(items) => items.iter().map(count_texts).sum(),
+        Value::Object(members) => members.len() + members.values().map(count_texts).sum::<usize>(),
+        _ => 0,
+    }
 }
 
 fn drop_unrunnable_patterns(schema: &mut Value) {

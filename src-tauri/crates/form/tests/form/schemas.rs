@@ -3,7 +3,9 @@
 use midcall_form::{Draft, check, read};
 use serde_json::{Value, json};
 
-use crate::support::{control, error, fields_at_fault, form, names, optional, params, root, text, untouched};
+use crate::support::{
+    control, error, fields_at_fault, form, names, optional, params, root, text, untouched, with_fields,
+};
 
 #[test]
 fn keywords_are_enforced_in_plain_words() {
@@ -114,6 +116,43 @@ fn a_catastrophic_pattern_ends() {
         let form = optional(json!({ "type": "string", "pattern": pattern }));
         assert!(error(&form, json!("a".repeat(200) + "!")).is_some(), "{pattern}");
         assert_eq!(error(&form, json!("aaaa")), None, "{pattern}");
+    }
+}
+
+#[test]
+fn a_pattern_that_only_the_engine_turns_down_is_a_finding_too() {
+    for pattern in ["^(?:)*a$", r"^\p{Changes_When_NFKC_Casefolded}$"] {
+        let report =
+            check(&params(root(json!({ "type": "string", "pattern": pattern }), true)), Some(&json!({ "x": "b" })));
+        assert_eq!(fields_at_fault(&report.findings), ["x"], "{pattern}");
+        assert!(report.findings[0].message.contains("is not checked"), "{pattern}");
+        assert_eq!(report.errors, [], "{pattern}");
+    }
+}
+
+#[test]
+fn the_defaults_of_a_form_share_one_budget_for_backtracking() {
+    // The first branch takes thousands of steps to fail.
+    let slow = "a".repeat(18) + "!";
+    let field = json!({ "type": "string", "pattern": r"^(?:(a|aa)+\1|a*!)$", "default": slow });
+    assert_eq!(untouched(&form(with_fields(1, &field))), Some(json!({ "f0": slow })));
+    let many = form(with_fields(2_000, &field));
+    assert_eq!(untouched(&many), Some(json!({})));
+    assert_eq!(many.validate(&json!({ "f0": slow })), []);
+
+    let quick =
+        json!({ "type": "string", "pattern": r"^(?!\.)(?!.*\.\.)[\w.]+@\w+$", "default": "first.last@example" });
+    assert_eq!(untouched(&form(with_fields(5_000, &quick))).unwrap().as_object().unwrap().len(), 5_000);
+}
+
+#[test]
+fn an_email_is_an_address_and_nothing_else() {
+    let form = optional(json!({ "type": "string", "format": "email" }));
+    for bad in ["Ada <ada@b.example>", "<ada@b.example>", "ada@b.example ", "a@b.example,c@d.example"] {
+        assert!(error(&form, json!(bad)).is_some(), "{bad}");
+    }
+    for good in ["o'b+tag@b.example", "\"a b\"@b.example", "a@[127.0.0.1]"] {
+        assert_eq!(error(&form, json!(good)), None, "{good}");
     }
 }
 
