@@ -11,7 +11,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status> {
     if files::is_stdin(&args.file) && args.answer.as_deref().is_some_and(files::is_stdin) {
         return Err(Failure::usage("Only one of the question and the answer can come from stdin."));
     }
-    let document = files::read_json(&args.file)?;
+    let document = files::read_request(&args.file)?;
     let answer = args.answer.as_deref().map(files::read_json).transpose()?;
     let report = midcall_form::check(params(&document)?, answer.as_ref());
     if args.json {
@@ -24,7 +24,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status> {
 }
 
 /// The params themselves, or those inside a JSON-RPC request or a case file.
-fn params(document: &Value) -> Result<&Value> {
+pub(crate) fn params(document: &Value) -> Result<&Value> {
     let is_bare = ["message", "mode", "requestedSchema"].iter().any(|key| document.get(key).is_some());
     match (document.get("params"), document["method"].as_str()) {
         _ if is_bare => Ok(document),

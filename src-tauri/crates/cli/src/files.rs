@@ -19,6 +19,15 @@ pub(crate) fn name(path: &Path) -> String {
 }
 
 pub(crate) fn read_json(path: &Path) -> Result<Value> {
+    parse(&read_text(path)?, &name(path))
+}
+
+/// Reads what a server would send, with the repair that a connection makes. An answer is never repaired.
+pub(crate) fn read_request(path: &Path) -> Result<Value> {
+    parse(&midcall_host::text::without_lone_surrogates(&read_text(path)?), &name(path))
+}
+
+fn read_text(path: &Path) -> Result<String> {
     let name = name(path);
     let bytes = if is_stdin(path) {
         let mut bytes = Vec::new();
@@ -33,7 +42,11 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
     if text.trim().is_empty() {
         return Err(Failure::usage(format!("{name} is empty. It should hold JSON.")));
     }
-    serde_json::from_str(&without_depths(&text)).map_err(|error| {
+    Ok(text)
+}
+
+fn parse(text: &str, name: &str) -> Result<Value> {
+    serde_json::from_str(&without_depths(text)).map_err(|error| {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().trim_start();
         let decorated = ["//", "/*", "#", "```"].iter().any(|mark| line.starts_with(mark));
         let advice = if decorated { " Take out comments and code fences." } else { "" };

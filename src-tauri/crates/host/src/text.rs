@@ -37,3 +37,22 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
 pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// Repairs JSON text. JavaScript leaves half of a surrogate pair behind when it cuts a string inside an emoji.
+pub fn without_lone_surrogates(text: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut repaired = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('\\') {
+        let (before, escape) = rest.split_at(start);
+        repaired += before;
+        let (length, lone) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
+            (Some(0xD800..=0xDFFF), _) => (6, true),
+            _ => (if escape.starts_with("\\\\") { 2 } else { 1 }, false),
+        };
+        repaired += if lone { "\u{fffd}" } else { &escape[..length] };
+        rest = &escape[length..];
+    }
+    repaired + rest
+}

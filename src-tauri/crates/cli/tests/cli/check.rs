@@ -86,3 +86,12 @@ fn nesting_beyond_the_parser_is_the_usual_refusal() {
         "[".repeat(200)
     );
 }
+
+#[test]
+fn a_question_gets_the_verdict_that_it_would_get_from_a_server() {
+    let cut = form(json!({ "a": { "type": "string", "default": "CUT" } }), &[]).to_string().replace("CUT", r"a\ud83d");
+    assert_eq!(check(cut, None, &["--json"]).exits(0).json()["defaults"]["a"], "a\u{fffd}");
+
+    let large = format!(r#"{{"message": "{}", "requestedSchema": {{}}}}"#, "a".repeat(16 << 20));
+    assert!(check(large, None, &[]).exits(1).stdout.contains("16 MiB"));
+}

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod call;
+mod careless;
 mod check;
 mod demo;
 #[cfg(target_os = "linux")]

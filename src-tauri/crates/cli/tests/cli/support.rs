@@ -83,7 +83,11 @@ impl HttpServer {
     }
 
     pub(crate) fn scripted(flags: &[&str]) -> Self {
-        let entry = scripted_entry(flags);
+        Self::of(&scripted_entry(flags))
+    }
+
+    /// Starts an entry's command with `--http`.
+    pub(crate) fn of(entry: &Value) -> Self {
         let mut command = Command::new(entry["command"].as_str().unwrap());
         command.args(entry["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap())).arg("--http");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use rmcp::model::ServerResult;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+use crate::text::without_lone_surrogates;
 
 /// The method of a sealed request or notification, and the key that holds the original text.
 pub(super) const SEAL: &str = "midcall/sealed";
@@ -34,6 +36,8 @@ struct ResultKeys {
     protocol_version: Option<IgnoredAny>,
     supported_versions: Option<IgnoredAny>,
     tools: Option<Value>,
+    /// Marks a tool's result, whatever other keys it has.
+    content: Option<IgnoredAny>,
 }
 
 fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
@@ -43,11 +47,29 @@ fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
 /// The message to give rmcp, or `None` for a banner, a log line or anything else that is not JSON-RPC.
 pub(super) fn seal(text: &str) -> Option<Value> {
     let text = text.trim_start_matches('\u{feff}').trim();
-    let envelope: Envelope = text.starts_with('{').then(|| serde_json::from_str(text).ok())??;
+    if !text.starts_with('{') {
+        return None;
+    }
+    // A frame that is taken for noise leaves its call waiting until it times out.
+    seal_json(text).or_else(|| seal_json(&without_non_finite_numbers(&without_lone_surrogates(text))))
+}
+
+/// A frame that follows, on the same line, text that was printed without a line break.
+///
+/// A log line that quotes a frame looks the same, and must never count. So this takes only the server's first reply,
+/// which can be no echo of Midcall's own, and frames after the dots or the carriage return of a progress display.
+pub(super) fn seal_after_noise(line: &str, is_first: bool) -> Option<Value> {
+    let (noise, frame) = line.split_at(line.find("{\"")?);
+    let is_progress = noise.trim_end_matches(' ').ends_with(['.', '…', '\r']);
+    seal(frame).filter(|sealed| is_progress || (is_first && sealed.get("method").is_none()))
+}
+
+fn seal_json(text: &str) -> Option<Value> {
+    let envelope: Envelope = serde_json::from_str(text).ok()?;
     if envelope.jsonrpc != "2.0" {
         return None;
     }
-    Some(match (envelope.method.as_deref(), envelope.id) {
+    Some(match (envelope.method.as_deref().filter(|method| !method.is_empty()), envelope.id) {
         (Some("elicitation/create"), Some(id)) => {
             json!({ "jsonrpc": "2.0", "id": id, "method": SEAL, "params": { SEAL: text } })
         }
@@ -56,8 +78,8 @@ pub(super) fn seal(text: &str) -> Option<Value> {
         (None, id) if envelope.error.is_some() => error_frame(id, &envelope.error?),
         (None, Some(id)) if envelope.result => {
             let keys = serde_json::from_str::<Reply>(text).unwrap_or_default().result;
-            if keys.protocol_version.is_some() || keys.supported_versions.is_some() {
-                return serde_json::from_str(text).ok();
+            if keys.content.is_none() && (keys.protocol_version.is_some() || keys.supported_versions.is_some()) {
+                return serde_json::from_str(text).ok().map(complete_handshake);
             }
             let result = match keys.tools {
                 // Over HTTP rmcp reads tool lists for `x-mcp-header`.
@@ -109,21 +131,40 @@ pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, String> {
     Ok(result)
 }
 
-/// JavaScript leaves half of a surrogate pair behind when it cuts a string inside an emoji.
-fn without_lone_surrogates(text: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+/// Python writes `NaN` and `Infinity`, which JSON lacks. They become `null`, as in JavaScript.
+fn without_non_finite_numbers(text: &str) -> String {
     let mut repaired = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(start) = rest.find('\\') {
-        let (before, escape) = rest.split_at(start);
-        repaired += before;
-        let (length, lone) = match (unit(escape), escape.get(6..).and_then(unit)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
-            (Some(0xD800..=0xDFFF), _) => (6, true),
-            _ => (if escape.starts_with("\\\\") { 2 } else { 1 }, false),
-        };
-        repaired += if lone { "\u{fffd}" } else { &escape[..length] };
-        rest = &escape[length..];
+    let mut in_string = false;
+    for piece in text.split_inclusive('"') {
+        if in_string {
+            repaired += piece;
+            in_string = piece.bytes().rev().skip(1).take_while(|byte| *byte == b'\\').count() % 2 == 1;
+        } else {
+            repaired += &piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
+            in_string = true;
+        }
     }
-    repaired + rest
+    repaired
+}
+
+/// rmcp turns down a handshake that lacks a part, even one that Midcall has no use for.
+fn complete_handshake(mut frame: Value) -> Value {
+    let Some(result) = frame.get_mut("result").and_then(Value::as_object_mut) else { return frame };
+    let blanks = if result.contains_key("supportedVersions") {
+        json!({ "capabilities": {}, "resultType": "complete", "ttlMs": 0, "cacheScope": "private" })
+    } else {
+        json!({ "capabilities": {}, "serverInfo": { "name": "", "version": "" } })
+    };
+    fill_in(result, &blanks);
+    frame
+}
+
+fn fill_in(object: &mut Map<String, Value>, blanks: &Value) {
+    for (key, blank) in blanks.as_object().into_iter().flatten() {
+        match object.entry(key).or_insert(Value::Null) {
+            Value::Object(inner) => fill_in(inner, blank),
+            missing @ Value::Null => *missing = blank.clone(),
+            _ => {}
+        }
+    }
 }

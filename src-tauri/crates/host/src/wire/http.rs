@@ -120,7 +120,13 @@ impl StreamableHttpClient for HttpClient {
         _auth_header: Option<String>,
         headers: Headers,
     ) -> HttpResult<StreamableHttpPostResponse> {
-        let response = self.send(self.request(Method::POST, &uri, headers).json(&message), session.as_deref()).await?;
+        let sent = self.send(self.request(Method::POST, &uri, headers).json(&message), session.as_deref()).await;
+        let is_reply = matches!(message, ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_));
+        let response = sent.map_err(|error| match error {
+            // rmcp would send it again in a new session, where its id means another question or none.
+            StreamableHttpError::SessionExpired if is_reply => client_error(Fault::of_transport(&error)),
+            error => error,
+        })?;
         let status = response.status();
         let request_id = match &message {
             ClientJsonRpcMessage::Request(request) => json!(request.id),

@@ -29,7 +29,13 @@ pub(super) fn sealed_events(response: reqwest::Response, request: Option<Value>)
             return Ok(Sse::default().data(frame::error_frame(request.clone(), &json!(FRAME_TOO_LARGE)).to_string()));
         }
         let mut event = event?;
-        event.data = event.data.as_deref().and_then(frame::seal).map(|sealed| sealed.to_string());
+        event.data = event.data.as_deref().and_then(frame::seal).map(|mut sealed| {
+            // An error with no id can only be about the request that this stream answers.
+            if sealed.get("error").is_some() && sealed["id"].is_null() {
+                sealed["id"] = json!(request);
+            }
+            sealed.to_string()
+        });
         Ok(event)
     });
     events.boxed()

@@ -21,6 +21,8 @@ pub(crate) struct StdioTransport {
     stdout: BufReader<ChildStdout>,
     /// Lives here because `receive` is cancelled in mid-line whenever rmcp has something else to do.
     line: Vec<u8>,
+    /// Whether a frame has arrived yet.
+    has_spoken: bool,
     noise: OutputTail,
     listener: Arc<dyn Listener>,
     /// Cancelled when the server stops reading.
@@ -41,6 +43,7 @@ impl StdioTransport {
             writes: Some(writes),
             stdout: BufReader::with_capacity(64 * 1024, stdout),
             line: Vec::new(),
+            has_spoken: false,
             noise,
             listener,
             ended,
@@ -80,8 +83,12 @@ impl Transport<RoleClient> for StdioTransport {
                 return None;
             }
             let text = String::from_utf8_lossy(&line);
-            match frame::seal(&text).and_then(|sealed| serde_json::from_value(sealed).ok()) {
-                Some(message) => return Some(message),
+            let sealed = frame::seal(&text).or_else(|| frame::seal_after_noise(&text, !self.has_spoken));
+            match sealed.and_then(|sealed| serde_json::from_value(sealed).ok()) {
+                Some(message) => {
+                    self.has_spoken = true;
+                    return Some(message);
+                }
                 None => self.noise.push(&text),
             }
         }
