@@ -204,3 +204,32 @@ test("fields keep wire order, whatever their names", async () => {
     ["__proto__", "c"],
   ]);
 });
+
+test("several lines that arrive with no key and no paste keep their breaks", async () => {
+  const app = await asked(form({ note: text("Note") }));
+  await app.page.keyboard.insertText("one\ntwo");
+  await app.page.keyboard.type("!");
+  expect(await app.submit()).toEqual({ note: "one\ntwo!" });
+});
+
+test("an option's name left in a search box is picked, and other text there is cleared", async () => {
+  const towns = (title) => text(title, { enum: numbered(20, "Town") });
+  const app = await asked(form({ from: towns("From"), via: towns("Via"), to: towns("To") }));
+  const { keyboard } = app.page;
+  for (const typed of ["town 1", "Tow"]) {
+    await keyboard.type(typed);
+    await keyboard.press("Tab");
+  }
+  expect(await app.dialog.getByRole("combobox", { name: "Via" }).inputValue()).toBe("");
+  await keyboard.type("Town 12");
+  await keyboard.press("Control+Enter");
+  expect((await app.answerTo(app.call)).content).toEqual({ from: "Town 1", to: "Town 12" });
+});
+
+test("a No that the server cannot take says why", async () => {
+  const app = await asked(form({ agreed: { type: "boolean", const: true } }, ["agreed"]));
+  await app.button("No").click();
+  await app.dialog.getByText("Answer yes to go on").waitFor();
+  await app.button("Yes").click();
+  expect((await app.answerTo(app.call)).content).toEqual({ agreed: true });
+});

@@ -20,6 +20,8 @@ export function useAnswer(id: number, onInvalid?: (errors: FieldMessage[]) => vo
     } catch (failure) {
       const { code, fields } = asHostError(failure);
       if (fields.length > 0 && onInvalid) onInvalid(fields);
+      // With no fields on screen to mark, the reasons themselves are the message.
+      else if (fields.length > 0) throw new Error(fields.map(({ message }) => message).join("\n"));
       // A question that is gone closes by itself, with the reason.
       else if (code !== "gone") throw failure;
     }

@@ -1,9 +1,9 @@
 import { Check, Search, X } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useMemo, useRef, useState } from "react";
-import { hasCommandKey, isComposing } from "../events";
+import { hasCommandKey, isComposing, isEnter } from "../events";
 import { rowAfterKey, rowId, VirtualList } from "../VirtualList";
 import { AS_TYPED, ariaOf, type ControlProps } from "./control";
-import { searchOptions } from "./search";
+import { optionNamed, searchOptions } from "./search";
 
 const ROW_HEIGHT = 28;
 /** Half a row shows that there is more. */
@@ -50,7 +50,15 @@ export function SearchableList(props: SearchableListProps): ReactElement {
     setSettled(true);
   }
 
+  /** Text left in the box would look like an answer. An option's whole name is taken as one, and other text goes. */
+  function endSearch(): void {
+    const named = settled ? null : optionNamed(options, query);
+    if (named !== null && !picked.includes(named)) onPick(named);
+    if (query) search("");
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
+    if (isEnter(event) && hasCommandKey(event)) endSearch();
     if (isComposing(event.nativeEvent) || hasCommandKey(event)) return;
     const next = rowAfterKey(event.key, activeRow ?? (matches ? null : (picked.at(-1) ?? null)), count);
     const last = picked.at(-1);
@@ -104,6 +112,8 @@ export function SearchableList(props: SearchableListProps): ReactElement {
           value={query}
           onChange={(event) => search(event.target.value)}
           onKeyDown={onKeyDown}
+          // The box stays the active element when it is the window that lost focus.
+          onBlur={(event) => document.activeElement !== event.target && endSearch()}
           {...AS_TYPED}
           {...ariaOf({ ...props, describedBy: `${id}picked ${describedBy ?? ""}` })}
         />

@@ -72,6 +72,8 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json">): Re
           onKeyDown={(event) => {
             if (isEnter(event) && event.shiftKey && !hasCommandKey(event)) insertLines(event, "\n");
           }}
+          // Dictation and text expanders insert several lines with neither a key nor a paste.
+          onBeforeInput={(event) => event.data.length > 1 && insertLines(event, event.data)}
           onPaste={(event) => insertLines(event, event.clipboardData.getData("text/plain"))}
           onDrop={(event) => insertLines(event, event.dataTransfer.getData("text/plain"))}
           {...common}

@@ -29,3 +29,13 @@ export function searchOptions(options: ChoiceOption[], query: string): number[] 
   });
   return exact.concat(starting, rest);
 }
+
+/** The index of the only option whose label is `text`, or null. */
+export function optionNamed(options: ChoiceOption[], text: string): number | null {
+  const name = fold(text).trim();
+  if (!name) return null;
+  const isNamed = (option: number | undefined): option is number =>
+    option !== undefined && fold(options[option]?.label ?? "") === name;
+  const [first, second] = searchOptions(options, text);
+  return isNamed(first) && !isNamed(second) ? first : null;
+}
