@@ -1,14 +1,18 @@
 //! Stands in for the Tauri shell, so that the UI's tests can drive the real host from a browser without opening a port.
 //!
 //! Each line of stdin is `{"id", "request"}`, answered by `{"id", "reply"}` or `{"id", "error"}`, or else a bare `{"id"}`,
-//! which subscribes and is answered by many `{"id", "events"}`. The host stops when stdin closes.
+//! which subscribes and is answered by many `{"id", "events"}`. `{"id", "page": URL}` gets a panel's page.
+//! The host stops when stdin closes.
 
+mod file_dialog;
+
+use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::error::Error;
 use std::io::Write;
 
 use midcall_host::api::{Event, Request};
-use midcall_host::{Host, Options, Profile};
+use midcall_host::{Host, Options, PanelPage, PanelShell, Profile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -18,6 +22,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 struct Line {
     id: u64,
     request: Option<Value>,
+    page: Option<String>,
 }
 
 #[tokio::main]
@@ -27,6 +32,8 @@ async fn main() -> Result<(), Box<dyn Error>> {
     }
     let own_program = std::env::current_exe()?.with_file_name(format!("midcall{EXE_SUFFIX}"));
     let host = Host::new(Options { profile: Profile::from_env()?, own_program, system_browser: None });
+    let file_dialog = file_dialog::in_folder(Profile::from_env()?.data_dir().to_owned());
+    host.show_panels_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
     host.start_all();
     let served = serve(&host).await;
     host.shutdown().await;
@@ -36,10 +43,11 @@ async fn main() -> Result<(), Box<dyn Error>> {
 async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await? {
-        let Line { id, request } = serde_json::from_str(&line)?;
-        match request {
-            Some(request) => tokio::spawn(answer(host.clone(), id, request)),
-            None => tokio::spawn(forward(id, host.subscribe())),
+        let Line { id, request, page } = serde_json::from_str(&line)?;
+        match (request, page) {
+            (Some(request), _) => tokio::spawn(answer(host.clone(), id, request)),
+            (_, Some(url)) => tokio::spawn(serve_page(host.clone(), id, url)),
+            _ => tokio::spawn(forward(id, host.subscribe())),
         };
     }
     Ok(())
@@ -54,6 +62,12 @@ async fn answer(host: Host, id: u64, request: Value) {
         // Tauri, too, rejects arguments that it cannot read with a bare string.
         Err(error) => json!({ "id": id, "error": error.to_string() }),
     });
+}
+
+async fn serve_page(host: Host, id: u64, url: String) {
+    let page = tokio::task::block_in_place(|| host.panel_page(&url));
+    let headers = BTreeMap::from(PanelPage::HEADERS);
+    send(&json!({ "id": id, "reply": page.map(|page| json!({ "headers": headers, "body": page.body })) }));
 }
 
 async fn forward(id: u64, mut events: UnboundedReceiver<Event>) {

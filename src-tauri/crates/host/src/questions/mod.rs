@@ -1,5 +1,6 @@
 //! The one queue that every question goes through: ask, answer and watch.
 
+mod panel;
 mod pending;
 mod question;
 mod queue;
@@ -8,8 +9,9 @@ use std::sync::Arc;
 
 use midcall_form::{Draft, FieldCheck, Form, Input};
 use parking_lot::Mutex;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+pub(crate) use self::panel::PanelRequest;
 pub(crate) use self::pending::{Asker, Pending, Response};
 pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
@@ -17,6 +19,7 @@ use crate::api::{Answer, EndedQuestion, Outcome, QuestionBody, QuestionId, Quest
 use crate::browser::Browser;
 use crate::calls::CallEnd;
 use crate::events::Events;
+use crate::panels::Library;
 use crate::{ErrorCode, HostError, Result};
 
 const WAITING_PER_SERVER: usize = 1000;
@@ -25,11 +28,12 @@ const WAITING_PER_SERVER: usize = 1000;
 pub(crate) struct Questions {
     queue: Arc<Mutex<Queue>>,
     browser: Browser,
+    library: Arc<Library>,
 }
 
 impl Questions {
-    pub(crate) fn new(events: Events, browser: Browser) -> Self {
-        Self { queue: Arc::new(Mutex::new(Queue::new(events))), browser }
+    pub(crate) fn new(events: Events, browser: Browser, library: Arc<Library>) -> Self {
+        Self { queue: Arc::new(Mutex::new(Queue::new(events, library.clone()))), browser, library }
     }
 
     /// Reads a request's params. An unusable one goes into the history, and the error is the reason.
@@ -37,7 +41,7 @@ impl Questions {
         let message = params["message"].as_str().unwrap_or_default();
         midcall_form::read(params)
             .request
-            .map(Question::from)
+            .map(|request| Question::asked(request, params, || self.library.identity(&asker.server)))
             .map_err(|refusal| self.refuse(asker, message, refusal.to_string()))
     }
 
@@ -63,8 +67,18 @@ impl Questions {
                 Response::Accept { content: form.answer(&draft).map_err(HostError::in_fields)?, draft }
             }
             (Answer::Content(content), Kind::Form(form)) => {
-                let content = checked(form, content)?;
+                let content = question.check(content)?;
                 Response::Accept { draft: form.draft_from(&content), content }
+            }
+            (Answer::Content(content), Kind::Panel) => {
+                Response::Accept { content: question.check(content)?, draft: Draft::default() }
+            }
+            (Answer::Continue, Kind::Panel) => {
+                let unsent = self.queue.lock().get_mut(id).ok_or_else(gone)?.unsent.clone();
+                Response::Accept { content: unsent.ok_or_else(wrong_kind)?, draft: Draft::default() }
+            }
+            (Answer::Submit { draft }, Kind::Review(review)) => {
+                Response::Accept { content: review.arguments(&draft).map_err(HostError::in_fields)?, draft }
             }
             (Answer::Open, Kind::Link(link)) => {
                 self.browser.open(&link.url)?;
@@ -79,7 +93,7 @@ impl Questions {
             (Answer::Continue, Kind::Own(_)) => Response::Continue,
             (Answer::Decline, _) => Response::Decline,
             (Answer::Cancel, _) => Response::Cancel,
-            _ => return Err(HostError::new(ErrorCode::Invalid, "This question does not take that kind of answer.")),
+            _ => return Err(wrong_kind()),
         };
         self.settle(id, response)
     }
@@ -112,13 +126,18 @@ impl Questions {
 
     pub(crate) fn edit(&self, id: QuestionId, field: usize, input: Input) -> Result<FieldCheck> {
         let (question, _) = self.question(id)?;
-        let Kind::Form(form) = &question.kind else { return Err(gone()) };
-        if let Some(QuestionBody::Form { draft, .. }) =
+        let form = question.form().ok_or_else(gone)?;
+        if let Some(QuestionBody::Form { draft, .. } | QuestionBody::Review { draft, .. }) =
             self.queue.lock().get_mut(id).map(|waiting| &mut waiting.view.body)
         {
             save_input(form, draft, field, &input);
         }
         Ok(form.check_input(field, &input))
+    }
+
+    /// Shows what has changed about the clients behind the waiting questions.
+    pub(crate) fn refresh_clients(&self) {
+        self.queue.lock().refresh_clients();
     }
 
     pub(crate) fn snapshot(&self) -> (Vec<QuestionView>, Vec<EndedQuestion>) {
@@ -136,12 +155,8 @@ pub(crate) fn save_input(form: &Form, draft: &mut Draft, field: usize, input: &I
     }
 }
 
-fn checked(form: &Form, content: Value) -> Result<Map<String, Value>> {
-    let errors = form.validate(&content);
-    match content {
-        Value::Object(content) if errors.is_empty() => Ok(content),
-        _ => Err(HostError::in_fields(errors)),
-    }
+fn wrong_kind() -> HostError {
+    HostError::new(ErrorCode::Invalid, "This question does not take that kind of answer.")
 }
 
 fn gone() -> HostError {

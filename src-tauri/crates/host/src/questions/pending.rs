@@ -8,7 +8,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::queue::Start;
 use super::{Kind, Question, Questions};
-use crate::api::{Outcome, QuestionBody, QuestionId};
+use crate::api::{Outcome, QuestionBody, QuestionClient, QuestionId};
 use crate::calls::{CallEnd, LiveCall};
 
 #[derive(Clone)]
@@ -21,6 +21,16 @@ pub(crate) struct Asker {
 impl Asker {
     pub(crate) fn call(&self) -> Option<&Arc<LiveCall>> {
         self.calls.first().filter(|_| self.calls.len() == 1)
+    }
+
+    /// Names each client that may be behind the question.
+    pub(super) fn client(&self) -> Option<QuestionClient> {
+        let clients: Vec<_> = self.calls.iter().filter_map(|call| Some(call.caller.as_ref()?.view())).collect();
+        let mut names: Vec<&str> = clients.iter().map(|client| client.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let moved_on = clients.iter().any(|client| client.moved_on);
+        (!names.is_empty()).then(|| QuestionClient { name: names.join(" or "), moved_on })
     }
 
     pub(super) fn tool(&self) -> Option<String> {
@@ -110,7 +120,7 @@ impl Pending {
     pub(crate) fn ask_again(&mut self, reason: &str) {
         let mut start = Start { undelivered: Some(reason.to_owned()), ..Start::default() };
         match self.unconfirmed.take() {
-            Some(Response::Accept { draft, .. }) => start.draft = Some(draft),
+            Some(Response::Accept { draft, content }) => (start.draft, start.unsent) = (Some(draft), Some(content)),
             Some(Response::Opened | Response::Continue) => start.opened = true,
             _ => {}
         }
@@ -131,7 +141,7 @@ impl Pending {
         let outcome =
             if opened && succeeded { Outcome::Accepted } else { Outcome::Withdrawn { reason: reason.clone() } };
         let draft = match queue.end(self.id, outcome).map(|waiting| waiting.view.body) {
-            Some(QuestionBody::Form { draft, .. }) => Some(draft),
+            Some(QuestionBody::Form { draft, .. } | QuestionBody::Review { draft, .. }) => Some(draft),
             _ => match (self.responses.try_recv().ok(), self.unconfirmed.take()) {
                 // The answer crossed the withdrawal and was never sent.
                 (Some(Response::Accept { draft, .. }), _) => {

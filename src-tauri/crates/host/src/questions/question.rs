@@ -1,30 +1,67 @@
 //! What is asked, whoever asks it.
 
-use midcall_form::{Form, Link, Request, RequestKind};
+use midcall_form::{FieldMessage, Form, Link, Request, RequestKind, Review};
+use serde_json::{Map, Value};
 
+use super::PanelRequest;
 use crate::api::QuestionBody;
+use crate::panels::Identity;
+use crate::{HostError, Result};
 
 pub(crate) struct Question {
     pub(crate) message: String,
-    pub(crate) handler_type: Option<String>,
+    pub(crate) panel: Option<PanelRequest>,
     pub(crate) kind: Kind,
 }
 
 pub(crate) enum Kind {
     Form(Form),
     Link(Link),
+    /// It has no schema, so only its panel can ask it.
     Panel,
+    Review(Review),
     /// Midcall's own question, which no server can produce. `Open` reaches the asker and leaves it waiting.
     Own(QuestionBody),
 }
 
-impl From<Request> for Question {
-    fn from(request: Request) -> Self {
-        let kind = match request.kind {
-            RequestKind::Form(form) => Kind::Form(form),
-            RequestKind::Link(link) => Kind::Link(link),
-            RequestKind::Panel => Kind::Panel,
+impl Question {
+    /// `request` was read from `params`. A link never gets a panel: its consent is Midcall's to draw.
+    pub(crate) fn asked(request: Request, params: &Value, identity: impl FnOnce() -> Option<Identity>) -> Self {
+        let (kind, handler_type) = match request.kind {
+            RequestKind::Form(form) => (Kind::Form(form), request.handler_type),
+            RequestKind::Link(link) => (Kind::Link(link), None),
+            RequestKind::Panel => (Kind::Panel, request.handler_type),
         };
-        Self { message: request.message, handler_type: request.handler_type, kind }
+        let panel = handler_type.map(|handler_type| PanelRequest {
+            handler_type,
+            params: params.clone(),
+            identity: identity(),
+        });
+        Self { message: request.message, panel, kind }
+    }
+
+    pub(crate) fn own(message: String, kind: Kind) -> Self {
+        Self { message, panel: None, kind }
+    }
+
+    pub(super) fn form(&self) -> Option<&Form> {
+        match &self.kind {
+            Kind::Form(form) => Some(form),
+            Kind::Review(review) => Some(review.form()),
+            _ => None,
+        }
+    }
+
+    /// Gives a finished answer back unchanged, if it is valid. With no schema, any object is.
+    pub(crate) fn check(&self, content: Value) -> Result<Map<String, Value>> {
+        let errors = match &self.kind {
+            Kind::Form(form) => form.validate(&content),
+            _ if content.is_object() => Vec::new(),
+            _ => vec![FieldMessage { field: String::new(), message: "The answer must be an object.".into() }],
+        };
+        match content {
+            Value::Object(content) if errors.is_empty() => Ok(content),
+            _ => Err(HostError::in_fields(errors)),
+        }
     }
 }

@@ -1,15 +1,19 @@
 //! What waits, what ended, and the drafts that outlive their question.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use midcall_form::Draft;
+use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::panel::Aside;
 use super::{Asker, Kind, Question, Response};
 use crate::api::{EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
 use crate::calls::Asking;
 use crate::events::{Events, now};
+use crate::panels::Library;
 use crate::text::shorten;
 
 const HISTORY: usize = 200;
@@ -21,6 +25,9 @@ pub(super) struct Waiting {
     pub(super) question: Arc<Question>,
     pub(super) asker: Asker,
     pub(super) responses: UnboundedSender<Response>,
+    pub(super) aside: Option<Aside>,
+    /// An answer that did not reach the server.
+    pub(super) unsent: Option<Map<String, Value>>,
     _stopped_clocks: Vec<Asking>,
 }
 
@@ -36,6 +43,7 @@ pub(super) struct Start {
     pub(super) draft: Option<Draft>,
     pub(super) opened: bool,
     pub(super) undelivered: Option<String>,
+    pub(super) unsent: Option<Map<String, Value>>,
 }
 
 struct KeptDraft {
@@ -46,6 +54,7 @@ struct KeptDraft {
 
 pub(super) struct Queue {
     events: Events,
+    library: Arc<Library>,
     last_id: QuestionId,
     waiting: BTreeMap<QuestionId, Waiting>,
     counts: HashMap<String, usize>,
@@ -54,9 +63,9 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub(super) fn new(events: Events) -> Self {
+    pub(super) fn new(events: Events, library: Arc<Library>) -> Self {
         let (waiting, counts, ended, kept) = Default::default();
-        Self { events, last_id: 0, waiting, counts, ended, kept }
+        Self { events, library, last_id: 0, waiting, counts, ended, kept }
     }
 
     pub(super) fn waiting_from(&self, server: &str) -> usize {
@@ -84,26 +93,36 @@ impl Queue {
                 QuestionBody::Form { form: form.model().clone(), draft }
             }
             Kind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: start.opened },
-            Kind::Own(body) => body.clone(),
-            Kind::Panel => {
-                QuestionBody::MissingPanel { handler_type: question.handler_type.clone().unwrap_or_default() }
+            Kind::Review(review) => {
+                let draft = self.take_kept_draft(&asker.server, question).unwrap_or_default();
+                QuestionBody::Review { form: review.form().model().clone(), draft, leading: review.leading() }
             }
+            Kind::Own(body) => body.clone(),
+            Kind::Panel => QuestionBody::MissingPanel {
+                handler_type: question.panel.as_ref().map(|panel| panel.handler_type.clone()).unwrap_or_default(),
+                unsent: start.unsent.is_some(),
+            },
         };
+        // A panel would start afresh, while the form shows the answer that is to be sent again.
+        let aside = (start.unsent.is_some() && matches!(question.kind, Kind::Form(_))).then_some(Aside::Chosen);
         self.last_id += 1;
         let view = QuestionView {
             id: self.last_id,
             server: asker.server.clone(),
             call: asker.call().map(|call| call.id),
             tool: asker.tool(),
+            client: asker.client(),
             message: question.message.as_str().into(),
             asked_at: now(),
             undelivered: start.undelivered,
             body,
+            panel: question.panel.as_ref().map(|panel| panel.state(&self.library, &asker.server, aside.as_ref())),
         };
         self.events.emit(Event::Question { question: view.clone() });
         *self.counts.entry(asker.server.clone()).or_default() += 1;
         let _stopped_clocks = asker.calls.iter().map(|call| call.asking()).collect();
-        let waiting = Waiting { view, question: question.clone(), asker: asker.clone(), responses, _stopped_clocks };
+        let (question, asker) = (question.clone(), asker.clone());
+        let waiting = Waiting { view, question, asker, responses, aside, unsent: start.unsent, _stopped_clocks };
         self.waiting.insert(self.last_id, waiting);
         self.last_id
     }
@@ -112,6 +131,26 @@ impl Queue {
         if let Some(waiting) = self.waiting.get_mut(&id) {
             waiting.view.body = body;
             self.events.emit(Event::Question { question: waiting.view.clone() });
+        }
+    }
+
+    pub(super) fn update_panels(&mut self, ids: impl RangeBounds<QuestionId>) {
+        for (_, Waiting { view, question, aside, .. }) in self.waiting.range_mut(ids) {
+            let state = question.panel.as_ref().map(|panel| panel.state(&self.library, &view.server, aside.as_ref()));
+            if view.panel != state {
+                view.panel = state;
+                self.events.emit(Event::Question { question: view.clone() });
+            }
+        }
+    }
+
+    pub(super) fn refresh_clients(&mut self) {
+        for waiting in self.waiting.values_mut() {
+            let client = waiting.asker.client();
+            if waiting.view.client != client {
+                waiting.view.client = client;
+                self.events.emit(Event::Question { question: waiting.view.clone() });
+            }
         }
     }
 
@@ -151,7 +190,7 @@ impl Queue {
 
     /// Keeps a draft, less its secrets, for when the server asks the same again.
     pub(super) fn keep_draft(&mut self, server: &str, question: &Arc<Question>, draft: &Draft) {
-        let Kind::Form(form) = &question.kind else { return };
+        let Some(form) = question.form() else { return };
         let draft = form.without_secrets(draft);
         if !draft.0.is_empty() {
             let kept = KeptDraft { server: server.to_owned(), question: question.clone(), draft };
@@ -160,8 +199,8 @@ impl Queue {
     }
 
     fn take_kept_draft(&mut self, server: &str, question: &Question) -> Option<Draft> {
-        let same = |kept: &KeptDraft| match (&kept.question.kind, &question.kind) {
-            (Kind::Form(earlier), Kind::Form(form)) => {
+        let same = |kept: &KeptDraft| match (kept.question.form(), question.form()) {
+            (Some(earlier), Some(form)) => {
                 kept.server == server && kept.question.message == question.message && earlier.model() == form.model()
             }
             _ => false,
