@@ -155,6 +155,22 @@ export const tools = {
       throw new RpcError(-32600, "Cannot send 'elicitation/create': no back-channel for server-initiated requests.");
     },
   },
+  file_issue: {
+    description: "Returns its arguments, and how often it has run.",
+    annotations: { destructiveHint: true },
+    takes: { repo: "string", title: "string", body: "string", priority: "integer" },
+    run: (args) => text({ args, run: countRun("file_issue") }),
+  },
+  "ask.with/schema": {
+    takes: { request: "string" },
+    outputSchema: { type: "object", properties: { answer: { type: "object" } }, "x-kept": 1 },
+    run: (args, call) => askAll([args.request], args, call, ([answer]) => answer),
+  },
+  reject: {
+    run() {
+      throw new RpcError(4711, "Not today", { retry: false });
+    },
+  },
   environment: {
     description: "Returns the variable `name` and the working folder.",
     takes: { name: "string" },

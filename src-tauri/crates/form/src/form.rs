@@ -10,7 +10,7 @@ use crate::form_field::FormField;
 use crate::schema::{self, Fault, Outline, Property, Purpose};
 use crate::validator::{Patterns, Validator};
 use crate::wording::{NOT_AN_OBJECT, UNKNOWN_KEY};
-use crate::{Draft, FieldCheck, FieldMessage, FormModel, Input, Refusal, subset};
+use crate::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input, Marked, Refusal, subset};
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -96,6 +96,15 @@ impl Form {
 
     /// The `content` that this draft sends, with its keys in wire order. An empty draft gives the defaults.
     pub fn answer(&self, draft: &Draft) -> Result<Map<String, Value>, Vec<FieldMessage>> {
+        self.answer_tolerating(draft, &[])
+    }
+
+    /// `tolerated` are faults of the whole that were there before the person came.
+    pub(crate) fn answer_tolerating(
+        &self,
+        draft: &Draft,
+        tolerated: &[FieldMessage],
+    ) -> Result<Map<String, Value>, Vec<FieldMessage>> {
         let mut content = Map::new();
         let mut errors = Vec::new();
         for (index, (shown, field)) in self.model.fields.iter().zip(&self.rules.fields).enumerate() {
@@ -107,7 +116,7 @@ impl Form {
         if !errors.is_empty() {
             return Err(errors);
         }
-        let (content, errors) = if self.rules.layout == Layout::Whole {
+        let (content, mut errors) = if self.rules.layout == Layout::Whole {
             let whole = content.into_values().next().unwrap_or_else(|| Map::new().into());
             let errors = self.validate(&whole);
             (whole, errors)
@@ -116,6 +125,7 @@ impl Form {
             let errors = self.errors_across_fields(&content);
             (content, errors)
         };
+        errors.retain(|error| !tolerated.contains(error));
         match content {
             Value::Object(content) if errors.is_empty() => Ok(content),
             _ => Err(self.in_form_order(errors)),
@@ -172,6 +182,37 @@ impl Form {
             |index: usize, input| self.rules.fields.get(index).is_some_and(|field| !field.holds_secret(input));
         let safe = draft.0.iter().filter(|(index, input)| is_safe(**index, input));
         Draft(safe.map(|(index, input)| (*index, input.clone())).collect())
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.rules.layout == Layout::Whole
+    }
+
+    pub(crate) fn lists(&self, name: &str) -> bool {
+        self.rules.by_name.contains_key(name)
+    }
+
+    /// Fills a new form with `proposed` and puts the marked fields first. Also gives how many fields lead.
+    pub(crate) fn proposing(mut self, proposed: &Map<String, Value>, marked: &[Marked]) -> (Self, usize) {
+        let whole = self.is_whole().then(|| Value::Object(proposed.clone()));
+        let mark = |name: &str| marked.iter().position(|marked| marked.name == name);
+        let has_marks = whole.is_none() && marked.iter().any(|marked| self.lists(&marked.name));
+        let shown = std::mem::take(&mut Arc::make_mut(&mut self.model).fields);
+        let Some(rules) = Arc::get_mut(&mut self.rules) else { return (self, 0) };
+
+        let mut fields: Vec<_> = shown.into_iter().zip(std::mem::take(&mut rules.fields)).collect();
+        for (shown, field) in &mut fields {
+            field.propose(shown, whole.as_ref().or(proposed.get(&shown.name)));
+            if let Some(prompt) = mark(&shown.name).and_then(|index| marked[index].prompt.clone()) {
+                shown.description = Some(prompt);
+            }
+        }
+        fields.sort_by_key(|(shown, _)| (mark(&shown.name).unwrap_or(usize::MAX), shown.initial.is_none()));
+        let leads = |shown: &Field| if has_marks { mark(&shown.name).is_some() } else { shown.initial.is_some() };
+        let leading = fields.iter().filter(|(shown, _)| leads(shown)).count();
+        rules.by_name = fields.iter().enumerate().map(|(index, (shown, _))| (shown.name.clone(), index)).collect();
+        (Arc::make_mut(&mut self.model).fields, rules.fields) = fields.into_iter().unzip();
+        (self, leading)
     }
 
     /// The findings that only compiling every pattern brings out.

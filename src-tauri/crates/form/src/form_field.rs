@@ -13,6 +13,8 @@ use crate::{Control, Field, FieldMessage, Input, limits};
 
 /// A longer title is a sentence, which may mention a password without asking for one.
 const SECRET_TITLE_WORDS: usize = 5;
+/// Longer text would be cut off in one line, and a review must show all of it.
+const PROPOSED_LINE_LENGTH: usize = 60;
 
 #[derive(Debug)]
 pub(crate) struct FormField {
@@ -23,6 +25,8 @@ pub(crate) struct FormField {
     nullable: bool,
     secret: bool,
     purpose: Purpose,
+    /// In a review, `default` is what was proposed, and nothing is added or checked unless it is edited.
+    in_review: bool,
 }
 
 /// What a field adds to the answer, and what the person should know about that.
@@ -81,6 +85,7 @@ impl FormField {
             nullable,
             secret,
             purpose,
+            in_review: false,
         };
 
         if secret {
@@ -103,6 +108,22 @@ impl FormField {
             }
         }
         (field, model)
+    }
+
+    /// A value that the control would show wrongly gets the JSON editor, so that the person sees what would be sent.
+    pub(crate) fn propose(&mut self, shown: &mut Field, value: Option<&Value>) {
+        if let Some(value) = value {
+            let held = self.entry.parse(&self.entry.show(value), &|value| self.fits(value));
+            let held = held.ok().and_then(|held| held.or_else(|| self.entry.empty_value()));
+            if held.as_ref() != Some(value) {
+                (self.entry, shown.control) = (Entry::Json, Control::Json { placeholder: None });
+            }
+        }
+        if let (Control::Text { multiline, .. }, Some(Value::String(text))) = (&mut shown.control, value) {
+            *multiline |= text.contains(['\n', '\r']) || text.chars().count() > PROPOSED_LINE_LENGTH;
+        }
+        shown.initial = value.map(|value| self.entry.show(value));
+        (self.default, self.in_review) = (value.cloned(), true);
     }
 
     /// The most pattern matches that checking this property's default can take.
@@ -157,7 +178,7 @@ impl FormField {
     fn untouched(&self) -> Result<Outcome, String> {
         match &self.default {
             Some(default) => Ok(Outcome::of(default.clone())),
-            None if !self.required => Ok(Outcome::default()),
+            None if !self.required || self.in_review => Ok(Outcome::default()),
             // Strict tool schemas spell every optional argument as required and nullable.
             None if self.nullable && self.purpose == Purpose::Arguments => self.checked(Value::Null),
             None if matches!(self.entry, Entry::Boolean) => self.checked(Value::Bool(false)),
@@ -175,6 +196,12 @@ impl FormField {
             takes_null.then(|| Outcome::noted(Value::Null, "Left empty, this is sent as no value"))
         };
         match &self.default {
+            Some(_) if self.in_review && !self.required => {
+                Ok(Outcome { value: None, note: Some("Left empty, this argument is not sent".to_owned()) })
+            }
+            Some(_) if self.in_review => {
+                null().or_else(|| empty().map(Outcome::of)).ok_or(self.entry.prompt().to_owned())
+            }
             Some(default) => {
                 Ok(empty().map(Outcome::of).or_else(null).unwrap_or_else(|| self.falling_back_to(default)))
             }

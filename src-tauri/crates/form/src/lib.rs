@@ -14,6 +14,7 @@ mod model;
 mod options;
 mod report;
 mod request;
+mod review;
 mod schema;
 mod secret;
 mod shape;
@@ -22,11 +23,13 @@ mod text;
 mod validator;
 mod wording;
 
+pub use entry::rounds_an_integer;
 pub use form::Form;
 pub use link::Link;
 pub use model::*;
 pub use report::{Kind, Report, check};
 pub use request::{Reading, Refusal, Request, RequestKind, read};
+pub use review::{Marked, Review};
 pub use secret::looks_secret;
 pub use text::visible;
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use crate::api::{CallId, CallState, Progress};
+use crate::clients::{Caller, Update};
 use crate::ending::Ending;
 
 /// Progress is shown at most this often, however fast a server reports it.
@@ -35,27 +37,53 @@ struct Activity {
     progress: Option<Progress>,
 }
 
+/// The progress, and whether the person is being asked.
+type Shown = (Option<Progress>, bool);
+
 pub(crate) struct LiveCall {
     pub(crate) id: CallId,
     pub(crate) title: String,
+    pub(crate) caller: Option<Arc<Caller>>,
     pub(crate) ended: Ending<CallEnd>,
     activity: watch::Sender<Activity>,
+    shown: Mutex<Shown>,
 }
 
 /// The call's clock stands still while one of these lives.
 pub(crate) struct Asking(Arc<LiveCall>);
 
 impl LiveCall {
-    pub(super) fn new(id: CallId, title: String) -> Arc<Self> {
-        Arc::new(Self { id, title, ended: Ending::default(), activity: watch::Sender::default() })
+    pub(super) fn new(id: CallId, title: String, caller: Option<Arc<Caller>>) -> Arc<Self> {
+        Arc::new(Self {
+            id,
+            title,
+            caller,
+            ended: Ending::default(),
+            activity: watch::Sender::default(),
+            shown: Mutex::default(),
+        })
     }
 
     pub(crate) fn asking(self: &Arc<Self>) -> Asking {
-        self.activity.send_modify(|activity| activity.waiting_questions += 1);
+        self.count_questions(1);
         Asking(self.clone())
     }
 
+    fn count_questions(&self, change: isize) {
+        self.activity.send_modify(|activity| {
+            activity.waiting_questions = activity.waiting_questions.saturating_add_signed(change);
+            self.tell_caller(|| Update::Asking(activity.waiting_questions > 0));
+        });
+    }
+
+    fn tell_caller(&self, update: impl FnOnce() -> Update) {
+        if let Some(caller) = &self.caller {
+            caller.tell(update());
+        }
+    }
+
     pub(crate) fn report(&self, progress: Progress) {
+        self.tell_caller(|| Update::Progress(progress.clone()));
         self.activity.send_modify(|activity| activity.progress = Some(progress));
     }
 
@@ -67,14 +95,12 @@ impl LiveCall {
     /// Shows each change, and returns once `patience` has passed with no progress and nobody being asked.
     pub(super) async fn run_clock(&self, patience: Duration, show: impl Fn(CallState)) {
         let mut activity = self.activity.subscribe();
-        let mut shown = (None, false);
         loop {
-            let current = {
+            let shown = {
                 let activity = activity.borrow_and_update();
                 (activity.progress.clone(), activity.waiting_questions > 0)
             };
-            if current != shown {
-                shown = current;
+            if std::mem::replace(&mut *self.shown.lock(), shown.clone()) != shown {
                 show(CallState::Running { progress: shown.0.clone(), asking: shown.1 });
                 tokio::time::sleep(REPORT_INTERVAL).await;
             }
@@ -89,6 +115,6 @@ impl LiveCall {
 
 impl Drop for Asking {
     fn drop(&mut self) {
-        self.0.activity.send_modify(|activity| activity.waiting_questions -= 1);
+        self.0.count_questions(-1);
     }
 }

@@ -11,15 +11,19 @@ mod task;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
 use self::job::Job;
 pub(crate) use self::live::{Asking, CallEnd, LiveCall};
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
+use crate::clients::{CallError, Caller, Ended, review};
+use crate::connection::Connection;
 use crate::events::{Events, now};
+use crate::questions::Questions;
 use crate::secrets::Mask;
 use crate::servers::Server;
 use crate::wire::Fault;
@@ -43,6 +47,7 @@ struct Records {
 #[derive(Clone)]
 pub(crate) struct Calls {
     events: Events,
+    questions: Questions,
     mask: Mask,
     records: Arc<Mutex<Records>>,
 }
@@ -52,56 +57,90 @@ pub(crate) struct Calls {
 struct Failure {
     message: String,
     offer: Option<Offer>,
+    /// The server's JSON-RPC error object, for a client to get unchanged.
+    rpc: Option<Value>,
+}
+
+pub(crate) struct Finished {
+    pub(crate) ended: Ended,
+    pub(crate) offer: Option<Offer>,
+    /// As they were sent, after any review.
+    pub(crate) arguments: Map<String, Value>,
 }
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Self { message, offer: None }
+        Self { message, offer: None, rpc: None }
     }
 }
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::ReplyLost => Self { message: driver::MAY_HAVE_RUN.to_owned(), offer: Some(Offer::RunAgain) },
+        match &fault {
+            Fault::ReplyLost => Self { offer: Some(Offer::RunAgain), ..driver::MAY_HAVE_RUN.to_owned().into() },
+            Fault::Rpc { code, message, data } => {
+                let mut rpc = json!({ "code": code, "message": message });
+                if !data.is_null() {
+                    rpc["data"] = data.clone();
+                }
+                Self { rpc: Some(rpc), ..fault.to_string().into() }
+            }
             fault => fault.to_string().into(),
         }
     }
 }
 
 impl Calls {
-    pub(crate) fn new(events: Events, mask: Mask) -> Self {
-        Self { events, mask, records: Arc::default() }
+    pub(crate) fn new(events: Events, questions: Questions, mask: Mask) -> Self {
+        Self { events, questions, mask, records: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
+        let (call, work) = self.prepare(server, target, arguments, None);
+        tokio::spawn(work);
+        call.id
+    }
+
+    /// Lists a new call. It runs when the future does, which must be awaited to its end.
+    pub(crate) fn prepare(
+        &self,
+        server: Arc<Server>,
+        target: Target,
+        arguments: Map<String, Value>,
+        caller: Option<Arc<Caller>>,
+    ) -> (Arc<LiveCall>, impl Future<Output = Finished> + use<>) {
         let title =
             server.item(target.kind, &target.name).map_or_else(|| target.name.clone(), |item| item.view.title.clone());
         let mut records = self.records.lock();
         records.last_id += 1;
         let id = records.last_id;
-        let live = LiveCall::new(id, title.clone());
+        let client = caller.as_ref().map(|caller| caller.view().name);
+        let live = LiveCall::new(id, title.clone(), caller);
         let state = CallState::Running { progress: None, asking: false };
         let view =
-            CallView { id, target: target.clone(), title, started_at: now(), ended_at: None, state, offer: None };
+            CallView { id, target: target.clone(), title, client, started_at: now(), ended_at: None, state, offer: None };
         self.events.emit(Event::Call { call: view.clone() });
         records.by_id.insert(id, Record { view, live: live.clone(), arguments: arguments.clone() });
-        tokio::spawn(self.clone().run(server, live, target, arguments));
-        id
+        (live.clone(), self.clone().run(server, live, target, arguments))
     }
 
-    async fn run(self, server: Arc<Server>, call: Arc<LiveCall>, target: Target, arguments: Map<String, Value>) {
-        let connected = tokio::select! {
+    async fn run(
+        self,
+        server: Arc<Server>,
+        call: Arc<LiveCall>,
+        target: Target,
+        mut arguments: Map<String, Value>,
+    ) -> Finished {
+        let show = |state: CallState| self.update(call.id, |view| view.state = state);
+        let prepared = tokio::select! {
             biased;
             end = call.ended.wait() => Err(end.into_sentence()),
-            connected = server.connection() => connected.map_err(|error| error.message),
+            prepared = self.get_ready(&server, &call, &target, &mut arguments) => prepared,
+            () = call.run_clock(Duration::MAX, show) => Err(String::new()),
         };
-        let prepared = connected.and_then(|connection| {
-            Ok((Job::new(&target, arguments, server.item(target.kind, &target.name).as_deref())?, connection))
-        });
         let (job, connection) = match prepared {
             Ok(prepared) => prepared,
-            Err(cause) => return self.finish(&call, Err(cause.into()), None),
+            Err(cause) => return self.finish(&call, Err(cause.into()), None, arguments),
         };
 
         let patience = server.patience();
@@ -111,7 +150,7 @@ impl Calls {
             end = call.ended.wait() => Err(end.into_sentence().into()),
             outcome = &mut work => outcome,
             reason = connection.inbox.closed.wait() => Err(reason.into()),
-            () = call.run_clock(patience, |state| self.update(call.id, |view| view.state = state)) => {
+            () = call.run_clock(patience, show) => {
                 let seconds = patience.as_secs_f64();
                 Err(format!("The call timed out after {seconds} s without progress. The server's \"timeout\" sets this.").into())
             }
@@ -122,17 +161,53 @@ impl Calls {
         drop(work);
 
         let switch = era::offer(&connection, &outcome);
-        self.finish(&call, outcome, switch);
+        self.finish(&call, outcome, switch, arguments)
     }
 
-    fn finish(&self, call: &LiveCall, outcome: std::result::Result<Value, Failure>, switch: Option<Offer>) {
-        let (state, offer) = match outcome {
-            Ok(result) => (CallState::Done { result: Arc::new(result::view(result)) }, switch),
-            Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => (CallState::Stopped, None),
-            Err(Failure { message, offer }) => (CallState::Failed { message: self.mask.apply(&message) }, switch.or(offer)),
-        };
-        self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer));
+    /// All that comes before the clock starts: connecting, and a review, which may change the arguments.
+    async fn get_ready(
+        &self,
+        server: &Server,
+        call: &Arc<LiveCall>,
+        target: &Target,
+        arguments: &mut Map<String, Value>,
+    ) -> std::result::Result<(Job, Arc<Connection>), String> {
+        let connect = async || server.connection_for(&call).await.map_err(|error| error.message);
+        let mut connection = connect().await?;
+        if let Some(reviewed) = review(&self.questions, server, call, target, arguments).await? {
+            *arguments = reviewed;
+            // The server may have crashed and come back meanwhile.
+            connection = connect().await?;
+        }
+        Ok((Job::new(target, arguments.clone(), server.item(target.kind, &target.name).as_deref())?, connection))
+    }
 
+    fn finish(
+        &self,
+        call: &LiveCall,
+        outcome: std::result::Result<Value, Failure>,
+        switch: Option<Offer>,
+        arguments: Map<String, Value>,
+    ) -> Finished {
+        let (state, offer, ended) = match outcome {
+            Ok(result) => (CallState::Done { result: Arc::new(result::view(result.clone())) }, switch, Ok(result)),
+            Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => {
+                (CallState::Stopped, None, Err("The user stopped the call in Midcall.".to_owned().into()))
+            }
+            Err(Failure { message, offer, rpc }) => {
+                let message = self.mask.apply(&message);
+                (CallState::Failed { message: message.clone() }, switch.or(offer), Err(CallError { message, rpc }))
+            }
+        };
+        if let Some(record) = self.records.lock().by_id.get_mut(&call.id) {
+            record.arguments.clone_from(&arguments);
+        }
+        self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer.clone()));
+        self.forget_oldest();
+        Finished { ended, offer, arguments }
+    }
+
+    fn forget_oldest(&self) {
         let mut records = self.records.lock();
         let mut ended: Vec<_> =
             records.by_id.values().filter_map(|record| Some((record.view.ended_at?, record.view.id))).collect();

@@ -1,0 +1,56 @@
+//! A form over arguments that a model proposed. What the person leaves alone passes exactly as it came.
+
+use serde_json::{Map, Value, json};
+
+use crate::{Draft, FieldMessage, Form};
+
+/// An argument to show first, and what to say about it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Marked {
+    pub name: String,
+    pub prompt: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Review {
+    form: Form,
+    proposed: Map<String, Value>,
+    leading: usize,
+}
+
+impl Review {
+    /// With nothing marked, every proposed argument leads.
+    pub fn new(schema: &Value, proposed: &Map<String, Value>, marked: &[Marked]) -> Self {
+        let mut schema = if schema.is_object() { schema.clone() } else { json!({}) };
+        // A root without properties of its own is listed through its `$ref`, or edited whole.
+        let listed = Form::for_arguments(&schema);
+        let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
+        for name in proposed.keys().filter(|name| !listed.lists(name)) {
+            properties.entry(name).or_insert_with(|| json!({}));
+        }
+        if !properties.is_empty() && !listed.is_whole() {
+            schema["properties"] = properties.into();
+        }
+        let (form, leading) = Form::for_arguments(&schema).proposing(proposed, marked);
+        Self { form, proposed: proposed.clone(), leading }
+    }
+
+    /// Each field's `initial` is the proposed value.
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// How many of the first fields ask for attention. The others may be folded away.
+    pub fn leading(&self) -> usize {
+        self.leading
+    }
+
+    /// The arguments to send, in the order that they came. Only edits are validated.
+    pub fn arguments(&self, draft: &Draft) -> Result<Map<String, Value>, Vec<FieldMessage>> {
+        let mut edited = self.form.answer_tolerating(draft, &self.form.validate(&self.proposed.clone().into()))?;
+        let mut arguments: Map<String, Value> =
+            self.proposed.keys().filter_map(|name| Some((name.clone(), edited.shift_remove(name)?))).collect();
+        arguments.extend(edited);
+        Ok(arguments)
+    }
+}

@@ -1,0 +1,97 @@
+//! JSON-RPC, one frame a line.
+
+use std::io;
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+
+const FRAME_LIMIT: usize = 16 * 1024 * 1024;
+/// What the relay tells the app about its flags.
+pub(crate) const OPTIONS: &str = "notifications/midcall/options";
+
+pub(crate) const PARSE_ERROR: i32 = -32700;
+pub(crate) const INVALID_REQUEST: i32 = -32600;
+pub(crate) const METHOD_NOT_FOUND: i32 = -32601;
+pub(crate) const INVALID_PARAMS: i32 = -32602;
+pub(crate) const INTERNAL_ERROR: i32 = -32603;
+
+/// A result, or a JSON-RPC error object.
+pub(crate) type Reply = Result<Value, Value>;
+
+pub(crate) fn error(code: i32, message: impl Into<String>) -> Value {
+    json!({ "code": code, "message": message.into() })
+}
+
+pub(crate) fn response(id: &Value, reply: Reply) -> Value {
+    match reply {
+        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Err(error) => json!({ "jsonrpc": "2.0", "id": id, "error": error }),
+    }
+}
+
+pub(crate) fn notification(method: &str, params: Value) -> Value {
+    json!({ "jsonrpc": "2.0", "method": method, "params": params })
+}
+
+pub(crate) fn too_large() -> Value {
+    error(INVALID_REQUEST, "The message is over Midcall's limit of 16 MiB.")
+}
+
+pub(crate) enum Line {
+    Whole(Vec<u8>),
+    /// It was skipped.
+    TooLarge,
+}
+
+pub(crate) struct Lines<R> {
+    reader: BufReader<R>,
+    limit: usize,
+    line: Vec<u8>,
+    skipping: bool,
+}
+
+impl<R: AsyncRead + Unpin> Lines<R> {
+    pub(crate) fn from_client(reader: R) -> Self {
+        Self { limit: FRAME_LIMIT, ..Self::from_app(reader) }
+    }
+
+    /// A list of many servers' items can be larger than any one of them may send.
+    pub(crate) fn from_app(reader: R) -> Self {
+        Self {
+            reader: BufReader::with_capacity(64 * 1024, reader),
+            limit: usize::MAX - 2,
+            line: Vec::new(),
+            skipping: false,
+        }
+    }
+
+    /// Skips blank lines. Safe to cancel.
+    pub(crate) async fn next(&mut self) -> Option<Line> {
+        loop {
+            let room = (self.limit + 2 - self.line.len()) as u64;
+            (&mut self.reader).take(room).read_until(b'\n', &mut self.line).await.ok()?;
+            let line = std::mem::take(&mut self.line);
+            if !line.ends_with(b"\n") && line.len() > self.limit {
+                self.skipping = true;
+            } else if line.is_empty() {
+                return None;
+            } else if std::mem::take(&mut self.skipping) {
+                return Some(Line::TooLarge);
+            } else if !line.trim_ascii().is_empty() {
+                return Some(Line::Whole(line));
+            }
+        }
+    }
+}
+
+pub(crate) async fn write_line(writer: &mut (impl AsyncWrite + Unpin), mut line: Vec<u8>) -> io::Result<()> {
+    if !line.ends_with(b"\n") {
+        line.push(b'\n');
+    }
+    writer.write_all(&line).await?;
+    writer.flush().await
+}
+
+pub(crate) async fn write(writer: &mut (impl AsyncWrite + Unpin), frame: &Value) -> io::Result<()> {
+    write_line(writer, frame.to_string().into_bytes()).await
+}

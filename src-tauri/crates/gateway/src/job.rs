@@ -1,0 +1,174 @@
+//! One call in the host, which can outlive the request that started it.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use midcall_host::api::{Progress, Target};
+use midcall_host::clients::{CallError, ClientCall, Update};
+use parking_lot::Mutex;
+use serde_json::{Map, Value, json};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::watch;
+
+use crate::frames::{INTERNAL_ERROR, Reply, error};
+use crate::session::{Request, Session};
+use crate::shape::{RELATED_TASK, without_meta};
+
+pub(crate) const WAITING: &str = "Waiting for the user to answer in Midcall.";
+const HEARTBEAT: Duration = Duration::from_secs(5);
+/// Progress has to grow, and a heartbeat should not get in the way of the server's own figures.
+const SMALLEST_STEP: f64 = 1e-6;
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) asking: bool,
+    pub(crate) has_asked: bool,
+    pub(crate) ended: Option<Result<Value, CallError>>,
+    pub(crate) changed_at: DateTime<Utc>,
+}
+
+/// A request that waits for the job.
+struct Waiter {
+    id: Value,
+    progress_token: Value,
+    progress: Option<f64>,
+}
+
+/// Dropping it withdraws the call.
+pub(crate) struct Job {
+    pub(crate) target: Target,
+    pub(crate) arguments: Map<String, Value>,
+    pub(crate) call: ClientCall,
+    pub(crate) started_at: DateTime<Utc>,
+    pub(crate) state: watch::Sender<State>,
+    session: Weak<Session>,
+    waiters: Mutex<Vec<Waiter>>,
+}
+
+/// When the last waiting request is cancelled, so is the call.
+pub(crate) struct Attached<'a>(&'a Arc<Job>, &'a Request);
+
+impl Drop for Attached<'_> {
+    fn drop(&mut self) {
+        let Self(job, request) = self;
+        let mut waiters = job.waiters.lock();
+        waiters.retain(|waiter| waiter.id != request.id);
+        if request.cancelled.is_cancelled() && waiters.is_empty() && job.state.borrow().ended.is_none() {
+            job.call.withdraw("cancelled the call");
+            request.session.parked.forget(job);
+        }
+    }
+}
+
+impl Job {
+    pub(crate) fn start(request: &Request, target: Target, arguments: Map<String, Value>) -> Arc<Self> {
+        let (call, updates) = request.client.call(target.clone(), arguments.clone());
+        let started_at = Utc::now();
+        let state = watch::Sender::new(State { asking: false, has_asked: false, ended: None, changed_at: started_at });
+        let session = Arc::downgrade(&request.session);
+        let job = Arc::new(Self { target, arguments, call, started_at, state, session, waiters: Mutex::default() });
+        // Before the first update can come, so that no progress is missed.
+        job.add_waiter(request);
+        tokio::spawn(follow(Arc::downgrade(&job), updates));
+        job
+    }
+
+    /// The request gets the job's progress while this lives.
+    pub(crate) fn attach<'a>(self: &'a Arc<Self>, request: &'a Request) -> Attached<'a> {
+        self.add_waiter(request);
+        Attached(self, request)
+    }
+
+    fn add_waiter(&self, request: &Request) {
+        let mut waiters = self.waiters.lock();
+        if waiters.iter().all(|waiter| waiter.id != request.id) {
+            let progress_token = request.params["_meta"]["progressToken"].clone();
+            waiters.push(Waiter { id: request.id.clone(), progress_token, progress: None });
+        }
+    }
+
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.state.receiver_count() > 0
+    }
+
+    pub(crate) async fn wait_until(&self, condition: impl Fn(&State) -> bool) {
+        let _ = self.state.subscribe().wait_for(condition).await;
+    }
+
+    pub(crate) fn ended(&self) -> Option<Result<Value, CallError>> {
+        self.state.borrow().ended.clone()
+    }
+
+    /// Waits however long it takes. A prompt or a resource has no result that could say "still waiting".
+    pub(crate) async fn reply(self: Arc<Self>, request: &Request) -> Reply {
+        let _attached = self.attach(request);
+        self.wait_until(|state| state.ended.is_some()).await;
+        let ended = self.ended().unwrap_or_else(|| Err(String::new().into()));
+        ended.map_err(|failure| failure.rpc.unwrap_or_else(|| error(INTERNAL_ERROR, failure.message)))
+    }
+
+    fn report(&self, progress: &Progress) {
+        let Some(session) = self.session.upgrade() else { return };
+        for waiter in self.waiters.lock().iter_mut().filter(|waiter| !waiter.progress_token.is_null()) {
+            let least = waiter.progress.map_or(0.0, |last| (last + SMALLEST_STEP).max(last.next_up()));
+            let done = progress.done.filter(|done| waiter.progress.is_none_or(|last| *done > last)).unwrap_or(least);
+            waiter.progress = Some(done);
+            let mut params = json!({ "progressToken": waiter.progress_token, "progress": number(done) });
+            if let Some(total) = progress.total {
+                params["total"] = number(total);
+            }
+            if let Some(message) = &progress.message {
+                params["message"] = json!(message);
+            }
+            session.notify("notifications/progress", params);
+        }
+    }
+
+    fn take(&self, update: Update) {
+        match update {
+            Update::Progress(progress) => self.report(&progress),
+            Update::Asking(asking) => self.state.send_modify(|state| {
+                (state.asking, state.has_asked, state.changed_at) = (asking, state.has_asked || asking, Utc::now());
+            }),
+            Update::Ended(ended) => {
+                if let (Ok(result), Some(session)) = (&ended, self.session.upgrade()) {
+                    session.links.note(&self.target.server, result);
+                }
+                // The server's task is Midcall's business, and its id means nothing to the client.
+                let ended = Some(ended.map(|result| without_meta(result, RELATED_TASK)));
+                self.state
+                    .send_modify(|state| (state.asking, state.ended, state.changed_at) = (false, ended, Utc::now()));
+            }
+        }
+    }
+}
+
+/// Holds the job weakly, or it would never be dropped.
+async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>) {
+    loop {
+        let update = tokio::time::timeout(HEARTBEAT, updates.recv()).await;
+        let Some(job) = job.upgrade() else { return };
+        let was_asking = job.state.borrow().asking;
+        let is_quiet = update.is_err();
+        match update {
+            Ok(Some(update)) => job.take(update),
+            Ok(None) => return,
+            Err(_) => {}
+        }
+        let state = job.state.borrow();
+        if state.ended.is_some() {
+            return;
+        }
+        let tells = state.asking && (is_quiet || !was_asking);
+        drop(state);
+        if tells {
+            job.report(&Progress { done: None, total: None, message: Some(WAITING.to_owned()) });
+        }
+    }
+}
+
+/// `3` stays `3`, rather than becoming `3.0`.
+fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+}

@@ -1,0 +1,81 @@
+//! The MCP server that outside clients connect to, and the relay that carries their stdio to it.
+//!
+//! It works on JSON rather than on rmcp's types, which would alter schemas and results on the way through. It uses
+//! only `midcall_host::clients`, where no question can be read or answered.
+
+mod directory;
+mod frames;
+mod job;
+mod launch;
+mod lists;
+mod names;
+mod parked;
+mod relay;
+mod resources;
+mod session;
+mod shape;
+#[cfg_attr(unix, path = "socket/unix.rs")]
+#[cfg_attr(windows, path = "socket/windows.rs")]
+mod socket;
+mod tasks;
+mod tools;
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use midcall_host::{Host, Profile};
+use serde::{Deserialize, Serialize};
+
+pub use self::relay::relay;
+
+/// What one client asks of the gateway.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Options {
+    /// How long a call waits for the person before it returns a handle.
+    pub patience: Duration,
+    /// How long a handle or a task lasts after the client last asked for it.
+    pub keep: Duration,
+}
+
+impl Default for Options {
+    /// Many clients give up on a call after 60 s, whatever progress it reports.
+    fn default() -> Self {
+        Self { patience: Duration::from_secs(45), keep: Duration::from_secs(60 * 60) }
+    }
+}
+
+const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(200);
+
+/// Listens on the profile's socket for as long as the runtime lives. A failure is reported to the host.
+pub fn serve(host: Host, profile: &Profile) {
+    let (lock, mut listener) = match listen(profile) {
+        Ok(listening) => listening,
+        Err(error) => return host.report_gateway_problem(format!("Other apps cannot connect: {error}.")),
+    };
+    launch::remember_desktop(profile);
+    let directory = directory::follow(&host, profile);
+    tokio::spawn(async move {
+        let _lock = lock;
+        loop {
+            match listener.accept().await {
+                Ok(stream) => drop(tokio::spawn(session::run(host.clone(), directory.clone(), stream))),
+                Err(_) => tokio::time::sleep(AFTER_FAILED_ACCEPT).await,
+            }
+        }
+    });
+}
+
+/// The lock tells a socket in use from one that a killed app left behind.
+fn listen(profile: &Profile) -> io::Result<(File, socket::Listener)> {
+    let folder = run_folder(profile);
+    socket::make_private(&folder)?;
+    let lock = File::create(folder.join("gateway.lock"))?;
+    lock.try_lock().map_err(|_| io::Error::other("another Midcall is running on this profile"))?;
+    Ok((lock, socket::Listener::bind(profile)?))
+}
+
+fn run_folder(profile: &Profile) -> PathBuf {
+    profile.data_dir().join("run")
+}

@@ -1,0 +1,172 @@
+//! `midcall gateway`: carries a client's frames to the app and back, and outlasts the app.
+//!
+//! Frames pass as bytes. The relay only notes which requests are open, so that it can fail them if the app goes away,
+//! and how the session began, so that it can begin it again.
+
+use std::io;
+
+use midcall_host::Profile;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
+
+use crate::frames::{self, INTERNAL_ERROR, Line, Lines, PARSE_ERROR, error, response};
+use crate::{Options, launch, socket};
+
+const APP_LEFT: &str =
+    "Midcall closed before this finished, so it may or may not have run. The next request starts Midcall again.";
+/// The id of the `initialize` that the relay repeats, whose reply the client must not see.
+const OWN_ID: &str = "midcall/initialize";
+
+#[derive(Deserialize)]
+pub(crate) struct Envelope {
+    pub(crate) id: Option<Value>,
+    method: Option<String>,
+}
+
+impl Envelope {
+    pub(crate) fn of(line: &[u8]) -> Option<Self> {
+        line.trim_ascii_start().starts_with(b"{").then(|| serde_json::from_slice(line).ok())?
+    }
+}
+
+struct App {
+    lines: Lines<ReadHalf<socket::Stream>>,
+    writer: WriteHalf<socket::Stream>,
+}
+
+struct Relay<'a, W> {
+    profile: &'a Profile,
+    options: Options,
+    output: W,
+    app: Option<App>,
+    open: Vec<Value>,
+    initialize: Option<Value>,
+    /// Each `subscriptions/listen` by id, and whether the client has had its acknowledgement.
+    listens: Vec<(Value, Vec<u8>, bool)>,
+}
+
+/// Returns when `input` ends.
+pub async fn relay(
+    profile: &Profile,
+    options: Options,
+    input: impl AsyncRead + Unpin,
+    output: impl AsyncWrite + Unpin,
+) -> io::Result<()> {
+    let mut client = Lines::from_client(input);
+    let mut relay =
+        Relay { profile, options, output, app: None, open: Vec::new(), initialize: None, listens: Vec::new() };
+    loop {
+        let from_app = async {
+            match &mut relay.app {
+                Some(app) => app.lines.next().await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            // The app goes first, so that a request is not sent to one that has already left.
+            biased;
+            line = from_app => match line {
+                Some(Line::Whole(line)) if line.ends_with(b"\n") => relay.pass_to_client(line).await?,
+                _ => relay.lose_app().await?,
+            },
+            line = client.next() => match line {
+                Some(Line::Whole(line)) => relay.pass_to_app(line).await?,
+                Some(Line::TooLarge) => relay.reply(&Value::Null, Err(frames::too_large())).await?,
+                None => return Ok(()),
+            },
+        }
+    }
+}
+
+impl<W: AsyncWrite + Unpin> Relay<'_, W> {
+    async fn reply(&mut self, id: &Value, reply: frames::Reply) -> io::Result<()> {
+        frames::write(&mut self.output, &response(id, reply)).await
+    }
+
+    async fn pass_to_client(&mut self, line: Vec<u8>) -> io::Result<()> {
+        let Some(envelope) = Envelope::of(&line) else { return Ok(()) };
+        match (envelope.id, envelope.method.as_deref()) {
+            (Some(id), _) if id == OWN_ID => return Ok(()),
+            (Some(id), _) => self.close(&id),
+            (None, Some("notifications/subscriptions/acknowledged")) => {
+                let id = &params(&line)["_meta"]["io.modelcontextprotocol/subscriptionId"];
+                let listen = self.listens.iter_mut().find(|(listen, ..)| listen == id);
+                if listen.is_some_and(|(.., acknowledged)| std::mem::replace(acknowledged, true)) {
+                    return Ok(());
+                }
+            }
+            (None, _) => {}
+        }
+        frames::write_line(&mut self.output, line).await
+    }
+
+    async fn pass_to_app(&mut self, line: Vec<u8>) -> io::Result<()> {
+        let Some(Envelope { id, method }) = Envelope::of(&line) else {
+            return self.reply(&Value::Null, Err(error(PARSE_ERROR, "The message is not a JSON object."))).await;
+        };
+        match (id, method.as_deref()) {
+            // A ping must not bring back an app that the user quit.
+            (Some(id), Some("ping")) if self.app.is_none() => return self.reply(&id, Ok(json!({}))).await,
+            (Some(id), Some(method)) => {
+                if self.app.is_none()
+                    && let Err(cause) = self.connect().await
+                {
+                    let message = format!("Midcall is not running, and {cause}. Open Midcall and try again.");
+                    return self.reply(&id, Err(error(INTERNAL_ERROR, message))).await;
+                }
+                match method {
+                    "subscriptions/listen" => self.listens.push((id, line.clone(), false)),
+                    "initialize" => {
+                        self.initialize = Some(params(&line));
+                        self.open.push(id);
+                    }
+                    _ => self.open.push(id),
+                }
+            }
+            (None, Some("notifications/cancelled")) => self.close(&params(&line)["requestId"]),
+            _ => {}
+        }
+        if let Some(app) = &mut self.app
+            && frames::write_line(&mut app.writer, line).await.is_err()
+        {
+            self.lose_app().await?;
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, id: &Value) {
+        self.open.retain(|open| open != id);
+        self.listens.retain(|(listen, ..)| listen != id);
+    }
+
+    async fn connect(&mut self) -> Result<(), String> {
+        let (reader, mut writer) = tokio::io::split(launch::connect(self.profile).await?);
+        let options = frames::notification(frames::OPTIONS, json!(self.options));
+        let initialize = self
+            .initialize
+            .iter()
+            .map(|params| json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "initialize", "params": params }));
+        let opening = [options].into_iter().chain(initialize).map(|frame| frame.to_string().into_bytes());
+        for line in opening.chain(self.listens.iter().map(|(_, line, _)| line.clone())).collect::<Vec<_>>() {
+            frames::write_line(&mut writer, line).await.map_err(|error| format!("it closed again ({error})"))?;
+        }
+        self.app = Some(App { lines: Lines::from_app(reader), writer });
+        Ok(())
+    }
+
+    async fn lose_app(&mut self) -> io::Result<()> {
+        self.app = None;
+        for id in std::mem::take(&mut self.open) {
+            self.reply(&id, Err(error(INTERNAL_ERROR, APP_LEFT))).await?;
+        }
+        Ok(())
+    }
+}
+
+fn params(line: &[u8]) -> Value {
+    serde_json::from_slice::<Value>(line)
+        .ok()
+        .and_then(|mut frame| frame.get_mut("params").map(Value::take))
+        .unwrap_or_default()
+}

@@ -1,0 +1,10 @@
+//! Clients of both eras, through the relay and the socket, to a real host and its servers.
+#![allow(clippy::unwrap_used, reason = "a failed step should fail the test")]
+
+mod client;
+mod passing;
+mod review;
+#[allow(dead_code, reason = "the host's tests use the rest")]
+#[path = "../../../host/tests/host/support.rs"]
+mod support;
+mod waiting;

@@ -1,0 +1,100 @@
+//! Calls that stop for the person first.
+
+use midcall_form::{Control, Draft, Input};
+use midcall_host::api::*;
+use serde_json::{Value, json};
+
+use crate::client::*;
+use crate::support::*;
+
+fn edits(edits: &[(usize, Input)]) -> Answer {
+    Answer::Submit { draft: Draft::from(edits.to_vec()) }
+}
+
+fn typed(text: &str) -> Input {
+    Input::Text { text: text.into() }
+}
+
+fn proposed() -> Value {
+    json!({ "priority": "3", "body": "One\r\nTwo ", "repo": "", "unlisted": [null], "title": "Crash" })
+}
+
+#[tokio::test]
+async fn a_destructive_tool_is_reviewed_and_untouched_arguments_pass_exactly() {
+    let mut app = app_with(ERAS[1], json!({}));
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    let id = client.start("s__file_issue", proposed()).await;
+    let question = app.question().await;
+    let QuestionBody::Review { form, leading, .. } = &question.body else { panic!("{question:?}") };
+    assert_eq!((form.fields.len(), *leading, app.frames_with("tools/call")), (5, 5, 0));
+    let priority = form.fields.iter().find(|field| field.name == "priority").unwrap();
+    assert_eq!((&priority.control, &priority.initial), (&Control::Json { placeholder: None }, &Some(typed("\"3\""))));
+
+    app.answer(question.id, edits(&[])).await.unwrap();
+    assert_eq!(client.reply(id).await["result"]["content"].as_array().unwrap().len(), 1);
+    assert_eq!(app.frames_with(&proposed().to_string()), 1);
+}
+
+#[tokio::test]
+async fn edits_are_validated_sent_and_told_to_the_model() {
+    let mut app = app_with(ERAS[0], json!({ "review": { "file_issue": [{ "title": "Say what broke" }, "body"] } }));
+    let mut client = Client::connect(&app, ERAS[1]).await;
+    let id = client.start("s__file_issue", json!({ "repo": "editor", "body": "One\r\nTwo", "title": "Crash" })).await;
+    let question = app.question().await;
+    let QuestionBody::Review { form, leading, .. } = &question.body else { panic!("{question:?}") };
+    assert_eq!(form.fields.iter().map(|field| &field.name).collect::<Vec<_>>(), ["title", "body", "repo", "priority"]);
+    assert_eq!((*leading, form.fields[0].description.as_deref()), (2, Some("Say what broke")));
+
+    let error = app.answer(question.id, edits(&[(3, typed("high"))])).await.unwrap_err();
+    assert_eq!(error.fields[0].field, "priority");
+    app.answer(question.id, edits(&[(1, typed("One\nThree")), (2, typed("")), (3, typed("2"))])).await.unwrap();
+    let reply = client.reply(id).await;
+    assert_eq!(
+        echoed(&reply)["args"].to_string(),
+        json!({ "body": "One\r\nThree", "title": "Crash", "priority": 2 }).to_string()
+    );
+    let note = reply["result"]["content"][1]["text"].as_str().unwrap();
+    assert!(note.ends_with("- repo: removed\n- body: now \"One\\r\\nThree\"\n- priority: now 2"), "{note}");
+}
+
+#[tokio::test]
+async fn declining_or_cancelling_blocks_the_call() {
+    let mut app = app_with(ERAS[1], json!({}));
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    for answer in [Answer::Decline, Answer::Cancel] {
+        let id = client.start("s__file_issue", proposed()).await;
+        let question = app.question().await;
+        app.answer(question.id, answer).await.unwrap();
+        let reply = client.reply(id).await;
+        assert!(reply["result"]["isError"] == true && text(&reply).contains("user declined"), "{reply}");
+    }
+    assert_eq!(app.frames_with("tools/call"), 0);
+}
+
+#[tokio::test]
+async fn settings_decide_which_tools_are_reviewed() {
+    let mut app = app_with(ERAS[1], json!({ "review": { "*": false } }));
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    assert_eq!(echoed(&client.call("s__file_issue", json!({})).await)["run"], 1);
+
+    let first = vec![MarkedArgument { name: "steps".into(), prompt: Some("How many?".into()) }];
+    let setting = ReviewSetting::Always { first };
+    app.send(Request::SetReview { server: "s".into(), tool: "slow".into(), setting: setting.clone() }).await;
+    let Reply::OpenGateway(settings) = app.send(Request::OpenGateway).await else { unreachable!() };
+    assert_eq!(settings.servers[0].tools.iter().find(|tool| tool.name == "slow").unwrap().setting, setting);
+    client.start("s__slow", json!({})).await;
+    assert!(matches!(app.question().await.body, QuestionBody::Review { leading: 1, .. }));
+    assert_eq!(
+        text_of(&app.run("slow", json!({ "steps": 1 })).await),
+        "finished",
+        "the person's own calls are not reviewed"
+    );
+}
+
+#[tokio::test]
+async fn a_review_key_that_cannot_be_read_fails_the_call() {
+    let app = app_with(ERAS[1], json!({ "review": { "file_issue": "yes" } }));
+    let reply = Client::connect(&app, ERAS[0]).await.call("s__file_issue", json!({})).await;
+    assert!(reply["result"]["isError"] == true && text(&reply).contains("review could not be shown"), "{reply}");
+    assert_eq!(app.frames_with("tools/call"), 0);
+}

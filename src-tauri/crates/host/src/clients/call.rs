@@ -1,0 +1,120 @@
+//! A call made for an outside client. It may run twice, if the person switches the server's era for it.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use super::{Caller, Client, Ended, Update, is_offered};
+use crate::Host;
+use crate::api::{Offer, Protocol, QuestionBody, Target};
+use crate::calls::{CallEnd, Finished, LiveCall};
+use crate::ending::Ending;
+use crate::questions::{Asker, Kind, Question};
+
+/// Dropping it stops the call and withdraws its questions.
+pub struct ClientCall {
+    host: Host,
+    caller: Arc<Caller>,
+    withdrawn: Ending<String>,
+}
+
+impl Client {
+    /// The updates end with [`Update::Ended`].
+    pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
+        let (sender, updates) = unbounded_channel();
+        let (host, caller, withdrawn) =
+            (self.host.clone(), Arc::new(Caller::new(&self.name, sender)), Ending::default());
+        let call = ClientCall { host: host.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
+        tokio::spawn(async move {
+            let ended = run(&host, &caller, &withdrawn, target, arguments).await;
+            caller.tell(Update::Ended(match caller.verdict.get() {
+                Some(verdict) => verdict.annotate(ended),
+                None => ended,
+            }));
+        });
+        (call, updates)
+    }
+}
+
+impl ClientCall {
+    /// Tells the person that the client was told to come back later.
+    pub fn move_on(&self) {
+        if self.caller.move_on() {
+            self.host.questions.refresh_clients();
+        }
+    }
+
+    /// `what` completes a sentence about the client, such as "cancelled the call".
+    pub fn withdraw(&self, what: &str) {
+        self.withdrawn.end(format!("{} {what}.", self.caller.view().name));
+    }
+}
+
+impl Drop for ClientCall {
+    fn drop(&mut self) {
+        self.withdraw("disconnected");
+    }
+}
+
+async fn run(
+    host: &Host,
+    caller: &Arc<Caller>,
+    withdrawn: &Ending<String>,
+    target: Target,
+    arguments: Map<String, Value>,
+) -> Ended {
+    let (call, first) = attempt(host, caller, withdrawn, &target, arguments).await?;
+    let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
+    let agrees = ask_to_switch(host, &target, &call, to, withdrawn).await;
+    if !agrees || !host.calls.take_offer(call.id) {
+        return first.ended;
+    }
+    host.switch_protocol(&target.server, to).await.map_err(|error| error.message)?;
+    attempt(host, caller, withdrawn, &target, first.arguments).await?.1.ended
+}
+
+async fn attempt(
+    host: &Host,
+    caller: &Arc<Caller>,
+    withdrawn: &Ending<String>,
+    target: &Target,
+    arguments: Map<String, Value>,
+) -> Result<(Arc<LiveCall>, Finished), String> {
+    if let Some(reason) = withdrawn.reason() {
+        return Err(reason);
+    }
+    let server = host.servers.get(&target.server).ok().filter(|server| is_offered(&server.raw_entry()));
+    let server = server.ok_or_else(|| format!("Midcall no longer offers {}.", target.server))?;
+    let (call, work) = host.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
+    let stop = async {
+        call.ended.end(CallEnd::Failed(withdrawn.wait().await));
+        std::future::pending().await
+    };
+    let finished = tokio::select! {
+        biased;
+        never = stop => never,
+        finished = work => finished,
+    };
+    Ok((call, finished))
+}
+
+async fn ask_to_switch(
+    host: &Host,
+    target: &Target,
+    call: &Arc<LiveCall>,
+    to: Protocol,
+    withdrawn: &Ending<String>,
+) -> bool {
+    let message = format!("{} needs the other protocol version", target.name);
+    let question = Question::own(message, Kind::Own(QuestionBody::SwitchProtocol { to }));
+    let asker = Asker { server: target.server.clone(), calls: vec![call.clone()] };
+    let Ok(mut pending) = host.questions.ask(&asker, question, false) else { return false };
+    tokio::select! {
+        response = pending.response() => response.accepts(),
+        reason = withdrawn.wait() => {
+            pending.withdraw(reason);
+            false
+        }
+    }
+}

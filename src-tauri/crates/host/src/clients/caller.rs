@@ -1,0 +1,62 @@
+//! The outside client behind a call, as the call and its questions know it.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::review::Verdict;
+use crate::api::{Progress, QuestionClient};
+
+/// What a client may know of its call.
+#[derive(Debug, Clone)]
+pub enum Update {
+    Progress(Progress),
+    /// Whether the person is being asked. What they are asked stays here.
+    Asking(bool),
+    /// The MCP result, or why there is none.
+    Ended(Result<Value, CallError>),
+}
+
+#[derive(Debug, Clone)]
+pub struct CallError {
+    pub message: String,
+    /// The server's own JSON-RPC error object, if that is what ended the call.
+    pub rpc: Option<Value>,
+}
+
+impl From<String> for CallError {
+    fn from(message: String) -> Self {
+        Self { message, rpc: None }
+    }
+}
+
+pub(crate) type Ended = Result<Value, CallError>;
+
+pub(crate) struct Caller {
+    name: String,
+    moved_on: AtomicBool,
+    updates: UnboundedSender<Update>,
+    /// Set once, so that a call run again in the other era is not reviewed again.
+    pub(super) verdict: OnceLock<Verdict>,
+}
+
+impl Caller {
+    pub(super) fn new(name: &str, updates: UnboundedSender<Update>) -> Self {
+        Self { name: name.to_owned(), moved_on: AtomicBool::new(false), updates, verdict: OnceLock::new() }
+    }
+
+    pub(crate) fn tell(&self, update: Update) {
+        let _ = self.updates.send(update);
+    }
+
+    pub(crate) fn view(&self) -> QuestionClient {
+        QuestionClient { name: self.name.clone(), moved_on: self.moved_on.load(Ordering::Relaxed) }
+    }
+
+    /// True the first time.
+    pub(super) fn move_on(&self) -> bool {
+        !self.moved_on.swap(true, Ordering::Relaxed)
+    }
+}

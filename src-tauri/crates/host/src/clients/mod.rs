@@ -1,0 +1,124 @@
+//! What the gateway may do for an outside client: see the offered servers and call them.
+//!
+//! Nothing here reads or answers a question.
+
+mod call;
+mod caller;
+mod review;
+mod settings;
+
+use std::sync::Arc;
+
+use midcall_form::visible;
+use parking_lot::Mutex;
+use serde_json::Value;
+
+pub use self::call::ClientCall;
+pub use self::caller::{CallError, Update};
+pub(crate) use self::caller::{Caller, Ended};
+pub(crate) use self::review::review;
+use crate::Host;
+use crate::api::{ClientView, Event, ItemKind, ServerState};
+use crate::events::{Events, now};
+use crate::text::{digest, shorten};
+
+const LONGEST_NAME: usize = 60;
+
+#[derive(Default)]
+struct State {
+    last_id: u64,
+    connected: Vec<ClientView>,
+    problem: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Clients {
+    events: Events,
+    state: Arc<Mutex<State>>,
+}
+
+impl Clients {
+    pub(crate) fn new(events: Events) -> Self {
+        Self { events, state: Arc::default() }
+    }
+
+    pub(crate) fn snapshot(&self) -> Vec<ClientView> {
+        self.state.lock().connected.clone()
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state.lock();
+        let outcome = change(&mut state);
+        self.events.emit(Event::Clients { clients: state.connected.clone() });
+        outcome
+    }
+}
+
+/// Is listed as connected until it is dropped.
+pub struct Client {
+    host: Host,
+    id: u64,
+    name: String,
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.host.clients.change(|state| state.connected.retain(|client| client.id != self.id));
+    }
+}
+
+/// An enabled server whose entry has `"gateway": true`.
+pub struct Offered {
+    pub server: String,
+    /// Changes when the entry is pointed at another command or URL.
+    pub identity: String,
+    /// It has not failed, so its missing lists are on their way.
+    pub is_alive: bool,
+    lists: [Option<Vec<Value>>; 4],
+}
+
+impl Offered {
+    /// The items as the server listed them, or `None` before it has.
+    pub fn list(&self, kind: ItemKind) -> Option<&[Value]> {
+        self.lists[kind as usize].as_deref()
+    }
+}
+
+impl Host {
+    pub fn admit(&self, name: &str, version: Option<&str>, protocol: &str) -> Client {
+        let shown = |text: &str| visible(&shorten(text.trim(), LONGEST_NAME)).into_owned();
+        let name = Some(shown(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "An unnamed app".to_owned());
+        let id = self.clients.change(|state| {
+            state.last_id += 1;
+            let (id, version, protocol) = (state.last_id, version.map(shown), shown(protocol));
+            state.connected.push(ClientView { id, name: name.clone(), version, protocol, connected_at: now() });
+            id
+        });
+        Client { host: self.clone(), id, name }
+    }
+
+    pub fn offered(&self) -> Vec<Offered> {
+        let views = self.servers.snapshot().1.into_iter().filter(|view| view.state != ServerState::Disabled);
+        views
+            .filter_map(|view| {
+                let server = self.servers.get(&view.name).ok().filter(|server| is_offered(&server.raw_entry()))?;
+                Some(Offered {
+                    identity: digest(format!("{}\n{}", view.name, view.address)),
+                    is_alive: matches!(view.state, ServerState::Connecting | ServerState::Connected { .. }),
+                    lists: [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template]
+                        .map(|kind| server.listed(kind)),
+                    server: view.name,
+                })
+            })
+            .collect()
+    }
+
+    /// Shown in Settings, where the user would wonder why no client connects.
+    pub fn report_gateway_problem(&self, problem: String) {
+        self.clients.change(|state| state.problem = Some(problem));
+    }
+}
+
+fn is_offered(entry: &Value) -> bool {
+    entry["gateway"] == true
+}

@@ -1,0 +1,70 @@
+//! What Settings shows and changes about the gateway.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::is_offered;
+use crate::api::{GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting, ToolReview};
+use crate::config::review::{self, Reviews};
+use crate::servers::Server;
+use crate::{Host, Profile, Result};
+
+/// Clients start servers with few of the user's variables, and these choose the profile.
+const PROFILE_VARIABLES: [&str; 2] = ["XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+
+impl GatewayEntry {
+    pub(crate) fn of(profile: &Profile, own_program: &Path) -> Self {
+        let beside = own_program.with_file_name(format!("midcall{}", std::env::consts::EXE_SUFFIX));
+        let command = if beside.is_file() { Some(beside) } else { which::which("midcall").ok() };
+        let env = match profile.id() {
+            Some(_) => BTreeMap::from([("MIDCALL_HOME".to_owned(), profile.data_dir().display().to_string())]),
+            None => PROFILE_VARIABLES
+                .into_iter()
+                .filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?)))
+                .collect(),
+        };
+        let command = command.map_or_else(|| "midcall".to_owned(), |command| command.display().to_string());
+        Self { command, args: vec!["gateway".to_owned()], env }
+    }
+}
+
+impl Host {
+    pub(crate) fn gateway_entry(&self) -> GatewayEntry {
+        GatewayEntry::of(&self.profile, &self.own_program)
+    }
+
+    pub(crate) fn gateway_settings(&self) -> GatewaySettings {
+        let names = self.servers.snapshot().1.into_iter().map(|view| view.name);
+        let servers = names.filter_map(|name| Some(describe(&*self.servers.get(&name).ok()?, name))).collect();
+        GatewaySettings { entry: self.gateway_entry(), problem: self.clients.state.lock().problem.clone(), servers }
+    }
+
+    pub(crate) async fn offer_server(&self, name: String, offered: bool) -> Result<()> {
+        self.change_entry(name, move |entry| drop(entry.insert("gateway".to_owned(), json!(offered)))).await
+    }
+
+    pub(crate) async fn set_review(&self, server: String, tool: String, setting: ReviewSetting) -> Result<()> {
+        self.change_entry(server, move |entry| review::set(entry, &tool, &setting)).await
+    }
+}
+
+fn describe(server: &Server, name: String) -> OfferedServer {
+    let entry = server.raw_entry();
+    let (offered, reviews) = (is_offered(&entry), Reviews::of(&entry));
+    let listed = server.listed(ItemKind::Tool).filter(|_| offered).unwrap_or_default();
+    let tools = listed.iter().filter_map(|raw| {
+        let (reviews, tool) = (reviews.as_ref().ok()?, server.item(ItemKind::Tool, raw["name"].as_str()?)?);
+        let destructive = raw["annotations"]["destructiveHint"] == true;
+        Some(ToolReview {
+            name: tool.view.name.clone(),
+            title: tool.view.title.clone(),
+            destructive,
+            arguments: tool.form().model().fields.iter().map(|field| field.name.clone()).collect(),
+            setting: reviews.setting(&tool.view.name),
+            reviewed_by_default: reviews.default_plan(destructive).is_some(),
+        })
+    });
+    OfferedServer { name, offered, tools: tools.collect(), problem: reviews.err() }
+}
