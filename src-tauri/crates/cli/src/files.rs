@@ -27,6 +27,21 @@ pub(crate) fn read_request(path: &Path) -> Result<Value> {
     parse(&midcall_host::text::without_lone_surrogates(&read_text(path)?), &name(path))
 }
 
+/// Reads what is to be sent to a server, which must arrive as it was written.
+pub(crate) fn read_exact(path: &Path) -> Result<Value> {
+    let (text, name) = (read_text(path)?, name(path));
+    let value = parse(&text, &name)?;
+    check_exact(&text, &name)?;
+    Ok(value)
+}
+
+pub(crate) fn check_exact(json: &str, name: &str) -> Result<()> {
+    if midcall_form::rounds_an_integer(json) {
+        return Err(Failure::usage(format!("{name} has a whole number over 64 bits, which cannot be sent exactly.")));
+    }
+    Ok(())
+}
+
 fn read_text(path: &Path) -> Result<String> {
     let name = name(path);
     let bytes = if is_stdin(path) {

@@ -39,7 +39,7 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
 
 fn read_arguments(text: &str) -> Result<Map<String, Value>> {
     match serde_json::from_str(text) {
-        Ok(Value::Object(arguments)) => Ok(arguments),
+        Ok(Value::Object(arguments)) => crate::files::check_exact(text, "--args").map(|()| arguments),
         Ok(_) => Err(Failure::usage(r#"--args must be a JSON object, such as '{"city": "Kyoto"}'."#)),
         Err(error) => Err(Failure::usage(format!("--args is not valid JSON: {error}."))),
     }

@@ -21,7 +21,7 @@ pub(super) struct Script(VecDeque<Scripted>);
 impl Script {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let name = files::name(path);
-        let Value::Array(entries) = files::read_json(path)? else {
+        let Value::Array(entries) = files::read_exact(path)? else {
             return Err(Failure::usage(format!("{name} must hold a JSON array of answers, such as [{EXAMPLE}].")));
         };
         let numbered = |(index, entry): (usize, Value)| {

@@ -10,6 +10,7 @@ use crate::json::{MAX_DEPTH, is_too_deep, plain};
 use crate::options::Options;
 
 pub(crate) use date::{DATE_EXAMPLE, DATE_TIME_EXAMPLE};
+pub use number::rounds_an_integer;
 
 pub(crate) const PICK_AN_OPTION: &str = "Pick one of the options";
 

@@ -57,12 +57,24 @@ pub(super) fn canonical(text: &str) -> Option<Value> {
 
 /// Valid JSON can hold numbers that parsing rounds.
 pub(super) fn check_exact_in_json(json: &str) -> Result<(), &'static str> {
+    if any_is_rounded(json, |_| true) {
+        Err("A number in here cannot be sent exactly: use fewer digits")
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether parsing this JSON would round a whole number. Programs print spare digits of a fraction, but never of these.
+pub fn rounds_an_integer(json: &str) -> bool {
+    any_is_rounded(json, |number| !number.contains(['.', 'e', 'E']))
+}
+
+fn any_is_rounded(json: &str, counts: impl Fn(&str) -> bool) -> bool {
     let unescaped = json.replace("\\\\", "").replace("\\\"", "");
     let outside_strings = unescaped.split('"').step_by(2);
     let mut words =
         outside_strings.flat_map(|part| part.split(|next: char| next.is_whitespace() || "{}[]:,".contains(next)));
-    let is_rounded = |word: &str| Decimal::read(word, '.').is_some_and(|number| number.exact().is_none());
-    if words.any(is_rounded) { Err("A number in here cannot be sent exactly: use fewer digits") } else { Ok(()) }
+    words.any(|word| counts(word) && Decimal::read(word, '.').is_some_and(|number| number.exact().is_none()))
 }
 
 /// `digits` × 10^`exponent`, with no zero at either end of `digits`.
