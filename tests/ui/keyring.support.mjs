@@ -1,7 +1,8 @@
 // A real GNOME Keyring on a session bus of its own, with a scratch home. Nothing here can reach the user's.
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -61,9 +62,10 @@ export async function startKeyring({ running = true } = {}) {
     /** Every request then waits, as it does while an unlock prompt is open. */
     freeze: () => daemon.kill("SIGSTOP"),
     thaw: () => daemon.kill("SIGCONT"),
-    /** Every value in the keyring, sorted. */
-    values() {
-      const found = run("secret-tool", "search", "--all", "xdg:schema", "org.freedesktop.Secret.Generic");
+    /** Every value of the profile in `home`, sorted. */
+    valuesOf(home) {
+      const id = createHash("sha256").update(realpathSync(home)).digest("hex").slice(0, 12);
+      const found = run("secret-tool", "search", "--all", "service", `midcall-${id}`);
       return [...found.matchAll(/^secret = (.*)$/gm)].map(([, value]) => value).sort();
     },
   };

@@ -28,7 +28,7 @@ async function openSettings({ running, ...options } = {}) {
   }
   return {
     ...app,
-    keyring,
+    keyring: { ...keyring, values: () => keyring.valuesOf(home) },
     button,
     field,
     row,
@@ -55,7 +55,7 @@ async function openSettings({ running, ...options } = {}) {
       const id = await app.startTool(server, "environment", { name: "API_KEY" });
       const state = async () => (await app.snapshot()).calls.find((call) => call.id === id).state;
       await expect.poll(state).toMatchObject({ type: "done" });
-      return JSON.parse((await state()).result.raw.content[0].text).value;
+      return JSON.parse((await state()).result.blocks[0].text).value;
     },
   };
 }

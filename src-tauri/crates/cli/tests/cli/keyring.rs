@@ -51,13 +51,22 @@ impl Keyring {
 
     /// Starts the daemon unlocked, with what it held before. One that runs is stopped first.
     pub(crate) fn start(&mut self) {
+        self.start_with(Some("password"));
+    }
+
+    /// Starts the daemon as after a login that did not unlock it.
+    pub(crate) fn start_locked(&mut self) {
+        self.start_with(None);
+    }
+
+    fn start_with(&mut self, password: Option<&str>) {
         self.stop();
         let mut command = self.command("gnome-keyring-daemon");
-        command.args(["--foreground", "--unlock", "--components=secrets"]).stdin(Stdio::piped());
+        command.args(["--foreground", "--components=secrets"]).args(password.map(|_| "--unlock")).stdin(Stdio::piped());
         let mut daemon = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("install gnome-keyring");
-        daemon.stdin.take().unwrap().write_all(b"password").unwrap();
+        daemon.stdin.take().unwrap().write_all(password.unwrap_or_default().as_bytes()).unwrap();
         self.daemon = Some(Owned(daemon));
-        eventually(|| (self.is_locked() == Some(false)).then_some(())).expect("the keyring did not start");
+        eventually(|| (self.is_locked() == Some(password.is_none())).then_some(())).expect("the keyring did not start");
     }
 
     pub(crate) fn stop(&mut self) {

@@ -141,6 +141,8 @@ fn a_missing_or_locked_keyring_is_named_and_is_no_missing_secret() {
     set(&home, "key", TOKEN, 0);
     keyring.lock();
     refuses("The keyring is locked");
+    keyring.start_locked();
+    refuses("The keyring is locked");
     keyring.start();
     assert_eq!(key_seen_by_server(&home), TOKEN);
 }

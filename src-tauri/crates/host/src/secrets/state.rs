@@ -28,12 +28,10 @@ pub(super) struct State {
 impl State {
     /// Ends the first job.
     pub(super) fn finish(&mut self, task: &Task, outcome: Outcome) {
-        let is_catching_up = matches!(task, Task::CatchUp);
         match &outcome {
-            Err(error) if is_catching_up || !matches!(error, KeyringError::Unreadable { .. }) => {
-                return self.refuse_all(error);
-            }
-            _ if is_catching_up => {
+            Err(KeyringError::Unreadable { .. }) if matches!(task, Task::Read(_)) => {}
+            Err(error) => return self.refuse_all(error),
+            _ if matches!(task, Task::CatchUp) => {
                 self.unread.clear();
                 self.trouble = None;
             }
