@@ -1,12 +1,13 @@
 // One field: its label, limits, control and messages.
 
 import { ShieldAlert } from "lucide-react";
-import { type FocusEvent, type ReactElement, useCallback, useId, useRef, useSyncExternalStore } from "react";
+import { type FocusEvent, type ReactElement, use, useCallback, useId, useRef, useSyncExternalStore } from "react";
 import type { Control, Input } from "../api/types";
 import { AnyControl } from "./controls/AnyControl";
 import { emptyInput } from "./controls/control";
 import { afterClick, focusControl } from "./events";
 import type { FormState } from "./FormState";
+import { isEdit, ProposalContext, proposedInput } from "./proposal";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
 function needsClearButton(control: Control, input: Input | undefined): boolean {
@@ -23,6 +24,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const root = useRef<HTMLDivElement>(null);
   const watch = useCallback((listener: () => void) => state.watch(index, listener), [state, index]);
   const { input, error, note } = useSyncExternalStore(watch, () => state.view(index));
+  const inReview = use(ProposalContext);
   const field = state.fields[index];
   if (!field) return null;
 
@@ -30,7 +32,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const isCheckbox = control.type === "boolean";
   const saysNo = !required && input?.type === "boolean" && input.value === false;
   const hint = [!required && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
-  const warnsOfSecret = state.ref.type === "question" && holdsSecret(control);
+  const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
   const describedBy = Object.entries({ error, hint, description, note, warnsOfSecret })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
     .join(" ");
@@ -49,6 +51,11 @@ export function FormField({ state, index }: { state: FormState; index: number })
     state.edit(index, emptyInput(control));
   }
 
+  const undo = (): void => {
+    focusControl(root.current);
+    state.undo(index, proposedInput(field));
+  };
+
   const head = (
     <div className="field-head">
       <div className="field-title">
@@ -58,6 +65,14 @@ export function FormField({ state, index }: { state: FormState; index: number })
         {hint && (
           <span id={`${id}hint`} className="field-hint">
             {hint}
+          </span>
+        )}
+        {inReview && isEdit(field, input) && (
+          <span className="field-hint">
+            {hint && " · "}edited ·{" "}
+            <button type="button" className="field-undo" aria-label={`Undo the edit of ${label}`} onClick={undo}>
+              Undo
+            </button>
           </span>
         )}
       </div>

@@ -104,6 +104,15 @@ export class FormState {
     void this.#check(index, slot);
   }
 
+  /** Takes back every edit of a field. The host keeps no "untouched", so it is sent the first input again. */
+  undo(index: number, first: Input): void {
+    const slot = this.#slot(index);
+    slot.touched = false;
+    slot.revealed = false;
+    this.#show(slot, { input: first, error: null });
+    void this.#check(index, slot);
+  }
+
   /** Focus left the field. Merely passing through one is no mistake, so only a touched field shows its error. */
   leave(index: number): void {
     const slot = this.#slot(index);

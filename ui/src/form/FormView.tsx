@@ -58,13 +58,15 @@ const Chunk = memo(function Chunk({ state, rows }: { state: FormState; rows: Row
 
 interface FormViewProps {
   state: FormState;
+  /** How many of the first fields to draw. All, by default. */
+  count?: number;
   onSubmit: () => void;
   autoFocus?: boolean;
 }
 
-function Fields({ state, onSubmit, autoFocus = false }: FormViewProps): ReactElement {
+function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): ReactElement {
   const root = useRef<HTMLDivElement>(null);
-  const chunks = useMemo(() => layOut(state.fields), [state]);
+  const chunks = useMemo(() => layOut(state.fields.slice(0, count)), [state, count]);
   const rejection = useSyncExternalStore(state.watchRejection, state.rejection);
   const focusedRejection = useRef(rejection);
   const firstError = rejection === focusedRejection.current ? null : (rejection?.firstField ?? null);

@@ -7,6 +7,7 @@ import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
+import { PanelConsent, PanelQuestion } from "../panel/PanelQuestion";
 import { isTyping } from "./busy";
 import { putOffQuestions, showQuestion, useNextQuestion } from "./dialogState";
 import { FormQuestion } from "./FormQuestion";
@@ -15,14 +16,25 @@ import { LinkQuestion } from "./LinkQuestion";
 import { MissingPanelQuestion } from "./MissingPanelQuestion";
 import { MESSAGE_ID, TITLE_ID } from "./QuestionFrame";
 import { Rail } from "./Rail";
+import { ReviewQuestion } from "./ReviewQuestion";
+import { SignInQuestion } from "./SignInQuestion";
+import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
 import { useLostQuestion } from "./useLostQuestion";
 import "./QuestionDialog.css";
 
 function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): ReactElement {
-  const { body } = props.question;
+  const { body, panel } = props.question;
+  if (panel?.type === "ready") return <PanelQuestion key={panel.revision} {...props} panel={panel} />;
+  if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
   switch (body.type) {
     case "form":
       return <FormQuestion {...props} body={body} />;
+    case "review":
+      return <ReviewQuestion {...props} body={body} />;
+    case "switchProtocol":
+      return <SwitchProtocolQuestion {...props} body={body} />;
+    case "signIn":
+      return <SignInQuestion {...props} body={body} />;
     case "link":
       return <LinkQuestion {...props} body={body} />;
     case "missingPanel":
@@ -36,7 +48,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   const hasRail = questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
-  const guard = useGuard(`${question.id} ${question.body.type === "link" && question.body.opened}`);
+  const guard = useGuard(`${question.id} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`);
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
   const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
   if (placed.id !== question.id) setPlaced({ id: question.id, waiting: questions.length });

@@ -7,9 +7,11 @@ import { Notice } from "../components/Notice";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
 import { hasCommandKey, isComposing } from "../form/events";
+import { PanelNote } from "../panel/PanelNote";
 import { putOffQuestions } from "./dialogState";
 import { GuardContext } from "./guard";
 import { Message } from "./Message";
+import { OwnHeader, type OwnHeading } from "./OwnHeader";
 import type { Answering } from "./useAnswer";
 
 export const TITLE_ID = "question-title";
@@ -29,10 +31,38 @@ export function AnswerButton({ onClick, ...rest }: ButtonProps): ReactElement {
   return <Button aria-disabled={guarded || undefined} onClick={guarded ? undefined : onClick} {...rest} />;
 }
 
+function ServerHeader({ question, asks }: { question: QuestionView; asks: string }): ReactElement {
+  const { server, tool, client } = question;
+  return (
+    <div className="question-header">
+      <ServerAvatar name={server} />
+      <h2 id={TITLE_ID}>
+        <span className="question-asker">
+          <ServerName name={server} className="question-server" /> {asks}
+        </span>{" "}
+        {(tool || client) && (
+          <span className="question-tool">
+            {tool && (
+              <span className="truncate">
+                while running <ServerName name={tool} />
+              </span>
+            )}{" "}
+            {client && (
+              <span className="question-client truncate">
+                for <ServerName name={client.name} />
+              </span>
+            )}
+          </span>
+        )}
+      </h2>
+    </div>
+  );
+}
+
 interface QuestionFrameProps {
   question: QuestionView;
-  /** Follows the server's name in the header. */
-  asks: string;
+  /** Follows the server's name in the header. Midcall's own questions give a heading instead. */
+  asks: string | OwnHeading;
   answering: Answering;
   /** Focuses the body, for a question with no field to focus. No button gets focus, so no stray key answers. */
   focusBody: boolean;
@@ -41,6 +71,8 @@ interface QuestionFrameProps {
   /** What Ctrl+Enter does. */
   onAccept?: () => void;
   canDecline?: boolean;
+  /** Without Cancel, Escape means Later. */
+  canCancel?: boolean;
   /** The buttons that accept. */
   actions?: ReactNode;
   children?: ReactNode;
@@ -48,6 +80,7 @@ interface QuestionFrameProps {
 
 export function QuestionFrame(props: QuestionFrameProps): ReactElement {
   const { question, asks, answering, focusBody, hasProgress, onAccept, canDecline = true, actions, children } = props;
+  const { canCancel = true } = props;
   const guard = use(GuardContext);
   const body = useRef<HTMLDivElement>(null);
 
@@ -67,7 +100,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
       if (accepts || event.key === "Escape") event.preventDefault();
       if (event.repeat) return;
       if (accepts && !guard.answers) onAccept?.();
-      if (event.key === "Escape") (hasProgress?.() ? putOffQuestions : cancel)();
+      if (event.key === "Escape") (!canCancel || hasProgress?.() ? putOffQuestions : cancel)();
     }
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);
@@ -75,19 +108,11 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
 
   return (
     <>
-      <div className="question-header">
-        <ServerAvatar name={question.server} />
-        <h2 id={TITLE_ID}>
-          <span className="question-asker">
-            <ServerName name={question.server} className="question-server" /> {asks}
-          </span>{" "}
-          {question.tool && (
-            <span className="question-tool truncate">
-              while running <ServerName name={question.tool} />
-            </span>
-          )}
-        </h2>
-      </div>
+      {typeof asks === "string" ? (
+        <ServerHeader question={question} asks={asks} />
+      ) : (
+        <OwnHeader {...asks} titleId={TITLE_ID} detailId={MESSAGE_ID} />
+      )}
       <div ref={body} className="question-body" tabIndex={focusBody ? 0 : -1}>
         {question.undelivered && (
           <Notice tone="error">
@@ -95,7 +120,8 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
             {question.undelivered}
           </Notice>
         )}
-        <Message id={MESSAGE_ID} text={question.message} />
+        {typeof asks === "string" && <Message id={MESSAGE_ID} text={question.message} />}
+        <PanelNote question={question} />
         {children}
       </div>
       {answering.failure && (
@@ -103,13 +129,22 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
           {answering.failure}
         </Notice>
       )}
+      <div className="question-moved-on" aria-live="polite">
+        {question.client?.movedOn && (
+          <p>
+            <ServerName name={question.client.name} /> has moved on. Submitting still takes effect.
+          </p>
+        )}
+      </div>
       <div className="question-footer">
         <Button variant="quiet" className="question-later" onClick={putOffQuestions}>
           Later
         </Button>
-        <Button variant="quiet" aria-disabled={guard.cancel || undefined} onClick={cancel}>
-          Cancel
-        </Button>
+        {canCancel && (
+          <Button variant="quiet" aria-disabled={guard.cancel || undefined} onClick={cancel}>
+            Cancel
+          </Button>
+        )}
         {canDecline && <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>}
         {actions}
       </div>

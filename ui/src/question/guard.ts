@@ -1,8 +1,8 @@
 // Keeps a click or a key that was meant for something else from answering a question unread.
 
-import { createContext, useEffect, useMemo, useState } from "react";
+import { createContext, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 
-const GUARD_MS = 400;
+export const GUARD_MS = 400;
 
 export interface Guard {
   /** The buttons that answer do nothing yet. */
@@ -19,8 +19,18 @@ export function noteAnswer(): void {
   answeredAt = performance.now();
 }
 
-/** Up for a moment each time `subject` changes. */
-export function useGuard(subject: string): Guard {
+let appearances = 0;
+
+document.addEventListener("visibilitychange", () => appearances++);
+
+function watchAppearances(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
+/** Up for a moment each time `shown` changes, and when the window appears, perhaps under a click meant for another. */
+export function useGuard(shown: string): Guard {
+  const subject = `${shown} ${useSyncExternalStore(watchAppearances, () => appearances)}`;
   const [guard, setGuard] = useState({ subject: "", answers: true, cancel: true });
   if (guard.subject !== subject) {
     setGuard({ subject, answers: true, cancel: performance.now() - answeredAt < GUARD_MS });

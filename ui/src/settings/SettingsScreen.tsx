@@ -1,4 +1,6 @@
 import type { ReactElement } from "react";
+import { AgentsSection } from "./agents/AgentsSection";
+import { PanelsSection } from "./panels/PanelsSection";
 import { ServersSection } from "./servers/ServersSection";
 import "./Settings.css";
 
@@ -8,6 +10,8 @@ export function SettingsScreen(): ReactElement {
     <div className="settings">
       <h1>Settings</h1>
       <ServersSection />
+      <AgentsSection />
+      <PanelsSection />
     </div>
   );
 }

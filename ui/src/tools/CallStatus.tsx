@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, CircleSlash, MessageCircleQuestion } from "lucide-react";
 import type { ReactElement } from "react";
 import type { CallState, CallView, Progress } from "../api/types";
+import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import { useNow } from "../components/useNow";
 
@@ -43,6 +44,12 @@ export function CallStatus({ call }: { call: CallView }): ReactElement {
       </span>
       <span className="call-time truncate small muted">
         {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
+        {call.client !== null && (
+          <>
+            {" "}
+            · called by <ServerName name={call.client} />
+          </>
+        )}
       </span>
     </>
   );

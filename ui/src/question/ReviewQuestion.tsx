@@ -1,0 +1,87 @@
+// An outside client's call, stopped at a form that holds what its model wrote.
+
+import { type ReactElement, use, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useHost } from "../api/store";
+import type { Draft } from "../api/types";
+import { ServerName } from "../components/ServerName";
+import { focusControl } from "../form/events";
+import { FormView } from "../form/FormView";
+import { isEdit, ProposalContext } from "../form/proposal";
+import { type FormState, useFormState } from "../form/useFormState";
+import { AlsoSent, fitsSummary } from "./AlsoSent";
+import { GuardContext } from "./guard";
+import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { useAnswer } from "./useAnswer";
+import "./ReviewQuestion.css";
+
+function edits(state: FormState): Draft {
+  return state.draft().filter(([index, input]) => state.fields[index] && isEdit(state.fields[index], input));
+}
+
+/** Whether the fields after the first `leading` hold something that a summary would hide. */
+function needsUnfolding(state: FormState, leading: number): boolean {
+  return (
+    Boolean(state.rejection()?.messages.length) ||
+    edits(state).some(([index]) => index >= leading) ||
+    state.fields.some((field, index) => index >= leading && (state.view(index).error !== null || !fitsSummary(field)))
+  );
+}
+
+export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"review">): ReactElement {
+  const { leading } = body;
+  const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
+  const answering = useAnswer(question.id, (errors) => state.showErrors(errors));
+  // The name, since a title is the server's to choose and need not be unique.
+  const tool = useHost((host) => host.calls.find((call) => call.id === question.call)?.target.name);
+  const guard = use(GuardContext);
+  const root = useRef<HTMLDivElement>(null);
+  const [unfolded, setUnfolded] = useState<"asked" | "needed" | null>(null);
+  useSyncExternalStore(state.watchRejection, state.rejection);
+  if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
+  const shown = unfolded ? state.fields.length : leading;
+
+  // The button that had the focus is gone.
+  useEffect(() => {
+    if (unfolded !== "asked") return;
+    const field = root.current?.querySelector(`[data-field="${leading}"]`);
+    focusControl(field);
+    field?.scrollIntoView({ block: "nearest" });
+  }, [unfolded, leading]);
+
+  function run(): void {
+    if (!guard.answers) answering.send({ type: "submit", draft: edits(state) });
+  }
+
+  const detail = (
+    <>
+      <ServerName name={question.client?.name ?? "An app"} /> wants to run{" "}
+      <ServerName name={tool ?? question.tool ?? "a tool"} className="question-label" /> on{" "}
+      <ServerName name={question.server} className="question-server" />
+    </>
+  );
+  return (
+    <QuestionFrame
+      question={question}
+      asks={{ title: "review this call", detail }}
+      answering={answering}
+      focusBody={takesFocus && leading === 0}
+      canCancel={false}
+      onAccept={run}
+      actions={
+        <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={run}>
+          Run
+        </AnswerButton>
+      }
+    >
+      <div ref={root} className="review">
+        {shown === 0 && <p className="muted">This call has no arguments.</p>}
+        <ProposalContext value={true}>
+          <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus} />
+        </ProposalContext>
+        {shown < state.fields.length && (
+          <AlsoSent fields={state.fields.slice(shown)} onChange={() => setUnfolded("asked")} />
+        )}
+      </div>
+    </QuestionFrame>
+  );
+}

@@ -1,0 +1,56 @@
+// The gateway: how an AI app connects, which ones have, and what they may use.
+
+import { type ReactElement, useId } from "react";
+import type { GatewayEntry } from "../../api/types";
+import { CopyButton } from "../../components/CopyButton";
+import { Notice } from "../../components/Notice";
+import { ConnectedClients } from "./ConnectedClients";
+import { OfferedServerRow } from "./OfferedServerRow";
+import { useGateway } from "./useGateway";
+import "./Agents.css";
+
+function EntryToPaste({ entry }: { entry: GatewayEntry }): ReactElement {
+  const whole = JSON.stringify({ mcpServers: { midcall: entry } }, null, 2);
+  const text = whole.replace(/"args": \[\s+(".*")\s+\]/, '"args": [$1]');
+  return (
+    <figure className="agents-entry" aria-label="The entry to paste">
+      <figcaption className="cluster small muted">
+        Paste this into the app's MCP settings, then restart the app.
+        <span className="push-end">
+          <CopyButton text={text} what="entry" />
+        </span>
+      </figcaption>
+      <pre className="code-box">{text}</pre>
+    </figure>
+  );
+}
+
+export function AgentsSection(): ReactElement {
+  const { settings, failure, change } = useGateway();
+  const heading = useId();
+  const offered = useId();
+  return (
+    <section className="agents stack" aria-labelledby={heading}>
+      <h2 id={heading}>Agents</h2>
+      <p className="muted">
+        Let an AI app use your servers through Midcall. Their questions appear here, and you can review a call before it
+        runs.
+      </p>
+      {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
+      {settings && <EntryToPaste entry={settings.entry} />}
+      <ConnectedClients />
+      <h3 id={offered} className="section-label">
+        Offered to apps
+      </h3>
+      {failure && <Notice tone="error">{failure}</Notice>}
+      {settings?.servers.length === 0 && <p className="small muted">Add a server above, and then offer it here.</p>}
+      {settings && settings.servers.length > 0 && (
+        <ul className="panel plain-list" aria-labelledby={offered}>
+          {settings.servers.map((server) => (
+            <OfferedServerRow key={server.name} server={server} onChange={change} />
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,32 @@
+import { type ReactElement, useId } from "react";
+import { useHost } from "../../api/store";
+import { ServerName } from "../../components/ServerName";
+
+const SINCE = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+
+export function ConnectedClients(): ReactElement {
+  const clients = useHost((host) => host.clients);
+  const heading = useId();
+  return (
+    <>
+      <h3 id={heading} className="section-label">
+        Apps using Midcall now
+      </h3>
+      {clients.length === 0 ? (
+        <p className="small muted">None. An app is listed here for as long as it runs with Midcall's entry.</p>
+      ) : (
+        <ul className="panel plain-list" aria-labelledby={heading}>
+          {clients.map(({ id, name, version, protocol, connectedAt }) => (
+            <li key={id} className="agents-row cluster">
+              <ServerName name={name} className="agents-name" />
+              {version && <ServerName name={version} className="small muted" />}
+              <span className="small muted push-end">
+                Protocol {protocol} · since {SINCE.format(connectedAt)}
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { type ReactElement, useState } from "react";
+import type { OfferedServer } from "../../api/types";
+import { Notice } from "../../components/Notice";
+import { Paged } from "../../components/Paged";
+import { ServerName, showInvisible } from "../../components/ServerName";
+import { isReviewed, ToolReviewRow } from "./ToolReviewRow";
+import type { Change } from "./useGateway";
+
+const TOOLS_PER_PAGE = 50;
+
+interface RowProps {
+  server: OfferedServer;
+  onChange: (change: Change) => void;
+}
+
+function Reviews({ server: { name, tools }, onChange }: RowProps): ReactElement {
+  const [open, setOpen] = useState(false);
+  if (tools.length === 0) return <p className="small muted">Its tools appear here once it has listed some.</p>;
+  return (
+    <details className="agents-reviews" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="small muted">
+        Review before running: {tools.filter(isReviewed).length} of {tools.length} {tools.length > 1 ? "tools" : "tool"}
+      </summary>
+      {open && (
+        <Paged items={tools} pageSize={TOOLS_PER_PAGE} noun="tools">
+          {(tool) => (
+            <ToolReviewRow
+              key={tool.name}
+              tool={tool}
+              onChange={(setting) => onChange({ type: "setReview", server: name, tool: tool.name, setting })}
+            />
+          )}
+        </Paged>
+      )}
+    </details>
+  );
+}
+
+export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
+  const { name, offered, problem } = server;
+  return (
+    <li className="agents-row">
+      <label className="agents-offer">
+        <ServerName name={name} className="agents-name truncate" />
+        <input
+          type="checkbox"
+          role="switch"
+          className="agents-switch"
+          aria-label={`Offer ${showInvisible(name)}`}
+          aria-checked={offered}
+          checked={offered}
+          onChange={(event) => onChange({ type: "offerServer", name, offered: event.target.checked })}
+        />
+      </label>
+      {problem && <Notice tone="error">{problem} Apps cannot run its tools until you mend that in mcp.json.</Notice>}
+      {offered && !problem && <Reviews server={server} onChange={onChange} />}
+    </li>
+  );
+}
