@@ -1,4 +1,4 @@
-// Makes the frame's page part of Midcall's dialog: its theme comes in, and its height and its errors go out.
+// Makes the frame's page part of Midcall's dialog: its theme and focus come in, and its height and its errors go out.
 
 import { notify } from "./channel";
 import type { Theme } from "./types";
@@ -23,6 +23,17 @@ export function reportSize(): void {
   const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
   if (height !== reportedHeight) notify("ui/notifications/size-changed", { height });
   reportedHeight = height;
+}
+
+/** Gives focus to `[data-autofocus]` whenever the frame has it and no element does, as after a change of step. */
+export function keepFocusPlaced(): void {
+  function place(): void {
+    if (!document.hasFocus() || document.activeElement !== document.body) return;
+    document.querySelector<HTMLElement>("[data-autofocus]:not(:disabled)")?.focus({ preventScroll: true });
+  }
+  // A click or Tab focuses the window first, and its own target next.
+  window.addEventListener("focus", () => setTimeout(place));
+  new MutationObserver(place).observe(document.body, { childList: true, subtree: true });
 }
 
 /** Returns the message that was sent. */

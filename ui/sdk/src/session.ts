@@ -2,7 +2,7 @@
 
 import { listen, notify, type Reply, request } from "./channel";
 import { enableForms } from "./forms";
-import { applyTheme, type HostContext, reportError, reportSize, reportUncaughtErrors } from "./page";
+import { applyTheme, type HostContext, keepFocusPlaced, reportError, reportSize, reportUncaughtErrors } from "./page";
 import type { FieldError, PanelProps, PickFileOptions, Schema } from "./types";
 
 /** What a panel may hand back, to keep its state when its props change. */
@@ -13,7 +13,9 @@ export interface Mounted<Props = PanelProps> {
 }
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement has to fit
-export type Mount<Props = PanelProps> = (root: HTMLElement, props: Props) => Mounted<Props> | void;
+type Outcome<Props> = Mounted<Props> | void;
+
+export type Mount<Props = PanelProps> = (root: HTMLElement, props: Props) => Outcome<Props> | Promise<Outcome<Props>>;
 
 interface Params {
   message?: string;
@@ -61,6 +63,7 @@ async function connect(): Promise<void> {
     return;
   }
   enableForms();
+  keepFocusPlaced();
   listen((method, params, reply) => {
     if (method === "elicitation/create") ask(params as Params, reply);
     else if (method === "ui/notifications/host-context-changed") changeContext(params as Partial<HostContext>);
@@ -129,6 +132,9 @@ function show(identity: string, params: Params, errors: FieldError[], reply: Rep
     },
   };
   shown = current;
+  function adopt(mounted: Outcome<PanelProps>): void {
+    current.mounted = mounted ?? undefined;
+  }
   try {
     previous?.root.remove();
     previous?.mounted?.unmount?.();
@@ -137,7 +143,9 @@ function show(identity: string, params: Params, errors: FieldError[], reply: Rep
     if (!mount)
       throw new Error(`The pack has no panel for "${handlerType}". It has: ${[...panels.keys()].join(", ")}.`);
     document.body.append(current.root);
-    current.mounted = mount(current.root, current.props) ?? undefined;
+    const mounting = mount(current.root, current.props);
+    if (mounting instanceof Promise) mounting.then(adopt, (error) => shown === current && fail(error));
+    else adopt(mounting);
   } catch (error) {
     fail(error);
   }

@@ -17,6 +17,7 @@ onElicit<{ paths: string[] }, Meta>("midcall-files:attach", (root, { schema, met
   const count = element("p", "muted count");
   const attach = element("button", "primary");
   pick.append(element("span", "muted", "The tool gets only the paths that you choose"));
+  pick.toggleAttribute("data-autofocus");
   problem.setAttribute("role", "alert");
   count.setAttribute("role", "status");
   root.append(element("div", "stack", pick, list, problem, element("div", "actions", count, attach)));

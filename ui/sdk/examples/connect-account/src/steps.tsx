@@ -18,14 +18,9 @@ interface StepProps {
   children: ReactNode;
 }
 
-/** Each step replaces the button that led to it, so focus has to be placed, unless it is outside the panel. */
-function takeFocus(form: HTMLFormElement | null): void {
-  if (document.hasFocus()) form?.querySelector<HTMLElement>("input:enabled, .primary")?.focus();
-}
-
 function Step({ heading, action, onBack, onSubmit, children }: StepProps): ReactElement {
   return (
-    <form className="step" ref={takeFocus} aria-labelledby="heading" onSubmit={onSubmit} noValidate>
+    <form className="step" aria-labelledby="heading" onSubmit={onSubmit} noValidate>
       <h1 id="heading">{heading}</h1>
       {children}
       <div className="actions">
@@ -34,7 +29,7 @@ function Step({ heading, action, onBack, onSubmit, children }: StepProps): React
             Back
           </button>
         )}
-        <button type="submit" className="primary">
+        <button type="submit" className="primary" data-autofocus>
           {action}
         </button>
       </div>
@@ -59,6 +54,7 @@ export function Access({ service, chosen, onChange, onNext }: AccessProps): Reac
               type="checkbox"
               checked={chosen.includes(id)}
               disabled={required}
+              data-autofocus
               onChange={({ target }) =>
                 onChange(target.checked ? [...chosen, id] : chosen.filter((kept) => kept !== id))
               }
@@ -137,7 +133,8 @@ export function Code({ service, onBack, onNext }: CodeProps): ReactElement {
           aria-invalid={problem !== ""}
           inputMode="numeric"
           autoComplete="one-time-code"
-          placeholder="••••••"
+          placeholder="––––––"
+          data-autofocus
           value={typed}
           onChange={({ target }) => {
             setTyped(target.value);

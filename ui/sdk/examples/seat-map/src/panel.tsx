@@ -26,7 +26,7 @@ function SeatMap({ meta, locale, errors, accept }: Props): ReactElement {
       setPickedId(next.id);
       document.getElementById(`seat-${next.id}`)?.focus();
     } else if (event.key === "Enter") {
-      if (seat === picked) accept({ seat: seat.id });
+      if (seat === picked && !event.repeat) accept({ seat: seat.id });
       setPickedId(seat.id);
     } else {
       return;
@@ -79,6 +79,7 @@ function SeatMap({ meta, locale, errors, accept }: Props): ReactElement {
                 title={label}
                 disabled={seat.taken}
                 checked={seat === picked}
+                data-autofocus={seat === (picked ?? seats.find(({ taken }) => !taken)) || undefined}
                 onChange={() => setPickedId(seat.id)}
                 onKeyDown={(event) => onKeyDown(event, seat)}
               />
