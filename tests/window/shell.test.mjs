@@ -68,10 +68,11 @@ test("the page cannot load from a website, go to it, or open a window on it", as
     fetch(url).catch(() => {});
     new Image().src = url;
     // From a real key press, so that it is not the pop-up blocker that refuses.
-    addEventListener("keyup", () => {
+    const leave = () => {
       window.opened = Boolean(window.open(url));
       location.href = url;
-    });
+    };
+    addEventListener("keyup", leave, { once: true });
   }, url);
   await expect.poll(() => app.page.evaluate(() => window.blocked.sort())).toEqual(["connect-src", "img-src"]);
   await app.press("x");
