@@ -186,6 +186,14 @@ fn what_a_failing_server_prints_is_masked() {
 }
 
 #[test]
+fn the_cause_of_a_failed_call_is_masked() {
+    let home = with_key(scripted_entry(&[]), "${secret:key}");
+    let _keyring = Keyring::of(&home);
+    set(&home, "key", "today", 0);
+    home.run(&["call", "s", "reject"]).exits(1).says("Not ••••••••");
+}
+
+#[test]
 fn unfit_names_and_values_are_refused() {
     let home = Home::with(demo_entry());
     let keyring = Keyring::of(&home);
