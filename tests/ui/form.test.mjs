@@ -233,3 +233,11 @@ test("a No that the server cannot take says why", async () => {
   await app.button("Yes").click();
   expect((await app.answerTo(app.call)).content).toEqual({ agreed: true });
 });
+
+test("a default of 1 MB and 50,000 lines is shown, each in its own direction, and sent whole", async () => {
+  const body = `\u05e9\u05dc\u05d5\u05dd\n${"A line of some text\n".repeat(50_000)}`;
+  const app = await asked(form({ body: text("Body", { default: body }) }));
+  const look = await app.textbox("Body").evaluate((area) => [area.dir, getComputedStyle(area).unicodeBidi]);
+  expect(look).toEqual(["", "plaintext"]);
+  expect((await app.submit()).body === body).toBe(true);
+});

@@ -63,6 +63,9 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json">): Re
           rows={3}
           onChange={(event) => onChange({ type: "text", text: keepLineBreaks(text, event.target.value) })}
           {...common}
+          // The same look as dir="auto", whose cost in a text area grows with the square of its lines.
+          dir={control.type === "text" ? undefined : "ltr"}
+          style={control.type === "text" ? { unicodeBidi: "plaintext" } : undefined}
         />
       ) : (
         <input
