@@ -1,0 +1,117 @@
+// A pack's panel in its sandboxed frame, above a bar that says whose it is. The dialog and the preview both use it.
+
+import { Puzzle } from "lucide-react";
+import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { asHostError, rpc } from "../api/host";
+import type { LinkModel, PanelFrame, PanelSubject } from "../api/types";
+import { ServerName } from "../components/ServerName";
+import { Spinner } from "../components/Spinner";
+import { PanelLink } from "./PanelLink";
+import { PanelSession, type Report } from "./PanelSession";
+import "./Panel.css";
+
+/** For a panel that never says how tall it is. */
+const USUAL_HEIGHT = 320;
+const LEAST_HEIGHT = 40;
+const GREATEST_HEIGHT = 2000;
+
+interface PanelProps {
+  /** Read once. Give the panel a `key` that changes with it. */
+  subject: PanelSubject;
+  pack: string;
+  takesFocus: boolean;
+  onReport: (report: Report) => void;
+  /** Goes at the end of the bar. */
+  action: ReactNode;
+}
+
+interface LinkRequest {
+  link: LinkModel;
+  settle: (opened: boolean) => void;
+}
+
+export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProps): ReactElement {
+  const [frame, setFrame] = useState<PanelFrame | null>(null);
+  const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
+  const [height, setHeight] = useState<number | null>(null);
+  const [request, setRequest] = useState<LinkRequest | null>(null);
+  const element = useRef<HTMLIFrameElement>(null);
+  const bar = useRef<HTMLDivElement>(null);
+
+  const open = useEffectEvent(() => rpc({ type: "openPanel", subject }));
+  const report = useEffectEvent((report: Report) => {
+    if (report.type === "fault") setFrame(null);
+    onReport(report);
+  });
+  // A panel that could resize now could move "Open in browser" under the pointer.
+  const resize = useEffectEvent((wanted: number) => {
+    if (!request) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
+  });
+  const focusPanel = useEffectEvent(() => {
+    const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
+    if (takesFocus && !hasMoved) element.current?.focus();
+  });
+
+  useEffect(() => {
+    open().then(setFrame, (failure: unknown) => {
+      const { code, message } = asHostError(failure);
+      if (code !== "gone") report({ type: "fault", fault: message });
+    });
+  }, []);
+
+  // Before the frame can have loaded, so that its first message is heard.
+  useLayoutEffect(() => {
+    if (!(frame && element.current)) return undefined;
+    const session = new PanelSession(element.current, frame, {
+      onPhase: setPhase,
+      onHeight: (wanted) => resize(wanted),
+      onEscape: () => bar.current?.focus(),
+      onLink: (link) => new Promise((settle) => setRequest({ link, settle })),
+      onReport: (said) => report(said),
+    });
+    return () => session.close();
+  }, [frame]);
+
+  useEffect(() => {
+    if (phase === "ready" && !request) focusPanel();
+  }, [phase, request]);
+
+  return (
+    <div className="panel-box" data-phase={phase} aria-busy={phase !== "ready"}>
+      <div className="panel-stage" inert={request !== null}>
+        {frame && (
+          <iframe
+            ref={element}
+            title={`Panel from ${pack}`}
+            src={frame.url}
+            sandbox="allow-scripts"
+            referrerPolicy="no-referrer"
+            style={{ height: height ?? USUAL_HEIGHT }}
+          />
+        )}
+        {phase === "starting" && (
+          <p className="panel-starting muted small">
+            <Spinner /> Starting the panel…
+          </p>
+        )}
+      </div>
+      {request && frame && (
+        <PanelLink
+          pack={pack}
+          link={request.link}
+          onDone={(opened) => {
+            request.settle(opened);
+            setRequest(null);
+          }}
+        />
+      )}
+      <div ref={bar} className="panel-bar small muted" tabIndex={-1}>
+        <Puzzle size={14} aria-hidden />
+        <span className="truncate">
+          Panel from <ServerName name={pack} className="question-server" />
+        </span>
+        {action}
+      </div>
+    </div>
+  );
+}

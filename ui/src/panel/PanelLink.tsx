@@ -1,0 +1,59 @@
+import { type ReactElement, useEffect, useRef } from "react";
+import { rpc } from "../api/host";
+import type { LinkModel } from "../api/types";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { ServerName } from "../components/ServerName";
+import { useAction } from "../components/useAction";
+import { GuardContext, useGuard } from "../question/guard";
+import { LinkAddress } from "../question/LinkAddress";
+import { AnswerButton } from "../question/QuestionFrame";
+
+interface PanelLinkProps {
+  pack: string;
+  link: LinkModel;
+  onDone: (opened: boolean) => void;
+}
+
+/** The consent for a page that a panel wants opened. It has a guard of its own, since the panel chooses the moment. */
+export function PanelLink({ pack, link, onDone }: PanelLinkProps): ReactElement {
+  const url = link.before + link.domain + link.after;
+  const guard = useGuard(url);
+  const action = useAction();
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => section.current?.focus(), []);
+
+  return (
+    <section
+      ref={section}
+      className="panel-link"
+      aria-label="Open a page"
+      tabIndex={-1}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape") return;
+        event.preventDefault();
+        onDone(false);
+      }}
+    >
+      <div className="panel-link-text stack">
+        <p>
+          <ServerName name={pack} className="question-server" /> asks you to open a page on{" "}
+          <ServerName name={link.domain} className="question-server" />
+        </p>
+        <LinkAddress link={link} />
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+      </div>
+      <div className="cluster push-end">
+        <Button onClick={() => onDone(false)}>Don’t open</Button>
+        <GuardContext value={guard}>
+          <AnswerButton
+            variant="primary"
+            onClick={() => action.run(() => rpc({ type: "openLink", url }).then(() => onDone(true)))}
+          >
+            Open in browser
+          </AnswerButton>
+        </GuardContext>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactElement } from "react";
+import { rpc } from "../api/host";
+import type { QuestionView } from "../api/types";
+import { navigate } from "../app/navigation";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { ServerName, showInvisible } from "../components/ServerName";
+import { useAction } from "../components/useAction";
+import { putOffQuestions } from "../question/dialogState";
+
+function showSettings(): void {
+  putOffQuestions();
+  navigate({ screen: "settings" }, "panels");
+}
+
+/** Says why a question is shown without the panel that it asked for, and offers the way to that panel. */
+export function PanelNote({ question: { id, panel, body } }: { question: QuestionView }): ReactElement | null {
+  const action = useAction();
+  if (panel?.type !== "unavailable" && panel?.type !== "setAside") return null;
+  const hasForm = body.type === "form";
+  const button = (label: string, onClick: () => void): ReactElement => (
+    <Button once size="small" onClick={onClick}>
+      {label}
+    </Button>
+  );
+  const instead = hasForm ? "This is the standard form." : "The server sent no form to use instead. You can decline.";
+  if (panel.type === "unavailable") {
+    return (
+      <Notice tone={hasForm ? "info" : "warning"} action={button("Panel settings", showSettings)}>
+        {panel.reason} {instead}
+      </Notice>
+    );
+  }
+  const show = (): void => action.run(() => rpc({ type: "showPanel", id, shown: true }));
+  const pack = <ServerName name={panel.pack} className="question-server" />;
+  if (panel.fault === null) {
+    return <Notice action={button("Use the panel", show)}>{pack} has a panel for this question.</Notice>;
+  }
+  return (
+    <Notice tone="warning" action={button("Try again", show)}>
+      The panel from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
+      <p className="muted">{instead}</p>
+    </Notice>
+  );
+}

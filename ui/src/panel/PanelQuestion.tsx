@@ -1,0 +1,100 @@
+// A question that asks for a panel: the panel itself, or the consent that comes before it.
+
+import { type ReactElement, useState } from "react";
+import { rpc } from "../api/host";
+import type { Access, PanelState, QuestionView } from "../api/types";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { ServerName, showInvisible } from "../components/ServerName";
+import { useAction } from "../components/useAction";
+import { AnswerButton, QuestionFrame } from "../question/QuestionFrame";
+import { useAnswer } from "../question/useAnswer";
+import { Panel } from "./Panel";
+import type { Report } from "./PanelSession";
+import { SendAgain } from "./SendAgain";
+
+interface PanelQuestionProps<Type extends PanelState["type"]> {
+  question: QuestionView;
+  panel: Extract<PanelState, { type: Type }>;
+  takesFocus: boolean;
+}
+
+/** Not every panel shows the errors that it is given, or notices its own. */
+function troubleIn(report: Report): string | null {
+  if (report.type === "error") return `The panel reported an error: ${report.message}`;
+  if (report.type === "fault") return report.fault;
+  if (report.type === "answer") return null;
+  const errors = report.errors.slice(0, 3).map(({ field, message }) => (field ? `${field}: ${message}` : message));
+  return `The answer was not sent. ${errors.join(" ")}`;
+}
+
+export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProps<"ready">): ReactElement {
+  const answering = useAnswer(question.id);
+  const [trouble, setTrouble] = useState<string | null>(null);
+  const { id, body } = question;
+  return (
+    <QuestionFrame
+      question={question}
+      asks="asks"
+      answering={answering}
+      focusBody={takesFocus}
+      hasProgress={() => true}
+      actions={<SendAgain question={question} answering={answering} />}
+    >
+      <Panel
+        subject={{ type: "question", id }}
+        pack={panel.pack}
+        takesFocus={takesFocus}
+        onReport={(report) => setTrouble(troubleIn(report))}
+        action={
+          body.type === "form" && (
+            // It fails only for a question that has just ended.
+            <Button
+              variant="quiet"
+              size="small"
+              onClick={() => rpc({ type: "showPanel", id, shown: false }).catch(() => {})}
+            >
+              Use the standard form
+            </Button>
+          )
+        }
+      />
+      <div className="panel-trouble" role="status">
+        {trouble && <Notice tone="warning">{showInvisible(trouble.slice(0, 240))}</Notice>}
+      </div>
+    </QuestionFrame>
+  );
+}
+
+export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps<"consent">): ReactElement {
+  const answering = useAnswer(question.id);
+  const action = useAction();
+  const { name, address, identity, changed } = panel.server;
+  const decide = (access: Access): void =>
+    action.run(() => rpc({ type: "setPackAccess", pack: panel.packId, server: name, identity, access }));
+  const pack = <ServerName name={panel.pack} className="question-server" />;
+  return (
+    <QuestionFrame question={question} asks="asks" answering={answering} focusBody={takesFocus}>
+      <section className="panel-consent stack" aria-label="Permission for a panel">
+        <p>
+          Let the pack {pack} show the questions of <ServerName name={name} className="question-server" />?
+        </p>
+        {changed && <Notice tone="warning">You allowed this name before, but for another command or URL.</Notice>}
+        <code className="code-box" dir="ltr">
+          {showInvisible(address ?? "")}
+        </code>
+        <p className="muted small">
+          The pack sees the questions that ask for its panels, and gives your answers to them. You can change this in
+          Settings.
+        </p>
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+        <div className="cluster push-end">
+          <AnswerButton onClick={() => decide("refused")}>Don’t allow</AnswerButton>
+          <AnswerButton variant="primary" onClick={() => decide("allowed")}>
+            Allow
+          </AnswerButton>
+        </div>
+      </section>
+    </QuestionFrame>
+  );
+}

@@ -1,0 +1,155 @@
+// What `midcall pack dev` shows: the panel as the dialog would, beside everything that it said. No server is involved.
+
+import { type ReactElement, useId, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useHost } from "../api/store";
+import type { PreviewView } from "../api/types";
+import { Button } from "../components/Button";
+import { EmptyState } from "../components/EmptyState";
+import { Notice } from "../components/Notice";
+import { Message } from "../question/Message";
+import { Panel } from "./Panel";
+import type { Report } from "./PanelSession";
+import "./Preview.css";
+
+const MOST_REPORTS = 50;
+
+/** The project whose preview the person closed. */
+let closed: string | null = null;
+const closings = new EventTarget();
+
+function setClosed(project: string | null): void {
+  closed = project;
+  closings.dispatchEvent(new Event("change"));
+}
+
+function watchClosed(listener: () => void): () => void {
+  closings.addEventListener("change", listener);
+  return () => closings.removeEventListener("change", listener);
+}
+
+export function showPreview(): void {
+  setClosed(null);
+}
+
+function Said({ report }: { report: Report }): ReactElement {
+  if (report.type === "fault") return <Notice tone="error">The panel failed. {report.fault}</Notice>;
+  if (report.type === "error") {
+    return (
+      <Notice tone="error">
+        {report.message}
+        {report.stack && <pre className="preview-stack">{report.stack}</pre>}
+      </Notice>
+    );
+  }
+  const errors = report.type === "invalid" ? report.errors : [];
+  return (
+    <Notice tone={errors.length > 0 ? "warning" : "info"}>
+      <strong>{errors.length > 0 ? "Invalid answer" : "Valid answer"}</strong>
+      {errors.map(({ field, message }) => `\n${field ? `${field}: ` : ""}${message}`)}
+      <pre className="preview-answer">{report.result}</pre>
+    </Notice>
+  );
+}
+
+function Trial(props: { pack: string; index: number; message: string; onRestart: () => void }): ReactElement {
+  const [reports, setReports] = useState<[number, Report][]>([]);
+  const id = useId();
+  const isOver = reports.some(([, { type }]) => type === "answer" || type === "fault");
+  const add = (report: Report): void =>
+    setReports((before) => [[(before[0]?.[0] ?? 0) + 1, report], ...before.slice(0, MOST_REPORTS - 1)]);
+  const restart = (
+    <Button variant={isOver ? "primary" : "quiet"} size="small" onClick={props.onRestart}>
+      Ask again
+    </Button>
+  );
+  return (
+    <div className="preview-trial">
+      <div className="question-body" data-over={isOver || undefined}>
+        <Message id={id} text={props.message} />
+        <Panel
+          subject={{ type: "sample", index: props.index }}
+          pack={props.pack}
+          takesFocus={false}
+          onReport={add}
+          action={restart}
+        />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div className="preview-log stack" role="log" aria-label="Answers and errors" tabIndex={0}>
+        {reports.length === 0 && <p className="muted small">Answers and errors show here. Nothing is sent.</p>}
+        {reports.map(([number, report]) => (
+          <Said key={number} report={report} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
+  const { project, pack, samples, error, revision } = preview;
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [chosen, setChosen] = useState<string | null>(null);
+  const [round, setRound] = useState(0);
+  const title = useId();
+  const index = Math.max(
+    0,
+    samples.findIndex(({ name }) => name === chosen),
+  );
+  const sample = samples[index];
+  const close = (): void => setClosed(project);
+
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  return (
+    <dialog ref={dialog} className="preview" aria-labelledby={title} onClose={close}>
+      <div className="question-header">
+        <h2 id={title}>
+          <span className="question-server">Preview of {pack ?? "a pack"}</span>{" "}
+          <span className="question-tool truncate">Reloads when you save in {project}</span>
+        </h2>
+        <Button className="push-end" onClick={close}>
+          Close
+        </Button>
+      </div>
+      {samples.length > 1 && (
+        <fieldset className="preview-samples cluster" aria-label="Samples">
+          {samples.map(({ name }, at) => (
+            <Button key={name} size="small" aria-pressed={at === index} onClick={() => setChosen(name)}>
+              {name}
+            </Button>
+          ))}
+        </fieldset>
+      )}
+      {error !== null && (
+        <Notice tone="error" className="question-failure mono">
+          {error}
+        </Notice>
+      )}
+      {revision !== null && sample && (
+        <Trial
+          key={`${revision} ${index} ${round}`}
+          pack={pack ?? "a pack"}
+          index={index}
+          message={sample.message}
+          onRestart={() => setRound(round + 1)}
+        />
+      )}
+      {error === null && !(revision !== null && sample) && (
+        <EmptyState title="Nothing to show yet">
+          Put the params of a question in the project’s samples folder.
+        </EmptyState>
+      )}
+    </dialog>
+  );
+}
+
+export function Preview(): ReactElement | null {
+  const preview = useHost((host) => host.preview);
+  const hidden = useSyncExternalStore(watchClosed, () => closed);
+  const isRunning = preview !== null;
+  // The next `pack dev` opens it again.
+  useLayoutEffect(() => {
+    if (!isRunning) showPreview();
+  }, [isRunning]);
+  return preview && preview.project !== hidden ? <OpenPreview preview={preview} /> : null;
+}
