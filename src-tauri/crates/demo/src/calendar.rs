@@ -1,6 +1,9 @@
 //! A pretend calendar service with a consent page on loopback, so that a link question has somewhere to go offline.
 
+pub(crate) mod account;
+
 use std::collections::VecDeque;
+use std::hash::RandomState;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -17,6 +20,8 @@ use uuid::Uuid;
 
 /// A 2026 client that walks away says nothing, so the oldest flows make room.
 const MOST_FLOWS: usize = 1000;
+const BUTTONS: &str = r#"<form method="post"><button name="decision" value="deny">Deny</button>
+    <button name="decision" value="allow" class="primary">Allow</button></form>"#;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +45,7 @@ pub(crate) struct Flow {
 pub(crate) struct Calendar {
     address: Arc<Mutex<Option<SocketAddr>>>,
     flows: Arc<Mutex<VecDeque<Flow>>>,
+    code_key: RandomState,
 }
 
 impl Calendar {
@@ -72,6 +78,7 @@ impl Calendar {
         let address = listener.local_addr()?;
         let pages = axum::Router::new()
             .route("/connect", get(show).post(decide))
+            .route("/account", get(account::show).post(account::decide))
             .layer(middleware::from_fn_with_state(address, same_origin))
             .with_state(self.clone());
         tokio::spawn(axum::serve(tokio::net::TcpListener::from_std(listener)?, pages).into_future());
@@ -90,7 +97,7 @@ struct Decision {
     decision: Consent,
 }
 
-async fn same_origin(State(address): State<SocketAddr>, request: Request, next: Next) -> Response {
+pub(crate) async fn same_origin(State(address): State<SocketAddr>, request: Request, next: Next) -> Response {
     let headers = request.headers();
     let own_host = headers.get(header::HOST).is_some_and(|host| *host == address.to_string());
     let own_origin = headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{address}"));
@@ -120,25 +127,26 @@ async fn decide(calendar: State<Calendar>, link: Query<Link>, Form(form): Form<D
 }
 
 fn flow_page(flow: &Flow) -> Response {
-    let event = flow.event.replace('&', "&amp;").replace('<', "&lt;");
+    let event = escape(&flow.event);
     let (heading, lead, ending) = match *flow.consent.borrow() {
-        Consent::Waiting => (
-            "Connect your calendar?",
-            "The Midcall demo would like to add one event:",
-            r#"<form method="post"><button name="decision" value="deny">Deny</button>
-               <button name="decision" value="allow" class="primary">Allow</button></form>"#,
-        ),
+        Consent::Waiting => ("Connect your calendar?", "The Midcall demo would like to add one event:", BUTTONS),
         Consent::Allow => ("Access allowed", "The demo may add this event:", "<p>You can close this tab.</p>"),
         Consent::Deny => ("Access denied", "The demo will not add this event:", "<p>You can close this tab.</p>"),
     };
     page(StatusCode::OK, heading, &format!(r#"<p>{lead}</p><p class="event" dir="auto">{event}</p>{ending}"#))
 }
 
-fn page(status: StatusCode, heading: &str, body: &str) -> Response {
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
+pub(crate) fn page(status: StatusCode, heading: &str, body: &str) -> Response {
     const HEADERS: [(HeaderName, &str); 3] = [
         (
             header::CONTENT_SECURITY_POLICY,
-            "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+            // `form-action` also governs the redirect that ends a sign-in.
+            "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; \
+             form-action 'self' http://127.0.0.1:* http://localhost:*",
         ),
         // With `no-referrer`, browsers would post the form with `Origin: null`.
         (header::REFERRER_POLICY, "same-origin"),

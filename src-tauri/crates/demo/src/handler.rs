@@ -16,9 +16,9 @@ use crate::step::World;
 use crate::tools::TOOLS;
 use crate::{eras, library};
 
-type Context = RequestContext<RoleServer>;
-type Page = Option<PaginatedRequestParams>;
-type Reply<T> = Result<T, ErrorData>;
+pub(crate) type Context = RequestContext<RoleServer>;
+pub(crate) type Page = Option<PaginatedRequestParams>;
+pub(crate) type Reply<T> = Result<T, ErrorData>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Demo {
@@ -66,6 +66,6 @@ impl ServerHandler for Demo {
     }
 }
 
-fn typed<T: DeserializeOwned>(value: Value) -> Reply<T> {
+pub(crate) fn typed<T: DeserializeOwned>(value: Value) -> Reply<T> {
     serde_json::from_value(value).map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }

@@ -6,23 +6,27 @@ mod calendar;
 mod eras;
 mod handler;
 mod library;
+mod protected;
 mod step;
 mod tools;
+mod verbatim;
 
 use std::io;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
-use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ServerHandler, ServiceExt};
 use tokio::net::TcpListener;
 
 use crate::handler::Demo;
+pub use crate::protected::serve_with_sign_in;
 
 /// Serves one client on stdin and stdout, until stdin closes.
 pub async fn serve_stdio() -> io::Result<()> {
-    match Demo::default().serve(rmcp::transport::stdio()).await {
+    match verbatim::Verbatim::default().serve(rmcp::transport::stdio()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),
@@ -31,7 +35,11 @@ pub async fn serve_stdio() -> io::Result<()> {
 
 /// Serves Streamable HTTP at `/mcp`. `listener` must be on a loopback address, since the demo has no sign-in.
 pub async fn serve_http(listener: TcpListener) -> io::Result<()> {
-    let address = listener.local_addr()?;
+    let routes = mcp_route(listener.local_addr()?, Demo::default())?;
+    axum::serve(listener, routes).await
+}
+
+fn mcp_route(address: SocketAddr, demo: impl ServerHandler + Clone) -> io::Result<axum::Router> {
     if !address.ip().is_loopback() {
         let message = format!("the demo listens on loopback only, not on {address}");
         return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
@@ -39,8 +47,7 @@ pub async fn serve_http(listener: TcpListener) -> io::Result<()> {
     let config = StreamableHttpServerConfig::default()
         .with_allowed_hosts(["localhost".to_owned(), address.ip().to_string()])
         .with_allowed_origins(["http://localhost:*", "http://127.0.0.1:*", "http://[::1]:*"]);
-    let demo = Demo::default();
     let service =
         StreamableHttpService::new(move || Ok(demo.clone()), Arc::new(LocalSessionManager::default()), config);
-    axum::serve(listener, axum::Router::new().route_service("/mcp", service)).await
+    Ok(axum::Router::new().route_service("/mcp", service).layer(axum::middleware::map_response(verbatim::over_http)))
 }
