@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::SignInState;
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConfigView {
     pub path: String,
@@ -17,6 +19,8 @@ pub struct ServerView {
     /// The command line or the URL.
     pub address: String,
     pub state: ServerState,
+    /// `None` for a server that has shown no sign of using sign-in.
+    pub sign_in: Option<SignInState>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -24,6 +28,8 @@ pub struct ServerView {
 pub enum ServerState {
     Disabled,
     Connecting,
+    /// It connects by itself once the person has signed in.
+    NeedsSignIn,
     Connected {
         /// The negotiated revision, such as `2025-11-25`.
         protocol: String,

@@ -82,10 +82,17 @@ async fn send(
 ) -> Result<Value, Fault> {
     let mut reissues = 0;
     loop {
-        match connection.request(job.method, round.attach_to(params), Some(call)).await {
+        let params = round.attach_to(params);
+        match connection
+            .inbox
+            .signed_in(Some(call), || connection.request(job.method, params.clone(), Some(call)))
+            .await
+        {
             Err(Fault::ReplyLost) if job.repeatable && reissues < MOST_REISSUES => reissues += 1,
             Err(Fault::ReplyLost) if round.has_answers() => round.ask_again(MAY_HAVE_RUN).await,
-            Err(fault @ (Fault::Unreachable(_) | Fault::Status { .. })) if round.has_answers() => {
+            Err(fault @ (Fault::Unreachable(_) | Fault::Status { .. } | Fault::Credentials(_) | Fault::Refresh(_)))
+                if round.has_answers() =>
+            {
                 round.ask_again(&fault.to_string()).await;
             }
             Err(Fault::Unreachable(cause)) if connection.inbox.running_calls() <= 1 => {

@@ -48,12 +48,17 @@ impl<'a> Task<'a> {
 
     /// `None` when the server is out of reach for now. The task outlives that, and the call's clock bounds the wait.
     async fn poll(&self) -> Result<Option<Value>, Fault> {
-        match self.connection.request("tasks/get", self.reference.clone(), None).await {
+        match self.connection.request_for(self.call, "tasks/get", &self.reference).await {
             Ok(status) => {
                 self.show(&status);
                 Ok(Some(status))
             }
-            Err(Fault::ReplyLost | Fault::Unreachable(_) | Fault::Status { status: 429 | 500.., .. }) => Ok(None),
+            Err(
+                Fault::ReplyLost
+                | Fault::Unreachable(_)
+                | Fault::Refresh(_)
+                | Fault::Status { status: 429 | 500.., .. },
+            ) => Ok(None),
             Err(fault) => Err(fault),
         }
     }
@@ -86,7 +91,8 @@ pub(super) async fn follow_2025(
     };
     let fetch_result = async {
         loop {
-            match connection.request("tasks/result", task.reference.clone(), Some(call)).await {
+            let fetch = || connection.request("tasks/result", task.reference.clone(), Some(call));
+            match connection.inbox.signed_in(Some(call), fetch).await {
                 Err(Fault::ReplyLost) => task.pause(created).await,
                 outcome => break outcome,
             }
@@ -124,7 +130,7 @@ pub(super) async fn follow_2026(
         };
         let mut update = task.reference.clone();
         update["inputResponses"] = json!({ &key: answer });
-        match connection.request("tasks/update", update, None).await {
+        match connection.request_for(call, "tasks/update", &update).await {
             Ok(_) => round.delivered(),
             Err(fault @ Fault::Rpc { .. }) => return Err(fault.into()),
             Err(fault) => round.ask_one_again(&key, &fault.to_string()),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use super::OAuth;
 use crate::api::Protocol;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
@@ -16,6 +17,9 @@ pub(crate) struct Entry {
     pub(crate) enabled: bool,
     pub(crate) protocol: Protocol,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) oauth: OAuth,
+    /// Midcall itself serves the URL, as the demo behind sign-in.
+    pub(crate) is_demo: bool,
 }
 
 /// Values still hold their `${…}` variables.
@@ -56,7 +60,8 @@ impl Entry {
             return Err("\"enabled\" must be true or false.".into());
         }
         let timeout = present(entry, "timeout").map(parse_timeout).transpose()?;
-        Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout })
+        let (oauth, is_demo) = (OAuth::parse(entry)?, entry.get("demo").is_some_and(|demo| demo == true));
+        Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout, oauth, is_demo })
     }
 
     /// Also honours `disabled`, so that a server switched off in another host does not start here.
@@ -116,11 +121,11 @@ pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, String> {
     Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT_SECONDS)))
 }
 
-fn present<'a>(entry: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
+pub(super) fn present<'a>(entry: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
     entry.get(key).filter(|value| !value.is_null())
 }
 
-fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {
+pub(super) fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {
     match present(entry, key) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),

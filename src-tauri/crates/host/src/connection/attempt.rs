@@ -12,6 +12,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{Connection, Connector, Inbox};
+use crate::auth::Account;
 use crate::config::Address;
 use crate::ending::Ending;
 use crate::process::{OutputTail, Process};
@@ -35,6 +36,9 @@ pub(crate) enum Trouble {
     Config,
     /// Something else that only the user can mend, such as a missing program.
     Setup,
+    SignIn,
+    /// The saved sign-in cannot be read, or the server wants credentials of another kind.
+    Credentials,
     /// Nothing listens, so the era is not the cause.
     Unreachable,
     /// The server turned the handshake down.
@@ -45,11 +49,31 @@ pub(crate) enum Trouble {
 
 impl ConnectError {
     pub(crate) fn needs_the_user(&self) -> bool {
-        matches!(self.kind, Trouble::Config | Trouble::Setup)
+        matches!(self.kind, Trouble::Config | Trouble::Setup) || self.ends_with_sign_in()
+    }
+
+    pub(crate) fn ends_with_sign_in(&self) -> bool {
+        matches!(self.kind, Trouble::SignIn | Trouble::Credentials)
     }
 
     pub(crate) fn new(kind: Trouble, cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), stderr: Vec::new(), kind }
+    }
+}
+
+impl From<Fault> for ConnectError {
+    fn from(fault: Fault) -> Self {
+        let kind = match fault {
+            Fault::Unreachable(_) | Fault::Refresh(_) => Trouble::Unreachable,
+            Fault::ReplyLost => return Self::new(Trouble::Broken, CLOSED_EARLY),
+            Fault::SignIn(_) => Trouble::SignIn,
+            Fault::Credentials(_) => Trouble::Credentials,
+            Fault::Status { status: 401, .. } => {
+                return Self::new(Trouble::Setup, format!("{fault} It needs credentials: check the entry's headers."));
+            }
+            _ => Trouble::Broken,
+        };
+        Self::new(kind, fault.to_string())
     }
 }
 
@@ -102,17 +126,19 @@ impl Connector {
         &self,
         server: &str,
         address: &Address,
+        account: Option<&Arc<Account>>,
         lifecycle: ClientLifecycleMode,
         deadline: Duration,
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
-        let inbox = Inbox::new(server, self.questions.clone());
+        let inbox = Inbox::new(server, self.questions.clone(), account.cloned());
         let (tail, transport_ended) = (OutputTail::new(self.secrets.mask()), CancellationToken::new());
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
         let opening = Opening { inbox: &inbox, ended: &transport_ended, lifecycle, deadline, stop };
         let (opened, mut process) = match address {
             Address::Remote(remote) => {
-                let transport = http_transport(remote).map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
+                let transport = http_transport(remote, account.cloned())
+                    .map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
                 (opening.over(transport).await, None)
             }
             Address::Command(command) => {
@@ -206,14 +232,7 @@ fn explain(error: ClientInitializeError) -> ConnectError {
             (Trouble::Rejected, format!("The server refused to connect: {}.", Fault::from(error)))
         }
         ClientInitializeError::LegacyFallbackFailed { fallback, .. } => (Trouble::Broken, explain(*fallback).cause),
-        ClientInitializeError::TransportError { error, .. } => match Fault::from(error) {
-            Fault::Unreachable(cause) => (Trouble::Unreachable, cause),
-            Fault::ReplyLost => (Trouble::Broken, CLOSED_EARLY.to_owned()),
-            fault @ Fault::Status { status: 401, .. } => {
-                (Trouble::Setup, format!("{fault} It needs credentials: check the entry's headers."))
-            }
-            fault => (Trouble::Broken, fault.to_string()),
-        },
+        ClientInitializeError::TransportError { error, .. } => return Fault::from(error).into(),
         ClientInitializeError::ConnectionClosed(_) => (Trouble::Broken, CLOSED_EARLY.to_owned()),
         ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
             let versions: Vec<&str> = server_supported.iter().map(ProtocolVersion::as_str).collect();

@@ -3,14 +3,18 @@
 //! Asking with `server/discover` can make an older server exit, hang or fail, and some servers accept `initialize` only
 //! in a fresh process. So each further try starts a new transport.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rmcp::model::ProtocolVersion;
 use rmcp::service::ClientLifecycleMode;
 
 use super::{ConnectError, Eras, Session, Trouble};
 use crate::ErrorCode;
 use crate::api::Protocol;
+use crate::auth::{Account, SignIns};
+use crate::config::draft::parse_url;
 use crate::config::{Address, Entry, variables};
 use crate::ending::Ending;
 use crate::process::SearchPath;
@@ -27,14 +31,17 @@ pub(crate) struct Connector {
     pub(crate) questions: Questions,
     pub(crate) search: SearchPath,
     pub(crate) secrets: Secrets,
+    pub(crate) sign_ins: SignIns,
     pub(crate) eras: Eras,
 }
 
 impl Connector {
+    /// `kept_account` outlives the connection, since a sign-in takes place between two of them.
     pub(crate) async fn connect(
         &self,
         server: &str,
         entry: &Entry,
+        kept_account: &Mutex<Option<Arc<Account>>>,
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
         let address = tokio::select! {
@@ -44,9 +51,17 @@ impl Connector {
                 ConnectError::new(kind, error.message)
             })?,
         };
+        let account = self.account(server, entry, &address, kept_account.lock().clone());
+        kept_account.lock().clone_from(&account);
+        if let Some(account) = &account {
+            tokio::select! {
+                reason = stop.wait() => return Err(ConnectError::new(Trouble::Setup, reason)),
+                prepared = account.prepare() => prepared?,
+            }
+        }
         let deadline = entry.timeout.map_or(START_DEADLINE, |timeout| timeout.max(SHORTEST_START_DEADLINE));
         let attempt = |lifecycle: ClientLifecycleMode, deadline: Duration| {
-            self.attempt(server, &address, lifecycle, deadline, stop)
+            self.attempt(server, &address, account.as_ref(), lifecycle, deadline, stop)
         };
         let modern = || vec![ProtocolVersion::V_2026_07_28];
         let discover = || attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, deadline);
@@ -90,6 +105,24 @@ impl Connector {
             self.eras.set_dislikes_probe(&entry.address, true);
         }
         Ok(session)
+    }
+
+    /// A variable can give the same entry another URL, and so another account.
+    fn account(
+        &self,
+        server: &str,
+        entry: &Entry,
+        address: &Address,
+        kept: Option<Arc<Account>>,
+    ) -> Option<Arc<Account>> {
+        let Address::Remote(remote) = address else { return None };
+        if remote.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
+            return None;
+        }
+        // A user name in the URL is sent as an Authorization header too.
+        let mut url = parse_url(&remote.url).ok().filter(|url| url.username().is_empty())?;
+        url.set_fragment(None);
+        kept.filter(|kept| kept.url == url).or_else(|| Some(self.sign_ins.account(server, url, entry.oauth.clone())))
     }
 }
 

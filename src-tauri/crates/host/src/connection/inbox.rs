@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, watch};
 
 use crate::api::Progress;
+use crate::auth::Account;
 use crate::calls::LiveCall;
 use crate::ending::Ending;
 use crate::questions::{Asker, Questions};
@@ -34,6 +35,7 @@ pub(crate) struct ListChanges {
 pub(crate) struct Inbox {
     pub(crate) server: String,
     pub(crate) questions: Questions,
+    pub(super) account: Option<Arc<Account>>,
     pub(crate) closed: Ending<String>,
     pub(crate) changed: ListChanges,
     /// Some task's status changed.
@@ -46,11 +48,12 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    pub(super) fn new(server: &str, questions: Questions) -> Arc<Self> {
+    pub(super) fn new(server: &str, questions: Questions, account: Option<Arc<Account>>) -> Arc<Self> {
         let (closed, changed, task_changed, sent, open, completed_links) = Default::default();
         Arc::new(Self {
             server: server.to_owned(),
             questions,
+            account,
             closed,
             changed,
             task_changed,

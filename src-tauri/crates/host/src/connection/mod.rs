@@ -5,6 +5,7 @@ mod eras;
 mod handshake;
 mod inbox;
 mod pushed;
+mod sign_in;
 
 use std::sync::Arc;
 
@@ -48,6 +49,11 @@ impl Connection {
             Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
             outcome => outcome,
         }
+    }
+
+    /// A request on behalf of `call` that carries none of its questions, such as a poll of its task.
+    pub(crate) async fn request_for(&self, call: &Arc<LiveCall>, method: &str, params: &Value) -> Result<Value, Fault> {
+        self.inbox.signed_in(Some(call), || self.request(method, params.clone(), None)).await
     }
 
     async fn exchange(&self, request: ClientRequest) -> Result<Value, Fault> {

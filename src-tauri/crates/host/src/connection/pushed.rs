@@ -59,7 +59,8 @@ async fn deliver(pending: &mut Pending, responder: &Responder, asker: &Asker, in
     let response = loop {
         let response = pending.response().await;
         *replied = true;
-        let Err(fault) = responder.result(response.to_result()).await else { break response };
+        let sending = inbox.signed_in(asker.call(), || responder.result(response.to_result()));
+        let Err(fault) = sending.await else { break response };
         if !response.accepts() {
             if let Some(call) = asker.call() {
                 call.ended.end(CallEnd::Failed(format!("Your answer did not reach the server. {fault}")));

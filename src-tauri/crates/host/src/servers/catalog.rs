@@ -46,6 +46,7 @@ impl Item {
 struct List {
     items: Vec<Arc<Item>>,
     problem: Option<String>,
+    was_read: bool,
 }
 
 /// One list for each [`ItemKind`].
@@ -56,6 +57,7 @@ impl Listing {
     /// A list that fails to load keeps its last items.
     pub(super) fn set(&mut self, kind: ItemKind, loaded: Result<Vec<Value>, String>) {
         let list = &mut self.0[kind as usize];
+        list.was_read = true;
         list.problem = loaded.as_ref().err().cloned();
         if let Ok(items) = loaded {
             let mut names = std::collections::HashSet::new();
@@ -71,6 +73,11 @@ impl Listing {
     pub(super) fn raw(&self, kind: ItemKind) -> Result<Vec<Value>, String> {
         let list = &self.0[kind as usize];
         list.problem.clone().map_or_else(|| Ok(list.items.iter().map(|item| item.raw.clone()).collect()), Err)
+    }
+
+    pub(super) fn listed(&self, kind: ItemKind) -> Option<Vec<Value>> {
+        let list = &self.0[kind as usize];
+        list.was_read.then(|| list.items.iter().map(|item| item.raw.clone()).collect())
     }
 
     pub(super) fn catalog(&self, server: &str) -> Catalog {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use tokio::sync::Notify;
 
 use super::{Server, Servers};
-use crate::api::ItemKind;
+use crate::api::{ItemKind, SignInState};
 use crate::connection::Connection;
 use crate::wire::Fault;
 
@@ -20,8 +20,12 @@ const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
 const FIRST_LISTEN_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_LISTEN_RETRY: Duration = Duration::from_secs(60);
 
-pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &Connection) {
-    load(servers, server, connection, ItemKind::Tool).await;
+/// Fails only for want of a sign-in. Some servers let anyone through the handshake, and no further.
+pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &Connection) -> Result<(), Fault> {
+    match load(servers, server, connection, ItemKind::Tool).await {
+        Err(fault @ (Fault::SignIn(_) | Fault::Credentials(_) | Fault::Refresh(_))) => Err(fault),
+        _ => Ok(()),
+    }
 }
 
 /// Loads the other lists, then keeps all of them current.
@@ -32,7 +36,7 @@ pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Conn
     let reload = async |changed: &Notify, kinds: &[ItemKind]| loop {
         changed.notified().await;
         for kind in kinds {
-            load(servers, server, connection, *kind).await;
+            let _ = load(servers, server, connection, *kind).await;
         }
         tokio::time::sleep(BETWEEN_RELOADS).await;
     };
@@ -41,7 +45,27 @@ pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Conn
         reload(&changed.prompts, &[ItemKind::Prompt]),
         reload(&changed.resources, &[ItemKind::Resource, ItemKind::Template]),
         listen(connection),
+        follow_sign_in(servers, server, connection),
     );
+}
+
+/// Shows each change of the sign-in. With other scopes, a server may list other things.
+async fn follow_sign_in(servers: &Servers, server: &Server, connection: &Connection) {
+    let Some(account) = server.account() else { return };
+    let mut shown = account.state();
+    loop {
+        account.state_changed(&shown).await;
+        shown = account.state();
+        servers.publish();
+        if matches!(shown, Some(SignInState::SignedIn { .. })) {
+            reload_all(connection);
+        }
+    }
+}
+
+fn reload_all(connection: &Connection) {
+    let changed = &connection.inbox.changed;
+    [&changed.tools, &changed.prompts, &changed.resources].into_iter().for_each(Notify::notify_one);
 }
 
 /// In the 2026 era, changes are told only to a client that asks for them.
@@ -64,12 +88,12 @@ async fn listen(connection: &Connection) {
         tokio::time::sleep(delay).await;
         delay = (delay * 2).min(LONGEST_LISTEN_RETRY);
         // What changed in the gap was not told.
-        let changed = &connection.inbox.changed;
-        [&changed.tools, &changed.prompts, &changed.resources].into_iter().for_each(Notify::notify_one);
+        reload_all(connection);
     }
 }
 
-async fn load(servers: &Servers, server: &Server, connection: &Connection, kind: ItemKind) {
+/// A fault is also shown in the catalog.
+async fn load(servers: &Servers, server: &Server, connection: &Connection, kind: ItemKind) -> Result<(), Fault> {
     let (capability, method, key) = match kind {
         ItemKind::Tool => ("tools", "tools/list", "tools"),
         ItemKind::Prompt => ("prompts", "prompts/list", "prompts"),
@@ -83,13 +107,18 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
         let pages = tokio::time::timeout(deadline, read_pages(connection, method, key)).await;
         match pages.unwrap_or_else(|_| Err(Fault::Other(format!("It took over {} s.", deadline.as_secs())))) {
             Err(Fault::Rpc { code, .. }) if code == METHOD_NOT_FOUND || !declared => Ok(Vec::new()),
-            loaded => loaded.map_err(|fault| format!("The list of {capability} cannot be read. {fault}")),
+            loaded => loaded,
         }
     } else {
         Ok(Vec::new())
     };
-    server.listing.lock().set(kind, loaded);
+    let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
+    server
+        .listing
+        .lock()
+        .set(kind, loaded.map_err(|fault| format!("The list of {capability} cannot be read. {fault}")));
     servers.publish_catalog(server);
+    outcome
 }
 
 async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Vec<Value>, Fault> {

@@ -1,6 +1,7 @@
 //! The set of servers, kept in line with `mcp.json`.
 
 mod catalog;
+pub(crate) mod demo;
 mod lists;
 mod server;
 mod supervisor;
@@ -31,7 +32,7 @@ struct State {
 
 pub(crate) struct Servers {
     pub(crate) file: ConfigFile,
-    connector: Connector,
+    pub(crate) connector: Connector,
     events: Events,
     state: Mutex<State>,
     supervisors: TaskTracker,
@@ -56,21 +57,26 @@ impl Servers {
         });
     }
 
-    /// Starts one server, by its name in the file or by URL.
-    pub(crate) fn start_one(self: &Arc<Self>, name: &str, protocol: Option<Protocol>) -> Result<Arc<Server>> {
+    /// The entry of that name in the file, or else one for the URL that the name is.
+    pub(crate) fn entry_named(&self, name: &str) -> Result<Value> {
         let is_url = name.starts_with("http://") || name.starts_with("https://");
-        let mut raw = match self.file.read() {
-            Ok(entries) if entries.contains_key(name) => entries[name].clone(),
-            _ if is_url => json!({ "url": name }),
+        match self.file.read() {
+            Ok(entries) if entries.contains_key(name) => Ok(entries[name].clone()),
+            _ if is_url => Ok(json!({ "url": name })),
             Ok(entries) => {
                 let known = entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
                 let known = if known.is_empty() { "no servers" } else { &known };
                 let mut error = unknown_server(name);
                 error.message += &format!(" {} has {known}.", self.file.path().display());
-                return Err(error);
+                Err(error)
             }
-            Err(error) => return Err(error),
-        };
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Starts one server, by its name in the file or by URL.
+    pub(crate) fn start_one(self: &Arc<Self>, name: &str, protocol: Option<Protocol>) -> Result<Arc<Server>> {
+        let mut raw = self.entry_named(name)?;
         if let (Some(protocol), Some(entry)) = (protocol, raw.as_object_mut()) {
             entry.insert("protocol".to_owned(), json!(protocol));
         }
@@ -141,6 +147,11 @@ impl Servers {
         self.state.lock().servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| unknown_server(name))
     }
 
+    pub(crate) fn addresses(&self) -> Vec<(String, crate::config::Address)> {
+        let address = |server: &Arc<Server>| Some((server.name.clone(), server.entry.as_ref().ok()?.address.clone()));
+        self.state.lock().servers.iter().filter_map(address).collect()
+    }
+
     /// Returns when every child process is gone.
     pub(crate) async fn shutdown(&self) {
         {
@@ -177,6 +188,10 @@ impl Servers {
         if server.stop.reason().is_none() {
             self.events.emit(Event::Catalog { catalog: server.catalog() });
         }
+    }
+
+    fn publish(&self) {
+        self.publish_locked(&self.state.lock());
     }
 
     fn publish_locked(&self, state: &State) {

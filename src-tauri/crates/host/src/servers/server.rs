@@ -10,6 +10,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::catalog::{Item, Listing};
 use crate::api::{Catalog, ItemKind, ServerState, ServerView};
+use crate::auth::Account;
+use crate::calls::LiveCall;
 use crate::config::{Address, Entry};
 use crate::connection::{ConnectError, Connection, Trouble};
 use crate::ending::Ending;
@@ -30,6 +32,7 @@ pub(crate) struct Server {
     address: String,
     pub(super) status: watch::Sender<Status>,
     pub(super) listing: Mutex<Listing>,
+    pub(super) account: Mutex<Option<Arc<Account>>>,
     pub(super) stop: Ending<String>,
     /// Its process is gone.
     pub(super) stopped: CancellationToken,
@@ -59,6 +62,7 @@ impl Server {
             address,
             status: watch::Sender::new(status),
             listing: Mutex::new(listing.unwrap_or_default()),
+            account: Mutex::default(),
             stop: Ending::default(),
             stopped: CancellationToken::new(),
             wanted: Notify::new(),
@@ -77,7 +81,7 @@ impl Server {
         fits
     }
 
-    pub(super) fn raw_entry(&self) -> Value {
+    pub(crate) fn raw_entry(&self) -> Value {
         self.raw.lock().clone()
     }
 
@@ -96,7 +100,9 @@ impl Server {
                 Status::Ready(connection) if connection.inbox.closed.reason().is_none() => return Ok(connection),
                 Status::Ready(_) => {}
                 Status::Connecting => has_retried = true,
-                Status::Failed { retry_at: Some(_), .. } if !has_retried => {
+                Status::Failed { error, retry_at }
+                    if !has_retried && (retry_at.is_some() || error.ends_with_sign_in()) =>
+                {
                     has_retried = true;
                     self.wanted.notify_one();
                 }
@@ -113,14 +119,66 @@ impl Server {
         }
     }
 
+    /// Asks for a sign-in on the way, if the server needs one.
+    pub(crate) async fn connection_for(&self, call: &Arc<LiveCall>) -> Result<Arc<Connection>> {
+        match (self.connection().await, self.account()) {
+            (Err(error), Some(account)) if error.code == ErrorCode::SignIn => self.sign_in(&account, Some(call)).await,
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Returns once the server is connected with the new tokens.
+    pub(crate) async fn sign_in(
+        &self,
+        account: &Arc<Account>,
+        call: Option<&Arc<LiveCall>>,
+    ) -> Result<Arc<Connection>> {
+        let mut sign_ins = 0;
+        loop {
+            sign_ins += 1;
+            tokio::select! {
+                reason = self.stop.wait() => return Err(HostError::new(ErrorCode::Gone, reason)),
+                signed_in = account.sign_in(call, None) => signed_in?,
+            }
+            let refusal = match self.connection().await {
+                Err(error) if error.code == ErrorCode::SignIn => error.message,
+                outcome => return outcome,
+            };
+            if sign_ins == Account::MOST_SIGN_INS || !account.asks_for_more().await {
+                return Err(HostError::new(
+                    ErrorCode::Connection,
+                    format!("The new sign-in was not accepted. {refusal}"),
+                ));
+            }
+        }
+    }
+
+    pub(crate) fn account(&self) -> Option<Arc<Account>> {
+        self.account.lock().clone()
+    }
+
     fn failure(&self, error: &ConnectError) -> HostError {
-        let code = if error.kind == Trouble::Config { ErrorCode::Config } else { ErrorCode::Connection };
+        let code = match error.kind {
+            Trouble::Config => ErrorCode::Config,
+            Trouble::SignIn => ErrorCode::SignIn,
+            _ => ErrorCode::Connection,
+        };
         let output: String = error.stderr.iter().map(|line| format!("\n  {line}")).collect();
         HostError::new(code, format!("Cannot connect to {}. {}{output}", self.name, error.cause))
     }
 
     pub(crate) fn item(&self, kind: ItemKind, name: &str) -> Option<Arc<Item>> {
         self.listing.lock().find(kind, name)
+    }
+
+    /// `None` until that list has been read.
+    pub(crate) fn listed(&self, kind: ItemKind) -> Option<Vec<Value>> {
+        self.listing.lock().listed(kind)
+    }
+
+    /// Returns when the server is removed, disabled or replaced, with the reason.
+    pub(crate) async fn stopping(&self) -> String {
+        self.stop.wait().await
     }
 
     /// The tools as the server listed them.
@@ -139,10 +197,12 @@ impl Server {
             Status::Ready(connection) => {
                 ServerState::Connected { protocol: connection.protocol.clone(), product: connection.product.clone() }
             }
+            Status::Failed { error, .. } if error.kind == Trouble::SignIn => ServerState::NeedsSignIn,
             Status::Failed { error, retry_at } => {
                 ServerState::Failed { cause: error.cause, stderr: error.stderr, retry_at }
             }
         };
-        ServerView { name: self.name.clone(), address: self.address.clone(), state }
+        let sign_in = self.account().and_then(|account| account.state());
+        ServerView { name: self.name.clone(), address: self.address.clone(), state, sign_in }
     }
 }

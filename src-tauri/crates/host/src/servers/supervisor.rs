@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::server::Status;
-use super::{Server, Servers, lists};
+use super::{Server, Servers, demo, lists};
+use crate::auth::Account;
 use crate::config::{Address, Entry};
 use crate::connection::{ConnectError, Trouble};
 use crate::events::now;
@@ -35,6 +36,10 @@ pub(super) async fn run(
         if server.stop.reason().is_some() {
             return;
         }
+        if let Some(account) = server.account().filter(|_| error.ends_with_sign_in()) {
+            await_sign_in(&servers, &server, &account, error).await;
+            continue;
+        }
         failures = if lasted >= STABLE { 0 } else { failures };
         let gives_up = failures >= MOST_RESTARTS && matches!(entry.address, Address::Command(_));
         if !keeps_running || gives_up || error.needs_the_user() {
@@ -52,29 +57,57 @@ pub(super) async fn run(
     }
 }
 
+/// Opens nothing by itself. It returns when another try is worth it, or the server is stopped.
+async fn await_sign_in(servers: &Servers, server: &Server, account: &Account, mut error: ConnectError) {
+    let before = account.last_read();
+    let wait = async {
+        if error.kind == Trouble::SignIn && !account.may_offer_sign_in().await {
+            error = ConnectError::new(
+                Trouble::Credentials,
+                format!("The server refused access (HTTP 401). {}", Account::NOT_OFFERED),
+            );
+        }
+        servers.set_status(server, Status::Failed { error, retry_at: None });
+        tokio::select! {
+            () = server.wanted.notified() => {}
+            () = account.signed_in_since(&before) => {}
+        }
+        servers.set_status(server, Status::Connecting);
+    };
+    tokio::select! {
+        _ = server.stop.wait() => {}
+        () = wait => {}
+    }
+}
+
 /// Returns why the connection ended or never began, and how long it lasted.
 async fn serve(servers: &Servers, server: &Server, entry: &Entry, follows_lists: bool) -> (ConnectError, Duration) {
-    let mut session = match servers.connector.connect(&server.name, entry, &server.stop).await {
+    if let (true, Address::Remote(remote)) = (entry.is_demo, &entry.address) {
+        demo::serve(&remote.url).await;
+    }
+    let mut session = match servers.connector.connect(&server.name, entry, &server.account, &server.stop).await {
         Ok(session) => session,
         Err(error) => return (error, Duration::ZERO),
     };
     let started = Instant::now();
     let connection = session.connection.clone();
     let work = async {
-        lists::load_tools(servers, server, &connection).await;
+        if let Err(fault) = lists::load_tools(servers, server, &connection).await {
+            return fault.into();
+        }
         servers.set_status(server, Status::Ready(connection.clone()));
         if follows_lists {
             lists::follow(servers, server, &connection).await;
         }
         std::future::pending().await
     };
-    let cause = tokio::select! {
+    let error = tokio::select! {
         biased;
-        reason = server.stop.wait() => reason,
-        reason = session.lost() => reason,
-        never = work => never,
+        reason = server.stop.wait() => ConnectError::new(Trouble::Broken, reason),
+        reason = session.lost() => ConnectError::new(Trouble::Broken, reason),
+        error = work => error,
     };
     let lasted = started.elapsed();
-    let stderr = session.close(cause.clone()).await;
-    (ConnectError { cause, stderr, kind: Trouble::Broken }, lasted)
+    let stderr = session.close(error.cause.clone()).await;
+    (ConnectError { stderr, ..error }, lasted)
 }

@@ -8,6 +8,8 @@ use rmcp::transport::DynamicTransportError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
 use serde_json::Value;
 
+use crate::auth::Challenge;
+
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Fault {
     #[error("{message} (error {code})")]
@@ -17,6 +19,15 @@ pub(crate) enum Fault {
     Unreachable(String),
     #[error("The server answered HTTP {status}{detail}.")]
     Status { status: u16, detail: String },
+    /// The server did nothing, so the request can be repeated after a sign-in.
+    #[error("{0}")]
+    SignIn(Challenge),
+    /// The keyring or the profile withholds the token, so nothing was sent.
+    #[error("{0}")]
+    Credentials(String),
+    /// The token is spent, and its issuer is out of reach. That is no sign-out.
+    #[error("The sign-in cannot be renewed just now. {0}")]
+    Refresh(String),
     /// The request went out, so the server may have acted on it.
     #[error("The connection broke before the server replied.")]
     ReplyLost,

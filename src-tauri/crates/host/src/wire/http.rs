@@ -7,7 +7,7 @@ use std::time::Duration;
 use http::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use reqwest::redirect::Policy;
-use reqwest::{RequestBuilder, Response};
+use reqwest::{ClientBuilder, RequestBuilder, Response};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
@@ -17,8 +17,10 @@ use rmcp::transport::streamable_http_client::{
 use serde_json::{Value, json};
 use url::{Host, Url};
 
+use super::listening::Listening;
 use super::sse::{Events, sealed_events};
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, frame};
+use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
 use crate::text::shorten;
@@ -33,9 +35,14 @@ type HttpResult<T> = Result<T, StreamableHttpError<Fault>>;
 #[derive(Clone)]
 pub(crate) struct HttpClient {
     client: reqwest::Client,
+    account: Option<Arc<Account>>,
+    listening: Listening,
 }
 
-pub(crate) fn http_transport(remote: &Remote) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
+pub(crate) fn http_transport(
+    remote: &Remote,
+    account: Option<Arc<Account>>,
+) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
     let url = parse_url(&remote.url)?;
     let mut retry = ExponentialBackoff::default();
     (retry.max_times, retry.base_duration) = (Some(5), Duration::from_millis(250));
@@ -45,12 +52,13 @@ pub(crate) fn http_transport(remote: &Remote) -> Result<StreamableHttpClientTran
     config.max_concurrent_requests = 1024;
     config.control_request_timeout = Duration::from_secs(30);
     config.session_recovery_timeout = Duration::from_secs(15);
-    Ok(StreamableHttpClientTransport::with_client(HttpClient { client: client(&url, &remote.headers)? }, config))
+    Ok(StreamableHttpClientTransport::with_client(
+        HttpClient { client: client(&url, &remote.headers)?, account, listening: Listening::default() },
+        config,
+    ))
 }
 
 fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, String> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let mut header_map = HeaderMap::new();
     for (name, value) in headers {
         let (Ok(header), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value)) else {
@@ -65,10 +73,15 @@ fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, St
         let follow = attempt.url().origin() == origin && matches!(attempt.status().as_u16(), 307 | 308);
         if follow && attempt.previous().len() <= MOST_REDIRECTS { attempt.follow() } else { attempt.stop() }
     });
+    let builder = client_for(url).default_headers(header_map).redirect(redirects);
+    builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
+}
+
+pub(crate) fn client_for(url: &Url) -> ClientBuilder {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let mut builder = reqwest::Client::builder()
         .user_agent(concat!("Midcall/", env!("CARGO_PKG_VERSION")))
-        .default_headers(header_map)
-        .redirect(redirects)
         // Servers drop idle connections after as little as 5 s, and a POST that meets the drop cannot be repeated.
         .pool_idle_timeout(Duration::from_secs(4))
         .connect_timeout(Duration::from_secs(15));
@@ -78,10 +91,10 @@ fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, St
             builder = builder.tls_certs_only([]);
         }
     }
-    builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
+    builder
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(domain)) => domain == "localhost" || domain.ends_with(".localhost"),
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -101,7 +114,10 @@ impl HttpClient {
             Some(session) => request.header(SESSION_ID, session),
             None => request,
         };
-        let response = request.send().await.map_err(client_error)?;
+        let response = match &self.account {
+            Some(account) => account.send(request).await.map_err(client_error)?,
+            None => request.send().await.map_err(client_error)?,
+        };
         if response.status() == StatusCode::NOT_FOUND && session.is_some() {
             return Err(StreamableHttpError::SessionExpired);
         }
@@ -120,6 +136,7 @@ impl StreamableHttpClient for HttpClient {
         _auth_header: Option<String>,
         headers: Headers,
     ) -> HttpResult<StreamableHttpPostResponse> {
+        self.listening.before_sending(&message).await;
         let sent = self.send(self.request(Method::POST, &uri, headers).json(&message), session.as_deref()).await;
         let is_reply = matches!(message, ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_));
         let response = sent.map_err(|error| match error {
@@ -127,6 +144,9 @@ impl StreamableHttpClient for HttpClient {
             StreamableHttpError::SessionExpired if is_reply => client_error(Fault::of_transport(&error)),
             error => error,
         })?;
+        if session.is_some() {
+            self.listening.sent_in_session(&message);
+        }
         let status = response.status();
         let request_id = match &message {
             ClientJsonRpcMessage::Request(request) => json!(request.id),
@@ -167,7 +187,12 @@ impl StreamableHttpClient for HttpClient {
         if let Some(id) = last_event_id {
             request = request.header("last-event-id", id);
         }
-        let response = self.send(request, session.as_deref()).await?;
+        let response = self.send(request, session.as_deref()).await;
+        self.listening.settled();
+        let response = response.map_err(|error| match error {
+            StreamableHttpError::Client(Fault::SignIn(_)) => StreamableHttpError::ServerDoesNotSupportSse,
+            error => error,
+        })?;
         if response.status().is_success() && is_event_stream(&response) {
             Ok(sealed_events(response, None))
         } else if response.status().is_server_error() {

@@ -7,13 +7,14 @@
 mod fault;
 mod frame;
 mod http;
+mod listening;
 mod sse;
 mod stdio;
 mod tap;
 
 pub(crate) use self::fault::Fault;
 pub(crate) use self::frame::unseal_result;
-pub(crate) use self::http::http_transport;
+pub(crate) use self::http::{client_for, http_transport, is_loopback};
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
 

@@ -1,0 +1,291 @@
+//! One entry's sign-in at one URL: the token for each request, its refresh, and the one question that all calls share.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{BoxFuture, WeakShared};
+use parking_lot::Mutex;
+use reqwest::{RequestBuilder, Response};
+use tokio::sync::watch;
+use url::Url;
+
+use super::current::Current;
+use super::provider::Provider;
+use super::store::{Lock, Record, Store, Tokens};
+use super::tokens::{self, Refused};
+use super::{Challenge, SignIns, question};
+use crate::api::SignInState;
+use crate::calls::LiveCall;
+use crate::config::{OAuth, variables};
+use crate::events::now;
+use crate::wire::Fault;
+use crate::{ErrorCode, HostError};
+
+/// How often the stamp is read for a change that another process made.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
+
+pub(crate) struct Account {
+    pub(super) shared: SignIns,
+    pub(super) server: String,
+    pub(crate) url: Url,
+    pub(super) store: Store,
+    settings: OAuth,
+    current: watch::Sender<Current>,
+    last_challenge: Mutex<Option<Challenge>>,
+    /// Queues this process's tasks, so that only one of them has a thread waiting for the file lock.
+    turn: tokio::sync::Mutex<()>,
+    question: Mutex<Option<WeakShared<BoxFuture<'static, crate::Result<()>>>>>,
+}
+
+impl Account {
+    pub(crate) const NOT_OFFERED: &str =
+        "The server publishes no way to sign in. If it needs credentials, check the entry's headers.";
+
+    pub(super) const NOT_USED: &str =
+        "Only a server with a \"url\" and no Authorization header of its own can be signed in to.";
+
+    /// For one request: one to get in, one for a further scope, and one to spare for a question that it only joined.
+    pub(crate) const MOST_SIGN_INS: usize = 3;
+
+    pub(super) fn new(shared: SignIns, server: &str, url: Url, settings: OAuth) -> Arc<Self> {
+        let (current, last_challenge, turn, question) = Default::default();
+        let (store, server) = (shared.store(server), server.to_owned());
+        Arc::new(Self { shared, server, url, store, settings, current, last_challenge, turn, question })
+    }
+
+    /// `None` for a server that has shown no sign of using sign-in.
+    pub(crate) fn state(&self) -> Option<SignInState> {
+        let current = self.current.borrow().clone();
+        match (&current.record, current.tokens()) {
+            _ if current.unreadable => Some(SignInState::Unreadable),
+            (Some(record), Some(tokens)) if !current.refused => {
+                Some(SignInState::SignedIn { site: record.site.clone(), scopes: tokens.scopes.clone() })
+            }
+            _ => (current.record.is_some() || self.last_challenge.lock().is_some()).then_some(SignInState::SignedOut),
+        }
+    }
+
+    /// Sends a request with the token, and once more with a new one if that was turned down.
+    pub(crate) async fn send(self: &Arc<Self>, request: RequestBuilder) -> Result<Response, Fault> {
+        let mut current = self.ready().await?;
+        let again = request.try_clone();
+        let mut response = current.authorize(request).send().await?;
+        if let Some(again) = again
+            && Challenge::of(&response, None).is_some_and(|challenge| !challenge.wants_more)
+        {
+            let renewed = self.renew(&current).await?;
+            if renewed.stamp != current.stamp && renewed.tokens().is_some() {
+                response = renewed.authorize(again).send().await?;
+            }
+            current = renewed;
+        }
+        let Some(challenge) = Challenge::of(&response, current.stamp) else { return Ok(response) };
+        *self.last_challenge.lock() = Some(challenge.clone());
+        if challenge.wants_more {
+            self.store.want_scopes(&challenge.scopes);
+        }
+        self.current.send_modify(|now| now.refused |= !challenge.wants_more && now.stamp == challenge.sent_with);
+        Err(Fault::SignIn(challenge))
+    }
+
+    /// Reads the keyring and refreshes ahead of a handshake, whose deadline leaves no time for an unlock prompt.
+    pub(crate) async fn prepare(self: &Arc<Self>) -> Result<(), Fault> {
+        self.current.send_modify(|current| current.refused = false);
+        self.ready().await.map(drop)
+    }
+
+    /// False only when it is certain that signing in cannot help, as with a server that wants an API key.
+    pub(crate) async fn may_offer_sign_in(&self) -> bool {
+        let header = self.last_header();
+        let offered = self.store.is_used() || !matches!(Provider::find(&self.url, header.as_deref()).await, Ok(None));
+        if !offered {
+            self.last_challenge.lock().take();
+        }
+        offered
+    }
+
+    /// Whether a server that still refuses, right after a sign-in, asks for something new: a scope, or another issuer.
+    pub(crate) async fn asks_for_more(&self) -> bool {
+        let (Some(challenge), Some(record)) = (self.last_challenge.lock().clone(), self.last_read().record) else {
+            return true;
+        };
+        if challenge.wants_more {
+            return challenge.scopes.iter().any(|scope| !record.requested_scopes.contains(scope));
+        }
+        let provider = Provider::find(&self.url, challenge.header.as_deref()).await;
+        provider.ok().flatten().is_some_and(|provider| provider.issuer != record.issuer)
+    }
+
+    /// Asks the person, or joins the question that is already up. That is withdrawn when nobody waits for it any more.
+    pub(crate) async fn sign_in(
+        self: &Arc<Self>,
+        call: Option<&Arc<LiveCall>>,
+        met: Option<Challenge>,
+    ) -> crate::Result<()> {
+        if let (Some(met), Ok(current)) = (&met, self.current().await)
+            && let Some(tokens) = current.tokens().filter(|_| !current.refused)
+        {
+            if current.stamp != met.sent_with {
+                return Ok(());
+            }
+            if met.wants_more && met.scopes.iter().all(|scope| tokens.scopes.contains(scope)) {
+                let cause = format!("{met} Signing in again would not grant more than Midcall already has.");
+                return Err(HostError::new(ErrorCode::Connection, cause));
+            }
+        }
+        let _stopped_clock = call.map(LiveCall::asking);
+        let challenge = met.unwrap_or_else(|| Challenge { header: self.last_header(), ..Challenge::default() });
+        let question = {
+            let mut shared = self.question.lock();
+            let open = shared.as_ref().and_then(WeakShared::upgrade).filter(|question| question.peek().is_none());
+            let question =
+                open.unwrap_or_else(|| question::ask(self.clone(), challenge, call.cloned()).boxed().shared());
+            *shared = question.downgrade();
+            question
+        };
+        question.await
+    }
+
+    /// Returns when [`Self::state`] is no longer `shown`, be it through this process or another.
+    pub(crate) async fn state_changed(&self, shown: &Option<SignInState>) {
+        let mut current = self.current.subscribe();
+        while self.state() == *shown {
+            if self.store.stamp(&self.url) != current.borrow_and_update().stamp {
+                let _ = self.current().await;
+            }
+            let _ = tokio::time::timeout(LOOK_AGAIN, current.changed()).await;
+        }
+    }
+
+    /// Returns when the person has been through the browser again, for this process or another.
+    pub(crate) async fn signed_in_since(&self, before: &Current) {
+        let mut changes = self.current.subscribe();
+        let mut tried = before.stamp.clone();
+        loop {
+            let stamp = self.store.stamp(&self.url);
+            let is_new = |current: Current| current.tokens().is_some() && current.grant() != before.grant();
+            if stamp != tried && self.current().await.is_ok_and(is_new) {
+                return;
+            }
+            tried = stamp;
+            let _ = tokio::time::timeout(LOOK_AGAIN, changes.changed()).await;
+        }
+    }
+
+    pub(crate) fn last_read(&self) -> Current {
+        self.current.borrow().clone()
+    }
+
+    pub(super) async fn settings(&self) -> Result<OAuth, String> {
+        let mut settings = self.settings.clone();
+        for text in [&mut settings.client_id, &mut settings.client_secret].into_iter().flatten() {
+            *text = variables::expand_text(text, &self.shared.secrets).await?;
+        }
+        Ok(settings)
+    }
+
+    pub(super) async fn current(&self) -> Result<Current, Fault> {
+        let known = self.current.borrow().clone();
+        if !known.unreadable && known.stamp == self.store.stamp(&self.url) { Ok(known) } else { self.read().await }
+    }
+
+    pub(super) async fn save(self: &Arc<Self>, record: Record) -> Result<(), String> {
+        let save = |account: Arc<Self>, lock: Lock| async move {
+            account.store.want_scopes(&[]);
+            account.write(record, &lock).await
+        };
+        self.locked(save).await.map(drop).map_err(|fault| fault.to_string())
+    }
+
+    fn last_header(&self) -> Option<String> {
+        self.last_challenge.lock().as_ref()?.header.clone()
+    }
+
+    async fn ready(self: &Arc<Self>) -> Result<Current, Fault> {
+        let current = self.current().await?;
+        let is_due = current.tokens().and_then(|tokens| tokens.renew_at).is_some_and(|time| time <= now());
+        if !is_due || !current.can_refresh() {
+            return Ok(current);
+        }
+        // The token may still be good. If it is not, the 401 leads to another try, whose error is told.
+        Ok(self.renew(&current).await.unwrap_or(current))
+    }
+
+    /// Refreshes, unless another task or process has already replaced the `spent` tokens.
+    async fn renew(self: &Arc<Self>, spent: &Current) -> Result<Current, Fault> {
+        let current = self.current().await?;
+        if current.stamp != spent.stamp || !current.can_refresh() {
+            return Ok(current);
+        }
+        let spent = spent.tokens().map(|tokens| tokens.access.clone());
+        self.locked(|account, lock| async move {
+            let current = account.read().await?;
+            let is_spent = current.tokens().map(|tokens| &tokens.access) == spent.as_ref();
+            match current.record.as_deref().filter(|_| is_spent) {
+                Some(record) => account.refresh(record.clone(), &lock).await,
+                None => Ok(current),
+            }
+        })
+        .await
+    }
+
+    async fn refresh(&self, mut record: Record, lock: &Lock) -> Result<Current, Fault> {
+        let Some(Tokens { refresh: Some(token), scopes, .. }) = record.tokens.take() else {
+            return self.current().await;
+        };
+        let settings = self.settings().await.map_err(Fault::Credentials)?;
+        if settings.client_id.as_ref() == Some(&record.client.id) {
+            record.client.secret = settings.client_secret;
+        }
+        match tokens::refresh(&record, &token, &scopes).await {
+            Ok(tokens) => record.tokens = Some(tokens),
+            Err(refusal) => match refusal.kind {
+                Refused::Grant => {}
+                Refused::Client if record.client.registered_port.is_some() => record.client.registered_port = None,
+                Refused::Client | Refused::Otherwise => return self.current().await,
+                Refused::ForNow => return Err(Fault::Refresh(refusal.cause)),
+            },
+        }
+        self.write(record, lock).await
+    }
+
+    /// Runs `work` under the file lock, and to its end even if the caller is dropped or Midcall is asked to quit.
+    async fn locked<F: Future<Output = Result<Current, Fault>> + Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(Arc<Self>, Lock) -> F,
+    ) -> Result<Current, Fault> {
+        let _turn = self.turn.lock().await;
+        let lock = self.store.lock().await.map_err(Fault::Credentials)?;
+        let closing = || Fault::Other("Midcall is closing.".into());
+        let _holds_the_door = self.shared.writes.token();
+        if self.shared.writes.is_closed() {
+            return Err(closing());
+        }
+        self.shared.writes.spawn(work(self.clone(), lock)).await.map_err(|_| closing())?
+    }
+
+    async fn read(&self) -> Result<Current, Fault> {
+        let stamp = self.store.stamp(&self.url);
+        let read = if stamp.is_some() { self.store.read().await } else { Ok(None) };
+        let record = read.as_ref().ok().cloned().flatten().filter(|record| record.url == self.url.as_str());
+        let current = self.remember(stamp, record, read.is_err());
+        read.map(|_| current).map_err(|cause| Fault::Credentials(format!("The saved sign-in cannot be read. {cause}")))
+    }
+
+    async fn write(&self, record: Record, lock: &Lock) -> Result<Current, Fault> {
+        self.store.write(&record, lock).await.map_err(Fault::Credentials)?;
+        Ok(self.remember(self.store.stamp(&self.url), Some(record), false))
+    }
+
+    fn remember(&self, stamp: Option<String>, record: Option<Record>, unreadable: bool) -> Current {
+        let mut current = Current { stamp, record: record.map(Arc::new), unreadable, refused: false };
+        // A server's error message can quote the token that it was sent.
+        current.tokens().into_iter().for_each(|tokens| self.shared.secrets.mask().add(&tokens.access));
+        self.current.send_modify(|known| {
+            current.refused = known.refused && known.stamp == current.stamp;
+            *known = current.clone();
+        });
+        current
+    }
+}

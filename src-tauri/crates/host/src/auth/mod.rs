@@ -1,0 +1,105 @@
+//! Signs Midcall in to a server with OAuth, and keeps its tokens fresh.
+//!
+//! rmcp finds the authorization server, registers with it and builds the authorization URL. oauth2 talks to the token
+//! endpoint, because rmcp's own refresh needs a discovery first and its code exchange logs the code.
+
+mod account;
+mod attempt;
+mod callback;
+mod challenge;
+mod current;
+mod http;
+mod provider;
+mod question;
+mod requests;
+mod store;
+mod tokens;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::task::TaskTracker;
+use url::Url;
+
+pub(crate) use self::account::Account;
+pub(crate) use self::challenge::Challenge;
+use self::store::Store;
+use crate::api::SignedOut;
+use crate::browser::Browser;
+use crate::config::OAuth;
+use crate::questions::Questions;
+use crate::secrets::Secrets;
+use crate::{ErrorCode, HostError, Profile, Result};
+
+const LAST_REFRESHES: Duration = Duration::from_secs(20);
+
+/// What all accounts share.
+#[derive(Clone)]
+pub(crate) struct SignIns {
+    folder: PathBuf,
+    secrets: Secrets,
+    questions: Questions,
+    browser: Browser,
+    /// Work that would lose a token if it were dropped halfway.
+    writes: TaskTracker,
+}
+
+impl SignIns {
+    pub(crate) fn new(profile: &Profile, secrets: Secrets, questions: Questions, browser: Browser) -> Self {
+        Self { folder: profile.data_dir().join("sign-ins"), secrets, questions, browser, writes: TaskTracker::new() }
+    }
+
+    pub(crate) fn account(&self, server: &str, url: Url, settings: OAuth) -> Arc<Account> {
+        Account::new(self.clone(), server, url, settings)
+    }
+
+    /// Revokes the tokens where that is offered, and forgets them either way.
+    pub(crate) async fn sign_out(&self, server: &str) -> Result<SignedOut> {
+        let store = self.store(server);
+        store.want_scopes(&[]);
+        if !store.is_used() {
+            return Ok(SignedOut::WasNotSignedIn);
+        }
+        let unchanged = |cause: String| HostError::new(ErrorCode::System, format!("Not signed out. {cause}"));
+        let lock = store.lock().await.map_err(unchanged)?;
+        let record = store.read().await.map_err(unchanged)?.filter(|record| record.tokens.is_some());
+        let undeleted = store.erase(&lock).await.err();
+        let Some(record) = record else { return Ok(SignedOut::WasNotSignedIn) };
+        let unrevoked = tokens::revoke(&record).await.err();
+        let unrevoked =
+            unrevoked.map(|cause| format!("The tokens were not revoked, so they last until they expire. {cause}"));
+        Ok(SignedOut::Forgotten { warning: unrevoked.or(undeleted) })
+    }
+
+    /// For a removed entry. A later one of that name starts signed out, even if the keyring is away now.
+    pub(crate) async fn forget(&self, server: &str) {
+        let store = self.store(server);
+        if self.sign_out(server).await.is_err()
+            && let Ok(lock) = store.lock().await
+        {
+            let _ = store.erase(&lock).await;
+        }
+    }
+
+    /// Lets a sign-in follow its entry. If that fails, the entry asks for a new one.
+    pub(crate) async fn rename(&self, from: &str, to: &str) -> Option<()> {
+        let (from, to) = (self.store(from), self.store(to));
+        from.is_used().then_some(())?;
+        let old_lock = from.lock().await.ok()?;
+        let record = from.read().await.ok()??;
+        from.erase(&old_lock).await.ok()?;
+        drop(old_lock);
+        to.write(&record, &to.lock().await.ok()?).await.ok()
+    }
+
+    /// A refresh token is often good for one use, so its successor has to reach the keyring before the process ends.
+    pub(crate) async fn finish_writes(&self) {
+        self.writes.close();
+        let _ = tokio::time::timeout(LAST_REFRESHES, self.writes.wait()).await;
+    }
+
+    fn store(&self, server: &str) -> Store {
+        Store::new(&self.folder, server, self.secrets.clone())
+    }
+}

@@ -1,0 +1,126 @@
+//! One entry's sign-in at rest: a record in the keyring, and beside it small files that hold nothing secret.
+//!
+//! The stamp file changes with each write. So a process notices another's sign-in, refresh or sign-out without asking
+//! the keyring, and a server that never signed in does not touch the keyring at all.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use oauth2::CsrfToken;
+use secrecy::ExposeSecret;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::files;
+use crate::secrets::Secrets;
+use crate::text::digest;
+
+/// Has no `Debug`, so that it cannot be logged.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// The only address that the tokens go to.
+    pub(super) url: String,
+    /// The only authorization server that the client is shown to.
+    pub(super) issuer: String,
+    pub(super) site: String,
+    pub(super) resource: String,
+    pub(super) token_endpoint: String,
+    pub(super) revocation_endpoint: Option<String>,
+    pub(super) client: Client,
+    /// New with each trip through the browser, and kept by a refresh.
+    pub(super) grant: String,
+    /// Asked for again in a step-up, so that none is lost.
+    pub(super) requested_scopes: Vec<String>,
+    pub(super) tokens: Option<Tokens>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Client {
+    pub(super) id: String,
+    pub(super) secret: Option<String>,
+    pub(super) secret_in_body: bool,
+    /// The redirect port, if Midcall registered this client itself.
+    pub(super) registered_port: Option<u16>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Tokens {
+    pub(super) access: String,
+    pub(super) refresh: Option<String>,
+    /// Shortly before `access` expires, in milliseconds since the Unix epoch. Without it, a 401 tells.
+    pub(super) renew_at: Option<u64>,
+    pub(super) scopes: Vec<String>,
+}
+
+/// Held across reading, refreshing and writing, by one task of one process at a time.
+pub(super) struct Lock {
+    _file: File,
+}
+
+pub(super) struct Store {
+    key: String,
+    stamp: PathBuf,
+    secrets: Secrets,
+}
+
+impl Store {
+    pub(super) fn new(folder: &Path, server: &str, secrets: Secrets) -> Self {
+        // On the command line a name can be a URL, and that can hold a key.
+        let id = &digest(server)[..24];
+        Self { key: format!("sign-in/{id}"), stamp: folder.join(id), secrets }
+    }
+
+    pub(super) fn is_used(&self) -> bool {
+        self.stamp.exists()
+    }
+
+    /// `None` unless there is a record for `url`.
+    pub(super) fn stamp(&self, url: &Url) -> Option<String> {
+        fs::read_to_string(&self.stamp).ok().filter(|stamp| stamp.starts_with(&digest(url.as_str())))
+    }
+
+    pub(super) async fn lock(&self) -> Result<Lock, String> {
+        let path = self.stamp.with_extension("lock");
+        let locked =
+            tokio::task::spawn_blocking(move || files::lock(&path)).await.unwrap_or_else(|lost| Err(lost.into()));
+        locked.map(|_file| Lock { _file }).map_err(|error| self.file_error(&error))
+    }
+
+    /// A record that cannot be understood counts as none, and the next sign-in replaces it.
+    pub(super) async fn read(&self) -> Result<Option<Record>, String> {
+        let text = self.secrets.get_fresh(&self.key).await.map_err(|error| error.to_string())?;
+        Ok(text.and_then(|text| serde_json::from_str(text.expose_secret()).ok()))
+    }
+
+    /// Succeeds without a keyring too. `Secrets` then holds the record in memory, and tells the person so.
+    pub(super) async fn write(&self, record: &Record, _: &Lock) -> Result<(), String> {
+        let text = serde_json::to_string(record).map_err(|error| error.to_string())?;
+        let _ = self.secrets.set(&self.key, text.into()).await;
+        let stamp = format!("{} {}", digest(&record.url), CsrfToken::new_random().secret());
+        files::replace(&self.stamp, stamp.as_bytes()).map_err(|error| self.file_error(&error))
+    }
+
+    pub(super) async fn erase(&self, _: &Lock) -> Result<(), String> {
+        let deleted = self.secrets.delete(&self.key).await;
+        fs::remove_file(&self.stamp).map_err(|error| self.file_error(&error))?;
+        deleted.map_err(|error| error.to_string())
+    }
+
+    /// Leaves word for `midcall login`, which does not run the tool that wanted more.
+    pub(super) fn want_scopes(&self, scopes: &[String]) {
+        let path = self.stamp.with_extension("scopes");
+        let _ = match scopes {
+            [] => fs::remove_file(path),
+            _ => files::replace(&path, scopes.join(" ").as_bytes()),
+        };
+    }
+
+    pub(super) fn wanted_scopes(&self) -> Vec<String> {
+        let text = fs::read_to_string(self.stamp.with_extension("scopes")).unwrap_or_default();
+        text.split_whitespace().map(str::to_owned).collect()
+    }
+
+    fn file_error(&self, error: &std::io::Error) -> String {
+        format!("{} cannot be written: {error}.", self.stamp.display())
+    }
+}

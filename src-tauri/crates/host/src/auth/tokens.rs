@@ -1,0 +1,176 @@
+//! Getting, refreshing and revoking tokens.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use http::{HeaderValue, StatusCode};
+use oauth2::basic::{BasicClient, BasicErrorResponse, BasicErrorResponseType, BasicTokenResponse};
+use oauth2::{
+    AuthType, AuthorizationCode, ClientId, ClientSecret, EndpointNotSet, EndpointSet, HttpRequest, HttpResponse,
+    PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse, TokenUrl,
+};
+use serde_json::{Value, json};
+use url::form_urlencoded;
+
+use super::http::send;
+use super::store::{Record, Tokens};
+use crate::events::now;
+use crate::text::shorten;
+use crate::wire::Fault;
+
+const RENEW_AHEAD: Duration = Duration::from_secs(30);
+const REVOCATION_DEADLINE: Duration = Duration::from_secs(10);
+
+type Endpoint = BasicClient<EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
+type Reply = Result<BasicTokenResponse, RequestTokenError<Fault, BasicErrorResponse>>;
+
+pub(super) struct Refusal {
+    pub(super) kind: Refused,
+    pub(super) cause: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Refused {
+    /// The code or the refresh token is no good.
+    Grant,
+    /// The authorization server does not know the client, or no longer.
+    Client,
+    Otherwise,
+    /// An outage, which says nothing about the sign-in.
+    ForNow,
+}
+
+pub(super) async fn redeem(
+    record: &Record,
+    code: String,
+    verifier: PkceCodeVerifier,
+    redirect: RedirectUrl,
+) -> Result<Tokens, Refusal> {
+    let endpoint = endpoint(record)?.set_redirect_uri(redirect);
+    let request = endpoint.exchange_code(AuthorizationCode::new(code)).set_pkce_verifier(verifier);
+    let reply = request.add_extra_param("resource", &record.resource).request_async(&send_leniently).await;
+    read(reply, &record.site, &record.requested_scopes)
+}
+
+pub(super) async fn refresh(record: &Record, token: &str, scopes: &[String]) -> Result<Tokens, Refusal> {
+    let (endpoint, token) = (endpoint(record)?, RefreshToken::new(token.to_owned()));
+    let request = endpoint.exchange_refresh_token(&token).add_extra_param("resource", &record.resource);
+    let mut tokens = read(request.request_async(&send_leniently).await, &record.site, scopes)?;
+    tokens.refresh.get_or_insert(token.into_secret());
+    Ok(tokens)
+}
+
+fn endpoint(record: &Record) -> Result<Endpoint, Refusal> {
+    let url = TokenUrl::new(record.token_endpoint.clone()).map_err(|error| Refusal {
+        kind: Refused::Otherwise,
+        cause: format!("The token endpoint is no URL: {error}."),
+    })?;
+    let client = &record.client;
+    let style = if client.secret_in_body { AuthType::RequestBody } else { AuthType::BasicAuth };
+    let endpoint = BasicClient::new(ClientId::new(client.id.clone())).set_token_uri(url).set_auth_type(style);
+    Ok(match &client.secret {
+        Some(secret) => endpoint.set_client_secret(ClientSecret::new(secret.clone())),
+        None => endpoint,
+    })
+}
+
+/// Mends the slips that real token endpoints make, all of which oauth2 would reject.
+async fn send_leniently(request: HttpRequest) -> Result<HttpResponse, Fault> {
+    let mut reply = send(request).await?;
+    let status = reply.status();
+    if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
+        return Err(Fault::Other(format!("The sign-in service answered HTTP {status}.")));
+    }
+    let Ok(Value::Object(mut body)) = serde_json::from_slice(reply.body()) else {
+        return Err(Fault::Other(format!("The sign-in service answered HTTP {status}, and not in JSON.")));
+    };
+    body.retain(|_, value| !value.is_null() && value != "");
+    if body.contains_key("access_token") {
+        *reply.status_mut() = StatusCode::OK;
+        body.entry("token_type").or_insert(json!("Bearer"));
+        let seconds =
+            body.shift_remove("expires_in").and_then(|value| value.as_f64().or_else(|| value.as_str()?.parse().ok()));
+        body.extend(
+            seconds.filter(|seconds| *seconds >= 1.0).map(|seconds| ("expires_in".into(), json!(seconds as u32))),
+        );
+    } else {
+        *reply.status_mut() = StatusCode::BAD_REQUEST;
+    }
+    reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    *reply.body_mut() = Value::Object(body).to_string().into_bytes();
+    Ok(reply)
+}
+
+/// A reply that names no scopes grants `expected_scopes`.
+fn read(reply: Reply, site: &str, expected_scopes: &[String]) -> Result<Tokens, Refusal> {
+    let reply = reply.map_err(|error| refusal(error, site))?;
+    let access = reply.access_token().secret().clone();
+    if HeaderValue::try_from(&access).is_err() {
+        return Err(Refusal { kind: Refused::Otherwise, cause: format!("{site} gave a token that cannot be sent.") });
+    }
+    let usable_for = reply.expires_in().map(|lifetime| lifetime - RENEW_AHEAD.min(lifetime / 10));
+    let named = reply.scopes().map(|scopes| scopes.iter().map(|scope| scope.to_string()).collect());
+    Ok(Tokens {
+        access,
+        refresh: reply.refresh_token().map(|token| token.secret().clone()),
+        renew_at: usable_for.map(|time| now() + time.as_millis() as u64),
+        scopes: named.unwrap_or_else(|| expected_scopes.to_vec()),
+    })
+}
+
+fn refusal(error: RequestTokenError<Fault, BasicErrorResponse>, site: &str) -> Refusal {
+    let (kind, cause) = match error {
+        RequestTokenError::ServerResponse(said) => {
+            let kind = match said.error() {
+                BasicErrorResponseType::InvalidGrant => Refused::Grant,
+                BasicErrorResponseType::InvalidClient | BasicErrorResponseType::UnauthorizedClient => Refused::Client,
+                other if matches!(other.as_ref(), "temporarily_unavailable" | "server_error") => Refused::ForNow,
+                _ => Refused::Otherwise,
+            };
+            (kind, format!("{site} gave no token: {}.", shorten(said.to_string().trim_end_matches('.'), 300)))
+        }
+        RequestTokenError::Request(fault) => (Refused::ForNow, fault.to_string()),
+        // The parser's own message can quote the reply, and with it a token.
+        _ => (Refused::Otherwise, format!("{site} sent a reply that holds no token.")),
+    };
+    Refusal { kind, cause }
+}
+
+/// RFC 7009, by hand because oauth2 refuses a loopback endpoint. A service that offers none is no failure.
+pub(super) async fn revoke(record: &Record) -> Result<(), String> {
+    let (Some(endpoint), Some(tokens)) = (&record.revocation_endpoint, &record.tokens) else { return Ok(()) };
+    let post = async |token: &str, kind: &str| {
+        let request = revocation(record, endpoint, token, kind).map_err(|error| format!("{error}."))?;
+        let reply = tokio::time::timeout(REVOCATION_DEADLINE, send(request)).await;
+        let reply = reply.map_err(|_| format!("{} did not answer.", record.site))?;
+        let status = reply.map_err(|fault| fault.to_string())?.status();
+        if status.is_success() { Ok(()) } else { Err(format!("{} answered HTTP {status}.", record.site)) }
+    };
+    let Some(refresh) = &tokens.refresh else { return post(&tokens.access, "access_token").await };
+    post(refresh, "refresh_token").await?;
+    // Many services cannot revoke an access token, and say so with an error.
+    let _ = post(&tokens.access, "access_token").await;
+    Ok(())
+}
+
+fn revocation(record: &Record, endpoint: &str, token: &str, kind: &str) -> http::Result<HttpRequest> {
+    let client = &record.client;
+    let mut request = http::Request::post(endpoint).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
+    let mut form = form_urlencoded::Serializer::new(String::new());
+    form.append_pair("token", token).append_pair("token_type_hint", kind);
+    match &client.secret {
+        Some(secret) if !client.secret_in_body => {
+            let [id, secret] =
+                [&client.id, secret].map(|part| form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>());
+            request =
+                request.header(AUTHORIZATION, format!("Basic {}", BASE64_STANDARD.encode(format!("{id}:{secret}"))));
+        }
+        secret => {
+            form.append_pair("client_id", &client.id)
+                .extend_pairs(secret.iter().map(|secret| ("client_secret", secret)));
+        }
+    }
+    request.body(form.finish().into_bytes())
+}

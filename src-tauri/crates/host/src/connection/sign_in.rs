@@ -1,0 +1,29 @@
+//! Lets a request that meets a 401 or a 403 wait for a sign-in, and then go again.
+
+use std::sync::Arc;
+
+use super::Inbox;
+use crate::auth::Account;
+use crate::calls::LiveCall;
+use crate::wire::Fault;
+
+impl Inbox {
+    pub(crate) async fn signed_in<T, F: Future<Output = Result<T, Fault>>>(
+        &self,
+        call: Option<&Arc<LiveCall>>,
+        send: impl Fn() -> F,
+    ) -> Result<T, Fault> {
+        let mut sign_ins = 0;
+        loop {
+            let (challenge, account) = match (send().await, &self.account) {
+                (Err(Fault::SignIn(challenge)), Some(account)) => (challenge, account),
+                (outcome, _) => return outcome,
+            };
+            if sign_ins == Account::MOST_SIGN_INS || sign_ins > 0 && !account.asks_for_more().await {
+                return Err(Fault::Other(format!("The new sign-in was not accepted. {challenge}")));
+            }
+            sign_ins += 1;
+            account.sign_in(call, Some(challenge)).await.map_err(|error| Fault::Other(error.message))?;
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The demo that sits behind sign-in. Its entry is a URL like any other, and Midcall itself listens there.
+
+use std::net::{Ipv4Addr, TcpListener};
+
+use serde_json::json;
+use url::Url;
+
+use crate::config::{ConfigFile, paste};
+use crate::{ErrorCode, HostError, Result};
+
+/// Gives the entry's name. The port is chosen once, because tokens belong to a URL.
+pub(crate) fn add_entry(file: &ConfigFile) -> Result<String> {
+    file.edit(|entries| {
+        if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| entry["demo"] == true) {
+            entry["enabled"] = json!(true);
+            return Ok(name.clone());
+        }
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
+        let address =
+            address.map_err(|error| HostError::new(ErrorCode::System, format!("No port is free: {error}.")))?;
+        let name = paste::free_name("demo-calendar", &entries.keys().cloned().collect::<Vec<_>>());
+        entries.insert(name.clone(), json!({ "url": format!("http://{address}/mcp"), "demo": true }));
+        Ok(name)
+    })
+}
+
+/// Serves until Midcall quits, so that restarting the entry keeps the sign-in. A taken port is already served.
+pub(super) async fn serve(url: &str) {
+    let Some(port) = Url::parse(url).ok().filter(|url| url.host_str() == Some("127.0.0.1")).and_then(|url| url.port())
+    else {
+        return;
+    };
+    if let Ok(listener) = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
+        tokio::spawn(midcall_demo::serve_with_sign_in(listener));
+    }
+}
