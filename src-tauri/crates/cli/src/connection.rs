@@ -1,10 +1,11 @@
 //! The life of the host for one command: one server is connected, and no child outlives the command.
 
-use midcall_host::{Host, Options, Profile};
+use midcall_host::{ErrorCode, Host, Options, Profile};
 use tokio::sync::watch;
 
 use crate::args::ServerArgs;
 use crate::exit::{Failure, Result, Status};
+use crate::login::{self, Occasion};
 
 pub(crate) struct Connection {
     pub(crate) host: Host,
@@ -13,18 +14,34 @@ pub(crate) struct Connection {
     pub(crate) signals: Signals,
 }
 
+/// `may_ask` says whether a person is there to sign in, should the server need that.
 pub(crate) async fn with_server(
     args: &ServerArgs,
+    may_ask: bool,
     work: impl AsyncFnOnce(&Connection) -> Result<Status>,
 ) -> Result<Status> {
+    with_host(async |host, signals| {
+        signals.interrupt(connect(host, args, may_ask)).await?;
+        work(&Connection { host: host.clone(), server: args.server.clone(), signals }).await
+    })
+    .await
+}
+
+async fn connect(host: &Host, args: &ServerArgs, may_ask: bool) -> Result<()> {
+    match host.connect_with(&args.server, args.protocol).await {
+        Ok(_) => Ok(()),
+        Err(error) if error.code != ErrorCode::SignIn => Err(error.into()),
+        Err(_) if may_ask => login::sign_in(host, &args.server, Occasion::OnTheWay).await,
+        Err(error) => Err(login::run_login_first(&args.server, &error.message)),
+    }
+}
+
+pub(crate) async fn with_host(work: impl AsyncFnOnce(&Host, Signals) -> Result<Status>) -> Result<Status> {
     let signals = Signals::listen()?;
     let options =
         Options { profile: Profile::from_env()?, own_program: std::env::current_exe()?, system_browser: None };
     let host = Host::new(options);
-    let outcome = match signals.interrupt(host.connect_with(&args.server, args.protocol)).await {
-        Ok(server) => work(&Connection { host: host.clone(), server, signals }).await,
-        Err(failure) => Err(failure),
-    };
+    let outcome = work(&host, signals).await;
     host.shutdown().await;
     outcome
 }
@@ -33,7 +50,7 @@ pub(crate) async fn with_server(
 pub(crate) struct Signals(watch::Receiver<Option<u8>>);
 
 impl Signals {
-    fn listen() -> Result<Self> {
+    pub(crate) fn listen() -> Result<Self> {
         let (sender, receiver) = watch::channel(None);
         let signal = next_signal()?;
         tokio::spawn(async move { sender.send_replace(Some(signal.await)) });

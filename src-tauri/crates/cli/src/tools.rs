@@ -6,13 +6,13 @@ use serde_json::Value;
 use crate::args::ToolsArgs;
 use crate::connection::with_server;
 use crate::exit::{Result, Status};
-use crate::output;
+use crate::{output, terminal};
 
 /// One long name must not push every description off the screen.
 const WIDEST_COLUMN: usize = 36;
 
 pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
-    with_server(&args.server, async |connection| {
+    with_server(&args.server, terminal::is_attended(), async |connection| {
         let tools = connection.host.tools(&connection.server)?;
         if args.json {
             output::json(&tools.into())?;

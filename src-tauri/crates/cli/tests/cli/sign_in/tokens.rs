@@ -1,0 +1,157 @@
+//! What becomes of tokens: refresh, whose they are, where they rest, and sign-out.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use super::Lab;
+use crate::keyring::assert_in_no_file;
+use crate::support::*;
+
+impl Lab {
+    /// Starts a call whose refresh has spent the old token, and does not have the new one yet.
+    fn call_held_in_refresh(&self) -> Running {
+        self.expire_tokens();
+        self.set(json!({ "holdRefresh": true }));
+        let running = self.start_call("s", "whoami");
+        eventually(|| (self.seen("holding") == 1).then_some(())).expect("no refresh came");
+        running
+    }
+}
+
+#[test]
+fn a_restart_after_the_token_expired_refreshes_without_a_browser_or_a_stale_request() {
+    let lab = Lab::signed_in(json!({ "tokenSeconds": 4 }));
+    lab.set(json!({ "tokenSeconds": 3600 }));
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    let (issued, sent) = (lab.seen("secrets"), lab.seen("bearers").as_array().unwrap().len());
+    assert_eq!(lab.user_of("s"), "ada");
+    let is_new = |sent: &serde_json::Value| !issued.as_array().unwrap().contains(&sent[1]);
+    assert!(lab.seen("bearers").as_array().unwrap()[sent..].iter().all(is_new));
+    assert_eq!(lab.home.opened().len(), 1);
+}
+
+#[test]
+fn a_token_with_no_expiry_is_used_until_it_is_refused() {
+    let lab = Lab::signed_in(json!({ "omitExpiresIn": true }));
+    assert_eq!((lab.user_of("s"), lab.seen("refreshes")), (json!("ada"), json!(0)));
+    lab.expire_tokens();
+    assert_eq!((lab.user_of("s"), lab.seen("refreshes")), (json!("ada"), json!(1)));
+}
+
+#[test]
+fn five_processes_refresh_once() {
+    let lab = Lab::signed_in(json!({}));
+    let sent = || lab.seen("bearers").as_array().unwrap().len();
+    let mut calls = vec![lab.call_held_in_refresh()];
+    let before = sent();
+    calls.extend((0..4).map(|_| lab.start_call("s", "whoami")));
+    eventually(|| (sent() >= before + 4).then_some(())).expect("not every call met the 401");
+    lab.set(json!({ "holdRefresh": false }));
+    calls.into_iter().for_each(|call| drop(call.finish().exits(0)));
+    assert_eq!((lab.seen("refreshes"), lab.seen("refused")), (json!(1), json!([])));
+}
+
+#[test]
+fn stopping_the_command_in_mid_refresh_keeps_the_new_token() {
+    let lab = Lab::signed_in(json!({}));
+    let mut running = lab.call_held_in_refresh();
+    assert!(
+        Command::new("sh").args(["-c", "kill -INT $0", &running.child.0.id().to_string()]).status().unwrap().success()
+    );
+    // Time for a careless process to leave.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert!(running.child.0.try_wait().unwrap().is_none());
+    lab.set(json!({ "holdRefresh": false }));
+    running.finish().exits(130);
+    lab.expire_tokens();
+    assert_eq!((lab.user_of("s"), lab.seen("refreshes"), lab.seen("refused")), (json!("ada"), json!(2), json!([])));
+}
+
+#[test]
+fn an_outage_or_a_keyring_that_is_away_is_no_sign_out() {
+    let mut lab = Lab::signed_in(json!({}));
+    lab.expire_tokens();
+    lab.set(json!({ "tokenOutage": true }));
+    lab.call("whoami").exits(1).says("cannot be renewed just now").says("503");
+    lab.set(json!({ "tokenOutage": false }));
+
+    lab.keyring.lock();
+    lab.call("whoami").exits(1).says("locked");
+    lab.home.run(&["logout", "s"]).exits(1).says("Not signed out");
+    lab.keyring.stop();
+    lab.call("whoami").exits(1).says("keyring");
+    lab.keyring.start();
+    assert_eq!((lab.user_of("s"), lab.home.opened().len()), (json!("ada"), 1));
+}
+
+#[test]
+fn login_without_a_keyring_says_that_nothing_was_kept() {
+    let mut lab = Lab::new();
+    lab.keyring.stop();
+    lab.login("s", json!({})).exits(1).says("cannot be kept").says("keyring");
+    lab.keyring.start();
+    lab.call("whoami").exits(3).says("midcall login s");
+}
+
+#[test]
+fn two_entries_with_one_url_are_two_accounts_and_so_are_two_profiles() {
+    let lab = Lab::new();
+    let entry = json!({ "url": lab.server.url });
+    lab.configure(json!({ "s": entry, "work": entry }));
+    lab.login("s", json!({ "user": "ada" })).exits(0);
+    lab.start_call("work", "whoami").finish().exits(3);
+    lab.login("work", json!({ "user": "grace" })).exits(0);
+    assert_eq!([lab.user_of("s"), lab.user_of("work")], ["ada", "grace"]);
+    lab.home.run(&["logout", "work"]).exits(0);
+    assert_eq!(lab.user_of("s"), "ada");
+
+    let other = Home::with(entry);
+    lab.keyring.share_with(&other);
+    other.run(&["tools", "s"]).exits(3);
+}
+
+#[test]
+fn a_changed_url_never_gets_the_old_token() {
+    let (lab, elsewhere) = (Lab::signed_in(json!({})), Lab::new());
+    for url in [format!("{}/v2", lab.server.url), elsewhere.server.url.clone()] {
+        lab.configure(json!({ "s": { "url": url } }));
+        lab.call("whoami").exits(3).says("midcall login s");
+    }
+    assert!(lab.seen("bearers").as_array().unwrap().iter().all(|sent| sent[0] == "/mcp"));
+    assert_eq!(elsewhere.seen("bearers"), json!([]));
+}
+
+#[test]
+fn logout_revokes_and_forgets_also_when_the_service_is_gone() {
+    let lab = Lab::signed_in(json!({}));
+    lab.home.run(&["logout", "s"]).exits(0).says("Signed out of s.");
+    assert_eq!(lab.seen("revoked"), json!(["refresh_token", "access_token"]));
+    let sent = lab.seen("bearers");
+    lab.call("whoami").exits(3);
+    assert_eq!(lab.seen("bearers"), sent);
+    lab.home.run(&["logout", "s"]).exits(0).says("not signed in");
+
+    lab.login("s", json!({})).exits(0);
+    let Lab { server, home, keyring: _keyring } = lab;
+    drop(server);
+    home.run(&["logout", "s"]).exits(0).says("were not revoked");
+    home.run(&["logout", "s"]).exits(0).says("not signed in");
+}
+
+#[test]
+fn no_token_code_or_verifier_is_in_a_file_or_in_what_was_printed() {
+    let lab = Lab::signed_in(json!({}));
+    lab.expire_tokens();
+    lab.call("write_note").exits(3);
+    lab.login("s", json!({})).exits(0);
+    assert!(lab.home.command(&["call", "s", "write_note"]).env("RUST_LOG", "trace").output().is_ok_and(|output| {
+        lab.home.file([output.stdout, output.stderr].concat());
+        output.status.success()
+    }));
+    let secrets = lab.seen("secrets");
+    assert_eq!(secrets.as_array().unwrap().len(), 10, "two sign-ins and a refresh");
+    for secret in secrets.as_array().unwrap() {
+        assert_in_no_file(&lab.home.path(""), secret.as_str().unwrap());
+    }
+}
