@@ -51,6 +51,10 @@ impl Failure {
         Self::new(Status::Signal(number), "Stopped.")
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     /// Says what went wrong on stderr.
     pub(crate) fn report(self) -> Status {
         output::note(&format!("midcall: {}", self.message));

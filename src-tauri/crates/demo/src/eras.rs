@@ -40,7 +40,7 @@ pub(crate) async fn run(
         };
         require_capability(&question, context)?;
         if returns_questions {
-            return input_required(&question).map(Into::into);
+            return Ok(input_required(&question).into());
         }
         call.memo = question.memo.clone();
         call.answer = Some(push(question, context).await?);
@@ -63,15 +63,16 @@ fn require_capability(question: &Question, context: &Context) -> Result<(), Stri
     ))
 }
 
-fn input_required(question: &Question) -> Result<InputRequiredResult, String> {
+fn input_required(question: &Question) -> InputRequiredResult {
     // rmcp takes only its typed request here, which silently drops what it does not know.
     let written = json!({ "method": "elicitation/create", "params": question.params });
-    let typed = serde_json::from_value::<InputRequest>(written.clone())
-        .ok()
-        .filter(|typed| contains(&json!(typed), &written))
-        .ok_or("The demo's question cannot be sent unchanged in the 2026-07-28 protocol.")?;
+    let typed =
+        serde_json::from_value::<InputRequest>(written.clone()).ok().filter(|typed| contains(&json!(typed), &written));
     let state = (!question.memo.is_null()).then(|| question.memo.to_string());
-    Ok(InputRequiredResult::new(Some([(KEY.to_owned(), typed)].into()), state))
+    match typed {
+        Some(typed) => InputRequiredResult::new(Some([(KEY.to_owned(), typed)].into()), state),
+        None => crate::verbatim::input_required(json!({ KEY: written }), state),
+    }
 }
 
 fn contains(whole: &Value, part: &Value) -> bool {

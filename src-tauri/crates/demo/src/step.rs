@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use tokio::sync::watch;
 
 use crate::calendar::{Calendar, Consent};
-use crate::tools::{Counter, Files};
+use crate::tools::{Counter, Files, Issues};
 
 pub(crate) struct Tool {
     /// The MCP tool object.
@@ -21,6 +21,7 @@ pub(crate) struct World {
     pub(crate) calendar: Calendar,
     pub(crate) counter: Counter,
     pub(crate) files: Files,
+    pub(crate) issues: Issues,
 }
 
 pub(crate) struct Call<'a> {
@@ -93,6 +94,15 @@ impl Question {
 
     pub(crate) fn link(message: &str, url: &str, page: watch::Receiver<Consent>) -> Self {
         Self { params: json!({ "mode": "url", "message": message, "url": url }), memo: Value::Null, page: Some(page) }
+    }
+
+    pub(crate) fn without_schema(message: &str) -> Self {
+        Self { params: json!({ "mode": "form", "message": message }), memo: Value::Null, page: None }
+    }
+
+    pub(crate) fn with_meta(mut self, meta: Value) -> Self {
+        self.params["_meta"] = meta;
+        self
     }
 
     pub(crate) fn remembering(self, memo: Value) -> Self {

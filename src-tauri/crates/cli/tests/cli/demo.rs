@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn everywhere(test: impl Fn(&Home, &str)) {
+pub(crate) fn everywhere(test: impl Fn(&Home, &str)) {
     for era in ERAS {
         test(&Home::with(demo_entry()), era);
         let server = HttpServer::demo();
@@ -72,7 +72,8 @@ fn tools_are_listed_with_titles_and_annotations() {
     everywhere(|home, era| {
         let tools = home.run(&["tools", "s", "--json", "--protocol", era]).exits(0).json();
         let names: Vec<_> = tools.as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()).collect();
-        assert_eq!(names, ["plan_trip", "delete_files", "increase_counter", "configure_service", "save_to_calendar"]);
+        let forms = ["plan_trip", "delete_files", "increase_counter", "configure_service", "save_to_calendar"];
+        assert_eq!(names, [&forms[..], &["pick_seat", "connect_account", "attach_files", "create_issue"]].concat());
         assert_eq!(tools[0]["title"], "Plan a trip");
         assert_eq!(tools[1]["annotations"]["destructiveHint"], true);
     });
