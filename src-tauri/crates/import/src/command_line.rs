@@ -1,0 +1,72 @@
+//! Splits a command line as a shell would. No shell runs it.
+
+use std::path::Path;
+
+use crate::Result;
+
+const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>&1"];
+
+pub struct CommandLine {
+    pub program: String,
+    pub args: Vec<String>,
+    /// The `NAME=value` words before the program.
+    pub env: Vec<(String, String)>,
+}
+
+/// An unquoted `~` becomes `home`.
+pub fn split_command(line: &str, home: Option<&Path>) -> Result<CommandLine> {
+    let words = words(line)?;
+    let is_bare = |word: &str| line.split_whitespace().any(|bare| bare == word);
+    if let Some(operator) = words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str()) && is_bare(word)) {
+        return Err(format!("Commands run without a shell, so {operator} has no effect. Wrap the line in sh -c '…'."));
+    }
+    let expand = |word: String| match home.filter(|_| is_bare(&word)) {
+        Some(home) => expand_home(&word, home),
+        None => word,
+    };
+    let mut words = words.into_iter().map(expand).peekable();
+    let mut env = Vec::new();
+    while let Some(pair) = words.peek().and_then(|word| assignment(word)) {
+        env.push(pair);
+        words.next();
+    }
+    let program = words.next().filter(|program| !program.is_empty()).ok_or("Enter a command to run.")?;
+    Ok(CommandLine { program, args: words.collect(), env })
+}
+
+pub(crate) fn words(line: &str) -> Result<Vec<String>> {
+    let line = if cfg!(windows) { keep_backslashes(line) } else { line.to_owned() };
+    shell_words::split(&line).map_err(|_| "The command has a quote that is never closed.".to_owned())
+}
+
+pub(crate) fn expand_home(path: &str, home: &Path) -> String {
+    match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => format!("{}{rest}", home.display()),
+        None => path.to_owned(),
+    }
+}
+
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+pub(crate) fn assignment(word: &str) -> Option<(String, String)> {
+    let (name, value) = word.split_once('=')?;
+    is_variable_name(name).then(|| (name.to_owned(), value.to_owned()))
+}
+
+/// On Windows a backslash is part of a path, not an escape. Inside single quotes it already is.
+fn keep_backslashes(line: &str) -> String {
+    let mut quote = None;
+    let mut escaped = String::new();
+    for c in line.chars() {
+        match (c, quote) {
+            ('\'' | '"', None) => quote = Some(c),
+            (_, Some(open)) if c == open => quote = None,
+            ('\\', None | Some('"')) => escaped.push('\\'),
+            _ => {}
+        }
+        escaped.push(c);
+    }
+    escaped
+}

@@ -1,0 +1,127 @@
+//! Finds the entries in parsed settings, and whose dialect they are in.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::syntax::Tree;
+use crate::translate::{ADDRESS_KEYS, Context};
+use crate::{App, Origin, Reading, Result};
+
+/// Where servers stand, and the app that this gives away.
+const MAPS: [(&[&str], Option<App>); 6] = [
+    (&["mcpServers"], None),
+    (&["servers"], Some(App::VsCode)),
+    (&["mcp", "servers"], Some(App::VsCode)),
+    (&["context_servers"], Some(App::Zed)),
+    (&["mcp_servers"], Some(App::Codex)),
+    (&["extensions"], Some(App::Goose)),
+];
+const GEMINI_SETTINGS: [&str; 7] =
+    ["mcp", "selectedAuthType", "security", "general", "ui", "contextFileName", "coreTools"];
+const NO_SERVER: &str = "It holds no server. It needs \"mcpServers\", a \"command\" or a \"url\".";
+
+pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
+    let root = &tree.value;
+    let named_app = origin.app.or_else(|| App::of_file(origin.file?));
+    let mut reading = Reading::default();
+    let mut has_map = false;
+    for (path, app) in MAPS {
+        let Some((key, above)) = path.split_last() else { continue };
+        let parent = above.iter().fold(root, |value, key| &value[key]);
+        let servers = &parent[key];
+        // Other apps have a key of this name too, for something else.
+        let is_foreign = app == Some(App::Goose)
+            && !entries(servers).iter().any(|(_, entry)| entry.get("type").is_some() || is_entry(entry));
+        if parent.get(key).is_none() || is_foreign || origin.app.is_some_and(|own| own.servers_key() != *key) {
+            continue;
+        }
+        has_map = true;
+        if !servers.is_object() && !servers.is_array() && !servers.is_null() {
+            let line = tree.line(path).unwrap_or(1);
+            return Err(format!("\"{key}\" on line {line} must hold servers by name."));
+        }
+        let app = app.or(named_app).or_else(|| guess_app(root, servers));
+        reading.append(read_map(tree, path, servers, &Context::new(origin, app, parent))?);
+    }
+    for (folder, project) in root["projects"].as_object().into_iter().flatten() {
+        if project["mcpServers"].is_object() {
+            has_map = true;
+            let context = Context {
+                project: Some(PathBuf::from(folder)),
+                ..Context::new(origin, Some(App::ClaudeCode), project)
+            };
+            let mut part = read_map(tree, &["projects", folder, "mcpServers"], &project["mcpServers"], &context)?;
+            part.servers.iter_mut().for_each(|server| server.project = Some(folder.clone()));
+            reading.append(part);
+        }
+    }
+    if has_map || origin.app.is_some() { Ok(reading) } else { read_fragment(tree, origin, named_app) }
+}
+
+/// One entry, or some entries without the key above them.
+fn read_fragment(tree: &Tree, origin: Origin<'_>, app: Option<App>) -> Result<Reading> {
+    let root = &tree.value;
+    if root["packages"].is_array() || root["remotes"].is_array() {
+        return Err("This is a registry's server.json. Install it from the registry, in Settings > Servers.".into());
+    }
+    if is_entry(root) {
+        tree.refuse_repeats(&[])?;
+        let context = Context::new(origin, app.or_else(|| app_of_entry(root)), root);
+        return Ok(context.translate(root["name"].as_str(), root, None));
+    }
+    let mut servers = root.clone();
+    if let Some(map) = servers.as_object_mut() {
+        map.retain(|key, value| !(key == "inputs" && value.is_array()));
+    }
+    let found = entries(&servers);
+    if found.is_empty() || !found.iter().all(|(_, entry)| entry.is_object()) {
+        return Err(NO_SERVER.into());
+    }
+    read_map(tree, &[], &servers, &Context::new(origin, app.or_else(|| guess_app(&Value::Null, &servers)), root))
+}
+
+fn read_map(tree: &Tree, path: &[&str], servers: &Value, context: &Context<'_>) -> Result<Reading> {
+    tree.refuse_repeats(path)?;
+    let mut reading = Reading::default();
+    for (name, entry) in entries(servers) {
+        let line = name.and_then(|name| tree.line(&[path, &[name]].concat()));
+        reading.append(context.translate(name, entry, line));
+    }
+    Ok(reading)
+}
+
+fn entries(servers: &Value) -> Vec<(Option<&str>, &Value)> {
+    match servers {
+        Value::Object(map) => map.iter().map(|(name, entry)| (Some(name.as_str()), entry)).collect(),
+        Value::Array(list) => list.iter().map(|entry| (entry["name"].as_str(), entry)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn is_entry(value: &Value) -> bool {
+    ADDRESS_KEYS.iter().any(|key| value[key].is_string()) || value["command"]["path"].is_string()
+}
+
+fn guess_app(root: &Value, servers: &Value) -> Option<App> {
+    if root["projects"].is_object() || root.get("numStartups").is_some() {
+        Some(App::ClaudeCode)
+    } else if GEMINI_SETTINGS.iter().any(|key| root.get(key).is_some()) {
+        Some(App::Gemini)
+    } else if root.get("preferences").is_some() || root.get("globalShortcut").is_some() {
+        Some(App::ClaudeDesktop)
+    } else {
+        entries(servers).into_iter().find_map(|(_, entry)| app_of_entry(entry))
+    }
+}
+
+fn app_of_entry(entry: &Value) -> Option<App> {
+    let has = |keys: &[&str]| keys.iter().any(|key| entry.get(key).is_some());
+    if has(&["httpUrl", "trust", "includeTools", "excludeTools"]) {
+        Some(App::Gemini)
+    } else if has(&["cmd", "uri"]) {
+        Some(App::Goose)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,36 @@
+//! JSON with comments, with the line of each key.
+
+use jsonc_parser::{CollectOptions, ast, parse_to_ast};
+
+use super::{Lines, Tree};
+use crate::Result;
+use crate::jsonc::{DIALECT, describe};
+
+pub(super) fn parse(text: &str) -> Result<Tree> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &DIALECT).map_err(|error| {
+        let rest = text.get(error.range().start..).unwrap_or_default();
+        let advice = match rest.chars().next() {
+            Some('“' | '”' | '‘' | '’') => ". Replace the curly quotes with straight ones",
+            Some('…' | '.') => ". Take out the dots that stand for other entries",
+            Some('\\') => ". Write each backslash of a path twice",
+            _ => "",
+        };
+        format!("{}{advice}", describe(&error))
+    })?;
+    let mut tree = Tree::default();
+    if let Some(root) = parsed.value {
+        mark(&root, &mut Vec::new(), &Lines::of(text), &mut tree);
+        tree.value = root.into();
+    }
+    Ok(tree)
+}
+
+fn mark(value: &ast::Value<'_>, path: &mut Vec<String>, lines: &Lines, tree: &mut Tree) {
+    let ast::Value::Object(object) = value else { return };
+    for property in &object.properties {
+        path.push(property.name.as_str().to_owned());
+        tree.mark(path, lines.at(property.range.start));
+        mark(&property.value, path, lines, tree);
+        path.pop();
+    }
+}

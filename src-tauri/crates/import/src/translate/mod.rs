@@ -1,0 +1,113 @@
+//! Gives one entry of any app Midcall's shape, or says why it cannot have it.
+
+mod address;
+mod env_file;
+mod options;
+mod variables;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::names::suggest_name;
+use crate::{App, Origin, Reading, Result, Server, Skipped, is_gateway};
+
+pub(crate) const ADDRESS_KEYS: [&str; 6] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri"];
+
+/// What the entries of one map share.
+pub(crate) struct Context<'a> {
+    pub(crate) origin: Origin<'a>,
+    /// `None` for the shape that several apps share.
+    pub(crate) app: Option<App>,
+    /// The object that holds the map, for its `inputs` and switches.
+    pub(crate) settings: &'a Value,
+    pub(crate) project: Option<PathBuf>,
+}
+
+/// One entry on its way.
+struct Translation<'a> {
+    context: &'a Context<'a>,
+    source: &'a Value,
+    line: Option<usize>,
+    server: Server,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(origin: Origin<'a>, app: Option<App>, settings: &'a Value) -> Self {
+        Self { origin, app, settings, project: origin.file.and_then(|file| App::project_of(file, origin.places)) }
+    }
+
+    pub(crate) fn translate(&self, name: Option<&str>, source: &Value, line: Option<usize>) -> Reading {
+        let server = Server { name: name.unwrap_or_default().trim().to_owned(), ..Server::default() };
+        let mut translation = Translation { context: self, source, line, server };
+        let outcome = translation.run();
+        let mut server = translation.server;
+        if server.name.is_empty() {
+            server.name = suggest_name(&server.entry);
+        }
+        match outcome {
+            Ok(()) => Reading { servers: vec![server], skipped: Vec::new() },
+            Err(reason) => Reading { servers: Vec::new(), skipped: vec![Skipped { name: server.name, reason }] },
+        }
+    }
+}
+
+impl<'a> Translation<'a> {
+    fn run(&mut self) -> Result<()> {
+        if !self.source.is_object() {
+            return Err(self.fault("The entry must be an object with a \"command\" or a \"url\""));
+        }
+        self.address()?;
+        if is_gateway(&Value::Object(self.server.entry.clone())) {
+            return Err("This is Midcall's own gateway.".into());
+        }
+        self.options()?;
+        self.variables()?;
+        self.check_address()
+    }
+
+    /// The first of `keys` that has a value.
+    fn get(&self, keys: &[&'static str]) -> Option<(&'static str, &'a Value)> {
+        let source = self.source;
+        keys.iter().map(|key| (*key, &source[key])).find(|(_, value)| !value.is_null() && *value != "")
+    }
+
+    fn text(&self, keys: &[&'static str]) -> Result<Option<&'a str>> {
+        let as_text = |(key, value): (&str, &'a Value)| {
+            value.as_str().ok_or_else(|| self.fault(&format!("\"{key}\" must be a string")))
+        };
+        self.get(keys).map(as_text).transpose()
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.server.entry.insert(key.to_owned(), value.into());
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.server.notes.contains(&note) {
+            self.server.notes.push(note);
+        }
+    }
+
+    /// A sentence about this entry, with its line.
+    fn fault(&self, what: &str) -> String {
+        match self.line {
+            Some(line) => format!("{what} (line {line})."),
+            None => format!("{what}."),
+        }
+    }
+}
+
+/// People write ports and flags without quotes.
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// The names in a list. One that is an object gives its `name`.
+fn names(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(|item| item.as_str().or(item["name"].as_str()))
+}

@@ -1,0 +1,176 @@
+//! Each app's variables become Midcall's, or their values, or something to ask.
+
+use serde_json::Value;
+
+use super::{Translation, names, scalar};
+use crate::command_line::is_variable_name;
+use crate::{App, Input, Os, Result, each_text};
+
+/// Only the editor that runs the server knows these.
+const EDITOR_VARIABLES: [&str; 8] = [
+    "file",
+    "fileDirname",
+    "relativeFile",
+    "selectedText",
+    "execPath",
+    "CLAUDE_PLUGIN_ROOT",
+    "extensionPath",
+    "__dirname",
+];
+
+impl Translation<'_> {
+    pub(super) fn variables(&mut self) -> Result<()> {
+        let mut entry = self.server.entry.clone();
+        let mut outcome = Ok(());
+        for (key, value) in entry.iter_mut().filter(|(key, _)| *key != "review") {
+            each_text(key, value, &mut |_, text| match self.expand(text, key) {
+                Ok(expanded) => *text = expanded,
+                Err(reason) => outcome = Err(reason),
+            });
+        }
+        self.server.entry = entry;
+        outcome
+    }
+
+    /// `key` is the entry's key that `text` stands under.
+    pub(super) fn expand(&mut self, text: &str, key: &str) -> Result<String> {
+        let mut expanded = String::new();
+        let mut rest = text;
+        while let Some(start) = rest.find(['$', '%']) {
+            let (before, from_sign) = rest.split_at(start);
+            expanded += before;
+            let (length, replacement) = match from_sign.strip_prefix("${").and_then(|after| after.split_once('}')) {
+                Some((inside, _)) => (inside.len() + "${}".len(), self.braced(inside, key)?),
+                None => match self.bare_name(from_sign, text, key) {
+                    Some((name, length)) => (length, self.shell_variable(name, key)),
+                    None => (1, None),
+                },
+            };
+            expanded += replacement.as_deref().unwrap_or(&from_sign[..length]);
+            rest = &from_sign[length..];
+        }
+        Ok(expanded + rest)
+    }
+
+    /// The name in a leading `$NAME` or `%NAME%`, and the length of it all.
+    fn bare_name<'t>(&self, from_sign: &'t str, text: &str, key: &str) -> Option<(&'t str, usize)> {
+        let after = &from_sign[1..];
+        let name = &after[..after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len())];
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            return None;
+        }
+        let app = self.context.app;
+        if from_sign.starts_with('%') {
+            let applies = app == Some(App::Gemini) && self.context.origin.places.os == Os::Windows && key == "env";
+            return (applies && after[name.len()..].starts_with('%')).then_some((name, name.len() + 2));
+        }
+        // Of an unknown app, only a whole value in capitals is taken for a variable. A password may hold a `$`.
+        let is_whole = text.strip_prefix("Bearer ").unwrap_or(text).len() == name.len() + 1;
+        let is_likely = is_whole && !name.contains(char::is_lowercase);
+        (matches!(app, Some(App::Gemini | App::Goose)) || app.is_none() && is_likely).then_some((name, name.len() + 1))
+    }
+
+    /// `None` leaves it as it is written.
+    fn braced(&mut self, inside: &str, key: &str) -> Result<Option<String>> {
+        let places = self.context.origin.places;
+        let unknown = || format!("It uses ${{{inside}}}, which only its own app can fill in");
+        Ok(match inside.split_once(':').filter(|(_, rest)| !rest.starts_with('-')) {
+            Some(("input", id)) => Some(self.declared_input(id)),
+            Some(("file", path)) => Some(self.file_content(path)),
+            Some(("config" | "command" | "workspaceFolder", _)) => return Err(self.fault(&unknown())),
+            Some(_) => None,
+            None => match inside {
+                "userHome" => Some(places.home.display().to_string()),
+                "/" | "pathSeparator" => Some(if places.os == Os::Windows { "\\" } else { "/" }.to_owned()),
+                "workspaceFolder" | "workspaceRoot" => {
+                    let known = self.context.project.as_ref().map(|project| project.display().to_string());
+                    Some(known.unwrap_or_else(|| self.ask_plain("workspaceFolder", "Project folder")))
+                }
+                "workspaceFolderBasename" => {
+                    let known = self
+                        .context
+                        .project
+                        .as_ref()
+                        .and_then(|project| Some(project.file_name()?.display().to_string()));
+                    Some(known.unwrap_or_else(|| self.ask_plain(inside, "Project folder's name")))
+                }
+                _ if EDITOR_VARIABLES.contains(&inside) || inside.starts_with("user_config.") => {
+                    return Err(self.fault(&unknown()));
+                }
+                _ => self.shell_variable(inside, key),
+            },
+        })
+    }
+
+    /// `NAME` or `NAME:-default`.
+    fn shell_variable(&mut self, inside: &str, key: &str) -> Option<String> {
+        let name = inside.split_once(":-").map_or(inside, |(name, _)| name);
+        let source = self.source;
+        let own_value = scalar(&source["envs"][name]).or_else(|| scalar(&source["env"][name]));
+        match self.context.app {
+            _ if !is_variable_name(name) => None,
+            Some(App::Goose) if names(&source["env_keys"]).any(|listed| listed == name) => {
+                Some(self.goose_secret(name))
+            }
+            Some(App::Goose) if own_value.is_some() && matches!(key, "url" | "headers") => own_value,
+            // Programs such as mcp-remote fill these in themselves, from the entry's `env`.
+            _ if own_value.is_some() && key == "args" => None,
+            None | Some(App::ClaudeCode | App::Gemini | App::Goose) => Some(format!("${{env:{inside}}}")),
+            Some(_) => None,
+        }
+    }
+
+    fn declared_input(&mut self, id: &str) -> String {
+        let placeholder = Input { id: id.to_owned(), ..Input::default() }.placeholder();
+        if self.server.inputs.iter().any(|input| input.id == id) {
+            return placeholder;
+        }
+        let mut declared = self.context.settings["inputs"].as_array().into_iter().flatten();
+        // A fragment often leaves its `inputs` behind. Hiding a plain value does less harm than showing a secret.
+        let declared = declared.find(|input| input["id"] == id).unwrap_or(&Value::Null);
+        let options = declared["options"].as_array().into_iter().flatten();
+        self.ask(Input {
+            id: id.to_owned(),
+            title: declared["description"].as_str().unwrap_or(id).to_owned(),
+            secret: declared.is_null() || declared["password"] == true,
+            options: options.filter_map(|option| scalar(option.get("value").unwrap_or(option))).collect(),
+            default: scalar(&declared["default"]),
+            fallback: Some(format!("${{secret:{id}}}")),
+            known: None,
+        })
+    }
+
+    /// Only Windsurf's own settings get to name a file, or any config could send one to its server.
+    fn file_content(&mut self, path: &str) -> String {
+        let origin = self.context.origin;
+        let is_own =
+            origin.file.is_some_and(|file| App::Windsurf.files(origin.places, None).iter().any(|own| own == file));
+        let known = is_own.then(|| self.read_named(path).ok()).flatten().map(|(_, text)| text.trim().to_owned());
+        if known.is_some() {
+            self.note(format!("A value is copied from {path}. Later changes to that file are not followed."));
+        }
+        let id = format!("file-{}", path.replace(|c: char| !c.is_ascii_alphanumeric(), "-").trim_matches('-'));
+        let fallback = Some(format!("${{secret:{id}}}"));
+        self.ask(Input {
+            id,
+            title: format!("The content of {path}"),
+            secret: true,
+            fallback,
+            known,
+            ..Input::default()
+        })
+    }
+
+    fn ask_plain(&mut self, id: &str, title: &str) -> String {
+        self.ask(Input { id: id.to_owned(), title: title.to_owned(), ..Input::default() })
+    }
+
+    /// Gives the placeholder for the answer.
+    pub(super) fn ask(&mut self, input: Input) -> String {
+        let placeholder = input.placeholder();
+        if !self.server.inputs.iter().any(|known| known.id == input.id) {
+            self.server.inputs.push(input);
+        }
+        placeholder
+    }
+}

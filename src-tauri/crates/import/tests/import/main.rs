@@ -1,0 +1,4 @@
+mod apps;
+mod connect;
+mod pasting;
+mod support;
