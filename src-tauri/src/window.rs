@@ -29,7 +29,7 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
         .min_inner_size(720.0, 520.0)
         .center()
         .prevent_overflow()
-        // An empty webview is white, in dark mode too.
+        // On Windows and macOS an empty webview is white, in dark mode too.
         .visible(false)
         .on_page_load(|window, page| {
             if page.event() == PageLoadEvent::Finished {
