@@ -19,6 +19,7 @@ const DIST = process.env.MIDCALL_UI_DIST ?? join(ROOT, "ui/dist");
 const EXE = process.platform === "win32" ? ".exe" : "";
 const BRIDGE = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug", `midcall-bridge${EXE}`);
 const ORIGIN = "http://midcall.localhost";
+const PACK_ORIGIN = "http://midcall-pack.localhost";
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
 /** The `mcp.json` entry of a Node server in tests/servers. */
@@ -43,7 +44,8 @@ afterAll(async () => {
   browser = undefined;
 });
 
-function launchBrowser() {
+/** It reaches no address, or with `loopback` only 127.0.0.1. */
+export function launchBrowser({ loopback = false } = {}) {
   const folders = process.env.PATH.split(delimiter);
   const executablePath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name + EXE))).find(existsSync);
   if (!executablePath) throw new Error(`Install Chromium: none of ${BROWSERS.join(", ")} is on the PATH.`);
@@ -54,7 +56,7 @@ function launchBrowser() {
     "--disable-sync",
     "--no-pings",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    `--host-resolver-rules=MAP * ~NOTFOUND${loopback ? ", EXCLUDE 127.0.0.1" : ""}`,
   ];
   return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--hide-scrollbars"] });
 }
@@ -67,12 +69,13 @@ function startBridge(env) {
     const message = JSON.parse(line);
     handlers[message.id](message);
   });
-  const send = (request, handler) => {
-    if (child.stdin.writable) child.stdin.write(`${JSON.stringify({ id: handlers.push(handler) - 1, request })}\n`);
+  const send = (line, handler) => {
+    if (child.stdin.writable) child.stdin.write(`${JSON.stringify({ id: handlers.push(handler) - 1, ...line })}\n`);
   };
   return {
-    ask: (request) => new Promise((resolve) => send(request, resolve)),
-    subscribe: (onEvents) => send(undefined, ({ events }) => onEvents(events)),
+    ask: (request) => new Promise((resolve) => send({ request }, resolve)),
+    panelPage: (page) => new Promise((resolve) => send({ page }, ({ reply }) => resolve(reply))),
+    subscribe: (onEvents) => send({}, ({ events }) => onEvents(events)),
     async stop() {
       child.stdin.end();
       const [status] = await exited;
@@ -89,10 +92,11 @@ function appPolicy() {
     .join("; ");
 }
 
-async function serveUi(page, problems) {
+async function serveUi(page, problems, bridge) {
   const headers = { "content-security-policy": appPolicy() };
-  await page.route("**/*", (route) => {
+  await page.route("**/*", async (route) => {
     const url = new URL(route.request().url());
+    if (url.origin === PACK_ORIGIN) return route.fulfill((await bridge.panelPage(url.href)) ?? { body: "" });
     const path = join(DIST, url.pathname === "/" ? "index.html" : url.pathname);
     if (url.origin === ORIGIN && existsSync(path)) return route.fulfill({ path, headers });
     if (url.href === `${ORIGIN}/favicon.ico`) return route.fulfill({ status: 204 });
@@ -103,6 +107,7 @@ async function serveUi(page, problems) {
 
 // Runs in the page, before the UI. It holds as much of Tauri's internals as `invoke` and `Channel` use.
 function installTauriShim() {
+  if (window !== top) return;
   const callbacks = [];
   const pageId = crypto.randomUUID();
   window.bridgeDeliver = (to, callback, batch) => to === pageId && callbacks[callback](JSON.parse(batch));
@@ -158,7 +163,9 @@ export async function openApp({
 
   // A bus that does not exist keeps the host away from the person's own keyring.
   const DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(home, "no-bus")}`;
-  const bridge = startBridge({ MIDCALL_HOME: home, BROWSER, DBUS_SESSION_BUS_ADDRESS, ...env });
+  // Nor does it see the settings of the person's other apps.
+  const folders = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: join(home, ".config"), APPDATA: home };
+  const bridge = startBridge({ ...folders, MIDCALL_HOME: home, BROWSER, DBUS_SESSION_BUS_ADDRESS, ...env });
   const problems = [];
   let context;
   onTestFinished(async () => {
@@ -174,7 +181,7 @@ export async function openApp({
   const page = await context.newPage();
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  await serveUi(page, problems);
+  await serveUi(page, problems, bridge);
   await connectPage(page, bridge);
   await page.goto(ORIGIN);
   await page.getByRole("main").waitFor();
@@ -197,6 +204,8 @@ export async function openApp({
     page,
     home,
     configPath,
+    /** What would fail the test at its end. A test that expects some takes them out. */
+    problems,
     rpc,
     /** The host's whole state at this moment. */
     snapshot: () => new Promise((resolve) => bridge.subscribe(([first]) => resolve(first))),

@@ -1,8 +1,26 @@
 // Generated from the host's Rust types by `cargo xtask types`. Do not edit.
 
+/**
+ * Whether a pack may serve a server.
+ */
+export type Access = "allowed" | "refused" | "ask";
+
 export type AddressDraft = { "type": "command", commandLine: string, cwd: string, env: Array<Pair>, } | { "type": "url", url: string, headers: Array<Pair>, };
 
 export type Answer = { "type": "submit", draft: Draft, } | { "type": "open" } | { "type": "continue" } | { "type": "decline" } | { "type": "cancel" };
+
+/**
+ * Another app, as far as the gateway goes.
+ */
+export type AppView = { name: string, file: string, installed: boolean, 
+/**
+ * Its settings start this Midcall's gateway.
+ */
+connected: boolean, canUndo: boolean, 
+/**
+ * Why its file cannot be read.
+ */
+error: string | null, };
 
 /**
  * A command as it would run, with control and bidi characters made visible.
@@ -11,13 +29,21 @@ export type Approval = { server: string, command: string, cwd: string | null,
 /**
  * `NAME=value` lines, secret values masked.
  */
-env: Array<string>, token: string, };
+env: Array<string>, 
+/**
+ * Says that the program is not installed, and how to get it.
+ */
+missing: string | null, token: string, };
 
 export type Block = { "type": "text", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
 
 export type CallState = { "type": "running", progress: Progress | null, asking: boolean, } | { "type": "done", result: ResultView, } | { "type": "failed", message: string, } | { "type": "stopped" };
 
 export type CallView = { id: number, target: Target, title: string, 
+/**
+ * The outside client that made the call.
+ */
+client: string | null, 
 /**
  * Milliseconds since the Unix epoch.
  */
@@ -40,11 +66,26 @@ name: string, title: string, description: string | null, readOnly: boolean, dest
 
 export type ChoiceOption = { label: string, description?: string, };
 
+/**
+ * An outside app that is connected to the gateway.
+ */
+export type ClientView = { id: number, 
+/**
+ * What it calls itself. Nothing vouches for that.
+ */
+name: string, version: string | null, protocol: string, connectedAt: number, };
+
 export type ConfigView = { path: string, 
 /**
  * Why the file cannot be read, with its line. The last good servers go on, and edits are refused.
  */
 error: string | null, };
+
+export type ConnectPreview = { id: number, 
+/**
+ * Empty when nothing would change. Secrets are masked.
+ */
+diff: Array<DiffLine>, moving: Array<FoundServer>, staying: Array<SkippedServer>, approvals: Array<Approval>, };
 
 export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, };
 
@@ -52,6 +93,10 @@ export type Control = { "type": "text", multiline: boolean, format: string | nul
  * Gregorian date segments as typed. Any may be empty.
  */
 export type DateParts = { year: string, month: string, day: string, };
+
+export type DiffLine = { sign: DiffSign, text: string, };
+
+export type DiffSign = "same" | "added" | "removed" | "gap";
 
 /**
  * The inputs of the fields that were touched, by field index.
@@ -64,9 +109,9 @@ export type EndedQuestion = { id: number, server: string, tool: string | null,
  */
 summary: string, endedAt: number, outcome: Outcome, };
 
-export type ErrorCode = "invalid" | "config" | "unknownServer" | "gone" | "connection" | "system";
+export type ErrorCode = "invalid" | "config" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, keyring: KeyringTrouble | null, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
 
 export type Field = { name: string, 
 /**
@@ -97,11 +142,43 @@ note: string | null, };
 export type FieldMessage = { field: string, message: string, };
 
 /**
+ * What the system's file dialog is to ask for.
+ */
+export type FileChoice = { title: string, multiple: boolean, directory: boolean, filters: Array<FileFilter>, };
+
+export type FileFilter = { name: string, extensions: Array<string>, };
+
+/**
  * A form's fields, in wire order.
  */
 export type FormModel = { fields: Array<Field>, };
 
-export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, };
+export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, } | { "type": "import", id: number, };
+
+export type FoundServer = { 
+/**
+ * Picks it, among all sources of one import.
+ */
+key: number, 
+/**
+ * The name that it gets here.
+ */
+name: string, 
+/**
+ * The command line or the URL, without secrets.
+ */
+address: string, notes: Array<string>, };
+
+/**
+ * What a client's config needs in order to start the gateway on this profile.
+ */
+export type GatewayEntry = { command: string, args: Array<string>, env?: { [key in string]: string }, };
+
+export type GatewaySettings = { entry: GatewayEntry, 
+/**
+ * Why clients cannot connect, if they cannot.
+ */
+problem: string | null, servers: Array<OfferedServer>, };
 
 export type HostError = { code: ErrorCode, 
 /**
@@ -112,6 +189,14 @@ message: string,
  * For a form, by property name. For a server's entry, by `name`, `address`, `env`, `headers` or `timeout`.
  */
 fields: Array<FieldMessage>, };
+
+export type ImportSource = { "type": "apps" } | { "type": "text", text: string, } | { "type": "file", name: string, base64: string, };
+
+export type ImportView = { id: number, sources: Array<SourceView>, 
+/**
+ * There is nothing to ask or explain, so `readServers` takes the same text to the editor.
+ */
+plain: boolean, };
 
 /**
  * What a control holds, exactly as the person left it, valid or not.
@@ -142,18 +227,109 @@ export type LinkModel = { before: string,
  */
 domain: string, after: string, warnings: Array<string>, };
 
+export type MarkedArgument = { name: string, prompt: string | null, };
+
 /**
  * A way out of a failure that only the person may choose.
  */
 export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "runAgain" };
 
+export type OfferedServer = { name: string, offered: boolean, 
+/**
+ * Why its `review` key cannot be read. Its tools fail until that is mended.
+ */
+problem: string | null, 
+/**
+ * Empty unless it is offered.
+ */
+tools: Array<ToolReview>, };
+
 export type Outcome = { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, } | { "type": "undelivered", reason: string, };
+
+export type PackInstall = { name: string, version: string, 
+/**
+ * The name and version of the installed pack with this id.
+ */
+replaces: string | null, 
+/**
+ * False when it would replace a pack, and the request did not say to.
+ */
+installed: boolean, };
+
+export type PackServer = { name: string, 
+/**
+ * The command line or the URL. A name that is not in `mcp.json` has none.
+ */
+address: string | null, 
+/**
+ * Stands for that address in a decision, so that the decision is about what the person saw.
+ */
+identity: string, access: Access, 
+/**
+ * The name was allowed when it stood for another command or URL.
+ */
+changed: boolean, };
+
+export type PackView = { id: string, name: string, version: string, handlers: Array<string>, enabled: boolean, 
+/**
+ * It comes with Midcall, and cannot be removed.
+ */
+bundled: boolean, 
+/**
+ * Why it cannot be used.
+ */
+problem: string | null, 
+/**
+ * Every server of `mcp.json`, then the allowed names that are not in it.
+ */
+servers: Array<PackServer>, };
+
+export type PacksView = { packs: Array<PackView>, 
+/**
+ * A sentence for each handler type that several packs claim.
+ */
+conflicts: Array<string>, };
 
 export type Pair = { name: string, value: string, 
 /**
  * Saving moves the value to the keyring. One that is already there shows only as `${secret:NAME}`.
  */
 secret: boolean, };
+
+export type PanelFrame = { 
+/**
+ * Names this frame in requests. It works for no other subject.
+ */
+frame: string, 
+/**
+ * Loads once.
+ */
+url: string, 
+/**
+ * For `elicitation/create`.
+ */
+params: { _meta: Record<string, unknown> }, };
+
+/**
+ * Belongs to a question that has a `handlerType`. The question's body is what stands in for the panel.
+ */
+export type PanelState = { "type": "ready", pack: string, revision: string, } | { "type": "consent", pack: string, packId: string, server: PackServer, } | { "type": "setAside", pack: string, fault: string | null, } | { "type": "unavailable", reason: string, };
+
+/**
+ * What a frame is made for.
+ */
+export type PanelSubject = { "type": "question", id: number, } | { "type": "sample", index: number, };
+
+export type PreviewSample = { name: string, message: string, };
+
+/**
+ * What a running `midcall pack dev` last built.
+ */
+export type PreviewView = { project: string, pack: string | null, samples: Array<PreviewSample>, error: string | null, 
+/**
+ * Changes with each build. There is none without a panel to show.
+ */
+revision: string | null, };
 
 export type Progress = { done: number | null, total: number | null, message: string | null, };
 
@@ -162,30 +338,45 @@ export type Progress = { done: number | null, total: number | null, message: str
  */
 export type Protocol = "auto" | "2025-11-25" | "2026-07-28";
 
-export type QuestionBody = { "type": "form", form: FormModel, draft: Draft, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
+export type QuestionBody = { "type": "signIn", link: LinkModel, scopes: Array<string>, stage: SignInStage, } | { "type": "form", form: FormModel, draft: Draft, } | { "type": "review", form: FormModel, draft: Draft, leading: number, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, 
+/**
+ * An answer did not reach the server. `Continue` sends it again.
+ */
+unsent: boolean, };
+
+/**
+ * The outside client behind a question.
+ */
+export type QuestionClient = { name: string, 
+/**
+ * The client was told to come back later. An answer still takes effect.
+ */
+movedOn: boolean, };
 
 export type QuestionView = { id: number, server: string, 
 /**
  * The call that asks, and its tool's title. Over stdio, a 2025 server with several calls running leaves it unknown.
  */
-call: number | null, tool: string | null, message: string, askedAt: number, 
+call: number | null, tool: string | null, client: QuestionClient | null, message: string, askedAt: number, 
 /**
  * Why an earlier answer to this question did not reach the server. That answer is in the draft.
  */
-undelivered: string | null, body: QuestionBody, };
+undelivered: string | null, body: QuestionBody, panel: PanelState | null, };
 
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "retryKeyring" } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**
  * `structuredContent` as indented JSON.
  */
 structured: string | null, };
+
+export type ReviewSetting = { "type": "default" } | { "type": "never" } | { "type": "always", first: Array<MarkedArgument>, };
 
 /**
  * An entry as the settings screen edits it.
@@ -200,7 +391,7 @@ timeout: string,
  */
 otherKeys: string | null, };
 
-export type ServerState = { "type": "disabled" } | { "type": "connecting" } | { "type": "connected", 
+export type ServerState = { "type": "disabled" } | { "type": "connecting" } | { "type": "needsSignIn" } | { "type": "connected", 
 /**
  * The negotiated revision, such as `2025-11-25`.
  */
@@ -218,9 +409,45 @@ export type ServerView = { name: string,
 /**
  * The command line or the URL.
  */
-address: string, state: ServerState, };
+address: string, state: ServerState, 
+/**
+ * `None` for a server that has shown no sign of using sign-in.
+ */
+signIn: SignInState | null, };
+
+export type SignInStage = { "type": "ready" } | { "type": "waiting", url: string, 
+/**
+ * Why the browser did not open. The URL still works.
+ */
+browserProblem: string | null, 
+/**
+ * A reply came with the wrong `state`, and was ignored.
+ */
+strayReply: boolean, } | { "type": "failed", cause: string, };
+
+export type SignInState = { "type": "signedOut" } | { "type": "signedIn", 
+/**
+ * The host that signed the person in.
+ */
+site: string, scopes: Array<string>, } | { "type": "unreadable" };
+
+export type SignedOut = { "type": "wasNotSignedIn" } | { "type": "forgotten", warning: string | null, };
+
+export type SkippedServer = { name: string, reason: string, };
+
+export type SourceView = { app: string | null, file: string | null, 
+/**
+ * Why an app's file cannot be read.
+ */
+error: string | null, servers: Array<FoundServer>, skipped: Array<SkippedServer>, };
 
 /**
  * One item of one server.
  */
 export type Target = { server: string, kind: ItemKind, name: string, };
+
+export type ToolReview = { name: string, title: string, destructive: boolean, arguments: Array<string>, setting: ReviewSetting, 
+/**
+ * Whether [`ReviewSetting::Default`] means a review for this tool.
+ */
+reviewedByDefault: boolean, };

@@ -16,7 +16,7 @@ interface Place {
 }
 
 /** A control that should get the focus as soon as it is drawn. */
-type FocusSpot = "search" | "arguments" | "addServer" | `server:${string}`;
+type FocusSpot = "search" | "arguments" | "addServer" | "importServers" | "panels" | `server:${string}`;
 
 const STORAGE_KEY = "midcall.place";
 const START: Place = { screen: "tools", target: null, query: "" };

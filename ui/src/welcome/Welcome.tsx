@@ -1,4 +1,4 @@
-import { Plus, Sparkles } from "lucide-react";
+import { Import, Plus, Sparkles } from "lucide-react";
 import type { ReactElement } from "react";
 import { navigate } from "../app/navigation";
 import { Button } from "../components/Button";
@@ -33,6 +33,16 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
           <Button onClick={() => navigate({ screen: "settings" }, "addServer")}>
             <Plus size={14} aria-hidden />
             Add a server
+          </Button>
+        </div>
+        <div className="welcome-choice">
+          <p>
+            <strong>Bring the servers you have</strong>
+            <span className="muted">From Claude, Cursor, VS Code and six more. You choose which.</span>
+          </p>
+          <Button onClick={() => navigate({ screen: "settings" }, "importServers")}>
+            <Import size={14} aria-hidden />
+            Import from another app
           </Button>
         </div>
       </div>

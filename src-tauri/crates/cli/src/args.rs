@@ -23,14 +23,31 @@ pub(crate) enum Command {
     Call(CallArgs),
     /// Show how a question would be drawn, and check an answer to it
     Check(CheckArgs),
+    /// Add servers from another app's settings, a README or an install link
+    Import(crate::import::ImportArgs),
     /// Keep secrets in the keyring
     #[command(subcommand)]
     Secret(crate::secret::SecretCommand),
+    /// Make, preview and install packs of custom panels
+    #[command(subcommand)]
+    Pack(crate::pack::PackCommand),
+    /// Sign in to a server through the browser
+    Login(ServerArgs),
+    /// Revoke and forget a server's tokens
+    Logout {
+        /// A name from mcp.json, or a URL
+        server: String,
+    },
+    /// Serve your servers to another app on stdio, with their questions shown in Midcall
+    Gateway(crate::gateway::GatewayArgs),
     /// Run the demo server
     Demo {
         /// Serve Streamable HTTP on this loopback port instead of stdio; 0 picks a free one
         #[arg(long, value_name = "PORT")]
         http: Option<u16>,
+        /// Serve the second demo, a calendar behind sign-in
+        #[arg(long, requires = "http")]
+        sign_in: bool,
     },
 }
 

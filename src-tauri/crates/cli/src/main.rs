@@ -6,7 +6,11 @@ mod check;
 mod connection;
 mod exit;
 mod files;
+mod gateway;
+mod import;
+mod login;
 mod output;
+mod pack;
 mod question;
 mod secret;
 mod terminal;
@@ -35,13 +39,18 @@ async fn run(command: Command) -> Result<Status> {
     match command {
         Command::Tools(args) => tools::run(args).await,
         Command::Call(args) => call::run(args).await,
+        Command::Gateway(args) => gateway::run(&args).await,
+        Command::Import(args) => import::run(args).await,
         Command::Check(args) => check::run(&args),
         Command::Secret(command) => secret::run(command).await,
-        Command::Demo { http } => demo(http).await,
+        Command::Pack(command) => pack::run(command).await,
+        Command::Login(args) => login::login(args).await,
+        Command::Logout { server } => login::logout(&server).await,
+        Command::Demo { http, sign_in } => demo(http, sign_in).await,
     }
 }
 
-async fn demo(http: Option<u16>) -> Result<Status> {
+async fn demo(http: Option<u16>, sign_in: bool) -> Result<Status> {
     match http {
         None => midcall_demo::serve_stdio().await?,
         Some(port) => {
@@ -49,7 +58,11 @@ async fn demo(http: Option<u16>) -> Result<Status> {
                 Failure::new(Status::Failed, format!("Cannot listen on port {port}: {error}. Port 0 picks a free one."))
             })?;
             output::note(&format!("http://{}/mcp", listener.local_addr()?));
-            midcall_demo::serve_http(listener).await?;
+            if sign_in {
+                midcall_demo::serve_with_sign_in(listener).await?;
+            } else {
+                midcall_demo::serve_http(listener).await?;
+            }
         }
     }
     Ok(Status::Done)

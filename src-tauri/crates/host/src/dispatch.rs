@@ -5,10 +5,10 @@ use std::sync::Arc;
 use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 
-use crate::api::{CallId, FormRef, ItemKind, Offer, Reply, Request, Target};
-use crate::config::{ConfigFile, draft, entry_mut, guess, paste, unknown_server};
+use crate::api::{CallId, FormRef, ItemKind, Offer, Protocol, Reply, Request, Target};
+use crate::config::{ConfigFile, draft, entry_mut, guess, unknown_server};
 use crate::servers::Item;
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::{Choice, ErrorCode, Host, HostError, Result};
 
 const FIRST_DEMO_TOOL: &str = "plan_trip";
 
@@ -17,7 +17,7 @@ impl Host {
     pub async fn dispatch(&self, request: Request) -> Result<Reply> {
         let done = |()| Reply::Done;
         match request {
-            Request::ReadServers { text } => paste::read(&text, &self.servers.file.read()?).map(Reply::ReadServers),
+            Request::ReadServers { text } => self.read_servers(&text).map(Reply::ReadServers),
             Request::OpenServer { name } => {
                 let entries = self.servers.file.read()?;
                 let draft = draft::from_saved(&name, entries.get(&name).ok_or_else(|| unknown_server(&name))?);
@@ -26,19 +26,50 @@ impl Host {
                 Ok(Reply::OpenServer(Box::new(draft.map_err(unfit)?)))
             }
             Request::SaveServers { servers, replaces, approved } => {
-                self.save_servers(servers, replaces, approved).await.map(Reply::SaveServers)
+                let names = replaces.clone().zip(servers.first().map(|draft| draft.name.trim().to_owned()));
+                let approvals = self.save_servers(servers, replaces, approved).await?;
+                if let Some((from, to)) = names {
+                    self.move_sign_in(&from, &to).await;
+                }
+                Ok(Reply::SaveServers(approvals))
             }
             Request::GuessSecret { name, value } => Ok(Reply::GuessSecret(guess::is_secret(&name, &value))),
             Request::EnableServer { name, enabled } => self.enable_server(name, enabled).await.map(done),
             Request::RestartServer { name } => self.servers.restart(&name).map(done),
             Request::RemoveServer { name } => {
+                let removed = name.clone();
                 let remove = move |file: &ConfigFile| {
                     file.edit(|entries| entries.shift_remove(&name).map(drop).ok_or_else(|| unknown_server(&name)))
                 };
-                self.change_config(remove).await.map(done)
+                self.change_config(remove).await?;
+                self.sign_ins().forget(&removed).await;
+                Ok(Reply::Done)
             }
+            Request::AddSignInDemo => self.add_sign_in_demo().await.map(Reply::AddSignInDemo),
+            Request::SignIn { name } => self.sign_in(&name).await.map(done),
+            Request::SignOut { name } => self.sign_out(&name).await.map(Reply::SignOut),
             Request::AddDemo => self.add_demo().await.map(Reply::AddDemo),
             Request::RetryKeyring => self.retry_keyring().await.map(done),
+
+            Request::ReadImport { source } => self.read_import(source).await.map(Reply::ReadImport),
+            Request::OpenImportInputs { id, picked } => {
+                Ok(Reply::OpenImportInputs((*self.import_form(id, &picked)?).clone()))
+            }
+            Request::Edit { form: FormRef::Import { id }, field, input } => {
+                self.check_import_input(id, field, &input).map(Reply::Edit)
+            }
+            Request::PreviewImport { id, picked, draft } => {
+                self.preview_import(&Choice { id, picked, draft: Some(draft) }).await.map(Reply::PreviewImport)
+            }
+            Request::SaveImport { id, picked, draft, approved } => {
+                self.save_import(&Choice { id, picked, draft: Some(draft) }, approved).await.map(Reply::SaveImport)
+            }
+            Request::ListApps => self.list_apps().await.map(Reply::ListApps),
+            Request::PreviewConnect { app, move_servers } => {
+                self.preview_connect(&app, move_servers).await.map(Reply::PreviewConnect)
+            }
+            Request::ConnectApp { id, approved } => self.connect_app(id, approved).await.map(Reply::ConnectApp),
+            Request::UndoConnect { app } => self.undo_connect(&app).await.map(Reply::UndoConnect),
 
             Request::OpenArguments { target } => {
                 let item = self.item(&target)?;
@@ -81,6 +112,10 @@ impl Host {
                 self.panels.set_access(pack, server, identity, access).await.map(done)
             }
 
+            Request::OpenGateway => Ok(Reply::OpenGateway(self.gateway_settings())),
+            Request::OfferServer { name, offered } => self.offer_server(name, offered).await.map(done),
+            Request::SetReview { server, tool, setting } => self.set_review(server, tool, setting).await.map(done),
+
             Request::ReadLink { url } => Ok(Reply::ReadLink(link(&url)?.model)),
             Request::OpenLink { url } => self.browser.open(&link(&url)?.url).map(done),
         }
@@ -97,7 +132,7 @@ impl Host {
         outcome.map_err(|error| HostError::new(ErrorCode::System, format!("The change was not saved: {error}.")))?
     }
 
-    async fn change_entry(
+    pub(crate) async fn change_entry(
         &self,
         name: String,
         change: impl FnOnce(&mut Map<String, Value>) + Send + 'static,
@@ -115,13 +150,14 @@ impl Host {
     async fn add_demo(&self) -> Result<Target> {
         let add = |file: &ConfigFile| {
             file.edit(|entries| {
-                let demo = json!({ "command": "midcall", "args": ["demo"] });
+                let review = json!({ "create_issue": ["title", "body"] });
+                let demo = json!({ "command": "midcall", "args": ["demo"], "review": review });
                 let is_demo = |entry: &Value| entry["command"] == demo["command"] && entry["args"] == demo["args"];
                 if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| is_demo(entry)) {
                     entry["enabled"] = json!(true);
                     return Ok(name.clone());
                 }
-                let name = paste::free_name("demo", &entries.keys().cloned().collect::<Vec<_>>());
+                let name = midcall_import::free_name("demo", &entries.keys().cloned().collect::<Vec<_>>());
                 entries.insert(name.clone(), demo);
                 Ok(name)
             })
@@ -151,13 +187,14 @@ impl Host {
         Ok(arguments)
     }
 
+    pub(crate) async fn switch_protocol(&self, server: &str, to: Protocol) -> Result<()> {
+        self.change_entry(server.to_owned(), move |entry| drop(entry.insert("protocol".to_owned(), json!(to)))).await
+    }
+
     async fn run_again(&self, id: CallId) -> Result<CallId> {
         let (target, arguments, offer) = self.calls.to_run_again(id)?;
         if let Some(Offer::SwitchProtocol { to }) = offer {
-            let switch = move |entry: &mut Map<String, Value>| {
-                entry.insert("protocol".to_owned(), json!(to));
-            };
-            self.change_entry(target.server.clone(), switch).await?;
+            self.switch_protocol(&target.server, to).await?;
         }
         if offer.is_some() && !self.calls.take_offer(id) {
             return Err(HostError::new(ErrorCode::Gone, "The call is already running again."));

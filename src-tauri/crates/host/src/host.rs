@@ -7,8 +7,10 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::api::{CallId, Event, Protocol, Target};
+use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
 use crate::calls::{ArgumentDrafts, Calls};
+use crate::clients::Clients;
 use crate::config::ConfigFile;
 use crate::connection::{Connector, Eras};
 use crate::events::Events;
@@ -37,6 +39,10 @@ pub struct Host {
     pub(crate) questions: Questions,
     pub(crate) panels: Arc<Panels>,
     pub(crate) calls: Calls,
+    pub(crate) clients: Clients,
+    pub(crate) profile: Profile,
+    pub(crate) own_program: PathBuf,
+    pub(crate) imports: Arc<crate::import::Imports>,
     pub(crate) argument_drafts: Arc<ArgumentDrafts>,
 }
 
@@ -48,17 +54,20 @@ impl Host {
         let library = Library::new(&options.profile);
         let questions = Questions::new(events.clone(), browser.clone(), library.clone());
         let panels = Panels::new(&options.profile, library, questions.clone(), events.clone());
-        let search = SearchPath::new(options.own_program);
+        let search = SearchPath::new(options.own_program.clone());
         let secrets = Secrets::new(&options.profile, events.clone());
         let connector = Connector {
             questions: questions.clone(),
             search,
             secrets: secrets.clone(),
+            sign_ins: SignIns::new(&options.profile, secrets.clone(), questions.clone(), browser.clone()),
             eras: Eras::of(&options.profile),
         };
         let servers = Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, events.clone());
-        let calls = Calls::new(events.clone(), secrets.mask().clone());
-        Self { events, browser, secrets, servers, questions, panels, calls, argument_drafts: Arc::default() }
+        let calls = Calls::new(events.clone(), questions.clone(), secrets.mask().clone());
+        let (clients, profile, own_program) = (Clients::new(events.clone()), options.profile.clone(), options.own_program);
+        Self { clients, profile, own_program, events, browser, secrets, servers, questions, panels, calls, imports: Arc::default(),
+            argument_drafts: Arc::default() }
     }
 
     /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
@@ -96,13 +105,14 @@ impl Host {
             let (questions, ended) = self.questions.snapshot();
             let keyring = self.secrets.snapshot();
             let (packs, preview) = self.panels.snapshot();
-            Event::Snapshot { packs, preview, keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
+            Event::Snapshot { clients: self.clients.snapshot(), packs, preview, keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
         })
     }
 
     /// Ends every call and connection, and returns when no child process is left.
     pub async fn shutdown(&self) {
         self.servers.shutdown().await;
+        self.sign_ins().finish_writes().await;
         self.secrets.settle().await;
     }
 }

@@ -3,8 +3,10 @@
 //! A question travels `server -> wire -> connection or calls -> questions -> a watcher -> questions -> server`.
 
 pub mod api;
+mod auth;
 mod browser;
 mod calls;
+pub mod clients;
 mod config;
 mod connection;
 mod dispatch;
@@ -13,6 +15,8 @@ mod error;
 mod events;
 mod files;
 mod host;
+mod import;
+mod panels;
 mod process;
 mod profile;
 mod questions;
@@ -24,4 +28,6 @@ mod wire;
 pub use browser::SystemBrowser;
 pub use error::{ErrorCode, HostError, Result};
 pub use host::{Host, Options};
+pub use panels::{FileDialog, PanelPage, PanelShell, allow_pack};
+pub use import::Choice;
 pub use profile::Profile;

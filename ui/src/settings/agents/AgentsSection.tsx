@@ -4,6 +4,7 @@ import { type ReactElement, useId } from "react";
 import type { GatewayEntry } from "../../api/types";
 import { CopyButton } from "../../components/CopyButton";
 import { Notice } from "../../components/Notice";
+import { ConnectApps } from "../import/ConnectApps";
 import { ConnectedClients } from "./ConnectedClients";
 import { OfferedServerRow } from "./OfferedServerRow";
 import { useGateway } from "./useGateway";
@@ -37,6 +38,7 @@ export function AgentsSection(): ReactElement {
         runs.
       </p>
       {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
+      <ConnectApps />
       {settings && <EntryToPaste entry={settings.entry} />}
       <ConnectedClients />
       <h3 id={offered} className="section-label">

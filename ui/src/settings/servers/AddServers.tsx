@@ -1,10 +1,14 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { ServerDraft } from "../../api/types";
+import type { ImportSource, ImportView, ServerDraft } from "../../api/types";
 import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
+import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
 import { hasCommandKey, isEnter } from "../../form/events";
+import { ImportButtons } from "../import/ImportButtons";
+import { ImportFlow } from "../import/ImportFlow";
+import { useDrop } from "../import/sources";
 import { Labelled } from "./Labelled";
 import { ServerEditor } from "./ServerEditor";
 
@@ -14,17 +18,26 @@ function isUnfinishedJson(text: string): boolean {
   return text.split("{").length > text.split("}").length;
 }
 
+/** Entries for the editor, or a list to pick from. */
+type Reading = { drafts: ServerDraft[] } | { view: ImportView };
+
+async function readSource(source: ImportSource): Promise<Reading> {
+  const view = await rpc({ type: "readImport", source });
+  if (source.type !== "text" || !view.plain) return { view };
+  return { drafts: await rpc({ type: "readServers", text: source.text }) };
+}
+
 interface PasteBoxProps {
   text: string;
   onChange: (text: string) => void;
-  onRead: (drafts: ServerDraft[]) => void;
+  onRead: (reading: Reading) => void;
 }
 
 function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
   const read = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusSpot("addServer", () => box.current?.focus());
-  const submit = (): void => read.run(() => rpc({ type: "readServers", text }).then(onRead));
+  const submit = (): void => read.run(() => readSource({ type: "text", text }).then(onRead));
 
   function onKeyDown(event: KeyboardEvent): void {
     if (!isEnter(event)) return;
@@ -36,7 +49,7 @@ function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
   return (
     <Labelled
       label="Add a server"
-      hint="Paste a command line, a URL, or JSON from another app's settings. Nothing runs until you approve it."
+      hint="Paste a command line, a URL, an install link, or another app's settings. Nothing runs until you approve it."
       error={read.error?.message}
     >
       {(control) => (
@@ -63,26 +76,42 @@ function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
   );
 }
 
-/** Paste, Continue, Approve. Going back keeps what was pasted. */
+function Sources(props: PasteBoxProps): ReactElement {
+  const read = useAction();
+  const take = (source: () => Promise<ImportSource>): void =>
+    read.run(() => source().then(readSource).then(props.onRead));
+  useFocusSpot("importServers", () => take(async () => ({ type: "apps" })));
+  useDrop(take);
+  return (
+    <>
+      <PasteBox {...props} />
+      <ImportButtons onRead={take} />
+      {read.error && <Notice tone="error">{read.error.message}</Notice>}
+    </>
+  );
+}
+
+/** Paste or import, Continue, Approve. Going back keeps what was pasted. */
 export function AddServers(): ReactElement {
   const [text, setText] = useState("");
-  const [drafts, setDrafts] = useState<ServerDraft[] | null>(null);
-  if (drafts === null) return <PasteBox text={text} onChange={setText} onRead={setDrafts} />;
+  const [reading, setReading] = useState<Reading | null>(null);
+
+  function onSaved(name: string): void {
+    setText("");
+    setReading(null);
+    showServerSettings(name);
+  }
+
+  function onCancel(): void {
+    setReading(null);
+    navigate({}, "addServer");
+  }
+
+  if (reading === null) return <Sources text={text} onChange={setText} onRead={setReading} />;
+  if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (
     <div className="panel servers-new">
-      <ServerEditor
-        initial={drafts}
-        replaces={null}
-        onSaved={(name) => {
-          setText("");
-          setDrafts(null);
-          showServerSettings(name);
-        }}
-        onCancel={() => {
-          setDrafts(null);
-          navigate({}, "addServer");
-        }}
-      />
+      <ServerEditor initial={reading.drafts} replaces={null} onSaved={onSaved} onCancel={onCancel} />
     </div>
   );
 }

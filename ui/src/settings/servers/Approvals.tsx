@@ -14,12 +14,17 @@ export function Approvals({ approvals, ref }: { approvals: Approval[]; ref: Ref<
           <strong>{several ? "These commands run" : "This command runs"} on your computer with your rights.</strong>{" "}
           {several ? "They" : "It"} can read and change your files and use the network. Approve only what you trust.
         </p>
-        {approvals.map(({ server, command, cwd, env, token }) => (
+        {approvals.map(({ server, command, cwd, env, missing, token }) => (
           <div key={`${server} ${token}`} className="approval">
             {several && <ServerName name={server} className="entry-label" />}
             <pre className="approval-command" dir="ltr">
               {command}
             </pre>
+            {missing !== null && (
+              <p className="small">
+                <strong>{missing}</strong>
+              </p>
+            )}
             {cwd !== null && (
               <p className="small verbatim">
                 In <code>{cwd}</code>

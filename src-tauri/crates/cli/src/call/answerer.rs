@@ -1,18 +1,18 @@
 //! Decides who answers each question, sends the answer, and deals with one that the host turns down.
 
-use std::io::IsTerminal;
 use std::time::Duration;
 
 use midcall_form::{Draft, FieldMessage};
-use midcall_host::api::{Answer, CallView, QuestionBody, QuestionId, QuestionView, Request};
+use midcall_host::api::{Answer, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request};
 use midcall_host::{ErrorCode, Host};
 
 use super::script::{Script, Scripted};
 use super::watcher::Watcher;
 use crate::args::{CallArgs, OnAsk};
 use crate::exit::{Failure, Result, Status};
+use crate::login::{self, Occasion};
 use crate::output::{by_field, note};
-use crate::question::{introduce, is_opened_link};
+use crate::question::{introduce, is_opened_link, needs_panel};
 use crate::terminal;
 
 /// How many more rounds a server gets to finish in, once a question has gone unanswered.
@@ -45,7 +45,7 @@ impl Answerer {
         let source = match (&args.answers, args.on_ask) {
             (Some(path), _) => Source::Script(Script::read(path)?),
             (None, Some(how)) => Source::Flag(how),
-            _ if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() => Source::Terminal,
+            _ if terminal::is_attended() => Source::Terminal,
             _ => Source::Nobody,
         };
         Ok(Self { source, unanswered_in: None, introduced: None, errors: Vec::new(), pause: PAUSE_STEP })
@@ -66,6 +66,10 @@ impl Answerer {
                 watcher.advance().await?;
                 continue;
             };
+            if matches!(question.body, QuestionBody::SignIn { .. }) {
+                self.sign_in(host, watcher, &question).await?;
+                continue;
+            }
             let round = watcher.rounds;
             self.begin(&question, round)?;
             // Dropping the prompt is what takes it off the screen. Sending stays outside, where nothing drops it.
@@ -92,8 +96,21 @@ impl Answerer {
         status
     }
 
-    fn at_terminal(&self) -> bool {
+    pub(super) fn at_terminal(&self) -> bool {
         matches!(self.source, Source::Terminal)
+    }
+
+    /// No script or flag opens a browser for a sign-in, and it uses up no scripted answer.
+    async fn sign_in(&self, host: &Host, watcher: &mut Watcher, question: &QuestionView) -> Result<()> {
+        if !self.at_terminal() {
+            return Err(login::run_login_first(&question.server, &question.message));
+        }
+        tokio::select! {
+            outcome = login::see_through(host, Occasion::OnTheWay) => outcome?,
+            moved_on = watcher.moved_on_from(question.id) => return moved_on,
+        }
+        watcher.remove(question.id);
+        Ok(())
     }
 
     fn begin(&mut self, question: &QuestionView, round: usize) -> Result<()> {
@@ -130,12 +147,18 @@ impl Answerer {
         if self.at_terminal() {
             match body {
                 QuestionBody::Form { form, draft } => {
-                    let asking = terminal::Form { host, id: question.id, model: form, draft: draft.clone() };
+                    let asking = terminal::Form { host, form: FormRef::Question { id: question.id }, model: form, draft: draft.clone() };
                     return asking.ask(&self.errors, question.undelivered.is_some()).await;
                 }
+                // These come only with the gateway's calls.
+                QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. } => {}
+                QuestionBody::SignIn { .. } => {}
                 QuestionBody::Link { opened: false, .. } => return terminal::consent().await,
                 QuestionBody::Link { link, opened: true } => return terminal::wait_for_page(link).await,
-                QuestionBody::MissingPanel { .. } => {}
+                QuestionBody::MissingPanel { handler_type, .. } => {
+                    note(&needs_panel(handler_type));
+                    return terminal::without_panel().await;
+                }
             }
         }
         if is_opened_link(question) {
@@ -143,8 +166,8 @@ impl Answerer {
             self.pause = LONGEST_PAUSE.min(self.pause + PAUSE_STEP);
             return Ok(Answer::Continue);
         }
-        if let QuestionBody::MissingPanel { handler_type } = body {
-            note(&format!("This question needs the panel \"{handler_type}\", which a terminal cannot show."));
+        if let QuestionBody::MissingPanel { handler_type, .. } = body {
+            note(&needs_panel(handler_type));
         }
         Ok(self.unattended(body).unwrap_or_else(|(answer, why)| {
             note(why);
@@ -177,11 +200,14 @@ impl Answerer {
             },
         };
         match (body, content) {
-            (QuestionBody::Form { .. }, Some(content)) => Ok(Answer::Content(content)),
+            (QuestionBody::Form { .. } | QuestionBody::MissingPanel { .. }, Some(content)) => {
+                Ok(Answer::Content(content))
+            }
             (QuestionBody::Form { .. }, None) => Ok(Answer::Submit { draft: Draft::default() }),
             (QuestionBody::Link { .. }, Some(_)) => Ok(Answer::Open),
-            (QuestionBody::Link { .. }, None) => Ok(Answer::Decline),
-            (QuestionBody::MissingPanel { .. }, _) => Err((Answer::Decline, "Declined.")),
+            (QuestionBody::Link { .. }, None) | (QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
+            (QuestionBody::SignIn { .. }, _) => Ok(Answer::Cancel),
+            (QuestionBody::MissingPanel { .. }, None) => Err((Answer::Decline, "Declined. Use the app, or --answers.")),
         }
     }
 

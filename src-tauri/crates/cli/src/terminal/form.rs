@@ -1,7 +1,7 @@
 //! Walks through a form field by field, and then offers the whole answer for review. Nothing is sent before that.
 
 use midcall_form::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input};
-use midcall_host::api::{Answer, FormRef, QuestionId, Reply, Request};
+use midcall_host::api::{Answer, FormRef, Reply, Request};
 use midcall_host::{ErrorCode, Host};
 
 use super::control::{Prompt, SKIP, summary};
@@ -11,7 +11,7 @@ use crate::exit::Result;
 
 pub(crate) struct Form<'a> {
     pub(crate) host: &'a Host,
-    pub(crate) id: QuestionId,
+    pub(crate) form: FormRef,
     pub(crate) model: &'a FormModel,
     pub(crate) draft: Draft,
 }
@@ -112,7 +112,7 @@ impl Form<'_> {
     }
 
     async fn check(&self, field: usize, input: Input) -> Result<FieldCheck> {
-        match self.host.dispatch(Request::Edit { form: FormRef::Question { id: self.id }, field, input }).await {
+        match self.host.dispatch(Request::Edit { form: self.form.clone(), field, input }).await {
             Ok(Reply::Edit(check)) => Ok(check),
             // A question that is gone was withdrawn, and that event is about to end the prompt.
             Err(error) if error.code != ErrorCode::Gone => Err(error.into()),

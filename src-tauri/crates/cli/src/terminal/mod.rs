@@ -11,6 +11,8 @@ mod picker;
 mod screen;
 mod secret;
 
+use std::io::IsTerminal;
+
 use midcall_form::LinkModel;
 use midcall_host::api::Answer;
 
@@ -18,6 +20,23 @@ pub(crate) use self::form::Form;
 use self::screen::{Line, Screen};
 pub(crate) use self::secret::secret;
 use crate::exit::Result;
+
+pub(crate) fn is_attended() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+pub(crate) async fn open_or_cancel(heading: &str, label: &'static str) -> Result<Answer> {
+    let actions = [(label, Answer::Open), ("Cancel", Answer::Cancel)];
+    Ok(picker::menu(&mut Screen::open()?, &[Line::quiet(heading)], &actions).await?.unwrap_or(Answer::Cancel))
+}
+
+/// Asks whether to add the server that was just shown. A stray Enter does not approve.
+pub(crate) async fn approve(server: &str, is_command: bool) -> Result<bool> {
+    let warning = is_command.then(|| Line::warning("This command runs on your computer with your rights."));
+    let heading: Vec<Line> = warning.into_iter().chain([Line::strong(format!("Add {server}?"))]).collect();
+    let actions = [("Skip", false), ("Approve and add", true)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(false))
+}
 
 /// Asks whether to open the link that was just shown.
 pub(crate) async fn consent() -> Result<Answer> {

@@ -5,11 +5,19 @@ mod call;
 mod careless;
 mod check;
 mod demo;
+mod demo_panels;
+#[cfg(target_os = "linux")]
+mod import;
 #[cfg(target_os = "linux")]
 mod keyring;
+#[cfg(unix)]
+mod pack;
 mod sdk_servers;
 #[cfg(target_os = "linux")]
 mod secrets;
+#[cfg(target_os = "linux")]
+mod sign_in;
+mod slow_stream;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -1,17 +1,25 @@
 //! The types that cross between the host and its watchers. `ui/src/api/types.ts` is generated from them.
 
+mod auth;
 mod call;
 mod event;
+mod gateway;
+mod import;
 mod keyring;
+mod panel;
 mod question;
 mod request;
 mod server;
 #[cfg(test)]
 mod typescript;
 
+pub use auth::*;
 pub use call::*;
 pub use event::*;
+pub use gateway::*;
+pub use import::*;
 pub use keyring::*;
+pub use panel::*;
 pub use question::*;
 pub use request::*;
 pub use server::*;

@@ -4,8 +4,9 @@ use midcall_form::{Draft, FieldCheck, FormModel, Input, LinkModel};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
-use super::{CallId, QuestionId, ServerDraft, Target};
+use super::{CallId, GatewaySettings, ReviewSetting, QuestionId, ServerDraft, SignedOut, Target};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -42,8 +43,52 @@ pub enum Request {
     },
     /// Adds the bundled demo server unless it is there, and replies once its tools are listed.
     AddDemo,
+    /// Adds the demo server that sits behind sign-in, unless it is there.
+    AddSignInDemo,
+    /// Puts up the sign-in question, and replies when it has ended. Backing out is the error `SignIn`.
+    SignIn {
+        name: String,
+    },
+    SignOut {
+        name: String,
+    },
     /// Tries a locked or missing keyring again. When it works, the servers that failed restart.
     RetryKeyring,
+
+    /// Reads servers to pick from. Nothing is saved or run.
+    ReadImport {
+        source: ImportSource,
+    },
+    /// The form for the values that the picked servers need.
+    OpenImportInputs {
+        id: ImportId,
+        picked: Vec<usize>,
+    },
+    PreviewImport {
+        id: ImportId,
+        picked: Vec<usize>,
+        draft: Draft,
+    },
+    /// Replies as `SaveServers` does.
+    SaveImport {
+        id: ImportId,
+        picked: Vec<usize>,
+        draft: Draft,
+        approved: Vec<String>,
+    },
+    ListApps,
+    /// What adding the gateway would change in an app's settings. Nothing is changed.
+    PreviewConnect {
+        app: String,
+        move_servers: bool,
+    },
+    ConnectApp {
+        id: ImportId,
+        approved: Vec<String>,
+    },
+    UndoConnect {
+        app: String,
+    },
 
     OpenArguments {
         target: Target,
@@ -125,6 +170,18 @@ pub enum Request {
         access: Access,
     },
 
+    /// Read it again after each `Servers`, `Catalog` or `Clients` event.
+    OpenGateway,
+    OfferServer {
+        name: String,
+        offered: bool,
+    },
+    SetReview {
+        server: String,
+        tool: String,
+        setting: ReviewSetting,
+    },
+
     /// Splits a link found in a result for display, or refuses it.
     ReadLink {
         url: String,
@@ -147,10 +204,23 @@ pub enum Reply {
     GuessSecret(bool),
     /// The demo tool to show first.
     AddDemo(Target),
+    /// The entry's name.
+    AddSignInDemo(String),
+    SignOut(SignedOut),
     OpenArguments {
         form: FormModel,
         draft: Draft,
     },
+    ReadImport(ImportView),
+    OpenImportInputs(FormModel),
+    PreviewImport(Vec<Approval>),
+    SaveImport(Vec<Approval>),
+    ListApps(Vec<AppView>),
+    PreviewConnect(ConnectPreview),
+    /// The backup's path. A new file has none.
+    ConnectApp(Option<String>),
+    /// What was done, in a sentence or two.
+    UndoConnect(String),
     Edit(FieldCheck),
     StartCall(CallId),
     RunAgain(CallId),
@@ -158,6 +228,7 @@ pub enum Reply {
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
+    OpenGateway(GatewaySettings),
     ReadLink(LinkModel),
 }
 
@@ -166,6 +237,7 @@ pub enum Reply {
 pub enum FormRef {
     Question { id: QuestionId },
     Arguments { target: Target },
+    Import { id: ImportId },
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -195,5 +267,7 @@ pub struct Approval {
     pub cwd: Option<String>,
     /// `NAME=value` lines, secret values masked.
     pub env: Vec<String>,
+    /// Says that the program is not installed, and how to get it.
+    pub missing: Option<String>,
     pub token: String,
 }

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 
 use http::{HeaderName, HeaderValue};
+use midcall_import::CommandLine;
+pub(crate) use midcall_import::parse_url;
 use serde_json::{Map, Value, json};
-use url::Url;
 
 use super::entry::parse_timeout;
-use super::variables::{Piece, expand_home, pieces};
+use super::variables::{Piece, pieces};
 use super::{Address, Command, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{HostError, Result};
 
 const COMMAND_KEYS: [&str; 4] = ["command", "args", "env", "cwd"];
 const REMOTE_KEYS: [&str; 2] = ["url", "headers"];
-const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>&1"];
 
 /// An entry of the file. A value that stands there in plain text stays, until the user marks it as secret.
 pub(crate) fn from_saved(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
@@ -140,50 +140,7 @@ fn checked_pairs(field: &str, pairs: &[Pair], valid: impl Fn(&str, &str) -> bool
         .collect()
 }
 
-pub(crate) fn parse_url(text: &str) -> std::result::Result<Url, String> {
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Ok(_) => Err("The URL must start with https:// or http://.".into()),
-        Err(error) => Err(format!("The URL is not valid ({error}). It should look like https://example.com/mcp.")),
-    }
-}
-
-/// Splits as a shell would, with leading `NAME=value` words and `~`. No shell runs it.
-pub(super) fn split_command(line: &str) -> std::result::Result<Command, String> {
-    let line = if cfg!(windows) { keep_backslashes(line) } else { line.to_owned() };
-    let words = shell_words::split(&line).map_err(|_| "The command has a quote that is never closed.")?;
-    let is_bare = |word: &str| line.split_whitespace().any(|bare| bare == word);
-    if let Some(operator) = words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str()) && is_bare(word)) {
-        return Err(format!("Commands run without a shell, so {operator} has no effect. Wrap the line in sh -c '…'."));
-    }
-    let mut words = words.iter().map(|word| if is_bare(word) { expand_home(word) } else { word.clone() }).peekable();
-    let mut env = Vec::new();
-    while let Some(pair) = words.peek().and_then(|word| assignment(word)) {
-        env.push(pair);
-        words.next();
-    }
-    let program = words.next().filter(|program| !program.is_empty()).ok_or("Enter a command to run.")?;
-    Ok(Command { program, args: words.collect(), env, cwd: None })
-}
-
-fn assignment(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once('=')?;
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_name.then(|| (name.to_owned(), value.to_owned()))
-}
-
-/// On Windows a backslash is part of a path, not an escape. Inside single quotes it already is.
-fn keep_backslashes(line: &str) -> String {
-    let mut quote = None;
-    let mut escaped = String::new();
-    for c in line.chars() {
-        match (c, quote) {
-            ('\'' | '"', None) => quote = Some(c),
-            (_, Some(open)) if c == open => quote = None,
-            ('\\', None | Some('"')) => escaped.push('\\'),
-            _ => {}
-        }
-        escaped.push(c);
-    }
-    escaped
+fn split_command(line: &str) -> std::result::Result<Command, String> {
+    let CommandLine { program, args, env } = midcall_import::split_command(line, std::env::home_dir().as_deref())?;
+    Ok(Command { program, args, env, cwd: None })
 }

@@ -3,20 +3,21 @@
 pub(crate) mod draft;
 mod entry;
 pub(crate) mod guess;
-mod jsonc;
-pub(crate) mod paste;
-mod save;
-mod stash;
+mod oauth;
+pub(crate) mod review;
+pub(crate) mod save;
+pub(crate) mod stash;
 pub(crate) mod variables;
 mod watch;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use midcall_import::jsonc::Document;
 use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
-use self::jsonc::Document;
+pub(crate) use self::oauth::OAuth;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result, files, text};
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 use super::stash::{Stash, Stashed, is_marked};
-use super::variables::has_variables;
+use super::variables::{expand_home, has_variables};
 use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, guess};
 use crate::api::{Approval, ServerDraft};
 use crate::text::digest;
@@ -23,9 +23,9 @@ impl Host {
         approved: Vec<String>,
     ) -> Result<Vec<Approval>> {
         let saving = Saving { drafts, replaces, approved, seed: Uuid::new_v4().to_string() };
-        let Plan { approvals, secrets, .. } = saving.plan(&self.servers.file.read()?)?;
+        let Plan { approvals, secrets, entries } = saving.plan(&self.servers.file.read()?)?;
         if !approvals.is_empty() {
-            return Ok(approvals);
+            return Ok(self.name_missing_programs(approvals, &entries).await);
         }
         // The secrets go first, as a server starts the moment that the file names it.
         let outcome = match self.store_secrets(&secrets).await {
@@ -36,6 +36,27 @@ impl Host {
             secrets.iter().for_each(|secret| self.secrets.discard(&secret.key));
         }
         outcome
+    }
+
+    /// The commands that adding `drafts` needs approved. Nothing is saved, even if there is none.
+    pub(crate) async fn preview_servers(&self, drafts: Vec<ServerDraft>) -> Result<Vec<Approval>> {
+        let Plan { approvals, entries, .. } = Saving::adding(drafts).plan(&self.servers.file.read()?)?;
+        Ok(self.name_missing_programs(approvals, &entries).await)
+    }
+
+    async fn name_missing_programs(&self, mut approvals: Vec<Approval>, entries: &Entries) -> Vec<Approval> {
+        for approval in &mut approvals {
+            let address = entries.get(&approval.server).and_then(Value::as_object).map(Address::parse);
+            if let Some(Ok(Address::Command(mut command))) = address
+                && !has_variables(&command.program)
+            {
+                command.program = expand_home(&command.program);
+                command.cwd = command.cwd.as_deref().map(expand_home);
+                let missing = self.servers.connector.search.find(&command).await.err();
+                approval.missing = missing.map(|cause| visible(&cause).into_owned());
+            }
+        }
+        approvals
     }
 
     /// Without a keyring a new value is held in memory, and watchers are told. One that is safe in the file stays there.
@@ -49,6 +70,11 @@ impl Host {
         }
         Ok(())
     }
+}
+
+/// Refuses a draft that could not be saved even in an empty file.
+pub(crate) fn check(draft: ServerDraft) -> Result<()> {
+    Saving::adding(vec![draft]).plan(&Entries::new()).map(drop)
 }
 
 struct Saving {
@@ -66,6 +92,10 @@ struct Plan {
 }
 
 impl Saving {
+    fn adding(drafts: Vec<ServerDraft>) -> Self {
+        Self { drafts, replaces: None, approved: Vec::new(), seed: String::new() }
+    }
+
     fn plan(&self, entries: &Entries) -> Result<Plan> {
         let mut entries = entries.clone();
         let mut stash = Stash { seed: &self.seed, values: Vec::new() };
@@ -156,6 +186,7 @@ fn approval(draft: &ServerDraft, command: &Command) -> Approval {
         command: shown(&command.line()),
         cwd: command.cwd.as_deref().map(shown),
         env: env.collect(),
+        missing: None,
         token: digest(json!([command.program, command.args, command.env, command.cwd]).to_string()),
     }
 }

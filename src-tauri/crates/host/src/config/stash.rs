@@ -79,11 +79,16 @@ impl Stash<'_> {
         value: &str,
         taken_from: Option<(&'static str, String)>,
     ) -> Result<Value> {
-        let id = &digest(format!("{} {}", self.seed, self.values.len()))[..ID_LENGTH];
-        let name = format!("{OWN_PREFIX}{}.{}.{id}", label(server), label(row));
+        let name = own_name(self.seed, self.values.len(), server, row);
         self.values.push(Stashed { key: secret_key(&name)?, value: value.into(), taken_from });
         Ok(format!("${{secret:{name}}}").into())
     }
+}
+
+/// The name of a secret that is deleted with the last entry that uses it.
+pub(crate) fn own_name(seed: &str, number: usize, server: &str, row: &str) -> String {
+    let id = &digest(format!("{seed} {number}"))[..ID_LENGTH];
+    format!("{OWN_PREFIX}{}.{}.{id}", label(server), label(row))
 }
 
 /// A `NAME=value` at the start of a command line has no row with a switch, so it is guessed.

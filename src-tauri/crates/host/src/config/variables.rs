@@ -73,10 +73,7 @@ async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
     for piece in pieces(text) {
         match piece {
             Piece::Text(text) => filled += text,
-            Piece::Env(name) => {
-                let unset = format!("The entry uses ${{env:{name}}}, but {name} is not set in Midcall's environment.");
-                filled += &std::env::var(name).map_err(|_| HostError::new(ErrorCode::Config, unset))?;
-            }
+            Piece::Env(variable) => filled += &from_environment(variable)?,
             Piece::Secret(name) => {
                 // Past the cache, so that restarting a server picks up what `midcall secret set` stored.
                 let value = secrets.get_fresh(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
@@ -86,6 +83,15 @@ async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
         }
     }
     Ok(filled)
+}
+
+/// `NAME`, or `NAME:-default` for when it is unset or empty.
+fn from_environment(variable: &str) -> Result<String, HostError> {
+    if let Some((name, default)) = variable.split_once(":-") {
+        return Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).unwrap_or_else(|| default.to_owned()));
+    }
+    let unset = format!("The entry uses ${{env:{variable}}}, but {variable} is not set in Midcall's environment.");
+    std::env::var(variable).map_err(|_| HostError::new(ErrorCode::Config, unset))
 }
 
 fn missing_secret(name: &str) -> HostError {

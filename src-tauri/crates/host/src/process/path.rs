@@ -30,7 +30,7 @@ impl SearchPath {
     }
 
     /// The program to run and the `PATH` to give it.
-    pub(super) async fn find(&self, command: &Command) -> Result<(PathBuf, OsString), String> {
+    pub(crate) async fn find(&self, command: &Command) -> Result<(PathBuf, OsString), String> {
         let inherited = env::var_os("PATH").unwrap_or_default();
         if is_demo(command) {
             return Ok((self.own_program.clone(), inherited));

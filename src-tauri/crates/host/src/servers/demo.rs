@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use serde_json::json;
 use url::Url;
 
-use crate::config::{ConfigFile, paste};
+use crate::config::{ConfigFile};
 use crate::{ErrorCode, HostError, Result};
 
 /// Gives the entry's name. The port is chosen once, because tokens belong to a URL.
@@ -18,7 +18,7 @@ pub(crate) fn add_entry(file: &ConfigFile) -> Result<String> {
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
         let address =
             address.map_err(|error| HostError::new(ErrorCode::System, format!("No port is free: {error}.")))?;
-        let name = paste::free_name("demo-calendar", &entries.keys().cloned().collect::<Vec<_>>());
+        let name = midcall_import::free_name("demo-calendar", &entries.keys().cloned().collect::<Vec<_>>());
         entries.insert(name.clone(), json!({ "url": format!("http://{address}/mcp"), "demo": true }));
         Ok(name)
     })

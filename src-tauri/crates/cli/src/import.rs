@@ -1,0 +1,186 @@
+//! `midcall import`: adds servers from a file, a link or the other apps on this computer.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use midcall_form::{Draft, visible};
+use midcall_host::api::{Answer, Approval, FormRef, FoundServer, ImportId, ImportSource, SkippedServer};
+use midcall_host::{Choice, ErrorCode, Host, Options, Profile};
+use serde_json::{Map, Value, json};
+
+use crate::exit::{Failure, Result, Status};
+use crate::{files, output, terminal};
+
+#[derive(Args)]
+pub(crate) struct ImportArgs {
+    /// Settings, a README, a command line or a link, in a file; - is stdin. Without it, the apps on this computer
+    file: Option<PathBuf>,
+    /// Take only this server; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Show what would be added, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Approve every command without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Print {"mcpServers", "skipped"}
+    #[arg(long)]
+    json: bool,
+}
+
+struct Import<'a> {
+    host: &'a Host,
+    args: &'a ImportArgs,
+    id: ImportId,
+    /// The entries as they would be saved.
+    previews: Map<String, Value>,
+    added: Map<String, Value>,
+    skipped: Vec<SkippedServer>,
+    status: Status,
+}
+
+pub(crate) async fn run(args: ImportArgs) -> Result<Status> {
+    let host = Host::new(Options {
+        profile: Profile::from_env()?,
+        own_program: std::env::current_exe()?,
+        system_browser: None,
+    });
+    let outcome = import(&host, &args).await;
+    host.shutdown().await;
+    outcome
+}
+
+async fn import(host: &Host, args: &ImportArgs) -> Result<Status> {
+    let view = host.read_import(source(args.file.as_deref())?).await?;
+    let previews = host.imported_entries(view.id)?;
+    let is_wanted = |name: &String| args.only.is_empty() || args.only.contains(name);
+    let is_skipped = |name: &String| view.sources.iter().flat_map(|source| &source.skipped).any(|it| it.name == *name);
+    if let Some(name) = args.only.iter().find(|name| !previews.contains_key(*name) && !is_skipped(name)) {
+        return Err(Failure::usage(format!("No server named \"{name}\" was found. --dry-run lists them.")));
+    }
+    let mut import =
+        Import { host, args, id: view.id, previews, added: Map::new(), skipped: Vec::new(), status: Status::Done };
+    for source in view.sources {
+        let file = source.file.unwrap_or_default();
+        if let Some(app) = &source.app {
+            output::note(&format!("{app} ({file})"));
+        }
+        if let Some(reason) = source.error {
+            import.skip(file, reason);
+        }
+        for server in source.servers.iter().filter(|server| is_wanted(&server.name)) {
+            import.take(server).await?;
+        }
+        source.skipped.into_iter().filter(|it| is_wanted(&it.name)).for_each(|it| import.skip(it.name, it.reason));
+    }
+    import.finish()
+}
+
+fn source(file: Option<&Path>) -> Result<ImportSource> {
+    let Some(file) = file else { return Ok(ImportSource::AppsAndProject { project: std::env::current_dir()? }) };
+    let unreadable = |cause: String| Failure::usage(format!("Cannot read {}: {cause}", files::name(file)));
+    if files::is_stdin(file) {
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
+        return Ok(ImportSource::Bytes { bytes, file: None });
+    }
+    match file.to_str().filter(|text| !file.exists() && (text.contains("://") || text.contains(":mcp/install"))) {
+        Some(link) => Ok(ImportSource::Text { text: link.to_owned() }),
+        None => Ok(ImportSource::Bytes {
+            bytes: midcall_import::read_file(file).map_err(unreadable)?,
+            file: Some(std::path::absolute(file)?),
+        }),
+    }
+}
+
+impl Import<'_> {
+    fn skip(&mut self, name: String, reason: String) {
+        output::note(&format!("Skipped {}: {}", visible(&name), visible(&reason)));
+        self.skipped.push(SkippedServer { name, reason });
+    }
+
+    async fn take(&mut self, server: &FoundServer) -> Result<()> {
+        if let Some(reason) = self.try_to_add(server).await? {
+            self.skip(server.name.clone(), reason);
+        }
+        Ok(())
+    }
+
+    /// Gives the reason when it is not added.
+    async fn try_to_add(&mut self, server: &FoundServer) -> Result<Option<String>> {
+        let (host, id, name) = (self.host, self.id, &server.name);
+        let asks = !self.args.yes && !self.args.dry_run;
+        let mut choice = Choice { id, picked: vec![server.key], draft: None };
+        let model = host.import_form(id, &choice.picked)?;
+        if asks && terminal::is_attended() && !model.fields.is_empty() {
+            output::note(&format!("{name} needs some values: {}", server.address));
+            let form = terminal::Form { host, form: FormRef::Import { id }, model: &model, draft: Draft::default() };
+            let Answer::Submit { draft } = form.ask(&[], false).await? else {
+                return Ok(Some("Its values were not given.".into()));
+            };
+            choice.draft = Some(draft);
+        }
+        let approvals = match host.preview_import(&choice).await {
+            Err(error) if error.code == ErrorCode::Invalid => return Ok(Some(error.message)),
+            approvals => approvals?,
+        };
+        output::note(&describe(server, approvals.first()));
+        if choice.draft.is_none() {
+            unset_secrets(name, &self.previews[name])
+                .for_each(|secret| output::note(&format!("  It needs: midcall secret set {secret}")));
+        }
+        if self.args.dry_run {
+            self.added.insert(name.clone(), self.previews[name].clone());
+            return Ok(None);
+        }
+        if asks && !terminal::is_attended() {
+            self.status = Status::Unanswered;
+            return Ok(Some("There is no terminal to ask at. Check it, and approve it with --yes.".into()));
+        }
+        if asks && !terminal::approve(name, !approvals.is_empty()).await? {
+            return Ok(Some("It was not approved.".into()));
+        }
+        match host.save_import_for_good(&choice, approvals.into_iter().map(|approval| approval.token).collect()).await {
+            Ok(entries) => self.added.extend(entries),
+            Err(error) if error.code == ErrorCode::System => {
+                self.status = Status::Failed;
+                return Ok(Some(error.message));
+            }
+            Err(error) => return Err(error.into()),
+        }
+        Ok(None)
+    }
+
+    fn finish(self) -> Result<Status> {
+        if self.args.json {
+            output::json(&json!({ "mcpServers": self.added, "skipped": self.skipped }))?;
+        } else if self.added.is_empty() {
+            output::text(if self.skipped.is_empty() { "No servers were found." } else { "Nothing was added." })?;
+        } else {
+            let names = self.added.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            output::text(&format!("{} {names}.", if self.args.dry_run { "Would add" } else { "Added" }))?;
+        }
+        Ok(self.status)
+    }
+}
+
+fn describe(server: &FoundServer, approval: Option<&Approval>) -> String {
+    let mut lines =
+        vec![format!("{}: {}", server.name, approval.map_or(&server.address, |approval| &approval.command))];
+    if let Some(approval) = approval {
+        lines.extend(approval.cwd.iter().map(|cwd| format!("In {cwd}")));
+        lines.extend(approval.env.iter().map(|variable| format!("With {variable}")));
+        lines.extend(approval.missing.clone());
+    }
+    lines.extend(server.notes.iter().cloned());
+    lines.join("\n  ")
+}
+
+/// The secrets that stand in for inputs that were not asked. Those of the entry's own values start with its name.
+fn unset_secrets(server: &str, entry: &Value) -> impl Iterator<Item = String> + use<> {
+    let text = entry.to_string();
+    let names = text.split("${secret:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
+    names.filter(|name| !name.starts_with(&format!("{server}."))).collect::<std::collections::BTreeSet<_>>().into_iter()
+}

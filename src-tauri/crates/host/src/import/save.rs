@@ -1,0 +1,163 @@
+//! Asks for the inputs of the picked servers, and saves them.
+
+use std::sync::Arc;
+
+use midcall_form::{Draft, FieldCheck, Form, FormModel, Input};
+use serde_json::{Map, Value, json};
+
+use super::entry::{Found, Prepared};
+use super::{Batch, out_of_date};
+use crate::api::{Approval, ImportId, ServerDraft};
+use crate::config::variables::secret_key;
+use crate::{ErrorCode, Host, HostError, Result};
+
+/// The servers to import from one reading.
+pub struct Choice {
+    pub id: ImportId,
+    pub picked: Vec<usize>,
+    /// The form of their inputs, filled in. Without it, defaults and variables stand in.
+    pub draft: Option<Draft>,
+}
+
+impl Batch {
+    fn pick(&self, picked: &[usize]) -> Result<Vec<&Found>> {
+        picked.iter().map(|key| self.found.get(*key).ok_or_else(out_of_date)).collect()
+    }
+}
+
+/// Servers of one file share an input by its id. Two files that use one id for two things are asked apart.
+fn field_name(input: &midcall_import::Input) -> String {
+    format!("{}: {}", input.id, input.title)
+}
+
+fn form_of(found: &[&Found]) -> Form {
+    let (mut properties, mut required) = (Map::new(), Vec::new());
+    for input in found.iter().flat_map(|found| &found.server.inputs).filter(|input| input.known.is_none()) {
+        let name = field_name(input);
+        let users = found.iter().filter(|found| found.server.inputs.iter().any(|other| field_name(other) == name));
+        let mut description =
+            format!("For {}.", users.map(|found| found.server.name.as_str()).collect::<Vec<_>>().join(", "));
+        let mut schema = json!({ "type": "string", "title": input.title });
+        if input.fallback.as_ref().is_some_and(|fallback| fallback.starts_with("${env:")) {
+            description += &format!(" Left empty, it comes from the environment variable {}.", input.id);
+        } else if !properties.contains_key(&name) {
+            required.push(name.clone());
+        }
+        schema["description"] = json!(description);
+        if input.secret {
+            schema["format"] = json!("password");
+        } else if !input.options.is_empty() {
+            schema["enum"] = json!(input.options);
+        }
+        if let Some(default) = &input.default {
+            schema["default"] = json!(default);
+        }
+        properties.insert(name, schema);
+    }
+    Form::for_arguments(
+        &json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false }),
+    )
+}
+
+fn answers_for(found: &Found, content: &Map<String, Value>) -> Map<String, Value> {
+    let inputs = found.server.inputs.iter();
+    inputs.filter_map(|input| Some((input.id.clone(), content.get(&field_name(input))?.clone()))).collect()
+}
+
+fn content_of(found: &[&Found], draft: Option<&Draft>) -> Result<Map<String, Value>> {
+    draft.map_or_else(|| Ok(Map::new()), |draft| form_of(found).answer(draft).map_err(HostError::in_fields))
+}
+
+fn prepare(found: &[&Found], content: &Map<String, Value>) -> Result<(Vec<ServerDraft>, Vec<(String, String)>)> {
+    let (mut drafts, mut all_secrets) = (Vec::new(), Vec::new());
+    for found in found {
+        let prepared = found.prepare(&answers_for(found, content));
+        let Prepared { draft, secrets } = prepared.map_err(|cause| HostError::new(ErrorCode::Invalid, cause))?;
+        drafts.push(draft);
+        all_secrets.extend(secrets);
+    }
+    Ok((drafts, all_secrets))
+}
+
+impl Host {
+    /// It has no fields when there is nothing to ask.
+    pub fn import_form(&self, id: ImportId, picked: &[usize]) -> Result<Arc<FormModel>> {
+        let batch = self.imports.batch(id)?;
+        let form = form_of(&batch.pick(picked)?);
+        let model = form.model().clone();
+        *batch.form.lock() = Some(form);
+        Ok(model)
+    }
+
+    pub(crate) fn check_import_input(&self, id: ImportId, field: usize, input: &Input) -> Result<FieldCheck> {
+        let batch = self.imports.batch(id)?;
+        let check = batch.form.lock().as_ref().map(|form| form.check_input(field, input));
+        check.ok_or_else(out_of_date)
+    }
+
+    /// The commands that saving needs approved.
+    pub async fn preview_import(&self, choice: &Choice) -> Result<Vec<Approval>> {
+        let batch = self.imports.batch(choice.id)?;
+        let found = batch.pick(&choice.picked)?;
+        self.preview_servers(prepare(&found, &content_of(&found, choice.draft.as_ref())?)?.0).await
+    }
+
+    /// Saves all or nothing, and returns the commands that still need approval.
+    pub(crate) async fn save_import(&self, choice: &Choice, approved: Vec<String>) -> Result<Vec<Approval>> {
+        let batch = self.imports.batch(choice.id)?;
+        let found = batch.pick(&choice.picked)?;
+        let (drafts, secrets) = prepare(&found, &content_of(&found, choice.draft.as_ref())?)?;
+        let approvals = self.preview_servers(drafts.clone()).await?;
+        if !approvals.iter().all(|approval| approved.contains(&approval.token)) {
+            return Ok(approvals);
+        }
+        let mut keys = Vec::new();
+        for (name, value) in secrets {
+            let key = secret_key(&name)?;
+            // Without a keyring it is held in memory, and watchers are told.
+            let _ = self.secrets.set(&key, value.into()).await;
+            keys.push(key);
+        }
+        let outcome = self.save_servers(drafts, None, approved).await;
+        if !outcome.as_ref().is_ok_and(Vec::is_empty) {
+            keys.iter().for_each(|key| self.secrets.discard(key));
+        }
+        outcome
+    }
+
+    /// Saves, but never with a secret that is only held in memory. Gives the entries as `mcp.json` now has them.
+    pub async fn save_import_for_good(&self, choice: &Choice, approved: Vec<String>) -> Result<Map<String, Value>> {
+        let batch = self.imports.batch(choice.id)?;
+        let found = batch.pick(&choice.picked)?;
+        let content = content_of(&found, choice.draft.as_ref())?;
+        let has_secrets = found.iter().any(|found| found.has_secrets(&answers_for(found, &content)));
+        if has_secrets {
+            self.check_keyring().await?;
+        }
+        if !self.save_import(choice, approved).await?.is_empty() {
+            return Err(HostError::new(ErrorCode::Invalid, "A command is not approved, so nothing was changed."));
+        }
+        let is_new = |name: &String| found.iter().any(|found| found.server.name == *name);
+        if let Some(trouble) = self.secrets.snapshot().filter(|trouble| has_secrets && !trouble.in_memory.is_empty()) {
+            let names: Vec<String> = found.iter().map(|found| found.server.name.clone()).collect();
+            self.change_config(move |file| {
+                file.edit(|entries| {
+                    entries.retain(|name, _| !names.contains(name));
+                    Ok(())
+                })
+            })
+            .await?;
+            return Err(no_keyring(&trouble.message));
+        }
+        Ok(self.servers.file.read()?.into_iter().filter(|(name, _)| is_new(name)).collect())
+    }
+
+    pub(super) async fn check_keyring(&self) -> Result<()> {
+        let probe = self.secrets.get_fresh(&secret_key("midcall.probe")?).await;
+        probe.map(drop).map_err(|error| no_keyring(&error.to_string()))
+    }
+}
+
+fn no_keyring(cause: &str) -> HostError {
+    HostError::new(ErrorCode::System, format!("It has a secret, which needs the keyring. {cause}"))
+}

@@ -1,0 +1,116 @@
+// Importing from other apps, dropping files, and connecting an app.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { goTo, shown } from "./app.steps.mjs";
+import { openApp, scripted } from "./harness.mjs";
+
+async function openWith(files) {
+  const app = await openApp();
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(app.home, path)), { recursive: true });
+    writeFileSync(join(app.home, path), typeof text === "string" ? text : JSON.stringify(text, null, 2));
+  }
+  return {
+    ...app,
+    button: (name) => app.page.getByRole("button", { name, exact: true }),
+    flow: app.page.getByRole("region", { name: "Import" }),
+    row: (name) => app.page.getByRole("listitem", { name, exact: true }),
+    saved: () => (existsSync(app.configPath) ? JSON.parse(readFileSync(app.configPath, "utf8")).mcpServers : {}),
+  };
+}
+
+function drop(page, name, bytes) {
+  return page.getByRole("main").evaluate(
+    (main, [name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      main.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, [...bytes]],
+  );
+}
+
+test("the first launch imports the picked servers, asking for their inputs", async () => {
+  // The server starts in the 2025 era only if the answer reaches it through the keyring's stand-in.
+  const lab = scripted("--era", `\${input:era}`);
+  const inputs = [{ type: "promptString", id: "era", description: "Lab password", password: true }];
+  const { page, button, flow, row, saved, axeViolations } = await openWith({
+    ".config/Code/User/mcp.json": { inputs, servers: { lab } },
+    ".cursor/mcp.json": { mcpServers: { other: { command: "other" }, live: { type: "ws", url: "wss://a.example" } } },
+  });
+  await button("Import from another app").click();
+  await shown(flow.getByRole("group", { name: "Cursor" })).toMatch(/mcp\.json.*other.*Skipped live: .*"ws"/s);
+  expect(await axeViolations()).toEqual([]);
+  await flow.getByRole("checkbox", { name: /^other/ }).uncheck();
+  await button("Continue").click();
+
+  const password = flow.getByLabel(/^Lab password/).first();
+  expect(await password.getAttribute("type")).toBe("password");
+  await button("Continue").click();
+  await flow.locator('[aria-invalid="true"]').waitFor();
+  await password.fill("2025");
+  await password.press("Enter");
+  await shown(flow.getByRole("region", { name: "Approval" })).toContain("scripted.mjs --era");
+  await page.keyboard.press("Enter");
+  expect([saved(), await axeViolations()]).toEqual([{}, []]);
+
+  await button("Approve and add").click();
+  await shown(row("lab")).toMatch(/Connected.*Protocol 2025-11-25/s);
+  expect(Object.keys(saved())).toEqual(["lab"]);
+  expect(saved().lab.args.at(-1)).toMatch(/^\$\{secret:/);
+});
+
+test("a dropped file is read by content, and a missing runtime is named", async () => {
+  const { page, button, flow, saved } = await openWith({});
+  await goTo(page, "Settings");
+  await drop(page, "broken.json", Buffer.from('{\n"a" 1}'));
+  await shown(page.getByRole("alert")).toMatch(/broken\.json.*line 2/);
+
+  const text = '\ufeff[mcp_servers.gone]\r\ncommand = "no-such-runtime"\r\nenabled = false\r\n';
+  await drop(page, "notes.txt", Buffer.from(text, "utf16le"));
+  await flow.getByRole("checkbox", { name: /^gone/ }).waitFor();
+  await button("Continue").click();
+  await shown(flow).toContain("no-such-runtime was not found");
+  await button("Approve and add").click();
+  await expect.poll(saved).toEqual({ gone: { command: "no-such-runtime", enabled: false } });
+});
+
+test("a paste with something to explain goes to the list, and no apps is said plainly", async () => {
+  const { page, button, flow } = await openWith({});
+  await button("Import from another app").click();
+  await shown(flow).toMatch(/No new servers were found.*Claude Desktop/s);
+  await button("Back").click();
+  await page.getByRole("textbox", { name: "Add a server" }).fill('{"mcpServers": {"a": {"command": "x"}, "b": {}}}');
+  await button("Continue").click();
+  await shown(flow).toMatch(/Choose the servers.*Skipped b: The entry needs/s);
+});
+
+test("an app is connected after a look at the change, its servers move, and Undo restores it", async () => {
+  const original = `{\n  // Mine.\n  "mcpServers": {\n    "lab": ${JSON.stringify(scripted())}\n  }\n}\n`;
+  const { page, home, button, row, saved, axeViolations } = await openWith({ ".cursor/mcp.json": original });
+  const file = join(home, ".cursor/mcp.json");
+  await goTo(page, "Settings");
+  await button("Connect").click();
+  await shown(row("Cursor").getByRole("figure")).toMatch(/\+\s+"midcall": \{/);
+  await page.getByRole("checkbox", { name: /^Move its servers/ }).check();
+  await shown(row("Cursor").getByRole("figure")).toMatch(/-\s+"lab"/);
+  expect(await axeViolations()).toEqual([]);
+
+  const edited = original.replace("Mine", "Still mine");
+  writeFileSync(file, edited);
+  await button("Approve and apply").click();
+  await shown(row("Cursor").getByRole("alert")).toContain("changed after this preview");
+  expect([readFileSync(file, "utf8"), saved()]).toEqual([edited, {}]);
+
+  await button("Look again").click();
+  await button("Approve and apply").click();
+  await shown(row("Cursor")).toMatch(/Uses Midcall.*Restart Cursor.*mcp\.json\.midcall-1\.bak/s);
+  expect(saved()).toEqual({ lab: { ...scripted(), gateway: true } });
+  expect(readFileSync(file, "utf8")).toMatch(/Still mine.*"gateway"/s);
+
+  await page.reload();
+  await button("Undo").click();
+  await shown(row("Cursor")).toContain("as they were");
+  expect(readFileSync(file, "utf8")).toBe(edited);
+});

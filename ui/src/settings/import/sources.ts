@@ -1,0 +1,37 @@
+// Turns what is dropped or chosen into something that the host can read.
+
+import { useEffect, useEffectEvent } from "react";
+import type { ImportSource } from "../../api/types";
+
+const LARGEST_MIB = 64;
+
+export function fileSource(file: File): Promise<ImportSource> {
+  return new Promise((resolve, reject) => {
+    if (file.size > LARGEST_MIB << 20) throw new Error(`${file.name} is larger than ${LARGEST_MIB} MiB.`);
+    const reader = new FileReader();
+    reader.onload = (): void => {
+      resolve({ type: "file", name: file.name, base64: String(reader.result).split(";base64,")[1] ?? "" });
+    };
+    reader.onerror = (): void => reject(new Error(`${file.name} cannot be read. Drop a file, not a folder.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+/** Hears what is dropped on the window. Text that is dropped on a field stays that field's. */
+export function useDrop(onDrop: (source: () => Promise<ImportSource>) => void): void {
+  const take = useEffectEvent((event: DragEvent): void => {
+    const { dataTransfer: data, target } = event;
+    if (!data || (target instanceof Element && target.closest('[role="dialog"]'))) return;
+    const [file, second] = data.files;
+    const text = data.getData("text/uri-list") || data.getData("text/plain");
+    const onField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+    if (second) onDrop(() => Promise.reject(new Error("Drop one file at a time.")));
+    else if (file) onDrop(() => fileSource(file));
+    else if (text && (!onField || data.types.includes("Files"))) onDrop(async () => ({ type: "text", text }));
+  });
+  useEffect(() => {
+    const listener = (event: DragEvent): void => take(event);
+    window.addEventListener("drop", listener);
+    return () => window.removeEventListener("drop", listener);
+  }, []);
+}
