@@ -19,7 +19,7 @@ pub(crate) fn introduce(question: &QuestionView) {
     styled_note(&lines.join("\n"));
 }
 
-fn link_lines(link: &LinkModel) -> Vec<String> {
+pub(crate) fn link_lines(link: &LinkModel) -> Vec<String> {
     let domain = stressed(&link.domain);
     let mut lines =
         vec![format!("  Link: {}{domain}{}", visible(&link.before), visible(&link.after)), format!("  Site: {domain}")];
@@ -30,6 +30,13 @@ fn link_lines(link: &LinkModel) -> Vec<String> {
 fn stressed(text: &str) -> String {
     let text = visible(text).to_string();
     if std::io::stderr().is_terminal() { text.bold().to_string() } else { text }
+}
+
+/// By custom, a handler type starts with its pack's id.
+pub(crate) fn needs_panel(handler_type: &str) -> String {
+    let panel = visible(handler_type);
+    let pack = panel.split_once(':').map(|(pack, _)| format!(" of the pack \"{pack}\"")).unwrap_or_default();
+    format!("This question needs the panel \"{panel}\"{pack}, which a terminal cannot show.")
 }
 
 pub(crate) fn is_opened_link(question: &QuestionView) -> bool {

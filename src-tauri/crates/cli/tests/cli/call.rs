@@ -135,10 +135,13 @@ fn a_link_that_comes_back_opens_once_and_takes_one_answer() {
 }
 
 #[test]
-fn a_missing_panel_is_named_and_declined() {
+fn a_question_with_no_schema_names_its_pack_and_takes_a_scripted_answer() {
     let (home, panel) = (scripted(), asking(json!({ "message": "Pick", "handlerType": "seats:pick" }), json!({})));
     let answer = |action| home.call(V2025, "ask", &panel, json!([{ "action": action }])).says("seats:pick");
-    assert_eq!(answer("accept").exits(3).echo(), json!({ "action": "decline" }));
+    let unattended = home.run(&["call", "s", "ask", "--json", "--args", &panel, "--on-ask", "defaults"]);
+    assert_eq!(unattended.says("the pack \"seats\"").exits(3).echo(), json!({ "action": "decline" }));
+    let seat = accept(json!({ "seat": ["4", "C"] }));
+    assert_eq!(home.call(V2026, "ask", &panel, json!([seat])).exits(0).echo(), seat);
     assert_eq!(answer("cancel").exits(0).echo(), json!({ "action": "cancel" }));
 }
 

@@ -114,6 +114,19 @@ fn the_trip_form_is_corrected_at_the_field_and_keeps_its_answers_when_asked_agai
 }
 
 #[test]
+fn a_panel_gives_way_to_the_form_or_else_to_an_offer_to_decline() {
+    let home = Home::with(scripted_entry(&[]));
+    let mut params = form(json!({ "seat": { "type": "string" } }), &["seat"]);
+    params["_meta"] = json!({ "handlerType": "seats:pick" });
+    let mut terminal = Terminal::call(&home, V2025, "ask", &asking(params.clone(), json!({})));
+    assert_eq!(terminal.at("seat", "4C\r").at(REVIEW, "\r").echo(), accept(json!({ "seat": "4C" })));
+
+    params["requestedSchema"].take();
+    let mut terminal = Terminal::call(&home, V2026, "ask", &asking(params, json!({})));
+    assert_eq!(terminal.at("of the pack \"seats\"", "").at("> Decline", "\r").echo(), json!({ "action": "decline" }));
+}
+
+#[test]
 fn every_control_can_be_answered() {
     let home = Home::with(scripted_entry(&[]));
     let fields = json!({
