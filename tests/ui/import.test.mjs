@@ -1,6 +1,7 @@
 // Importing from other apps, dropping files, and connecting an app.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { goTo, shown } from "./app.steps.mjs";
 import { openApp, scripted } from "./harness.mjs";
@@ -32,7 +33,7 @@ function drop(page, name, bytes) {
 }
 
 test("the first launch imports the picked servers, asking for their inputs", async () => {
-  // The server starts in the 2025 era only if the answer reaches it through the keyring's stand-in.
+  // The server starts in the 2025 era only if the answer reaches it.
   const lab = scripted("--era", `\${input:era}`);
   const inputs = [{ type: "promptString", id: "era", description: "Lab password", password: true }];
   const { page, button, flow, row, saved, axeViolations } = await openWith({
@@ -74,6 +75,19 @@ test("a dropped file is read by content, and a missing runtime is named", async 
   await shown(flow).toContain("no-such-runtime was not found");
   await button("Approve and add").click();
   await expect.poll(saved).toEqual({ gone: { command: "no-such-runtime", enabled: false } });
+});
+
+test("a file is read from its link, which is all that WebKitGTK drops", async () => {
+  const { page, home, flow } = await openWith({ "a & b.json": { mcpServers: { linked: { command: "x" } } } });
+  await goTo(page, "Settings");
+  const html = `<a>${pathToFileURL(join(home, "a & b.json")).href.replace("&", "&amp;")}</a>`;
+  await page.getByRole("textbox", { name: "Add a server" }).evaluate((box, html) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.setData("text/uri-list", "");
+    dataTransfer.setData("text/html", html);
+    box.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, html);
+  await shown(flow).toMatch(/a & b\.json.*linked/s);
 });
 
 test("a paste with something to explain goes to the list, and no apps is said plainly", async () => {

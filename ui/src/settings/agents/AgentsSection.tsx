@@ -16,7 +16,7 @@ function EntryToPaste({ entry }: { entry: GatewayEntry }): ReactElement {
   return (
     <figure className="agents-entry" aria-label="The entry to paste">
       <figcaption className="cluster small muted">
-        Paste this into the app's MCP settings, then restart the app.
+        For any other app, paste this into its MCP settings, then restart it.
         <span className="push-end">
           <CopyButton text={text} what="entry" />
         </span>

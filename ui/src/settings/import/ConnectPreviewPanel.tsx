@@ -21,6 +21,7 @@ function Diff({ lines }: { lines: DiffLine[] }): ReactElement {
       <pre className="connect-diff code-box" dir="ltr">
         {lines.map(({ sign, text }, index) => {
           const { Tag, mark } = LINES[sign];
+          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and have no state
           return <Tag key={index}>{`${mark} ${text}`}</Tag>;
         })}
       </pre>

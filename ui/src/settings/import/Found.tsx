@@ -20,13 +20,16 @@ export function FoundFacts({ server }: { server: FoundServer }): ReactElement {
 export function FoundList({ label, servers }: { label: string; servers: FoundServer[] }): ReactElement | null {
   if (servers.length === 0) return null;
   return (
-    <ul className="found-list plain-list" aria-label={label}>
-      {servers.map((server) => (
-        <li key={server.key}>
-          <FoundFacts server={server} />
-        </li>
-      ))}
-    </ul>
+    <>
+      <p className="section-label">{label}</p>
+      <ul className="found-list plain-list" aria-label={label}>
+        {servers.map((server) => (
+          <li key={server.key}>
+            <FoundFacts server={server} />
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 
@@ -36,6 +39,7 @@ export function Reasons({ verb, servers }: { verb: string; servers: SkippedServe
   return (
     <ul className="found-reasons plain-list small muted" aria-label={verb}>
       {servers.map(({ name, reason }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: names can repeat, and the list never changes
         <li key={index}>
           {verb} <ServerName name={name} className="entry-label" />: {showInvisible(reason)}
         </li>

@@ -17,17 +17,25 @@ export function fileSource(file: File): Promise<ImportSource> {
   });
 }
 
+/** WebKitGTK hands over no dropped file, only a piece of HTML that links to it. The host reads the file itself. */
+function droppedFileUrl(data: DataTransfer): string | undefined {
+  if (!data.types.includes("text/uri-list")) return undefined;
+  return />(file:\/\/[^<]+)<\/a>$/.exec(data.getData("text/html"))?.[1]?.replaceAll("&amp;", "&");
+}
+
 /** Hears what is dropped on the window. Text that is dropped on a field stays that field's. */
 export function useDrop(onDrop: (source: () => Promise<ImportSource>) => void): void {
   const take = useEffectEvent((event: DragEvent): void => {
     const { dataTransfer: data, target } = event;
     if (!data || (target instanceof Element && target.closest('[role="dialog"]'))) return;
     const [file, second] = data.files;
-    const text = data.getData("text/uri-list") || data.getData("text/plain");
+    const fileUrl = droppedFileUrl(data);
+    if (fileUrl) event.preventDefault();
+    const text = fileUrl || data.getData("text/uri-list") || data.getData("text/plain");
     const onField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
     if (second) onDrop(() => Promise.reject(new Error("Drop one file at a time.")));
     else if (file) onDrop(() => fileSource(file));
-    else if (text && (!onField || data.types.includes("Files"))) onDrop(async () => ({ type: "text", text }));
+    else if (text && (!onField || fileUrl)) onDrop(async () => ({ type: "text", text }));
   });
   useEffect(() => {
     const listener = (event: DragEvent): void => take(event);

@@ -27,7 +27,7 @@ fn is_token(value: &str) -> bool {
     let is_credential =
         |(scheme, rest): (&str, &str)| SCHEMES.contains(&scheme.to_lowercase().as_str()) && !rest.contains(' ');
     is_word(value) && TOKEN_PREFIXES.iter().any(is_prefixed)
-        || value.split_once(' ').is_some_and(is_credential)
+        || value.split_once(char::is_whitespace).is_some_and(is_credential)
         || value.starts_with("-----BEGIN") && value.contains("PRIVATE KEY")
         // Some servers take their headers as JSON in one variable.
         || value.starts_with('{') && value.contains("\"Bearer ")

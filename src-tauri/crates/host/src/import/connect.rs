@@ -9,7 +9,7 @@ use midcall_import::{
 use serde_json::{Map, Value, json};
 
 use super::duplicates::{Twin, twin_of};
-use super::entry::hide_in_words;
+use super::entry::{Found, hide_in_words};
 use super::found::Sorter;
 use super::undo::History;
 use super::{Choice, off_thread, out_of_date};
@@ -222,7 +222,11 @@ impl Host {
             return Err(format!("It needs a value for \"{}\". Import it under Servers first.", input.title));
         }
         server.entry.insert("gateway".into(), json!(true));
-        if super::Found::new(server.clone())?.has_secrets(&Map::new()) {
+        let found = Found::new(server.clone())?;
+        if let Some(reason) = found.unset_variable() {
+            return Err(reason);
+        }
+        if found.has_secrets(&Map::new()) {
             self.check_keyring().await.map_err(|error| error.message)?;
         }
         moves.moving.push(sorter.accept(server)?.view(key));

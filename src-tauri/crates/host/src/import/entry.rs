@@ -48,12 +48,21 @@ impl Found {
             let sent = sent.filter_map(|(start, _)| text[start..].split_inclusive('}').next());
             notes.extend(sent.map(|variable| format!("It uses the value of {variable}.")));
         }
+        notes.extend(self.unset_variable());
         FoundServer {
             key,
             name: self.server.name.clone(),
             address: visible(&address.map(|address| address.display()).unwrap_or_default()).into_owned(),
             notes: notes.iter().map(|note| visible(note).into_owned()).collect(),
         }
+    }
+
+    /// Says why it would not start. Its app may run in a terminal, with variables that Midcall does not have.
+    pub(super) fn unset_variable(&self) -> Option<String> {
+        let text = Value::Object(self.server.entry.clone()).to_string();
+        let mut names = text.split("${env:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let name = names.find(|name| !name.contains(":-") && std::env::var_os(name).is_none())?;
+        Some(format!("It needs the variable {name}, which is not set in Midcall's environment."))
     }
 
     /// The entry as it would be saved with no answers, and with a stand-in for each secret's name.

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::duplicates::twin_of;
 use super::entry::Found;
 use super::off_thread;
-use crate::api::{ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
+use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
 use crate::config::{Entries, draft};
 use crate::{Host, HostError, Result};
 
@@ -120,7 +120,7 @@ impl Host {
     }
 
     /// The entries of an import as they would be saved, by name, with a stand-in for each secret.
-    pub fn imported_entries(&self, id: crate::api::ImportId) -> Result<Map<String, Value>> {
+    pub fn imported_entries(&self, id: ImportId) -> Result<Map<String, Value>> {
         Ok(self.imports.batch(id)?.found.iter().map(|found| (found.server.name.clone(), found.shown())).collect())
     }
 }

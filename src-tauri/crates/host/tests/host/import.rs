@@ -216,6 +216,7 @@ async fn servers_leave_only_once_they_are_saved_and_undo_keeps_later_edits() {
         "known": { "command": "m" },
         "secret": { "command": "y", "env": { "KEY": TOKEN } },
         "filtered": { "command": "z", "disabledTools": ["wipe"] },
+        "unset": { "command": "u", "args": ["${env:MIDCALL_NEVER_SET}"] },
     });
     let computer = Computer::with(&[
         ("profile/mcp.json", settings(json!({ "mine": { "command": "m" } }))),
@@ -235,7 +236,7 @@ async fn servers_leave_only_once_they_are_saved_and_undo_keeps_later_edits() {
         json!({ "mine": { "command": "m", "gateway": true }, "new": { "command": "x", "gateway": true } })
     );
     let mut edited = computer.servers(CURSOR);
-    assert_eq!(names(&edited), ["secret", "filtered", "midcall"]);
+    assert_eq!(names(&edited), ["secret", "filtered", "unset", "midcall"]);
 
     edited["later"] = json!({ "command": "l" });
     computer.write(CURSOR, &settings(edited));

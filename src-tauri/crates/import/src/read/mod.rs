@@ -45,6 +45,10 @@ pub fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
     if let Some(app) = origin.app {
         return settings::read(&app.syntax().parse(&text)?, origin);
     }
+    if origin.file.is_some() && text.trim().is_empty() {
+        return Err("It is empty.".into());
+    }
+    let text = with_plain_indents(&text);
     let blocks = code_blocks(&text);
     if blocks.is_empty() {
         return read_piece(&text, origin);
@@ -63,6 +67,15 @@ pub fn parse_url(text: &str) -> Result<Url> {
         Ok(_) => Err("The URL must start with https:// or http://.".into()),
         Err(error) => Err(format!("The URL is not valid ({error}). It should look like https://example.com/mcp.")),
     }
+}
+
+/// Web pages indent with non-breaking spaces.
+fn with_plain_indents(text: &str) -> String {
+    let plain = |line: &str| {
+        let content = line.trim_start_matches([' ', '\u{a0}']);
+        line[..line.len() - content.len()].replace('\u{a0}', " ") + content
+    };
+    text.split_inclusive('\n').map(plain).collect()
 }
 
 fn read_piece(text: &str, origin: Origin<'_>) -> Result<Reading> {
@@ -92,7 +105,7 @@ fn syntax_of(text: &str) -> Option<Syntax> {
     });
     let maps = first
         .split_once(':')
-        .is_some_and(|(key, rest)| is_key(key) && (rest.is_empty() || rest.starts_with([' ', '\t'])));
+        .is_some_and(|(key, rest)| is_key(key) && (rest.is_empty() || rest.starts_with(char::is_whitespace)));
     if opens_table || assigns {
         Some(Syntax::Toml)
     } else if ["{", "[", "//", "/*"].iter().any(|start| first.starts_with(start)) {

@@ -38,7 +38,11 @@ impl Syntax {
             Self::Toml => ("TOML", toml::parse(text)),
             Self::Yaml => ("YAML", yaml::parse(text)),
         };
-        tree.map_err(|cause| format!("The {name} has a syntax error {}.", cause.trim_end_matches('.')))
+        tree.map_err(|cause| {
+            let unseen = text.lines().position(|line| line.contains('\u{a0}'));
+            let hint = unseen.map(|index| format!(" Line {} has a non-breaking space.", index + 1)).unwrap_or_default();
+            format!("The {name} has a syntax error {}.{hint}", cause.trim_end_matches('.'))
+        })
     }
 
     /// Makes the map under the top-level `key`, which holds `before`, hold `after`. The caller checks the outcome.

@@ -63,6 +63,7 @@ impl<'a> Translation<'a> {
         }
         self.options()?;
         self.variables()?;
+        self.keep_unknown_keys();
         self.check_address()
     }
 

@@ -1,8 +1,9 @@
 //! The keys beside the address: on or off, the timeout, and sign-in.
 
+use midcall_form::looks_secret;
 use serde_json::{Value, json};
 
-use super::{Translation, names, scalar};
+use super::{ADDRESS_KEYS, Translation, names, scalar};
 use crate::{App, Entry, Result, decode, jsonc, read_file};
 
 const OWN_KEYS: [&str; 3] = ["protocol", "gateway", "review"];
@@ -19,6 +20,15 @@ const OAUTH_KEYS: [(&str, &[&str]); 5] = [
     ("callbackPort", &["callbackPort"]),
 ];
 const OAUTH_ENDPOINTS: [&str; 3] = ["authorizationUrl", "tokenUrl", "authServerMetadataUrl"];
+/// Keys that are translated, or that mean something only to their own app.
+#[rustfmt::skip]
+const FOREIGN_KEYS: &[&str] = &[
+    "alwaysAllow", "alwaysLoad", "args", "auth", "autoApprove", "bearer_token_env_var", "client_id", "client_secret_key",
+    "cwd", "demo", "dev", "disabled", "enabled", "env", "envFile", "env_http_headers", "env_keys", "env_vars",
+    "environment", "envs", "headers", "http_headers", "inputs", "name", "oauth", "request_timeout_ms", "sandbox",
+    "sandboxEnabled", "scopes", "source", "startup_timeout_ms", "startup_timeout_sec", "timeout", "tool_timeout_sec",
+    "transport", "transportType", "type",
+];
 
 impl Translation<'_> {
     pub(super) fn options(&mut self) -> Result<()> {
@@ -43,6 +53,19 @@ impl Translation<'_> {
             self.note("VS Code runs it in a sandbox. Midcall runs it with your rights.".into());
         }
         Ok(())
+    }
+
+    /// A pasted entry in the shared shape keeps the keys that its author added, as `mcp.json` would.
+    pub(super) fn keep_unknown_keys(&mut self) {
+        if self.context.app.is_some() || self.context.origin.file.is_some() {
+            return;
+        }
+        let is_known = |key: &str| [FOREIGN_KEYS, &ADDRESS_KEYS, &TOOL_FILTERS].iter().any(|keys| keys.contains(&key));
+        for (key, value) in self.source.as_object().into_iter().flatten() {
+            if !is_known(key) && !looks_secret(key) {
+                self.server.entry.entry(key).or_insert_with(|| value.clone());
+            }
+        }
     }
 
     fn flag(&self, key: &'static str) -> Result<Option<bool>> {
@@ -121,7 +144,7 @@ impl Translation<'_> {
         let port = port
             .or_else(|| self.context.settings.get("mcp_oauth_callback_port").filter(|_| !oauth.is_empty()).cloned());
         if let Some(port) = port {
-            let number = scalar(&port).and_then(|text| text.parse::<u16>().ok());
+            let number = scalar(&port).and_then(|text| text.trim_end_matches(".0").parse::<u16>().ok());
             oauth.insert(
                 "callbackPort".to_owned(),
                 json!(number.ok_or_else(|| self.fault(&format!("{port} is not a port")))?),

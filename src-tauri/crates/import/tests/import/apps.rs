@@ -20,6 +20,7 @@ fn each_apps_settings_give_its_servers_however_they_are_saved() {
         let expected: Value = serde_json::from_str(&fixture(folder, "imported.json")).unwrap();
         let fenced = format!("Add this:\n\n```{extension}\n{text}```\nThen restart.\n");
         let mut readings = vec![("fenced", by_content(fenced)), ("no last line end", by_content(text.trim_end()))];
+        readings.push(("from a web page", by_content(text.replace("\n  ", "\n\u{a0}\u{a0}"))));
         for (saving, save) in SAVINGS {
             readings.push((saving, by_content(save(&text))));
             readings.push((saving, read_bytes(&save(&text), Origin { places: &places, app: Some(app), file: None })));

@@ -68,6 +68,16 @@ fn remote_servers_keep_their_transport_and_headers() {
 }
 
 #[test]
+fn a_pasted_entry_keeps_its_own_keys_but_no_secret_among_them() {
+    let entry = json!({
+        "url": "https://t.example", "note": "mine", "apiKey": "made-up", "autoApprove": ["a"],
+        "oauth": { "callbackPort": 7777.0 },
+    });
+    let kept = json!({ "url": "https://t.example", "note": "mine", "oauth": { "callbackPort": 7777 } });
+    gives(&entry.to_string(), &json!({ "t": kept }));
+}
+
+#[test]
 fn a_goose_links_hints_are_asked_for() {
     let server = &by_content("goose://extension?cmd=x&id=a&timeout=300&env=KEY%3DYour%20key").unwrap().servers[0];
     assert_eq!(json!(server.entry), json!({ "command": "x", "env": { "KEY": "${input:KEY}" }, "timeout": 300 }));
@@ -115,6 +125,7 @@ fn what_cannot_be_read_gets_its_cause_and_line() {
         ("{“a”: 1}".into(), "curly quotes"),
         ("[mcp_servers.a]\ncommand = x".into(), "TOML has a syntax error on line 2"),
         ("extensions:\n  a: [\n b: }".into(), "YAML has a syntax error on line 3"),
+        ("a:\u{a0}b\nextensions:\n  c: d".into(), "Line 1 has a non-breaking space"),
         ("a: 1\n---\nb: 2".into(), "line 3: a second document"),
         (format!("a0: &a0 x\n{aliases}"), "aliases"),
         ("- ".repeat(5000), "nested"),
