@@ -29,6 +29,8 @@ pub enum ErrorCode {
     Gone,
     /// The server cannot be reached.
     Connection,
+    /// The server needs a sign-in, and has not had it.
+    SignIn,
     /// The system refused, as when no browser opens.
     System,
 }

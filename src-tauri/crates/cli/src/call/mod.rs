@@ -17,7 +17,7 @@ use crate::exit::{Failure, Result, Status};
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
     let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
     let mut answerer = Answerer::new(&args)?;
-    with_server(&args.server, async |connection| {
+    with_server(&args.server, answerer.at_terminal(), async |connection| {
         let host = &connection.host;
         let events = host.subscribe();
         let target = Target { server: connection.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };

@@ -22,6 +22,7 @@ const SCOPES: [(&str, &str); 2] = [(READ, "See your events"), (WRITE, "Add event
 type Shared = State<Arc<Authority>>;
 
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Params(HashMap<String, String>);
 
 impl Params {

@@ -130,7 +130,7 @@ impl Account {
                 return Ok(());
             }
             if met.wants_more && met.scopes.iter().all(|scope| tokens.scopes.contains(scope)) {
-                let cause = format!("{met} Signing in again would not grant more than Midcall already has.");
+                let cause = "Signing in again would not grant more than Midcall already has.";
                 return Err(HostError::new(ErrorCode::Connection, cause));
             }
         }

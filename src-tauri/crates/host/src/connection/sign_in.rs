@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Inbox;
+use crate::ErrorCode;
 use crate::auth::Account;
 use crate::calls::LiveCall;
 use crate::wire::Fault;
@@ -23,7 +24,11 @@ impl Inbox {
                 return Err(Fault::Other(format!("The new sign-in was not accepted. {challenge}")));
             }
             sign_ins += 1;
-            account.sign_in(call, Some(challenge)).await.map_err(|error| Fault::Other(error.message))?;
+            account.sign_in(call, Some(challenge.clone())).await.map_err(|error| match error.code {
+                ErrorCode::SignIn => Fault::Other(error.message),
+                // It was not the person's choice, so an answer on board goes back to them.
+                _ => Fault::Credentials(format!("{challenge} {}", error.message)),
+            })?;
         }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) enum Fault {
     /// The server did nothing, so the request can be repeated after a sign-in.
     #[error("{0}")]
     SignIn(Challenge),
-    /// The keyring or the profile withholds the token, so nothing was sent.
+    /// No token can be had, as when the keyring is locked. The server did nothing.
     #[error("{0}")]
     Credentials(String),
     /// The token is spent, and its issuer is out of reach. That is no sign-out.
