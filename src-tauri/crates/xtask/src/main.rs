@@ -2,6 +2,7 @@
 //!
 //! It uses the standard library alone, so that it builds in seconds. Each command has a file.
 
+mod conformance;
 mod paths;
 mod process;
 mod run;
@@ -21,7 +22,8 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   run [--release]   Build the app and open its window
-  test [STEP...]    Run every check, or some of: lint, rust, ui, window
+  test [STEP...]    Run every check, or some of: lint, rust, ui, window, conformance
+  conformance       Run the official MCP conformance suite against the host
   setup             Install all that `run` and `test` need; both do so by themselves
   types             Regenerate ui/src/api/types.ts from the Rust types
   screenshots       Renew the pictures in docs/images from the real window";
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         ["run"] => run::run(run::Build::Debug),
         ["run", "--release"] => run::run(run::Build::Release),
         ["test", steps @ ..] => test::run(steps),
+        ["conformance"] => conformance::run(),
         ["setup"] => setup::for_tests(),
         ["types"] => types::run(),
         ["screenshots"] => screenshots::run(),

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use crate::process::{Run, announce, cargo, npm};
-use crate::{Result, paths, setup, ui};
+use crate::{Result, conformance, paths, setup, ui};
 
 type Step = (&'static str, fn() -> Result);
 
-const STEPS: [Step; 4] = [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window)];
+const STEPS: [Step; 5] = [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
 
 pub(crate) fn run(names: &[&str]) -> Result {
     let steps = select(names)?;
@@ -20,7 +20,7 @@ pub(crate) fn run(names: &[&str]) -> Result {
         let started = Instant::now();
         let outcome = step();
         let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
-        summary.push(format!("{name:<7} {verdict} in {} s", started.elapsed().as_secs()));
+        summary.push(format!("{name:<11} {verdict} in {} s", started.elapsed().as_secs()));
         failures.extend(outcome.err());
     }
     for line in summary {
@@ -38,8 +38,8 @@ fn select(names: &[&str]) -> Result<Vec<Step>> {
     if !names.is_empty() {
         steps.retain(|(name, _)| names.contains(name));
     } else if !cfg!(target_os = "linux") {
-        announce("Leaving out the window tests, which run on Linux only");
-        steps.retain(|(name, _)| *name != "window");
+        announce("Leaving out the window tests and the conformance suite, which run on Linux only");
+        steps.retain(|(name, _)| !matches!(*name, "window" | "conformance"));
     }
     Ok(steps)
 }

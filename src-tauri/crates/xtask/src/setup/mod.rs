@@ -23,6 +23,12 @@ pub(crate) fn for_tests() -> Result {
     node::install("ui")
 }
 
+pub(crate) fn for_conformance() -> Result {
+    node::check_version()?;
+    system::install(&[system::TO_BUILD, system::TO_ISOLATE])?;
+    node::install("tests/conformance")
+}
+
 fn install_component(component: &str, subcommand: &str) -> Result {
     if cargo(&[subcommand, "--version"]).read().is_some() {
         return Ok(());

@@ -39,6 +39,11 @@ pub(super) const TO_TEST: &[Need] = &[
     need("Python 3.11 or newer with venv", || find_python().is_ok(), &["python3.11-venv", "python3-venv"]),
 ];
 
+pub(super) const TO_ISOLATE: &[Need] = &[
+    need("unshare", || program("unshare"), &["util-linux"]),
+    need("ip", || program("ip") || std::path::Path::new("/sbin/ip").exists(), &["iproute2"]),
+];
+
 fn program(name: &str) -> bool {
     on_path(name).is_some()
 }
