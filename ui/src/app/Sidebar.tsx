@@ -1,9 +1,10 @@
 import { type LucideIcon, MessageCircleQuestion, Settings, Wrench } from "lucide-react";
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
+import type { ServerView } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
-import { navigate, SCREENS, type Screen, showServer, usePlace } from "./navigation";
+import { navigate, SCREENS, type Screen, showServer, showServerSettings, usePlace } from "./navigation";
 import { shortcutLabel, shortcutName } from "./shortcuts";
 
 const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
@@ -40,6 +41,16 @@ function ScreenButton({ screen, digit }: { screen: Screen; digit: string }): Rea
   );
 }
 
+function ServerButton({ server: { name, state, signIn } }: { server: ServerView }): ReactElement {
+  const signedOut = state.type === "needsSignIn" || (state.type === "connected" && signIn?.type === "signedOut");
+  return (
+    <button type="button" className="link-row" onClick={() => (signedOut ? showServerSettings : showServer)(name)}>
+      <ServerName name={name} className="truncate" />
+      {signedOut ? <span className="sidebar-sign-in small muted">Sign in</span> : <ServerStatus state={state} terse />}
+    </button>
+  );
+}
+
 export function Sidebar(): ReactElement {
   const servers = useHost((state) => state.servers);
   return (
@@ -55,11 +66,8 @@ export function Sidebar(): ReactElement {
           <p className="section-label" id="sidebar-servers">
             Servers
           </p>
-          {servers.map(({ name, state }) => (
-            <button key={name} type="button" className="link-row" onClick={() => showServer(name)}>
-              <ServerName name={name} className="truncate" />
-              <ServerStatus state={state} terse />
-            </button>
+          {servers.map((server) => (
+            <ServerButton key={server.name} server={server} />
           ))}
         </nav>
       )}

@@ -7,6 +7,7 @@ const LABELS: Record<ServerState["type"], string> = {
   connecting: "Connecting",
   disabled: "Disabled",
   failed: "Failed",
+  needsSignIn: "Needs sign-in",
 };
 
 /** A dot and a word. When `terse`, a connected server shows only its dot, so that trouble stands out. */

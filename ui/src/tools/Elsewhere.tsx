@@ -13,7 +13,9 @@ export function ServerTrouble(): ReactElement | null {
   const catalogs = useHost((state) => state.catalogs);
   const troubled = servers.filter(
     ({ name, state }) =>
-      state.type === "failed" || catalogs.some((catalog) => catalog.server === name && catalog.problems.length > 0),
+      state.type === "failed" ||
+      state.type === "needsSignIn" ||
+      catalogs.some((catalog) => catalog.server === name && catalog.problems.length > 0),
   );
   if (troubled.length === 0) return null;
   return (

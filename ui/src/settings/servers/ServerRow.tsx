@@ -11,6 +11,7 @@ import { ServerStatus } from "../../components/ServerStatus";
 import { useAction } from "../../components/useAction";
 import { ServerEditor } from "./ServerEditor";
 import { ServerFacts } from "./ServerFacts";
+import { SignInStatus } from "./SignIn";
 
 function ConfirmRemoval({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
   const title = (
@@ -71,6 +72,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
         </div>
         {!editing && <code className="muted">{showInvisible(address)}</code>}
         <ServerFacts server={server} />
+        <SignInStatus server={server} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {editing && (
           <ServerEditor initial={[editing]} replaces={name} onSaved={closeEditor} onCancel={() => closeEditor(name)} />

@@ -7,6 +7,7 @@ import { useAction } from "../../components/useAction";
 import { tryDemo } from "../../welcome/tryDemo";
 import { AddServers } from "./AddServers";
 import { ServerRow } from "./ServerRow";
+import { SignInDemo } from "./SignIn";
 import "./Servers.css";
 
 export function ServersSection(): ReactElement {
@@ -35,6 +36,7 @@ export function ServersSection(): ReactElement {
         </div>
       )}
       {demo.error && <Notice tone="error">{demo.error.message}</Notice>}
+      <SignInDemo />
       <div className="servers-file cluster small muted">
         <p>
           Servers are kept in <code>{path}</code>. Midcall notices when you edit that file.
