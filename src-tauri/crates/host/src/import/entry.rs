@@ -17,10 +17,12 @@ pub(super) struct Found {
     seed: String,
 }
 
+/// A name and its value.
+pub(super) type Secret = (String, String);
+
 pub(super) struct Prepared {
     pub(super) draft: ServerDraft,
-    /// Names and values.
-    pub(super) secrets: Vec<(String, String)>,
+    pub(super) secrets: Vec<Secret>,
 }
 
 impl Found {

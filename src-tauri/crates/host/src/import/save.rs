@@ -5,7 +5,7 @@ use std::sync::Arc;
 use midcall_form::{Draft, FieldCheck, Form, FormModel, Input};
 use serde_json::{Map, Value, json};
 
-use super::entry::{Found, Prepared};
+use super::entry::{Found, Prepared, Secret};
 use super::{Batch, out_of_date};
 use crate::api::{Approval, ImportId, ServerDraft};
 use crate::config::variables::secret_key;
@@ -68,7 +68,7 @@ fn content_of(found: &[&Found], draft: Option<&Draft>) -> Result<Map<String, Val
     draft.map_or_else(|| Ok(Map::new()), |draft| form_of(found).answer(draft).map_err(HostError::in_fields))
 }
 
-fn prepare(found: &[&Found], content: &Map<String, Value>) -> Result<(Vec<ServerDraft>, Vec<(String, String)>)> {
+fn prepare(found: &[&Found], content: &Map<String, Value>) -> Result<(Vec<ServerDraft>, Vec<Secret>)> {
     let (mut drafts, mut all_secrets) = (Vec::new(), Vec::new());
     for found in found {
         let prepared = found.prepare(&answers_for(found, content));

@@ -93,7 +93,7 @@ fn a_projects_file_brings_its_folder_and_env_file() {
         "b": { "command": "x", "envFile": "missing.env" },
     }});
     let file = write(project.join(".vscode/mcp.json"), &servers.to_string());
-    assert_eq!(App::VsCode.files(&places, Some(&project)), [file.clone()]);
+    assert_eq!(App::VsCode.files(&places, Some(&project)), std::slice::from_ref(&file));
     let reading = read_at(&file, &places);
     let env = json!({ "A": "one\ntwo", "B": "it's $5", "C": "x\ny", "D": "new" });
     assert_eq!(entries(&reading), json!({ "a": { "command": "x", "args": ["shop"], "cwd": project, "env": env } }));

@@ -1,3 +1,6 @@
+//! Reading and editing, against a sample of each app's settings.
+#![allow(clippy::unwrap_used)]
+
 mod apps;
 mod connect;
 mod pasting;

@@ -36,8 +36,10 @@ pub(crate) fn write(path: PathBuf, text: &str) -> PathBuf {
     path
 }
 
+type Save = fn(&str) -> Vec<u8>;
+
 /// Ways to save one text.
-pub(crate) const SAVINGS: [(&str, fn(&str) -> Vec<u8>); 6] = [
+pub(crate) const SAVINGS: [(&str, Save); 6] = [
     ("plain", |text| text.into()),
     ("mark", |text| format!("\u{feff}{text}").into()),
     ("crlf", |text| text.replace('\n', "\r\n").into()),
