@@ -130,6 +130,17 @@ test("Escape only puts a review off, Decline blocks the call, and Tools names th
   expect(await result).toMatchObject({ isError: true, _meta: { "midcall/review": { declined: true } } });
 });
 
+test("a window that appears under the pointer takes no answer for a moment", async () => {
+  const { button } = await called("tracker__delete_all", {});
+  const guarded = await button("Run").evaluate(async (run) => {
+    document.dispatchEvent(new Event("visibilitychange"));
+    await Promise.resolve();
+    return run.ariaDisabled;
+  });
+  expect(guarded).toBe("true");
+  await button("Run").waitFor();
+});
+
 test("a server's question names the client, and says when the client has moved on", async () => {
   const request = JSON.stringify(form({ city: { type: "string" } }));
   const { page, dialog, button, textbox, agent, result } = await called("lab__ask", { request }, { patience: 2 });

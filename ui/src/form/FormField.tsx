@@ -31,7 +31,8 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const { control, label, description, required } = field;
   const isCheckbox = control.type === "boolean";
   const saysNo = !required && input?.type === "boolean" && input.value === false;
-  const hint = [!required && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
+  const saysOptional = !required && !(inReview && field.initial);
+  const hint = [saysOptional && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
   const describedBy = Object.entries({ error, hint, description, note, warnsOfSecret })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))

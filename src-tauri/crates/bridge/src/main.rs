@@ -35,6 +35,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let file_dialog = file_dialog::in_folder(Profile::from_env()?.data_dir().to_owned());
     host.show_panels_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
     host.start_all();
+    midcall_gateway::serve(host.clone(), &Profile::from_env()?);
     let served = serve(&host).await;
     host.shutdown().await;
     served

@@ -33,9 +33,8 @@ export function AgentsSection(): ReactElement {
   return (
     <section className="agents stack" aria-labelledby={heading}>
       <h2 id={heading}>Agents</h2>
-      <p className="muted">
-        Let an AI app use your servers through Midcall. Their questions appear here, and you can review a call before it
-        runs.
+      <p className="small muted">
+        Let an AI app use your servers. Their questions appear here, and you can review a call before it runs.
       </p>
       {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
       <ConnectApps />

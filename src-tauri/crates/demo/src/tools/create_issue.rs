@@ -27,7 +27,7 @@ fn describe() -> Value {
                 "owner": { "type": "string", "title": "Owner", "minLength": 1, "default": OWNER },
                 "repo": { "type": "string", "title": "Repo", "minLength": 1, "default": REPO },
                 "title": { "type": "string", "title": "Title", "minLength": 1, "default": TITLE },
-                "body": { "type": "string", "title": "Body", "maxLength": 10_000 },
+                "body": { "type": "string", "title": "Body", "format": "markdown" },
             },
         },
         "annotations": { "readOnlyHint": false, "destructiveHint": false, "idempotentHint": false, "openWorldHint": false },
