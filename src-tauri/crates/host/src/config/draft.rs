@@ -120,7 +120,7 @@ fn checked_address(draft: &AddressDraft) -> Result<Address> {
             }
             let valid =
                 |name: &str, value: &str| HeaderName::try_from(name).is_ok() && HeaderValue::try_from(value).is_ok();
-            Ok(Address::Remote(Remote { url, headers: checked_pairs("headers", headers, valid)? }))
+            Ok(Address::Remote(Remote { url, headers: checked_pairs("headers", headers, valid)?, is_old_sse: false }))
         }
     }
 }

@@ -41,21 +41,21 @@ pub(crate) struct Command {
 pub(crate) struct Remote {
     pub(crate) url: String,
     pub(crate) headers: Vec<(String, String)>,
+    /// It speaks the HTTP+SSE transport of 2024.
+    pub(crate) is_old_sse: bool,
 }
 
 impl Entry {
     pub(crate) fn parse(entry: &Value) -> Result<Self, String> {
         let entry = entry.as_object().ok_or("The entry must be an object with a \"command\" or a \"url\".")?;
         let address = Address::parse(entry)?;
-        if present(entry, "type").is_some_and(|kind| kind == "sse") {
-            return Err("\"type\": \"sse\" is the old HTTP+SSE transport, which Midcall does not speak. \
-                        Use the server's Streamable HTTP address, which often ends in /mcp."
-                .into());
-        }
         let protocol = present(entry, "protocol").map_or(Ok(Protocol::Auto), |protocol| {
             serde_json::from_value(protocol.clone())
                 .map_err(|_| format!("\"protocol\" is {protocol}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\"."))
         })?;
+        if protocol == Protocol::V2026 && matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) {
+            return Err("\"type\": \"sse\" does not exist in the protocol 2026-07-28. Remove one of the two.".into());
+        }
         if present(entry, "enabled").is_some_and(|enabled| !enabled.is_boolean()) {
             return Err("\"enabled\" must be true or false.".into());
         }
@@ -87,7 +87,10 @@ impl Address {
                 let args = args.ok_or("\"args\" must be a list of strings.")?;
                 Ok(Self::Command(Command { program, args, env: pairs(entry, "env")?, cwd: text(entry, "cwd")? }))
             }
-            (None, Some(url)) => Ok(Self::Remote(Remote { url, headers: pairs(entry, "headers")? })),
+            (None, Some(url)) => {
+                let is_old_sse = present(entry, "type").is_some_and(|kind| kind == "sse");
+                Ok(Self::Remote(Remote { url, headers: pairs(entry, "headers")?, is_old_sse }))
+            }
             (Some(_), Some(_)) => Err("The entry has both a \"command\" and a \"url\". Keep one.".into()),
             (None, None) => Err("The entry needs a \"command\" or a \"url\".".into()),
         }

@@ -16,7 +16,7 @@ use crate::auth::Account;
 use crate::config::Address;
 use crate::ending::Ending;
 use crate::process::{OutputTail, Process};
-use crate::wire::{Fault, StdioTransport, Tap, http_transport};
+use crate::wire::{Fault, OldSseTransport, OpenError, StdioTransport, Tap, http_transport};
 
 /// How long an exit may trail the closing of the pipes, or the last frames trail an exit.
 const LAST_WORDS: Duration = Duration::from_millis(500);
@@ -43,6 +43,8 @@ pub(crate) enum Trouble {
     Unreachable,
     /// The server turned the handshake down.
     Rejected,
+    /// The URL takes no POST, as with the old HTTP+SSE transport.
+    PostRefused,
     Silent,
     Broken,
 }
@@ -71,6 +73,7 @@ impl From<Fault> for ConnectError {
             Fault::Status { status: 401, .. } => {
                 return Self::new(Trouble::Setup, format!("{fault} It needs credentials: check the entry's headers."));
             }
+            Fault::Status { status: 400 | 404 | 405, .. } => Trouble::PostRefused,
             _ => Trouble::Broken,
         };
         Self::new(kind, fault.to_string())
@@ -136,6 +139,17 @@ impl Connector {
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
         let opening = Opening { inbox: &inbox, ended: &transport_ended, lifecycle, deadline, stop };
         let (opened, mut process) = match address {
+            Address::Remote(remote) if remote.is_old_sse => {
+                let transport = tokio::select! {
+                    reason = stop.wait() => Err(OpenError::Unfit(reason)),
+                    opened = OldSseTransport::open(remote, account.cloned(), inbox.clone()) => opened,
+                };
+                let transport = transport.map_err(|error| match error {
+                    OpenError::Unfit(cause) => setup(cause),
+                    OpenError::Fault(fault) => fault.into(),
+                })?;
+                (opening.over(transport).await, None)
+            }
             Address::Remote(remote) => {
                 let transport = http_transport(remote, account.cloned())
                     .map_err(|cause| ConnectError::new(Trouble::Config, cause))?;

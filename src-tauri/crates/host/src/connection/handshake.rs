@@ -15,7 +15,7 @@ use crate::ErrorCode;
 use crate::api::Protocol;
 use crate::auth::{Account, SignIns};
 use crate::config::draft::parse_url;
-use crate::config::{Address, Entry, variables};
+use crate::config::{Address, Entry, Remote, variables};
 use crate::ending::Ending;
 use crate::process::SearchPath;
 use crate::questions::Questions;
@@ -65,12 +65,15 @@ impl Connector {
         };
         let modern = || vec![ProtocolVersion::V_2026_07_28];
         let discover = || attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, deadline);
-        let initialize = || attempt(ClientLifecycleMode::Initialize, deadline);
+        let initialize = || self.initialize(server, &address, account.as_ref(), deadline, stop);
         let is_final = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Unreachable;
 
         match entry.protocol {
             Protocol::V2025 => return initialize().await.map_err(pinned),
             Protocol::V2026 => return discover().await.map_err(pinned),
+            Protocol::Auto if matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) => {
+                return initialize().await;
+            }
             Protocol::Auto => {}
         }
         if self.eras.dislikes_probe(&entry.address) {
@@ -105,6 +108,27 @@ impl Connector {
             self.eras.set_dislikes_probe(&entry.address, true);
         }
         Ok(session)
+    }
+
+    /// A URL that refuses the POST may be the stream of an old HTTP+SSE server. If it is not, the refusal stands.
+    async fn initialize(
+        &self,
+        server: &str,
+        address: &Address,
+        account: Option<&Arc<Account>>,
+        deadline: Duration,
+        stop: &Ending<String>,
+    ) -> Result<Session, ConnectError> {
+        let first = Box::pin(self.attempt(server, address, account, ClientLifecycleMode::Initialize, deadline, stop));
+        match (first.await, address) {
+            (Err(refusal), Address::Remote(remote)) if refusal.kind == Trouble::PostRefused && !remote.is_old_sse => {
+                let old = Address::Remote(Remote { is_old_sse: true, ..remote.clone() });
+                let second = self.attempt(server, &old, account, ClientLifecycleMode::Initialize, deadline, stop);
+                let is_telling = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Rejected;
+                Box::pin(second).await.map_err(|error| if is_telling(&error) { error } else { refusal })
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     /// A variable can give the same entry another URL, and so another account.

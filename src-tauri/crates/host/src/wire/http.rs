@@ -26,7 +26,7 @@ use crate::config::draft::parse_url;
 use crate::text::shorten;
 
 const SESSION_ID: &str = "mcp-session-id";
-const EVENT_STREAM: &str = "text/event-stream";
+pub(super) const EVENT_STREAM: &str = "text/event-stream";
 const MOST_REDIRECTS: usize = 5;
 
 type Headers = HashMap<HeaderName, HeaderValue>;
@@ -34,7 +34,7 @@ type HttpResult<T> = Result<T, StreamableHttpError<Fault>>;
 
 #[derive(Clone)]
 pub(crate) struct HttpClient {
-    client: reqwest::Client,
+    pub(super) client: reqwest::Client,
     account: Option<Arc<Account>>,
     listening: Listening,
 }
@@ -52,10 +52,7 @@ pub(crate) fn http_transport(
     config.max_concurrent_requests = 1024;
     config.control_request_timeout = Duration::from_secs(30);
     config.session_recovery_timeout = Duration::from_secs(15);
-    Ok(StreamableHttpClientTransport::with_client(
-        HttpClient { client: client(&url, &remote.headers)?, account, listening: Listening::default() },
-        config,
-    ))
+    Ok(StreamableHttpClientTransport::with_client(HttpClient::new(&url, &remote.headers, account)?, config))
 }
 
 fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, String> {
@@ -104,12 +101,16 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
 }
 
 impl HttpClient {
+    pub(super) fn new(url: &Url, headers: &[(String, String)], account: Option<Arc<Account>>) -> Result<Self, String> {
+        Ok(Self { client: client(url, headers)?, account, listening: Listening::default() })
+    }
+
     fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
         let request = self.client.request(method, uri).header(ACCEPT, "application/json, text/event-stream");
         request.headers(headers.into_iter().collect())
     }
 
-    async fn send(&self, request: RequestBuilder, session: Option<&str>) -> HttpResult<Response> {
+    pub(super) async fn send(&self, request: RequestBuilder, session: Option<&str>) -> HttpResult<Response> {
         let request = match session {
             Some(session) => request.header(SESSION_ID, session),
             None => request,
@@ -227,7 +228,7 @@ fn header(response: &Response, name: impl http::header::AsHeaderName) -> Option<
     response.headers().get(name)?.to_str().ok()
 }
 
-fn is_event_stream(response: &Response) -> bool {
+pub(super) fn is_event_stream(response: &Response) -> bool {
     header(response, CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with(EVENT_STREAM))
 }
 
@@ -242,7 +243,7 @@ async fn read_body(mut response: Response) -> HttpResult<String> {
     Ok(String::from_utf8_lossy(&body).into_owned())
 }
 
-async fn status_error(response: Response) -> StreamableHttpError<Fault> {
+pub(super) async fn status_error(response: Response) -> StreamableHttpError<Fault> {
     let status = response.status();
     let body = match header(&response, LOCATION).filter(|_| status.is_redirection()) {
         Some(location) => format!("it moved to {location}"),

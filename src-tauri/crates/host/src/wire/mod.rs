@@ -8,6 +8,7 @@ mod fault;
 mod frame;
 mod http;
 mod listening;
+mod old_sse;
 mod sse;
 mod stdio;
 mod tap;
@@ -15,6 +16,7 @@ mod tap;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::frame::unseal_result;
 pub(crate) use self::http::{client_for, http_transport, is_loopback};
+pub(crate) use self::old_sse::{OldSseTransport, OpenError};
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
 

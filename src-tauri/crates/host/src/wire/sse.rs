@@ -11,6 +11,9 @@ use sse_stream::{Sse, SseStream};
 
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, frame};
 
+/// In the old HTTP+SSE transport it holds a URL, and no frame.
+pub(super) const ENDPOINT_EVENT: &str = "endpoint";
+
 pub(super) type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
 
 /// `request` is the id whose reply this stream carries, if it is known.
@@ -29,6 +32,9 @@ pub(super) fn sealed_events(response: reqwest::Response, request: Option<Value>)
             return Ok(Sse::default().data(frame::error_frame(request.clone(), &json!(FRAME_TOO_LARGE)).to_string()));
         }
         let mut event = event?;
+        if event.event.as_deref() == Some(ENDPOINT_EVENT) && event.data.as_deref().and_then(frame::seal).is_none() {
+            return Ok(event);
+        }
         event.data = event.data.as_deref().and_then(frame::seal).map(|mut sealed| {
             // An error with no id can only be about the request that this stream answers.
             if sealed.get("error").is_some() && sealed["id"].is_null() {

@@ -1,0 +1,117 @@
+//! The HTTP+SSE transport of 2024-11-05: one GET stream brings all that the server says, and its first event names
+//! the URL that takes the client's POSTs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use http::header::ACCEPT;
+use rmcp::RoleClient;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::streamable_http_client::StreamableHttpError;
+use serde_json::json;
+use url::Url;
+
+use super::http::{EVENT_STREAM, HttpClient, is_event_stream, status_error};
+use super::sse::{ENDPOINT_EVENT, Events, sealed_events};
+use super::{FRAME_TOO_LARGE, Fault, Listener, frame};
+use crate::auth::Account;
+use crate::config::Remote;
+use crate::config::draft::parse_url;
+
+const ENDPOINT_DEADLINE: Duration = Duration::from_secs(20);
+const NOT_OLD: &str = "The URL does not open an HTTP+SSE stream. If it is the server's newer address, remove \
+                       \"type\": \"sse\" from its entry.";
+
+pub(crate) enum OpenError {
+    /// The entry or the server has to be changed.
+    Unfit(String),
+    Fault(Fault),
+}
+
+pub(crate) struct OldSseTransport {
+    client: HttpClient,
+    endpoint: Url,
+    events: Events,
+    listener: Arc<dyn Listener>,
+}
+
+impl OldSseTransport {
+    pub(crate) async fn open(
+        remote: &Remote,
+        account: Option<Arc<Account>>,
+        listener: Arc<dyn Listener>,
+    ) -> Result<Self, OpenError> {
+        let url = parse_url(&remote.url).map_err(OpenError::Unfit)?;
+        let client = HttpClient::new(&url, &remote.headers, account).map_err(OpenError::Unfit)?;
+        let silent = |_| Err(Fault::Other(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}.")));
+        let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&client, &url)).await.unwrap_or_else(silent);
+        let (named, events) = opened.map_err(OpenError::Fault)?;
+        // The entry's headers and the sign-in go with every POST.
+        let Some(endpoint) = url.join(named.trim()).ok().filter(|endpoint| endpoint.origin() == url.origin()) else {
+            let origin = url.origin().ascii_serialization();
+            return Err(OpenError::Unfit(format!(
+                "The server wants its messages sent outside {origin}, so none were."
+            )));
+        };
+        Ok(Self { client, endpoint, events, listener })
+    }
+}
+
+async fn listen(client: &HttpClient, url: &Url) -> Result<(String, Events), Fault> {
+    let request = client.client.get(url.clone()).header(ACCEPT, EVENT_STREAM);
+    let response = client.send(request, None).await.map_err(|error| Fault::of_transport(&error))?;
+    if !response.status().is_success() && !matches!(response.status().as_u16(), 400 | 405) {
+        return Err(Fault::of_transport(&status_error(response).await));
+    }
+    if is_event_stream(&response) {
+        let mut events = sealed_events(response, None);
+        while let Some(Ok(event)) = events.next().await {
+            if let (Some(ENDPOINT_EVENT), Some(endpoint)) = (event.event.as_deref(), event.data) {
+                return Ok((endpoint, events));
+            }
+        }
+    }
+    Err(Fault::Other(NOT_OLD.into()))
+}
+
+impl Transport<RoleClient> for OldSseTransport {
+    type Error = StreamableHttpError<Fault>;
+
+    fn send(
+        &mut self,
+        message: ClientJsonRpcMessage,
+    ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
+        let client = self.client.clone();
+        let request = client.client.post(self.endpoint.clone()).json(&message);
+        async move {
+            let response = client.send(request, None).await?;
+            if response.status().is_success() { Ok(()) } else { Err(status_error(response).await) }
+        }
+    }
+
+    /// The session ends with its stream, which cannot be resumed.
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            let event = self.events.next().await?.ok()?;
+            let is_message = matches!(event.event.as_deref(), None | Some("" | "message"));
+            let Some(data) = event.data.filter(|_| is_message) else { continue };
+            // Nothing tells which request the lost message answered.
+            if data.contains(FRAME_TOO_LARGE)
+                && serde_json::from_str(&data).ok() == Some(frame::error_frame(None, &json!(FRAME_TOO_LARGE)))
+            {
+                self.listener.broke(FRAME_TOO_LARGE);
+                return None;
+            }
+            if let Ok(message) = serde_json::from_str(&data) {
+                return Some(message);
+            }
+        }
+    }
+
+    async fn close(&mut self) -> Result<(), Self::Error> {
+        self.events = futures::stream::empty().boxed();
+        Ok(())
+    }
+}
