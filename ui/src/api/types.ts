@@ -1,6 +1,15 @@
 // Generated from the host's Rust types by `cargo xtask types`. Do not edit.
 
 /**
+ * What a bundle or a `server.json` says of itself.
+ */
+export type About = { title: string, version: string, 
+/**
+ * A bundle's author, or a registry entry's full name.
+ */
+publisher: string, description: string, };
+
+/**
  * Whether a pack may serve a server.
  */
 export type Access = "allowed" | "refused" | "ask";
@@ -153,7 +162,7 @@ export type FileFilter = { name: string, extensions: Array<string>, };
  */
 export type FormModel = { fields: Array<Field>, };
 
-export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, } | { "type": "import", id: number, };
+export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, } | { "type": "import", id: number, } | { "type": "install", id: number, };
 
 export type FoundServer = { 
 /**
@@ -202,6 +211,37 @@ plain: boolean, };
  * What a control holds, exactly as the person left it, valid or not.
  */
 export type Input = { "type": "text", text: string, } | { "type": "number", text: string, decimal: string, } | { "type": "boolean", value: boolean | null, } | { "type": "choice", picked: Array<number>, } | { "type": "date", date: DateParts, } | { "type": "dateTime", date: DateParts, hour: string, minute: string, second: string, offsetMinutes: number, } | { "type": "list", rows: Array<Input>, };
+
+export type InstallForm = { 
+/**
+ * A free name for the server, or the name of the one that it updates.
+ */
+name: string, 
+/**
+ * The installed version that it replaces.
+ */
+updates: string | null, notes: Array<string>, form: FormModel, };
+
+export type InstallOffer = { id: number, about: About, 
+/**
+ * At least one has no `obstacle`.
+ */
+ways: Array<InstallWay>, };
+
+export type InstallStep = { "type": "approve", approvals: Array<Approval>, } | { "type": "confirm", url: string, headers: Array<string>, } | { "type": "saved" };
+
+/**
+ * One package or remote address of a server.
+ */
+export type InstallWay = { label: string, detail: string, 
+/**
+ * Choosing it fetches a file.
+ */
+downloads: boolean, 
+/**
+ * Why Midcall cannot use it.
+ */
+obstacle: string | null, };
 
 export type ItemKind = "tool" | "prompt" | "resource" | "template";
 
@@ -363,12 +403,26 @@ call: number | null, tool: string | null, client: QuestionClient | null, message
  */
 undelivered: string | null, body: QuestionBody, panel: PanelState | null, };
 
+export type RegistryEntry = { about: About, deprecated: boolean, 
+/**
+ * Its `server.json`, for `openInstall`.
+ */
+document: string, };
+
+export type RegistryPage = { entries: Array<RegistryEntry>, 
+/**
+ * The cursor of the next page.
+ */
+next: string | null, };
+
+export type RegistrySetting = { url: string, isDefault: boolean, };
+
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**

@@ -71,6 +71,24 @@ impl Host {
             Request::ConnectApp { id, approved } => self.connect_app(id, approved).await.map(Reply::ConnectApp),
             Request::UndoConnect { app } => self.undo_connect(&app).await.map(Reply::UndoConnect),
 
+            Request::OpenInstall { source } => self.open_install(source).await.map(Reply::OpenInstall),
+            Request::ChooseInstall { id, way } => self.choose_install(id, way).await.map(Reply::ChooseInstall),
+            Request::Edit { form: FormRef::Install { id }, field, input } => {
+                self.installs.check_input(id, field, &input).map(Reply::Edit)
+            }
+            Request::Install { id, name, draft, approved } => {
+                self.install(id, &name, &draft, approved).await.map(Reply::Install)
+            }
+            Request::CloseInstall { id } => {
+                self.installs.close(id);
+                Ok(Reply::Done)
+            }
+            Request::OpenRegistry => self.registry_setting().map(Reply::OpenRegistry),
+            Request::SetRegistry { url } => self.set_registry(&url).await.map(Reply::SetRegistry),
+            Request::SearchRegistry { query, cursor } => {
+                self.search_registry(&query, cursor.as_deref()).await.map(Reply::SearchRegistry)
+            }
+
             Request::OpenArguments { target } => {
                 let item = self.item(&target)?;
                 let draft = self.argument_drafts.open(&target, item.form());

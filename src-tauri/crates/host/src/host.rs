@@ -43,6 +43,7 @@ pub struct Host {
     pub(crate) profile: Profile,
     pub(crate) own_program: PathBuf,
     pub(crate) imports: Arc<crate::import::Imports>,
+    pub(crate) installs: Arc<crate::install::Installs>,
     pub(crate) argument_drafts: Arc<ArgumentDrafts>,
 }
 
@@ -65,9 +66,23 @@ impl Host {
         };
         let servers = Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, events.clone());
         let calls = Calls::new(events.clone(), questions.clone(), secrets.mask().clone());
-        let (clients, profile, own_program) = (Clients::new(events.clone()), options.profile.clone(), options.own_program);
-        Self { clients, profile, own_program, events, browser, secrets, servers, questions, panels, calls, imports: Arc::default(),
-            argument_drafts: Arc::default() }
+        let (clients, profile, own_program) =
+            (Clients::new(events.clone()), options.profile.clone(), options.own_program);
+        Self {
+            clients,
+            profile,
+            own_program,
+            events,
+            browser,
+            secrets,
+            servers,
+            questions,
+            panels,
+            calls,
+            imports: Arc::default(),
+            installs: Arc::default(),
+            argument_drafts: Arc::default(),
+        }
     }
 
     /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
@@ -105,7 +120,18 @@ impl Host {
             let (questions, ended) = self.questions.snapshot();
             let keyring = self.secrets.snapshot();
             let (packs, preview) = self.panels.snapshot();
-            Event::Snapshot { clients: self.clients.snapshot(), packs, preview, keyring, config, servers, catalogs, questions, ended, calls: self.calls.snapshot() }
+            Event::Snapshot {
+                clients: self.clients.snapshot(),
+                packs,
+                preview,
+                keyring,
+                config,
+                servers,
+                catalogs,
+                questions,
+                ended,
+                calls: self.calls.snapshot(),
+            }
         })
     }
 

@@ -16,6 +16,7 @@ mod events;
 mod files;
 mod host;
 mod import;
+mod install;
 mod panels;
 mod process;
 mod profile;

@@ -15,7 +15,7 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 }
 
 /// A path inside a pack in its one spelling, or `None` when it would leave the pack on any system.
-pub(crate) fn inner_path(name: &str) -> Option<String> {
+pub fn inner_path(name: &str) -> Option<String> {
     let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let drive = parts.first().is_some_and(|first| first.as_bytes().get(1) == Some(&b':'));
     let leaves = drive || name.starts_with(['/', '\\']) || parts.contains(&"..");

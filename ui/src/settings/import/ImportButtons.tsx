@@ -16,7 +16,7 @@ export function ImportButtons({ onRead }: { onRead: (source: () => Promise<Impor
         <FileInput size={14} aria-hidden />
         Import a file
       </Button>
-      <span className="small muted">or drop one here.</span>
+      <span className="small muted">or drop one here, such as a .mcpb bundle.</span>
       <input
         ref={chooser}
         type="file"

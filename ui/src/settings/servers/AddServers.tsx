@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { ImportSource, ImportView, ServerDraft } from "../../api/types";
+import type { ImportSource, ImportView, InstallOffer, ServerDraft } from "../../api/types";
 import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
@@ -9,6 +9,7 @@ import { hasCommandKey, isEnter } from "../../form/events";
 import { ImportButtons } from "../import/ImportButtons";
 import { ImportFlow } from "../import/ImportFlow";
 import { useDrop } from "../import/sources";
+import { InstallFlow } from "../install/InstallFlow";
 import { Labelled } from "./Labelled";
 import { ServerEditor } from "./ServerEditor";
 
@@ -18,10 +19,12 @@ function isUnfinishedJson(text: string): boolean {
   return text.split("{").length > text.split("}").length;
 }
 
-/** Entries for the editor, or a list to pick from. */
-type Reading = { drafts: ServerDraft[] } | { view: ImportView };
+/** Entries for the editor, a list to pick from, or a bundle or server.json to install. */
+type Reading = { drafts: ServerDraft[] } | { view: ImportView } | { offer: InstallOffer };
 
 async function readSource(source: ImportSource): Promise<Reading> {
+  const offer = await rpc({ type: "openInstall", source });
+  if (offer) return { offer };
   const view = await rpc({ type: "readImport", source });
   if (source.type !== "text" || !view.plain) return { view };
   return { drafts: await rpc({ type: "readServers", text: source.text }) };
@@ -49,7 +52,7 @@ function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
   return (
     <Labelled
       label="Add a server"
-      hint="Paste a command line, a URL, an install link, or another app's settings. Nothing runs until you approve it."
+      hint="Paste a command line, a URL, an install link, a server.json, or another app's settings. Nothing runs until you approve it."
       error={read.error?.message}
     >
       {(control) => (
@@ -108,6 +111,7 @@ export function AddServers(): ReactElement {
   }
 
   if (reading === null) return <Sources text={text} onChange={setText} onRead={setReading} />;
+  if ("offer" in reading) return <InstallFlow offer={reading.offer} onSaved={onSaved} onCancel={onCancel} />;
   if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (
     <div className="panel servers-new">

@@ -5,6 +5,7 @@ import { CopyButton } from "../../components/CopyButton";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
 import { tryDemo } from "../../welcome/tryDemo";
+import { Registry } from "../install/Registry";
 import { AddServers } from "./AddServers";
 import { ServerRow } from "./ServerRow";
 import { SignInDemo } from "./SignIn";
@@ -19,6 +20,7 @@ export function ServersSection(): ReactElement {
     <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Servers</h2>
       <AddServers />
+      <Registry />
       {servers.length > 0 && (
         <ul className="panel plain-list" aria-labelledby={heading}>
           {servers.map((server) => (

@@ -4,9 +4,10 @@ use midcall_form::{Draft, FieldCheck, FormModel, Input, LinkModel};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
-use super::{CallId, GatewaySettings, ReviewSetting, QuestionId, ServerDraft, SignedOut, Target};
+use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
+use super::{CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
+use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -88,6 +89,35 @@ pub enum Request {
     },
     UndoConnect {
         app: String,
+    },
+
+    /// Opens a bundle or a `server.json`. Anything else gives nothing, and is for `ReadImport`.
+    OpenInstall {
+        source: ImportSource,
+    },
+    /// Picks one of the offer's ways, and downloads it if it is a bundle.
+    ChooseInstall {
+        id: InstallId,
+        way: usize,
+    },
+    /// Without `approved`, only shows what would be saved.
+    Install {
+        id: InstallId,
+        name: String,
+        draft: Draft,
+        approved: Option<Vec<String>>,
+    },
+    CloseInstall {
+        id: InstallId,
+    },
+    /// Reads the setting. Only `SearchRegistry` contacts the registry.
+    OpenRegistry,
+    SetRegistry {
+        url: String,
+    },
+    SearchRegistry {
+        query: String,
+        cursor: Option<String>,
     },
 
     OpenArguments {
@@ -221,6 +251,12 @@ pub enum Reply {
     ConnectApp(Option<String>),
     /// What was done, in a sentence or two.
     UndoConnect(String),
+    OpenInstall(Option<InstallOffer>),
+    ChooseInstall(InstallForm),
+    Install(InstallStep),
+    OpenRegistry(RegistrySetting),
+    SetRegistry(RegistrySetting),
+    SearchRegistry(RegistryPage),
     Edit(FieldCheck),
     StartCall(CallId),
     RunAgain(CallId),
@@ -238,6 +274,7 @@ pub enum FormRef {
     Question { id: QuestionId },
     Arguments { target: Target },
     Import { id: ImportId },
+    Install { id: InstallId },
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]

@@ -4,6 +4,7 @@ pub(crate) mod draft;
 mod entry;
 pub(crate) mod guess;
 mod oauth;
+mod registry;
 pub(crate) mod review;
 pub(crate) mod save;
 pub(crate) mod stash;
@@ -18,6 +19,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
 pub(crate) use self::oauth::OAuth;
+use crate::install::folders;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result, files, text};
 
@@ -30,12 +32,14 @@ pub(crate) type Entries = Map<String, Value>;
 pub(crate) struct ConfigFile {
     path: PathBuf,
     lock: PathBuf,
+    bundles: PathBuf,
     secrets: Secrets,
 }
 
 impl ConfigFile {
     pub(crate) fn of(profile: &Profile, secrets: Secrets) -> Self {
-        Self { path: profile.config_file(), lock: profile.data_dir().join("locks").join("config"), secrets }
+        let lock = profile.data_dir().join("locks").join("config");
+        Self { path: profile.config_file(), lock, bundles: folders::home(profile), secrets }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -46,8 +50,8 @@ impl ConfigFile {
         self.entries(&self.document()?)
     }
 
-    /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets that Midcall
-    /// made for what `change` removes are deleted.
+    /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets and bundle
+    /// folders that Midcall made for what `change` removes are deleted.
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Entries) -> Result<T>) -> Result<T> {
         self.edit_renaming(None, change)
     }
@@ -72,6 +76,7 @@ impl ConfigFile {
             files::replace(&self.path, text.as_bytes())
                 .map_err(|error| self.error(format!("cannot be written: {error}")))?;
             stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
+            folders::remove_abandoned(&self.bundles, &before, &text);
         }
         Ok(outcome)
     }

@@ -111,7 +111,7 @@ pub(crate) fn secret_key(name: &str) -> Result<String, HostError> {
     Ok(format!("secret/{name}"))
 }
 
-pub(super) fn expand_home(path: &str) -> String {
+pub(crate) fn expand_home(path: &str) -> String {
     match (path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')), etcetera::home_dir()) {
         (Some(rest), Ok(home)) => format!("{}{rest}", home.display()),
         _ => path.to_owned(),

@@ -1,0 +1,85 @@
+//! Installing a server from a bundle, a `server.json` or the registry.
+
+use midcall_form::FormModel;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Approval;
+
+/// Names what was opened. Opening another ends it.
+pub type InstallId = u64;
+
+/// What a bundle or a `server.json` says of itself.
+#[derive(Debug, Clone, Default, Serialize, TS)]
+pub struct About {
+    pub title: String,
+    pub version: String,
+    /// A bundle's author, or a registry entry's full name.
+    pub publisher: String,
+    pub description: String,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct InstallOffer {
+    pub id: InstallId,
+    pub about: About,
+    /// At least one has no `obstacle`.
+    pub ways: Vec<InstallWay>,
+}
+
+/// One package or remote address of a server.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct InstallWay {
+    pub label: String,
+    pub detail: String,
+    /// Choosing it fetches a file.
+    pub downloads: bool,
+    /// Why Midcall cannot use it.
+    pub obstacle: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct InstallForm {
+    /// A free name for the server, or the name of the one that it updates.
+    pub name: String,
+    /// The installed version that it replaces.
+    pub updates: Option<String>,
+    pub notes: Vec<String>,
+    pub form: FormModel,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum InstallStep {
+    Approve {
+        approvals: Vec<Approval>,
+    },
+    /// A remote server has no command to approve. Secrets are masked.
+    Confirm {
+        url: String,
+        headers: Vec<String>,
+    },
+    Saved,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RegistrySetting {
+    pub url: String,
+    pub is_default: bool,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct RegistryPage {
+    pub entries: Vec<RegistryEntry>,
+    /// The cursor of the next page.
+    pub next: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct RegistryEntry {
+    pub about: About,
+    pub deprecated: bool,
+    /// Its `server.json`, for `openInstall`.
+    pub document: String,
+}

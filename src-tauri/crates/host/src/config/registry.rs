@@ -1,0 +1,34 @@
+//! The registry's address: `"registry": { "url": … }` at the top of `mcp.json`.
+
+use serde_json::{Map, Value};
+
+use super::ConfigFile;
+use crate::{Result, files};
+
+const KEY: &str = "registry";
+
+impl ConfigFile {
+    pub(crate) fn registry(&self) -> Result<Option<String>> {
+        let root = self.document()?.value().unwrap_or_default();
+        match root[KEY].as_object().map_or(&root[KEY], |setting| setting.get("url").unwrap_or(&Value::Null)) {
+            Value::Null => Ok(None),
+            Value::String(url) => Ok(Some(url.trim().to_owned()).filter(|url| !url.is_empty())),
+            _ => Err(self.error(format!("needs \"{KEY}\" to be {{\"url\": \"https://…\"}}"))),
+        }
+    }
+
+    pub(crate) fn set_registry(&self, url: Option<String>) -> Result<()> {
+        let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
+        let document = self.document()?;
+        self.entries(&document)?;
+        let mut setting: Map<String, Value> =
+            document.value().and_then(|root| root[KEY].as_object().cloned()).unwrap_or_default();
+        match url {
+            Some(url) => setting.insert("url".to_owned(), url.into()),
+            None => setting.shift_remove("url"),
+        };
+        document.set_object(KEY, &setting);
+        files::replace(&self.path, document.to_string().as_bytes())
+            .map_err(|error| self.error(format!("cannot be written: {error}")))
+    }
+}

@@ -1,0 +1,139 @@
+// A bundle or a server.json: pick a way to run it, answer its form, approve. Nothing is written before that.
+
+import { type ReactElement, useEffect, useRef, useState } from "react";
+import { asHostError, rpc } from "../../api/host";
+import type { InstallForm, InstallOffer, InstallStep } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Notice } from "../../components/Notice";
+import { Spinner } from "../../components/Spinner";
+import { useAction } from "../../components/useAction";
+import { isEnter } from "../../form/events";
+import { FormState } from "../../form/FormState";
+import { FormView } from "../../form/FormView";
+import { Approvals } from "../servers/Approvals";
+import { Labelled } from "../servers/Labelled";
+import { AboutFacts } from "./AboutFacts";
+import { Ways } from "./Ways";
+
+interface Chosen extends InstallForm {
+  way: number;
+  inputs: FormState;
+}
+
+type Step = { type: "pick" } | { type: "inputs" } | Exclude<InstallStep, { type: "saved" }>;
+
+interface InstallFlowProps {
+  offer: InstallOffer;
+  onSaved: (name: string) => void;
+  onCancel: () => void;
+}
+
+export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): ReactElement {
+  const { id, about, ways } = offer;
+  const hasChoice = ways.length > 1 || ways.some(({ downloads }) => downloads);
+  const [way, setWay] = useState(() => ways.findIndex(({ obstacle }) => obstacle === null));
+  const [step, setStep] = useState<Step>({ type: "pick" });
+  const [chosen, setChosen] = useState<Chosen | null>(null);
+  const [name, setName] = useState("");
+  const action = useAction();
+  const heading = useRef<HTMLHeadingElement>(null);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the step alone
+  useEffect(() => {
+    if (step.type !== "inputs" || chosen?.form.fields.length === 0) heading.current?.focus();
+    if (step.type === "pick" && !hasChoice) action.run(choose);
+  }, [step.type]);
+
+  async function choose(): Promise<void> {
+    // Going back and on again keeps what was typed.
+    if (chosen?.way !== way) {
+      const form = await rpc({ type: "chooseInstall", id, way });
+      setChosen({ ...form, way, inputs: new FormState({ type: "install", id }, form.form, []) });
+      setName(form.name);
+    }
+    setStep({ type: "inputs" });
+  }
+
+  async function install(inputs: FormState, approved: string[] | null): Promise<void> {
+    try {
+      const next = await rpc({ type: "install", id, name, draft: inputs.draft(), approved });
+      if (next.type === "saved") onSaved(name.trim());
+      else setStep(next);
+    } catch (failure) {
+      // An error about the entry has its own sentence, and the form may have a field of the same name.
+      const { fields, message } = asHostError(failure);
+      if (fields.length === 0 || fields[0]?.message === message) throw failure;
+      inputs.showErrors(fields);
+    }
+  }
+
+  function next(): void {
+    if (step.type === "pick" || chosen === null) action.run(choose);
+    else if (step.type === "inputs") action.run(() => install(chosen.inputs, null));
+    else action.run(() => install(chosen.inputs, step.type === "approve" ? step.approvals.map((it) => it.token) : []));
+  }
+
+  function back(): void {
+    action.clearError();
+    if (step.type === "approve" || step.type === "confirm") setStep({ type: "inputs" });
+    else if (step.type === "inputs" && hasChoice) setStep({ type: "pick" });
+    else void rpc({ type: "closeInstall", id }).then(onCancel, onCancel);
+  }
+
+  const verb = chosen?.updates != null ? "update" : "add";
+  const labels = { pick: "Continue", inputs: "Continue", approve: `Approve and ${verb}`, confirm: "Add" };
+  const nameError = action.error?.fields.find(({ field }) => field === "name")?.message;
+  const showsNameError = step.type === "inputs" && nameError !== undefined;
+  return (
+    <section className="install panel servers-new stack" aria-label="Install">
+      <AboutFacts about={about}>
+        <h3 ref={heading} tabIndex={-1} dir="auto">
+          {about.title}
+        </h3>
+      </AboutFacts>
+      {step.type === "pick" && hasChoice && <Ways ways={ways} picked={way} onChange={setWay} />}
+      {step.type !== "pick" && chosen?.updates != null && (
+        <Notice>
+          This replaces {chosen.name}, which has version {chosen.updates}.
+        </Notice>
+      )}
+      {step.type !== "pick" && chosen?.notes.map((note) => <Notice key={note}>{note}</Notice>)}
+      {step.type === "inputs" && chosen && (
+        <>
+          <Labelled label="Name in Midcall" error={nameError}>
+            {(control) => (
+              <input
+                {...control}
+                className="input"
+                value={name}
+                onChange={(event) => setName(event.target.value)}
+                onKeyDown={(event) => isEnter(event) && next()}
+              />
+            )}
+          </Labelled>
+          {chosen.form.fields.length > 0 && <FormView state={chosen.inputs} onSubmit={next} autoFocus />}
+        </>
+      )}
+      {step.type === "approve" && <Approvals ref={null} approvals={step.approvals} />}
+      {step.type === "confirm" && (
+        <section className="found-facts" aria-label="Address">
+          <p className="entry-label">Midcall connects to</p>
+          <code className="verbatim" dir="ltr">
+            {[step.url, ...step.headers].join("\n")}
+          </code>
+        </section>
+      )}
+      {action.error && !showsNameError && <Notice tone="error">{action.error.message}</Notice>}
+      <div className="cluster">
+        {/* A new button for each step, so that a second Enter cannot approve. */}
+        <Button key={step.type} once variant="primary" onClick={next}>
+          {labels[step.type]}
+        </Button>
+        <Button once variant="quiet" onClick={back} disabled={action.pending && step.type === "approve"}>
+          Back
+        </Button>
+        {action.pending && <Spinner />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+import { type FormEvent, type ReactElement, useEffect, useState } from "react";
+import { asHostError, rpc } from "../../api/host";
+import type { RegistrySetting } from "../../api/types";
+import { Button } from "../../components/Button";
+import { useAction } from "../../components/useAction";
+import { Labelled } from "../servers/Labelled";
+
+/** Says where a search goes, and lets that be changed. */
+export function RegistryAddress({ onChange }: { onChange: () => void }): ReactElement {
+  const [setting, setSetting] = useState<RegistrySetting | null>(null);
+  const [unreadable, setUnreadable] = useState("");
+  const [typed, setTyped] = useState<string | null>(null);
+  const action = useAction();
+
+  useEffect(() => {
+    rpc({ type: "openRegistry" }).then(setSetting, (failure: unknown) => setUnreadable(asHostError(failure).message));
+  }, []);
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    action.run(async () => {
+      setSetting(await rpc({ type: "setRegistry", url: typed ?? "" }));
+      setTyped(null);
+      onChange();
+    });
+  }
+
+  return (
+    <>
+      <div className="servers-file cluster small muted">
+        <p>
+          {setting === null && unreadable}
+          {setting && (
+            <>
+              A search asks <code>{setting.url}</code>. Being listed there does not make a server safe.
+            </>
+          )}
+        </p>
+        <Button
+          size="small"
+          variant="quiet"
+          aria-expanded={typed !== null}
+          onClick={() => setTyped(typed === null ? (setting?.isDefault ? "" : (setting?.url ?? "")) : null)}
+        >
+          Change address
+        </Button>
+      </div>
+      {typed !== null && (
+        <form onSubmit={save}>
+          <Labelled label="Registry address" hint="Empty means the official one." error={action.error?.message}>
+            {(control) => (
+              <div className="servers-paste">
+                <input {...control} className="input" value={typed} onChange={(it) => setTyped(it.target.value)} />
+                <Button type="submit">Save</Button>
+              </div>
+            )}
+          </Labelled>
+        </form>
+      )}
+    </>
+  );
+}
