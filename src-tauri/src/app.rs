@@ -8,9 +8,10 @@ use tauri::{AppHandle, Config, Manager, RunEvent, async_runtime};
 use tauri_plugin_shell::ShellExt;
 use tauri_plugin_window_state::StateFlags;
 
+use crate::background::{self, Background};
 use crate::{Result, commands, signals, window};
 
-pub(crate) fn run() -> Result {
+pub(crate) fn run(in_background: bool) -> Result {
     window::check_display()?;
     let profile = Profile::from_env()?;
     let mut context = tauri::generate_context!();
@@ -18,11 +19,17 @@ pub(crate) fn run() -> Result {
     // Not visibility: the window shows itself once its page has loaded.
     let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
 
-    let app = tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(target_os = "macos")]
+    let builder = builder.activate_ignoring_other_apps(!in_background);
+    let app = builder
+        .manage(Background::new(in_background))
         // First, so that a second launch ends before it has touched anything.
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::raise(app)))
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| background::on_second_launch(app, &arguments)))
+        .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
+        .on_window_event(background::on_window_event)
         .invoke_handler(commands::handle)
         .setup(|app| {
             // Tauri would turn an error returned from here into a panic.
@@ -35,6 +42,10 @@ pub(crate) fn run() -> Result {
         .build(context)?;
 
     app.run(|app, event| {
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Reopen { .. } = event {
+            background::raise(app);
+        }
         // Tauri ends the process without running destructors.
         if let (RunEvent::Exit, Some(host)) = (event, app.try_state::<Host>()) {
             async_runtime::block_on(host.shutdown());
@@ -65,15 +76,17 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     let separate_profile = profile.id().is_some();
     let opener = app.clone();
     let host = Host::new(Options {
-        profile,
+        profile: profile.clone(),
         own_program: std::env::current_exe()?,
         system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
     });
     app.manage(commands::Bridge::new(&host));
     app.manage(host.clone());
     window::open(app, separate_profile)?;
+    background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();
+    midcall_gateway::serve(host, &profile);
     Ok(())
 }
 

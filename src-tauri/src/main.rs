@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod app;
+mod background;
 mod commands;
 mod signals;
 mod window;
@@ -15,8 +16,9 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "\
 Midcall, a desktop host for MCP servers, made for answering their questions
 
-Usage: midcall-desktop             Open the window
-       midcall-desktop demo        Run the demo server on stdio, with no window
+Usage: midcall-desktop               Open the window
+       midcall-desktop --background  Start with the window out of sight
+       midcall-desktop demo          Run the demo server on stdio, with no window
        midcall-desktop --version
        midcall-desktop --help
 
@@ -27,7 +29,8 @@ Environment:
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        [] => app::run(),
+        [] => app::run(false),
+        [background::FLAG] => app::run(true),
         ["demo"] => serve_demo(),
         ["--version" | "-V"] => print(concat!("midcall-desktop ", env!("CARGO_PKG_VERSION"))),
         ["--help" | "-h"] => print(USAGE),

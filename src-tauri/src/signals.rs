@@ -1,4 +1,4 @@
-//! Makes being told to stop the same as closing the window, so that servers are stopped either way.
+//! Makes being told to stop the same as quitting, so that servers are stopped either way. It asks nothing.
 
 use tauri::AppHandle;
 

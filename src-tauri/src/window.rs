@@ -3,7 +3,7 @@
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
 
-const LABEL: &str = "main";
+pub(crate) const LABEL: &str = "main";
 
 /// Only Windows' webview has a reload key of its own.
 const RELOAD_KEY: &str = r#"addEventListener("keydown", (event) => {
@@ -33,7 +33,7 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
         .visible(false)
         .on_page_load(|window, page| {
             if page.event() == PageLoadEvent::Finished {
-                let _ = window.show();
+                crate::background::page_loaded(window.app_handle());
             }
         })
         .on_navigation(is_the_app)
@@ -46,13 +46,6 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
         .incognito(cfg!(target_os = "macos") && separate_profile)
         .build()
         .map(drop)
-}
-
-/// Brings the window to the person who launched Midcall again. A window manager may refuse, which harms nothing.
-pub(crate) fn raise(app: &AppHandle) {
-    if let Some(window) = app.get_webview_window(LABEL) {
-        let _ = window.unminimize().and_then(|()| window.set_focus());
-    }
 }
 
 fn is_the_app(url: &Url) -> bool {

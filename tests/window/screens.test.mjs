@@ -1,8 +1,10 @@
 // Walks through every screen in both themes. The pictures go to target/screenshots, for a person to look at and for
 // `cargo xtask screenshots` to keep.
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { connectAgent } from "../clients/agent.mjs";
 import { startApp } from "./harness/desktop.mjs";
-import { scripted, startTool } from "./harness/servers.mjs";
+import { OFFERED_DEMO, scripted, startTool } from "./harness/servers.mjs";
 import { expectText, fillTripForm, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
 
 const THEMES = ["light", "dark"];
@@ -75,4 +77,29 @@ test.for(THEMES)("settings and the queue are %s when the system is", async (them
   await app.xdotool("windowsize", app.window, "720", "520");
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
   await inspect(app, "link-smallest", theme);
+});
+
+test.for(THEMES)("a review and its settings are %s when the system is", async (theme) => {
+  const app = await startApp({ theme, servers: { tracker: OFFERED_DEMO } });
+  const { page, desktop } = app;
+  await page.click("button", "Settings");
+  const agent = await connectAgent({ env: { ...desktop.env, MIDCALL_HOME: join(desktop.folder, "profile") } });
+  await agent.listed("tracker__create_issue");
+  await expectText(app, "Cursor");
+  await (await page.find("region", "Agents")).evaluate((section) => section.scrollIntoView());
+  await inspect(app, "agents", theme);
+  await (await page.find("region", "Agents")).evaluate((section) =>
+    section.querySelector(".agents-reviews summary").click(),
+  );
+  await (await page.find("textbox", "Prompt for body")).evaluate((field) => field.scrollIntoView({ block: "center" }));
+  await inspect(app, "agents-reviews", theme);
+
+  await page.click("button", "Questions");
+  const body = "Steps:\n1. Open a new file\n2. Press Save\n\nThe window closes.";
+  agent.call("tracker__create_issue", { owner: "acme", repo: "editor", title: "Crash when saving", body });
+  await questionReady(app);
+  await app.press("End");
+  await app.type(" an empty file");
+  await page.find("button", "Undo");
+  await inspect(app, "review", theme);
 });

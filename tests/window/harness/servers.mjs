@@ -4,6 +4,7 @@ import { ROOT } from "./app.mjs";
 import { until } from "./processes.mjs";
 
 export const DEMO = { command: "midcall", args: ["demo"] };
+export const OFFERED_DEMO = { ...DEMO, gateway: true, review: { create_issue: ["title", "body"] } };
 
 export function scripted(...flags) {
   return { command: process.execPath, args: [join(ROOT, "tests/servers/scripted.mjs"), ...flags] };

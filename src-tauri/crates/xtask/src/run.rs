@@ -17,7 +17,8 @@ pub(crate) fn run(build: Build) -> Result {
         Build::Release => ("release", "release"),
     };
     announce("Building Midcall");
-    cargo(&["build", "--workspace", "--bin", "midcall-desktop", "--profile", profile]).run()?;
+    // Other apps reach Midcall through `midcall gateway`, which looks for the app beside itself.
+    cargo(&["build", "--workspace", "--bin", "midcall-desktop", "--bin", "midcall", "--profile", profile]).run()?;
     announce("Starting Midcall");
     // A relative MIDCALL_HOME means the folder that the user is in.
     let here = std::env::current_dir().map_err(|error| format!("The current folder cannot be read: {error}."))?;

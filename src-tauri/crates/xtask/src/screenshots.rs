@@ -4,7 +4,7 @@ use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 2] = ["trip-form-light.png", "trip-form-dark.png"];
+const KEPT: [&str; 3] = ["review-light.png", "trip-form-light.png", "trip-form-dark.png"];
 
 pub(crate) fn run() -> Result {
     if !cfg!(target_os = "linux") {

@@ -28,6 +28,9 @@ pub(super) const TO_TEST: &[Need] = &[
     need("Xvfb", || program("Xvfb"), &["xvfb"]),
     need("Openbox", || program("openbox"), &["openbox"]),
     need("xdotool", || program("xdotool"), &["xdotool"]),
+    need("xev and xprop", || program("xev") && program("xprop"), &["x11-utils"]),
+    need("Python's D-Bus binding", || system_python_has("dbus"), &["python3-dbus"]),
+    need("Python's GLib binding", || system_python_has("gi"), &["python3-gi"]),
     need("WebKitWebDriver", || program("WebKitWebDriver"), &["webkit2gtk-driver", "webkitgtk-webdriver"]),
     need("dbus-daemon", || program("dbus-daemon") && program("dbus-send"), &["dbus"]),
     need("GNOME Keyring", || program("gnome-keyring-daemon"), &["gnome-keyring"]),
@@ -50,6 +53,10 @@ fn program(name: &str) -> bool {
 
 fn chromium() -> bool {
     ["chromium", "chromium-browser", "google-chrome"].into_iter().any(program)
+}
+
+fn system_python_has(module: &str) -> bool {
+    command("/usr/bin/python3").args(["-c", &format!("import {module}")]).read().is_some()
 }
 
 fn library(name: &str) -> bool {

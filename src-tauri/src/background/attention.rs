@@ -1,0 +1,141 @@
+//! Follows the question queue, keeps the tray's count, and makes sure that a question which arrives unseen is noticed.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use midcall_form::visible;
+use midcall_host::api::{Event, QuestionBody, QuestionId, QuestionView};
+use tauri::{AppHandle, Manager, UserAttentionType, WebviewWindow};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::{Instant, sleep_until};
+
+use super::desktop::{self, Notifier};
+use super::{Background, main_window, tray, waiting_phrase};
+
+/// How often the window and the tray are looked at while a question waits. It also gathers the start of a burst.
+const LOOK_EVERY: Duration = Duration::from_millis(400);
+/// The least time between two notifications about a queue that nobody has looked at.
+const QUIET: Duration = Duration::from_secs(15);
+const LONGEST_NAME: usize = 60;
+
+/// Who asks. It holds nothing of a message or a field, since a notification can show on a locked screen.
+struct Waiting {
+    server: String,
+    tool: Option<String>,
+    is_review: bool,
+    /// The person has had the window in front of them, or was told.
+    noticed: bool,
+}
+
+struct Watch {
+    app: AppHandle,
+    waiting: BTreeMap<QuestionId, Waiting>,
+    notifier: Notifier,
+    notified_at: Option<Instant>,
+    /// What the tray shows.
+    count: usize,
+}
+
+pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>) {
+    let Some(window) = main_window(&app) else { return };
+    let mut watch = Watch { notifier: Notifier::new(&app), app, waiting: BTreeMap::new(), notified_at: None, count: 0 };
+    let (mut batch, mut next_look) = (Vec::new(), None);
+    loop {
+        tokio::select! {
+            received = events.recv_many(&mut batch, usize::MAX) => {
+                if received == 0 {
+                    return;
+                }
+                batch.drain(..).for_each(|event| watch.apply(event));
+                watch.publish_count().await;
+            }
+            () = sleep_until(next_look.unwrap_or_else(Instant::now)), if next_look.is_some() => {
+                watch.look(&window).await;
+                next_look = None;
+            }
+        }
+        next_look = (watch.count > 0).then(|| next_look.unwrap_or_else(|| Instant::now() + LOOK_EVERY));
+    }
+}
+
+impl Watch {
+    fn apply(&mut self, event: Event) {
+        match event {
+            Event::Snapshot { questions, .. } => questions.into_iter().for_each(|question| self.add(question)),
+            Event::Question { question } => self.add(question),
+            Event::QuestionEnded { ended } => drop(self.waiting.remove(&ended.id)),
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, QuestionView { id, server, tool, body, .. }: QuestionView) {
+        let is_review = matches!(body, QuestionBody::Review { .. });
+        self.waiting.entry(id).or_insert(Waiting { server, tool, is_review, noticed: false });
+    }
+
+    async fn publish_count(&mut self) {
+        if std::mem::replace(&mut self.count, self.waiting.len()) == self.count {
+            return;
+        }
+        self.app.state::<Background>().waiting.store(self.count, Ordering::SeqCst);
+        let _ = tray::show_count(&self.app, self.count);
+        if self.count == 0 {
+            self.stand_down().await;
+        }
+    }
+
+    async fn look(&mut self, window: &WebviewWindow) {
+        let is_open = window.is_visible().unwrap_or(false);
+        let on_screen = is_open && !window.is_minimized().unwrap_or(true);
+        if on_screen && window.is_focused().unwrap_or(false) {
+            self.mark_noticed();
+            return self.stand_down().await;
+        }
+        let is_due = self.notified_at.is_none_or(|at| at.elapsed() >= QUIET);
+        let has_news = is_due && self.waiting.values().any(|question| !question.noticed);
+        let untold = has_news && !self.notify().await;
+        // A tray can also go away under a question that was announced long ago.
+        let must_appear = !on_screen && (untold || !is_open && !tray::is_shown(&self.app).await);
+        if must_appear {
+            let _ = desktop::show_without_focus(window);
+        }
+        // GTK loses a request for a hidden window, and then ignores the same one again.
+        if must_appear || has_news && is_open {
+            let _ = window.request_user_attention(None);
+            let _ = window.request_user_attention(Some(UserAttentionType::Informational));
+        }
+    }
+
+    /// Whether the desktop took the notification.
+    async fn notify(&mut self) -> bool {
+        let (title, body) = wording(&self.waiting.values().collect::<Vec<_>>());
+        self.mark_noticed();
+        self.notified_at = Some(Instant::now());
+        self.notifier.show(&title, &body).await
+    }
+
+    fn mark_noticed(&mut self) {
+        self.waiting.values_mut().for_each(|question| question.noticed = true);
+    }
+
+    async fn stand_down(&mut self) {
+        if self.notified_at.take().is_some() {
+            let _ = main_window(&self.app).map(|window| window.request_user_attention(None));
+            self.notifier.withdraw().await;
+        }
+    }
+}
+
+/// A notification's title and body. It names the newest question.
+fn wording(waiting: &[&Waiting]) -> (String, String) {
+    let Some(newest) = waiting.last() else { return (waiting_phrase(0), String::new()) };
+    let short = |name: &str| visible(&name.chars().take(LONGEST_NAME).collect::<String>()).into_owned();
+    let (server, tool) = (short(&newest.server), newest.tool.as_deref().map(short));
+    let (title, body) = match (newest.is_review, tool) {
+        (true, Some(tool)) => (format!("Review a call to {server}"), format!("{tool} runs once you agree.")),
+        (_, Some(tool)) => (format!("{server} has a question"), format!("{tool} waits for your answer.")),
+        (_, None) => (format!("{server} has a question"), "Open Midcall to answer.".to_owned()),
+    };
+    if waiting.len() == 1 { (title, body) } else { (title, format!("{body}\n{}.", waiting_phrase(waiting.len()))) }
+}

@@ -1,0 +1,124 @@
+//! Midcall with its window out of sight: the tray, what closing and quitting do, and getting a question noticed.
+
+mod attention;
+mod badge;
+mod quit;
+mod tray;
+
+#[cfg_attr(target_os = "linux", path = "desktop_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "desktop_other.rs")]
+mod desktop;
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use midcall_host::Host;
+use tauri::{AppHandle, Manager, WebviewWindow, Window, WindowEvent, async_runtime};
+
+use crate::window;
+
+pub(crate) const FLAG: &str = "--background";
+
+/// Managed from before the window exists, because a second launch can come at any time.
+pub(crate) struct Background {
+    /// The person asked for the window, and gets it as soon as its page has loaded.
+    wanted: AtomicBool,
+    loaded: AtomicBool,
+    waiting: AtomicUsize,
+    confirming_quit: AtomicBool,
+}
+
+impl Background {
+    pub(crate) fn new(hidden: bool) -> Self {
+        Self {
+            wanted: AtomicBool::new(!hidden),
+            loaded: AtomicBool::default(),
+            waiting: AtomicUsize::default(),
+            confirming_quit: AtomicBool::default(),
+        }
+    }
+}
+
+/// Call once the window exists, and before a server can ask.
+pub(crate) fn start(app: &AppHandle, host: &Host) -> crate::Result {
+    app.on_menu_event(|app, event| match event.id().as_ref() {
+        tray::OPEN => raise(app),
+        quit::MENU_ID => quit::request(app),
+        _ => {}
+    });
+    if cfg!(target_os = "macos") {
+        quit::take_over_app_menu(app)?;
+    }
+    // Without a tray Midcall still works, through its window.
+    if let Err(error) = tray::add(app) {
+        eprintln!("warning: Midcall has no tray icon: {error}");
+    }
+    let (app, events) = (app.clone(), host.subscribe());
+    // Asking about the window blocks until the main thread answers, which no thread of the host's may wait for.
+    std::thread::Builder::new()
+        .name("attention".into())
+        .spawn(move || async_runtime::block_on(attention::follow(app, events)))?;
+    Ok(())
+}
+
+/// A reload shows nothing that was hidden.
+pub(crate) fn page_loaded(app: &AppHandle) {
+    let state = app.state::<Background>();
+    if !state.loaded.swap(true, Ordering::SeqCst) && state.wanted.load(Ordering::SeqCst) {
+        raise(app);
+    }
+}
+
+/// Gives the window the focus, so it is only for when the person asks. A window manager may refuse.
+pub(crate) fn raise(app: &AppHandle) {
+    let state = app.state::<Background>();
+    state.wanted.store(true, Ordering::SeqCst);
+    if let Some(window) = main_window(app).filter(|_| state.loaded.load(Ordering::SeqCst)) {
+        let _ = desktop::show_in_front(&window);
+    }
+}
+
+pub(crate) fn on_second_launch(app: &AppHandle, arguments: &[String]) {
+    if !arguments.iter().any(|argument| argument == FLAG) {
+        raise(app);
+    }
+}
+
+/// Closing hides the window only where a tray can bring it back.
+pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
+    match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            let window = window.clone();
+            async_runtime::spawn(async move {
+                let hidden = tray::is_shown(window.app_handle()).await && hide(&window).is_ok();
+                if !hidden {
+                    quit::request(window.app_handle());
+                }
+            });
+        }
+        // Not every window manager clears it.
+        WindowEvent::Focused(true) => drop(window.request_user_attention(None)),
+        _ => {}
+    }
+}
+
+/// GTK forgets the place of a window that is hidden, unless it is told it again.
+fn hide(window: &Window) -> tauri::Result<()> {
+    let place = window.outer_position().ok().filter(|_| !window.is_maximized().unwrap_or(true));
+    window.hide()?;
+    let _ = place.map(|place| window.set_position(place));
+    Ok(())
+}
+
+fn main_window(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(window::LABEL)
+}
+
+/// "1 question is waiting", "2 questions are waiting".
+fn waiting_phrase(count: usize) -> String {
+    match count {
+        0 => "Nothing is waiting".to_owned(),
+        1 => "1 question is waiting".to_owned(),
+        _ => format!("{count} questions are waiting"),
+    }
+}
