@@ -5,11 +5,14 @@ import { subscribe } from "./host";
 import type {
   CallView,
   Catalog,
+  ClientView,
   ConfigView,
   EndedQuestion,
   Event,
   KeyringTrouble,
-  PacksView, PreviewView, QuestionView,
+  PacksView,
+  PreviewView,
+  QuestionView,
   ServerView,
 } from "./types";
 
@@ -25,6 +28,7 @@ export interface HostState {
   questions: QuestionView[];
   ended: EndedQuestion[];
   calls: CallView[];
+  clients: ClientView[];
   packs: PacksView;
   preview: PreviewView | null;
   keyring: KeyringTrouble | null;
@@ -38,6 +42,7 @@ let state: HostState = {
   questions: [],
   ended: [],
   calls: [],
+  clients: [],
   packs: { packs: [], conflicts: [] },
   preview: null,
   keyring: null,
@@ -66,6 +71,8 @@ function apply(before: HostState, event: Event): HostState {
       return { ...before, packs: event.packs };
     case "preview":
       return { ...before, preview: event.preview };
+    case "clients":
+      return { ...before, clients: event.clients };
     case "config":
       return { ...before, config: event.config };
     case "servers": {

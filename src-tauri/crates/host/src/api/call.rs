@@ -15,6 +15,8 @@ pub struct CallView {
     pub id: CallId,
     pub target: Target,
     pub title: String,
+    /// The outside client that made the call.
+    pub client: Option<String>,
     /// Milliseconds since the Unix epoch.
     pub started_at: u64,
     pub ended_at: Option<u64>,

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{CallId, CallView, Catalog, ConfigView, EndedQuestion, KeyringTrouble, QuestionView, ServerView};
+use super::{
+    CallId, CallView, Catalog, ClientView, ConfigView, EndedQuestion, KeyringTrouble, QuestionView, ServerView,
+};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -19,10 +21,23 @@ pub enum Event {
         questions: Vec<QuestionView>,
         ended: Vec<EndedQuestion>,
         calls: Vec<CallView>,
+        clients: Vec<ClientView>,
+        packs: super::PacksView,
+        preview: Option<super::PreviewView>,
         keyring: Option<KeyringTrouble>,
     },
     Keyring {
         keyring: Option<KeyringTrouble>,
+    },
+    Packs {
+        packs: super::PacksView,
+    },
+    Preview {
+        preview: Option<super::PreviewView>,
+    },
+    /// The outside clients that are connected to the gateway.
+    Clients {
+        clients: Vec<ClientView>,
     },
     Config {
         config: ConfigView,

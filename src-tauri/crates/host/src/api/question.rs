@@ -6,7 +6,7 @@ use midcall_form::{Draft, FormModel, LinkModel};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::CallId;
+use super::{CallId, Protocol, QuestionClient, SignInStage};
 
 pub type QuestionId = u64;
 
@@ -18,28 +18,49 @@ pub struct QuestionView {
     /// The call that asks, and its tool's title. Over stdio, a 2025 server with several calls running leaves it unknown.
     pub call: Option<CallId>,
     pub tool: Option<String>,
+    pub client: Option<QuestionClient>,
     pub message: Arc<str>,
     pub asked_at: u64,
     /// Why an earlier answer to this question did not reach the server. That answer is in the draft.
     pub undelivered: Option<String>,
     pub body: QuestionBody,
+    pub panel: Option<super::PanelState>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum QuestionBody {
+    /// Midcall's own question. `Open` starts a sign-in at `link` that asks for `scopes`, or tries again.
+    SignIn {
+        link: LinkModel,
+        scopes: Vec<String>,
+        stage: SignInStage,
+    },
     Form {
         form: Arc<FormModel>,
         draft: Draft,
+    },
+    /// Midcall's own: a client's call, before it runs. Each `initial` is what was proposed, and `Submit` runs it. The
+    /// first `leading` fields ask for attention.
+    Review {
+        form: Arc<FormModel>,
+        draft: Draft,
+        leading: usize,
+    },
+    /// Midcall's own: a client's call failed for want of the other era. `Continue` switches and runs it again.
+    SwitchProtocol {
+        to: Protocol,
     },
     /// Asks for consent until `opened`, then waits for the person to finish on the page.
     Link {
         link: LinkModel,
         opened: bool,
     },
-    /// Needs a panel that is not installed, so it can only be declined or cancelled.
+    /// Has no schema, so without its panel it can only be declined or cancelled.
     MissingPanel {
         handler_type: String,
+        /// An answer did not reach the server. `Continue` sends it again.
+        unsent: bool,
     },
 }
 

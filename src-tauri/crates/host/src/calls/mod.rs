@@ -172,7 +172,7 @@ impl Calls {
         target: &Target,
         arguments: &mut Map<String, Value>,
     ) -> std::result::Result<(Job, Arc<Connection>), String> {
-        let connect = async || server.connection_for(&call).await.map_err(|error| error.message);
+        let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
         if let Some(reviewed) = review(&self.questions, server, call, target, arguments).await? {
             *arguments = reviewed;

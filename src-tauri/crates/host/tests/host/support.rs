@@ -113,7 +113,7 @@ impl App {
         let opened = Arc::new(Mutex::new(Vec::new()));
         let record = opened.clone();
         let host = Host::new(Options {
-            profile: Profile::at(home.path()),
+            profile: Profile::at(home.path()).without_keyring(),
             own_program: "no-demo-here".into(),
             system_browser: Some(Arc::new(move |url| {
                 record.lock().unwrap().push(url.to_owned());
