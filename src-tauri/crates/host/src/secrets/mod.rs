@@ -59,19 +59,7 @@ impl Secrets {
         }))
     }
 
-    /// Asks the keyring once for each key. Keys that start with `secret/` or `part/` are taken.
-    pub(crate) async fn get(&self, key: &str) -> Result<Option<SecretString>, KeyringError> {
-        let cached = {
-            let state = self.0.state.lock();
-            state.cache.get(key).filter(|_| !state.unsaved.contains_key(key)).cloned()
-        };
-        match cached {
-            Some(value) => Ok(value),
-            None => self.get_fresh(key).await,
-        }
-    }
-
-    /// Sees what another process wrote.
+    /// Is never cached, so it sees what another process wrote. Keys that start with `secret/` or `part/` are taken.
     pub(crate) async fn get_fresh(&self, key: &str) -> Result<Option<SecretString>, KeyringError> {
         let unsaved = self.0.state.lock().unsaved.get(key).cloned();
         match unsaved {

@@ -1,6 +1,6 @@
 //! What is known of the keyring, and what is still owed to it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use secrecy::SecretString;
@@ -12,7 +12,6 @@ use crate::api::KeyringTrouble;
 
 #[derive(Default)]
 pub(super) struct State {
-    pub(super) cache: HashMap<String, Option<SecretString>>,
     /// Changes that have not reached the keyring. `None` is a deletion.
     pub(super) unsaved: BTreeMap<String, Arc<Option<SecretString>>>,
     /// Keys whose reading failed. The trouble is over only when they can be read.

@@ -95,7 +95,6 @@ impl Worker {
     fn read(&mut self, shared: &Shared, key: &str) -> Outcome {
         let value = format::read(self, key)?;
         let mut state = self.state(shared)?;
-        state.cache.insert(key.to_owned(), value.clone());
         Ok(state.unsaved.get(key).map_or(value, |newer| (**newer).clone()))
     }
 
@@ -106,7 +105,6 @@ impl Worker {
         let _lock = lock_writes(&shared.lock);
         format::write(self, key, (*value).as_ref().map(ExposeSecret::expose_secret))?;
         let mut state = self.state(shared)?;
-        state.cache.insert(key.to_owned(), (*value).clone());
         state.unsaved.retain(|_, unsaved| !Arc::ptr_eq(unsaved, &value));
         Ok(())
     }
