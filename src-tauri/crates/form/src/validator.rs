@@ -11,6 +11,8 @@ use crate::schema::is_constraint;
 use crate::wording::{self, Problem};
 
 const BACKTRACK_LIMIT: usize = 1_000_000;
+/// A step of a scan costs about this much less than a backtrack.
+const SCAN_STEPS_PER_BACKTRACK: usize = 25;
 const MAX_PROBLEMS: usize = 100;
 
 /// Shared by the fields of a form, which often repeat a pattern.
@@ -33,16 +35,33 @@ pub(crate) struct Validator {
     compiled: OnceLock<Option<jsonschema::Validator>>,
     /// Follows no recursion. Listing the errors of a recursive union takes exponential time, and a verdict does not.
     shallow: OnceLock<Option<jsonschema::Validator>>,
+    /// For text too long to match against a pattern that looks ahead, which scans the rest from every position.
+    without_lookahead: OnceLock<Option<Box<Validator>>>,
 }
 
 impl Validator {
     pub(crate) fn new(schema: Value, patterns: &Patterns) -> Self {
-        Self { schema, patterns: patterns.clone(), compiled: OnceLock::new(), shallow: OnceLock::new() }
+        let (compiled, shallow, without_lookahead) = Default::default();
+        Self { schema, patterns: patterns.clone(), compiled, shallow, without_lookahead }
+    }
+
+    /// Leaves out the patterns that would take too long on `value`. Like any that cannot run, they block nothing.
+    fn affordable_for(&self, value: &Value) -> &Self {
+        if is_too_deep(value) || squared_length(value) <= self.patterns.backtrack_limit * SCAN_STEPS_PER_BACKTRACK {
+            return self;
+        }
+        let lighter = self.without_lookahead.get_or_init(|| {
+            let mut schema = self.schema.clone();
+            drop_patterns(&mut schema, &scans_ahead);
+            (schema != self.schema).then(|| Box::new(Self::new(schema, &self.patterns)))
+        });
+        lighter.as_deref().unwrap_or(self)
     }
 
     pub(crate) fn accepts(&self, value: &Value) -> bool {
         !is_too_deep(value)
-            && (self.plainly_accepts(value) || self.compiled().is_none_or(|validator| validator.is_valid(value)))
+            && (self.plainly_accepts(value)
+                || self.affordable_for(value).compiled().is_none_or(|validator| validator.is_valid(value)))
     }
 
     /// Most defaults belong to a field that has only a type and perhaps options, and need nothing compiled.
@@ -63,7 +82,8 @@ impl Validator {
         if is_too_deep(value) {
             return vec![Problem::whole(format!("Nest this at most {MAX_DEPTH} levels deep"))];
         }
-        let explainer = if self.schema.get("$defs").is_some() { self.shallow() } else { self.compiled() };
+        let judge = self.affordable_for(value);
+        let explainer = if self.schema.get("$defs").is_some() { judge.shallow() } else { judge.compiled() };
         let errors = explainer.into_iter().flat_map(|validator| validator.iter_errors(value)).take(MAX_PROBLEMS);
         let mut problems: Vec<_> = errors.flat_map(|error| wording::explain(&error, &self.schema)).collect();
         if problems.is_empty() {
@@ -101,7 +121,7 @@ impl fmt::Debug for Validator {
 fn compile(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
     build(schema, patterns).or_else(|| {
         let mut schema = schema.clone();
-        drop_unrunnable_patterns(&mut schema);
+        drop_patterns(&mut schema, &|pattern| !can_run(pattern));
         build(&schema, patterns)
     })
 }
@@ -148,19 +168,36 @@ fn count_texts(value: &Value) -> usize {
     }
 }
 
-fn drop_unrunnable_patterns(schema: &mut Value) {
-    match schema {
-        Value::Array(members) => members.iter_mut().for_each(drop_unrunnable_patterns),
+fn squared_length(value: &Value) -> usize {
+    let squared = |text: &String| text.len().saturating_pow(2);
+    match value {
+        Value::String(text) => squared(text),
+        Value::Array(items) => items.iter().map(squared_length).fold(0, usize::saturating_add),
         Value::Object(members) => {
-            if members.get("pattern").and_then(Value::as_str).is_some_and(|pattern| !can_run(pattern)) {
+            members.iter().flat_map(|(key, value)| [squared(key), squared_length(value)]).fold(0, usize::saturating_add)
+        }
+        _ => 0,
+    }
+}
+
+/// A word boundary is spelled with look-aheads of one character, which cost nothing.
+fn scans_ahead(pattern: &str) -> bool {
+    ["(?=", "(?!"].iter().any(|opening| pattern.split(opening).skip(1).any(|ahead| !ahead.starts_with(r"\w)")))
+}
+
+fn drop_patterns(schema: &mut Value, is_unfit: &dyn Fn(&str) -> bool) {
+    match schema {
+        Value::Array(members) => members.iter_mut().for_each(|member| drop_patterns(member, is_unfit)),
+        Value::Object(members) => {
+            if members.get("pattern").and_then(Value::as_str).is_some_and(is_unfit) {
                 members.shift_remove("pattern");
             }
             let by_pattern = members.get("patternProperties").and_then(Value::as_object);
-            if by_pattern.is_some_and(|schemas| !schemas.keys().all(|pattern| can_run(pattern))) {
+            if by_pattern.is_some_and(|schemas| schemas.keys().any(|pattern| is_unfit(pattern))) {
                 members.shift_remove("patternProperties");
                 members.shift_remove("additionalProperties");
             }
-            members.values_mut().for_each(drop_unrunnable_patterns);
+            members.values_mut().for_each(|member| drop_patterns(member, is_unfit));
         }
         _ => {}
     }

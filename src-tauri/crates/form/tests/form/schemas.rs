@@ -120,6 +120,16 @@ fn a_catastrophic_pattern_ends() {
 }
 
 #[test]
+fn a_lookahead_is_skipped_on_text_that_would_take_it_for_ever() {
+    let long = "a".repeat(1_000_000);
+    let form = optional(json!({ "type": "string", "pattern": r"(?=.*\d)x", "maxLength": 1_000_000, "default": long }));
+    assert!(error(&form, json!("aaa")).is_some());
+    assert_eq!(error(&form, json!(long)), None);
+    assert!(error(&form, json!(long + "a")).is_some());
+    assert!(error(&optional(json!({ "type": "string", "pattern": r"^\bx" })), json!("a".repeat(10_000))).is_some());
+}
+
+#[test]
 fn a_pattern_that_only_the_engine_turns_down_is_a_finding_too() {
     for pattern in ["^(?:)*a$", r"^\p{Changes_When_NFKC_Casefolded}$"] {
         let report =
