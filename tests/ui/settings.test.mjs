@@ -151,6 +151,7 @@ describe("a server's row", () => {
     expect(saved().lab.enabled).toBe(false);
     await button("Enable lab").click();
     const listing = page.getByRole("button", { name: /\d+ tools/ });
+    await shown(listing).toMatch(/1 prompt.*2 resources/s);
     const fresh = await listing.innerText();
 
     await startTool("lab", "add_tool", { name: "until_restart" });

@@ -34,6 +34,7 @@ export function PairsField({ label, noun, pairs, error, onChange }: PairsFieldPr
     <fieldset ref={group} className="entry-field">
       <legend className="entry-label">{label}</legend>
       {pairs.map((pair, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place, and its name is being typed
         <div key={index} className="entry-pair">
           <input
             className="input mono"
