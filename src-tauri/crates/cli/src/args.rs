@@ -40,6 +40,8 @@ pub(crate) enum Command {
     },
     /// Serve your servers to another app on stdio, with their questions shown in Midcall
     Gateway(crate::gateway::GatewayArgs),
+    /// Print a script that completes this program's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Run the demo server
     Demo {
         /// Serve Streamable HTTP on this loopback port instead of stdio; 0 picks a free one

@@ -3,6 +3,7 @@
 mod args;
 mod call;
 mod check;
+mod completions;
 mod connection;
 mod exit;
 mod files;
@@ -46,6 +47,7 @@ async fn run(command: Command) -> Result<Status> {
         Command::Pack(command) => pack::run(command).await,
         Command::Login(args) => login::login(args).await,
         Command::Logout { server } => login::logout(&server).await,
+        Command::Completions { shell } => completions::run(shell),
         Command::Demo { http, sign_in } => demo(http, sign_in).await,
     }
 }

@@ -4,6 +4,7 @@
 mod call;
 mod careless;
 mod check;
+mod completions;
 mod demo;
 mod demo_panels;
 #[cfg(target_os = "linux")]
