@@ -9,7 +9,7 @@ use tauri_plugin_shell::ShellExt;
 use tauri_plugin_window_state::StateFlags;
 
 use crate::background::{self, Background};
-use crate::{Result, commands, signals, window};
+use crate::{Result, commands, panels, signals, window};
 
 pub(crate) fn run(in_background: bool) -> Result {
     window::check_display()?;
@@ -30,6 +30,7 @@ pub(crate) fn run(in_background: bool) -> Result {
         .plugin(tauri_plugin_shell::init())
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
         .on_window_event(background::on_window_event)
+        .register_asynchronous_uri_scheme_protocol(panels::SCHEME, panels::serve)
         .invoke_handler(commands::handle)
         .setup(|app| {
             // Tauri would turn an error returned from here into a panic.
@@ -80,6 +81,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
         own_program: std::env::current_exe()?,
         system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
     });
+    host.show_panels_in(panels::shell(app));
     app.manage(commands::Bridge::new(&host));
     app.manage(host.clone());
     window::open(app, separate_profile)?;

@@ -5,6 +5,7 @@
 mod app;
 mod background;
 mod commands;
+mod panels;
 mod signals;
 mod window;
 

@@ -3,6 +3,8 @@
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
 
+use crate::panels;
+
 pub(crate) const LABEL: &str = "main";
 
 /// Only Windows' webview has a reload key of its own.
@@ -23,6 +25,7 @@ pub(crate) fn check_display() -> Result<(), &'static str> {
 }
 
 pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()> {
+    let handle = app.clone();
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Midcall")
         .inner_size(1100.0, 740.0)
@@ -36,7 +39,7 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
                 crate::background::page_loaded(window.app_handle());
             }
         })
-        .on_navigation(is_the_app)
+        .on_navigation(move |url| is_the_app(url) || panels::is_expected(&handle, url))
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .zoom_hotkeys_enabled(true)
         .initialization_script(RELOAD_KEY)
@@ -45,7 +48,7 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
         // macOS has no way to move a webview's folder into the profile.
         .incognito(cfg!(target_os = "macos") && separate_profile)
         .build()
-        .map(drop)
+        .and_then(|window| panels::confine(&window))
 }
 
 fn is_the_app(url: &Url) -> bool {

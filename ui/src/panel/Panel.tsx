@@ -95,6 +95,14 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
           </p>
         )}
       </div>
+      <div ref={bar} className="panel-bar small muted" tabIndex={-1}>
+        <Puzzle size={14} aria-hidden />
+        <span className="truncate">
+          Panel from <ServerName name={pack} className="question-server" />
+        </span>
+        {action}
+      </div>
+      {/* Below the bar, where a panel cannot draw. */}
       {request && frame && (
         <PanelLink
           pack={pack}
@@ -105,13 +113,6 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
           }}
         />
       )}
-      <div ref={bar} className="panel-bar small muted" tabIndex={-1}>
-        <Puzzle size={14} aria-hidden />
-        <span className="truncate">
-          Panel from <ServerName name={pack} className="question-server" />
-        </span>
-        {action}
-      </div>
     </div>
   );
 }

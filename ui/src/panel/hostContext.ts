@@ -13,5 +13,7 @@ function tokens(): Record<string, string> {
 }
 
 export function hostContext(): object {
-  return { theme: DARK.matches ? "dark" : "light", locale: navigator.language, styles: { variables: tokens() } };
+  // Not `navigator.language`, which is "C" under that POSIX locale and makes `Intl` throw.
+  const { locale } = new Intl.DateTimeFormat().resolvedOptions();
+  return { theme: DARK.matches ? "dark" : "light", locale, styles: { variables: tokens() } };
 }

@@ -48,8 +48,10 @@ export function InstallPack(): ReactElement {
           onChange={(event) => setPath(event.target.value)}
         />
         <Button type="submit">Install</Button>
-        <Button onClick={() => choose(false)}>Choose a zip…</Button>
-        <Button onClick={() => choose(true)}>Choose a folder…</Button>
+        <div className="cluster">
+          <Button onClick={() => choose(false)}>Choose a zip…</Button>
+          <Button onClick={() => choose(true)}>Choose a folder…</Button>
+        </div>
       </form>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
       <p className="small muted" role="status">

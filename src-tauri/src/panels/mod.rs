@@ -1,0 +1,67 @@
+//! What panels need from the shell: a scheme to load from, and the system's file dialog.
+
+#[cfg(target_os = "linux")]
+mod webkit;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use midcall_host::api::FileChoice;
+use midcall_host::{Host, PanelPage, PanelShell};
+use tauri::http::{Request, Response, StatusCode};
+use tauri::{AppHandle, Manager, UriSchemeContext, UriSchemeResponder, Url, WebviewWindow, Wry, async_runtime};
+use tauri_plugin_dialog::DialogExt;
+
+pub(crate) const SCHEME: &str = "midcall-pack";
+/// `frame-src` in `tauri.conf.json` allows these and nothing else.
+const BASE_URL: &str = if cfg!(windows) { "http://midcall-pack.localhost/" } else { "midcall-pack://localhost/" };
+
+pub(crate) fn shell(app: &AppHandle) -> PanelShell {
+    let app = app.clone();
+    PanelShell { base_url: BASE_URL.to_owned(), file_dialog: Arc::new(move |choice| choose_files(&app, choice)) }
+}
+
+/// WebKit asks about a frame's navigations too, and does not say that they are a frame's.
+pub(crate) fn is_expected(app: &AppHandle, url: &Url) -> bool {
+    app.state::<Host>().expects_panel_at(url.as_str())
+}
+
+pub(crate) fn serve(context: UriSchemeContext<'_, Wry>, request: Request<Vec<u8>>, responder: UriSchemeResponder) {
+    let host = context.app_handle().state::<Host>().inner().clone();
+    // On Windows the request comes with another scheme than the one that the page used.
+    let url = format!("{BASE_URL}{}", request.uri().path().trim_start_matches('/'));
+    async_runtime::spawn_blocking(move || {
+        let page = host.panel_page(&url);
+        let status = if page.is_some() { StatusCode::OK } else { StatusCode::NOT_FOUND };
+        let response = PanelPage::HEADERS
+            .into_iter()
+            .fold(Response::builder().status(status), |response, (name, value)| response.header(name, value));
+        responder
+            .respond(response.body(page.map(|page| page.body.into_bytes()).unwrap_or_default()).unwrap_or_default());
+    });
+}
+
+/// Closes what this system's webview leaves open to a frame.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(crate) fn confine(window: &WebviewWindow) -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    webkit::confine(window)?;
+    Ok(())
+}
+
+fn choose_files(app: &AppHandle, FileChoice { title, multiple, directory, filters }: FileChoice) -> Vec<PathBuf> {
+    let mut dialog = app.dialog().file().set_title(title);
+    if let Some(window) = app.webview_windows().values().next() {
+        dialog = dialog.set_parent(window);
+    }
+    for filter in filters {
+        dialog = dialog.add_filter(filter.name, &filter.extensions.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    let chosen = match (directory, multiple) {
+        (false, false) => dialog.blocking_pick_file().map(|path| vec![path]),
+        (false, true) => dialog.blocking_pick_files(),
+        (true, false) => dialog.blocking_pick_folder().map(|path| vec![path]),
+        (true, true) => dialog.blocking_pick_folders(),
+    };
+    chosen.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
+}
