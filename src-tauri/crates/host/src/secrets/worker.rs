@@ -94,7 +94,7 @@ impl Worker {
 
     fn read(&mut self, shared: &Shared, key: &str) -> Outcome {
         let value = format::read(self, key)?;
-        let mut state = self.state(shared)?;
+        let state = self.state(shared)?;
         Ok(state.unsaved.get(key).map_or(value, |newer| (**newer).clone()))
     }
 
