@@ -188,6 +188,10 @@ impl Form {
         self.rules.layout == Layout::Whole
     }
 
+    pub(crate) fn is_secret(&self, name: &str) -> bool {
+        self.fields().any(|(listed, field)| listed == name && field.secret)
+    }
+
     pub(crate) fn lists(&self, name: &str) -> bool {
         self.rules.by_name.contains_key(name)
     }

@@ -23,7 +23,7 @@ pub(crate) struct FormField {
     default: Option<Value>,
     pub(crate) required: bool,
     nullable: bool,
-    secret: bool,
+    pub(crate) secret: bool,
     purpose: Purpose,
     /// In a review, `default` is what was proposed, and nothing is added or checked unless it is edited.
     in_review: bool,
@@ -115,7 +115,10 @@ impl FormField {
         if let Some(value) = value {
             let held = self.entry.parse(&self.entry.show(value), &|value| self.fits(value));
             let held = held.ok().and_then(|held| held.or_else(|| self.entry.empty_value()));
-            if held.as_ref() != Some(value) {
+            // A list's rows are single lines.
+            let mut rows = value.as_array().into_iter().flatten().filter_map(Value::as_str);
+            let hides_lines = matches!(self.entry, Entry::List(_)) && rows.any(|row| row.contains(['\n', '\r']));
+            if held.as_ref() != Some(value) || hides_lines {
                 (self.entry, shown.control) = (Entry::Json, Control::Json { placeholder: None });
             }
         }

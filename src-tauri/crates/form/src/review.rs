@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::secret::{has_secret_key, looks_secret};
 use crate::{Draft, FieldMessage, Form};
 
 /// An argument to show first, and what to say about it.
@@ -25,8 +26,11 @@ impl Review {
         // A root without properties of its own is listed through its `$ref`, or edited whole.
         let listed = Form::for_arguments(&schema);
         let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
+        // Listing a name takes it out of `additionalProperties`, so that rule has to come along.
+        let unlisted = Some(&schema["additionalProperties"]).filter(|rule| rule.is_object());
+        let unlisted = unlisted.filter(|_| schema["patternProperties"].is_null());
         for name in proposed.keys().filter(|name| !listed.lists(name)) {
-            properties.entry(name).or_insert_with(|| json!({}));
+            properties.entry(name).or_insert_with(|| unlisted.cloned().unwrap_or_else(|| json!({})));
         }
         if !properties.is_empty() && !listed.is_whole() {
             schema["properties"] = properties.into();
@@ -43,6 +47,12 @@ impl Review {
     /// How many of the first fields ask for attention. The others may be folded away.
     pub fn leading(&self) -> usize {
         self.leading
+    }
+
+    /// Whether this argument is a secret or has one inside, so that its value must not be repeated to the model.
+    pub fn holds_secret(&self, name: &str, value: &Value) -> bool {
+        let has_inside = !value.is_string() && has_secret_key(&value.to_string());
+        self.form.is_secret(name) || looks_secret(name) || has_inside
     }
 
     /// The arguments to send, in the order that they came. Only edits are validated.

@@ -27,6 +27,22 @@ pub(crate) fn app_with(era: &str, extra: Value) -> App {
     serving(app)
 }
 
+/// An app whose one server, `s`, lists these tools and answers each call with its arguments.
+pub(crate) fn app_listing(tools: Value, review: bool) -> App {
+    let script = r#"require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+        const { id, method, params } = JSON.parse(line);
+        const results = {
+            initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} } },
+            "tools/list": { tools: JSON.parse(process.argv[1]) },
+            "tools/call": { content: [{ type: "text", text: JSON.stringify(params?.arguments) }] },
+        };
+        if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method] ?? {} }));
+    });"#;
+    let args = ["-e", script, &tools.to_string()];
+    let entry = json!({ "command": "node", "args": args, "protocol": ERAS[0], "review": review });
+    serving(App::with(json!({ "s": offered(entry) })))
+}
+
 pub(crate) fn asking() -> Value {
     json!({ "request": name_question("Who?").to_string() })
 }

@@ -98,3 +98,39 @@ async fn a_review_key_that_cannot_be_read_fails_the_call() {
     assert!(reply["result"]["isError"] == true && text(&reply).contains("review could not be shown"), "{reply}");
     assert_eq!(app.frames_with("tools/call"), 0);
 }
+
+#[tokio::test]
+async fn a_secret_that_the_person_typed_is_never_told_to_the_model() {
+    let with = |name: &str, schema: Value| json!({ "type": "object", "properties": { name: schema } });
+    let table = [
+        (with("pw", json!({ "type": "string", "format": "password" })), json!({ "pw": null }), r#""hunter2""#),
+        (with("headers", json!({ "type": "object" })), json!({ "headers": {} }), r#"{"token":"hunter2"}"#),
+        (json!({ "additionalProperties": { "type": "string" } }), json!({}), r#"{"password":"hunter2"}"#),
+    ];
+    for (schema, proposed, edit) in table {
+        let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), true);
+        let mut client = Client::connect(&app, ERAS[0]).await;
+        let id = client.start("s__t", proposed).await;
+        let question = app.question().await;
+        app.answer(question.id, edits(&[(0, typed(edit))])).await.unwrap();
+        let reply = client.reply(id).await;
+        let note = reply["result"]["content"][1]["text"].as_str().unwrap();
+        assert!(text(&reply).contains("hunter2") && note.ends_with("changed (a secret, not shown)"), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn an_unlisted_argument_keeps_its_rule_and_a_list_hides_no_line() {
+    let properties = json!({ "lines": { "type": "array", "items": { "type": "string" } } });
+    let schema = json!({ "properties": properties, "additionalProperties": { "type": "string", "maxLength": 3 } });
+    let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), true);
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    let id = client.start("s__t", json!({ "lines": ["a\nb"], "tag": "v1" })).await;
+    let question = app.question().await;
+    let QuestionBody::Review { form, .. } = &question.body else { panic!("{question:?}") };
+    assert_eq!(form.fields[0].control, Control::Json { placeholder: None });
+
+    assert_eq!(app.answer(question.id, edits(&[(1, typed("long"))])).await.unwrap_err().fields[0].field, "tag");
+    app.answer(question.id, edits(&[(1, typed("2"))])).await.unwrap();
+    assert_eq!(echoed(&client.reply(id).await), json!({ "lines": ["a\nb"], "tag": "2" }));
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use midcall_form::{Control, Marked, Review};
+use midcall_form::{Marked, Review};
 use serde_json::{Map, Value, json};
 
 use super::Ended;
@@ -62,15 +62,13 @@ pub(crate) async fn review(
 }
 
 fn changes(review: &Review, before: &Map<String, Value>, after: &Map<String, Value>) -> Vec<(String, String)> {
-    let fields = &review.form().model().fields;
-    let is_secret = |name: &str| fields.iter().any(|field| field.name == name && field.control == Control::Secret);
     let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
     names
         .filter(|name| before.get(*name) != after.get(*name))
         .map(|name| {
             let what = match after.get(name) {
                 None => "removed".to_owned(),
-                Some(_) if is_secret(name) => "changed (a secret, not shown)".to_owned(),
+                Some(value) if review.holds_secret(name, value) => "changed (a secret, not shown)".to_owned(),
                 Some(value) => format!("now {value}"),
             };
             (name.clone(), format!("- {name}: {what}"))
