@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midcall_host::api::{Event, ItemKind, Target};
+use midcall_host::clients::sign_in_tool;
 use midcall_host::{Host, Profile};
 use serde_json::Value;
 use tokio::sync::watch;
@@ -37,6 +38,8 @@ pub(crate) struct Awaited {
 #[derive(Default)]
 pub(crate) struct Directory {
     pub(crate) servers: Vec<String>,
+    /// Servers whose tools are unknown until the person signs in.
+    pub(crate) signed_out: Vec<String>,
     pub(crate) awaited: Vec<Awaited>,
     lists: [Vec<Listed>; 4],
     positions: HashMap<(ItemKind, String), usize>,
@@ -49,6 +52,14 @@ impl Directory {
 
     pub(crate) fn find(&self, kind: ItemKind, outside: &str) -> Option<&Listed> {
         self.list(kind).get(*self.positions.get(&(kind, outside.to_owned()))?)
+    }
+
+    /// A client may know a name that its server will list only after the sign-in that the call asks for.
+    pub(crate) fn behind_sign_in(&self, kind: ItemKind, outside: &str) -> Option<Listed> {
+        self.signed_out.iter().filter(|_| kind == ItemKind::Tool).find_map(|server| {
+            let name = outside.strip_prefix(server)?.strip_prefix("__")?;
+            Some(Listed { target: Target { server: server.clone(), kind, name: name.into() }, item: Value::Null })
+        })
     }
 
     fn add(&mut self, server: &str, kind: ItemKind, item: &Value) {
@@ -126,6 +137,10 @@ impl Builder {
                 if kind == ItemKind::Tool {
                     known.insert(offered.identity.clone(), items.to_vec());
                 }
+            }
+            if offered.needs_sign_in && known.get(&offered.identity).is_none_or(Vec::is_empty) {
+                directory.add(&offered.server, ItemKind::Tool, &sign_in_tool(&offered.server));
+                directory.signed_out.push(offered.server.clone());
             }
             directory.servers.push(offered.server);
         }

@@ -20,7 +20,7 @@ const LISTS: [(&str, &[ItemKind]); 3] = [
 /// One page, because some clients read only the first.
 pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
     let directory = settled(&request.session, kind).await;
-    let items = directory.list(kind).iter().map(|listed| listed.item.clone());
+    let items = directory.list(kind).iter().map(|listed| shape::item(listed.item.clone()));
     Ok(match kind {
         ItemKind::Tool => {
             let tools = items.map(|tool| shape::tool(tool, request.modern, request.declares_tasks));
@@ -54,7 +54,9 @@ pub(crate) async fn named(request: &Request, kind: ItemKind) -> Result<Listed, V
     let mut directories = request.session.directories.clone();
     let directory =
         directories.wait_for(|directory| directory.find(kind, name).is_some() || !may_come(directory)).await;
-    directory.ok().and_then(|directory| directory.find(kind, name).cloned()).ok_or_else(|| {
+    let found =
+        |directory: &Directory| directory.find(kind, name).cloned().or_else(|| directory.behind_sign_in(kind, name));
+    directory.ok().and_then(|directory| found(&directory)).ok_or_else(|| {
         let advice = "Its server may be stopped, or not offered in Midcall's Settings > Agents.";
         error(INVALID_PARAMS, format!("Midcall offers nothing named \"{name}\". {advice}"))
     })

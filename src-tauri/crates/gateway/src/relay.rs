@@ -4,6 +4,7 @@
 //! and how the session began, so that it can begin it again.
 
 use std::io;
+use std::time::Duration;
 
 use midcall_host::Profile;
 use serde::Deserialize;
@@ -17,6 +18,8 @@ const APP_LEFT: &str =
     "Midcall closed before this finished, so it may or may not have run. The next request starts Midcall again.";
 /// The id of the `initialize` that the relay repeats, whose reply the client must not see.
 const OWN_ID: &str = "midcall/initialize";
+/// A script that pipes its requests in still wants the replies. The SDKs give a server 2 s to exit.
+const LAST_REPLIES: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 pub(crate) struct Envelope {
@@ -73,7 +76,7 @@ pub async fn relay(
             line = client.next() => match line {
                 Some(Line::Whole(line)) => relay.pass_to_app(line).await?,
                 Some(Line::TooLarge) => relay.reply(&Value::Null, Err(frames::too_large())).await?,
-                None => return Ok(()),
+                None => return tokio::time::timeout(LAST_REPLIES, relay.pass_last_replies()).await.unwrap_or(Ok(())),
             },
         }
     }
@@ -82,6 +85,16 @@ pub async fn relay(
 impl<W: AsyncWrite + Unpin> Relay<'_, W> {
     async fn reply(&mut self, id: &Value, reply: frames::Reply) -> io::Result<()> {
         frames::write(&mut self.output, &response(id, reply)).await
+    }
+
+    async fn pass_last_replies(&mut self) -> io::Result<()> {
+        while !self.open.is_empty()
+            && let Some(app) = &mut self.app
+            && let Some(Line::Whole(line)) = app.lines.next().await
+        {
+            self.pass_to_client(line).await?;
+        }
+        Ok(())
     }
 
     async fn pass_to_client(&mut self, line: Vec<u8>) -> io::Result<()> {

@@ -4,6 +4,7 @@
 mod client;
 mod passing;
 mod review;
+mod sign_in;
 #[allow(dead_code, reason = "the host's tests use the rest")]
 #[path = "../../../host/tests/host/support.rs"]
 mod support;

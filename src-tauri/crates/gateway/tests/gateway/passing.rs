@@ -217,3 +217,28 @@ async fn only_the_user_can_open_the_socket_and_a_second_app_does_not_take_it() {
     assert!(settings.problem.unwrap().contains("another Midcall"));
     Client::connect(&app, ERAS[0]).await.list_with("tools", "name", "s__ask").await;
 }
+
+#[tokio::test]
+async fn a_careless_tool_cannot_make_an_sdk_reject_the_list() {
+    let schema = json!({ "type": "object", "properties": { "any": true, "n": { "default": null } }, "required": null });
+    let annotations = json!({ "title": null, "readOnlyHint": true });
+    let tool = json!({ "name": "t", "description": null, "annotations": annotations, "inputSchema": schema, "outputSchema": null });
+    let app = app_listing(json!([tool]), false);
+    let for_2025 = json!({ "type": "object", "properties": { "any": {}, "n": { "default": null } } });
+    for (era, schema) in ERAS.into_iter().zip([for_2025, schema]) {
+        let listed = Client::connect(&app, era).await.list_with("tools", "name", "s__t").await;
+        assert_eq!(
+            listed[0],
+            json!({ "name": "s__t", "annotations": { "readOnlyHint": true }, "inputSchema": schema })
+        );
+    }
+}
+
+#[tokio::test]
+async fn requests_that_are_piped_in_get_their_replies() {
+    let app = app_with(ERAS[1], json!({}));
+    let (profile, mut output) = (midcall_host::Profile::at(app.path("")), Vec::new());
+    let input: &[u8] = br#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}"#;
+    midcall_gateway::relay(&profile, Default::default(), input, &mut output).await.unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&output).unwrap()["result"]["serverInfo"]["name"], "midcall");
+}

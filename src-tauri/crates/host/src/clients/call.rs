@@ -5,12 +5,14 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+use super::sign_in::{is_sign_in, sign_in};
 use super::{Caller, Client, Ended, Update, is_offered};
 use crate::Host;
 use crate::api::{Offer, Protocol, QuestionBody, Target};
 use crate::calls::{CallEnd, Finished, LiveCall};
 use crate::ending::Ending;
 use crate::questions::{Asker, Kind, Question};
+use crate::servers::Server;
 
 /// Dropping it stops the call and withdraws its questions.
 pub struct ClientCall {
@@ -64,6 +66,10 @@ async fn run(
     target: Target,
     arguments: Map<String, Value>,
 ) -> Ended {
+    let server = offered_server(host, &target)?;
+    if is_sign_in(&target, &server) {
+        return sign_in(host, caller, withdrawn, server, target).await;
+    }
     let (call, first) = attempt(host, caller, withdrawn, &target, arguments).await?;
     let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
     let agrees = ask_to_switch(host, &target, &call, to, withdrawn).await;
@@ -72,6 +78,11 @@ async fn run(
     }
     host.switch_protocol(&target.server, to).await.map_err(|error| error.message)?;
     attempt(host, caller, withdrawn, &target, first.arguments).await?.1.ended
+}
+
+fn offered_server(host: &Host, target: &Target) -> Result<Arc<Server>, String> {
+    let server = host.servers.get(&target.server).ok().filter(|server| is_offered(&server.raw_entry()));
+    server.ok_or_else(|| format!("Midcall no longer offers {}.", target.server))
 }
 
 async fn attempt(
@@ -84,8 +95,7 @@ async fn attempt(
     if let Some(reason) = withdrawn.reason() {
         return Err(reason);
     }
-    let server = host.servers.get(&target.server).ok().filter(|server| is_offered(&server.raw_entry()));
-    let server = server.ok_or_else(|| format!("Midcall no longer offers {}.", target.server))?;
+    let server = offered_server(host, target)?;
     let (call, work) = host.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
     let stop = async {
         call.ended.end(CallEnd::Failed(withdrawn.wait().await));

@@ -6,6 +6,7 @@ mod call;
 mod caller;
 mod review;
 mod settings;
+mod sign_in;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use self::call::ClientCall;
 pub use self::caller::{CallError, Update};
 pub(crate) use self::caller::{Caller, Ended};
 pub(crate) use self::review::review;
+pub use self::sign_in::sign_in_tool;
 use crate::Host;
 use crate::api::{ClientView, Event, ItemKind, ServerState};
 use crate::events::{Events, now};
@@ -74,6 +76,7 @@ pub struct Offered {
     pub identity: String,
     /// It has not failed, so its missing lists are on their way.
     pub is_alive: bool,
+    pub needs_sign_in: bool,
     lists: [Option<Vec<Value>>; 4],
 }
 
@@ -105,6 +108,7 @@ impl Host {
                 Some(Offered {
                     identity: digest(format!("{}\n{}", view.name, view.address)),
                     is_alive: matches!(view.state, ServerState::Connecting | ServerState::Connected { .. }),
+                    needs_sign_in: view.state == ServerState::NeedsSignIn,
                     lists: [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template]
                         .map(|kind| server.listed(kind)),
                     server: view.name,
