@@ -1,6 +1,7 @@
 // An MCP server on the official SDK, behind a real authorization server (oidc-provider). Both listen on loopback.
 // Run: node protected.mjs      It prints the MCP URL, and ends when stdin closes.
 // Tools: whoami, confirm (asks a form), write_note (needs the scope notes:write), never (no scope is ever enough).
+// /sse is an old HTTP+SSE server, whose one tool, confirm, expires the tokens before it asks.
 // Tests steer it by POSTing JSON to /control/NAME on the MCP URL's origin; the names are those of `controls` below.
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,6 +11,7 @@ import { pipeline } from "node:stream/promises";
 import { createMcpHandler, inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { visit } from "./protected/browser.mjs";
+import { serveOldSse } from "./protected/old_sse.mjs";
 import { createAuthority } from "./protected/provider.mjs";
 
 // oidc-provider greets on stdout, where the URL must come first.
@@ -61,12 +63,13 @@ async function serveMcp(request, response, resource) {
   const isOpen = settings.openHandshake && /^(initialize|server\/discover|notifications\/)/.test(message?.method);
   if (!isOpen && (!scopes.includes(needed) || message?.params?.name === "never")) {
     const error = token ? "insufficient_scope" : "invalid_token";
-    const metadata = `${origin}/.well-known/oauth-protected-resource${request.url}`;
+    const metadata = `${origin}/.well-known/oauth-protected-resource${resource.slice(origin.length)}`;
     const challenge = `Bearer error="${error}", scope="${needed}", resource_metadata="${metadata}"`;
     return response
       .writeHead(token ? 403 : 401, settings.challengeHeader ? { "www-authenticate": challenge } : {})
       .end();
   }
+  if (resource.endsWith("/sse")) return serveOldSse(request, response, message, authority.expireTokens);
   const init = { method: request.method, headers: request.headers, body: message && JSON.stringify(message) };
   const authInfo = { token: bearer, scopes, extra: { user: token?.accountId } };
   const reply = await handler.fetch(new Request(resource, init), { authInfo });
@@ -96,7 +99,7 @@ mcpServer.on("request", async (request, response) => {
     });
   }
   if (request.url.includes("/.well-known/")) return response.writeHead(404).end();
-  await serveMcp(request, response, origin + request.url);
+  await serveMcp(request, response, origin + request.url.replace(/^\/sse.*/, "/sse"));
 });
 
 console.log(`${origin}/mcp`);

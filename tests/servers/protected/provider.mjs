@@ -1,5 +1,6 @@
 // oidc-provider with dynamic registration, resource indicators, revocation and refresh tokens that work once.
-// `settings` adds the faults of other services: tokenSeconds, omitExpiresIn, holdRefresh, tokenOutage, metadata.
+// `settings` adds the faults of other services: tokenSeconds, omitExpiresIn, holdRefresh, tokenOutage, metadata,
+// refusesBasic, listsScopes.
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Provider from "oidc-provider";
@@ -50,6 +51,9 @@ export function createAuthority(issuer, settings, seen) {
 
   provider.use(async (context, next) => {
     if (context.path === "/token" && settings.tokenOutage) return context.throw(503, { expose: true });
+    if (context.path === "/token" && settings.refusesBasic && context.get("authorization")) {
+      return Object.assign(context, { status: 401, body: { error: "invalid_client" } });
+    }
     await next();
     const { route, params } = context.oidc ?? {};
     if (route === "discovery") Object.assign(context.body, settings.metadata);
@@ -63,6 +67,7 @@ export function createAuthority(issuer, settings, seen) {
     seen.secrets.push(...[reply.access_token, reply.refresh_token, code, code_verifier].filter(Boolean));
     accessTokens.push(reply.access_token);
     if (settings.omitExpiresIn) reply.expires_in = undefined;
+    if (settings.listsScopes) reply.scope = reply.scope.split(" ");
     // The old refresh token is spent by now, and only this reply holds the new one.
     if (settings.holdRefresh) seen.holding++;
     while (settings.holdRefresh) await sleep(10);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use oauth2::{PkceCodeVerifier, RedirectUrl};
+use oauth2::RedirectUrl;
 use rmcp::transport::StateStore;
 use rmcp::transport::auth::OAuthClientConfig;
 use url::Url;
@@ -109,10 +109,8 @@ impl Attempt {
         }
         let code = query.get("code").ok_or_else(|| format!("The reply from {site} holds no code."))?;
         let redirect = RedirectUrl::new(self.callback.url()).map_err(|error| error.to_string())?;
-        match tokens::redeem(&self.record, code.clone(), PkceCodeVerifier::new(self.verifier.clone()), redirect).await {
-            Ok(tokens) => Ok(Record { tokens: Some(tokens), ..self.record.clone() }),
-            Err(refusal) => Err(Failure { cause: refusal.cause, blames_client: refusal.kind == Refused::Client }),
-        }
+        let redeemed = tokens::redeem(self.record.clone(), code, &self.verifier, &redirect).await;
+        redeemed.map_err(|refusal| Failure { cause: refusal.cause, blames_client: refusal.kind == Refused::Client })
     }
 }
 

@@ -42,14 +42,28 @@ pub(super) enum Refused {
     ForNow,
 }
 
+/// A service can hold a client to one way of sending its secret, and its metadata does not say which. So the other
+/// way is tried too, and the record keeps the one that worked.
 pub(super) async fn redeem(
-    record: &Record,
-    code: String,
-    verifier: PkceCodeVerifier,
-    redirect: RedirectUrl,
-) -> Result<Tokens, Refusal> {
-    let endpoint = endpoint(record)?.set_redirect_uri(redirect);
-    let request = endpoint.exchange_code(AuthorizationCode::new(code)).set_pkce_verifier(verifier);
+    mut record: Record,
+    code: &str,
+    verifier: &str,
+    redirect: &RedirectUrl,
+) -> Result<Record, Refusal> {
+    let tokens = match exchange(&record, code, verifier, redirect).await {
+        Err(first) if record.client.secret.is_some() && matches!(first.kind, Refused::Client | Refused::Otherwise) => {
+            record.client.secret_in_body = !record.client.secret_in_body;
+            exchange(&record, code, verifier, redirect).await.map_err(|_| first)?
+        }
+        outcome => outcome?,
+    };
+    Ok(Record { tokens: Some(tokens), ..record })
+}
+
+async fn exchange(record: &Record, code: &str, verifier: &str, redirect: &RedirectUrl) -> Result<Tokens, Refusal> {
+    let endpoint = endpoint(record)?.set_redirect_uri(redirect.clone());
+    let (code, verifier) = (AuthorizationCode::new(code.to_owned()), PkceCodeVerifier::new(verifier.to_owned()));
+    let request = endpoint.exchange_code(code).set_pkce_verifier(verifier);
     let reply = request.add_extra_param("resource", &record.resource).request_async(&send_leniently).await;
     read(reply, &record.site, &record.requested_scopes)
 }
@@ -90,6 +104,9 @@ async fn send_leniently(request: HttpRequest) -> Result<HttpResponse, Fault> {
     if body.contains_key("access_token") {
         *reply.status_mut() = StatusCode::OK;
         body.entry("token_type").or_insert(json!("Bearer"));
+        if let Some(Value::Array(scopes)) = body.get("scope") {
+            body["scope"] = json!(scopes.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "));
+        }
         let seconds =
             body.shift_remove("expires_in").and_then(|value| value.as_f64().or_else(|| value.as_str()?.parse().ok()));
         body.extend(

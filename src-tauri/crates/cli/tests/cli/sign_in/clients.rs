@@ -86,3 +86,18 @@ fn a_bad_oauth_key_is_named() {
         home(oauth).run(&["login", "s"]).exits(2).says(key);
     }
 }
+
+#[test]
+fn a_client_that_must_send_its_secret_in_the_body_signs_in_and_refreshes() {
+    let lab = Lab::with(json!({ "refusesBasic": true }));
+    let configure = |secret: &str| {
+        let oauth = json!({ "clientId": "known-app", "clientSecret": secret });
+        lab.configure(json!({ "s": { "url": lab.server.url, "oauth": oauth } }));
+    };
+    configure("wrong");
+    lab.login("s", json!({})).exits(1).says("invalid_client");
+    configure(KNOWN_SECRET);
+    lab.login("s", json!({})).exits(0);
+    lab.expire_tokens();
+    assert_eq!((lab.user_of("s"), lab.seen("refreshes")), (json!("ada"), json!(1)));
+}

@@ -155,3 +155,23 @@ fn no_token_code_or_verifier_is_in_a_file_or_in_what_was_printed() {
         assert_in_no_file(&lab.home.path(""), secret.as_str().unwrap());
     }
 }
+
+#[test]
+fn a_token_reply_may_give_its_scopes_as_a_list() {
+    Lab::with(json!({ "listsScopes": true })).login("s", json!({})).exits(0).says("Scopes: notes:read");
+}
+
+#[test]
+fn an_old_sse_server_signs_in_and_an_answer_that_meets_a_401_arrives() {
+    let lab = Lab::new();
+    let url = lab.server.url.replace("/mcp", "/sse");
+    for (entry, refreshes) in [(json!({ "url": url }), 1), (json!({ "url": url, "type": "sse" }), 2)] {
+        lab.configure(json!({ "s": entry }));
+        lab.call("confirm").exits(3).says("midcall login s");
+        lab.login("s", json!({})).exits(0);
+        let answer = accept(json!({ "title": "Plans" }));
+        assert_eq!(lab.home.call("auto", "confirm", "{}", json!([answer])).exits(0).echo(), answer);
+        assert_eq!(lab.seen("refreshes"), refreshes);
+        lab.home.run(&["logout", "s"]).exits(0);
+    }
+}
