@@ -125,3 +125,26 @@ fn without_a_file_the_apps_and_the_project_are_searched() {
     assert!(String::from_utf8(output.stderr).unwrap().contains("Claude Desktop ("));
     assert_eq!(saved(&home), json!({ "a": { "command": "a" }, "c": { "command": "c" } }));
 }
+
+#[test]
+fn a_dry_run_shows_the_remote_entries_that_are_then_saved() {
+    let (home, url) = (empty_home(), "https://t.example/x");
+    let kept = json!({
+        "old": { "url": url, "type": "sse" },
+        "work": { "url": url, "oauth": { "clientId": "work" } },
+    });
+    let mut servers = kept.clone();
+    servers["again"] = kept["work"].clone();
+    servers["unfit"] = json!({ "url": "https://u.example", "type": "sse", "protocol": V2026 });
+    let file = home.file(json!({ "mcpServers": servers }).to_string());
+    let report = home
+        .run(&["import", &file, "--dry-run", "--json"])
+        .exits(0)
+        .says("duplicate of \"work\"")
+        .says("does not exist in")
+        .json();
+    assert_eq!(report["mcpServers"], kept);
+    assert_eq!([&report["skipped"][0]["name"], &report["skipped"][1]["name"]], ["again", "unfit"]);
+    assert_eq!(home.run(&["import", &file, "--yes", "--json"]).exits(0).json(), report);
+    assert_eq!(saved(&home), kept);
+}

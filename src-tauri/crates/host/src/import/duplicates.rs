@@ -25,7 +25,7 @@ pub(super) fn twin_of(name: &str, entry: &Map<String, Value>, known: &Entries) -
     })
 }
 
-/// All that decides which server an entry reaches, in a fixed order.
+/// All that decides which server an entry reaches and as whom, in a fixed order.
 fn texts(entry: &Map<String, Value>) -> Option<Vec<String>> {
     let (mut texts, mut rows) = match Address::parse(entry).ok()? {
         Address::Command(command) => {
@@ -34,6 +34,8 @@ fn texts(entry: &Map<String, Value>) -> Option<Vec<String>> {
         Address::Remote(remote) => (vec![remote.url.trim_end_matches('/').to_owned()], remote.headers),
     };
     rows.sort();
+    let client = entry.get("oauth").and_then(|oauth| oauth["clientId"].as_str());
+    rows.extend(client.map(|id| ("oauth.clientId".to_owned(), id.to_owned())));
     texts.extend(rows.into_iter().map(|(name, value)| format!("{name}={value}")));
     Some(texts)
 }

@@ -29,10 +29,9 @@ impl Found {
     /// The error is why Midcall could not save it.
     pub(super) fn new(server: Server) -> Result<Self, String> {
         let found = Self { server, seed: Uuid::new_v4().to_string() };
-        let mut shown = found.shown();
+        let shown = found.shown();
         let draft = draft::from_entry(&found.server.name, &shown)?;
         save::check(draft).map_err(|error| error.message)?;
-        shown["type"].take();
         Entry::parse(&shown)?;
         Ok(found)
     }

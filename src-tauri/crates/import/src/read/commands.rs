@@ -20,6 +20,11 @@ pub(super) fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
         let command = split_command(line, Some(&origin.places.home)).map_err(place)?;
         match read_adding(&command, origin) {
             Some(part) => reading.append(part.map_err(place)?),
+            None if command.args.is_empty() && is_bare_address(&command.program) => {
+                return Err(format!(
+                    "Line {number} looks like a URL. Start it with https:// or http://, or with ./ if it is a program."
+                ));
+            }
             None if commands.len() == 1 => reading.append(read_plain(command, origin)),
             None => {
                 let second = commands[index.max(1)].0;
@@ -61,6 +66,15 @@ fn join_lines(text: &str) -> Vec<(usize, String)> {
     commands
 }
 
+/// Such as `localhost:3000` or `example.com/mcp`.
+fn is_bare_address(word: &str) -> bool {
+    let (site, has_path) = word.split_once('/').map_or((word, false), |(site, _)| (site, true));
+    let has_port = site.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let is_domain =
+        site.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(|c| c.is_ascii_alphabetic()));
+    site.starts_with(char::is_alphanumeric) && (has_port || has_path && is_domain)
+}
+
 fn read_plain(command: CommandLine, origin: Origin<'_>) -> Reading {
     let env: Entry = command.env.into_iter().map(|(name, value)| (name, json!(value))).collect();
     let entry = json!({ "command": command.program, "args": command.args, "env": env });
@@ -84,7 +98,7 @@ fn read_adding(command: &CommandLine, origin: Origin<'_>) -> Option<Result<Readi
 fn read_add(app: App, args: &[&str], takes_json: bool, origin: Origin<'_>) -> Result<Reading> {
     let mut entry = json!({ "env": {}, "headers": {} });
     let mut plain: Vec<&str> = Vec::new();
-    let mut args = args.iter().copied();
+    let mut args = args.iter().copied().peekable();
     while let Some(arg) = args.next() {
         let has_program = plain.get(1).is_some_and(|target| !takes_json && !links::is_link(target));
         if arg == "--" {
@@ -95,6 +109,10 @@ fn read_add(app: App, args: &[&str], takes_json: bool, origin: Origin<'_>) -> Re
             let (flag, value) =
                 arg.split_once('=').map_or_else(|| (arg, args.next()), |(flag, value)| (flag, Some(value)));
             apply_option(flag, value.ok_or_else(|| format!("{flag} needs a value."))?, &mut entry)?;
+            // Claude Code takes several variables after one flag.
+            while let Some(more) = args.next_if(|next| matches!(flag, "-e" | "--env") && assignment(next).is_some()) {
+                apply_option(flag, more, &mut entry)?;
+            }
         }
     }
     match plain[..] {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Translation, names, scalar};
-use crate::command_line::words;
+use crate::command_line::{assignment, words};
 use crate::{Entry, Input, Result, parse_url};
 
 impl Translation<'_> {
@@ -43,13 +43,17 @@ impl Translation<'_> {
         if line.first().is_none_or(String::is_empty) {
             return Err(self.fault("\"command\" must be a string"));
         }
-        self.set("command", line.remove(0));
         line.append(&mut args);
+        let mut env = Entry::new();
+        while let Some((name, value)) = assignment(&line[0]).filter(|_| line.len() > 1) {
+            env.insert(name, json!(value));
+            line.remove(0);
+        }
+        self.set("command", line.remove(0));
         if !line.is_empty() {
             self.set("args", line);
         }
 
-        let mut env = Entry::new();
         for name in names(&self.source["env_vars"]) {
             env.insert(name.to_owned(), json!(format!("${{env:{name}}}")));
         }
@@ -155,5 +159,8 @@ impl Translation<'_> {
 
 /// Cursor lets `command` hold the arguments too. A path with a space in it is no such line.
 fn is_whole_line(command: &str) -> bool {
-    command.trim().split_once(' ').is_some_and(|(first, _)| !first.contains(['/', '\\', '$']))
+    command
+        .trim()
+        .split_once(' ')
+        .is_some_and(|(first, _)| assignment(first).is_some() || !first.contains(['/', '\\', '$']))
 }

@@ -44,6 +44,9 @@ impl Translation<'_> {
                 self.set(key, value.clone());
             }
         }
+        if self.source["gateway"] == true {
+            self.note("It is offered to the apps that use Midcall's gateway.".into());
+        }
         if let Some(key) = TOOL_FILTERS.iter().find(|key| names(&self.source[key]).next().is_some()) {
             self.server.restricted = true;
             self.note(format!("\"{key}\" is not carried over: Midcall shows all of a server's tools."));

@@ -135,6 +135,8 @@ fn what_cannot_be_read_gets_its_cause_and_line() {
         ("{\"name\": \"x\", \"version\": \"1\"}".into(), "holds no server"),
         ("cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=%%%".into(), "not base64"),
         ("windsurf://windsurf-mcp-registry?serverName=a".into(), "holds no settings"),
+        ("localhost:3000".into(), "Line 1 looks like a URL"),
+        ("\nt.example/mcp".into(), "Line 2 looks like a URL"),
         ("claude mcp add --new-flag 1 a b".into(), "--new-flag"),
     ];
     for (text, part) in cases {
@@ -152,4 +154,28 @@ fn a_text_cut_anywhere_is_read_or_refused_with_a_sentence() {
             assert!(by_content(part).err().is_none_or(|cause| cause.ends_with('.')), "{part}");
         }
     }
+}
+
+#[test]
+fn variables_before_the_program_are_never_taken_for_it() {
+    let expected = json!({ "x": { "command": "x", "env": { "A": "/a", "B": "2" } } });
+    gives("claude mcp add x -e A=/a B=2 -- x", &expected);
+    gives("claude mcp add -e A=/a B=2 x -- x", &expected);
+    gives(r#"{"x": {"command": "A=/a B=2 x"}}"#, &expected);
+    gives(r#"{"x": {"command": "A=/a", "args": ["B=2", "x"]}}"#, &expected);
+}
+
+#[test]
+fn a_programs_path_is_not_taken_for_a_url() {
+    for program in ["./t.example/mcp", ".venv/bin/x", "x-1.2/run", "server.exe", "C:/x.exe"] {
+        assert_eq!(by_content(program).unwrap().servers[0].entry["command"], program);
+    }
+}
+
+#[test]
+fn an_entry_that_offers_itself_to_other_apps_says_so() {
+    let notes = |offered| {
+        by_content(json!({ "command": "x", "gateway": offered }).to_string()).unwrap().servers.remove(0).notes
+    };
+    assert!(notes(true)[0].contains("gateway") && notes(false).is_empty());
 }
