@@ -21,7 +21,7 @@ function inputRequests(requests) {
   return `{${entries.join(",")}}`;
 }
 
-async function askAll(requests, { cancelAfterMs, exitAfterMs, hang }, call, show) {
+async function askAll(requests, { cancelAfterMs, exitAfterMs, hang, completes }, call, show) {
   if (exitAfterMs !== undefined) setTimeout(() => process.exit(9), exitAfterMs);
   let answers;
   if (!call.modern) {
@@ -33,6 +33,7 @@ async function askAll(requests, { cancelAfterMs, exitAfterMs, hang }, call, show
       return text("gave up");
     }
     answers = await Promise.all(pushed.map(({ answer }) => answer));
+    if (completes) call.notify("notifications/elicitation/complete", { elicitationId: completes });
   } else if (call.params.requestState === STATE) {
     answers = requests.map((_, i) => call.params.inputResponses[`q${requests.length - i}`]);
   } else {
@@ -71,7 +72,7 @@ export const taskMethods = {
   "tasks/cancel": () => ({ resultType: "complete" }),
 };
 
-const faults = { cancelAfterMs: "integer", exitAfterMs: "integer", hang: "boolean" };
+const faults = { cancelAfterMs: "integer", exitAfterMs: "integer", hang: "boolean", completes: "string" };
 export const tools = {
   ask: {
     description: "Asks `request` and returns the answer. It can cancel (2025 only), exit, or hang after the answer.",

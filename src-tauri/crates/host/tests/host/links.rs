@@ -60,6 +60,16 @@ async fn an_opened_link_waits_can_open_again_and_cancel_stops_its_call() {
 }
 
 #[tokio::test]
+async fn a_2025_completion_notice_closes_its_link_while_the_call_goes_on() {
+    let mut app = App::with(json!({ "s": scripted(ERAS[0], &[]) }));
+    app.call("ask", json!({ "request": link().to_string(), "hang": true, "completes": "e1" }));
+    let question = app.question().await;
+    open(&mut app, &question).await;
+    assert_eq!(app.outcome(question.id).await, Outcome::Accepted);
+    assert!(app.waiting().is_empty());
+}
+
+#[tokio::test]
 async fn error_32042_is_retried_on_the_completion_notice_even_if_that_came_first() {
     for complete_after in [-1, 100] {
         let mut app = App::with(json!({ "s": scripted(ERAS[0], &[]) }));
