@@ -59,9 +59,9 @@ export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProp
           )
         }
       />
-      <div className="panel-trouble" role="status">
-        {trouble && <Notice tone="warning">{showInvisible(trouble.slice(0, 240))}</Notice>}
-      </div>
+      <p className="small muted verbatim" role="status">
+        {trouble && showInvisible(trouble.slice(0, 240))}
+      </p>
     </QuestionFrame>
   );
 }

@@ -9,6 +9,7 @@ import { exactJson, type Fields, fieldsOf, fileChoiceOf, textOf } from "./messag
 
 const PROTOCOL_VERSION = "2026-01-26";
 const START_MS = 5000;
+const STACK_LINES = 8;
 const MOST_INVALID_ANSWERS = 20;
 /** Links and file dialogs that the person turned down, in a row. */
 const MOST_REFUSALS = 5;
@@ -135,7 +136,8 @@ export class PanelSession {
       if (typeof params.height === "number" && Number.isFinite(params.height)) this.view.onHeight(params.height);
     } else if (method === "midcall/error") {
       this.lastError = textOf(params.message);
-      this.view.onReport({ type: "error", message: this.lastError, stack: textOf(params.stack) });
+      const stack = textOf(params.stack).replaceAll(this.frame.url, "panel").split("\n", STACK_LINES).join("\n");
+      this.view.onReport({ type: "error", message: this.lastError, stack });
     } else if (method === "midcall/navigated") {
       this.navigated();
     } else if (method === "midcall/escape") {

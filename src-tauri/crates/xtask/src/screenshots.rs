@@ -1,10 +1,17 @@
-//! `cargo xtask screenshots`: runs the window test that walks through the screens, and keeps its pictures.
+//! `cargo xtask screenshots`: runs the window tests that walk through the screens, and keeps their pictures.
 
 use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 3] = ["review-light.png", "trip-form-light.png", "trip-form-dark.png"];
+const KEPT: [&str; 6] = [
+    "panel-account-light.png",
+    "panel-files-dark.png",
+    "panel-seat-map-light.png",
+    "review-light.png",
+    "trip-form-light.png",
+    "trip-form-dark.png",
+];
 
 pub(crate) fn run() -> Result {
     if !cfg!(target_os = "linux") {
@@ -13,7 +20,8 @@ pub(crate) fn run() -> Result {
     setup::for_tests()?;
     ui::build()?;
     test::build_everything()?;
-    npm(&paths::tests(), &["exec", "--", "vitest", "run", "window/screens.test.mjs"]).run()?;
+    npm(&paths::tests(), &["exec", "--", "vitest", "run", "window/screens.test.mjs", "window/panels.test.mjs"])
+        .run()?;
     for name in KEPT {
         let taken = paths::target().join("screenshots").join(name);
         std::fs::copy(&taken, paths::root().join("docs/images").join(name))
