@@ -36,7 +36,7 @@ gtk-xft-rgba=none
 // One system font, so that pictures are alike on every machine.
 const FONTS = `<fontconfig>
   <alias binding="strong"><family>system-ui</family><prefer><family>Inter</family></prefer></alias>
-  <alias binding="strong"><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
+  <alias><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
 </fontconfig>`;
 
 /** Call inside a test. Everything is stopped and removed when the test ends. */
@@ -106,9 +106,9 @@ class Desktop {
   }
 
   /** Opens the app and takes hold of its page. `servers` is written to the profile's mcp.json first. */
-  async launch({ profile = "profile", servers, env } = {}) {
+  async launch({ profile = "profile", servers, env, kind = App } = {}) {
     if (servers) this.write(`${profile}/mcp.json`, JSON.stringify({ mcpServers: servers }));
-    const app = new App(this);
+    const app = new kind(this);
     this.#apps.push(app);
     await app.start({ MIDCALL_HOME: join(this.folder, profile), ...env });
     return app;

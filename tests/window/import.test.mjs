@@ -1,0 +1,72 @@
+// Bringing servers in, by mouse and keyboard in the real window.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { bundle, sample, startRegistry } from "../ui/install.support.mjs";
+import { startDesktop } from "./harness/desktop.mjs";
+import { scripted } from "./harness/servers.mjs";
+import { expectText } from "./harness/steps.mjs";
+
+const DRAG_SOURCE = fileURLToPath(new URL("harness/drag_source.py", import.meta.url));
+
+async function dragIn({ desktop, window }, file, hasArrived) {
+  const source = desktop.spawn("/usr/bin/python3", [DRAG_SOURCE, file]);
+  const xdotool = (...words) => desktop.run("xdotool", words.join(" ").split(" "));
+  const from = await source.until("its window", () => xdotool("search --onlyvisible --name drag-source"));
+  await xdotool("windowmove --sync", from, "0 0");
+  const moves = [300, 400, 500, 600].map((x) => `mousemove --window ${window} ${x} 30 sleep 0.3`);
+  // A busy machine can miss a gesture, which a person would simply repeat.
+  await source.until("the drop", async () => {
+    if (await hasArrived()) return true;
+    await xdotool("mousemove --window", from, "50 50 mousedown 1 sleep 0.3", ...moves, "mouseup 1 sleep 1");
+    return hasArrived();
+  });
+}
+
+test.for(["light", "dark"])("another app's servers are imported, and the app is connected (%s)", async (theme) => {
+  const desktop = await startDesktop({ theme });
+  const live = { type: "ws", url: "wss://chat.example" };
+  const cursor = desktop.write(
+    "home/.cursor/mcp.json",
+    JSON.stringify({ mcpServers: { lab: scripted(), live } }, null, 2),
+  );
+  const app = await desktop.launch();
+  await app.page.click("button", "Import from another app");
+  await expectText(app, "Skipped live");
+  await app.screenshot(`import-${theme}`);
+  await app.page.click("button", "Continue");
+  await app.page.click("button", "Approve and add");
+  await expectText(app, "Protocol 2026-07-28");
+
+  await app.page.click("button", /^Connect$/);
+  const apply = await app.page.find("button", /apply$/i);
+  await apply.evaluate((button) => button.scrollIntoView({ block: "end" }));
+  await app.screenshot(`connect-${theme}`);
+  await apply.click();
+  await expectText(app, "Uses Midcall");
+  expect(JSON.parse(readFileSync(cursor, "utf8")).mcpServers.midcall.args).toEqual(["gateway"]);
+});
+
+test.for(["light", "dark"])(
+  "the registry is searched, and a dragged bundle asks for its settings (%s)",
+  async (theme) => {
+    const registry = await startRegistry([sample("server.json")]);
+    const desktop = await startDesktop({ theme });
+    desktop.write("profile/mcp.json", JSON.stringify({ registry: { url: registry.url } }));
+    const app = await desktop.launch();
+    await app.page.click("button", "Settings");
+    await app.page.evaluate(() => {
+      [...document.querySelectorAll("summary")].find((one) => one.textContent.includes("MCP registry")).click();
+    });
+    await app.page.click("textbox", "Search the registry");
+    await app.type("example");
+    await app.press("Return");
+    await expectText(app, "Weather");
+    await app.screenshot(`registry-${theme}`);
+
+    const asks = async () => (await app.page.text()).includes("Access key");
+    await dragIn(app, desktop.write("my notes.mcpb", bundle()), asks);
+    await app.screenshot(`bundle-${theme}`);
+    expect(await asks()).toBe(true);
+  },
+);
