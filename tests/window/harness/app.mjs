@@ -22,14 +22,18 @@ export class App {
   async start(env) {
     const inspector = `127.0.0.1:${await freePort()}`;
     const automation = { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_INSPECTOR_SERVER: inspector };
-    this.program = this.desktop.spawn(PROGRAM, [], { ...automation, ...env });
-    const search = ["search", "--onlyvisible", "--pid", String(this.program.child.pid)];
-    this.window = await this.program.until("the window", () => this.xdotool(...search));
+    await this.open({ ...automation, ...env });
 
     const port = await freePort();
     this.desktop.spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`, `--target=${inspector}`]);
     this.page = await this.program.until("a WebDriver session", () => Page.join(`http://127.0.0.1:${port}`));
     await this.page.find("main");
+  }
+
+  async open(env) {
+    this.program = this.desktop.spawn(PROGRAM, [], env);
+    const search = ["search", "--onlyvisible", "--pid", String(this.program.child.pid)];
+    this.window = await this.program.until("the window", () => this.xdotool(...search));
   }
 
   xdotool(...args) {

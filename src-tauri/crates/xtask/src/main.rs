@@ -3,6 +3,7 @@
 //! It uses the standard library alone, so that it builds in seconds. Each command has a file.
 
 mod conformance;
+mod package;
 mod paths;
 mod process;
 mod run;
@@ -24,6 +25,9 @@ Usage: cargo xtask COMMAND
   run [--release]   Build the app and open its window
   test [STEP...]    Run every check, or some of: lint, rust, ui, window, conformance
   conformance       Run the official MCP conformance suite against the host
+  package [KIND...] Build installers: deb, rpm, dmg, nsis, msi
+  package --check [ROOT]
+                    Use the installed .deb, or what `cargo install` put under ROOT
   setup             Install all that `run` and `test` need; both do so by themselves
   types             Regenerate ui/src/api/types.ts from the Rust types
   screenshots       Renew the pictures in docs/images from the real window";
@@ -36,6 +40,9 @@ fn main() -> ExitCode {
         ["run", "--release"] => run::run(run::Build::Release),
         ["test", steps @ ..] => test::run(steps),
         ["conformance"] => conformance::run(),
+        ["package", "--check"] => package::check(None),
+        ["package", "--check", root] => package::check(Some(root)),
+        ["package", formats @ ..] => package::run(formats),
         ["setup"] => setup::for_tests(),
         ["types"] => types::run(),
         ["screenshots"] => screenshots::run(),
