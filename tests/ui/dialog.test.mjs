@@ -166,5 +166,10 @@ test("a 1 MB message is plain text, with the field and the buttons in view at ev
 test("a question for a panel that is not installed can only be turned down", async () => {
   const app = await asked({ message: "Pick a seat", handlerType: "seats:pick" });
   await app.dialog.getByText("seats:pick").waitFor();
-  expect(await app.dialog.getByRole("button").allTextContents()).toEqual(["Panel settings", "Later", "Cancel", "Decline"]);
+  expect(await app.dialog.getByRole("button").allTextContents()).toEqual([
+    "Panel settings",
+    "Later",
+    "Cancel",
+    "Decline",
+  ]);
 });
