@@ -3,6 +3,7 @@ import { useHost } from "../api/store";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
 import { Notice } from "../components/Notice";
+import { Preview } from "../panel/Preview";
 import { QuestionDialog } from "../question/QuestionDialog";
 import { QuestionsScreen } from "../question/QuestionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
@@ -50,6 +51,7 @@ export function App(): ReactElement {
           <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
         </div>
       </main>
+      <Preview />
       <QuestionDialog />
     </div>
   );
