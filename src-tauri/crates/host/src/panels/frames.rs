@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::preview::Build;
 use super::{PanelPage, Panels};
@@ -134,7 +134,7 @@ fn read_result(text: &str) -> Result<Answer> {
     }
     let mut result: Value = serde_json::from_str(text).map_err(|cause| malformed(&format!("is not JSON: {cause}")))?;
     match result["action"].as_str() {
-        Some("accept") => Ok(Answer::Content(result["content"].take())),
+        Some("accept") => Ok(Answer::Content(result.get_mut("content").map_or_else(|| Map::new().into(), Value::take))),
         Some("decline") => Ok(Answer::Decline),
         Some("cancel") => Ok(Answer::Cancel),
         _ => Err(malformed("has no action of \"accept\", \"decline\" or \"cancel\"")),

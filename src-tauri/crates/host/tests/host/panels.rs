@@ -104,6 +104,10 @@ async fn with_no_schema_the_content_is_any_object() {
         let answer = json!({ "action": "accept", "content": { "z": [{ "deep": null }], "a": 0.1 } });
         reply(&app, &frame, answer.clone()).await.unwrap();
         assert_eq!(app.echoed(call).await["content"].to_string(), answer["content"].to_string());
+
+        let (call, question) = app.ask(&with_panel(json!({ "message": "m" }))).await;
+        reply(&app, &open(&app, question.id).await, json!({ "action": "accept" })).await.unwrap();
+        assert_eq!(app.echoed(call).await, json!({ "action": "accept", "content": {} }));
     }
 }
 
