@@ -97,24 +97,8 @@ impl Store {
         self.edit_one(id, |choices| _ = choices.disallow(server))
     }
 
-    /// The server keeps its own packs, and gains none from an earlier server that was named `to`.
-    pub fn rename_server(&self, from: &str, to: &str) -> Result<()> {
-        self.edit_all(|choices| if choices.disallow(from) { choices.allow(to) } else { _ = choices.disallow(to) })
-    }
-
-    pub fn forget_server(&self, name: &str) -> Result<()> {
-        self.edit_all(|choices| _ = choices.disallow(name))
-    }
-
     fn edit_one(&self, id: &str, change: impl FnOnce(&mut Choices)) -> Result<()> {
         self.edit(|settings| self.check_installed(id).map(|()| change(settings.packs.entry(id.into()).or_default())))
-    }
-
-    fn edit_all(&self, change: impl FnMut(&mut Choices)) -> Result<()> {
-        self.edit(|settings| {
-            settings.packs.values_mut().for_each(change);
-            Ok(())
-        })
     }
 
     fn edit(&self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {

@@ -87,18 +87,15 @@ fn an_id_names_only_an_installed_pack() {
 }
 
 #[test]
-fn grants_follow_a_server_s_name() {
+fn each_pack_has_its_own_grants() {
     let (_home, store) = store();
     store.install(&pack("b")).unwrap();
     store.allow("b", "t").unwrap();
     store.allow("a", "s").unwrap();
     store.allow("a", "u").unwrap();
-    store.rename_server("s", "t").unwrap();
-    store.rename_server("t", "t").unwrap();
-    assert_eq!(find(&store, "a").allowed, ["u", "t"]);
-    assert!(find(&store, "b").allowed.is_empty());
-    store.forget_server("t").unwrap();
-    assert_eq!(find(&store, "a").allowed, ["u"]);
+    assert_eq!(find(&store, "a").allowed, ["s", "u"]);
+    assert_eq!(find(&store, "b").allowed, ["t"]);
+    store.disallow("a", "s").unwrap();
     store.disallow("a", "u").unwrap();
     assert!(find(&store, "a").allowed.is_empty());
 }
