@@ -48,7 +48,9 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   const hasRail = questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
-  const guard = useGuard(`${question.id} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`);
+  const guard = useGuard(
+    `${question.id} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
+  );
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
   const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
   if (placed.id !== question.id) setPlaced({ id: question.id, waiting: questions.length });

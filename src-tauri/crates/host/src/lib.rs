@@ -29,6 +29,6 @@ mod wire;
 pub use browser::SystemBrowser;
 pub use error::{ErrorCode, HostError, Result};
 pub use host::{Host, Options};
-pub use panels::{FileDialog, PanelPage, PanelShell, allow_pack};
 pub use import::Choice;
+pub use panels::{FileDialog, PanelPage, PanelShell, allow_pack};
 pub use profile::Profile;

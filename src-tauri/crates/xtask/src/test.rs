@@ -7,7 +7,8 @@ use crate::{Result, conformance, paths, setup, ui};
 
 type Step = (&'static str, fn() -> Result);
 
-const STEPS: [Step; 5] = [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
+const STEPS: [Step; 5] =
+    [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
 
 pub(crate) fn run(names: &[&str]) -> Result {
     let steps = select(names)?;

@@ -147,7 +147,12 @@ impl Answerer {
         if self.at_terminal() {
             match body {
                 QuestionBody::Form { form, draft } => {
-                    let asking = terminal::Form { host, form: FormRef::Question { id: question.id }, model: form, draft: draft.clone() };
+                    let asking = terminal::Form {
+                        host,
+                        form: FormRef::Question { id: question.id },
+                        model: form,
+                        draft: draft.clone(),
+                    };
                     return asking.ask(&self.errors, question.undelivered.is_some()).await;
                 }
                 // These come only with the gateway's calls.
@@ -205,7 +210,8 @@ impl Answerer {
             }
             (QuestionBody::Form { .. }, None) => Ok(Answer::Submit { draft: Draft::default() }),
             (QuestionBody::Link { .. }, Some(_)) => Ok(Answer::Open),
-            (QuestionBody::Link { .. }, None) | (QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
+            (QuestionBody::Link { .. }, None)
+            | (QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
             (QuestionBody::SignIn { .. }, _) => Ok(Answer::Cancel),
             (QuestionBody::MissingPanel { .. }, None) => Err((Answer::Decline, "Declined. Use the app, or --answers.")),
         }

@@ -117,8 +117,16 @@ impl Calls {
         let client = caller.as_ref().map(|caller| caller.view().name);
         let live = LiveCall::new(id, title.clone(), caller);
         let state = CallState::Running { progress: None, asking: false };
-        let view =
-            CallView { id, target: target.clone(), title, client, started_at: now(), ended_at: None, state, offer: None };
+        let view = CallView {
+            id,
+            target: target.clone(),
+            title,
+            client,
+            started_at: now(),
+            ended_at: None,
+            state,
+            offer: None,
+        };
         self.events.emit(Event::Call { call: view.clone() });
         records.by_id.insert(id, Record { view, live: live.clone(), arguments: arguments.clone() });
         (live.clone(), self.clone().run(server, live, target, arguments))

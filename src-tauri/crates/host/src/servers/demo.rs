@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use serde_json::json;
 use url::Url;
 
-use crate::config::{ConfigFile};
+use crate::config::ConfigFile;
 use crate::{ErrorCode, HostError, Result};
 
 /// Gives the entry's name. The port is chosen once, because tokens belong to a URL.
