@@ -11,8 +11,7 @@ const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 pub(super) struct Family;
 
 pub(super) fn spawn(command: &mut CommandWrap) -> io::Result<(Box<dyn ChildWrapper>, Family)> {
-    let mut flags = CreationFlags(Default::default());
-    flags.0.0 = CREATE_NO_WINDOW;
+    let flags = CreationFlags(CREATE_NO_WINDOW);
     Ok((command.wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?, Family))
 }
 
