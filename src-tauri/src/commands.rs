@@ -1,6 +1,7 @@
 //! The page's two commands: `rpc` asks the host, and `subscribe` watches it.
 
 use std::panic::AssertUnwindSafe;
+use std::time::Duration;
 
 use futures::FutureExt;
 use midcall_host::api::{Event, Request};
@@ -11,9 +12,12 @@ use tauri::async_runtime::{self, JoinHandle};
 use tauri::ipc::{Channel, Invoke, InvokeBody, InvokeResolver};
 use tauri::{Manager, State, Wry};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::time::{Instant, timeout_at};
 
 /// The most events that go to the page in one message.
 const BATCH: usize = 256;
+/// How long news of outside clients' calls is gathered, so that redrawing the page does not slow those calls.
+const LINGER: Duration = Duration::from_millis(250);
 
 pub(crate) struct Bridge {
     requests: UnboundedSender<(Request, InvokeResolver)>,
@@ -75,10 +79,25 @@ fn subscribe(host: State<'_, Host>, bridge: State<'_, Bridge>, channel: Channel<
     let mut events = host.subscribe();
     let forwarding = async_runtime::spawn(async move {
         let mut batch = Vec::new();
-        while events.recv_many(&mut batch, BATCH).await > 0 && channel.send(std::mem::take(&mut batch)).is_ok() {}
+        while events.recv_many(&mut batch, BATCH).await > 0 {
+            let until = Instant::now() + LINGER;
+            while can_wait(&batch) && timeout_at(until, events.recv_many(&mut batch, BATCH)).await.is_ok_and(|n| n > 0)
+            {
+            }
+            if channel.send(std::mem::take(&mut batch)).is_err() {
+                break;
+            }
+        }
     });
     // A channel does not notice that its page was reloaded.
     if let Some(previous) = bridge.subscription.lock().replace(forwarding) {
         previous.abort();
     }
+}
+
+fn can_wait(batch: &[Event]) -> bool {
+    let is_a_clients = |event: &Event| matches!(event, Event::Call { call } if call.client.is_some());
+    batch.len() < BATCH
+        && batch.iter().any(is_a_clients)
+        && batch.iter().all(|event| is_a_clients(event) || matches!(event, Event::CallRemoved { .. }))
 }
