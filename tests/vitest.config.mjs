@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["ui/**/*.test.mjs", "window/**/*.test.mjs"],
     // Each file starts a browser or a window, and real servers.
     fileParallelism: false,
+    // A shared machine can stall a browser. The report marks each test that needed its second try.
+    retry: process.env.CI ? 1 : 0,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },

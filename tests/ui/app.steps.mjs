@@ -10,7 +10,11 @@ export const goTo = (page, screen) =>
 /** Searches for an item by its exact title, and picks it. */
 export async function openTool(page, title) {
   await page.getByRole("combobox", { name: "Search tools" }).fill(title);
-  await page.getByRole("option").first().click();
+  await page
+    .getByRole("option")
+    .filter({ has: page.getByText(title, { exact: true }) })
+    .first()
+    .click();
   await page.getByRole("heading", { name: title, exact: true }).waitFor();
 }
 

@@ -63,6 +63,7 @@ describe("the list", () => {
   test("a destructive tool is marked", async () => {
     const { page } = await openApp();
     await page.getByRole("button", { name: "Try the demo" }).click();
+    await page.getByRole("heading", { name: "Plan a trip" }).waitFor();
     await openTool(page, "Delete old files");
     await shown(page.getByRole("region", { name: "Details" })).toContain("Destructive");
   });
