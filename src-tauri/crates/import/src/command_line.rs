@@ -1,5 +1,6 @@
 //! Splits a command line as a shell would. No shell runs it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::Result;
@@ -15,12 +16,13 @@ pub struct CommandLine {
 
 /// An unquoted `~` becomes `home`.
 pub fn split_command(line: &str, home: Option<&Path>) -> Result<CommandLine> {
-    let words = words(line)?;
-    let is_bare = |word: &str| line.split_whitespace().any(|bare| bare == word);
-    if let Some(operator) = words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str()) && is_bare(word)) {
+    let words = words_and_bareness(line)?;
+    if let Some((operator, _)) =
+        words.iter().find(|(word, is_bare)| *is_bare && SHELL_OPERATORS.contains(&word.as_str()))
+    {
         return Err(format!("Commands run without a shell, so {operator} has no effect. Wrap the line in sh -c '…'."));
     }
-    let expand = |word: String| match home.filter(|_| is_bare(&word)) {
+    let expand = |(word, is_bare): (String, bool)| match home.filter(|_| is_bare) {
         Some(home) => expand_home(&word, home),
         None => word,
     };
@@ -37,6 +39,23 @@ pub fn split_command(line: &str, home: Option<&Path>) -> Result<CommandLine> {
 pub(crate) fn words(line: &str) -> Result<Vec<String>> {
     let line = if cfg!(windows) { keep_backslashes(line) } else { line.to_owned() };
     shell_words::split(&line).map_err(|_| "The command has a quote that is never closed.".to_owned())
+}
+
+/// A bare word is one that is written without quotes or escapes.
+fn words_and_bareness(line: &str) -> Result<Vec<(String, bool)>> {
+    let written: HashSet<&str> = line.split_whitespace().collect();
+    // A character after each quote changes exactly the words that have one.
+    let marked = words(&line.replace('\'', "'_").replace('"', "\"_"))?;
+    let judge = |(word, marked): (String, String)| {
+        let is_bare = word == marked && written.contains(word.as_str());
+        (word, is_bare)
+    };
+    Ok(words(line)?.into_iter().zip(marked).map(judge).collect())
+}
+
+/// The quote that is open at the end of `line`, given the one that was open before it.
+pub(crate) fn open_quote(before: &str, line: &str) -> &'static str {
+    ["", "'", "\""].into_iter().find(|quote| words(&format!("{before}{line}\n{quote}")).is_ok()).unwrap_or_default()
 }
 
 pub(crate) fn expand_home(path: &str, home: &Path) -> String {

@@ -51,7 +51,7 @@ impl AppFile {
         let text = decode(&bytes).map_err(|cause| format!("It cannot be read: {cause}."))?;
         let tree = app.syntax().parse(&with_line_feeds(&text))?;
         let key = app.servers_key();
-        tree.refuse_repeats(&[key])?;
+        tree.keys.refuse_repeats(&[key])?;
         let root = match tree.value {
             Value::Null => Entry::new(),
             Value::Object(root) => root,

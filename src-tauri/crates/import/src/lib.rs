@@ -12,6 +12,7 @@ pub mod jsonc;
 mod model;
 mod names;
 mod read;
+mod size;
 mod syntax;
 mod translate;
 
@@ -22,5 +23,6 @@ pub use encoding::decode;
 pub use model::{Entry, Input, Origin, Reading, Server, Skipped, each_text};
 pub use names::free_name;
 pub use read::{LARGEST_FILE, parse_url, read, read_bytes, read_file};
+pub use size::check_size;
 
 pub type Result<T> = std::result::Result<T, String>;

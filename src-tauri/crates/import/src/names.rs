@@ -1,5 +1,7 @@
 //! Names for servers that come without one.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use url::{Host, Url};
 
@@ -16,6 +18,7 @@ const FILLER_WORDS: [&str; 6] = ["mcp", "server", "index", "main", "dist", "buil
 
 /// `wanted`, with a number if it is taken.
 pub fn free_name(wanted: &str, taken: &[String]) -> String {
+    let taken: HashSet<&String> = taken.iter().collect();
     let mut name = wanted.to_owned();
     let mut number = 1;
     while taken.contains(&name) {

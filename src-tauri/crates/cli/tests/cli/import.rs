@@ -148,3 +148,14 @@ fn a_dry_run_shows_the_remote_entries_that_are_then_saved() {
     assert_eq!(home.run(&["import", &file, "--yes", "--json"]).exits(0).json(), report);
     assert_eq!(saved(&home), kept);
 }
+
+#[test]
+fn a_bundle_or_a_listing_is_refused_with_where_to_install_it() {
+    let home = empty_home();
+    let [listing, manifest] = ["server", "manifest"]
+        .map(|name| fs::read_to_string(repository(&format!("tests/install/{name}.json"))).unwrap());
+    let wrapped = format!("{{\"server\": {listing}, \"_meta\": {{}}}}");
+    for text in ["PK\x03\x04", &listing, &wrapped, &manifest] {
+        home.run(&["import", &home.file(text)]).exits(2).says("Settings > Servers in Midcall's window");
+    }
+}

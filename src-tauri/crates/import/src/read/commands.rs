@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::links;
-use crate::command_line::{assignment, words};
+use crate::command_line::{assignment, open_quote};
 use crate::translate::Context;
 use crate::{App, CommandLine, Entry, Origin, Reading, Result, split_command};
 
@@ -41,26 +41,27 @@ pub(super) fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
 
 /// Each command with its first line's number. A command goes on after `\`, `^` or a backtick, and inside quotes.
 fn join_lines(text: &str) -> Vec<(usize, String)> {
-    const LONGEST_COMMAND: usize = 1 << 16;
     let mut commands: Vec<(usize, String)> = Vec::new();
-    let mut joint = None;
+    let (mut joint, mut quote) = (None, "");
     for (index, line) in text.lines().enumerate() {
         let trimmed = line.trim();
-        match (commands.last_mut(), joint) {
-            (Some((_, command)), Some(joint)) => command.extend([joint, line.trim_end()]),
-            _ if trimmed.is_empty() || trimmed.starts_with('#') => continue,
-            _ => {
+        let part = match joint {
+            Some(_) => line.trim_end(),
+            None if trimmed.is_empty() || trimmed.starts_with('#') => continue,
+            None => {
+                commands.push((index + 1, String::new()));
                 let bare = ["$ ", "% ", "> "].iter().find_map(|prompt| trimmed.strip_prefix(prompt)).unwrap_or(trimmed);
-                let bare = bare.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(bare);
-                commands.push((index + 1, bare.to_owned()));
+                bare.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(bare)
             }
-        }
+        };
         let Some((_, command)) = commands.last_mut() else { continue };
+        command.extend([joint.unwrap_or_default(), part]);
+        quote = if joint.is_none() && links::is_link(part) { "" } else { open_quote(quote, part) };
         joint = if [" \\", " ^", " `"].iter().any(|end| command.ends_with(end)) {
             command.pop();
             Some("")
         } else {
-            (command.len() < LONGEST_COMMAND && !links::is_link(command) && words(command).is_err()).then_some("\n")
+            (!quote.is_empty()).then_some("\n")
         };
     }
     commands

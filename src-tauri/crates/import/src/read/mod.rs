@@ -17,6 +17,9 @@ use crate::{Origin, Reading, Result, Skipped, decode};
 
 /// Claude Code keeps its history beside its servers, so that file grows.
 pub const LARGEST_FILE: usize = 64 << 20;
+const WHERE_TO_INSTALL: &str = "on Settings > Servers in Midcall's window";
+/// Reading a code block takes time for each line above it.
+const MOST_LINES_ABOVE_BLOCKS: usize = 1_000_000;
 
 /// The error is a clause, to follow a colon.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
@@ -32,7 +35,9 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 pub fn read_bytes(bytes: &[u8], origin: Origin<'_>) -> Result<Reading> {
     if bytes.starts_with(b"PK\x03\x04") {
-        return Err("This is an archive, not settings. A bundle is installed from Settings > Servers.".into());
+        return Err(format!(
+            "This is an archive, not settings. To install a bundle, drop its .mcpb file {WHERE_TO_INSTALL}."
+        ));
     }
     read(&decode(bytes).map_err(|cause| format!("It cannot be read: {cause}."))?, origin)
 }
@@ -138,12 +143,17 @@ fn json_start(mut text: &str) -> &str {
 
 struct Block {
     line: usize,
-    /// With an empty line for each one above it, so that messages give the lines of the whole text.
     text: String,
 }
 
+impl Block {
+    /// An empty line stands for each one above it, so that messages give the lines of the whole text.
+    fn read(&self, origin: Origin<'_>) -> Result<Reading> {
+        read_piece(&("\n".repeat(self.line) + &self.text), origin)
+    }
+}
+
 fn code_blocks(text: &str) -> Vec<Block> {
-    const MOST_BLOCKS: usize = 500;
     let mut blocks = Vec::new();
     let mut open: Option<Block> = None;
     for (index, line) in text.lines().enumerate() {
@@ -151,9 +161,7 @@ fn code_blocks(text: &str) -> Vec<Block> {
         match &mut open {
             Some(_) if is_fence => blocks.extend(open.take()),
             Some(block) => block.text.extend([line, "\n"]),
-            None if is_fence && blocks.len() < MOST_BLOCKS => {
-                open = Some(Block { line: index + 1, text: "\n".repeat(index + 1) });
-            }
+            None if is_fence => open = Some(Block { line: index + 1, text: String::new() }),
             None => {}
         }
     }
@@ -166,7 +174,7 @@ fn code_blocks(text: &str) -> Vec<Block> {
 /// counts only where nothing else does.
 fn read_blocks(blocks: &[Block], origin: Origin<'_>) -> Result<Reading> {
     if let [only] = blocks {
-        return read_piece(&only.text, origin);
+        return only.read(origin);
     }
     const SIGNS: [&str; 8] = [
         "mcpServers",
@@ -189,11 +197,14 @@ fn read_blocks(blocks: &[Block], origin: Origin<'_>) -> Result<Reading> {
     }
     match chosen[..] {
         [] => Err("None of the code blocks describes a server. Paste just the one that does.".into()),
-        [only] => read_piece(&only.text, origin),
+        [only] => only.read(origin),
+        _ if chosen.iter().map(|block| block.line).sum::<usize>() > MOST_LINES_ABOVE_BLOCKS => {
+            Err("The text has too many lines and code blocks. Paste just the block that describes the server.".into())
+        }
         _ => {
             let mut reading = Reading::default();
             for block in chosen {
-                match read_piece(&block.text, origin) {
+                match block.read(origin) {
                     Ok(part) => reading.append(part),
                     Err(reason) => {
                         reading.skipped.push(Skipped { name: format!("The block on line {}", block.line), reason })

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::WHERE_TO_INSTALL;
 use crate::syntax::Tree;
 use crate::translate::{ADDRESS_KEYS, Context};
 use crate::{App, Origin, Reading, Result};
@@ -38,7 +39,7 @@ pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
         }
         has_map = true;
         if !servers.is_object() && !servers.is_array() && !servers.is_null() {
-            let line = tree.line(path).unwrap_or(1);
+            let line = tree.keys.line(path).unwrap_or(1);
             return Err(format!("\"{key}\" on line {line} must hold servers by name."));
         }
         let app = app.or(named_app).or_else(|| guess_app(root, servers));
@@ -62,11 +63,19 @@ pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
 /// One entry, or some entries without the key above them.
 fn read_fragment(tree: &Tree, origin: Origin<'_>, app: Option<App>) -> Result<Reading> {
     let root = &tree.value;
-    if root["packages"].is_array() || root["remotes"].is_array() {
-        return Err("This is a registry's server.json. Install it from the registry, in Settings > Servers.".into());
+    // The registry wraps each document.
+    if [root, &root["server"]].iter().any(|listing| listing["packages"].is_array() || listing["remotes"].is_array()) {
+        return Err(format!("This is a registry's server.json. To install it, drop it {WHERE_TO_INSTALL}."));
+    }
+    if root["server"]["mcp_config"].is_object()
+        || ["manifest_version", "dxt_version"].iter().any(|key| root[key].is_string())
+    {
+        return Err(format!(
+            "This is a bundle's manifest.json. To install it, drop the whole .mcpb file {WHERE_TO_INSTALL}."
+        ));
     }
     if is_entry(root) {
-        tree.refuse_repeats(&[])?;
+        tree.keys.refuse_repeats(&[])?;
         let context = Context::new(origin, app.or_else(|| app_of_entry(root)), root);
         return Ok(context.translate(root["name"].as_str(), root, None));
     }
@@ -82,10 +91,10 @@ fn read_fragment(tree: &Tree, origin: Origin<'_>, app: Option<App>) -> Result<Re
 }
 
 fn read_map(tree: &Tree, path: &[&str], servers: &Value, context: &Context<'_>) -> Result<Reading> {
-    tree.refuse_repeats(path)?;
+    tree.keys.refuse_repeats(path)?;
     let mut reading = Reading::default();
     for (name, entry) in entries(servers) {
-        let line = name.and_then(|name| tree.line(&[path, &[name]].concat()));
+        let line = name.and_then(|name| tree.keys.line(&[path, &[name]].concat()));
         reading.append(context.translate(name, entry, line));
     }
     Ok(reading)

@@ -2,7 +2,7 @@
 
 use jsonc_parser::{CollectOptions, ast, parse_to_ast};
 
-use super::{Lines, Tree};
+use super::{Keys, Lines, Tree};
 use crate::Result;
 use crate::jsonc::{DIALECT, describe};
 
@@ -19,18 +19,15 @@ pub(super) fn parse(text: &str) -> Result<Tree> {
     })?;
     let mut tree = Tree::default();
     if let Some(root) = parsed.value {
-        mark(&root, &mut Vec::new(), &Lines::of(text), &mut tree);
+        mark(&root, &Lines::of(text), &mut tree.keys);
         tree.value = root.into();
     }
     Ok(tree)
 }
 
-fn mark(value: &ast::Value<'_>, path: &mut Vec<String>, lines: &Lines, tree: &mut Tree) {
+fn mark(value: &ast::Value<'_>, lines: &Lines, keys: &mut Keys) {
     let ast::Value::Object(object) = value else { return };
     for property in &object.properties {
-        path.push(property.name.as_str().to_owned());
-        tree.mark(path, lines.at(property.range.start));
-        mark(&property.value, path, lines, tree);
-        path.pop();
+        mark(&property.value, lines, keys.mark(property.name.as_str(), lines.at(property.range.start)));
     }
 }

@@ -1,19 +1,18 @@
 //! JSON with comments, TOML and YAML, read into one kind of tree and edited in place.
 
 mod json;
+mod keys;
 mod toml;
 mod yaml;
 mod yaml_edit;
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 
+use self::keys::Keys;
 use crate::jsonc::Document;
 use crate::{Entry, Result};
 
-/// Far below any server's keys, so deeper ones need no line.
-const DEEPEST_MARK: usize = 8;
+const DEEPEST: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Syntax {
@@ -26,9 +25,7 @@ pub(crate) enum Syntax {
 pub(crate) struct Tree {
     /// Null for a text with nothing but comments.
     pub(crate) value: Value,
-    lines: HashMap<Vec<String>, usize>,
-    /// Keys that stand twice, with the line of the second.
-    repeats: Vec<(Vec<String>, usize)>,
+    pub(crate) keys: Keys,
 }
 
 impl Syntax {
@@ -59,27 +56,11 @@ impl Syntax {
     }
 }
 
-impl Tree {
-    pub(crate) fn line(&self, path: &[&str]) -> Option<usize> {
-        self.lines.get(&path.iter().map(|key| (*key).to_owned()).collect::<Vec<_>>()).copied()
+fn check_depth(depth: usize, line: usize) -> Result<()> {
+    if depth > DEEPEST {
+        return Err(format!("on line {line}: it is nested more than {DEEPEST} levels deep"));
     }
-
-    /// Reading a key that stands twice at, above or below `path` would drop one of them silently.
-    pub(crate) fn refuse_repeats(&self, path: &[&str]) -> Result<()> {
-        match self.repeats.iter().find(|(keys, _)| keys.iter().zip(path).all(|(key, step)| key == step)) {
-            Some((keys, line)) => {
-                let name = keys.last().map_or("", String::as_str);
-                Err(format!("\"{name}\" stands twice, the second time on line {line}. Rename or remove one."))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn mark(&mut self, path: &[String], line: usize) {
-        if path.len() <= DEEPEST_MARK && self.lines.insert(path.to_vec(), line).is_some() {
-            self.repeats.push((path.to_vec(), line));
-        }
-    }
+    Ok(())
 }
 
 /// Turns byte offsets into line numbers.

@@ -2,32 +2,54 @@
 
 use serde_json::{Value, json};
 use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
-use super::{Lines, Tree};
+use super::{Keys, Lines, Tree, check_depth};
 use crate::{Entry, Result};
 
 pub(super) fn parse(text: &str) -> Result<Tree> {
     let lines = Lines::of(text);
+    check_nesting(text, &lines)?;
     let document = Document::parse(text).map_err(|error| {
         let line = lines.at(error.span().map_or(0, |span| span.start));
         format!("on line {line}: {}", error.message().trim().replace('\n', "; "))
     })?;
     let mut tree = Tree::default();
-    mark(document.as_table(), &mut Vec::new(), &lines, &mut tree);
+    mark(document.as_table(), &lines, &mut tree.keys);
     tree.value = from_table(document.as_table());
     Ok(tree)
 }
 
-fn mark(table: &dyn TableLike, path: &mut Vec<String>, lines: &Lines, tree: &mut Tree) {
+/// `toml_edit` limits brackets and the dots of one key, but not the two together, which can overflow the stack.
+fn check_nesting(text: &str, lines: &Lines) -> Result<()> {
+    let (mut depth, mut open) = (0, Vec::new());
+    for token in Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Dot => depth += 1,
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
+                depth += 1;
+                open.push(depth);
+            }
+            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => {
+                depth = open.pop().map_or(0, |inside: usize| inside - 1)
+            }
+            TokenKind::Comma => depth = open.last().copied().unwrap_or(0),
+            TokenKind::Newline if open.is_empty() => depth = 0,
+            _ => continue,
+        }
+        check_depth(depth, lines.at(token.span().start()))?;
+    }
+    Ok(())
+}
+
+fn mark(table: &dyn TableLike, lines: &Lines, keys: &mut Keys) {
     for (name, item) in table.iter() {
-        path.push(name.to_owned());
-        if let Some(span) = table.key(name).and_then(|key| key.span()) {
-            tree.mark(path, lines.at(span.start));
-        }
+        let Some(span) = table.key(name).and_then(|key| key.span()) else { continue };
+        let below = keys.mark(name, lines.at(span.start));
         if let Some(inner) = item.as_table_like() {
-            mark(inner, path, lines, tree);
+            mark(inner, lines, below);
         }
-        path.pop();
     }
 }
 

@@ -6,10 +6,9 @@ use serde_json::{Map, Value};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::Tree;
+use super::{Keys, Tree, check_depth};
 use crate::Result;
 
-const DEEPEST: usize = 64;
 /// Aliases of aliases grow without bound.
 const MOST_COPIED_BYTES: usize = 1 << 20;
 
@@ -17,20 +16,18 @@ struct Loader<'a> {
     parser: Parser<std::str::Chars<'a>>,
     anchors: HashMap<usize, Value>,
     copied: usize,
-    path: Vec<String>,
-    tree: Tree,
 }
 
 pub(super) fn parse(text: &str) -> Result<Tree> {
-    let parser = Parser::new_from_str(text);
-    let mut loader = Loader { parser, anchors: HashMap::new(), copied: 0, path: Vec::new(), tree: Tree::default() };
+    let mut loader = Loader { parser: Parser::new_from_str(text), anchors: HashMap::new(), copied: 0 };
+    let mut tree = Tree::default();
     loop {
         match loader.next()? {
-            (Event::StreamEnd, _) => return Ok(loader.tree),
+            (Event::StreamEnd, _) => return Ok(tree),
             (Event::StreamStart | Event::DocumentStart | Event::DocumentEnd | Event::Nothing, _) => {}
-            (event, line) => match loader.node(event, line)? {
+            (event, line) => match loader.node(event, line, 0, &mut tree.keys)? {
                 Value::Null => {}
-                value if loader.tree.value.is_null() => loader.tree.value = value,
+                value if tree.value.is_null() => tree.value = value,
                 _ => return Err(format!("on line {line}: a second document starts, and only one is read")),
             },
         }
@@ -43,45 +40,50 @@ impl Loader<'_> {
         next.map_err(|error| format!("on line {}: {}", error.marker().line(), error.info()))
     }
 
-    fn node(&mut self, event: Event, line: usize) -> Result<Value> {
-        if self.path.len() > DEEPEST {
-            return Err(format!("on line {line}: it is nested more than {DEEPEST} levels deep"));
-        }
+    fn node(&mut self, event: Event, line: usize, depth: usize, keys: &mut Keys) -> Result<Value> {
+        check_depth(depth, line)?;
         let (value, anchor) = match event {
             Event::Scalar(text, TScalarStyle::Plain, anchor, None) => (plain(text), anchor),
             Event::Scalar(text, _, anchor, _) => (Value::String(text), anchor),
-            Event::SequenceStart(anchor, _) => (self.sequence()?, anchor),
-            Event::MappingStart(anchor, _) => (self.mapping()?, anchor),
+            Event::SequenceStart(anchor, _) => (self.sequence(depth, keys)?, anchor),
+            Event::MappingStart(anchor, _) => (self.mapping(depth, keys)?, anchor),
             Event::Alias(anchor) => {
                 let value = self.anchors.get(&anchor).cloned().unwrap_or_default();
-                self.copied += value.to_string().len();
-                if self.copied > MOST_COPIED_BYTES {
-                    return Err(format!("on line {line}: its aliases repeat more than 1 MiB"));
-                }
+                check_depth(depth + levels(&value), line)?;
+                self.count_copy(&value, line)?;
                 (value, 0)
             }
             _ => return Err(format!("on line {line}: a value is missing")),
         };
         if anchor != 0 {
+            self.count_copy(&value, line)?;
             self.anchors.insert(anchor, value.clone());
         }
         Ok(value)
     }
 
-    fn sequence(&mut self) -> Result<Value> {
+    fn count_copy(&mut self, value: &Value, line: usize) -> Result<()> {
+        self.copied += value.to_string().len();
+        if self.copied > MOST_COPIED_BYTES {
+            return Err(format!("on line {line}: its anchors and aliases repeat more than 1 MiB"));
+        }
+        Ok(())
+    }
+
+    fn sequence(&mut self, depth: usize, keys: &mut Keys) -> Result<Value> {
         let mut items = Vec::new();
         loop {
             let (event, line) = self.next()?;
-            if event == Event::SequenceEnd {
-                return Ok(Value::Array(items));
-            }
-            self.path.push(items.len().to_string());
-            items.push(self.node(event, line)?);
-            self.path.pop();
+            let keys = match event {
+                Event::SequenceEnd => return Ok(Value::Array(items)),
+                Event::SequenceStart(..) | Event::MappingStart(..) => keys.mark(&items.len().to_string(), line),
+                _ => &mut *keys,
+            };
+            items.push(self.node(event, line, depth + 1, keys)?);
         }
     }
 
-    fn mapping(&mut self) -> Result<Value> {
+    fn mapping(&mut self, depth: usize, keys: &mut Keys) -> Result<Value> {
         let mut map = Map::new();
         loop {
             let (key, line) = match self.next()? {
@@ -89,11 +91,9 @@ impl Loader<'_> {
                 (Event::Scalar(key, ..), line) => (key, line),
                 (_, line) => return Err(format!("on line {line}: a key must be plain text")),
             };
-            self.path.push(key.clone());
-            self.tree.mark(&self.path, line);
+            let below = keys.mark(&key, line);
             let (event, line) = self.next()?;
-            let value = self.node(event, line)?;
-            self.path.pop();
+            let value = self.node(event, line, depth + 1, below)?;
             if key == "<<" {
                 merge(&mut map, value);
             } else {
@@ -101,6 +101,11 @@ impl Loader<'_> {
             }
         }
     }
+}
+
+fn levels(value: &Value) -> usize {
+    let members = value.as_object().into_iter().flat_map(Map::values);
+    value.as_array().into_iter().flatten().chain(members).map(|inner| 1 + levels(inner)).max().unwrap_or(0)
 }
 
 fn merge(map: &mut Map<String, Value>, shared: Value) {

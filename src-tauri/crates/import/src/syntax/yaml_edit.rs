@@ -8,7 +8,7 @@ use crate::{Entry, Result};
 pub(super) fn edit(text: &str, key: &str, before: &Entry, after: &Entry) -> Result<String> {
     let tree = yaml::parse(text)?;
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let header = match tree.line(&[key]) {
+    let header = match tree.keys.line(&[key]) {
         Some(line) => line - 1,
         None => {
             let end = lines.iter().position(|line| line.trim_end() == "...").unwrap_or(lines.len());
@@ -17,7 +17,7 @@ pub(super) fn edit(text: &str, key: &str, before: &Entry, after: &Entry) -> Resu
             end
         }
     };
-    let own_line = |name: &String| tree.line(&[key, name]).map(|line| line - 1).filter(|line| *line > header);
+    let own_line = |name: &String| tree.keys.line(&[key, name]).map(|line| line - 1).filter(|line| *line > header);
     let not_a_block = || format!("{key} is not written as an indented block");
     let (name, rest) = lines.get(header).and_then(|line| line.split_once(':')).ok_or_else(not_a_block)?;
     let comment = rest.find(" #").map_or("", |start| &rest[start..]);

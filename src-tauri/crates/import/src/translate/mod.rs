@@ -7,10 +7,10 @@ mod variables;
 
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::names::suggest_name;
-use crate::{App, Origin, Reading, Result, Server, Skipped, is_gateway};
+use crate::{App, Origin, Reading, Result, Server, Skipped, check_size, is_gateway};
 
 pub(crate) const ADDRESS_KEYS: [&str; 6] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri"];
 
@@ -57,14 +57,21 @@ impl<'a> Translation<'a> {
         if !self.source.is_object() {
             return Err(self.fault("The entry must be an object with a \"command\" or a \"url\""));
         }
+        self.check_size([self.source])?;
         self.address()?;
         if is_gateway(&Value::Object(self.server.entry.clone())) {
             return Err("This is Midcall's own gateway.".into());
         }
         self.options()?;
         self.variables()?;
+        let inputs = self.server.inputs.iter().map(|input| json!([input.title, input.options, input.default]));
+        self.check_size(self.server.entry.values().chain(&inputs.collect::<Vec<_>>()))?;
         self.keep_unknown_keys();
         self.check_address()
+    }
+
+    fn check_size<'v>(&self, parts: impl IntoIterator<Item = &'v Value>) -> Result<()> {
+        check_size(parts).map_err(|excess| self.fault(&format!("The entry has {excess}")))
     }
 
     /// The first of `keys` that has a value.

@@ -124,6 +124,10 @@ impl Translation<'_> {
 
     fn oauth(&mut self) -> Result<()> {
         let source = self.source;
+        if source["oauth"] == false {
+            self.set("oauth", false);
+            return Ok(());
+        }
         if source["oauth"]["enabled"] == false {
             return Ok(());
         }

@@ -106,15 +106,15 @@ impl Translation<'_> {
     fn shell_variable(&mut self, inside: &str, key: &str) -> Option<String> {
         let name = inside.split_once(":-").map_or(inside, |(name, _)| name);
         let source = self.source;
-        let own_value = scalar(&source["envs"][name]).or_else(|| scalar(&source["env"][name]));
+        let own_value = || scalar(&source["envs"][name]).or_else(|| scalar(&source["env"][name]));
         match self.context.app {
             _ if !is_variable_name(name) => None,
             Some(App::Goose) if names(&source["env_keys"]).any(|listed| listed == name) => {
                 Some(self.goose_secret(name))
             }
-            Some(App::Goose) if own_value.is_some() && matches!(key, "url" | "headers") => own_value,
+            Some(App::Goose) if matches!(key, "url" | "headers") && own_value().is_some() => own_value(),
             // Programs such as mcp-remote fill these in themselves, from the entry's `env`.
-            _ if own_value.is_some() && key == "args" => None,
+            _ if key == "args" && own_value().is_some() => None,
             None | Some(App::ClaudeCode | App::Gemini | App::Goose) => Some(format!("${{env:{inside}}}")),
             Some(_) => None,
         }

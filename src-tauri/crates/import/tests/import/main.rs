@@ -3,5 +3,6 @@
 
 mod apps;
 mod connect;
+mod limits;
 mod pasting;
 mod support;

@@ -179,3 +179,15 @@ fn an_entry_that_offers_itself_to_other_apps_says_so() {
     };
     assert!(notes(true)[0].contains("gateway") && notes(false).is_empty());
 }
+
+#[test]
+fn a_quoted_word_stays_as_it_is_though_another_holds_it_bare() {
+    let line = midcall_import::split_command("x 'a | ~ b' '|' '~' ~", Some("/home/ada".as_ref())).unwrap();
+    assert_eq!(line.args, ["a | ~ b", "|", "~", "/home/ada"]);
+}
+
+#[test]
+fn an_entry_that_turns_oauth_off_keeps_it_off() {
+    let entry = json!({ "url": "https://t.example", "oauth": false });
+    gives(&entry.to_string(), &json!({ "t": entry }));
+}
