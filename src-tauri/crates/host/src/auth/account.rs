@@ -43,7 +43,7 @@ impl Account {
         "The server publishes no way to sign in. If it needs credentials, check the entry's headers.";
 
     pub(super) const NOT_USED: &str =
-        "Only a server with a \"url\" and no Authorization header of its own can be signed in to.";
+        "Only a server with a \"url\", no Authorization header of its own and no \"oauth\": false can be signed in to.";
 
     /// For one request: one to get in, one for a further scope, and one to spare for a question that it only joined.
     pub(crate) const MOST_SIGN_INS: usize = 3;

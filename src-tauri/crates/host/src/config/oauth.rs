@@ -8,6 +8,8 @@ use super::entry::{present, text};
 /// The id and the secret still hold their `${…}` variables.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct OAuth {
+    /// `"oauth": false`: a 401 starts no sign-in.
+    pub(crate) is_off: bool,
     pub(crate) client_id: Option<String>,
     pub(crate) client_secret: Option<String>,
     pub(crate) client_metadata_url: Option<String>,
@@ -20,7 +22,8 @@ impl OAuth {
         let oauth = match present(entry, "oauth") {
             // Some hosts write `"oauth": true`.
             None | Some(Value::Bool(true)) => return Ok(Self::default()),
-            Some(oauth) => oauth.as_object().ok_or("\"oauth\" must be an object.")?,
+            Some(Value::Bool(false)) => return Ok(Self { is_off: true, ..Self::default() }),
+            Some(oauth) => oauth.as_object().ok_or("\"oauth\" must be an object, or false.")?,
         };
         let scopes = match present(oauth, "scopes") {
             None => Some(Vec::new()),
@@ -29,6 +32,7 @@ impl OAuth {
         };
         let port = present(oauth, "callbackPort").map(|port| serde_json::from_value::<u16>(port.clone())).transpose();
         let parsed = Self {
+            is_off: false,
             client_id: text(oauth, "clientId")?,
             client_secret: text(oauth, "clientSecret")?,
             client_metadata_url: text(oauth, "clientMetadataUrl")?,

@@ -140,7 +140,7 @@ impl Connector {
         kept: Option<Arc<Account>>,
     ) -> Option<Arc<Account>> {
         let Address::Remote(remote) = address else { return None };
-        if remote.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
+        if entry.oauth.is_off || remote.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
             return None;
         }
         // A user name in the URL is sent as an Authorization header too.

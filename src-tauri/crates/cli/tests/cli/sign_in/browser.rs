@@ -139,6 +139,15 @@ fn a_server_with_credentials_of_another_kind_gets_no_sign_in() {
 }
 
 #[test]
+fn an_entry_that_turns_oauth_off_sends_no_token_and_starts_no_sign_in() {
+    let lab = Lab::signed_in(json!({}));
+    lab.configure(json!({ "s": { "url": lab.server.url, "oauth": false } }));
+    lab.call("whoami").exits(1).says("401");
+    lab.home.run(&["login", "s"]).says("401");
+    assert_eq!(lab.home.opened().len(), 1);
+}
+
+#[test]
 fn a_server_on_this_computer_signs_in_past_the_proxy() {
     let lab = Lab::new();
     let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
