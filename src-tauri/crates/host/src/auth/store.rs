@@ -88,7 +88,7 @@ impl Store {
 
     /// A record that cannot be understood counts as none, and the next sign-in replaces it.
     pub(super) async fn read(&self) -> Result<Option<Record>, String> {
-        let text = self.secrets.get_fresh(&self.key).await.map_err(|error| error.to_string())?;
+        let text = self.secrets.get(&self.key).await.map_err(|error| error.to_string())?;
         Ok(text.and_then(|text| serde_json::from_str(text.expose_secret()).ok()))
     }
 

@@ -18,16 +18,19 @@ pub(super) enum Piece<'a> {
 /// Any other `${…}` is text, since it may be meant for a shell that the command starts.
 pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
-    let mut done = 0;
-    for (start, _) in text.match_indices("${") {
-        let Some((inside, _)) = text[start + 2..].split_once('}').filter(|_| start >= done) else { continue };
-        let variable = match inside.split_once(':') {
-            Some(("env", name)) => Piece::Env(name),
-            Some(("secret", name)) => Piece::Secret(name),
-            _ => continue,
+    let (mut done, mut searched) = (0, 0);
+    while let Some(start) = text[searched..].find("${").map(|at| searched + at) {
+        searched = start + "${".len();
+        let Some(kind) = ["env:", "secret:"].into_iter().find(|kind| text[searched..].starts_with(kind)) else {
+            continue;
         };
-        pieces.extend([Piece::Text(&text[done..start]), variable]);
-        done = start + "${}".len() + inside.len();
+        let Some((name, rest)) = text[searched + kind.len()..].split_once('}') else { break };
+        pieces.extend([
+            Piece::Text(&text[done..start]),
+            if kind == "env:" { Piece::Env(name) } else { Piece::Secret(name) },
+        ]);
+        done = text.len() - rest.len();
+        searched = done;
     }
     pieces.push(Piece::Text(&text[done..]));
     pieces.retain(|piece| *piece != Piece::Text(""));
@@ -75,8 +78,7 @@ async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
             Piece::Text(text) => filled += text,
             Piece::Env(variable) => filled += &from_environment(variable)?,
             Piece::Secret(name) => {
-                // Past the cache, so that restarting a server picks up what `midcall secret set` stored.
-                let value = secrets.get_fresh(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
+                let value = secrets.get(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
                 secrets.mask().add(value.expose_secret());
                 filled += value.expose_secret();
             }
@@ -115,5 +117,17 @@ pub(crate) fn expand_home(path: &str) -> String {
     match (path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')), etcetera::home_dir()) {
         (Some(rest), Ok(home)) => format!("{}{rest}", home.display()),
         _ => path.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variables_are_found_in_one_pass_among_openings_that_never_close() {
+        let (before, after) = ("${".repeat(200_000), "${env:".repeat(200_000));
+        let text = format!("{before}${{env:A}}${{secret:b}}{after}");
+        assert!(pieces(&text) == [Piece::Text(&before), Piece::Env("A"), Piece::Secret("b"), Piece::Text(&after)]);
     }
 }

@@ -153,7 +153,7 @@ impl Host {
     }
 
     pub(super) async fn check_keyring(&self) -> Result<()> {
-        let probe = self.secrets.get_fresh(&secret_key("midcall.probe")?).await;
+        let probe = self.secrets.get(&secret_key("midcall.probe")?).await;
         probe.map(drop).map_err(|error| no_keyring(&error.to_string()))
     }
 }

@@ -60,7 +60,7 @@ impl Secrets {
     }
 
     /// Is never cached, so it sees what another process wrote. Keys that start with `secret/` or `part/` are taken.
-    pub(crate) async fn get_fresh(&self, key: &str) -> Result<Option<SecretString>, KeyringError> {
+    pub(crate) async fn get(&self, key: &str) -> Result<Option<SecretString>, KeyringError> {
         let unsaved = self.0.state.lock().unsaved.get(key).cloned();
         match unsaved {
             Some(value) => Ok((*value).clone()),
