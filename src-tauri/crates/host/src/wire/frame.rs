@@ -21,7 +21,19 @@ struct Envelope {
     method: Option<String>,
     #[serde(default, deserialize_with = "is_present")]
     result: bool,
-    error: Option<Value>,
+    error: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Failure<E> {
+    error: E,
+}
+
+/// An error without its `data`.
+#[derive(Deserialize)]
+struct Headline {
+    code: Option<Value>,
+    message: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,9 +85,10 @@ fn seal_json(text: &str) -> Option<Value> {
         (Some("elicitation/create"), Some(id)) => {
             json!({ "jsonrpc": "2.0", "id": id, "method": SEAL, "params": { SEAL: text } })
         }
-        (Some(_), Some(_)) => serde_json::from_str(text).ok()?,
+        // Midcall reads the params of no other request, and rmcp would drop one whose params it cannot read.
+        (Some(method), Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": method }),
         (Some(_), None) => json!({ "jsonrpc": "2.0", "method": SEAL, "params": { SEAL: text } }),
-        (None, id) if envelope.error.is_some() => error_frame(id, &envelope.error?),
+        (None, id) if envelope.error.is_some() => error_frame(id, &error_in(text)),
         (None, Some(id)) if envelope.result => {
             let keys = serde_json::from_str::<Reply>(text).unwrap_or_default().result;
             if keys.content.is_none() && (keys.protocol_version.is_some() || keys.supported_versions.is_some()) {
@@ -90,6 +103,17 @@ fn seal_json(text: &str) -> Option<Value> {
         }
         (None, _) => return None,
     })
+}
+
+/// `data` that is too deep to read, or holds too large a number, must not cost the rest.
+fn error_in(text: &str) -> Value {
+    let text = without_lone_surrogates(text);
+    let whole = serde_json::from_str::<Failure<Value>>(&text).map(|frame| frame.error);
+    let headline = |_| {
+        let Failure { error: Headline { code, message } } = serde_json::from_str(&text)?;
+        serde_json::Result::Ok(json!({ "code": code, "message": message }))
+    };
+    whole.or_else(headline).unwrap_or_default()
 }
 
 /// rmcp drops an error that lacks a part, and its request would then wait until it timed out.
@@ -165,6 +189,45 @@ fn fill_in(object: &mut Map<String, Value>, blanks: &Value) {
             Value::Object(inner) => fill_in(inner, blank),
             missing @ Value::Null => *missing = blank.clone(),
             _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rmcp::model::{ServerJsonRpcMessage, ServerRequest};
+
+    use super::*;
+
+    fn received(members: &str) -> ServerJsonRpcMessage {
+        serde_json::from_value(seal(&format!(r#"{{"jsonrpc":"2.0","id":1,{members}}}"#)).unwrap()).unwrap()
+    }
+
+    fn unreadable_values() -> [String; 2] {
+        ["1e999".to_owned(), "[".repeat(200) + &"]".repeat(200)]
+    }
+
+    #[test]
+    fn a_request_reaches_rmcp_whatever_its_params() {
+        for meta in unreadable_values().into_iter().chain(["\"\"".to_owned()]) {
+            let message = received(&format!(r#""method":"ping","params":{{"_meta":{meta}}}"#));
+            assert!(matches!(message.into_request(), Some((ServerRequest::PingRequest(_), _))), "{meta}");
+        }
+    }
+
+    #[test]
+    fn a_server_cannot_seal_a_request_itself() {
+        let message = received(&format!(r#""method":"{SEAL}","params":{{"{SEAL}":"{{}}"}}"#));
+        let Some((ServerRequest::CustomRequest(request), _)) = message.into_request() else { panic!("no request") };
+        assert_eq!(request.params, None);
+    }
+
+    #[test]
+    fn an_error_keeps_its_code_and_message_when_its_data_cannot_be_read() {
+        for data in unreadable_values() {
+            let message = received(&format!(r#""error":{{"code":7,"message":"No \ud83d","data":{data}}}"#));
+            let ServerJsonRpcMessage::Error(failure) = message else { panic!("no error") };
+            assert_eq!((failure.error.code.0, &*failure.error.message), (7, "No \u{fffd}"));
         }
     }
 }
