@@ -14,6 +14,8 @@ mod ending;
 mod error;
 mod events;
 mod files;
+#[cfg(any(test, feature = "fuzzing"))]
+mod fuzz;
 mod host;
 mod import;
 mod install;

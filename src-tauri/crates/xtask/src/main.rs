@@ -3,6 +3,7 @@
 //! It uses the standard library alone, so that it builds in seconds. Each command has a file.
 
 mod conformance;
+mod fuzz;
 mod package;
 mod paths;
 mod process;
@@ -25,6 +26,8 @@ Usage: cargo xtask COMMAND
   run [--release]   Build the app and open its window
   test [STEP...]    Run every check, or some of: lint, rust, ui, window, conformance
   conformance       Run the official MCP conformance suite against the host
+  fuzz TARGET [FLAG...]
+                    Fuzz frames, forms, configs, edits, packs or installs; the flags are libFuzzer's
   package [KIND...] Build installers: deb, rpm, dmg, nsis, msi
   package --check [ROOT]
                     Use the installed .deb, or what `cargo install` put under ROOT
@@ -33,6 +36,9 @@ Usage: cargo xtask COMMAND
   screenshots       Renew the pictures in docs/images from the real window";
 
 fn main() -> ExitCode {
+    if let Some(status) = fuzz::as_rustc() {
+        return status;
+    }
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
@@ -40,6 +46,7 @@ fn main() -> ExitCode {
         ["run", "--release"] => run::run(run::Build::Release),
         ["test", steps @ ..] => test::run(steps),
         ["conformance"] => conformance::run(),
+        ["fuzz", target, flags @ ..] => fuzz::run(target, flags),
         ["package", "--check"] => package::check(None),
         ["package", "--check", root] => package::check(Some(root)),
         ["package", formats @ ..] => package::run(formats),

@@ -7,6 +7,8 @@ mod connect;
 mod duplicates;
 mod entry;
 mod found;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
 mod save;
 mod undo;
 

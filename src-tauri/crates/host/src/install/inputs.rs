@@ -1,6 +1,6 @@
 //! The values that a server asks for. One walk of its description both gathers the form and reads the answers.
 
-use midcall_form::{Form, looks_secret};
+use midcall_form::{Control, Form, looks_secret};
 use serde_json::{Map, Value, json};
 
 use super::json::scalar;
@@ -73,6 +73,15 @@ impl Wanted {
     }
 }
 
+/// The form also masks a field for its title. What was typed unseen must not be saved in plain text.
+fn is_masked(name: &str, schema: &Value) -> bool {
+    let form = Form::for_arguments(&json!({ "properties": { name: schema } }));
+    form.model().fields.iter().any(|field| match &field.control {
+        Control::List { item } => **item == Control::Secret,
+        control => *control == Control::Secret,
+    })
+}
+
 pub(super) struct Inputs<'a> {
     answers: &'a Map<String, Value>,
     properties: Map<String, Value>,
@@ -96,13 +105,15 @@ impl<'a> Inputs<'a> {
             self.required.push(key.clone());
         }
         let answer = self.answers.get(&key).unwrap_or(&Value::Null);
+        let is_secret = wanted.secret || !answer.is_null() && is_masked(&key, &schema);
         self.properties.insert(key, schema);
         let values = answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice).iter().filter_map(scalar);
-        let text = |value: String| match wanted.kind {
+        let text = |value: String| {
             // A default is the publisher's, and must not hide from the approval.
-            _ if wanted.secret && !wanted.defaults.contains(&value) => Text::secret(&wanted.name, value),
-            Kind::Path => Text::from(expand_home(&value)),
-            _ => Text::from(value),
+            let is_hidden = is_secret && !wanted.defaults.contains(&value);
+            let value =
+                if wanted.kind == Kind::Path && !(wanted.secret && is_hidden) { expand_home(&value) } else { value };
+            if is_hidden { Text::secret(&wanted.name, value) } else { Text::from(value) }
         };
         values.filter(|value| !value.is_empty()).map(text).collect()
     }

@@ -1,5 +1,6 @@
 //! A `server.json`: its packages and remote addresses. All of it is a stranger's text.
 
+use midcall_import::check_size;
 use serde_json::{Map, Value};
 use url::Url;
 
@@ -79,6 +80,8 @@ impl Way {
     }
 
     pub(super) fn launch(&self, inputs: &mut Inputs) -> Result<Launch> {
+        let (Self::Package(description) | Self::Remote(description)) = self;
+        check_size([description]).map_err(|excess| refusal(format!("Its description has {excess}.")))?;
         match self {
             Self::Package(package) => command(package, inputs),
             Self::Remote(remote) => {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
+use midcall_import::check_size;
 use midcall_packs::inner_path;
 use serde_json::{Value, json};
 
@@ -36,6 +37,8 @@ impl Manifest {
         if word(&manifest, "name").is_none() || !manifest["server"].is_object() {
             return Err(refusal("The bundle's manifest.json needs a \"name\" and a \"server\"."));
         }
+        check_size([&manifest["server"], &manifest["user_config"]])
+            .map_err(|excess| refusal(format!("The server and its settings in manifest.json have {excess}.")))?;
         Ok(Self(manifest))
     }
 

@@ -5,6 +5,8 @@
 
 mod archive;
 pub(crate) mod folders;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
 mod inputs;
 mod json;
 mod launch;
@@ -14,6 +16,8 @@ mod registry;
 mod runtime;
 mod save;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -6,6 +6,8 @@
 
 mod fault;
 mod frame;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
 mod http;
 mod listening;
 mod old_sse;

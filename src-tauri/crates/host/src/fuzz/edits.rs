@@ -1,0 +1,57 @@
+//! Changing the servers in `mcp.json` and in other apps' settings.
+
+use midcall_import::jsonc::Document;
+use midcall_import::{App, AppFile, CommandLine, Entry, is_gateway};
+use serde_json::{Value, json};
+
+use super::{Target, assert_sentence, texts};
+
+const KEY: &str = "mcpServers";
+
+pub(super) const TARGET: Target = Target {
+    name: "edits",
+    check,
+    seeds: || texts(&["src-tauri/crates/import/tests/fixtures"], "settings"),
+    sources: &["src-tauri/crates/import/src/connect.rs", "src-tauri/crates/import/src/syntax"],
+};
+
+fn check(input: &[u8]) -> bool {
+    let edited = [App::Cursor, App::Codex, App::Goose].map(|app| connect(app, input));
+    edit_own_file(input).is_some() || edited.contains(&true)
+}
+
+fn connect(app: App, input: &[u8]) -> bool {
+    let Ok(file) = AppFile::parse(app, input.to_vec()).inspect_err(|cause| assert_sentence(cause)) else {
+        return false;
+    };
+    let gateway = CommandLine { program: "/opt/midcall".into(), args: vec!["gateway".into()], env: Vec::new() };
+    let (name, entry) = file.gateway_entry(&gateway);
+    assert!(is_gateway(&entry), "{entry} starts no gateway");
+    let mut servers: Entry = file.servers().into_iter().skip(1).collect();
+    servers.insert(name, entry);
+    let Ok(connected) = file.with_servers(&servers).inspect_err(|cause| assert_sentence(cause)) else { return false };
+    assert_eq!(AppFile::parse(app, connected.bytes().to_vec()).map(|saved| saved.servers()), Ok(servers));
+    assert!(connected.servers() == file.servers() || !file.diff(&connected).is_empty(), "the change is not shown");
+    true
+}
+
+/// Unlike an edit of another app's file, this one is written without being read back.
+fn edit_own_file(input: &[u8]) -> Option<()> {
+    let document = Document::parse(&midcall_import::decode(input).ok()?).ok()?;
+    let mut root = document.value().filter(|root| root.is_object() && document.repeated_key(KEY).is_none())?;
+    let mut entries: Entry = root[KEY].as_object()?.clone().into_iter().skip(1).collect();
+    for entry in entries.values_mut().filter_map(Value::as_object_mut) {
+        let mut args = entry.get("args").and_then(Value::as_array).cloned().unwrap_or_default();
+        args.reverse();
+        args.push(json!("\"new\"\n"));
+        entry.insert("args".to_owned(), args.into());
+        entry.shift_remove("env");
+    }
+    entries.insert("new \\ \"server\"".to_owned(), root.clone());
+    document.set_object(KEY, &entries);
+    root[KEY] = entries.into();
+    let text = document.to_string();
+    let saved = Document::parse(&text).unwrap_or_else(|cause| panic!("the edit broke the file {cause}:\n{text}"));
+    assert_eq!(saved.value(), Some(root), "{text}");
+    Some(())
+}
