@@ -9,25 +9,17 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import axeCore from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { EXE, nodeServer, ROOT, scripted, startBridge } from "./bridge.mjs";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const DIST = process.env.MIDCALL_UI_DIST ?? join(ROOT, "ui/dist");
-const EXE = process.platform === "win32" ? ".exe" : "";
-const BRIDGE = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug", `midcall-bridge${EXE}`);
 const ORIGIN = "http://midcall.localhost";
 const PACK_ORIGIN = "http://midcall-pack.localhost";
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
-/** The `mcp.json` entry of a Node server in tests/servers. */
-export function nodeServer(file, ...flags) {
-  return { command: process.execPath, args: [join(ROOT, "tests/servers", file), ...flags] };
-}
-
-export const scripted = (...flags) => nodeServer("scripted.mjs", ...flags);
+export { nodeServer, scripted };
 
 /** Starts the scripted server on a loopback port until the test ends, and returns its URL. */
 export async function scriptedOverHttp(...flags) {
@@ -59,29 +51,6 @@ export function launchBrowser({ loopback = false } = {}) {
     `--host-resolver-rules=MAP * ~NOTFOUND${loopback ? ", EXCLUDE 127.0.0.1" : ""}`,
   ];
   return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--hide-scrollbars"] });
-}
-
-function startBridge(env) {
-  const child = spawn(BRIDGE, { env: { ...process.env, ...env }, stdio: ["pipe", "pipe", "inherit"] });
-  const exited = once(child, "exit");
-  const handlers = [];
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const message = JSON.parse(line);
-    handlers[message.id](message);
-  });
-  const send = (line, handler) => {
-    if (child.stdin.writable) child.stdin.write(`${JSON.stringify({ id: handlers.push(handler) - 1, ...line })}\n`);
-  };
-  return {
-    ask: (request) => new Promise((resolve) => send({ request }, resolve)),
-    panelPage: (page) => new Promise((resolve) => send({ page }, ({ reply }) => resolve(reply))),
-    subscribe: (onEvents) => send({}, ({ events }) => onEvents(events)),
-    async stop() {
-      child.stdin.end();
-      const [status] = await exited;
-      return status;
-    },
-  };
 }
 
 function appPolicy() {
@@ -152,20 +121,14 @@ export async function openApp({
   colorScheme = "light",
   viewport = { width: 1100, height: 720 },
 } = {}) {
-  for (const built of [BRIDGE, join(DIST, "index.html")]) {
-    if (!existsSync(built)) throw new Error(`${built} is missing. \`cargo xtask test\` builds it.`);
-  }
+  if (!existsSync(join(DIST, "index.html"))) throw new Error(`${DIST} is missing. \`cargo xtask test\` builds it.`);
   const home = mkdtempSync(join(tmpdir(), "midcall-ui-"));
   const [configPath, linksPath, BROWSER] = ["mcp.json", "links.txt", "browser.sh"].map((name) => join(home, name));
   if (config !== undefined) writeFileSync(configPath, config);
   writeFileSync(linksPath, "");
   writeFileSync(BROWSER, `#!/bin/sh\nprintf '%s\\n' "$1" >> '${linksPath}'\n`, { mode: 0o755 });
 
-  // A bus that does not exist keeps the host away from the person's own keyring.
-  const DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(home, "no-bus")}`;
-  // Nor does it see the settings of the person's other apps.
-  const folders = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: join(home, ".config"), APPDATA: home };
-  const bridge = startBridge({ ...folders, MIDCALL_HOME: home, BROWSER, DBUS_SESSION_BUS_ADDRESS, ...env });
+  const bridge = startBridge(home, { env: { BROWSER, ...env } });
   const problems = [];
   let context;
   onTestFinished(async () => {
@@ -193,35 +156,22 @@ export async function openApp({
     }
   });
 
-  /** Asks the host directly. Resolves to the reply's value, or rejects with the host's error. */
-  async function rpc(request) {
-    const { reply, error } = await bridge.ask(request);
-    if (error) throw Object.assign(new Error(error.message ?? error), { hostError: error });
-    return reply.value;
-  }
-
   return {
     page,
     home,
     configPath,
     /** What would fail the test at its end. A test that expects some takes them out. */
     problems,
-    rpc,
+    rpc: bridge.rpc,
     /** The host's whole state at this moment. */
-    snapshot: () => new Promise((resolve) => bridge.subscribe(([first]) => resolve(first))),
+    snapshot: bridge.snapshot,
     /** The URLs that the host has handed to the system browser. */
     openedLinks: () => readFileSync(linksPath, "utf8").split("\n").filter(Boolean),
 
     /** Starts a tool behind the UI's back, once its server has listed it, and returns the call's id. */
     async startTool(server, name, args = {}) {
       await expect.poll(() => listed.has(server), { message: `${server} lists its tools` }).toBe(true);
-      const target = { server, kind: "tool", name };
-      const { form } = await rpc({ type: "openArguments", target });
-      const draft = Object.entries(args).map(([key, value]) => [
-        form.fields.findIndex((field) => field.name === key),
-        asInput(value),
-      ]);
-      return rpc({ type: "startCall", target, draft });
+      return bridge.startTool(server, name, args);
     },
 
     /** What axe finds wrong with the page, a line for each element. */
@@ -231,10 +181,4 @@ export async function openApp({
       return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
     },
   };
-}
-
-function asInput(value) {
-  if (typeof value === "number") return { type: "number", text: String(value), decimal: "." };
-  if (typeof value === "boolean") return { type: "boolean", value };
-  return { type: "text", text: typeof value === "string" ? value : JSON.stringify(value) };
 }

@@ -1,8 +1,8 @@
 //! Stands in for the Tauri shell, so that the UI's tests can drive the real host from a browser without opening a port.
 //!
 //! Each line of stdin is `{"id", "request"}`, answered by `{"id", "reply"}` or `{"id", "error"}`, or else a bare `{"id"}`,
-//! which subscribes and is answered by many `{"id", "events"}`. `{"id", "page": URL}` gets a panel's page.
-//! The host stops when stdin closes.
+//! which subscribes and is answered by many `{"id", "events"}`. `{"id", "unsubscribe": true}` ends that
+//! subscription. `{"id", "page": URL}` gets a panel's page. The host stops when stdin closes.
 
 mod file_dialog;
 
@@ -17,12 +17,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio_util::task::AbortOnDropHandle;
 
 #[derive(Deserialize)]
 struct Line {
     id: u64,
     request: Option<Value>,
     page: Option<String>,
+    #[serde(default)]
+    unsubscribe: bool,
 }
 
 #[tokio::main]
@@ -43,13 +46,15 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
 async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
+    let mut subscriptions = BTreeMap::new();
     while let Some(line) = lines.next_line().await? {
-        let Line { id, request, page } = serde_json::from_str(&line)?;
+        let Line { id, request, page, unsubscribe } = serde_json::from_str(&line)?;
         match (request, page) {
-            (Some(request), _) => tokio::spawn(answer(host.clone(), id, request)),
-            (_, Some(url)) => tokio::spawn(serve_page(host.clone(), id, url)),
-            _ => tokio::spawn(forward(id, host.subscribe())),
-        };
+            (Some(request), _) => drop(tokio::spawn(answer(host.clone(), id, request))),
+            (_, Some(url)) => drop(tokio::spawn(serve_page(host.clone(), id, url))),
+            _ if unsubscribe => drop(subscriptions.remove(&id)),
+            _ => drop(subscriptions.insert(id, AbortOnDropHandle::new(tokio::spawn(forward(id, host.subscribe()))))),
+        }
     }
     Ok(())
 }

@@ -1,0 +1,99 @@
+// The real host on a scratch profile, driven over the pipes of `midcall-bridge`. It needs no browser and no test runner.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const EXE = process.platform === "win32" ? ".exe" : "";
+const BRIDGE = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug", `midcall-bridge${EXE}`);
+
+/** The `mcp.json` entry of a Node server in tests/servers. */
+export function nodeServer(file, ...flags) {
+  return { command: process.execPath, args: [join(ROOT, "tests/servers", file), ...flags] };
+}
+
+export const scripted = (...flags) => nodeServer("scripted.mjs", ...flags);
+
+/** `launcher` is a command line that runs the program after it, such as `prlimit`. */
+export function startBridge(home, { env = {}, launcher = [], program = BRIDGE } = {}) {
+  if (!existsSync(program)) throw new Error(`${program} is missing. \`cargo xtask test\` builds it.`);
+  // A bus that does not exist keeps the host away from the person's own keyring.
+  const DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(home, "no-bus")}`;
+  // Nor does it see the settings of the person's other apps.
+  const folders = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: join(home, ".config"), APPDATA: home };
+  const [command, ...args] = [...launcher, program];
+  const child = spawn(command, args, {
+    env: { ...process.env, ...folders, MIDCALL_HOME: home, DBUS_SESSION_BUS_ADDRESS, ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit").then(([status, signal]) => status ?? signal);
+  const handlers = [];
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const message = JSON.parse(line);
+    handlers[message.id](message);
+  });
+  const write = (line) => child.stdin.writable && child.stdin.write(`${JSON.stringify(line)}\n`);
+  const send = (line, handler) => {
+    const id = handlers.push(handler) - 1;
+    write({ id, ...line });
+    return id;
+  };
+
+  const bridge = {
+    pid: child.pid,
+    /** Resolves to the host's exit status, or the signal that ended it. */
+    exited,
+    ask: (request) => new Promise((resolve) => send({ request }, resolve)),
+    panelPage: (page) => new Promise((resolve) => send({ page }, ({ reply }) => resolve(reply))),
+
+    /** Resolves to the reply's value, or rejects with the host's error. */
+    async rpc(request) {
+      const { reply, error } = await bridge.ask(request);
+      if (error) throw Object.assign(new Error(error.message ?? error), { hostError: error });
+      return reply.value;
+    },
+
+    /** Returns the function that ends the subscription. */
+    subscribe(onEvents) {
+      const id = send({}, ({ events }) => onEvents(events));
+      return () => {
+        handlers[id] = () => {};
+        write({ id, unsubscribe: true });
+      };
+    },
+
+    snapshot: () =>
+      new Promise((resolve) => {
+        const unsubscribe = bridge.subscribe(([first]) => {
+          unsubscribe();
+          resolve(first);
+        });
+      }),
+
+    /** Starts a tool that its server has listed, and returns the call's id. */
+    async startTool(server, name, args = {}) {
+      const target = { server, kind: "tool", name };
+      const { form } = await bridge.rpc({ type: "openArguments", target });
+      const draft = Object.entries(args).map(([key, value]) => [
+        form.fields.findIndex((field) => field.name === key),
+        asInput(value),
+      ]);
+      return bridge.rpc({ type: "startCall", target, draft });
+    },
+
+    stop() {
+      child.stdin.end();
+      return exited;
+    },
+  };
+  return bridge;
+}
+
+export function asInput(value) {
+  if (typeof value === "number") return { type: "number", text: String(value), decimal: "." };
+  if (typeof value === "boolean") return { type: "boolean", value };
+  return { type: "text", text: typeof value === "string" ? value : JSON.stringify(value) };
+}
