@@ -5,11 +5,15 @@
 //        --log FILE (each frame received)   --page-size N    --extra-tools N   --start-delay MS
 //        --fail-answers N (HTTP 500 to the first N POSTs that carry an answer)
 //        --stubborn FILE (outlives stdin and SIGTERM, as does its child; both ids go to FILE)
+//        --json (with --http: replies are plain JSON)   --sse (with --http: the old HTTP+SSE transport)
+//        --tools FILE (a module whose `tools` are served as well)
 // The tools are listed in scripted/tools.mjs. `ask` takes a question's params as JSON text and returns the answer.
 import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { flags } from "./scripted/flags.mjs";
+import { tools } from "./scripted/tools.mjs";
 import { serveHttp, serveStdio } from "./scripted/transports.mjs";
 
 if (flags.stubborn) {
@@ -19,6 +23,7 @@ if (flags.stubborn) {
   setTimeout(() => process.exit(), 120_000);
   writeFileSync(flags.stubborn, JSON.stringify([process.pid, child.pid]));
 }
+if (flags.tools) Object.assign(tools, (await import(pathToFileURL(flags.tools))).tools);
 await sleep(Number(flags["start-delay"] ?? 0));
 if (flags.http) serveHttp();
 else serveStdio();

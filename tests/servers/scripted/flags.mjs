@@ -4,6 +4,9 @@ const text = { type: "string" };
 export const { values: flags } = parseArgs({
   options: {
     http: { type: "boolean" },
+    json: { type: "boolean" },
+    sse: { type: "boolean" },
+    tools: text,
     banner: { type: "boolean" },
     era: text,
     discover: text,

@@ -17,9 +17,10 @@ function page(key, items, cursor = "0") {
   return { [key]: items.slice(Number(cursor), end), nextCursor: end < items.length ? String(end) : undefined };
 }
 
-function context(params, channel) {
+function context(id, params, channel) {
   const notify = (method, body) => channel.write(notification(method, body));
   return {
+    id,
     params,
     channel,
     notify,
@@ -27,10 +28,17 @@ function context(params, channel) {
     toolsChanged() {
       for (const listener of listeners) listener.write(notification("notifications/tools/list_changed"));
     },
-    push(request) {
+    /** `heard` gets every reply to the question, and `answer` the first. */
+    push(request, heard) {
       const id = nextId++;
       channel.write(`{"jsonrpc":"2.0","id":${id},"method":"elicitation/create","params":${request}}`);
-      return { id, answer: new Promise((resolve) => answers.set(id, resolve)) };
+      const answer = new Promise((resolve) =>
+        answers.set(id, (reply) => {
+          heard?.(reply);
+          resolve(reply);
+        }),
+      );
+      return { id, answer };
     },
   };
 }
@@ -39,7 +47,7 @@ const methods = {
   ...taskMethods,
   initialize(_, { channel }) {
     if (flags.era === "2026") throw new RpcError(-32601, "This server speaks 2026-07-28 only");
-    if (!flags.http) listeners.add(channel);
+    if (!flags.http || flags.sse) listeners.add(channel);
     return { protocolVersion: "2025-11-25", capabilities, serverInfo };
   },
   "server/discover"() {
@@ -84,11 +92,11 @@ export async function receive({ id, method, params = {}, result, error }, channe
   if (id === undefined) return;
   try {
     if (!methods[method]) throw new RpcError(-32601, "Method not found");
-    const reply = await methods[method](params, context(params, channel), id);
-    channel.write(`{"jsonrpc":"2.0","id":${json(id)},"result":${typeof reply === "string" ? reply : json(reply)}}`);
+    const reply = await methods[method](params, context(id, params, channel), id);
+    channel.reply(`{"jsonrpc":"2.0","id":${json(id)},"result":${typeof reply === "string" ? reply : json(reply)}}`);
   } catch (failure) {
     if (!(failure instanceof RpcError)) throw failure;
-    channel.write(
+    channel.reply(
       json({ jsonrpc: "2.0", id, error: { code: failure.code, message: failure.message, data: failure.data } }),
     );
   }

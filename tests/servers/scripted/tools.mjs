@@ -9,23 +9,23 @@ export class RpcError extends Error {
 }
 
 export const never = () => new Promise(() => {});
-const text = (value) => ({
+export const text = (value) => ({
   content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }],
 });
 const STATE = "state \u00e9\n 1";
 
-function inputRequests(requests) {
+export function inputRequests(requests) {
   const entries = requests.map(
     (request, i) => `"q${requests.length - i}":{"method":"elicitation/create","params":${request}}`,
   );
   return `{${entries.join(",")}}`;
 }
 
-async function askAll(requests, { cancelAfterMs, exitAfterMs, hang, completes }, call, show) {
+export async function askAll(requests, { cancelAfterMs, exitAfterMs, hang, completes }, call, show) {
   if (exitAfterMs !== undefined) setTimeout(() => process.exit(9), exitAfterMs);
   let answers;
   if (!call.modern) {
-    const pushed = requests.map(call.push);
+    const pushed = requests.map((request) => call.push(request));
     if (cancelAfterMs !== undefined) {
       await sleep(cancelAfterMs);
       for (const { id } of pushed)

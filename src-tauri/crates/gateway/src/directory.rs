@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midcall_host::api::{Event, ItemKind, Target};
-use midcall_host::clients::sign_in_tool;
+use midcall_host::clients::{Offered, sign_in_tool};
 use midcall_host::{Host, Profile};
 use serde_json::Value;
 use tokio::sync::watch;
@@ -63,11 +63,7 @@ impl Directory {
     }
 
     fn add(&mut self, server: &str, kind: ItemKind, item: &Value) {
-        let key = match kind {
-            ItemKind::Tool | ItemKind::Prompt => "name",
-            ItemKind::Resource => "uri",
-            ItemKind::Template => "uriTemplate",
-        };
+        let key = kind.name_key();
         let Some(name) = item[key].as_str() else { return };
         let outside = match kind {
             ItemKind::Tool | ItemKind::Prompt => outside_name(server, name),
@@ -89,7 +85,6 @@ impl Directory {
 type KnownTools = BTreeMap<String, Vec<Value>>;
 
 struct Builder {
-    host: Host,
     cache_file: PathBuf,
     known: KnownTools,
     first_offered: HashMap<String, Instant>,
@@ -99,17 +94,18 @@ pub(crate) fn follow(host: &Host, profile: &Profile) -> Directories {
     let cache_file = profile.data_dir().join("cache").join("gateway-tools.json");
     let known =
         std::fs::read(&cache_file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-    let mut builder = Builder { host: host.clone(), cache_file, known, first_offered: HashMap::new() };
+    let mut builder = Builder { cache_file, known, first_offered: HashMap::new() };
     let mut events = host.subscribe();
-    let (current, directories) = watch::channel(builder.build());
+    let (host, mut offered) = (host.clone(), host.offered());
+    let (current, directories) = watch::channel(builder.build(&offered));
     tokio::spawn(async move {
         let mut batch = Vec::new();
         while events.recv_many(&mut batch, 1024).await > 0 {
-            if std::mem::take(&mut batch)
-                .iter()
-                .any(|event| matches!(event, Event::Servers { .. } | Event::Catalog { .. }))
-            {
-                current.send_replace(builder.build());
+            let may_differ =
+                batch.drain(..).any(|event| matches!(event, Event::Servers { .. } | Event::Catalog { .. }));
+            if let Some(changed) = may_differ.then(|| host.offered()).filter(|now| *now != offered) {
+                offered = changed;
+                current.send_replace(builder.build(&offered));
             }
         }
     });
@@ -117,15 +113,15 @@ pub(crate) fn follow(host: &Host, profile: &Profile) -> Directories {
 }
 
 impl Builder {
-    fn build(&mut self) -> Arc<Directory> {
+    fn build(&mut self, servers: &[Offered]) -> Arc<Directory> {
         let mut directory = Directory::default();
         let mut known = KnownTools::new();
-        for offered in self.host.offered() {
+        for offered in servers {
             let until =
                 *self.first_offered.entry(offered.identity.clone()).or_insert_with(Instant::now) + STARTING_GRACE;
             for kind in KINDS {
                 let remembered = self.known.get(&offered.identity).filter(|_| kind == ItemKind::Tool);
-                let Some(items) = offered.list(kind).or(remembered.map(Vec::as_slice)) else {
+                let Some(items) = offered.list(kind).or_else(|| remembered.cloned()) else {
                     directory.awaited.extend(offered.is_alive.then(|| Awaited {
                         server: offered.server.clone(),
                         kind,
@@ -135,14 +131,14 @@ impl Builder {
                 };
                 items.iter().for_each(|item| directory.add(&offered.server, kind, item));
                 if kind == ItemKind::Tool {
-                    known.insert(offered.identity.clone(), items.to_vec());
+                    known.insert(offered.identity.clone(), items);
                 }
             }
             if offered.needs_sign_in && known.get(&offered.identity).is_none_or(Vec::is_empty) {
                 directory.add(&offered.server, ItemKind::Tool, &sign_in_tool(&offered.server));
                 directory.signed_out.push(offered.server.clone());
             }
-            directory.servers.push(offered.server);
+            directory.servers.push(offered.server.clone());
         }
         if known != self.known {
             self.known = known;

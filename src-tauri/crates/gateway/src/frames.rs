@@ -2,8 +2,11 @@
 
 use std::io;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+
+use crate::outline::Outline;
 
 const FRAME_LIMIT: usize = 16 * 1024 * 1024;
 /// What the relay tells the app about its flags.
@@ -37,17 +40,36 @@ pub(crate) fn too_large() -> Value {
     error(INVALID_REQUEST, "The message is over Midcall's limit of 16 MiB.")
 }
 
+#[derive(Deserialize)]
+pub(crate) struct Envelope {
+    pub(crate) id: Option<Value>,
+    pub(crate) method: Option<String>,
+}
+
+impl Envelope {
+    pub(crate) fn of(line: &[u8]) -> Option<Self> {
+        line.trim_ascii_start().starts_with(b"{").then(|| serde_json::from_slice(line).ok())?
+    }
+}
+
+/// The id to refuse a frame under: null when it has none that can be read.
+pub(crate) fn id_of(line: &[u8]) -> Value {
+    Envelope::of(line).and_then(|envelope| envelope.id).unwrap_or_default()
+}
+
 pub(crate) enum Line {
     Whole(Vec<u8>),
     /// It was skipped.
-    TooLarge,
+    TooLarge {
+        id: Value,
+    },
 }
 
 pub(crate) struct Lines<R> {
     reader: BufReader<R>,
     limit: usize,
     line: Vec<u8>,
-    skipping: bool,
+    skipped: Option<Outline>,
 }
 
 impl<R: AsyncRead + Unpin> Lines<R> {
@@ -61,7 +83,7 @@ impl<R: AsyncRead + Unpin> Lines<R> {
             reader: BufReader::with_capacity(64 * 1024, reader),
             limit: usize::MAX - 2,
             line: Vec::new(),
-            skipping: false,
+            skipped: None,
         }
     }
 
@@ -72,11 +94,14 @@ impl<R: AsyncRead + Unpin> Lines<R> {
             (&mut self.reader).take(room).read_until(b'\n', &mut self.line).await.ok()?;
             let line = std::mem::take(&mut self.line);
             if !line.ends_with(b"\n") && line.len() > self.limit {
-                self.skipping = true;
+                self.skipped.get_or_insert_default().feed(&line);
             } else if line.is_empty() {
                 return None;
-            } else if std::mem::take(&mut self.skipping) {
-                return Some(Line::TooLarge);
+            } else if let Some(mut outline) = self.skipped.take() {
+                outline.feed(&line);
+                return Some(Line::TooLarge { id: id_of(outline.text()) });
+            } else if line.trim_ascii_end().len() > self.limit {
+                return Some(Line::TooLarge { id: id_of(&line) });
             } else if !line.trim_ascii().is_empty() {
                 return Some(Line::Whole(line));
             }

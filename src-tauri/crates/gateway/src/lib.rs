@@ -9,6 +9,7 @@ mod job;
 mod launch;
 mod lists;
 mod names;
+mod outline;
 mod parked;
 mod relay;
 mod resources;

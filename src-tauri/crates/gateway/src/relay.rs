@@ -7,11 +7,10 @@ use std::io;
 use std::time::Duration;
 
 use midcall_host::Profile;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 
-use crate::frames::{self, INTERNAL_ERROR, Line, Lines, PARSE_ERROR, error, response};
+use crate::frames::{self, Envelope, INTERNAL_ERROR, Line, Lines, PARSE_ERROR, error, response};
 use crate::{Options, launch, socket};
 
 const APP_LEFT: &str =
@@ -20,18 +19,6 @@ const APP_LEFT: &str =
 const OWN_ID: &str = "midcall/initialize";
 /// A script that pipes its requests in still wants the replies. The SDKs give a server 2 s to exit.
 const LAST_REPLIES: Duration = Duration::from_secs(1);
-
-#[derive(Deserialize)]
-pub(crate) struct Envelope {
-    pub(crate) id: Option<Value>,
-    method: Option<String>,
-}
-
-impl Envelope {
-    pub(crate) fn of(line: &[u8]) -> Option<Self> {
-        line.trim_ascii_start().starts_with(b"{").then(|| serde_json::from_slice(line).ok())?
-    }
-}
 
 struct App {
     lines: Lines<ReadHalf<socket::Stream>>,
@@ -75,7 +62,7 @@ pub async fn relay(
             },
             line = client.next() => match line {
                 Some(Line::Whole(line)) => relay.pass_to_app(line).await?,
-                Some(Line::TooLarge) => relay.reply(&Value::Null, Err(frames::too_large())).await?,
+                Some(Line::TooLarge { id }) => relay.reply(&id, Err(frames::too_large())).await?,
                 None => return tokio::time::timeout(LAST_REPLIES, relay.pass_last_replies()).await.unwrap_or(Ok(())),
             },
         }

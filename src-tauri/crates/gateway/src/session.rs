@@ -99,14 +99,17 @@ pub(crate) async fn run(host: Host, directories: Directories, stream: impl Async
 
 impl Reader {
     fn take(&mut self, line: Line) {
-        let Line::Whole(line) = line else { return self.session.reply(&Value::Null, Err(frames::too_large())) };
+        let line = match line {
+            Line::Whole(line) => line,
+            Line::TooLarge { id } => return self.session.reply(&id, Err(frames::too_large())),
+        };
         let mut frame: Value = match serde_json::from_slice(&line) {
             Ok(frame @ Value::Object(_)) => frame,
             Ok(_) => {
                 return self.session.reply(&Value::Null, Err(error(INVALID_REQUEST, "A message must be an object.")));
             }
             Err(cause) => {
-                let id = crate::relay::Envelope::of(&line).and_then(|envelope| envelope.id).unwrap_or_default();
+                let id = frames::id_of(&line);
                 return self
                     .session
                     .reply(&id, Err(error(PARSE_ERROR, format!("The message cannot be read: {cause}."))));

@@ -190,6 +190,33 @@ async fn bad_frames_get_errors_and_the_session_goes_on() {
 }
 
 #[tokio::test]
+async fn a_request_over_16_mib_is_refused_under_its_own_id() {
+    let app = app_with(ERAS[1], json!({}));
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    let params = format!(r#""params":{{"id":1,"text":"\"}}{}"}}"#, "x".repeat(16 << 20));
+    for (id, members) in [(71, format!(r#""id":71,{params}"#)), (72, format!(r#"{params},"id":72"#))] {
+        client.write(&format!(r#"{{"method":"tools/call",{members}}}"#)).await;
+        let refusal = client.next(|frame| frame["error"].is_object()).await;
+        assert_eq!(refusal["id"], id);
+        assert!(refusal["error"]["message"].as_str().unwrap().contains("16 MiB"));
+    }
+}
+
+/// The gateway builds its directory again only when this differs.
+#[tokio::test]
+async fn what_is_offered_changes_only_with_an_offered_server() {
+    let mut app = serving(App::with(json!({ "s": offered(scripted(ERAS[0], &[])), "other": scripted(ERAS[0], &[]) })));
+    let kinds = [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template];
+    eventually("every list is read", || kinds.iter().all(|kind| app.host.offered()[0].list(*kind).is_some())).await;
+    let before = app.host.offered();
+    app.send(Request::RestartServer { name: "other".into() }).await;
+    app.ended(app.call_on("other", "add_tool", json!({ "name": "fresh" }))).await;
+    assert!(app.host.offered() == before);
+    app.run("add_tool", json!({ "name": "fresh" })).await;
+    eventually("the new tool counts", || app.host.offered() != before).await;
+}
+
+#[tokio::test]
 async fn the_offer_to_switch_era_is_a_question() {
     let mut app = app_with("auto", json!({}));
     let mut client = Client::connect(&app, ERAS[1]).await;

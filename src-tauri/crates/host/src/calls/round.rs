@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use crate::connection::Inbox;
-use crate::questions::{Asker, Kind, Pending, Question, Response};
+use crate::questions::{Asker, Kind, Pending, Question, Response, WAITING_PER_SERVER};
 
 struct Asked {
     key: String,
@@ -45,6 +45,7 @@ impl Round {
     pub(super) fn begin(&mut self, result: &Value) -> Result<(), String> {
         self.delivered();
         self.state = result.get("requestState").filter(|state| !state.is_null()).cloned();
+        self.check_count(result["inputRequests"].as_object().map_or(0, Map::len))?;
         let requests = self.read_all(result["inputRequests"].as_object().into_iter().flatten())?;
         if requests.is_empty() && self.state.is_none() {
             return Err("The server said that it needs input, but sent neither a question nor a state.".into());
@@ -55,6 +56,7 @@ impl Round {
 
     /// Brings a task's open questions in line with `requests`, which the server repeats until they are answered.
     pub(super) fn keep_to(&mut self, requests: &Map<String, Value>) -> Result<(), String> {
+        self.check_count(requests.len())?;
         self.asked
             .retain(|asked| requests.contains_key(&asked.key) || matches!(asked.response, Some(Response::Opened)));
         let is_new = |key: &String| self.asked.iter().all(|asked| asked.key != *key);
@@ -105,6 +107,7 @@ impl Round {
 
     /// Error -32042: the call can be retried once the person is done on each of these pages.
     pub(super) async fn visit_links(&mut self, elicitations: &Value) -> Result<(), String> {
+        self.check_count(elicitations.as_array().map_or(0, Vec::len))?;
         let mut requests = Vec::new();
         for params in elicitations.as_array().into_iter().flatten() {
             let request = self.inbox.questions.read(&self.asker, params).map_err(refused)?;
@@ -137,6 +140,15 @@ impl Round {
             params["requestState"] = state.clone();
         }
         params
+    }
+
+    /// Comes before reading, which takes time and memory for each question.
+    fn check_count(&self, count: usize) -> Result<(), String> {
+        if count <= WAITING_PER_SERVER {
+            return Ok(());
+        }
+        let reason = format!("The server asked {count} questions at once. The limit is 1,000.");
+        Err(refused(self.inbox.questions.refuse(&self.asker, "", reason)))
     }
 
     /// All are read before any is asked, so that nobody fills in a round that cannot be sent.

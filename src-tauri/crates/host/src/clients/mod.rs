@@ -22,6 +22,7 @@ pub use self::sign_in::sign_in_tool;
 use crate::Host;
 use crate::api::{ClientView, Event, ItemKind, ServerState};
 use crate::events::{Events, now};
+use crate::servers::Items;
 use crate::text::{digest, shorten};
 
 const LONGEST_NAME: usize = 60;
@@ -69,7 +70,8 @@ impl Drop for Client {
     }
 }
 
-/// An enabled server whose entry has `"gateway": true`.
+/// An enabled server whose entry has `"gateway": true`. It is cheap to make and to compare.
+#[derive(PartialEq)]
 pub struct Offered {
     pub server: String,
     /// Changes when the entry is pointed at another command or URL.
@@ -77,13 +79,13 @@ pub struct Offered {
     /// It has not failed, so its missing lists are on their way.
     pub is_alive: bool,
     pub needs_sign_in: bool,
-    lists: [Option<Vec<Value>>; 4],
+    lists: [Option<Items>; 4],
 }
 
 impl Offered {
     /// The items as the server listed them, or `None` before it has.
-    pub fn list(&self, kind: ItemKind) -> Option<&[Value]> {
-        self.lists[kind as usize].as_deref()
+    pub fn list(&self, kind: ItemKind) -> Option<Vec<Value>> {
+        self.lists[kind as usize].as_ref().map(Items::raw)
     }
 }
 

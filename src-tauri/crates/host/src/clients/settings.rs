@@ -54,9 +54,9 @@ fn describe(server: &Server, name: String) -> OfferedServer {
     let entry = server.raw_entry();
     let (offered, reviews) = (is_offered(&entry), Reviews::of(&entry));
     let listed = server.listed(ItemKind::Tool).filter(|_| offered).unwrap_or_default();
-    let tools = listed.iter().filter_map(|raw| {
-        let (reviews, tool) = (reviews.as_ref().ok()?, server.item(ItemKind::Tool, raw["name"].as_str()?)?);
-        let destructive = raw["annotations"]["destructiveHint"] == true;
+    let tools = listed.iter().filter_map(|tool| {
+        let reviews = reviews.as_ref().ok()?;
+        let destructive = tool.raw["annotations"]["destructiveHint"] == true;
         Some(ToolReview {
             name: tool.view.name.clone(),
             title: tool.view.title.clone(),

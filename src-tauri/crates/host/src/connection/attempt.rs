@@ -151,7 +151,7 @@ impl Connector {
                 (opening.over(transport).await, None)
             }
             Address::Remote(remote) => {
-                let transport = http_transport(remote, account.cloned())
+                let transport = http_transport(remote, account.cloned(), inbox.clone())
                     .map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
                 (opening.over(transport).await, None)
             }

@@ -22,7 +22,7 @@ use crate::events::Events;
 use crate::panels::Library;
 use crate::{ErrorCode, HostError, Result};
 
-const WAITING_PER_SERVER: usize = 1000;
+pub(crate) const WAITING_PER_SERVER: usize = 1000;
 
 #[derive(Clone)]
 pub(crate) struct Questions {

@@ -14,14 +14,20 @@ pub(crate) struct Item {
     form: OnceLock<Form>,
 }
 
+impl ItemKind {
+    /// The key under which a server lists an item's [`CatalogItem::name`].
+    pub fn name_key(self) -> &'static str {
+        match self {
+            Self::Tool | Self::Prompt => "name",
+            Self::Resource => "uri",
+            Self::Template => "uriTemplate",
+        }
+    }
+}
+
 impl Item {
     fn new(kind: ItemKind, raw: Value) -> Option<Self> {
-        let key = match kind {
-            ItemKind::Tool | ItemKind::Prompt => "name",
-            ItemKind::Resource => "uri",
-            ItemKind::Template => "uriTemplate",
-        };
-        let name = raw[key].as_str()?.to_owned();
+        let name = raw[kind.name_key()].as_str()?.to_owned();
         let hints = &raw["annotations"];
         let titles = [&raw["title"], &hints["title"], &raw["name"]];
         let title = titles.into_iter().filter_map(Value::as_str).find(|title| !title.trim().is_empty());
@@ -42,9 +48,29 @@ impl Item {
     }
 }
 
+/// One reading of one list. It is cheap to clone, and equals only its clones.
+#[derive(Clone, Default)]
+pub(crate) struct Items(Arc<[Arc<Item>]>);
+
+impl Items {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Item>> {
+        self.0.iter()
+    }
+
+    pub(crate) fn raw(&self) -> Vec<Value> {
+        self.iter().map(|item| item.raw.clone()).collect()
+    }
+}
+
+impl PartialEq for Items {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 #[derive(Clone, Default)]
 struct List {
-    items: Vec<Arc<Item>>,
+    items: Items,
     problem: Option<String>,
     was_read: bool,
 }
@@ -62,7 +88,7 @@ impl Listing {
         if let Ok(items) = loaded {
             let mut names = std::collections::HashSet::new();
             let items = items.into_iter().filter_map(|raw| Item::new(kind, raw));
-            list.items = items.filter(|item| names.insert(item.view.name.clone())).map(Arc::new).collect();
+            list.items = Items(items.filter(|item| names.insert(item.view.name.clone())).map(Arc::new).collect());
         }
     }
 
@@ -72,18 +98,18 @@ impl Listing {
 
     pub(super) fn raw(&self, kind: ItemKind) -> Result<Vec<Value>, String> {
         let list = &self.0[kind as usize];
-        list.problem.clone().map_or_else(|| Ok(list.items.iter().map(|item| item.raw.clone()).collect()), Err)
+        list.problem.clone().map_or_else(|| Ok(list.items.raw()), Err)
     }
 
-    pub(super) fn listed(&self, kind: ItemKind) -> Option<Vec<Value>> {
+    pub(super) fn listed(&self, kind: ItemKind) -> Option<Items> {
         let list = &self.0[kind as usize];
-        list.was_read.then(|| list.items.iter().map(|item| item.raw.clone()).collect())
+        list.was_read.then(|| list.items.clone())
     }
 
     pub(super) fn catalog(&self, server: &str) -> Catalog {
         Catalog {
             server: server.to_owned(),
-            items: self.0.iter().flat_map(|list| &list.items).map(|item| item.view.clone()).collect(),
+            items: self.0.iter().flat_map(|list| list.items.iter()).map(|item| item.view.clone()).collect(),
             problems: self.0.iter().filter_map(|list| list.problem.clone()).collect(),
         }
     }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio_util::task::TaskTracker;
 
-pub(crate) use self::catalog::Item;
+pub(crate) use self::catalog::{Item, Items};
 pub(crate) use self::server::Server;
 use self::server::Status;
 use crate::Result;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::catalog::{Item, Listing};
+use super::catalog::{Item, Items, Listing};
 use crate::api::{Catalog, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
 use crate::calls::LiveCall;
@@ -172,7 +172,7 @@ impl Server {
     }
 
     /// `None` until that list has been read.
-    pub(crate) fn listed(&self, kind: ItemKind) -> Option<Vec<Value>> {
+    pub(crate) fn listed(&self, kind: ItemKind) -> Option<Items> {
         self.listing.lock().listed(kind)
     }
 

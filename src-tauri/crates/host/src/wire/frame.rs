@@ -126,6 +126,7 @@ pub(super) fn error_frame(id: Option<Value>, error: &Value) -> Value {
 /// The original frame inside a sealed message's params or result.
 pub(super) fn unseal(sealed: &Value) -> Result<Value, String> {
     let text = sealed[SEAL].as_str().or(sealed["_meta"][SEAL].as_str()).ok_or("it is empty")?;
+    super::shape::check_question_size(text)?;
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
         if error.to_string().starts_with("recursion limit") {
             "it is nested deeper than the limit of 64 levels".to_owned()

@@ -18,8 +18,8 @@ use serde_json::{Value, json};
 use url::{Host, Url};
 
 use super::listening::Listening;
-use super::sse::{Events, sealed_events};
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, frame};
+use super::sse::{Events, Owner, sealed_events};
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, Listener, batch};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
@@ -37,11 +37,13 @@ pub(crate) struct HttpClient {
     pub(super) client: reqwest::Client,
     account: Option<Arc<Account>>,
     listening: Listening,
+    listener: Arc<dyn Listener>,
 }
 
 pub(crate) fn http_transport(
     remote: &Remote,
     account: Option<Arc<Account>>,
+    listener: Arc<dyn Listener>,
 ) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
     let url = parse_url(&remote.url)?;
     let mut retry = ExponentialBackoff::default();
@@ -52,7 +54,7 @@ pub(crate) fn http_transport(
     config.max_concurrent_requests = 1024;
     config.control_request_timeout = Duration::from_secs(30);
     config.session_recovery_timeout = Duration::from_secs(15);
-    Ok(StreamableHttpClientTransport::with_client(HttpClient::new(&url, &remote.headers, account)?, config))
+    Ok(StreamableHttpClientTransport::with_client(HttpClient::new(&url, &remote.headers, account, listener)?, config))
 }
 
 fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, String> {
@@ -101,8 +103,18 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
 }
 
 impl HttpClient {
-    pub(super) fn new(url: &Url, headers: &[(String, String)], account: Option<Arc<Account>>) -> Result<Self, String> {
-        Ok(Self { client: client(url, headers)?, account, listening: Listening::default() })
+    pub(super) fn new(
+        url: &Url,
+        headers: &[(String, String)],
+        account: Option<Arc<Account>>,
+        listener: Arc<dyn Listener>,
+    ) -> Result<Self, String> {
+        Ok(Self { client: client(url, headers)?, account, listening: Listening::default(), listener })
+    }
+
+    /// The events of a GET stream, which belongs to no one request.
+    pub(super) fn common_events(&self, response: Response) -> Events {
+        sealed_events(response, Owner::Connection(self.listener.clone()))
     }
 
     fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
@@ -159,7 +171,7 @@ impl StreamableHttpClient for HttpClient {
         }
         let session = header(&response, SESSION_ID).map(str::to_owned);
         if status.is_success() && is_event_stream(&response) {
-            return Ok(StreamableHttpPostResponse::Sse(sealed_events(response, Some(request_id)), session));
+            return Ok(StreamableHttpPostResponse::Sse(sealed_events(response, Owner::Request(request_id)), session));
         }
         if status.is_redirection() {
             return Err(status_error(response).await);
@@ -195,7 +207,7 @@ impl StreamableHttpClient for HttpClient {
             error => error,
         })?;
         if response.status().is_success() && is_event_stream(&response) {
-            Ok(sealed_events(response, None))
+            Ok(self.common_events(response))
         } else if response.status().is_server_error() {
             Err(status_error(response).await)
         } else {
@@ -216,7 +228,7 @@ impl StreamableHttpClient for HttpClient {
 
 /// An error in the body answers this POST whatever id it has. Statuses about access, load or an outage stay statuses.
 fn reply_in(body: &str, status: StatusCode, request_id: Value) -> Option<Value> {
-    let mut reply = frame::seal(body)?;
+    let mut reply = batch::seal_all(body).into_iter().find(|sealed| sealed.get("method").is_none())?;
     if reply.get("error").is_none() {
         return status.is_success().then_some(reply);
     }

@@ -4,14 +4,19 @@
 //! message that rmcp passes through unread, and [`Tap`] and [`unseal_result`] open it again. rmcp keeps the handshake,
 //! request ids, and HTTP sessions and headers.
 
+mod arrivals;
+mod batch;
 mod fault;
 mod frame;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
 mod http;
+mod lines;
 mod listening;
 mod old_sse;
+mod shape;
 mod sse;
+mod sse_decoder;
 mod stdio;
 mod tap;
 

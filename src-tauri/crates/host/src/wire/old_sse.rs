@@ -10,12 +10,12 @@ use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
-use serde_json::json;
 use url::Url;
 
+use super::arrivals::Arrivals;
 use super::http::{EVENT_STREAM, HttpClient, is_event_stream, status_error};
-use super::sse::{ENDPOINT_EVENT, Events, sealed_events};
-use super::{FRAME_TOO_LARGE, Fault, Listener, frame};
+use super::sse::{ENDPOINT_EVENT, Events};
+use super::{Fault, Listener};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
@@ -34,7 +34,7 @@ pub(crate) struct OldSseTransport {
     client: HttpClient,
     endpoint: Url,
     events: Events,
-    listener: Arc<dyn Listener>,
+    arrivals: Arrivals,
 }
 
 impl OldSseTransport {
@@ -44,7 +44,7 @@ impl OldSseTransport {
         listener: Arc<dyn Listener>,
     ) -> Result<Self, OpenError> {
         let url = parse_url(&remote.url).map_err(OpenError::Unfit)?;
-        let client = HttpClient::new(&url, &remote.headers, account).map_err(OpenError::Unfit)?;
+        let client = HttpClient::new(&url, &remote.headers, account, listener).map_err(OpenError::Unfit)?;
         let silent = |_| Err(Fault::Other(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}.")));
         let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&client, &url)).await.unwrap_or_else(silent);
         let (named, events) = opened.map_err(OpenError::Fault)?;
@@ -55,7 +55,7 @@ impl OldSseTransport {
                 "The server wants its messages sent outside {origin}, so none were."
             )));
         };
-        Ok(Self { client, endpoint, events, listener })
+        Ok(Self { client, endpoint, events, arrivals: Arrivals::default() })
     }
 }
 
@@ -66,7 +66,7 @@ async fn listen(client: &HttpClient, url: &Url) -> Result<(String, Events), Faul
         return Err(Fault::of_transport(&status_error(response).await));
     }
     if is_event_stream(&response) {
-        let mut events = sealed_events(response, None);
+        let mut events = client.common_events(response);
         while let Some(Ok(event)) = events.next().await {
             if let (Some(ENDPOINT_EVENT), Some(endpoint)) = (event.event.as_deref(), event.data) {
                 return Ok((endpoint, events));
@@ -83,6 +83,7 @@ impl Transport<RoleClient> for OldSseTransport {
         &mut self,
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
+        self.arrivals.sending(&message);
         let client = self.client.clone();
         let request = client.client.post(self.endpoint.clone()).json(&message);
         async move {
@@ -94,18 +95,14 @@ impl Transport<RoleClient> for OldSseTransport {
     /// The session ends with its stream, which cannot be resumed.
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         loop {
+            if let Some(message) = self.arrivals.pop() {
+                return Some(message);
+            }
             let event = self.events.next().await?.ok()?;
             let is_message = matches!(event.event.as_deref(), None | Some("" | "message"));
             let Some(data) = event.data.filter(|_| is_message) else { continue };
-            // Nothing tells which request the lost message answered.
-            if data.contains(FRAME_TOO_LARGE)
-                && serde_json::from_str(&data).ok() == Some(frame::error_frame(None, &json!(FRAME_TOO_LARGE)))
-            {
-                self.listener.broke(FRAME_TOO_LARGE);
-                return None;
-            }
             if let Ok(message) = serde_json::from_str(&data) {
-                return Some(message);
+                self.arrivals.push(message);
             }
         }
     }

@@ -1,48 +1,79 @@
 //! An event stream with its frames sealed and its events capped in size.
 
-use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures::StreamExt;
-use futures::stream::BoxStream;
+use futures::stream::{self, BoxStream};
 use serde_json::{Value, json};
-use sse_stream::{Sse, SseStream};
+use sse_stream::Sse;
 
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, frame};
+use super::sse_decoder::Decoder;
+use super::{FRAME_TOO_LARGE, Listener, batch, frame};
 
 /// In the old HTTP+SSE transport it holds a URL, and no frame.
 pub(super) const ENDPOINT_EVENT: &str = "endpoint";
 
 pub(super) type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
 
-/// `request` is the id whose reply this stream carries, if it is known.
-pub(super) fn sealed_events(response: reqwest::Response, request: Option<Value>) -> Events {
-    let since_event = Arc::new(AtomicUsize::new(0));
-    let counted = since_event.clone();
-    let bytes = response.bytes_stream().map(move |chunk| {
-        let chunk = chunk.map_err(io::Error::other)?;
-        let too_large = counted.fetch_add(chunk.len(), Ordering::Relaxed) > FRAME_LIMIT;
-        if too_large { Err(io::Error::other(FRAME_TOO_LARGE)) } else { Ok(chunk) }
+/// Who is failed by an event that is too large.
+#[derive(Clone)]
+pub(super) enum Owner {
+    /// The id whose reply this stream carries.
+    Request(Value),
+    /// Nothing tells which call the lost message was for.
+    Connection(Arc<dyn Listener>),
+}
+
+pub(super) fn sealed_events(response: reqwest::Response, owner: Owner) -> Events {
+    let chunks = stream::unfold(Some((response, Decoder::default(), owner)), |reading| async {
+        let (mut response, mut decoder, owner) = reading?;
+        let chunk = match response.chunk().await {
+            Ok(chunk) => chunk?,
+            Err(error) => return Some((vec![Err(sse_stream::Error::Body(error.into()))], None)),
+        };
+        let mut decoded = Vec::new();
+        let fits = decoder.feed(&chunk, &mut decoded).is_ok();
+        let mut events: Vec<_> = decoded.into_iter().flat_map(|event| seal(event, &owner)).map(Ok).collect();
+        if !fits {
+            events.extend(owner.refuse().map(Ok));
+        }
+        Some((events, fits.then_some((response, decoder, owner))))
     });
-    let events = SseStream::from_bytes_stream(bytes).map(move |event| {
-        let read = since_event.swap(0, Ordering::Relaxed);
-        let size = event.as_ref().map_or(read, |event| event.data.as_ref().map_or(0, String::len));
-        if size > FRAME_LIMIT {
-            return Ok(Sse::default().data(frame::error_frame(request.clone(), &json!(FRAME_TOO_LARGE)).to_string()));
-        }
-        let mut event = event?;
-        if event.event.as_deref() == Some(ENDPOINT_EVENT) && event.data.as_deref().and_then(frame::seal).is_none() {
-            return Ok(event);
-        }
-        event.data = event.data.as_deref().and_then(frame::seal).map(|mut sealed| {
-            // An error with no id can only be about the request that this stream answers.
-            if sealed.get("error").is_some() && sealed["id"].is_null() {
-                sealed["id"] = json!(request);
+    chunks.flat_map(stream::iter).boxed()
+}
+
+impl Owner {
+    fn refuse(&self) -> Option<Sse> {
+        match self {
+            Self::Request(id) => {
+                Some(Sse::default().data(frame::error_frame(Some(id.clone()), &json!(FRAME_TOO_LARGE)).to_string()))
             }
-            sealed.to_string()
-        });
-        Ok(event)
-    });
-    events.boxed()
+            Self::Connection(listener) => {
+                listener.broke(FRAME_TOO_LARGE);
+                None
+            }
+        }
+    }
+}
+
+/// An event for each frame. One without a frame stays, since its id and its retry time still count.
+fn seal(mut event: Sse, owner: &Owner) -> Vec<Sse> {
+    let frames = event.data.as_deref().map(batch::seal_all).unwrap_or_default();
+    if !frames.is_empty() || event.event.as_deref() != Some(ENDPOINT_EVENT) {
+        event.data = None;
+    }
+    if frames.is_empty() {
+        return vec![event];
+    }
+    let with_frame = |mut sealed: Value| {
+        // An error with no id can only be about the request that this stream answers.
+        if let Owner::Request(id) = owner
+            && sealed.get("error").is_some()
+            && sealed["id"].is_null()
+        {
+            sealed["id"] = id.clone();
+        }
+        event.clone().data(sealed.to_string())
+    };
+    frames.into_iter().map(with_frame).collect()
 }

@@ -11,7 +11,9 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, frame};
+use super::arrivals::Arrivals;
+use super::lines::Lines;
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener};
 use crate::process::OutputTail;
 
 type Write = (Vec<u8>, oneshot::Sender<io::Result<()>>);
@@ -21,9 +23,8 @@ pub(crate) struct StdioTransport {
     stdout: BufReader<ChildStdout>,
     /// Lives here because `receive` is cancelled in mid-line whenever rmcp has something else to do.
     line: Vec<u8>,
-    /// Whether a frame has arrived yet.
-    has_spoken: bool,
-    noise: OutputTail,
+    lines: Lines,
+    arrivals: Arrivals,
     listener: Arc<dyn Listener>,
     /// Cancelled when the server stops reading.
     ended: CancellationToken,
@@ -43,8 +44,8 @@ impl StdioTransport {
             writes: Some(writes),
             stdout: BufReader::with_capacity(64 * 1024, stdout),
             line: Vec::new(),
-            has_spoken: false,
-            noise,
+            lines: Lines::new(noise),
+            arrivals: Arrivals::default(),
             listener,
             ended,
         }
@@ -61,6 +62,7 @@ impl Transport<RoleClient> for StdioTransport {
     type Error = io::Error;
 
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        self.arrivals.sending(&message);
         let (written, outcome) = oneshot::channel();
         if let (Some(writes), Ok(mut bytes)) = (&self.writes, serde_json::to_vec(&message)) {
             bytes.push(b'\n');
@@ -72,24 +74,24 @@ impl Transport<RoleClient> for StdioTransport {
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         loop {
+            if let Some(message) = self.arrivals.pop() {
+                return Some(message);
+            }
             let room = (FRAME_LIMIT + 2).saturating_sub(self.line.len()) as u64;
             (&mut self.stdout).take(room).read_until(b'\n', &mut self.line).await.ok()?;
             let line = std::mem::take(&mut self.line);
             if line.is_empty() {
+                self.lines.give_up();
                 return None;
             }
-            if line.trim_ascii_end().len() > FRAME_LIMIT {
+            let fits = line.strip_suffix(b"\n").map_or(&line[..], <[u8]>::trim_ascii_end).len() <= FRAME_LIMIT;
+            let frames = if fits { self.lines.take(&String::from_utf8_lossy(&line)) } else { Vec::new() };
+            if !fits || self.lines.is_over_limit() {
                 self.listener.broke(FRAME_TOO_LARGE);
                 return None;
             }
-            let text = String::from_utf8_lossy(&line);
-            let sealed = frame::seal(&text).or_else(|| frame::seal_after_noise(&text, !self.has_spoken));
-            match sealed.and_then(|sealed| serde_json::from_value(sealed).ok()) {
-                Some(message) => {
-                    self.has_spoken = true;
-                    return Some(message);
-                }
-                None => self.noise.push(&text),
+            for message in frames.into_iter().filter_map(|sealed| serde_json::from_value(sealed).ok()) {
+                self.arrivals.push(message);
             }
         }
     }

@@ -5,6 +5,7 @@ mod answers;
 mod calls;
 mod config;
 mod connecting;
+mod framing;
 mod import;
 mod links;
 mod panels;

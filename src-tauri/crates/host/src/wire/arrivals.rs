@@ -1,0 +1,89 @@
+//! Queues the frames of a transport that has one stream for everything, and finds the request behind an error that
+//! has no id. rmcp would drop that error, and the request would wait until it timed out.
+
+use std::collections::VecDeque;
+
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ErrorData, RequestId, ServerJsonRpcMessage};
+
+struct Open {
+    id: RequestId,
+    notifications_before: usize,
+    /// It was open when an error without an id came.
+    is_suspect: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Arrivals {
+    ready: VecDeque<ServerJsonRpcMessage>,
+    open: Vec<Open>,
+    unclaimed: Vec<ErrorData>,
+    notifications_sent: usize,
+    /// Careless servers answer a notification with such an error. This many are known to be done with.
+    notifications_settled: usize,
+}
+
+impl Arrivals {
+    pub(super) fn sending(&mut self, message: &ClientJsonRpcMessage) {
+        match message {
+            // A subscription stays open for good, so it could never be ruled out.
+            ClientJsonRpcMessage::Request(sent) if sent.request.method() != "subscriptions/listen" => {
+                let notifications_before = self.notifications_sent;
+                self.open.push(Open { id: sent.id.clone(), notifications_before, is_suspect: false });
+            }
+            ClientJsonRpcMessage::Notification(sent) => {
+                self.notifications_sent += 1;
+                if let ClientNotification::CancelledNotification(cancelled) = &sent.notification
+                    && self.close(cancelled.params.request_id.as_ref()).is_some_and(|open| open.is_suspect)
+                {
+                    self.unclaimed.pop();
+                    self.settle();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn push(&mut self, message: ServerJsonRpcMessage) {
+        let replied = match &message {
+            ServerJsonRpcMessage::Response(response) => self.close(Some(&response.id)),
+            ServerJsonRpcMessage::Error(failure) if failure.id.is_none() => return self.suspect(&failure.error),
+            ServerJsonRpcMessage::Error(failure) => self.close(failure.id.as_ref()),
+            _ => None,
+        };
+        self.ready.push_back(message);
+        if let Some(replied) = replied {
+            self.notifications_settled = self.notifications_settled.max(replied.notifications_before);
+            self.settle();
+        }
+    }
+
+    pub(super) fn pop(&mut self) -> Option<ServerJsonRpcMessage> {
+        self.ready.pop_front()
+    }
+
+    /// Servers send ids back as strings as well as numbers.
+    fn close(&mut self, id: Option<&RequestId>) -> Option<Open> {
+        let id = id?.to_string();
+        Some(self.open.remove(self.open.iter().position(|open| open.id.to_string() == id)?))
+    }
+
+    fn suspect(&mut self, error: &ErrorData) {
+        if self.notifications_settled < self.notifications_sent {
+            self.notifications_settled += 1;
+            return;
+        }
+        self.open.iter_mut().for_each(|open| open.is_suspect = true);
+        self.unclaimed.push(error.clone());
+        self.settle();
+    }
+
+    /// A suspect is cleared by its own reply. Once there is an error for each that is left, they fail.
+    fn settle(&mut self) {
+        if self.unclaimed.is_empty() {
+            self.open.iter_mut().for_each(|open| open.is_suspect = false);
+        } else if self.open.iter().filter(|open| open.is_suspect).count() <= self.unclaimed.len() {
+            let failed = self.open.extract_if(.., |open| open.is_suspect).zip(self.unclaimed.drain(..));
+            self.ready.extend(failed.map(|(open, error)| ServerJsonRpcMessage::error(error, Some(open.id))));
+        }
+    }
+}
