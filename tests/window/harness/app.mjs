@@ -13,6 +13,7 @@ const SCREENSHOTS = join(ROOT, "target/screenshots");
 export class App {
   /** @type {Page} */
   page;
+  file = PROGRAM;
   #seen = [];
 
   constructor(desktop) {
@@ -31,7 +32,7 @@ export class App {
   }
 
   async open(env) {
-    this.program = this.desktop.spawn(PROGRAM, [], env);
+    this.program = this.desktop.spawn(this.file, [], env);
     const search = ["search", "--onlyvisible", "--pid", String(this.program.child.pid)];
     this.window = await this.program.until("the window", () => this.xdotool(...search));
   }

@@ -18,7 +18,7 @@ import { onTestFinished } from "vitest";
 import { App } from "./app.mjs";
 import { Program } from "./processes.mjs";
 
-const [WIDTH, HEIGHT] = [1400, 900];
+export const [WIDTH, HEIGHT] = [1400, 900];
 
 // With no service folders, the bus cannot start a keyring or a portal behind the test's back.
 const busConfig = (socket) => `<busconfig>
@@ -56,7 +56,7 @@ export async function startApp({ theme, keyring, ...options } = {}) {
   return (await startDesktop({ theme, keyring })).launch(options);
 }
 
-class Desktop {
+export class Desktop {
   folder = mkdtempSync(join(tmpdir(), "midcall-window-"));
   home = join(this.folder, "home");
   /** Built from nothing, so that the user's own display, bus and folders are out of reach. */
@@ -127,12 +127,17 @@ class Desktop {
 
   /** How green one pixel of the screen is, from 0 to 255. Quick enough to see single frames. */
   brightnessAt(x, y) {
-    // The file ends with the pixels, four bytes each.
+    return this.pixels(x, y, 1)[1];
+  }
+
+  /** A run of the screen's pixels, to the right and then down. Each is four bytes: blue, green, red and a spare. */
+  pixels(x, y, count) {
+    // The file ends with the pixels.
     const file = openSync(join(this.folder, "Xvfb_screen0"));
-    const pixel = Buffer.alloc(4);
-    readSync(file, pixel, 0, 4, fstatSync(file).size - 4 * (WIDTH * (HEIGHT - y) - x));
+    const run = Buffer.alloc(4 * count);
+    readSync(file, run, 0, run.length, fstatSync(file).size - 4 * (WIDTH * (HEIGHT - y) - x));
     closeSync(file);
-    return pixel[1];
+    return run;
   }
 
   /** Writes a file under the scratch folder, and returns its path. */

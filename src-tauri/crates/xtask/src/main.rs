@@ -2,6 +2,7 @@
 //!
 //! It uses the standard library alone, so that it builds in seconds. Each command has a file.
 
+mod bench;
 mod conformance;
 mod fuzz;
 mod package;
@@ -28,6 +29,8 @@ Usage: cargo xtask COMMAND
   conformance       Run the official MCP conformance suite against the host
   fuzz TARGET [FLAG...]
                     Fuzz frames, forms, configs, edits, packs or installs; the flags are libFuzzer's
+  bench [MEASURE...] [--rounds N] [--alone]
+                    Measure the release app beside MCP Inspector, or --alone without it
   package [KIND...] Build installers: deb, rpm, dmg, nsis, msi
   package --check [ROOT]
                     Use the installed .deb, or what `cargo install` put under ROOT
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         ["test", steps @ ..] => test::run(steps),
         ["conformance"] => conformance::run(),
         ["fuzz", target, flags @ ..] => fuzz::run(target, flags),
+        ["bench", options @ ..] => bench::run(options),
         ["package", "--check"] => package::check(None),
         ["package", "--check", root] => package::check(Some(root)),
         ["package", formats @ ..] => package::run(formats),

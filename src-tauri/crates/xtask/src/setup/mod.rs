@@ -29,6 +29,12 @@ pub(crate) fn for_conformance() -> Result {
     node::install("tests/conformance")
 }
 
+pub(crate) fn for_bench() -> Result {
+    node::check_version()?;
+    system::install(&[system::TO_BUILD, system::TO_TEST])?;
+    ["ui", "tests", "tests/bench"].into_iter().try_for_each(node::install)
+}
+
 fn install_component(component: &str, subcommand: &str) -> Result {
     if cargo(&[subcommand, "--version"]).read().is_some() {
         return Ok(());

@@ -1,0 +1,16 @@
+//! `cargo xtask bench`: builds the release programs and hands over to `tests/bench`, which reads the arguments.
+
+use crate::process::{Run, announce, cargo, command};
+use crate::{Result, paths, setup, ui};
+
+pub(crate) fn run(arguments: &[&str]) -> Result {
+    if !cfg!(target_os = "linux") {
+        return Err("The benchmark runs on Linux only, as it drives the window on an X server of its own.".into());
+    }
+    setup::for_bench()?;
+    ui::build()?;
+    announce("Building Midcall for release");
+    cargo(&["build", "--workspace", "--bin", "midcall-desktop", "--bin", "midcall", "--release"]).run()?;
+    let folder = paths::tests().join("bench");
+    command(folder.join("node_modules/.bin/node")).arg(folder.join("run.mjs")).args(arguments).run()
+}

@@ -1,0 +1,39 @@
+// The figures beside their targets.
+
+/** `ratio` is the most that Midcall may take of what it is compared with, and `limit` the most in the unit itself. */
+const TARGETS = [
+  [/^form10$/, { unit: "ms", ratio: 0.4 }],
+  [/^(form500|enum10k)$/, { unit: "ms", ratio: 0.1 }],
+  [/^launch$/, { unit: "ms", ratio: 0.33 }],
+  [/^idlePss$/, { unit: "MiB", ratio: 0.65 }],
+  [/^key/, { unit: "ms", limit: 33 }],
+  [/^burst200$/, { unit: "ms", limit: 200 }],
+  [/^gateway$/, { unit: "ms", limit: 1 }],
+  // The servers take this long to answer.
+  [/^launch20$/, { unit: "ms", limit: 5000 }],
+  [/^idleCpu20$/, { unit: "%", limit: 1 }],
+  [/^time10x/, { unit: "ms", ratio: 10 }],
+  [/^memory10x/, { unit: "MiB", ratio: 10 }],
+];
+const HEADINGS = ["Measure", "Midcall", "p95", "Against", "p95", "Ratio", "Target", ""];
+
+function row([key, { midcall, midcallP95, inspector, inspectorP95, base }]) {
+  const [, { unit, ratio, limit }] = TARGETS.find(([keys]) => keys.test(key));
+  const amount = (number) => (number === undefined ? "" : `${number.toFixed(number < 10 ? 2 : 0)} ${unit}`);
+  const against = inspector ?? base;
+  const most = limit ?? (against > 0 ? ratio * against : undefined);
+  return [
+    key,
+    ...[midcall, midcallP95, against, inspectorP95].map(amount),
+    against > 0 ? `${(midcall / against).toFixed(3)}×` : "",
+    limit ? `${limit} ${unit}` : `${ratio}×`,
+    most === undefined ? "" : midcall <= most ? "met" : "MISSED",
+  ];
+}
+
+export function table(entries) {
+  const rows = [HEADINGS, ...Object.entries(entries).map(row)];
+  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((cells) => cells[column].length)));
+  const pad = (cell, column) => (column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]));
+  return rows.map((cells) => cells.map(pad).join("  ").trimEnd()).join("\n");
+}
