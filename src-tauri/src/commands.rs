@@ -99,5 +99,5 @@ fn can_wait(batch: &[Event]) -> bool {
     let is_a_clients = |event: &Event| matches!(event, Event::Call { call } if call.client.is_some());
     batch.len() < BATCH
         && batch.iter().any(is_a_clients)
-        && batch.iter().all(|event| is_a_clients(event) || matches!(event, Event::CallRemoved { .. }))
+        && batch.iter().all(|event| is_a_clients(event) || matches!(event, Event::CallRemoved { .. } | Event::Activity))
 }

@@ -49,7 +49,8 @@ pub(crate) fn confine(window: &WebviewWindow) -> tauri::Result<()> {
     Ok(())
 }
 
-fn choose_files(app: &AppHandle, FileChoice { title, multiple, directory, filters }: FileChoice) -> Vec<PathBuf> {
+fn choose_files(app: &AppHandle, choice: FileChoice) -> Vec<PathBuf> {
+    let FileChoice { title, multiple, directory, filters, save_as } = choice;
     let mut dialog = app.dialog().file().set_title(title);
     if let Some(window) = app.webview_windows().values().next() {
         dialog = dialog.set_parent(window);
@@ -57,11 +58,12 @@ fn choose_files(app: &AppHandle, FileChoice { title, multiple, directory, filter
     for filter in filters {
         dialog = dialog.add_filter(filter.name, &filter.extensions.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    let chosen = match (directory, multiple) {
-        (false, false) => dialog.blocking_pick_file().map(|path| vec![path]),
-        (false, true) => dialog.blocking_pick_files(),
-        (true, false) => dialog.blocking_pick_folder().map(|path| vec![path]),
-        (true, true) => dialog.blocking_pick_folders(),
+    let chosen = match (save_as, directory, multiple) {
+        (Some(name), ..) => dialog.set_file_name(name).blocking_save_file().map(|path| vec![path]),
+        (None, false, false) => dialog.blocking_pick_file().map(|path| vec![path]),
+        (None, false, true) => dialog.blocking_pick_files(),
+        (None, true, false) => dialog.blocking_pick_folder().map(|path| vec![path]),
+        (None, true, true) => dialog.blocking_pick_folders(),
     };
     chosen.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
 }

@@ -14,6 +14,7 @@ import type {
   PreviewView,
   QuestionView,
   ServerView,
+  StorageTrouble,
 } from "./types";
 
 const MAX_ENDED = 200;
@@ -32,6 +33,10 @@ export interface HostState {
   packs: PacksView;
   preview: PreviewView | null;
   keyring: KeyringTrouble | null;
+  storage: StorageTrouble[];
+  /** These count up when the memory or the activity has changed, and has to be read again. */
+  memoryRevision: number;
+  activityRevision: number;
 }
 
 let state: HostState = {
@@ -46,6 +51,9 @@ let state: HostState = {
   packs: { packs: [], conflicts: [] },
   preview: null,
   keyring: null,
+  storage: [],
+  memoryRevision: 0,
+  activityRevision: 0,
 };
 const listeners = new Set<() => void>();
 
@@ -63,10 +71,20 @@ function apply(before: HostState, event: Event): HostState {
   switch (event.type) {
     case "snapshot": {
       const { type: _, ...parts } = event;
-      return { ...parts, ready: true, ended: parts.ended.slice(-MAX_ENDED) };
+      return { ...before, ...parts, ready: true, ended: parts.ended.slice(-MAX_ENDED) };
     }
     case "keyring":
       return { ...before, keyring: event.keyring };
+    case "storage":
+      return { ...before, storage: event.storage };
+    case "memory":
+      return { ...before, memoryRevision: before.memoryRevision + 1 };
+    case "activity":
+      return { ...before, activityRevision: before.activityRevision + 1 };
+    case "recall": {
+      const { id, memory } = event;
+      return { ...before, questions: before.questions.map((old) => (old.id === id ? { ...old, memory } : old)) };
+    }
     case "packs":
       return { ...before, packs: event.packs };
     case "preview":

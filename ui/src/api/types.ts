@@ -14,9 +14,45 @@ publisher: string, description: string, };
  */
 export type Access = "allowed" | "refused" | "ask";
 
+export type ActivityFilter = { 
+/**
+ * Found in any case in names, and in messages and values while those are at hand.
+ */
+query: string, server: string | null, only: ActivityOnly | null, };
+
+export type ActivityOnly = "failures" | "withQuestions" | "withFindings" | "withStandingAnswers" | "fromClients";
+
+export type ActivityPage = { 
+/**
+ * The latest first.
+ */
+calls: Array<ActivityRow>, 
+/**
+ * More match than the limit let through.
+ */
+more: boolean, 
+/**
+ * Every server in the history, whatever the filter.
+ */
+servers: Array<string>, 
+/**
+ * Frames and values are written to disk too.
+ */
+keepsValues: boolean, caps: HistoryCaps, };
+
+export type ActivityRow = { id: string, target: Target, title: string, startedBy: Starter, startedAt: number, endedAt: number | null, status: ActivityStatus, questions: number, standingAnswers: number, findings: number, 
+/**
+ * The time for which some question, since ended, waited for its answer.
+ */
+waitedMs: number, };
+
+export type ActivityStatus = "running" | "done" | "toolError" | "failed" | "stopped" | "unfinished";
+
 export type AddressDraft = { "type": "command", commandLine: string, cwd: string, env: Array<Pair>, } | { "type": "url", url: string, headers: Array<Pair>, };
 
 export type Answer = { "type": "submit", draft: Draft, } | { "type": "open" } | { "type": "continue" } | { "type": "decline" } | { "type": "cancel" };
+
+export type AnsweredBy = "person" | "standing" | "script" | "nobody";
 
 /**
  * Another app, as far as the gateway goes.
@@ -43,6 +79,8 @@ env: Array<string>,
  * Says that the program is not installed, and how to get it.
  */
 missing: string | null, token: string, };
+
+export type AskedKind = "form" | "link" | "panel" | "review" | "signIn" | "switchProtocol" | "unusable";
 
 export type Block = { "type": "text", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
 
@@ -116,11 +154,11 @@ export type EndedQuestion = { id: number, server: string, tool: string | null,
 /**
  * The start of the message.
  */
-summary: string, endedAt: number, outcome: Outcome, };
+summary: string, endedAt: number, outcome: Outcome, answeredBy: AnsweredBy, };
 
 export type ErrorCode = "invalid" | "config" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "activity" } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "callRemoved", id: number, };
 
 export type Field = { name: string, 
 /**
@@ -157,12 +195,14 @@ export type FileChoice = { title: string, multiple: boolean, directory: boolean,
 
 export type FileFilter = { name: string, extensions: Array<string>, };
 
+export type Forget = { "type": "one", id: MemoryId, } | { "type": "server", name: string, } | { "type": "everything" };
+
 /**
  * A form's fields, in wire order.
  */
 export type FormModel = { fields: Array<Field>, };
 
-export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, } | { "type": "import", id: number, } | { "type": "install", id: number, };
+export type FormRef = { "type": "question", id: number, } | { "type": "arguments", target: Target, } | { "type": "import", id: number, } | { "type": "install", id: number, } | { "type": "remembered", id: MemoryId, } | { "type": "playground", id: number, };
 
 export type FoundServer = { 
 /**
@@ -179,6 +219,15 @@ name: string,
 address: string, notes: Array<string>, };
 
 /**
+ * One JSON-RPC message as it crossed the wire. A long one ends with `…`.
+ */
+export type Frame = { at: number, 
+/**
+ * From Midcall to the server.
+ */
+outgoing: boolean, text: string, };
+
+/**
  * What a client's config needs in order to start the gateway on this profile.
  */
 export type GatewayEntry = { command: string, args: Array<string>, env?: { [key in string]: string }, };
@@ -188,6 +237,33 @@ export type GatewaySettings = { entry: GatewayEntry,
  * Why clients cannot connect, if they cannot.
  */
 problem: string | null, servers: Array<OfferedServer>, };
+
+/**
+ * Each optional text is `None` without [`Timeline::has_values`].
+ */
+export type Happened = { "type": "started", names: Array<string>, arguments: string | null, } | { "type": "question", kind: AskedKind, message: string | null, fields: Array<string>, 
+/**
+ * Several calls were running, and the server did not say which one asked.
+ */
+uncertain: boolean, 
+/**
+ * These three are `None` while it waits.
+ */
+outcome: Outcome | null, answeredBy: AnsweredBy | null, waitedMs: number | null, 
+/**
+ * The `content` that was sent.
+ */
+answer: string | null, 
+/**
+ * What the person changed in a review.
+ */
+edits: Array<ReviewEdit>, } | { "type": "ended", status: ActivityStatus, 
+/**
+ * Why it failed.
+ */
+cause: string | null, result: string | null, };
+
+export type HistoryCaps = { days: number, calls: number, mebibytes: number, };
 
 export type HostError = { code: ErrorCode, 
 /**
@@ -246,6 +322,19 @@ obstacle: string | null, };
 export type ItemKind = "tool" | "prompt" | "resource" | "template";
 
 /**
+ * What the person asked Midcall to do with an answer, besides sending it.
+ */
+export type Keep = { 
+/**
+ * "Remember these answers".
+ */
+remember: boolean, 
+/**
+ * "Always answer this so". It goes with `Submit` or `Decline`.
+ */
+standing: Lasting | null, };
+
+/**
  * Why the keyring cannot be used. There is none until a secret is needed.
  */
 export type KeyringTrouble = { 
@@ -258,6 +347,20 @@ message: string,
  */
 inMemory: Array<string>, };
 
+export type Known = { field: number, input: Input, 
+/**
+ * The value in a few words, with options by their labels.
+ */
+text: string, source: KnownSource, 
+/**
+ * It goes into the summary, in place of its control.
+ */
+folds: boolean, };
+
+export type KnownSource = "arguments" | "clientArguments" | "earlier" | "kept";
+
+export type Lasting = "untilQuit" | "forGood";
+
 /**
  * An http(s) URL split for display: `before`, `domain` and `after` join to the exact URL that would open.
  */
@@ -268,6 +371,34 @@ export type LinkModel = { before: string,
 domain: string, after: string, warnings: Array<string>, };
 
 export type MarkedArgument = { name: string, prompt: string | null, };
+
+export type MemoryFilter = { 
+/**
+ * Found in any case in the server, label, tool, message or value.
+ */
+query: string, server: string | null, };
+
+export type MemoryId = { lasting: Lasting, row: number, };
+
+export type MemoryPage = { 
+/**
+ * Every configured server, then any removed one that still has answers. The filter does not apply.
+ */
+servers: Array<MemoryServer>, 
+/**
+ * Standing answers first, then the latest first.
+ */
+entries: Array<Remembered>, 
+/**
+ * How many match the filter, on this page or beyond.
+ */
+total: number, };
+
+export type MemoryServer = { name: string, 
+/**
+ * `None` for a server that is no longer in `mcp.json`.
+ */
+enabled: boolean | null, entries: number, };
 
 /**
  * A way out of a failure that only the person may choose.
@@ -360,6 +491,20 @@ export type PanelState = { "type": "ready", pack: string, revision: string, } | 
  */
 export type PanelSubject = { "type": "question", id: number, } | { "type": "sample", index: number, };
 
+export type PlaygroundAnswer = { 
+/**
+ * The `ElicitResult` that the server would get, indented, with secrets masked. `None` while there are errors.
+ */
+result: string | null, errors: Array<FieldMessage>, };
+
+export type PlaygroundBody = { "type": "form", form: FormModel, } | { "type": "link", link: LinkModel, } | { "type": "panel" } | { "type": "refused", reason: string, };
+
+export type PlaygroundView = { id: number, message: string, handlerType: string | null, body: PlaygroundBody, 
+/**
+ * Those of `midcall check`.
+ */
+findings: Array<FieldMessage>, };
+
 export type PreviewSample = { name: string, message: string, };
 
 /**
@@ -401,7 +546,32 @@ call: number | null, tool: string | null, client: QuestionClient | null, message
 /**
  * Why an earlier answer to this question did not reach the server. That answer is in the draft.
  */
-undelivered: string | null, body: QuestionBody, panel: PanelState | null, };
+undelivered: string | null, body: QuestionBody, panel: PanelState | null, 
+/**
+ * Only a server's form has it, and only while memory is on for that server.
+ */
+memory: Recall | null, };
+
+/**
+ * What memory offers for one form. None of it is sent unless it is in the submitted draft.
+ */
+export type Recall = { 
+/**
+ * In the form's order. A field's entry in the question's draft comes before this.
+ */
+known: Array<Known>, 
+/**
+ * Other past values, by field and then the most used first.
+ */
+suggestions: Array<Suggestion>, 
+/**
+ * Some field's answer may be kept.
+ */
+canRemember: boolean, 
+/**
+ * The question may get a standing answer.
+ */
+canStand: boolean, };
 
 export type RegistryEntry = { about: About, deprecated: boolean, 
 /**
@@ -418,17 +588,43 @@ next: string | null, };
 export type RegistrySetting = { url: string, isDefault: boolean, };
 
 /**
+ * One value of one field, or one standing answer.
+ */
+export type Remembered = { id: MemoryId, server: string, standing: boolean, 
+/**
+ * The field's label. A standing answer has none.
+ */
+label: string | null, 
+/**
+ * The only tool and message that it applies to: set for a standing answer, and for a field with a generic name.
+ */
+tool: string | null, message: string | null, 
+/**
+ * The value in a few words. For a standing answer: "Decline", "Confirm", or each field with its value.
+ */
+text: string, 
+/**
+ * False when there is no field to edit.
+ */
+editable: boolean, uses: number, usedAt: number, };
+
+/**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "answerAndKeep", id: number, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**
  * `structuredContent` as indented JSON.
  */
 structured: string | null, };
+
+/**
+ * With values, a missing `before` is an added argument, and a missing `after` a removed one.
+ */
+export type ReviewEdit = { name: string, before: string | null, after: string | null, };
 
 export type ReviewSetting = { "type": "default" } | { "type": "never" } | { "type": "always", first: Array<MarkedArgument>, };
 
@@ -495,10 +691,43 @@ export type SourceView = { app: string | null, file: string | null,
  */
 error: string | null, servers: Array<FoundServer>, skipped: Array<SkippedServer>, };
 
+export type Starter = { "type": "window" } | { "type": "commandLine" } | { "type": "client", name: string, };
+
+export type Step = { at: number, what: Happened, frames: Array<Frame>, stderr: Array<string>, findings: Array<FieldMessage>, };
+
+/**
+ * Something wrong with a database. Questions can be answered all the same.
+ */
+export type StorageTrouble = { id: number, 
+/**
+ * Names the cause, what is affected and what to do.
+ */
+message: string, };
+
+export type Suggestion = { field: number, input: Input, text: string, };
+
 /**
  * One item of one server.
  */
 export type Target = { server: string, kind: ItemKind, name: string, };
+
+export type Timeline = { call: ActivityRow, steps: Array<Step>, 
+/**
+ * False once only the outline is left: no frames, stderr, messages or values.
+ */
+hasValues: boolean, 
+/**
+ * How many frames, lines, values and steps were left out, for a call that outgrew its share of the buffer.
+ */
+leftOut: number, 
+/**
+ * The same call as `midcall call …`, for a POSIX shell. Only a tool whose arguments are at hand has one.
+ */
+command: string | null, 
+/**
+ * False when the arguments are gone, or were kept with a secret masked.
+ */
+canRunAgain: boolean, };
 
 export type ToolReview = { name: string, title: string, destructive: boolean, arguments: Array<string>, setting: ReviewSetting, 
 /**

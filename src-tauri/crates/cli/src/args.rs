@@ -89,6 +89,9 @@ pub(crate) struct CallArgs {
     /// Print the MCP result object
     #[arg(long)]
     pub(crate) json: bool,
+    /// Print each JSON-RPC frame on stderr, with secrets masked
+    #[arg(long)]
+    pub(crate) trace: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

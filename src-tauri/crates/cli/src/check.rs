@@ -23,16 +23,9 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status> {
     Ok(if faulty { Status::Failed } else { Status::Done })
 }
 
-/// The params themselves, or those inside a JSON-RPC request or a case file.
 pub(crate) fn params(document: &Value) -> Result<&Value> {
-    let is_bare = ["message", "mode", "requestedSchema"].iter().any(|key| document.get(key).is_some());
-    match (document.get("params"), document["method"].as_str()) {
-        _ if is_bare => Ok(document),
-        (_, Some(method)) if method != "elicitation/create" => {
-            Err(Failure::usage(format!("This is a {method} request. `check` reads elicitation/create.")))
-        }
-        (params, _) => Ok(params.unwrap_or(document)),
-    }
+    midcall_form::params_in(document)
+        .map_err(|method| Failure::usage(format!("This is a {method} request. `check` reads elicitation/create.")))
 }
 
 fn describe(report: &Report, has_answer: bool) -> String {

@@ -14,13 +14,15 @@ pub(crate) struct Connection {
     pub(crate) signals: Signals,
 }
 
-/// `may_ask` says whether a person is there to sign in, should the server need that.
+/// `may_ask` says whether a person is there to sign in, should the server need that. `prepare` runs before it starts.
 pub(crate) async fn with_server(
     args: &ServerArgs,
     may_ask: bool,
+    prepare: impl FnOnce(&Host),
     work: impl AsyncFnOnce(&Connection) -> Result<Status>,
 ) -> Result<Status> {
     with_host(async |host, signals| {
+        prepare(host);
         signals.interrupt(connect(host, args, may_ask)).await?;
         work(&Connection { host: host.clone(), server: args.server.clone(), signals }).await
     })
@@ -43,6 +45,7 @@ pub(crate) async fn with_host(work: impl AsyncFnOnce(&Host, Signals) -> Result<S
     let host = Host::new(options);
     let outcome = work(&host, signals).await;
     host.shutdown().await;
+    host.storage_troubles().iter().for_each(|trouble| crate::output::note(&trouble.message));
     outcome
 }
 

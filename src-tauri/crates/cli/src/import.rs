@@ -116,7 +116,13 @@ impl Import<'_> {
         let model = host.import_form(id, &choice.picked)?;
         if asks && terminal::is_attended() && !model.fields.is_empty() {
             output::note(&format!("{name} needs some values: {}", server.address));
-            let form = terminal::Form { host, form: FormRef::Import { id }, model: &model, draft: Draft::default() };
+            let form = terminal::Form {
+                host,
+                form: FormRef::Import { id },
+                model: &model,
+                draft: Draft::default(),
+                known: &[],
+            };
             let Answer::Submit { draft } = form.ask(&[], false).await? else {
                 return Ok(Some("Its values were not given.".into()));
             };

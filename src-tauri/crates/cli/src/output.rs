@@ -1,6 +1,7 @@
 //! Everything that is printed passes here, so that no server's text can steer the terminal and no closed pipe panics.
 
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use midcall_form::{FieldMessage, visible};
 use serde_json::Value;
@@ -40,6 +41,22 @@ fn write(text: &str) -> Result<()> {
 /// Prints on stderr.
 pub(crate) fn note(text: &str) {
     styled_note(&plain(text));
+}
+
+/// What is held back while a prompt has the terminal.
+static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
+
+/// As [`styled_note`], from any thread and at any time.
+pub(crate) fn note_between_prompts(text: String) {
+    match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(held) => held.push(text),
+        None => styled_note(&text),
+    }
+}
+
+pub(crate) fn set_prompting(prompting: bool) {
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    std::mem::replace(&mut *held, prompting.then(Vec::new)).iter().flatten().for_each(|text| styled_note(text));
 }
 
 /// Prints on stderr as it is. The caller has made every part from outside visible.

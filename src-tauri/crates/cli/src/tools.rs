@@ -12,17 +12,22 @@ use crate::{output, terminal};
 const WIDEST_COLUMN: usize = 36;
 
 pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
-    with_server(&args.server, terminal::is_attended(), async |connection| {
-        let tools = connection.host.tools(&connection.server)?;
-        if args.json {
-            output::json(&tools.into())?;
-        } else if tools.is_empty() {
-            output::note(&format!("{} has no tools.", connection.server));
-        } else {
-            output::text(&table(&tools))?;
-        }
-        Ok(Status::Done)
-    })
+    with_server(
+        &args.server,
+        terminal::is_attended(),
+        |_| (),
+        async |connection| {
+            let tools = connection.host.tools(&connection.server)?;
+            if args.json {
+                output::json(&tools.into())?;
+            } else if tools.is_empty() {
+                output::note(&format!("{} has no tools.", connection.server));
+            } else {
+                output::text(&table(&tools))?;
+            }
+            Ok(Status::Done)
+        },
+    )
     .await
 }
 

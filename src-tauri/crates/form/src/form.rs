@@ -107,7 +107,7 @@ impl Form {
     ) -> Result<Map<String, Value>, Vec<FieldMessage>> {
         let mut content = Map::new();
         let mut errors = Vec::new();
-        for (index, (shown, field)) in self.model.fields.iter().zip(&self.rules.fields).enumerate() {
+        for (index, (shown, field)) in self.shown_with_rules().enumerate() {
             match field.outcome(draft.0.get(&index), shown.initial.as_ref()) {
                 Ok(outcome) => content.extend(outcome.value.map(|value| (shown.name.clone(), value))),
                 Err(error) => errors.push(FieldMessage::new(&shown.name, error)),
@@ -134,8 +134,8 @@ impl Form {
 
     /// Judges one control by itself. Rules that span fields are left to [`Form::answer`].
     pub fn check_input(&self, field: usize, input: &Input) -> FieldCheck {
-        let outcome = match self.rules.fields.get(field).zip(self.model.fields.get(field)) {
-            Some((field, shown)) => field.outcome(Some(input), shown.initial.as_ref()),
+        let outcome = match self.field(field) {
+            Some((shown, field)) => field.outcome(Some(input), shown.initial.as_ref()),
             None => Err(UNKNOWN_KEY.to_owned()),
         };
         match outcome {
@@ -184,12 +184,17 @@ impl Form {
         Draft(safe.map(|(index, input)| (*index, input.clone())).collect())
     }
 
+    /// The names of the fields that are masked.
+    pub fn secret_fields(&self) -> impl Iterator<Item = &str> {
+        self.fields().filter(|(_, field)| field.secret).map(|(name, _)| name)
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.rules.layout == Layout::Whole
     }
 
     pub(crate) fn is_secret(&self, name: &str) -> bool {
-        self.fields().any(|(listed, field)| listed == name && field.secret)
+        self.secret_fields().any(|secret| secret == name)
     }
 
     pub(crate) fn lists(&self, name: &str) -> bool {
@@ -220,11 +225,19 @@ impl Form {
     }
 
     /// The findings that only compiling every pattern brings out.
-    pub(crate) fn late_findings(&self) -> Vec<FieldMessage> {
+    pub fn late_findings(&self) -> Vec<FieldMessage> {
         let fields = self.fields().filter(|(_, field)| field.skips_a_pattern()).map(|(name, _)| name);
         let whole = self.rules.across_fields.iter().filter(|rules| rules.skips_a_pattern()).map(|_| "");
         let finding = "A pattern here is not checked, because it is beyond what Midcall can run.";
         fields.chain(whole).map(|name| FieldMessage::new(name, finding)).collect()
+    }
+
+    pub(crate) fn field(&self, index: usize) -> Option<(&Field, &FormField)> {
+        self.model.fields.get(index).zip(self.rules.fields.get(index))
+    }
+
+    pub(crate) fn shown_with_rules(&self) -> impl Iterator<Item = (&Field, &FormField)> {
+        self.model.fields.iter().zip(&self.rules.fields)
     }
 
     fn fields(&self) -> impl Iterator<Item = (&str, &FormField)> {

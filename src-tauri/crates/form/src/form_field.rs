@@ -112,21 +112,28 @@ impl FormField {
 
     /// A value that the control would show wrongly gets the JSON editor, so that the person sees what would be sent.
     pub(crate) fn propose(&mut self, shown: &mut Field, value: Option<&Value>) {
-        if let Some(value) = value {
-            let held = self.entry.parse(&self.entry.show(value), &|value| self.fits(value));
-            let held = held.ok().and_then(|held| held.or_else(|| self.entry.empty_value()));
-            // A list's rows are single lines.
-            let mut rows = value.as_array().into_iter().flatten().filter_map(Value::as_str);
-            let hides_lines = matches!(self.entry, Entry::List(_)) && rows.any(|row| row.contains(['\n', '\r']));
-            if held.as_ref() != Some(value) || hides_lines {
-                (self.entry, shown.control) = (Entry::Json, Control::Json { placeholder: None });
-            }
+        if value.is_some_and(|value| !self.can_hold(value)) {
+            (self.entry, shown.control) = (Entry::Json, Control::Json { placeholder: None });
         }
         if let (Control::Text { multiline, .. }, Some(Value::String(text))) = (&mut shown.control, value) {
             *multiline |= text.contains(['\n', '\r']) || text.chars().count() > PROPOSED_LINE_LENGTH;
         }
         shown.initial = value.map(|value| self.entry.show(value));
         (self.default, self.in_review) = (value.cloned(), true);
+    }
+
+    /// Whether the control shows `value` as it is, and gives it back unchanged.
+    pub(crate) fn can_hold(&self, value: &Value) -> bool {
+        let held = self.entry.parse(&self.entry.show(value), &|value| self.fits(value));
+        let held = held.ok().and_then(|held| held.or_else(|| self.entry.empty_value()));
+        // A list's rows are single lines.
+        let mut rows = value.as_array().into_iter().flatten().filter_map(Value::as_str);
+        let hides_lines = matches!(self.entry, Entry::List(_)) && rows.any(|row| row.contains(['\n', '\r']));
+        held.as_ref() == Some(value) && !hides_lines
+    }
+
+    pub(crate) fn default(&self) -> Option<&Value> {
+        self.default.as_ref()
     }
 
     /// The most pattern matches that checking this property's default can take.

@@ -138,7 +138,7 @@ pub struct FieldCheck {
 }
 
 /// A problem with an answer or, as a finding, with a request. `field` is a property name, or empty for the whole.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct FieldMessage {
     pub field: String,
     pub message: String,

@@ -54,6 +54,16 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+/// The params themselves, or those inside a JSON-RPC request or a case file. The error is another request's method.
+pub fn params_in(document: &Value) -> Result<&Value, &str> {
+    let is_bare = ["message", "mode", "requestedSchema"].iter().any(|key| document.get(key).is_some());
+    match (document.get("params"), document["method"].as_str()) {
+        _ if is_bare => Ok(document),
+        (_, Some(method)) if method != "elicitation/create" => Err(method),
+        (params, _) => Ok(params.unwrap_or(document)),
+    }
+}
+
 pub fn read(params: &Value) -> Reading {
     let mut findings = Vec::new();
     let request = read_request(params, &mut findings);

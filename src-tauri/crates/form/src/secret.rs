@@ -53,6 +53,12 @@ pub fn looks_secret(name: &str) -> bool {
     })
 }
 
+/// Whether a sentence, split into [`words`], speaks of a secret anywhere.
+pub(crate) fn mentions_secret(words: &[String]) -> bool {
+    let before = std::iter::once("").chain(words.iter().map(String::as_str));
+    before.zip(words).any(|(before, word)| looks_secret(&format!("{before} {word}")))
+}
+
 /// Whether JSON text, finished or not, has a key that looks like a secret's.
 pub(crate) fn has_secret_key(json: &str) -> bool {
     json.split(':')
@@ -63,7 +69,7 @@ pub(crate) fn has_secret_key(json: &str) -> bool {
 }
 
 /// Splits at anything but a letter and at changes of case, keeping acronyms whole: `myAPIKey2` is my, api, key.
-fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
     for run in name.split(|character: char| !character.is_alphabetic()) {
         let mut letters = run.chars().peekable();

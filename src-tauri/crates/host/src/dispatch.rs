@@ -5,8 +5,11 @@ use std::sync::Arc;
 use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 
-use crate::api::{CallId, FormRef, ItemKind, Offer, Protocol, Reply, Request, Target};
+use crate::activity::Activity;
+use crate::api::{CallId, Forget, FormRef, ItemKind, Offer, Protocol, Reply, Request, Target};
 use crate::config::{ConfigFile, draft, entry_mut, guess, unknown_server};
+use crate::files::off_thread;
+use crate::memory::Memory;
 use crate::servers::Item;
 use crate::{Choice, ErrorCode, Host, HostError, Result};
 
@@ -30,6 +33,8 @@ impl Host {
                 let approvals = self.save_servers(servers, replaces, approved).await?;
                 if let Some((from, to)) = names {
                     self.move_sign_in(&from, &to).await;
+                    // The entry is saved all the same, and a database's trouble is shown by itself.
+                    let _ = self.in_memory(move |memory| memory.rename(&from, &to)).await;
                 }
                 Ok(Reply::SaveServers(approvals))
             }
@@ -43,6 +48,7 @@ impl Host {
                 };
                 self.change_config(remove).await?;
                 self.sign_ins().forget(&removed).await;
+                let _ = self.in_memory(move |memory| memory.forget(&Forget::Server { name: removed })).await;
                 Ok(Reply::Done)
             }
             Request::AddSignInDemo => self.add_sign_in_demo().await.map(Reply::AddSignInDemo),
@@ -109,6 +115,8 @@ impl Host {
             Request::DismissCall { id } => self.calls.dismiss(id).map(done),
 
             Request::Answer { id, answer } => self.questions.answer(id, answer).map(done),
+            Request::AnswerAndKeep { id, answer, keep } => self.questions.answer_and_keep(id, answer, keep).map(done),
+            Request::Recall { id } => self.questions.recall_again(id).map(done),
             Request::DeclineAll { server } => {
                 self.questions.decline_all(&server);
                 Ok(Reply::Done)
@@ -134,9 +142,76 @@ impl Host {
             Request::OfferServer { name, offered } => self.offer_server(name, offered).await.map(done),
             Request::SetReview { server, tool, setting } => self.set_review(server, tool, setting).await.map(done),
 
+            Request::ListMemory { filter, limit } => {
+                self.in_memory(move |memory| memory.list(&filter, limit)).await.map(Reply::ListMemory)
+            }
+            Request::OpenRemembered { id } => {
+                let (form, draft) = self.in_memory(move |memory| memory.open(id)).await?;
+                Ok(Reply::OpenRemembered { form: (**form.model()).clone(), draft })
+            }
+            Request::Edit { form: FormRef::Remembered { id }, field, input } => {
+                Ok(Reply::Edit(self.memory.open(id)?.0.check_input(field, &input)))
+            }
+            Request::SaveRemembered { id, draft } => {
+                self.in_memory(move |memory| memory.save(id, &draft)).await.map(done)
+            }
+            Request::Forget { what } => self.in_memory(move |memory| memory.forget(&what)).await.map(done),
+            Request::EnableMemory { server, enabled } => self.enable_memory(server, enabled).await.map(done),
+            Request::ExportMemory { filter } => {
+                let memory = self.memory.clone();
+                let export = self.export("Export memory", "midcall-memory.json", move || memory.export(&filter));
+                export.await.map(Reply::ExportMemory)
+            }
+            Request::DismissStorageTrouble { id } => {
+                self.troubles.dismiss(id);
+                Ok(Reply::Done)
+            }
+
+            Request::ListActivity { filter, limit } => {
+                self.in_activity(move |activity| Ok(activity.list(&filter, limit))).await.map(Reply::ListActivity)
+            }
+            Request::OpenActivity { id } => {
+                self.in_activity(move |activity| activity.open(&id).map(Box::new)).await.map(Reply::OpenActivity)
+            }
+            Request::RunActivityAgain { id } => {
+                let (target, arguments) = self.in_activity(move |activity| activity.to_run_again(&id)).await?;
+                self.start_call(target, arguments).map(Reply::RunActivityAgain)
+            }
+            Request::ExportActivity { id, filter } => {
+                let activity = self.activity.clone();
+                let text = move || activity.export(id.as_deref(), &filter);
+                self.export("Export activity", "midcall-activity.jsonl", text).await.map(Reply::ExportActivity)
+            }
+            Request::ClearActivity => self.in_activity(Activity::clear).await.map(done),
+            Request::KeepActivityValues { enabled } => {
+                self.in_activity(move |activity| activity.keep_values(enabled)).await.map(done)
+            }
+
+            Request::OpenPlayground { text } => self.playground.open(&text).map(Reply::OpenPlayground),
+            Request::Edit { form: FormRef::Playground { id }, field, input } => {
+                self.playground.check_input(id, field, &input).map(Reply::Edit)
+            }
+            Request::TryPlayground { id, draft } => self.playground.answer(id, &draft).map(Reply::TryPlayground),
+
             Request::ReadLink { url } => Ok(Reply::ReadLink(link(&url)?.model)),
             Request::OpenLink { url } => self.browser.open(&link(&url)?.url).map(done),
         }
+    }
+
+    async fn in_memory<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Memory) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let memory = self.memory.clone();
+        off_thread(move || work(&memory)).await
+    }
+
+    async fn in_activity<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Activity) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let activity = self.activity.clone();
+        off_thread(move || work(&activity)).await
     }
 
     /// Off the runtime's threads, since another process may hold the file's lock.

@@ -1,8 +1,16 @@
-//! Writing files that the app and the command line share.
+//! Working with the files that the app and the command line share.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+
+use crate::{ErrorCode, HostError, Result};
+
+/// For work that waits for the disk, or for another process's lock.
+pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let stopped = |error| HostError::new(ErrorCode::System, format!("The work did not finish: {error}."));
+    tokio::task::spawn_blocking(work).await.map_err(stopped)?
+}
 
 /// Blocks until this process alone holds `path`. Dropping the file releases it, and so does a crash.
 pub(crate) fn lock(path: &Path) -> io::Result<File> {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::api::{CallId, Event, Protocol, Target};
+use crate::activity::Activity;
+use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, StorageTrouble, Target};
 use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
 use crate::calls::{ArgumentDrafts, Calls};
@@ -14,11 +15,14 @@ use crate::clients::Clients;
 use crate::config::ConfigFile;
 use crate::connection::{Connector, Eras};
 use crate::events::Events;
+use crate::memory::Memory;
 use crate::panels::{Library, Panels};
+use crate::playground::Playground;
 use crate::process::SearchPath;
 use crate::questions::Questions;
 use crate::secrets::Secrets;
 use crate::servers::Servers;
+use crate::storage::Troubles;
 use crate::{Profile, Result};
 
 pub struct Options {
@@ -40,6 +44,10 @@ pub struct Host {
     pub(crate) panels: Arc<Panels>,
     pub(crate) calls: Calls,
     pub(crate) clients: Clients,
+    pub(crate) memory: Arc<Memory>,
+    pub(crate) activity: Arc<Activity>,
+    pub(crate) troubles: Troubles,
+    pub(crate) playground: Arc<Playground>,
     pub(crate) profile: Profile,
     pub(crate) own_program: PathBuf,
     pub(crate) imports: Arc<crate::import::Imports>,
@@ -53,19 +61,24 @@ impl Host {
         let events = Events::default();
         let browser = Browser(options.system_browser);
         let library = Library::new(&options.profile);
-        let questions = Questions::new(events.clone(), browser.clone(), library.clone());
+        let secrets = Secrets::new(&options.profile, events.clone());
+        let troubles = Troubles::new(events.clone());
+        let memory = Memory::new(&options.profile, &troubles, secrets.mask().clone(), events.clone());
+        let activity = Activity::new(&options.profile, &troubles, secrets.mask().clone(), events.clone());
+        let questions = Questions::new(events.clone(), browser.clone(), library.clone(), memory.clone());
         let panels = Panels::new(&options.profile, library, questions.clone(), events.clone());
         let search = SearchPath::new(options.own_program.clone());
-        let secrets = Secrets::new(&options.profile, events.clone());
         let connector = Connector {
             questions: questions.clone(),
+            activity: activity.clone(),
             search,
             secrets: secrets.clone(),
             sign_ins: SignIns::new(&options.profile, secrets.clone(), questions.clone(), browser.clone()),
             eras: Eras::of(&options.profile),
         };
-        let servers = Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, events.clone());
-        let calls = Calls::new(events.clone(), questions.clone(), secrets.mask().clone());
+        let servers =
+            Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, memory.clone(), events.clone());
+        let calls = Calls::new(events.clone(), questions.clone(), activity.clone(), secrets.mask().clone());
         let (clients, profile, own_program) =
             (Clients::new(events.clone()), options.profile.clone(), options.own_program);
         Self {
@@ -79,6 +92,10 @@ impl Host {
             questions,
             panels,
             calls,
+            memory,
+            activity,
+            troubles,
+            playground: Arc::default(),
             imports: Arc::default(),
             installs: Arc::default(),
             argument_drafts: Arc::default(),
@@ -87,6 +104,7 @@ impl Host {
 
     /// Keeps every enabled server of `mcp.json` running, and follows edits to that file. Does not wait for them.
     pub fn start_all(&self) {
+        self.activity.open_in_window();
         self.servers.start_all();
         self.panels.follow(&self.servers, self.subscribe());
         self.restart_servers_when_keyring_recovers();
@@ -113,6 +131,20 @@ impl Host {
         Ok(self.calls.start(self.servers.get(&target.server)?, target, arguments))
     }
 
+    /// Says who gives the answers from now on. Unless it is the person, memory fills, learns and answers nothing.
+    pub fn set_answerer(&self, answerer: AnsweredBy) {
+        self.questions.set_answerer(answerer);
+    }
+
+    /// Gives `tracer` every frame from now on, whole and with its secrets masked. Only the first call counts.
+    pub fn trace(&self, tracer: impl Fn(Frame) + Send + Sync + 'static) {
+        self.activity.trace(Box::new(tracer));
+    }
+
+    pub fn storage_troubles(&self) -> Vec<StorageTrouble> {
+        self.troubles.snapshot()
+    }
+
     /// An [`Event::Snapshot`], then every change.
     pub fn subscribe(&self) -> UnboundedReceiver<Event> {
         self.events.watch(|| {
@@ -125,6 +157,7 @@ impl Host {
                 packs,
                 preview,
                 keyring,
+                storage: self.troubles.snapshot(),
                 config,
                 servers,
                 catalogs,
@@ -140,5 +173,7 @@ impl Host {
         self.servers.shutdown().await;
         self.sign_ins().finish_writes().await;
         self.secrets.settle().await;
+        self.memory.shutdown().await;
+        self.activity.shutdown().await;
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A question travels `server -> wire -> connection or calls -> questions -> a watcher -> questions -> server`.
 
+mod activity;
 pub mod api;
 mod auth;
 mod browser;
@@ -13,18 +14,22 @@ mod dispatch;
 mod ending;
 mod error;
 mod events;
+mod export;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 mod fuzz;
 mod host;
 mod import;
 mod install;
+mod memory;
 mod panels;
+mod playground;
 mod process;
 mod profile;
 mod questions;
 mod secrets;
 mod servers;
+mod storage;
 pub mod text;
 mod wire;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use midcall_form::{Draft, FieldMessage};
-use midcall_host::api::{Answer, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request};
+use midcall_host::api::{Answer, AnsweredBy, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request};
 use midcall_host::{ErrorCode, Host};
 
 use super::script::{Script, Scripted};
@@ -96,6 +96,14 @@ impl Answerer {
         status
     }
 
+    pub(super) fn who(&self) -> AnsweredBy {
+        match self.source {
+            Source::Terminal => AnsweredBy::Person,
+            Source::Flag(_) | Source::Script(_) => AnsweredBy::Script,
+            Source::Nobody => AnsweredBy::Nobody,
+        }
+    }
+
     pub(super) fn at_terminal(&self) -> bool {
         matches!(self.source, Source::Terminal)
     }
@@ -152,6 +160,7 @@ impl Answerer {
                         form: FormRef::Question { id: question.id },
                         model: form,
                         draft: draft.clone(),
+                        known: question.memory.as_ref().map_or(&[], |memory| &memory.known),
                     };
                     return asking.ask(&self.errors, question.undelivered.is_some()).await;
                 }

@@ -3,8 +3,10 @@
 mod answerer;
 mod result;
 mod script;
+mod trace;
 mod watcher;
 
+use midcall_host::Host;
 use midcall_host::api::{ItemKind, Request, Target};
 use serde_json::{Map, Value};
 
@@ -17,7 +19,14 @@ use crate::exit::{Failure, Result, Status};
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
     let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
     let mut answerer = Answerer::new(&args)?;
-    with_server(&args.server, answerer.at_terminal(), async |connection| {
+    let who = answerer.who();
+    let prepare = |host: &Host| {
+        host.set_answerer(who);
+        if args.trace {
+            host.trace(trace::print);
+        }
+    };
+    with_server(&args.server, answerer.at_terminal(), prepare, async |connection| {
         let host = &connection.host;
         let events = host.subscribe();
         let target = Target { server: connection.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };

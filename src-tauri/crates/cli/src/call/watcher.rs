@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use midcall_form::visible;
 use midcall_host::api::{
-    CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody, QuestionId, QuestionView,
+    AnsweredBy, CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody, QuestionId,
+    QuestionView,
 };
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -81,6 +82,12 @@ impl Watcher {
                 questions.into_iter().for_each(|question| self.add(question));
             }
             Event::Question { question } => self.add(question),
+            Event::Recall { id, memory } => {
+                self.waiting
+                    .iter_mut()
+                    .filter(|question| question.id == id)
+                    .for_each(|it| it.memory.clone_from(&memory));
+            }
             Event::QuestionEnded { ended } => self.end(ended),
             Event::Call { call } if call.id == self.call => match call.state {
                 CallState::Running { progress, .. } if progress != self.progress => {
@@ -108,6 +115,9 @@ impl Watcher {
         match ended.outcome {
             Outcome::Withdrawn { reason } if !was_opened => {
                 self.notes.push(format!("A question from {server} was withdrawn. {reason}"));
+            }
+            _ if ended.answered_by == AnsweredBy::Standing => {
+                self.notes.push(format!("A standing answer was given to {server}: {}", ended.summary));
             }
             Outcome::Refused { reason } => self.notes.push(format!("A question from {server} was refused. {reason}")),
             _ => {}

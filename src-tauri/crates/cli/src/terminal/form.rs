@@ -1,7 +1,7 @@
 //! Walks through a form field by field, and then offers the whole answer for review. Nothing is sent before that.
 
 use midcall_form::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input};
-use midcall_host::api::{Answer, FormRef, Reply, Request};
+use midcall_host::api::{Answer, FormRef, Known, KnownSource, Reply, Request};
 use midcall_host::{ErrorCode, Host};
 
 use super::control::{Prompt, SKIP, summary};
@@ -14,6 +14,8 @@ pub(crate) struct Form<'a> {
     pub(crate) form: FormRef,
     pub(crate) model: &'a FormModel,
     pub(crate) draft: Draft,
+    /// Each stands where the default would, and is asked about like one.
+    pub(crate) known: &'a [Known],
 }
 
 #[derive(Clone)]
@@ -57,7 +59,12 @@ impl Form<'_> {
         }
         loop {
             match picker::menu(screen, &[Line::strong("Send this answer?")], &actions).await? {
-                Some(Action::Submit) => return Ok(Answer::Submit { draft: self.draft }),
+                Some(Action::Submit) => {
+                    for Known { field, input, .. } in self.known {
+                        self.draft.0.entry(*field).or_insert_with(|| input.clone());
+                    }
+                    return Ok(Answer::Submit { draft: self.draft });
+                }
                 Some(Action::Decline) => return Ok(Answer::Decline),
                 Some(Action::Cancel) => return Ok(Answer::Cancel),
                 // One Esc too many must not throw away what was typed.
@@ -87,7 +94,7 @@ impl Form<'_> {
         let field = &self.model.fields[index];
         let mut current = self.input(index).cloned();
         loop {
-            let heading = heading(field, error.as_deref());
+            let heading = heading(field, self.source(index), error.as_deref());
             let skippable = !field.required && field.initial.is_none();
             let prompt = Prompt { heading: &heading, control: &field.control, current: current.as_ref(), skippable };
             let Some(input) = prompt.ask(screen).await? else { return Ok(None) };
@@ -102,7 +109,7 @@ impl Form<'_> {
                     (Some("This needs an answer. Press Enter again to send it empty.".into()), Some(input));
                 continue;
             }
-            if field.initial.as_ref() == Some(&input) {
+            if self.untouched(index) == Some(&input) {
                 self.draft.0.remove(&index);
             } else {
                 self.draft.0.insert(index, input);
@@ -121,7 +128,23 @@ impl Form<'_> {
     }
 
     fn input(&self, index: usize) -> Option<&Input> {
-        self.draft.0.get(&index).or(self.model.fields[index].initial.as_ref())
+        self.draft.0.get(&index).or(self.untouched(index))
+    }
+
+    fn untouched(&self, index: usize) -> Option<&Input> {
+        self.known(index).map(|known| &known.input).or(self.model.fields[index].initial.as_ref())
+    }
+
+    fn known(&self, index: usize) -> Option<&Known> {
+        self.known.iter().find(|known| known.field == index)
+    }
+
+    fn source(&self, index: usize) -> Option<&'static str> {
+        Some(match self.known(index).filter(|_| !self.draft.0.contains_key(&index))?.source {
+            KnownSource::Arguments | KnownSource::ClientArguments => "from the arguments",
+            KnownSource::Earlier => "answered earlier",
+            KnownSource::Kept => "remembered",
+        })
     }
 
     fn answer(&self, index: usize) -> String {
@@ -143,8 +166,9 @@ impl Form<'_> {
     }
 }
 
-fn heading(field: &Field, error: Option<&str>) -> Vec<Line> {
-    let remarks: Vec<_> = (!field.required).then_some("optional").into_iter().chain(field.limits.as_deref()).collect();
+fn heading(field: &Field, source: Option<&str>, error: Option<&str>) -> Vec<Line> {
+    let remarks: Vec<_> =
+        (!field.required).then_some("optional").into_iter().chain(field.limits.as_deref()).chain(source).collect();
     let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
     let mut lines = vec![Line::strong(format!("{}{remarks}", field.label))];
     lines.extend(field.description.iter().flat_map(|text| text.lines()).map(Line::quiet));

@@ -13,6 +13,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::exit::{Failure, Result, Status};
+use crate::output;
 
 /// Text that is safe to print, with no line break.
 #[derive(Clone)]
@@ -66,7 +67,8 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn open() -> Result<Self> {
-        terminal::enable_raw_mode()?;
+        output::set_prompting(true);
+        terminal::enable_raw_mode().inspect_err(|_| output::set_prompting(false))?;
         // Keys pressed before the question was there are no answer to it.
         while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
         // Old Windows consoles lack this, and then a paste arrives as keys.
@@ -142,6 +144,7 @@ impl Drop for Screen {
         let _ = self.say(&[]);
         let _ = execute!(io::stderr(), event::DisableBracketedPaste);
         let _ = terminal::disable_raw_mode();
+        output::set_prompting(false);
     }
 }
 

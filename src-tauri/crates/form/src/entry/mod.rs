@@ -107,6 +107,11 @@ impl Entry {
         }
     }
 
+    pub(crate) fn option(&self, index: usize) -> Option<&Value> {
+        let (Self::Choice(options) | Self::MultiChoice(options)) = self else { return None };
+        options.value(index)
+    }
+
     /// What an emptied control can stand for.
     pub(crate) fn empty_value(&self) -> Option<Value> {
         match self {

@@ -25,7 +25,20 @@ pub enum Event {
         packs: super::PacksView,
         preview: Option<super::PreviewView>,
         keyring: Option<KeyringTrouble>,
+        storage: Vec<super::StorageTrouble>,
     },
+    Storage {
+        storage: Vec<super::StorageTrouble>,
+    },
+    /// What memory offers for a waiting form has changed.
+    Recall {
+        id: super::QuestionId,
+        memory: Option<Arc<super::Recall>>,
+    },
+    /// What `ListMemory` gives has changed.
+    Memory,
+    /// What `ListActivity` or `OpenActivity` gives has changed. It comes a few times a second at most.
+    Activity,
     Keyring {
         keyring: Option<KeyringTrouble>,
     },

@@ -1,5 +1,6 @@
 //! The types that cross between the host and its watchers. `ui/src/api/types.ts` is generated from them.
 
+mod activity;
 mod auth;
 mod call;
 mod event;
@@ -7,13 +8,16 @@ mod gateway;
 mod import;
 mod install;
 mod keyring;
+mod memory;
 mod panel;
+mod playground;
 mod question;
 mod request;
 mod server;
 #[cfg(test)]
 mod typescript;
 
+pub use activity::*;
 pub use auth::*;
 pub use call::*;
 pub use event::*;
@@ -21,7 +25,9 @@ pub use gateway::*;
 pub use import::*;
 pub use install::*;
 pub use keyring::*;
+pub use memory::*;
 pub use panel::*;
+pub use playground::*;
 pub use question::*;
 pub use request::*;
 pub use server::*;

@@ -128,6 +128,9 @@ pub struct FileChoice {
     pub multiple: bool,
     pub directory: bool,
     pub filters: Vec<FileFilter>,
+    /// Asks where to save a new file, and suggests this name. A panel cannot ask for that.
+    #[serde(skip)]
+    pub save_as: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use midcall_form::{Draft, FormModel, LinkModel};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{CallId, Protocol, QuestionClient, SignInStage};
@@ -25,6 +25,8 @@ pub struct QuestionView {
     pub undelivered: Option<String>,
     pub body: QuestionBody,
     pub panel: Option<super::PanelState>,
+    /// Only a server's form has it, and only while memory is on for that server.
+    pub memory: Option<Arc<super::Recall>>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -74,9 +76,10 @@ pub struct EndedQuestion {
     pub summary: String,
     pub ended_at: u64,
     pub outcome: Outcome,
+    pub answered_by: super::AnsweredBy,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Outcome {
     Accepted,

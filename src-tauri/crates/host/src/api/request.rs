@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
+use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
 use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
 use super::{CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
+use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage};
 use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -149,6 +151,16 @@ pub enum Request {
         id: QuestionId,
         answer: Answer,
     },
+    /// As `Answer`, and keeps the answer as the person asked.
+    AnswerAndKeep {
+        id: QuestionId,
+        answer: Answer,
+        keep: Keep,
+    },
+    /// Looks a waiting form up again, for when it is opened after others were answered. A change comes as an event.
+    Recall {
+        id: QuestionId,
+    },
     /// Declines every waiting question of one server.
     DeclineAll {
         server: String,
@@ -212,6 +224,66 @@ pub enum Request {
         setting: ReviewSetting,
     },
 
+    ListMemory {
+        filter: MemoryFilter,
+        limit: usize,
+    },
+    /// The form that edits one entry.
+    OpenRemembered {
+        id: MemoryId,
+    },
+    SaveRemembered {
+        id: MemoryId,
+        draft: Draft,
+    },
+    Forget {
+        what: Forget,
+    },
+    /// Off, nothing is filled in, learnt or answered for this server. What is remembered stays until it is forgotten.
+    EnableMemory {
+        server: String,
+        enabled: bool,
+    },
+    /// Asks where to save, and writes what matches as JSON.
+    ExportMemory {
+        filter: MemoryFilter,
+    },
+    DismissStorageTrouble {
+        id: u64,
+    },
+
+    ListActivity {
+        filter: ActivityFilter,
+        limit: usize,
+    },
+    OpenActivity {
+        id: ActivityId,
+    },
+    /// Starts the same call as the person's own.
+    RunActivityAgain {
+        id: ActivityId,
+    },
+    /// Asks where to save, and writes JSON Lines: that one call, or else all that match.
+    ExportActivity {
+        id: Option<ActivityId>,
+        filter: ActivityFilter,
+    },
+    /// Forgets every call that has ended.
+    ClearActivity,
+    /// Turning it off also removes from disk the frames and values that were kept.
+    KeepActivityValues {
+        enabled: bool,
+    },
+
+    /// Reads the params of an `elicitation/create`, or the whole request, in place of the last one.
+    OpenPlayground {
+        text: String,
+    },
+    TryPlayground {
+        id: PlaygroundId,
+        draft: Draft,
+    },
+
     /// Splits a link found in a result for display, or refuses it.
     ReadLink {
         url: String,
@@ -265,6 +337,19 @@ pub enum Reply {
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
     OpenGateway(GatewaySettings),
+    ListMemory(MemoryPage),
+    OpenRemembered {
+        form: FormModel,
+        draft: Draft,
+    },
+    /// The file's path, or `None` if the person backed out.
+    ExportMemory(Option<String>),
+    ListActivity(ActivityPage),
+    OpenActivity(Box<Timeline>),
+    RunActivityAgain(CallId),
+    ExportActivity(Option<String>),
+    OpenPlayground(PlaygroundView),
+    TryPlayground(PlaygroundAnswer),
     ReadLink(LinkModel),
 }
 
@@ -275,6 +360,8 @@ pub enum FormRef {
     Arguments { target: Target },
     Import { id: ImportId },
     Install { id: InstallId },
+    Remembered { id: MemoryId },
+    Playground { id: PlaygroundId },
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]

@@ -46,7 +46,7 @@ pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Optio
     let wish =
         if challenge.wants_more { "needs more access. Sign in again to grant it." } else { "needs you to sign in." };
     let message = format!("{} {wish}", account.server);
-    let question = Question { message, panel: None, kind: Kind::Own(flow.body(SignInStage::Ready)) };
+    let question = Question::own(message, Kind::Own(flow.body(SignInStage::Ready)));
     let asker = Asker { server: account.server.clone(), calls: call.into_iter().collect() };
     let mut pending = account.shared.questions.ask(&asker, question, false).map_err(unusable)?;
 

@@ -19,13 +19,14 @@ use serde_json::{Map, Value, json};
 pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
 use self::job::Job;
 pub(crate) use self::live::{Asking, CallEnd, LiveCall};
+use crate::activity::{self, Activity};
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
 use crate::clients::{CallError, Caller, Ended, review};
 use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
 use crate::secrets::Mask;
-use crate::servers::Server;
+use crate::servers::{Item, Server};
 use crate::wire::Fault;
 use crate::{ErrorCode, HostError, Result};
 
@@ -48,6 +49,7 @@ struct Records {
 pub(crate) struct Calls {
     events: Events,
     questions: Questions,
+    activity: Arc<Activity>,
     mask: Mask,
     records: Arc<Mutex<Records>>,
 }
@@ -66,6 +68,16 @@ pub(crate) struct Finished {
     pub(crate) offer: Option<Offer>,
     /// As they were sent, after any review.
     pub(crate) arguments: Map<String, Value>,
+}
+
+impl Failure {
+    /// What a server says of a failure may quote the arguments. Midcall's own sentence comes first, and ends at a colon.
+    fn plain_cause(&self) -> String {
+        match &self.rpc {
+            Some(error) => format!("The server replied with error {}.", error["code"]),
+            None => self.message.lines().next().and_then(|line| line.split(": ").next()).unwrap_or_default().to_owned(),
+        }
+    }
 }
 
 impl From<String> for Failure {
@@ -91,8 +103,8 @@ impl From<Fault> for Failure {
 }
 
 impl Calls {
-    pub(crate) fn new(events: Events, questions: Questions, mask: Mask) -> Self {
-        Self { events, questions, mask, records: Arc::default() }
+    pub(crate) fn new(events: Events, questions: Questions, activity: Arc<Activity>, mask: Mask) -> Self {
+        Self { events, questions, activity, mask, records: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
@@ -109,13 +121,12 @@ impl Calls {
         arguments: Map<String, Value>,
         caller: Option<Arc<Caller>>,
     ) -> (Arc<LiveCall>, impl Future<Output = Finished> + use<>) {
-        let title =
-            server.item(target.kind, &target.name).map_or_else(|| target.name.clone(), |item| item.view.title.clone());
+        let item = server.item(target.kind, &target.name);
+        let title = item.as_ref().map_or_else(|| target.name.clone(), |item| item.view.title.clone());
         let mut records = self.records.lock();
         records.last_id += 1;
         let id = records.last_id;
         let client = caller.as_ref().map(|caller| caller.view().name);
-        let live = LiveCall::new(id, title.clone(), caller);
         let state = CallState::Running { progress: None, asking: false };
         let view = CallView {
             id,
@@ -127,8 +138,11 @@ impl Calls {
             state,
             offer: None,
         };
+        let live = LiveCall::new(&view, caller, self.activity.begin(&view, &arguments));
         self.events.emit(Event::Call { call: view.clone() });
         records.by_id.insert(id, Record { view, live: live.clone(), arguments: arguments.clone() });
+        drop(records);
+        record_secrets(&live, item.as_deref(), &arguments);
         (live.clone(), self.clone().run(server, live, target, arguments))
     }
 
@@ -183,11 +197,16 @@ impl Calls {
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
         if let Some(reviewed) = review(&self.questions, server, call, target, arguments).await? {
+            call.log.reviewed(arguments, &reviewed);
             *arguments = reviewed;
             // The server may have crashed and come back meanwhile.
             connection = connect().await?;
         }
-        Ok((Job::new(target, arguments.clone(), server.item(target.kind, &target.name).as_deref())?, connection))
+        // The tool may not have been listed when the call began.
+        let item = server.item(target.kind, &target.name);
+        record_secrets(call, item.as_deref(), arguments);
+        call.know_arguments(arguments);
+        Ok((Job::new(target, arguments.clone(), item.as_deref())?, connection))
     }
 
     fn finish(
@@ -197,6 +216,7 @@ impl Calls {
         switch: Option<Offer>,
         arguments: Map<String, Value>,
     ) -> Finished {
+        record_end(call, &outcome);
         let (state, offer, ended) = match outcome {
             Ok(result) => (CallState::Done { result: Arc::new(result::view(result.clone())) }, switch, Ok(result)),
             Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => {
@@ -264,6 +284,24 @@ impl Calls {
     pub(crate) fn snapshot(&self) -> Vec<CallView> {
         self.records.lock().by_id.values().map(|record| record.view.clone()).collect()
     }
+}
+
+fn record_secrets(call: &LiveCall, item: Option<&Item>, arguments: &Map<String, Value>) {
+    if let Some(item) = item.filter(|_| !arguments.is_empty()) {
+        call.log.secrets(item.form().secret_fields().map(str::to_owned), arguments);
+    }
+}
+
+fn record_end(call: &LiveCall, outcome: &std::result::Result<Value, Failure>) {
+    let plain_cause;
+    call.log.ended(match outcome {
+        Ok(result) => activity::Ended::Result(result),
+        Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => activity::Ended::Stopped,
+        Err(failure) => {
+            plain_cause = failure.plain_cause();
+            activity::Ended::Failed { cause: &failure.message, plain_cause: &plain_cause }
+        }
+    });
 }
 
 fn gone() -> HostError {

@@ -12,6 +12,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{Connection, Connector, Inbox};
+use crate::activity::Recorder;
 use crate::auth::Account;
 use crate::config::Address;
 use crate::ending::Ending;
@@ -134,8 +135,9 @@ impl Connector {
         deadline: Duration,
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
-        let inbox = Inbox::new(server, self.questions.clone(), account.cloned());
-        let (tail, transport_ended) = (OutputTail::new(self.secrets.mask()), CancellationToken::new());
+        let recorder = Recorder::new(self.activity.clone());
+        let inbox = Inbox::new(server, self.questions.clone(), account.cloned(), recorder.clone());
+        let (tail, transport_ended) = (OutputTail::new(self.secrets.mask(), recorder), CancellationToken::new());
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
         let opening = Opening { inbox: &inbox, ended: &transport_ended, lifecycle, deadline, stop };
         let (opened, mut process) = match address {

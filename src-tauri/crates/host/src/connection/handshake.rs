@@ -29,6 +29,7 @@ const PROBE_DEADLINE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Connector {
     pub(crate) questions: Questions,
+    pub(crate) activity: Arc<crate::activity::Activity>,
     pub(crate) search: SearchPath,
     pub(crate) secrets: Secrets,
     pub(crate) sign_ins: SignIns,

@@ -4,10 +4,11 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use rmcp::model::{ClientRequest, GetExtensions, GetMeta, RequestId};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, GetExtensions, GetMeta, RequestId, ServerJsonRpcMessage};
 use serde_json::{Value, json};
 use tokio::sync::{Notify, watch};
 
+use crate::activity::{CallLog, Recorder};
 use crate::api::Progress;
 use crate::auth::Account;
 use crate::calls::LiveCall;
@@ -36,6 +37,7 @@ pub(crate) struct Inbox {
     pub(crate) server: String,
     pub(crate) questions: Questions,
     pub(super) account: Option<Arc<Account>>,
+    recorder: Arc<Recorder>,
     pub(crate) closed: Ending<String>,
     pub(crate) changed: ListChanges,
     /// Some task's status changed.
@@ -48,12 +50,18 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    pub(super) fn new(server: &str, questions: Questions, account: Option<Arc<Account>>) -> Arc<Self> {
+    pub(super) fn new(
+        server: &str,
+        questions: Questions,
+        account: Option<Arc<Account>>,
+        recorder: Arc<Recorder>,
+    ) -> Arc<Self> {
         let (closed, changed, task_changed, sent, open, completed_links) = Default::default();
         Arc::new(Self {
             server: server.to_owned(),
             questions,
             account,
+            recorder,
             closed,
             changed,
             task_changed,
@@ -72,6 +80,22 @@ impl Inbox {
 
     pub(crate) fn running_calls(&self) -> usize {
         self.calls(|_| true).len()
+    }
+
+    fn reported_on(&self, progress: &Value) -> Vec<Arc<LiveCall>> {
+        let token = id_key(&progress["progressToken"]);
+        self.calls(|sent| id_key(&sent.progress_token) == token)
+    }
+
+    /// The calls that a notification names, if it is of a kind that names any.
+    fn concerned_by(&self, method: &str, params: &Value) -> Option<Vec<Arc<CallLog>>> {
+        match method {
+            "notifications/progress" => Some(self.reported_on(params).iter().map(|call| call.log.clone()).collect()),
+            "notifications/cancelled" => {
+                Some(self.recorder.asked_with(id_key(&params["requestId"])).into_iter().collect())
+            }
+            _ => None,
+        }
     }
 
     fn calls(&self, matches: impl Fn(&Sent) -> bool) -> Vec<Arc<LiveCall>> {
@@ -101,17 +125,45 @@ impl Listener for Inbox {
         }
     }
 
-    fn question(self: Arc<Self>, question: PushedQuestion) {
-        let calls = self.calls(|sent| question.within.as_ref().is_none_or(|within| *within == sent.id));
+    fn frame_out(&self, message: &ClientJsonRpcMessage) {
+        match message {
+            ClientJsonRpcMessage::Request(request) => {
+                let log = request.request.extensions().get::<Arc<CallLog>>();
+                self.recorder.request_sent(id_key(&json!(request.id)), log, message);
+            }
+            ClientJsonRpcMessage::Response(reply) => self.recorder.reply_sent(id_key(&json!(reply.id)), message),
+            ClientJsonRpcMessage::Error(reply) => self.recorder.reply_sent(id_key(&json!(reply.id)), message),
+            ClientJsonRpcMessage::Notification(_) => {
+                self.recorder.notice_sent(json!(message)["params"].get("requestId").map(id_key), message);
+            }
+        }
+    }
+
+    fn frame_in(&self, message: &ServerJsonRpcMessage, text: &str) {
+        match message {
+            ServerJsonRpcMessage::Response(reply) => self.recorder.reply_received(id_key(&json!(reply.id)), text),
+            ServerJsonRpcMessage::Error(reply) => self.recorder.reply_received(id_key(&json!(reply.id)), text),
+            ServerJsonRpcMessage::Request(request) => self.recorder.request_received(id_key(&json!(request.id)), text),
+            ServerJsonRpcMessage::Notification(_) => self.recorder.notice_received(None, text),
+        }
+    }
+
+    fn question(self: Arc<Self>, question: PushedQuestion, text: &str) {
+        let mut calls = self.calls(|sent| question.within.as_ref().is_none_or(|within| *within == sent.id));
+        if let Some(likeliest) = (0..calls.len()).min_by_key(|index| calls[*index].turn()) {
+            calls[..=likeliest].rotate_right(1);
+            calls[0].take_turn();
+        }
         let asker = Asker { server: self.server.clone(), calls };
+        self.recorder.question_received(id_key(&json!(question.responder.id)), asker.log(), text);
         super::pushed::ask(self, asker, question);
     }
 
-    fn notification(&self, method: &str, params: &Value) {
+    fn notification(&self, method: &str, params: &Value, text: &str) {
+        self.recorder.notice_received(self.concerned_by(method, params), text);
         match method {
             "notifications/progress" => {
-                let token = id_key(&params["progressToken"]);
-                for call in self.calls(|sent| id_key(&sent.progress_token) == token) {
+                for call in self.reported_on(params) {
                     let message = params["message"].as_str().map(|message| shorten(message, 500));
                     call.report(Progress {
                         done: params["progress"].as_f64(),

@@ -44,7 +44,12 @@ impl Connection {
         let mut request = CustomRequest::new(method, Some(params));
         if let Some(call) = call {
             request.extensions.insert(call.clone());
+            request.extensions.insert(call.log.clone());
         }
+        self.send(request).await
+    }
+
+    async fn send(&self, request: CustomRequest) -> Result<Value, Fault> {
         match self.exchange(ClientRequest::CustomRequest(request)).await {
             Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
             outcome => outcome,
@@ -53,7 +58,9 @@ impl Connection {
 
     /// A request on behalf of `call` that carries none of its questions, such as a poll of its task.
     pub(crate) async fn request_for(&self, call: &Arc<LiveCall>, method: &str, params: &Value) -> Result<Value, Fault> {
-        self.inbox.signed_in(Some(call), || self.request(method, params.clone(), None)).await
+        let mut request = CustomRequest::new(method, Some(params.clone()));
+        request.extensions.insert(call.log.clone());
+        self.inbox.signed_in(Some(call), || self.send(request.clone())).await
     }
 
     async fn exchange(&self, request: ClientRequest) -> Result<Value, Fault> {

@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 
 use super::duplicates::twin_of;
 use super::entry::Found;
-use super::off_thread;
 use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
 use crate::config::{Entries, draft};
+use crate::files::off_thread;
 use crate::{Host, HostError, Result};
 
 /// Each is compared with all the others.

@@ -82,9 +82,3 @@ impl Host {
 fn out_of_date() -> HostError {
     HostError::new(ErrorCode::Gone, "This list is out of date. Go back and start again.")
 }
-
-/// Other apps' files can be large, or on a slow disk.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let outcome = tokio::task::spawn_blocking(work).await;
-    outcome.map_err(|error| HostError::new(ErrorCode::System, format!("The work stopped: {error}.")))?
-}

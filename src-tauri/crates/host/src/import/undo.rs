@@ -10,7 +10,7 @@ use midcall_import::{App, AppFile, is_gateway};
 use serde::{Deserialize, Serialize};
 
 use super::connect::{Change, app_named, bytes_of, file_error, open};
-use super::off_thread;
+use crate::files::off_thread;
 use crate::text::digest;
 use crate::{ErrorCode, Host, HostError, Profile, Result, files};
 

@@ -20,7 +20,10 @@ impl Panels {
     pub(crate) async fn choose_pack(&self, folder: bool) -> Result<Option<String>> {
         let zips = FileFilter { name: "Packs".into(), extensions: vec!["zip".into()] };
         let (title, filters) = if folder { ("Choose a pack's folder", vec![]) } else { ("Choose a pack", vec![zips]) };
-        Ok(self.choose(FileChoice { title: title.into(), multiple: false, directory: folder, filters }).await?.pop())
+        Ok(self
+            .choose(FileChoice { title: title.into(), directory: folder, filters, ..FileChoice::default() })
+            .await?
+            .pop())
     }
 
     /// The title starts with the pack's name, so that the dialog cannot pass for one of Midcall's.
@@ -44,7 +47,7 @@ impl Panels {
         self.pack_of(frame).map(|_| paths)
     }
 
-    async fn choose(&self, choice: FileChoice) -> Result<Vec<String>> {
+    pub(crate) async fn choose(&self, choice: FileChoice) -> Result<Vec<String>> {
         let dialog = self.shell()?.file_dialog.clone();
         let busy = |_| HostError::new(ErrorCode::System, "A file dialog is already open.");
         let turn = self.choosing.clone().try_lock_owned().map_err(busy)?;

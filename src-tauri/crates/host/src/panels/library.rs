@@ -18,14 +18,14 @@ use crate::text::{digest, shorten};
 /// Who a server is, whatever its name.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Identity {
-    pub(super) digest: String,
+    pub(crate) digest: String,
     address: String,
     is_demo: bool,
 }
 
 impl Identity {
     /// Leaves out variables and headers, so that a new key does not make a new server.
-    pub(super) fn of(address: &Address) -> Self {
+    pub(crate) fn of(address: &Address) -> Self {
         let (parts, is_demo) = match address {
             Address::Command(command) => {
                 let is_demo = command.program == "midcall" && command.args == ["demo"];

@@ -24,6 +24,7 @@ pub use self::page::PanelPage;
 use self::preview::Preview;
 use crate::api::{PacksView, PreviewView};
 use crate::events::Events;
+use crate::files::off_thread;
 use crate::questions::Questions;
 use crate::{ErrorCode, Host, HostError, Profile, Result};
 
@@ -98,9 +99,4 @@ impl From<PackError> for HostError {
         };
         Self::new(code, error.to_string())
     }
-}
-
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let stopped = |error| HostError::new(ErrorCode::System, format!("The work did not finish: {error}."));
-    tokio::task::spawn_blocking(work).await.map_err(stopped)?
 }

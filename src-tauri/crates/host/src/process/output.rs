@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
+use crate::activity::Recorder;
 use crate::secrets::Mask;
 use crate::text::shorten;
 
@@ -17,11 +18,12 @@ const READ_AT_ONCE: u64 = 64 * 1024;
 pub(crate) struct OutputTail {
     lines: Arc<Mutex<VecDeque<String>>>,
     mask: Mask,
+    recorder: Arc<Recorder>,
 }
 
 impl OutputTail {
-    pub(crate) fn new(mask: &Mask) -> Self {
-        Self { lines: Arc::default(), mask: mask.clone() }
+    pub(crate) fn new(mask: &Mask, recorder: Arc<Recorder>) -> Self {
+        Self { lines: Arc::default(), mask: mask.clone(), recorder }
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {
@@ -29,11 +31,13 @@ impl OutputTail {
     }
 
     pub(crate) fn push(&self, line: &str) {
-        // Masked before it is cut, or the start of a secret would stay.
-        let line = shorten(&self.mask.apply(&without_colours(line.trim_end())), LINE_LENGTH);
+        let line = without_colours(line.trim_end());
         if line.is_empty() {
             return;
         }
+        self.recorder.output(&line);
+        // Masked before it is cut, or the start of a secret would stay.
+        let line = shorten(&self.mask.apply(&line), LINE_LENGTH);
         let mut lines = self.lines.lock();
         if lines.len() == LINES {
             lines.pop_front();

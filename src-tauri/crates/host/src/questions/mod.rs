@@ -4,10 +4,12 @@ mod panel;
 mod pending;
 mod question;
 mod queue;
+mod record;
+mod remember;
 
 use std::sync::Arc;
 
-use midcall_form::{Draft, FieldCheck, Form, Input};
+use midcall_form::{Draft, FieldCheck, Form, Input, Reading};
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -15,10 +17,11 @@ pub(crate) use self::panel::PanelRequest;
 pub(crate) use self::pending::{Asker, Pending, Response};
 pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
-use crate::api::{Answer, EndedQuestion, Outcome, QuestionBody, QuestionId, QuestionView};
+use crate::api::{Answer, AnsweredBy, EndedQuestion, Keep, QuestionBody, QuestionId, QuestionView};
 use crate::browser::Browser;
 use crate::calls::CallEnd;
 use crate::events::Events;
+use crate::memory::Memory;
 use crate::panels::Library;
 use crate::{ErrorCode, HostError, Result};
 
@@ -29,20 +32,24 @@ pub(crate) struct Questions {
     queue: Arc<Mutex<Queue>>,
     browser: Browser,
     library: Arc<Library>,
+    memory: Arc<Memory>,
 }
 
 impl Questions {
-    pub(crate) fn new(events: Events, browser: Browser, library: Arc<Library>) -> Self {
-        Self { queue: Arc::new(Mutex::new(Queue::new(events, library.clone()))), browser, library }
+    pub(crate) fn new(events: Events, browser: Browser, library: Arc<Library>, memory: Arc<Memory>) -> Self {
+        Self { queue: Arc::new(Mutex::new(Queue::new(events, library.clone()))), browser, library, memory }
+    }
+
+    pub(crate) fn set_answerer(&self, answerer: AnsweredBy) {
+        self.queue.lock().answerer = answerer;
     }
 
     /// Reads a request's params. An unusable one goes into the history, and the error is the reason.
     pub(crate) fn read(&self, asker: &Asker, params: &Value) -> std::result::Result<Question, String> {
         let message = params["message"].as_str().unwrap_or_default();
-        midcall_form::read(params)
-            .request
-            .map(|request| Question::asked(request, params, || self.library.identity(&asker.server)))
-            .map_err(|refusal| self.refuse(asker, message, refusal.to_string()))
+        let Reading { request, findings } = midcall_form::read(params);
+        let request = request.map_err(|refusal| self.refuse(asker, message, refusal.to_string()))?;
+        Ok(Question { findings, ..Question::asked(request, params, || self.library.identity(&asker.server)) })
     }
 
     pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: String) -> String {
@@ -61,6 +68,10 @@ impl Questions {
 
     /// A bad answer leaves the question open, and the first good one wins.
     pub(crate) fn answer(&self, id: QuestionId, answer: Answer) -> Result<()> {
+        self.answer_and_keep(id, answer, Keep::default())
+    }
+
+    pub(crate) fn answer_and_keep(&self, id: QuestionId, answer: Answer, keep: Keep) -> Result<()> {
         let (question, opened) = self.question(id)?;
         let response = match (answer, &question.kind) {
             (Answer::Submit { draft }, Kind::Form(form)) => {
@@ -95,33 +106,38 @@ impl Questions {
             (Answer::Cancel, _) => Response::Cancel,
             _ => return Err(wrong_kind()),
         };
-        self.settle(id, response)
+        self.learn(id, &response, keep)?;
+        let teaches = matches!(response, Response::Accept { .. }) || keep.standing.is_some();
+        let server = self.settle(id, response, None)?;
+        if teaches {
+            self.share_with_waiting(&server, id, keep);
+        }
+        Ok(())
     }
 
     pub(crate) fn decline_all(&self, server: &str) {
         for question in self.snapshot().0.iter().filter(|question| question.server == server) {
             // One that ended meanwhile needs no answer.
-            let _ = self.settle(question.id, Response::Decline);
+            let _ = self.settle(question.id, Response::Decline, None);
         }
     }
 
-    fn settle(&self, id: QuestionId, response: Response) -> Result<()> {
-        let outcome = match response {
-            Response::Decline => Outcome::Declined,
-            Response::Cancel => Outcome::Cancelled,
-            _ => Outcome::Accepted,
-        };
-        let backs_out = outcome != Outcome::Accepted;
-        let waiting = self.queue.lock().end(id, outcome).ok_or_else(gone)?;
+    /// Gives the server's name. The queue stays locked until the response is on its way, so no withdrawal comes between.
+    fn settle(&self, id: QuestionId, response: Response, by: Option<AnsweredBy>) -> Result<String> {
+        let mut queue = self.queue.lock();
+        let waiting = queue.end_by(id, response.outcome(), by).ok_or_else(gone)?;
+        if let Response::Accept { content, .. } = &response {
+            waiting.asker.record_answer(id, &waiting.question, content);
+        }
         // The server already has its consent, so backing out of an opened link can only mean the call.
-        if backs_out
+        if !response.accepts()
             && waiting.is_opened()
             && let [call] = &waiting.asker.calls[..]
         {
             call.ended.end(CallEnd::Stopped);
         }
         let _ = waiting.responses.send(response);
-        Ok(())
+        Ok(waiting.view.server)
     }
 
     pub(crate) fn edit(&self, id: QuestionId, field: usize, input: Input) -> Result<FieldCheck> {

@@ -14,7 +14,7 @@ use crate::calls::{CallEnd, LiveCall};
 #[derive(Clone)]
 pub(crate) struct Asker {
     pub(crate) server: String,
-    /// The calls that may be asking. Over stdio a 2025 server does not say which.
+    /// The calls that may be asking, the likeliest first. Over stdio a 2025 server does not say which.
     pub(crate) calls: Vec<Arc<LiveCall>>,
 }
 
@@ -34,8 +34,13 @@ impl Asker {
     }
 
     pub(super) fn tool(&self) -> Option<String> {
-        let title = &self.calls.first()?.title;
-        self.calls.iter().all(|call| call.title == *title).then(|| title.clone())
+        self.shared(|call| &call.title).map(str::to_owned)
+    }
+
+    /// What all the calls have in common.
+    pub(super) fn shared(&self, part: fn(&LiveCall) -> &String) -> Option<&str> {
+        let first = part(self.calls.first()?);
+        self.calls.iter().all(|call| part(call) == first).then_some(first)
     }
 }
 
@@ -63,6 +68,14 @@ impl Response {
         }
     }
 
+    pub(super) fn outcome(&self) -> Outcome {
+        match self {
+            Self::Decline => Outcome::Declined,
+            Self::Cancel => Outcome::Cancelled,
+            _ => Outcome::Accepted,
+        }
+    }
+
     pub(crate) fn accepts(&self) -> bool {
         !matches!(self, Self::Decline | Self::Cancel)
     }
@@ -83,7 +96,14 @@ impl Pending {
     pub(super) fn enqueue(questions: Questions, asker: Asker, question: Question, opened: bool) -> Self {
         let (sender, responses) = unbounded_channel();
         let question = Arc::new(question);
-        let id = questions.queue.lock().add(&asker, &question, Start { opened, ..Start::default() }, sender.clone());
+        let id = if let Some(response) = questions.standing_answer(&asker, &question) {
+            let id = questions.queue.lock().answer_unseen(&asker, &question, &response);
+            let _ = sender.send(response);
+            id
+        } else {
+            let start = Start { opened, memory: questions.recall(&asker, &question), ..Start::default() };
+            questions.queue.lock().add(&asker, &question, start, sender.clone())
+        };
         Self { questions, asker, question, id, sender, responses, unconfirmed: None }
     }
 

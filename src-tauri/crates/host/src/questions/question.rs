@@ -1,6 +1,6 @@
 //! What is asked, whoever asks it.
 
-use midcall_form::{FieldMessage, Form, Link, Request, RequestKind, Review};
+use midcall_form::{FieldMessage, Form, Link, Nature, Request, RequestKind, Review};
 use serde_json::{Map, Value};
 
 use super::PanelRequest;
@@ -12,6 +12,10 @@ pub(crate) struct Question {
     pub(crate) message: String,
     pub(crate) panel: Option<PanelRequest>,
     pub(crate) kind: Kind,
+    /// For a server's form: what its fields are, and its `requestedSchema` as JSON.
+    pub(super) natures: Vec<Nature>,
+    pub(super) schema: String,
+    pub(super) findings: Vec<FieldMessage>,
 }
 
 pub(crate) enum Kind {
@@ -37,14 +41,23 @@ impl Question {
             params: params.clone(),
             identity: identity(),
         });
-        Self { message: request.message, panel, kind }
+        let (natures, schema) = match &kind {
+            Kind::Form(form) => (form.natures(&request.message), params["requestedSchema"].to_string()),
+            _ => Default::default(),
+        };
+        Self { panel, natures, schema, ..Self::own(request.message, kind) }
     }
 
     pub(crate) fn own(message: String, kind: Kind) -> Self {
-        Self { message, panel: None, kind }
+        Self { message, panel: None, kind, natures: Vec::new(), schema: String::new(), findings: Vec::new() }
     }
 
-    pub(super) fn form(&self) -> Option<&Form> {
+    pub(crate) fn secret_fields(&self) -> Vec<String> {
+        let fields = self.form().into_iter().flat_map(|form| &form.model().fields).zip(&self.natures);
+        fields.filter(|(_, nature)| nature.secret).map(|(field, _)| field.name.clone()).collect()
+    }
+
+    pub(crate) fn form(&self) -> Option<&Form> {
         match &self.kind {
             Kind::Form(form) => Some(form),
             Kind::Review(review) => Some(review.form()),

@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::panel::Aside;
 use super::{Asker, Kind, Question, Response};
-use crate::api::{EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
+use crate::api::{AnsweredBy, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView, Recall};
 use crate::calls::Asking;
 use crate::events::{Events, now};
 use crate::panels::Library;
@@ -44,6 +44,7 @@ pub(super) struct Start {
     pub(super) opened: bool,
     pub(super) undelivered: Option<String>,
     pub(super) unsent: Option<Map<String, Value>>,
+    pub(super) memory: Option<Arc<Recall>>,
 }
 
 struct KeptDraft {
@@ -55,6 +56,8 @@ struct KeptDraft {
 pub(super) struct Queue {
     events: Events,
     library: Arc<Library>,
+    /// Who gives the answers that come through the API.
+    pub(super) answerer: AnsweredBy,
     last_id: QuestionId,
     waiting: BTreeMap<QuestionId, Waiting>,
     counts: HashMap<String, usize>,
@@ -65,7 +68,7 @@ pub(super) struct Queue {
 impl Queue {
     pub(super) fn new(events: Events, library: Arc<Library>) -> Self {
         let (waiting, counts, ended, kept) = Default::default();
-        Self { events, library, last_id: 0, waiting, counts, ended, kept }
+        Self { events, library, answerer: AnsweredBy::Person, last_id: 0, waiting, counts, ended, kept }
     }
 
     pub(super) fn waiting_from(&self, server: &str) -> usize {
@@ -117,14 +120,53 @@ impl Queue {
             undelivered: start.undelivered,
             body,
             panel: question.panel.as_ref().map(|panel| panel.state(&self.library, &asker.server, aside.as_ref())),
+            memory: start.memory,
         };
         self.events.emit(Event::Question { question: view.clone() });
+        asker.record_question(view.id, question);
         *self.counts.entry(asker.server.clone()).or_default() += 1;
         let _stopped_clocks = asker.calls.iter().map(|call| call.asking()).collect();
         let (question, asker) = (question.clone(), asker.clone());
         let waiting = Waiting { view, question, asker, responses, aside, unsent: start.unsent, _stopped_clocks };
         self.waiting.insert(self.last_id, waiting);
         self.last_id
+    }
+
+    /// A question with a standing answer never waits, so no dialog opens for it.
+    pub(super) fn answer_unseen(&mut self, asker: &Asker, question: &Question, response: &Response) -> QuestionId {
+        self.last_id += 1;
+        asker.record_question(self.last_id, question);
+        if let Response::Accept { content, .. } = response {
+            asker.record_answer(self.last_id, question, content);
+        }
+        self.record_by(self.last_id, asker, &question.message, response.outcome(), Some(AnsweredBy::Standing));
+        self.last_id
+    }
+
+    pub(super) fn set_memory(&mut self, id: QuestionId, memory: Option<Arc<Recall>>) {
+        // A form that holds an undelivered answer is to be sent again as it is.
+        let view = self.waiting.get_mut(&id).map(|waiting| &mut waiting.view);
+        if let Some(view) = view.filter(|view| view.undelivered.is_none() && view.memory != memory) {
+            view.memory.clone_from(&memory);
+            self.events.emit(Event::Recall { id, memory });
+        }
+    }
+
+    pub(super) fn untouched_forms(&self, server: &str) -> Vec<QuestionId> {
+        let is_untouched = |view: &&QuestionView| {
+            view.server == server
+                && view.undelivered.is_none()
+                && matches!(&view.body, QuestionBody::Form { draft, .. } if draft.0.is_empty())
+        };
+        self.waiting.values().map(|waiting| &waiting.view).filter(is_untouched).map(|view| view.id).collect()
+    }
+
+    /// The server's oldest question, and its first after `id`.
+    pub(super) fn next_in_line(&self, server: &str, id: QuestionId) -> Vec<QuestionId> {
+        let first_from = |from| self.waiting.range(from..).find(|(_, it)| it.view.server == server).map(|(id, _)| *id);
+        let mut next: Vec<_> = [0, id].into_iter().filter_map(first_from).collect();
+        next.dedup();
+        next
     }
 
     pub(super) fn show(&mut self, id: QuestionId, body: QuestionBody) {
@@ -165,24 +207,44 @@ impl Queue {
 
     /// `None` when the question has already ended, so that each ends once.
     pub(super) fn end(&mut self, id: QuestionId, outcome: Outcome) -> Option<Waiting> {
+        self.end_by(id, outcome, None)
+    }
+
+    pub(super) fn end_by(&mut self, id: QuestionId, outcome: Outcome, by: Option<AnsweredBy>) -> Option<Waiting> {
         let waiting = self.waiting.remove(&id)?;
         if let Some(count) = self.counts.get_mut(&waiting.view.server) {
             *count -= 1;
         }
-        self.record(id, &waiting.asker, &waiting.view.message, outcome);
+        self.record_by(id, &waiting.asker, &waiting.view.message, outcome, by);
+        waiting.asker.record_late_findings(id, &waiting.question);
         Some(waiting)
     }
 
     pub(super) fn record_refusal(&mut self, asker: &Asker, message: &str, reason: String) {
         self.last_id += 1;
+        asker.record_refusal(self.last_id, message, &reason);
         self.record(self.last_id, asker, message, Outcome::Refused { reason });
     }
 
     /// Replaces any earlier record of `id`.
     pub(super) fn record(&mut self, id: QuestionId, asker: &Asker, message: &str, outcome: Outcome) {
+        self.record_by(id, asker, message, outcome, None);
+    }
+
+    fn record_by(&mut self, id: QuestionId, asker: &Asker, message: &str, outcome: Outcome, by: Option<AnsweredBy>) {
+        let is_unanswered = matches!(outcome, Outcome::Withdrawn { .. } | Outcome::Refused { .. });
+        let answered_by = by.unwrap_or(if is_unanswered { AnsweredBy::Nobody } else { self.answerer });
+        asker.log().into_iter().for_each(|log| log.question_ended(id, &outcome, answered_by));
         let summary = shorten(message.trim(), SUMMARY_LENGTH);
-        let ended =
-            EndedQuestion { id, server: asker.server.clone(), tool: asker.tool(), summary, ended_at: now(), outcome };
+        let ended = EndedQuestion {
+            id,
+            server: asker.server.clone(),
+            tool: asker.tool(),
+            summary,
+            ended_at: now(),
+            outcome,
+            answered_by,
+        };
         self.events.emit(Event::QuestionEnded { ended: ended.clone() });
         self.ended.retain(|earlier| earlier.id != id);
         push_capped(&mut self.ended, ended, HISTORY);

@@ -31,7 +31,12 @@ impl Mask {
         known.sort_by_key(|form| std::cmp::Reverse(form.expose_secret().len()));
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.lock().len()
+    }
+
     pub(crate) fn apply(&self, text: &str) -> String {
-        self.0.lock().iter().fold(text.to_owned(), |text, form| text.replace(form.expose_secret(), HIDDEN))
+        let hide = |text: String, form: &str| if text.contains(form) { text.replace(form, HIDDEN) } else { text };
+        self.0.lock().iter().map(ExposeSecret::expose_secret).fold(text.to_owned(), hide)
     }
 }

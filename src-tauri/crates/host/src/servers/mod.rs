@@ -20,6 +20,7 @@ use crate::api::{Catalog, ConfigView, Event, Protocol, ServerView};
 use crate::config::{ConfigFile, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
+use crate::memory::Memory;
 
 #[derive(Default)]
 struct State {
@@ -33,14 +34,15 @@ struct State {
 pub(crate) struct Servers {
     pub(crate) file: ConfigFile,
     pub(crate) connector: Connector,
+    memory: Arc<Memory>,
     events: Events,
     state: Mutex<State>,
     supervisors: TaskTracker,
 }
 
 impl Servers {
-    pub(crate) fn new(file: ConfigFile, connector: Connector, events: Events) -> Arc<Self> {
-        Arc::new(Self { file, connector, events, state: Mutex::default(), supervisors: TaskTracker::new() })
+    pub(crate) fn new(file: ConfigFile, connector: Connector, memory: Arc<Memory>, events: Events) -> Arc<Self> {
+        Arc::new(Self { file, connector, memory, events, state: Mutex::default(), supervisors: TaskTracker::new() })
     }
 
     pub(crate) fn start_all(self: &Arc<Self>) {
@@ -81,6 +83,9 @@ impl Servers {
             entry.insert("protocol".to_owned(), json!(protocol));
         }
         let mut state = self.state.lock();
+        if !state.keeps_all_running {
+            self.memory.follow([(name, &raw)]);
+        }
         let previous =
             state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
         let server = self.launch(&state, name, raw, previous);
@@ -102,6 +107,7 @@ impl Servers {
             self.events.emit(Event::Config { config: self.config_view(&state) });
         }
         let Ok(entries) = read else { return };
+        self.memory.follow(entries.iter().map(|(name, raw)| (name.as_str(), raw)));
 
         let mut before = std::mem::take(&mut state.servers);
         for (name, raw) in entries {

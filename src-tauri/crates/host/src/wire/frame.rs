@@ -123,9 +123,13 @@ pub(super) fn error_frame(id: Option<Value>, error: &Value) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message, "data": error["data"] } })
 }
 
-/// The original frame inside a sealed message's params or result.
+/// The text inside a sealed message's params or result.
+pub(super) fn original(sealed: &Value) -> Option<&str> {
+    sealed[SEAL].as_str().or(sealed["_meta"][SEAL].as_str())
+}
+
 pub(super) fn unseal(sealed: &Value) -> Result<Value, String> {
-    let text = sealed[SEAL].as_str().or(sealed["_meta"][SEAL].as_str()).ok_or("it is empty")?;
+    let text = original(sealed).ok_or("it is empty")?;
     super::shape::check_question_size(text)?;
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
         if error.to_string().starts_with("recursion limit") {

@@ -2,12 +2,13 @@
 //!
 //! rmcp would handle each in a task of its own, out of order, and would only log an answer that failed to send.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rmcp::RoleClient;
 use rmcp::model::{
     ClientJsonRpcMessage, ClientRequest, ClientResult, CustomResult, ErrorCode, ErrorData, RequestId,
-    ServerJsonRpcMessage, ServerNotification, ServerRequest,
+    ServerJsonRpcMessage, ServerNotification, ServerRequest, ServerResult,
 };
 use rmcp::service::InboundStreamOrigin;
 use rmcp::transport::Transport;
@@ -16,13 +17,18 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Fault;
-use super::frame::{SEAL, unseal};
+use super::frame::{SEAL, original, unseal};
 
 /// Is told of traffic in wire order. No method may block.
 pub(crate) trait Listener: Send + Sync {
     fn sending(&self, id: &RequestId, request: &ClientRequest);
-    fn question(self: Arc<Self>, question: PushedQuestion);
-    fn notification(&self, method: &str, params: &Value);
+    /// Each message that goes out, after `sending`.
+    fn frame_out(&self, message: &ClientJsonRpcMessage);
+    /// Each reply and request that comes in, other than a question.
+    fn frame_in(&self, message: &ServerJsonRpcMessage, text: &str);
+    /// `text` is the frame as the server wrote it.
+    fn question(self: Arc<Self>, question: PushedQuestion, text: &str);
+    fn notification(&self, method: &str, params: &Value, text: &str);
     /// The transport is about to close, for this reason.
     fn broke(&self, reason: &str);
 }
@@ -90,16 +96,18 @@ impl<T: Transport<RoleClient>> Tap<T> {
                     Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id.clone()),
                     _ => None,
                 };
+                let text = original(params).unwrap_or_default();
                 let params =
                     unseal(params).map(|mut frame| frame.get_mut("params").map(Value::take).unwrap_or_default());
                 let responder = Responder { id: request.id.clone(), replies: self.replies.clone() };
-                self.listener.clone().question(PushedQuestion { params, within, responder });
+                self.listener.clone().question(PushedQuestion { params, within, responder }, text);
                 None
             }
             ServerJsonRpcMessage::Notification(notification) => {
                 let ServerNotification::CustomNotification(sealed) = &notification.notification else { return None };
-                let frame = unseal(sealed.params.as_ref()?).ok()?;
-                self.listener.notification(frame["method"].as_str()?, &frame["params"]);
+                let sealed = sealed.params.as_ref()?;
+                let frame = unseal(sealed).ok()?;
+                self.listener.notification(frame["method"].as_str()?, &frame["params"], original(sealed)?);
                 None
             }
             _ => Some(message),
@@ -114,6 +122,7 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
         if let ClientJsonRpcMessage::Request(request) = &message {
             self.listener.sending(&request.id, &request.request);
         }
+        self.listener.frame_out(&message);
         self.inner.send(message)
     }
 
@@ -122,7 +131,7 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
             tokio::select! {
                 biased;
                 Some((reply, sent)) = self.queued_replies.recv() => {
-                    let sending = self.inner.send(reply);
+                    let sending = self.send(reply);
                     tokio::spawn(async { sent.send(sending.await.map_err(|error| Fault::of_transport(&error))) });
                 }
                 message = self.inner.receive() => {
@@ -131,6 +140,7 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
                         return None;
                     };
                     if let Some(message) = self.take(message) {
+                        self.listener.frame_in(&message, &text_of(&message));
                         return Some(message);
                     }
                 }
@@ -141,4 +151,17 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
     fn close(&mut self) -> impl Future<Output = Result<(), T::Error>> + Send {
         self.inner.close()
     }
+}
+
+/// What is not sealed, such as an error or the handshake, is written anew from what rmcp made of it.
+fn text_of(message: &ServerJsonRpcMessage) -> Cow<'_, str> {
+    let sealed = match message {
+        ServerJsonRpcMessage::Response(response) => match &response.result {
+            ServerResult::CustomResult(result) => original(&result.0),
+            ServerResult::ListToolsResult(list) => list.meta.as_ref().and_then(|meta| meta.get(SEAL)?.as_str()),
+            _ => None,
+        },
+        _ => None,
+    };
+    sealed.map_or_else(|| serde_json::to_string(message).unwrap_or_default().into(), Cow::from)
 }

@@ -1,0 +1,165 @@
+//! A timeline while it is being written, with its secrets still in it.
+
+use std::collections::HashMap;
+use std::io;
+
+use serde::Serialize;
+
+use super::secrets::CallSecrets;
+use crate::api::{ActivityRow, Frame, Happened, QuestionId, Step, Timeline};
+use crate::events::now;
+
+/// One frame or value is cut at this many bytes.
+pub(super) const LONGEST_ITEM: usize = 64 * 1024;
+const BYTES_PER_CALL: usize = 2 * 1024 * 1024;
+/// What an item costs besides its text.
+pub(super) const OVERHEAD: usize = 128;
+const MOST_STEPS: usize = 2000;
+/// Keeps progress and output from crowding out the frames that matter.
+const MOST_CHATTER_PER_STEP: usize = 200;
+
+/// What a frame is, which decides the step that it goes with.
+#[derive(Clone, Copy)]
+pub(super) enum Role<'a> {
+    /// Midcall's request.
+    Request,
+    /// It brings about the next step: a server's question, with its id, or a server's reply.
+    Cause(Option<&'a str>),
+    /// Midcall's reply to the server's request with this id.
+    Reply(&'a str),
+    Notification,
+}
+
+pub(super) struct Draft {
+    pub(super) timeline: Timeline,
+    /// As they were sent. Arguments that were cut are of no use for another run.
+    pub(super) arguments: Option<String>,
+    /// Why it failed, without anything that the server said.
+    pub(super) plain_cause: Option<String>,
+    pub(super) secrets: CallSecrets,
+    pub(super) bytes: usize,
+    /// Set while the running calls together fill the buffer.
+    pub(super) starved: bool,
+    pub(super) step_of_question: HashMap<QuestionId, usize>,
+    step_of_request: HashMap<String, usize>,
+    /// The step that last changed.
+    pub(super) focus: usize,
+    causes: Vec<(Frame, Option<String>)>,
+    pub(super) waiting: Vec<QuestionId>,
+    pub(super) waiting_since: u64,
+}
+
+impl Draft {
+    pub(super) fn new(call: ActivityRow) -> Self {
+        let timeline =
+            Timeline { call, steps: Vec::new(), has_values: true, left_out: 0, command: None, can_run_again: false };
+        let (arguments, plain_cause, secrets, step_of_question, step_of_request, causes, waiting) = Default::default();
+        Self {
+            timeline,
+            arguments,
+            plain_cause,
+            secrets,
+            bytes: 0,
+            starved: false,
+            step_of_question,
+            step_of_request,
+            focus: 0,
+            causes,
+            waiting,
+            waiting_since: 0,
+        }
+    }
+
+    /// `text`, if there is room for it.
+    pub(super) fn admit(&mut self, text: String) -> Option<String> {
+        let fits = !self.starved && self.bytes + text.len() <= BYTES_PER_CALL;
+        self.bytes += if fits { text.len() + OVERHEAD } else { 0 };
+        self.timeline.left_out += usize::from(!fits);
+        fits.then_some(text)
+    }
+
+    /// The end always gets its step.
+    pub(super) fn add_step(&mut self, what: Happened) -> Option<&mut Step> {
+        if self.timeline.steps.len() >= MOST_STEPS && !matches!(what, Happened::Ended { .. }) {
+            self.timeline.left_out += 1;
+            return None;
+        }
+        self.focus = self.timeline.steps.len();
+        self.bytes += 4 * OVERHEAD;
+        self.timeline.steps.push(Step {
+            at: now(),
+            what,
+            frames: Vec::new(),
+            stderr: Vec::new(),
+            findings: Vec::new(),
+        });
+        self.settle_causes();
+        self.timeline.steps.last_mut()
+    }
+
+    pub(super) fn add_frame(&mut self, outgoing: bool, role: Role<'_>, text: &str) {
+        let step = match role {
+            Role::Reply(id) => self.step_of_request.remove(id).unwrap_or(self.focus),
+            _ => self.focus,
+        };
+        if matches!(role, Role::Notification) && self.timeline.steps[step].frames.len() >= MOST_CHATTER_PER_STEP {
+            self.timeline.left_out += 1;
+            return;
+        }
+        let Some(text) = self.admit(cut(text).to_owned()) else { return };
+        let frame = Frame { at: now(), outgoing, text };
+        match role {
+            Role::Cause(id) if self.timeline.call.ended_at.is_none() => {
+                self.causes.push((frame, id.map(str::to_owned)))
+            }
+            _ => {
+                // What came before this request led to no step, as with the poll of a task.
+                if matches!(role, Role::Request) {
+                    self.settle_causes();
+                }
+                self.timeline.steps[step].frames.push(frame);
+            }
+        }
+    }
+
+    pub(super) fn add_output(&mut self, line: &str) {
+        if self.timeline.steps[self.focus].stderr.len() >= MOST_CHATTER_PER_STEP {
+            self.timeline.left_out += 1;
+        } else if let Some(line) = self.admit(cut(line).to_owned()) {
+            self.timeline.steps[self.focus].stderr.push(line);
+        }
+    }
+
+    fn settle_causes(&mut self) {
+        for (frame, id) in self.causes.drain(..) {
+            self.step_of_request.extend(id.map(|id| (id, self.focus)));
+            self.timeline.steps[self.focus].frames.push(frame);
+        }
+    }
+}
+
+/// A text that was cut is never shorter than the limit, which is how it is known later.
+pub(super) fn cut(text: &str) -> &str {
+    &text[..text.ceil_char_boundary(LONGEST_ITEM)]
+}
+
+/// JSON, cut without writing the rest first.
+pub(super) fn excerpt(value: &impl Serialize, indented: bool) -> String {
+    struct Limited(Vec<u8>);
+    impl io::Write for Limited {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let room = bytes.len().min(LONGEST_ITEM - self.0.len());
+            self.0.extend_from_slice(&bytes[..room]);
+            Ok(room)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut json = Limited(Vec::new());
+    // The only error is that the limit was reached.
+    let _ =
+        if indented { serde_json::to_writer_pretty(&mut json, value) } else { serde_json::to_writer(&mut json, value) };
+    String::from_utf8_lossy(&json.0).into_owned()
+}

@@ -1,0 +1,193 @@
+//! `activity.db`: the calls that outlast a restart, within the caps. Every method blocks.
+
+use rusqlite::types::Type;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::render::{Whole, words};
+use crate::api::{ActivityFilter, ActivityOnly, ActivityRow, ActivityStatus, HistoryCaps, Starter, Timeline};
+use crate::events::now;
+use crate::storage::{Database, Layout, Troubles};
+use crate::{Profile, Result};
+
+pub(super) const CAPS: HistoryCaps = HistoryCaps { days: 30, calls: 10_000, mebibytes: 50 };
+
+static LAYOUT: Layout = Layout {
+    file: "activity.db",
+    holds: "the history of calls",
+    durable: false,
+    // What is searched and listed comes before the long columns. `kept_…` are null unless values are kept.
+    migrations: &["CREATE TABLE calls (
+            id TEXT PRIMARY KEY, started_at INTEGER NOT NULL, bytes INTEGER NOT NULL, server TEXT NOT NULL,
+            marks INTEGER NOT NULL, row TEXT NOT NULL, words TEXT NOT NULL, timeline TEXT NOT NULL, arguments TEXT,
+            kept_words TEXT, kept_arguments TEXT, kept_timeline TEXT
+        );
+        CREATE INDEX calls_by_time ON calls (started_at, bytes, server);
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL)"],
+};
+
+pub(super) struct Saved {
+    pub(super) outline: Whole,
+    pub(super) whole: Option<Whole>,
+}
+
+pub(super) struct History(Database);
+
+impl History {
+    pub(super) fn of(profile: &Profile, troubles: Troubles) -> Self {
+        Self(Database::of(profile, &LAYOUT, troubles))
+    }
+
+    pub(super) fn save(&self, calls: &[Saved]) -> Result<()> {
+        self.0.write(|transaction| {
+            // Another process may have turned it off meanwhile.
+            let keeps_values = keeps_values(transaction)?;
+            calls.iter().try_for_each(|saved| save(transaction, saved, keeps_values))?;
+            prune(transaction)
+        })
+    }
+
+    /// For when no call has been saved for a while.
+    pub(super) fn drop_expired(&self) -> Result<()> {
+        let any = "SELECT EXISTS (SELECT 1 FROM calls WHERE started_at < ?1)";
+        if self.0.read(|connection| connection.query_row(any, [oldest_allowed()], |row| row.get(0)))? {
+            self.0.write(|transaction| prune(transaction))?;
+        }
+        Ok(())
+    }
+
+    /// The latest first. `query` is in lower case.
+    pub(super) fn list(&self, filter: &ActivityFilter, limit: usize) -> Result<Vec<ActivityRow>> {
+        let (mark, limit) = (filter.only.map_or(0, bit), i64::try_from(limit).unwrap_or(i64::MAX));
+        self.0.read(|connection| {
+            let mut select = connection.prepare_cached(
+                "SELECT row FROM calls
+                 WHERE (?1 IS NULL OR server = ?1) AND marks & ?2 = ?2 AND (instr(words, ?3) OR instr(kept_words, ?3))
+                 ORDER BY started_at DESC LIMIT ?4",
+            )?;
+            select.query_map(params![filter.server, mark, filter.query, limit], parsed)?.collect()
+        })
+    }
+
+    pub(super) fn servers(&self) -> Result<Vec<String>> {
+        let all = "SELECT DISTINCT server FROM calls";
+        self.0.read(|connection| connection.prepare_cached(all)?.query_map([], |row| row.get(0))?.collect())
+    }
+
+    pub(super) fn get(&self, id: &str) -> Result<Option<Whole>> {
+        let select =
+            "SELECT coalesce(kept_timeline, timeline), coalesce(kept_arguments, arguments) FROM calls WHERE id = ?1";
+        let whole = |row: &Row<'_>| {
+            let (timeline, arguments): (Timeline, Option<String>) = (parsed(row)?, row.get(1)?);
+            Ok(Whole { timeline: Timeline { can_run_again: arguments.is_some(), ..timeline }, arguments })
+        };
+        self.0.read(|connection| connection.prepare_cached(select)?.query_row([id], whole).optional())
+    }
+
+    pub(super) fn clear(&self) -> Result<()> {
+        self.0.erase(|connection| connection.execute("DELETE FROM calls", [])).map(drop)
+    }
+
+    pub(super) fn keeps_values(&self) -> Result<bool> {
+        self.0.read(keeps_values)
+    }
+
+    pub(super) fn keep_values(&self, enabled: bool) -> Result<()> {
+        self.0
+            .write(|transaction| transaction.execute("REPLACE INTO settings VALUES ('keep_values', ?1)", [enabled]))?;
+        let strip = "UPDATE calls SET kept_words = NULL, kept_arguments = NULL, kept_timeline = NULL,
+            bytes = octet_length(row) + octet_length(words) + octet_length(timeline) WHERE kept_timeline IS NOT NULL";
+        if enabled { Ok(()) } else { self.0.erase(|connection| connection.execute(strip, [])).map(drop) }
+    }
+
+    pub(super) fn close(&self) {
+        self.0.close();
+    }
+}
+
+pub(super) fn is_marked(call: &ActivityRow, only: ActivityOnly) -> bool {
+    match only {
+        ActivityOnly::Failures => matches!(call.status, ActivityStatus::Failed | ActivityStatus::ToolError),
+        ActivityOnly::WithQuestions => call.questions > 0,
+        ActivityOnly::WithFindings => call.findings > 0,
+        ActivityOnly::WithStandingAnswers => call.standing_answers > 0,
+        ActivityOnly::FromClients => matches!(call.started_by, Starter::Client { .. }),
+    }
+}
+
+/// A mark's place here is its bit in the file.
+const MARKS: [ActivityOnly; 5] = [
+    ActivityOnly::Failures,
+    ActivityOnly::WithQuestions,
+    ActivityOnly::WithFindings,
+    ActivityOnly::WithStandingAnswers,
+    ActivityOnly::FromClients,
+];
+
+fn bit(only: ActivityOnly) -> i64 {
+    MARKS.iter().position(|mark| *mark == only).map_or(0, |place| 1 << place)
+}
+
+fn keeps_values(connection: &Connection) -> rusqlite::Result<bool> {
+    let select = "SELECT EXISTS (SELECT 1 FROM settings WHERE name = 'keep_values' AND value)";
+    connection.prepare_cached(select)?.query_row([], |row| row.get(0))
+}
+
+fn save(connection: &Connection, Saved { outline, whole }: &Saved, keeps_values: bool) -> rusqlite::Result<()> {
+    let call = &outline.timeline.call;
+    let marks: i64 = MARKS.into_iter().filter(|mark| is_marked(call, *mark)).map(bit).sum();
+    let (row, outline_words, timeline) =
+        (json!(call).to_string(), words(&outline.timeline), json!(outline.timeline).to_string());
+    let whole = whole.as_ref().filter(|_| keeps_values);
+    let kept = [
+        whole.map(|whole| words(&whole.timeline)),
+        whole.and_then(|whole| whole.arguments.clone()),
+        whole.map(|whole| json!(whole.timeline).to_string()),
+    ];
+    let bytes: usize = kept.iter().flatten().chain([&row, &outline_words, &timeline]).map(String::len).sum();
+    let (started_at, bytes, server) = (call.started_at as i64, bytes as i64, &call.target.server);
+    let mut replace = connection.prepare_cached("REPLACE INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let arguments = &outline.arguments;
+    replace
+        .execute(params![
+            call.id,
+            started_at,
+            bytes,
+            server,
+            marks,
+            row,
+            outline_words,
+            timeline,
+            arguments,
+            kept[0],
+            kept[1],
+            kept[2]
+        ])
+        .map(drop)
+}
+
+fn prune(connection: &Connection) -> rusqlite::Result<()> {
+    connection.prepare_cached("DELETE FROM calls WHERE started_at < ?1")?.execute([oldest_allowed()])?;
+    let (calls, bytes): (i64, i64) = connection
+        .prepare_cached("SELECT count(*), coalesce(sum(bytes), 0) FROM calls")?
+        .query_row([], |row| row.try_into())?;
+    let (mut extra_calls, mut extra_bytes) = (calls - CAPS.calls as i64, bytes - ((CAPS.mebibytes as i64) << 20));
+    let mut delete_oldest = connection.prepare_cached(
+        "DELETE FROM calls WHERE rowid = (SELECT rowid FROM calls ORDER BY started_at LIMIT 1) RETURNING bytes",
+    )?;
+    while extra_calls > 0 || extra_bytes > 0 {
+        extra_bytes -= delete_oldest.query_row([], |row| row.get::<_, i64>(0))?;
+        extra_calls -= 1;
+    }
+    Ok(())
+}
+
+fn oldest_allowed() -> i64 {
+    now().saturating_sub(CAPS.days * 24 * 60 * 60 * 1000) as i64
+}
+
+fn parsed<T: DeserializeOwned>(row: &Row<'_>) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(0)?.as_str()?)
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
+}

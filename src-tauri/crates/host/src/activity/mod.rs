@@ -1,0 +1,182 @@
+//! Each call as a timeline. The latest are whole in a bounded buffer, and their outlines go to disk in the background.
+
+mod draft;
+mod history;
+mod log;
+mod query;
+mod recorder;
+mod redact;
+mod render;
+mod secrets;
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+
+use self::history::{History, Saved};
+pub(crate) use self::log::{Asked, CallLog, Ended};
+pub(crate) use self::recorder::Recorder;
+pub(crate) use self::redact::Redactor;
+use self::secrets::RecentSecrets;
+use crate::Profile;
+use crate::api::{ActivityRow, ActivityStatus, CallView, Event, Frame, Starter, Target};
+use crate::config::guess::without_tokens;
+use crate::events::Events;
+use crate::secrets::Mask;
+use crate::storage::Troubles;
+
+/// Calls that have ended leave the buffer beyond these.
+const BUFFERED_CALLS: usize = 500;
+const BUFFERED_BYTES: usize = 8 * 1024 * 1024;
+/// Running calls cannot leave it, so beyond this they record no more values.
+const MOST_BYTES: usize = 2 * BUFFERED_BYTES;
+/// Changes are gathered for this long, so that neither the disk nor the window has to keep up with them.
+const GATHERING: Duration = Duration::from_millis(300);
+
+pub(crate) type Tracer = Box<dyn Fn(Frame) + Send + Sync>;
+
+pub(crate) struct Activity {
+    /// Oldest first.
+    buffer: Mutex<VecDeque<Arc<CallLog>>>,
+    bytes: AtomicUsize,
+    unsaved: Mutex<Vec<Arc<CallLog>>>,
+    is_save_due: AtomicBool,
+    /// Keeps a save from bringing back what is being cleared.
+    writing: Mutex<()>,
+    history: History,
+    mask: Mask,
+    recent_secrets: RecentSecrets,
+    in_window: AtomicBool,
+    tracer: OnceLock<Tracer>,
+    events: Events,
+}
+
+impl Activity {
+    pub(crate) fn new(profile: &Profile, troubles: &Troubles, mask: Mask, events: Events) -> Arc<Self> {
+        let (buffer, bytes, unsaved, is_save_due, writing, recent_secrets, in_window, tracer) = Default::default();
+        let history = History::of(profile, troubles.clone());
+        Arc::new(Self {
+            buffer,
+            bytes,
+            unsaved,
+            is_save_due,
+            writing,
+            history,
+            mask,
+            recent_secrets,
+            in_window,
+            tracer,
+            events,
+        })
+    }
+
+    /// From now on a call without a client is the window's, and not the command line's.
+    pub(crate) fn open_in_window(self: &Arc<Self>) {
+        self.in_window.store(true, Relaxed);
+        let activity = self.clone();
+        tokio::task::spawn_blocking(move || activity.history.drop_expired());
+    }
+
+    pub(crate) fn trace(&self, tracer: Tracer) {
+        let _ = self.tracer.set(tracer);
+    }
+
+    pub(crate) fn begin(self: &Arc<Self>, call: &CallView, arguments: &Map<String, Value>) -> Arc<CallLog> {
+        let own = if self.in_window.load(Relaxed) { Starter::Window } else { Starter::CommandLine };
+        // A server or a resource may go by a URL, with a key in it.
+        let [server, name, title] = [&call.target.server, &call.target.name, &call.title].map(|it| without_tokens(it));
+        let row = ActivityRow {
+            // Sorts the calls of one millisecond in the order that they started.
+            id: format!("{:08x}-{}", call.id, uuid::Uuid::new_v4().simple()),
+            target: Target { server, kind: call.target.kind, name },
+            title,
+            started_by: call.client.clone().map_or(own, |name| Starter::Client { name }),
+            started_at: call.started_at,
+            ended_at: None,
+            status: ActivityStatus::Running,
+            questions: 0,
+            standing_answers: 0,
+            findings: 0,
+            waited_ms: 0,
+        };
+        let log = CallLog::new(self, row, arguments);
+        self.buffer.lock().push_back(log.clone());
+        log
+    }
+
+    /// Saves what is left. A call that has not ended by now stays unfinished.
+    pub(crate) async fn shutdown(self: &Arc<Self>) {
+        let activity = self.clone();
+        let _ = tokio::task::spawn_blocking(move || {
+            activity.save();
+            activity.history.close();
+        })
+        .await;
+    }
+
+    fn redactor(&self) -> Redactor {
+        let masks = self.recent_secrets.masks().into_iter().chain([self.mask.clone()]);
+        Redactor { masks: masks.collect(), ..Redactor::default() }
+    }
+
+    fn is_full(&self) -> bool {
+        self.bytes.load(Relaxed) > MOST_BYTES
+    }
+
+    fn changed(self: &Arc<Self>, log: &Arc<CallLog>) {
+        if !log.is_unsaved.swap(true, Relaxed) {
+            self.unsaved.lock().push(log.clone());
+        }
+        // A question can be dropped after the runtime has ended.
+        if let Ok(runtime) = tokio::runtime::Handle::try_current()
+            && !self.is_save_due.swap(true, Relaxed)
+        {
+            let activity = Arc::downgrade(self);
+            runtime.spawn(async move {
+                tokio::time::sleep(GATHERING).await;
+                let Some(activity) = activity.upgrade() else { return };
+                activity.is_save_due.store(false, Relaxed);
+                activity.events.emit(Event::Activity);
+                tokio::task::spawn_blocking(move || activity.save());
+            });
+        }
+    }
+
+    fn make_room(&self) {
+        let mut buffer = self.buffer.lock();
+        while buffer.len() > BUFFERED_CALLS || self.bytes.load(Relaxed) > BUFFERED_BYTES {
+            let oldest = buffer.iter().position(|log| log.has_ended.load(Relaxed));
+            let Some(oldest) = oldest.and_then(|index| buffer.remove(index)) else { break };
+            self.close(&oldest);
+        }
+    }
+
+    fn close(&self, log: &CallLog) {
+        let draft = log.draft.lock();
+        log.is_closed.store(true, Relaxed);
+        self.bytes.fetch_sub(draft.bytes, Relaxed);
+    }
+
+    /// Blocks. What the disk does not take is tried again with the next change, for as long as it is in the buffer.
+    fn save(&self) {
+        let _writing = self.writing.lock();
+        let mut logs = std::mem::take(&mut *self.unsaved.lock());
+        if logs.is_empty() {
+            return;
+        }
+        logs.iter().for_each(|log| log.is_unsaved.store(false, Relaxed));
+        let saved = self.history.keeps_values().and_then(|keeps_values| {
+            let saved =
+                |log: &Arc<CallLog>| Saved { outline: self.outline(log), whole: keeps_values.then(|| self.whole(log)) };
+            self.history.save(&logs.iter().map(saved).collect::<Vec<_>>())
+        });
+        if saved.is_err() {
+            logs.retain(|log| !log.is_closed.load(Relaxed) && !log.is_unsaved.swap(true, Relaxed));
+            self.unsaved.lock().extend(logs);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! One SQLite file: opened when first needed, migrated, refused if it is newer, and set aside if it is damaged.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, Error, ErrorCode as Sqlite, Transaction, TransactionBehavior};
+
+use super::Troubles;
+use crate::events::now;
+use crate::{ErrorCode, HostError, Profile, Result, files};
+
+/// "MDCL"
+const APPLICATION_ID: i32 = 0x4d44_434c;
+/// How long another process may hold the file.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The main file comes last, so that a new one never meets the old log.
+const PARTS: [&str; 3] = ["-wal", "-shm", ""];
+
+pub(crate) struct Layout {
+    pub(crate) file: &'static str,
+    /// What it holds, as in "Midcall cannot save …".
+    pub(crate) holds: &'static str,
+    /// Number `n` takes the file from version `n` to `n + 1`. Add to the end, and change none.
+    pub(crate) migrations: &'static [&'static str],
+    /// Each write reaches the disk before it counts.
+    pub(crate) durable: bool,
+}
+
+/// Every method blocks.
+pub(crate) struct Database {
+    layout: &'static Layout,
+    /// Without a folder it lives in memory.
+    folder: Option<PathBuf>,
+    connection: Mutex<Option<Connection>>,
+    troubles: Troubles,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Sqlite(#[from] Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it was written by a newer version of Midcall")]
+    Newer,
+    #[error("it is not Midcall's")]
+    Foreign,
+}
+
+impl Fault {
+    fn is_damage(&self) -> bool {
+        match self {
+            Self::Sqlite(Error::FromSqlConversionFailure(..) | Error::InvalidColumnType(..) | Error::Utf8Error(..)) => {
+                true
+            }
+            Self::Sqlite(error) => {
+                matches!(error.sqlite_error_code(), Some(Sqlite::DatabaseCorrupt | Sqlite::NotADatabase))
+            }
+            other => matches!(other, Self::Foreign),
+        }
+    }
+
+    fn advice(&self) -> &'static str {
+        match self {
+            Self::Newer => "It is left untouched. Update Midcall to use it.",
+            Self::Sqlite(error) if error.sqlite_error_code() == Some(Sqlite::DatabaseBusy) => {
+                "Another program is holding it."
+            }
+            _ => "Check that the disk has free space and that the folder is writable. What was saved before is safe.",
+        }
+    }
+}
+
+impl Database {
+    pub(crate) fn of(profile: &Profile, layout: &'static Layout, troubles: Troubles) -> Self {
+        Self { folder: Some(profile.data_dir().to_owned()), ..Self::in_memory(layout, troubles) }
+    }
+
+    pub(crate) fn in_memory(layout: &'static Layout, troubles: Troubles) -> Self {
+        Self { layout, folder: None, connection: Mutex::default(), troubles }
+    }
+
+    /// Gives the default while there is no file, and makes none.
+    pub(crate) fn read<T: Default>(&self, read: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        if self.is_absent() { Ok(T::default()) } else { self.run("read", |connection| read(connection)) }
+    }
+
+    /// All of it or none.
+    pub(crate) fn write<T>(&self, write: impl Fn(&Transaction<'_>) -> rusqlite::Result<T>) -> Result<T> {
+        let written = self.run("save", |connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let written = write(&transaction)?;
+            transaction.commit().map(|()| written)
+        })?;
+        if self.folder.is_some() {
+            self.troubles.written(self.layout.file);
+        }
+        Ok(written)
+    }
+
+    /// Deletes, and leaves no trace of it in the files. `delete` gives the number of rows.
+    pub(crate) fn erase(&self, delete: impl Fn(&Connection) -> rusqlite::Result<usize>) -> Result<usize> {
+        if self.is_absent() {
+            return Ok(0);
+        }
+        self.run("erase", |connection| {
+            let rows = delete(connection)?;
+            // Zeroing what is deleted misses the copies that were left behind when pages split.
+            connection.execute_batch("VACUUM")?;
+            match connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+                false => Ok(rows),
+                true => Err(Error::SqliteFailure(
+                    rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_BUSY),
+                    Some("its log could not be emptied".to_owned()),
+                )),
+            }
+        })
+    }
+
+    /// Folds the log into the file. A later use opens it again.
+    pub(crate) fn close(&self) {
+        if self.folder.is_some()
+            && let Some(connection) = self.connection.lock().take()
+        {
+            let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
+        }
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(self.layout.file))
+    }
+
+    fn is_absent(&self) -> bool {
+        self.connection.lock().is_none() && self.path().is_none_or(|path| !path.exists())
+    }
+
+    fn run<T>(&self, verb: &str, work: impl Fn(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let mut slot = self.connection.lock();
+        let mut attempt = || -> std::result::Result<T, Fault> {
+            let mut connection = slot.take().map_or_else(|| self.open(), Ok)?;
+            let outcome = work(&mut connection).map_err(Fault::from);
+            *slot = (!outcome.as_ref().is_err_and(Fault::is_damage)).then_some(connection);
+            outcome
+        };
+        let outcome = match (attempt(), &self.folder) {
+            (Err(fault), Some(folder)) if fault.is_damage() => self.recover(folder, attempt),
+            (outcome, _) => outcome,
+        };
+        outcome.map_err(|fault| {
+            let place = self.path().map(|path| format!(" in {}", path.display())).unwrap_or_default();
+            let message = format!("Midcall cannot {verb} {}{place}: {fault}. {}", self.layout.holds, fault.advice());
+            self.troubles.report(&message, Some(self.layout.file));
+            HostError::new(ErrorCode::System, message)
+        })
+    }
+
+    fn recover<T>(
+        &self,
+        folder: &Path,
+        mut attempt: impl FnMut() -> std::result::Result<T, Fault>,
+    ) -> std::result::Result<T, Fault> {
+        let _lock = files::lock(&folder.join("locks").join(self.layout.file))?;
+        // Another process may have set it aside already, and its new file must stay.
+        match attempt() {
+            Err(fault) if fault.is_damage() => {}
+            outcome => return outcome,
+        }
+        let (file, holds) = (self.layout.file, self.layout.holds);
+        let names = (now()..u64::MAX).map(|stamp| format!("{file}.damaged-{stamp}"));
+        let aside = names.into_iter().find(|name| !folder.join(name).exists()).unwrap_or_default();
+        for part in PARTS {
+            match fs::rename(folder.join(format!("{file}{part}")), folder.join(format!("{aside}{part}"))) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
+                _ => {}
+            }
+        }
+        let aside = folder.join(aside);
+        let message = format!(
+            "The file with {holds} was damaged, so Midcall began a new one. The old one is {}.",
+            aside.display()
+        );
+        self.troubles.report(&message, None);
+        attempt()
+    }
+
+    fn open(&self) -> std::result::Result<Connection, Fault> {
+        let mut connection = match self.path() {
+            Some(path) => {
+                create_private(&path)?;
+                Connection::open(path)?
+            }
+            None => Connection::open_in_memory()?,
+        };
+        // Closing a damaged or newer file must not write to it.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        connection.busy_timeout(PATIENCE)?;
+        let is_current = self.version(&connection)? == self.layout.migrations.len();
+        let synchronous = if self.layout.durable { "FULL" } else { "NORMAL" };
+        connection.execute_batch(&format!(
+            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = {synchronous};
+             PRAGMA journal_size_limit = 1048576; PRAGMA cache_size = -1024"
+        ))?;
+        if !is_current {
+            self.migrate(&mut connection)?;
+        }
+        Ok(connection)
+    }
+
+    fn migrate(&self, connection: &mut Connection) -> std::result::Result<(), Fault> {
+        // SQLite does not wait for a busy file when it switches to WAL.
+        let _lock = self.folder.as_ref().map(|it| files::lock(&it.join("locks").join("migration"))).transpose()?;
+        connection.execute_batch("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for migration in &self.layout.migrations[self.version(&transaction)?..] {
+            transaction.execute_batch(migration)?;
+        }
+        let version = self.layout.migrations.len();
+        transaction
+            .execute_batch(&format!("PRAGMA user_version = {version}; PRAGMA application_id = {APPLICATION_ID}"))?;
+        Ok(transaction.commit()?)
+    }
+
+    fn version(&self, connection: &Connection) -> std::result::Result<usize, Fault> {
+        let (application, version, tables): (i32, i32, i64) = connection.query_row(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+             FROM pragma_application_id, pragma_user_version",
+            [],
+            |row| row.try_into(),
+        )?;
+        match usize::try_from(version) {
+            Ok(version) if version > self.layout.migrations.len() => Err(Fault::Newer),
+            Ok(version) if application == APPLICATION_ID || (version, tables) == (0, 0) => Ok(version),
+            _ => Err(Fault::Foreign),
+        }
+    }
+}
+
+/// SQLite gives its log the permissions of the file.
+fn create_private(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
