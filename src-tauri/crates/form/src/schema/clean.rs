@@ -151,6 +151,12 @@ impl<'a> Cleaner<'a> {
             clean.shift_remove("enumNames");
             self.note_here("enumNames and enum differ in length, so the values are shown as they are.".to_owned());
         }
+        if keywords::nests_unevaluated(&clean) {
+            self.gaps += 1;
+            self.note_here(
+                "An \"unevaluated\" keyword around another is too slow to check, so it is ignored.".to_owned(),
+            );
+        }
         if self.gaps > gaps_before {
             clean.retain(|keyword, _| !keyword.starts_with("unevaluated"));
         }

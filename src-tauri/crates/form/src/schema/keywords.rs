@@ -77,6 +77,27 @@ pub(super) fn applies_in_place(keyword: &str) -> bool {
     matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else")
 }
 
+/// Such a keyword has the schemas beside it checked once more, so each one inside another doubles the work.
+pub(super) fn nests_unevaluated(clean: &Object) -> bool {
+    fn has_own(schema: &Object) -> bool {
+        schema.keys().any(|keyword| keyword.starts_with("unevaluated"))
+    }
+    fn has_any(value: &Value) -> bool {
+        match value {
+            Value::Array(schemas) => schemas.iter().any(has_any),
+            Value::Object(schema) => has_own(schema) || has_beside(schema),
+            _ => false,
+        }
+    }
+    fn has_beside(schema: &Object) -> bool {
+        schema.iter().any(|(keyword, value)| match (keyword.as_str(), value) {
+            ("dependentSchemas", Value::Object(schemas)) => schemas.values().any(has_any),
+            _ => (applies_in_place(keyword) || keyword == "contains") && has_any(value),
+        })
+    }
+    has_own(clean) && has_beside(clean)
+}
+
 /// The 2020-12 form of one keyword of `schema`, or `None` when another keyword absorbs it.
 pub(super) fn modern<'a>(schema: &'a Object, keyword: &'a str, value: &'a Value) -> Option<(&'a str, &'a Value)> {
     let is_on = |flag: &str| schema.get(flag) == Some(&Value::Bool(true));

@@ -10,6 +10,8 @@ use regress::{Flags, Regex};
 use crate::validator::can_run;
 
 const MAX_BYTES: usize = 10_000;
+/// `regress` goes one level down the stack for each.
+const MAX_ALTERNATIVES: usize = 1_000;
 /// Sizes are in states of the compiled pattern, roughly.
 const UNICODE_CLASS_SIZE: u64 = 400;
 const SURELY_RUNS: u64 = 5_000;
@@ -35,6 +37,9 @@ impl<'a> Patterns<'a> {
 fn respell(pattern: &str, total_size: &mut u64) -> Result<String, String> {
     if pattern.len() > MAX_BYTES {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
+    }
+    if pattern.matches('|').count() >= MAX_ALTERNATIVES {
+        return Err(format!("it has more than {MAX_ALTERNATIVES} alternatives"));
     }
     let respelled = Speller { rest: pattern, spelled: String::new(), in_class: false }.run();
     let size = compiled_size(&respelled);

@@ -5,6 +5,7 @@
 mod arguments;
 mod cases;
 mod controls;
+mod costs;
 mod inputs;
 mod links;
 mod properties;

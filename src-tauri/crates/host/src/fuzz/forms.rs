@@ -1,13 +1,13 @@
 //! An input is JSON: a request's `params`, finished `answers` to it, and a `draft`.
 
+use jsonschema::error::ValidationErrorKind::OneOfMultipleValid;
 use midcall_form::{Draft, Form, Link, RequestKind, Review, read};
 use serde_json::{Map, Value, json};
 
 use super::{Target, assert_sentence, listed_seeds, texts};
 
 /// Midcall reads these more kindly than JSON Schema 2020-12 does, on purpose. See docs/forms.md.
-const READ_KINDLY: [&str; 8] =
-    ["nullable", "$id", "$schema", "oneOf", "pattern", "patternProperties", "unevaluatedProperties", "dependencies"];
+const READ_KINDLY: [&str; 3] = ["nullable", "$id", "unevaluatedProperties"];
 
 pub(super) const TARGET: Target = Target {
     name: "forms",
@@ -44,10 +44,11 @@ fn check(input: &[u8]) -> bool {
     let reading = read(&input["params"]);
     match reading.request.map(|request| request.kind) {
         Ok(RequestKind::Form(form)) => {
-            let ignores_a_part = reading
-                .findings
-                .iter()
-                .any(|finding| ["ignored", "any JSON", "must be"].iter().any(|sign| finding.message.contains(sign)));
+            let ignores_a_part = reading.findings.iter().any(|finding| {
+                ["ignored", "any JSON", "not checked", "must be a list"]
+                    .iter()
+                    .any(|sign| finding.message.contains(sign))
+            });
             let accepted = accepted(&form, &draft, &answers);
             if !ignores_a_part && !accepted.is_empty() {
                 judge_by_the_servers_schema(schema, &accepted);
@@ -91,7 +92,9 @@ fn judge_by_the_servers_schema(schema: &Value, answers: &[Value]) {
     }
     let Ok(validator) = jsonschema::draft202012::new(schema) else { return };
     for answer in answers {
-        if let Err(error) = validator.validate(answer) {
+        // An option that is listed twice can still be picked.
+        let mut errors = validator.iter_errors(answer);
+        if let Some(error) = errors.find(|error| !matches!(error.kind(), OneOfMultipleValid { .. })) {
             panic!("{answer} is accepted, but {error} at {}", error.schema_path());
         }
     }
