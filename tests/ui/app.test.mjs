@@ -60,6 +60,9 @@ test("shortcuts switch screens and reach the search", async () => {
   await shown(title).toBe("Questions");
   await page.keyboard.press("Control+3");
   await shown(title).toBe("Settings");
+  await page.keyboard.press("Control+4");
+  await shown(title).toBe("Activity");
+  await hasFocus(page.getByRole("combobox", { name: "Search calls" }));
   await page.keyboard.press("Control+k");
   await hasFocus(page.getByRole("combobox", { name: "Search tools" }));
 });
@@ -136,6 +139,18 @@ async function tour({ page, configPath }, check) {
   await check("no matches");
   await goTo(page, "Questions");
   await check("questions");
+  await goTo(page, "Activity");
+  await page
+    .getByRole("region", { name: "Timeline" })
+    .getByText(/^\d+ frames?/)
+    .first()
+    .click();
+  await page.getByRole("figure").first().waitFor();
+  await check("activity");
+  await page.getByRole("button", { name: "Playground" }).click();
+  await page.getByRole("button", { name: "Use an example" }).click();
+  await page.getByText("Submit would send nothing yet").waitFor();
+  await check("playground");
   await goTo(page, "Settings");
   await page.getByRole("button", { name: "Edit lab" }).click();
   await page.getByRole("button", { name: "Add variable" }).click();

@@ -1,6 +1,7 @@
 // Each kind of result. The harness fails a test whose page fetches anything.
 import { expect, test } from "vitest";
 import { AUDIO, IMAGE, RICH_RESULT, runTool, shown } from "./app.steps.mjs";
+import { isInView } from "./dialog.support.mjs";
 import { openApp, scripted } from "./harness.mjs";
 
 const texts = (...parts) => ({ content: parts.map((text) => ({ type: "text", text })) });
@@ -18,6 +19,14 @@ test("plain text keeps its lines, indents and marks", async () => {
   const text = "2 * 3 * 4 = 24\n    __init__ <b>here</b>";
   const { call } = await showResult(texts(text));
   await shown(call).toContain(text);
+});
+
+test("the tool's name stays in view when a long result is scrolled to", async () => {
+  const { page } = await showResult(texts("A line\n".repeat(80)));
+  await expect
+    .poll(() => page.getByRole("region", { name: "Details" }).evaluate((pane) => pane.scrollTop))
+    .toBeGreaterThan(50);
+  expect(await isInView(page.getByRole("heading", { name: "reply" }))).toBe(true);
 });
 
 test("Markdown is formatted with its line breaks, and can be seen and copied as it came", async () => {

@@ -18,27 +18,13 @@ import {
   typeInPanel,
 } from "./harness/panels.mjs";
 import { DEMO } from "./harness/servers.mjs";
-import { expectText, questionReady, runTool } from "./harness/steps.mjs";
+import { chooseInDialog, expectText, questionReady, runTool } from "./harness/steps.mjs";
 
 /** One era in each theme, so that the pictures cover both. */
 const WAYS = [
   [ERAS[0], "dark"],
   [ERAS[1], "light"],
 ];
-
-/** Types a path into the system's file dialog. */
-async function chooseInDialog(app, title, path) {
-  const dialog = await app.program.until("the file dialog", () =>
-    app.xdotool("search", "--onlyvisible", "--name", title),
-  );
-  await app.xdotool("windowactivate", "--sync", dialog, "key", "ctrl+l", "type", "--delay", "30", path);
-  // GTK ignores Return until it has looked the path up.
-  await app.program.until("the file dialog to close", async () => {
-    if (!(await app.xdotool("search", "--onlyvisible", "--name", title).catch(() => ""))) return true;
-    if ((await app.xdotool("getactivewindow")) === dialog) await app.xdotool("key", "Return", "sleep", "1");
-    return false;
-  });
-}
 
 test.each(WAYS)("a pack from `pack new` answers a real SDK server in %s", async (protocol, theme) => {
   const desktop = await startDesktop({ theme });

@@ -47,3 +47,17 @@ export async function runTool(app, name, title) {
   await app.page.find("heading", title);
   await app.page.click("button", /^Run$/);
 }
+
+/** Types a path into the system's file dialog. */
+export async function chooseInDialog(app, title, path) {
+  const dialog = await app.program.until("the file dialog", () =>
+    app.xdotool("search", "--onlyvisible", "--name", title),
+  );
+  await app.xdotool("windowactivate", "--sync", dialog, "key", "ctrl+l", "type", "--delay", "30", path);
+  // GTK ignores Return until it has looked the path up.
+  await app.program.until("the file dialog to close", async () => {
+    if (!(await app.xdotool("search", "--onlyvisible", "--name", title).catch(() => ""))) return true;
+    if ((await app.xdotool("getactivewindow")) === dialog) await app.xdotool("key", "Return", "sleep", "1");
+    return false;
+  });
+}

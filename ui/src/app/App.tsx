@@ -10,13 +10,16 @@ import { SettingsScreen } from "../settings/SettingsScreen";
 import { ToolsScreen } from "../tools/ToolsScreen";
 import { Crash } from "./Crash";
 import { KeyringNotice } from "./KeyringNotice";
+import { LazyActivity } from "./LazyActivity";
 import { navigate, type Screen, usePlace } from "./navigation";
 import { Sidebar } from "./Sidebar";
+import { StorageNotices } from "./StorageNotices";
 import "./App.css";
 
 const CONTENT: Record<Screen, ReactElement> = {
   questions: <QuestionsScreen onGoToTools={() => navigate({ screen: "tools" }, "search")} />,
   tools: <ToolsScreen />,
+  activity: <LazyActivity />,
   settings: <SettingsScreen />,
 };
 
@@ -47,6 +50,7 @@ export function App(): ReactElement {
       <main className="app-main" key={screen}>
         <ConfigBanner />
         <KeyringNotice />
+        <StorageNotices />
         <div className="app-screen">
           <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
         </div>

@@ -1,20 +1,22 @@
-import { type LucideIcon, MessageCircleQuestion, Settings, Wrench } from "lucide-react";
+import { History, type LucideIcon, MessageCircleQuestion, Settings, Wrench } from "lucide-react";
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
 import type { ServerView } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
 import { navigate, SCREENS, type Screen, showServer, showServerSettings, usePlace } from "./navigation";
-import { shortcutLabel, shortcutName } from "./shortcuts";
+import { SCREEN_KEYS, shortcutLabel, shortcutName } from "./shortcuts";
 
 const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
   questions: { label: "Questions", Icon: MessageCircleQuestion },
   tools: { label: "Tools", Icon: Wrench },
+  activity: { label: "Activity", Icon: History },
   settings: { label: "Settings", Icon: Settings },
 };
 
-function ScreenButton({ screen, digit }: { screen: Screen; digit: string }): ReactElement {
+function ScreenButton({ screen }: { screen: Screen }): ReactElement {
   const { label, Icon } = ENTRIES[screen];
+  const digit = SCREEN_KEYS[screen];
   const current = usePlace("screen") === screen;
   const waiting = useHost((state) => (screen === "questions" ? state.questions.length : 0));
   return (
@@ -57,8 +59,8 @@ export function Sidebar(): ReactElement {
     <header className="sidebar">
       <p className="sidebar-brand">Midcall</p>
       <nav className="sidebar-screens" aria-label="Screens">
-        {SCREENS.map((screen, index) => (
-          <ScreenButton key={screen} screen={screen} digit={String(index + 1)} />
+        {SCREENS.map((screen) => (
+          <ScreenButton key={screen} screen={screen} />
         ))}
       </nav>
       {servers.length > 0 && (

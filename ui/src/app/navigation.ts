@@ -2,10 +2,10 @@
 
 import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
 import { hostState } from "../api/store";
-import type { Target } from "../api/types";
+import type { ActivityFilter, Target } from "../api/types";
 
-/** In the order of the sidebar and of the number shortcuts. */
-export const SCREENS = ["questions", "tools", "settings"] as const;
+/** In the order of the sidebar. */
+export const SCREENS = ["questions", "tools", "activity", "settings"] as const;
 export type Screen = (typeof SCREENS)[number];
 
 interface Place {
@@ -13,13 +13,25 @@ interface Place {
   /** The item that Tools shows, and its search. */
   target: Target | null;
   query: string;
+  /** The part of Activity that is shown, its open call, and its search. */
+  activityTab: "calls" | "playground";
+  activityCall: string | null;
+  activityFilter: ActivityFilter;
 }
 
 /** A control that should get the focus as soon as it is drawn. */
-type FocusSpot = "search" | "arguments" | "addServer" | "importServers" | "panels" | `server:${string}`;
+type FocusSpot = "search" | "arguments" | "activity" | "addServer" | "importServers" | "panels" | `server:${string}`;
 
 const STORAGE_KEY = "midcall.place";
-const START: Place = { screen: "tools", target: null, query: "" };
+export const NO_FILTER: ActivityFilter = { query: "", server: null, only: null };
+const START: Place = {
+  screen: "tools",
+  target: null,
+  query: "",
+  activityTab: "calls",
+  activityCall: null,
+  activityFilter: NO_FILTER,
+};
 
 function restore(): Place {
   try {

@@ -1,8 +1,10 @@
 // The keys that work on every screen.
 
-import { navigate, SCREENS } from "./navigation";
+import { navigate, SCREENS, type Screen } from "./navigation";
 
 const IS_MAC = navigator.userAgent.includes("Macintosh");
+
+export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", settings: "3", activity: "4" };
 
 /** How to write a shortcut for this system, such as "Ctrl K". */
 export function shortcutLabel(key: string): string {
@@ -26,8 +28,8 @@ export function installShortcuts(): void {
       if (!(IS_MAC ? event.metaKey : event.ctrlKey) || event.altKey) return;
       if (document.querySelector('[role="dialog"], [role="alertdialog"]')) return;
       const key = keyOf(event);
-      const screen = SCREENS[Number(key) - 1];
-      if (screen) navigate({ screen });
+      const screen = SCREENS.find((name) => SCREEN_KEYS[name] === key);
+      if (screen) navigate({ screen }, screen === "activity" ? "activity" : null);
       else if (key === "k") navigate({ screen: "tools" }, "search");
       else return;
       event.preventDefault();

@@ -2,8 +2,15 @@ import { Check, Copy } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { Button } from "./Button";
 
-/** `what` completes the button's name, as in "Copy path". */
-export function CopyButton({ text, what }: { text: string; what: string }): ReactElement {
+interface CopyButtonProps {
+  text: string;
+  /** Completes the button's name, as in "Copy path". */
+  what: string;
+  /** Shows that whole name, for a button that does not sit beside its text. */
+  standsAlone?: boolean;
+}
+
+export function CopyButton({ text, what, standsAlone = false }: CopyButtonProps): ReactElement {
   const [outcome, setOutcome] = useState<"Copied" | "Could not copy" | null>(null);
 
   useEffect(() => {
@@ -21,10 +28,12 @@ export function CopyButton({ text, what }: { text: string; what: string }): Reac
     }
   }
 
+  const verb = outcome ?? "Copy";
+  const name = `${verb} ${what}`;
   return (
-    <Button variant="quiet" size="small" aria-label={`${outcome ?? "Copy"} ${what}`} onClick={copy}>
+    <Button variant={standsAlone ? "secondary" : "quiet"} size="small" aria-label={name} onClick={copy}>
       {outcome === "Copied" ? <Check size={13} aria-hidden /> : <Copy size={13} aria-hidden />}
-      {outcome ?? "Copy"}
+      {standsAlone ? name : verb}
     </Button>
   );
 }

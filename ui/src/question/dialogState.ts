@@ -39,6 +39,9 @@ export function shownQuestionId(): number | null {
   return state.pinned;
 }
 
+/** Calls the listener when `shownQuestionId` may have changed. */
+export const watchShownQuestion = watch;
+
 /** The question to show, or the one that is held back while the person is busy. */
 export function useNextQuestion(): { shown?: QuestionView; heldBack?: QuestionView } {
   const questions = useHost((host) => host.questions);

@@ -37,7 +37,7 @@ const COMPONENTS: Components = {
   h6: heading(3),
   a: ({ href = "", children }) => (href.startsWith("#") ? children : <ResultLink url={href}>{children}</ResultLink>),
   img: ({ src, alt }) => <ResultLink url={String(src)}>Image{alt && `: ${alt}`}</ResultLink>,
-  input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
+  input: ({ checked }) => <input type="checkbox" className="checkbox" aria-label="Done" checked={checked} disabled />,
   pre: ({ children }) => <pre className="code-box">{children}</pre>,
 };
 

@@ -1,20 +1,15 @@
 // The left pane of Tools: the search box, what it finds, and what is going on elsewhere.
 
-import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useMemo, useRef } from "react";
 import { useHost } from "../api/store";
 import { navigate, useFocusSpot, usePlace } from "../app/navigation";
-import { shortcutLabel, shortcutName } from "../app/shortcuts";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
+import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
 import { isComposing } from "../form/events";
 import { RunningCalls, ServerTrouble } from "./Elsewhere";
 import { ACTIVE_OPTION_ID, ItemList, LIST_ID } from "./ItemList";
 import { keyOf, search } from "./search";
-
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
-/** In the search box these keys move the caret. */
-const LIST_STEPS: Record<string, number> = { ...STEPS, Home: -Infinity, End: Infinity };
 
 function NothingListed({ query }: { query: string }): ReactElement {
   const connecting = useHost((state) => state.servers.some((server) => server.state.type === "connecting"));
@@ -73,28 +68,16 @@ export function Browser(): ReactElement {
 
   return (
     <div className="tools-browser">
-      <div className="input tools-search">
-        <Search size={14} className="muted" aria-hidden />
-        <input
-          ref={input}
-          role="combobox"
-          aria-label="Search tools"
-          aria-keyshortcuts={shortcutName("K")}
-          aria-autocomplete="list"
-          aria-expanded={entries.length > 0}
-          aria-controls={entries.length > 0 ? LIST_ID : undefined}
-          aria-activedescendant={selected >= 0 ? ACTIVE_OPTION_ID : undefined}
-          placeholder="Search tools"
-          autoComplete="off"
-          spellCheck={false}
-          value={query}
-          onChange={(event) => changeQuery(event.target.value)}
-          onKeyDown={(event) => onKeyDown(event, STEPS)}
-        />
-        <span className="keys" aria-hidden>
-          {shortcutLabel("K")}
-        </span>
-      </div>
+      <SearchBox
+        ref={input}
+        label="Search tools"
+        shortcut="K"
+        listId={entries.length > 0 ? LIST_ID : undefined}
+        aria-activedescendant={selected >= 0 ? ACTIVE_OPTION_ID : undefined}
+        value={query}
+        onChange={(event) => changeQuery(event.target.value)}
+        onKeyDown={(event) => onKeyDown(event, SEARCH_STEPS)}
+      />
       {entries.length > 0 ? (
         <ItemList groups={groups} selectedKey={selectedKey} onKeyDown={(event) => onKeyDown(event, LIST_STEPS)} />
       ) : (

@@ -1,9 +1,10 @@
-import { Link2, RotateCw, Square, X } from "lucide-react";
+import { Link2, RotateCw, Square } from "lucide-react";
 import { memo, type ReactElement, type RefObject, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
 import type { CallView, Target } from "../api/types";
 import { Button } from "../components/Button";
+import { DismissButton } from "../components/DismissButton";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
@@ -121,16 +122,7 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
                 Run again
               </Button>
             )}
-            <Button
-              once
-              variant="quiet"
-              size="icon"
-              aria-label="Dismiss"
-              title="Dismiss"
-              onClick={() => sendAndKeepFocus("dismissCall")}
-            >
-              <X size={14} aria-hidden />
-            </Button>
+            <DismissButton onClick={() => sendAndKeepFocus("dismissCall")} />
           </div>
         )}
       </div>

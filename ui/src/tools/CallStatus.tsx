@@ -1,47 +1,21 @@
-import { CircleAlert, CircleCheck, CircleSlash, MessageCircleQuestion } from "lucide-react";
 import type { ReactElement } from "react";
 import type { CallState, CallView, Progress } from "../api/types";
 import { ServerName } from "../components/ServerName";
-import { Spinner } from "../components/Spinner";
+import { type Status, StatusLabel } from "../components/StatusLabel";
+import { CLOCK, duration } from "../components/time";
 import { useNow } from "../components/useNow";
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-
-function describe(state: CallState): { label: string; tone: string; icon: ReactElement } {
-  const alert = <CircleAlert size={14} aria-hidden />;
-  switch (state.type) {
-    case "running":
-      return state.asking
-        ? { label: "Waiting for your answer", tone: "asking", icon: <MessageCircleQuestion size={14} aria-hidden /> }
-        : { label: "Running", tone: "plain", icon: <Spinner /> };
-    case "done":
-      return state.result.isError
-        ? { label: "The tool reported an error", tone: "bad", icon: alert }
-        : { label: "Done", tone: "good", icon: <CircleCheck size={14} aria-hidden /> };
-    case "failed":
-      return { label: "Failed", tone: "bad", icon: alert };
-    case "stopped":
-      return { label: "Stopped", tone: "plain", icon: <CircleSlash size={14} aria-hidden /> };
-  }
-}
-
-function duration(milliseconds: number, ended: boolean): string {
-  const seconds = Math.floor(milliseconds / 1000);
-  if (ended && seconds < 1) return `${milliseconds} ms`;
-  if (ended && seconds < 10) return `${(Math.floor(milliseconds / 100) / 10).toLocaleString()} s`;
-  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+function statusOf(state: CallState): Status {
+  if (state.type === "running" && state.asking) return "asking";
+  return state.type === "done" && state.result.isError ? "toolError" : state.type;
 }
 
 export function CallStatus({ call }: { call: CallView }): ReactElement {
-  const { label, tone, icon } = describe(call.state);
   const now = useNow(call.endedAt === null);
   const elapsed = Math.max(0, (call.endedAt ?? now) - call.startedAt);
   return (
     <>
-      <span className="call-status" data-tone={tone} role="status">
-        {icon}
-        {label}
-      </span>
+      <StatusLabel status={statusOf(call.state)} />
       <span className="call-time truncate small muted">
         {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
         {call.client !== null && (

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from "react";
 import { useHost } from "../api/store";
-import type { CatalogItem, Target } from "../api/types";
+import type { Target } from "../api/types";
 import { showServerSettings } from "../app/navigation";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
@@ -9,7 +9,7 @@ import { ServerName } from "../components/ServerName";
 import { LongText } from "../result/LongText";
 import { Arguments } from "./Arguments";
 import { CallCard } from "./CallCard";
-import { KINDS } from "./kinds";
+import { ItemHeading } from "./ItemHeading";
 import { entriesOf, keyOf } from "./search";
 
 const ABSENCES = {
@@ -35,29 +35,6 @@ function Unavailable({ server }: { server: string }): ReactElement | null {
   );
 }
 
-function Heading({ target, title, item }: { target: Target; title: string; item?: CatalogItem }): ReactElement {
-  return (
-    <div className="item-heading">
-      <div className="cluster">
-        <h2>
-          <ServerName name={title} />
-        </h2>
-        {item?.readOnly && <span className="badge">Read-only</span>}
-        {item?.destructive && <span className="badge badge-danger">Destructive</span>}
-      </div>
-      <p className="small muted">
-        {KINDS[target.kind].label} from <ServerName name={target.server} />
-        {target.name !== title && (
-          <>
-            {" · "}
-            <ServerName name={target.name} />
-          </>
-        )}
-      </p>
-    </div>
-  );
-}
-
 /** One item and its calls. The calls stay when the item goes, as it does when its server crashes. */
 export function ItemDetail({ target }: { target: Target }): ReactElement {
   const key = keyOf(target);
@@ -69,8 +46,8 @@ export function ItemDetail({ target }: { target: Target }): ReactElement {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold no control
     <section className="item" aria-label="Details" tabIndex={0}>
+      <ItemHeading target={target} title={item?.title ?? calls[0]?.title ?? target.name} item={item} />
       <div className="item-form stack">
-        <Heading target={target} title={item?.title ?? calls[0]?.title ?? target.name} item={item} />
         {item?.description && <LongText text={item.description} firstLength={600} className="muted" />}
         {item ? <Arguments target={target} item={item} /> : <Unavailable server={target.server} />}
       </div>

@@ -79,7 +79,12 @@ export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPrevi
         The change to {app}'s settings
       </h4>
       <label className="found-choice">
-        <input type="checkbox" checked={wish.moveServers} onChange={(event) => look(event.target.checked)} />
+        <input
+          type="checkbox"
+          className="checkbox"
+          checked={wish.moveServers}
+          onChange={(event) => look(event.target.checked)}
+        />
         Move its servers behind Midcall, so that their questions appear here
       </label>
       {!preview && !failure && <Spinner />}

@@ -27,6 +27,7 @@ export function Picker({ sources, picked, onChange }: PickerProps): ReactElement
             <label key={server.key} className="found-choice">
               <input
                 type="checkbox"
+                className="checkbox"
                 checked={picked.includes(server.key)}
                 onChange={(event) => toggle(server.key, event.target.checked)}
               />

@@ -16,6 +16,7 @@ export function Ways({ ways, picked, onChange }: WaysProps): ReactElement {
         <label key={index} className="found-choice">
           <input
             type="radio"
+            className="checkbox"
             name={group}
             disabled={obstacle !== null}
             checked={picked === index}

@@ -1,0 +1,16 @@
+import type { ReactElement } from "react";
+import { usePlace } from "../app/navigation";
+import { Playground } from "../playground/Playground";
+import { ActivityBar } from "./ActivityBar";
+import { History } from "./History";
+import "./Activity.css";
+
+export function ActivityScreen(): ReactElement {
+  const tab = usePlace("activityTab");
+  return (
+    <div className="activity">
+      <ActivityBar />
+      {tab === "playground" ? <Playground /> : <History />}
+    </div>
+  );
+}

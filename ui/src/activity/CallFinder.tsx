@@ -1,0 +1,170 @@
+// The left pane of Activity: the search, the filters, and the calls that they let through.
+
+import { ChevronDown } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useRef } from "react";
+import type { ActivityFilter, ActivityOnly, ActivityPage, ActivityRow } from "../api/types";
+import { NO_FILTER, navigate, useFocusSpot, usePlace } from "../app/navigation";
+import { SCREEN_KEYS } from "../app/shortcuts";
+import { Button } from "../components/Button";
+import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
+import { ServerName, showInvisible } from "../components/ServerName";
+import { STATUSES, StatusIcon } from "../components/StatusLabel";
+import { isComposing } from "../form/events";
+import { rowId, VirtualList } from "../form/VirtualList";
+import { countsOf, outsider, shortTime } from "./words";
+
+const LIST_ID = "activity-list";
+const ROW_HEIGHT = 48;
+/** More than fits in a row. */
+const MAX_LINE = 200;
+
+const KINDS_OF_CALL: Array<[ActivityOnly | null, string]> = [
+  [null, "All calls"],
+  ["failures", "Failures"],
+  ["withQuestions", "With questions"],
+  ["withFindings", "With findings"],
+  ["withStandingAnswers", "With standing answers"],
+  ["fromClients", "From agents"],
+];
+
+interface FilterProps<Value> {
+  label: string;
+  options: Array<[Value, string]>;
+  value: Value;
+  onChange: (value: Value | null) => void;
+}
+
+function Filter<Value>({ label, options, value, onChange }: FilterProps<Value>): ReactElement {
+  return (
+    <div className="entry-select">
+      <select
+        className="input truncate"
+        aria-label={label}
+        value={options.findIndex(([option]) => option === value)}
+        onChange={(event) => onChange(options[event.target.selectedIndex]?.[0] ?? null)}
+      >
+        {options.map(([option, text], index) => (
+          <option key={JSON.stringify(option)} value={index}>
+            {text}
+          </option>
+        ))}
+      </select>
+      <ChevronDown size={14} aria-hidden />
+    </div>
+  );
+}
+
+function CallRow({ call }: { call: ActivityRow }): ReactElement {
+  const starter = outsider(call.startedBy);
+  const counts = countsOf({
+    question: call.questions,
+    "standing answer": call.standingAnswers,
+    finding: call.findings,
+  });
+  return (
+    <>
+      <StatusIcon status={call.status} />
+      <ServerName name={call.title.slice(0, MAX_LINE)} className="truncate" />
+      <span className="small muted">{shortTime(call.startedAt)}</span>
+      <span className="history-row-facts truncate small muted">
+        <ServerName name={call.target.server} />
+        {starter !== null && (
+          <>
+            {" · "}
+            <ServerName name={starter.slice(0, MAX_LINE)} />
+          </>
+        )}
+        {counts.map((count) => ` · ${count}`)}
+      </span>
+      <span className="visually-hidden">{STATUSES[call.status].label}</span>
+    </>
+  );
+}
+
+export function CallFinder({ page, onMore }: { page?: ActivityPage; onMore: () => void }): ReactElement {
+  const filter = usePlace("activityFilter");
+  const openId = usePlace("activityCall");
+  const input = useRef<HTMLInputElement>(null);
+  useFocusSpot("activity", () => {
+    input.current?.focus();
+    input.current?.select();
+  });
+
+  const calls = page?.calls ?? [];
+  const selected = calls.findIndex(({ id }) => id === openId);
+  const active = selected < 0 ? null : selected;
+  // The picked server stays on offer when its last call has gone.
+  const servers = new Set([...(page?.servers ?? []), ...(filter.server === null ? [] : [filter.server])]);
+  const change = (part: Partial<ActivityFilter>): void => navigate({ activityFilter: { ...filter, ...part } });
+
+  function open(row: number): void {
+    navigate({ activityCall: calls[Math.max(0, Math.min(calls.length - 1, row))]?.id ?? null });
+    if (page?.more && row >= calls.length - 1) onMore();
+  }
+
+  function onKeyDown(event: KeyboardEvent, steps: Record<string, number>): void {
+    if (isComposing(event.nativeEvent)) return;
+    const step = steps[event.key];
+    if (step) open(selected + step);
+    else if (event.key === "Enter") document.querySelector<HTMLElement>(".timeline")?.focus();
+    else if (event.key === "Escape") navigate({ activityFilter: NO_FILTER }, "activity");
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="history-finder">
+      <SearchBox
+        ref={input}
+        label="Search calls"
+        shortcut={SCREEN_KEYS.activity}
+        listId={calls.length > 0 ? LIST_ID : undefined}
+        aria-activedescendant={rowId(LIST_ID, active)}
+        value={filter.query}
+        onChange={(event) => change({ query: event.target.value })}
+        onKeyDown={(event) => onKeyDown(event, SEARCH_STEPS)}
+      />
+      <div className="history-filters">
+        <Filter<string | null>
+          label="Server"
+          options={[
+            [null, "All servers"],
+            ...[...servers].map((name): [string, string] => [name, showInvisible(name)]),
+          ]}
+          value={filter.server}
+          onChange={(server) => change({ server })}
+        />
+        <Filter label="Show" options={KINDS_OF_CALL} value={filter.only} onChange={(only) => change({ only })} />
+      </div>
+      {calls.length > 0 && (
+        <VirtualList
+          id={LIST_ID}
+          className="history-list"
+          tabIndex={0}
+          aria-label="Calls"
+          aria-activedescendant={rowId(LIST_ID, active)}
+          count={calls.length}
+          rowHeight={ROW_HEIGHT}
+          maxHeight={Math.max(screen.height, innerHeight)}
+          active={active}
+          isSelected={(row) => row === active}
+          onPick={(row) => {
+            open(row);
+            document.getElementById(LIST_ID)?.focus({ preventScroll: true });
+          }}
+          onKeyDown={(event) => onKeyDown(event, LIST_STEPS)}
+        >
+          {(row) => calls[row] && <CallRow call={calls[row]} />}
+        </VirtualList>
+      )}
+      {page?.more && (
+        <div className="history-more cluster small muted">
+          The latest {calls.length.toLocaleString()}
+          <Button size="small" className="push-end" onClick={onMore}>
+            Show older
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+// The list of calls beside the open one.
+
+import { type ReactElement, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { NO_FILTER, navigate, usePlace } from "../app/navigation";
+import { Button } from "../components/Button";
+import { EmptyState } from "../components/EmptyState";
+import { CallFinder } from "./CallFinder";
+import { HistoryFooter } from "./HistoryFooter";
+import { ReadError } from "./ReadError";
+import { OpenCall } from "./Timeline";
+import { useActivity } from "./useActivity";
+
+const FIRST_LIMIT = 100;
+
+function NothingFound({ filtered }: { filtered: boolean }): ReactElement {
+  if (filtered) {
+    const reset = <Button onClick={() => navigate({ activityFilter: NO_FILTER }, "activity")}>Show all calls</Button>;
+    return (
+      <EmptyState title="No matches" action={reset}>
+        Messages and values are searched only while Midcall still has them.
+      </EmptyState>
+    );
+  }
+  const tools = <Button onClick={() => navigate({ screen: "tools" }, "search")}>Go to Tools</Button>;
+  return (
+    <EmptyState title="No calls yet" action={tools}>
+      Each call that you, an agent or the command line makes shows here, with its questions and its raw frames.
+    </EmptyState>
+  );
+}
+
+export function History(): ReactElement {
+  const filter = usePlace("activityFilter");
+  const openId = usePlace("activityCall");
+  const [paging, setPaging] = useState({ filter, limit: FIRST_LIMIT });
+  const limit = paging.filter === filter ? paging.limit : FIRST_LIMIT;
+  const { last, error, retry } = useActivity(
+    useMemo(() => ({ type: "listActivity", filter, limit }) as const, [filter, limit]),
+  );
+  const page = last?.value;
+  const listedFilter = last?.request.filter ?? filter;
+  const filtered = listedFilter.query.trim() !== "" || listedFilter.server !== null || listedFilter.only !== null;
+  const hasCalls = page !== undefined && page.calls.length > 0;
+
+  // Not on every change of the list: a new call must not replace the one that is being read.
+  const openListedCall = useEffectEvent(() => {
+    if (page && !page.calls.some(({ id }) => id === openId)) navigate({ activityCall: page.calls[0]?.id ?? null });
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these are the changes that move the selection
+  useEffect(() => openListedCall(), [listedFilter, hasCalls, openId === null]);
+
+  return (
+    <>
+      {error && <ReadError error={error} onRetry={retry} className="app-banner" />}
+      <div className="history">
+        <CallFinder page={page} onMore={() => last && setPaging({ filter, limit: last.request.limit * 2 })} />
+        {hasCalls && openId !== null && <OpenCall id={openId} />}
+        {page && !hasCalls && <NothingFound filtered={filtered} />}
+        {!page && !error && <p className="app-starting muted">Reading the history…</p>}
+      </div>
+      {page && <HistoryFooter page={page} filter={listedFilter} filtered={filtered} />}
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+// One step of a call: what happened, in words and values.
+
+import { MessageCircleQuestion, Play } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import type { ActivityRow, AnsweredBy, AskedKind, Happened, Outcome, ReviewEdit, Starter, Step } from "../api/types";
+import { Paged } from "../components/Paged";
+import { RawText } from "../components/RawText";
+import { ServerName } from "../components/ServerName";
+import { STATUSES, StatusIcon } from "../components/StatusLabel";
+import { CLOCK, duration } from "../components/time";
+import { LongText } from "../result/LongText";
+import { StepWire } from "./StepWire";
+
+type Question = Extract<Happened, { type: "question" }>;
+
+const MAX_NAMES = 30;
+
+const ASKED: Record<AskedKind, string> = {
+  form: "Asked a question",
+  link: "Asked to open a page",
+  panel: "Asked in a panel",
+  review: "Held for your review",
+  signIn: "Asked you to sign in",
+  switchProtocol: "Offered to switch protocol",
+  unusable: "Sent a question that cannot be shown",
+};
+
+const ANSWERERS: Record<AnsweredBy, string> = {
+  person: "you",
+  standing: "a standing answer",
+  script: "a script",
+  nobody: "nobody",
+};
+
+const ANSWERS: Partial<Record<Outcome["type"], string>> = {
+  accepted: "Answered",
+  declined: "Declined",
+  cancelled: "Cancelled",
+};
+
+const LOSSES: Partial<Record<Outcome["type"], string>> = {
+  withdrawn: "Withdrawn",
+  refused: "Refused",
+  undelivered: "Not delivered",
+};
+
+function startedBy(starter: Starter): ReactNode {
+  if (starter.type === "window") return "Started by you";
+  if (starter.type === "commandLine") return "Started from the command line";
+  return (
+    <>
+      Started by the agent <ServerName name={starter.name} />
+    </>
+  );
+}
+
+function ending({ kind, outcome, answeredBy, waitedMs }: Question, running: boolean): string {
+  if (outcome === null) return running ? "Waiting for an answer" : "No answer is recorded";
+  const wait = waitedMs ? ` after ${duration(waitedMs)}` : "";
+  const who = ANSWERERS[answeredBy ?? "nobody"];
+  const verb = kind === "review" && outcome.type === "accepted" ? "Approved" : ANSWERS[outcome.type];
+  if (verb && who !== ANSWERERS.nobody) return `${verb} by ${who}${wait}`;
+  return `${verb ?? LOSSES[outcome.type]}${wait} · answered by ${who}`;
+}
+
+function Names({ label, names }: { label: string; names: string[] }): ReactElement | null {
+  if (names.length === 0) return null;
+  return (
+    <p className="small muted">
+      {label}: <ServerName name={names.slice(0, MAX_NAMES).join(", ")} />
+      {names.length > MAX_NAMES && ` and ${(names.length - MAX_NAMES).toLocaleString()} more`}
+    </p>
+  );
+}
+
+function Edit({ edit: { name, before, after } }: { edit: ReviewEdit }): ReactElement {
+  const verb = (before === null) === (after === null) ? "Changed" : before === null ? "Added" : "Removed";
+  return (
+    <div className="step-edit">
+      <p className="small">
+        {verb} <ServerName name={name} className="mono" />
+      </p>
+      {Object.entries({ Before: before, After: after }).map(
+        ([when, text]) =>
+          text !== null && (
+            <div key={when} data-when={when}>
+              <span className="small muted">{when}</span>
+              <RawText json text={text} what={`value ${when.toLowerCase()} the edit`} />
+            </div>
+          ),
+      )}
+    </div>
+  );
+}
+
+function Asked({ question, running }: { question: Question; running: boolean }): ReactElement {
+  const { message, fields, uncertain, outcome, answeredBy, answer, edits } = question;
+  const reason = outcome && "reason" in outcome ? outcome.reason : null;
+  return (
+    <>
+      {message && <LongText text={message} firstLength={600} className="step-message" />}
+      {answer === null && <Names label="Fields" names={fields} />}
+      {uncertain && (
+        <p className="small muted">Several calls were running, and the server did not say which one asked.</p>
+      )}
+      <p className="step-ending small" data-by={answeredBy}>
+        {ending(question, running)}
+      </p>
+      {reason && <LongText text={reason} firstLength={600} className="small muted" />}
+      <Paged items={edits} pageSize={20} noun="edits">
+        {(edit) => <Edit key={edit.name} edit={edit} />}
+      </Paged>
+      {answer !== null && <RawText json text={answer} what="answer" />}
+    </>
+  );
+}
+
+function describe(what: Happened, call: ActivityRow): { icon: ReactElement; title: ReactNode; body: ReactNode } {
+  switch (what.type) {
+    case "started":
+      return {
+        icon: <Play size={13} aria-hidden />,
+        title: startedBy(call.startedBy),
+        body:
+          what.arguments === null || what.names.length === 0 ? (
+            <Names label="Arguments" names={what.names} />
+          ) : (
+            <RawText json text={what.arguments} what="arguments" />
+          ),
+      };
+    case "question":
+      return {
+        icon: <MessageCircleQuestion size={14} aria-hidden />,
+        title: ASKED[what.kind],
+        body: <Asked question={what} running={call.status === "running"} />,
+      };
+    case "ended":
+      return {
+        icon: <StatusIcon status={what.status} />,
+        title: STATUSES[what.status].label,
+        body: (
+          <>
+            {what.cause && <LongText text={what.cause} firstLength={1500} />}
+            {what.result !== null && <RawText json text={what.result} what="result" />}
+          </>
+        ),
+      };
+  }
+}
+
+export function StepView({ step, call }: { step: Step; call: ActivityRow }): ReactElement {
+  const { icon, title, body } = describe(step.what, call);
+  return (
+    <article className="step">
+      <span className="step-icon">{icon}</span>
+      <div className="step-content">
+        <div className="step-title">
+          <h3>{title}</h3>
+          <span className="small muted">{CLOCK.format(step.at)}</span>
+        </div>
+        {body}
+        <StepWire step={step} call={call} />
+      </div>
+    </article>
+  );
+}

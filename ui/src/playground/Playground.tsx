@@ -1,0 +1,78 @@
+// A pasted request beside what Midcall makes of it. No server is involved.
+
+import { type ReactElement, useId, useRef } from "react";
+import { useFocusSpot } from "../app/navigation";
+import { Button } from "../components/Button";
+import { EmptyState } from "../components/EmptyState";
+import { Notice } from "../components/Notice";
+import { EXAMPLE } from "./example";
+import { setRequestText, useSession } from "./session";
+import { Trial } from "./Trial";
+import "./Playground.css";
+
+function RequestEditor(): ReactElement {
+  const text = useSession("text");
+  const error = useSession("error");
+  const editor = useRef<HTMLTextAreaElement>(null);
+  const id = useId();
+  useFocusSpot("activity", () => editor.current?.focus());
+
+  function showExample(): void {
+    setRequestText(EXAMPLE);
+    editor.current?.focus();
+  }
+
+  return (
+    <div className="playground-request">
+      <div className="cluster">
+        <label htmlFor={id} className="section-label">
+          Request
+        </label>
+        {text.trim() === "" && (
+          <Button size="small" className="push-end" onClick={showExample}>
+            Use an example
+          </Button>
+        )}
+      </div>
+      <textarea
+        ref={editor}
+        id={id}
+        className="input mono"
+        dir="ltr"
+        placeholder={'{ "message": …, "requestedSchema": … }'}
+        spellCheck={false}
+        autoCapitalize="off"
+        autoCorrect="off"
+        aria-invalid={error !== null || undefined}
+        aria-describedby={error === null ? undefined : `${id}-error`}
+        value={text}
+        onChange={(event) => setRequestText(event.target.value)}
+      />
+      {error !== null && (
+        <div id={`${id}-error`}>
+          <Notice tone="error">{error}</Notice>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Playground(): ReactElement {
+  const view = useSession("view");
+  const error = useSession("error");
+  return (
+    <div className="playground">
+      <RequestEditor />
+      {view && <Trial view={view} />}
+      {!view && error !== null && (
+        <EmptyState title="This request cannot be read">Correct it, and its form shows here.</EmptyState>
+      )}
+      {!view && error === null && (
+        <EmptyState title="Try a request without a server">
+          Paste an <code>elicitation/create</code> request, or only its params. You see its form, the findings and the
+          exact answer. Nothing is sent or opened.
+        </EmptyState>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+/** Small, and with one thing for the findings to point out. */
+export const EXAMPLE = `{
+  "message": "Book a table",
+  "requestedSchema": {
+    "type": "object",
+    "properties": {
+      "name": { "type": "string", "title": "Name" },
+      "guests": {
+        "type": "integer",
+        "title": "Guests",
+        "minimum": 1,
+        "maximum": 8,
+        "default": 2
+      },
+      "seating": {
+        "type": "string",
+        "title": "Seating",
+        "enum": ["Inside", "Terrace"],
+        "default": "Bar"
+      }
+    },
+    "required": ["name", "guests"]
+  }
+}`;
