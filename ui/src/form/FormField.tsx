@@ -2,12 +2,15 @@
 
 import { ShieldAlert } from "lucide-react";
 import { type FocusEvent, type ReactElement, use, useCallback, useId, useRef, useSyncExternalStore } from "react";
+import { flushSync } from "react-dom";
 import type { Control, Input } from "../api/types";
 import { AnyControl } from "./controls/AnyControl";
+import { hasChips } from "./controls/ChoiceControl";
 import { emptyInput } from "./controls/control";
 import { afterClick, focusControl } from "./events";
 import type { FormState } from "./FormState";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
+import { Suggestions } from "./Suggestions";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
 function needsClearButton(control: Control, input: Input | undefined): boolean {
@@ -23,7 +26,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
   const watch = useCallback((listener: () => void) => state.watch(index, listener), [state, index]);
-  const { input, error, note } = useSyncExternalStore(watch, () => state.view(index));
+  const { input, error, note, source, suggestions } = useSyncExternalStore(watch, () => state.view(index));
   const inReview = use(ProposalContext);
   const field = state.fields[index];
   if (!field) return null;
@@ -34,7 +37,9 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const saysOptional = !required && !(inReview && field.initial);
   const hint = [saysOptional && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
-  const describedBy = Object.entries({ error, hint, description, note, warnsOfSecret })
+  // A checkbox and chips already show every value.
+  const suggests = suggestions.length > 0 && !isCheckbox && !hasChips(control);
+  const describedBy = Object.entries({ error, hint, source, description, note, warnsOfSecret })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
     .join(" ");
 
@@ -52,6 +57,12 @@ export function FormField({ state, index }: { state: FormState; index: number })
     state.edit(index, emptyInput(control));
   }
 
+  function takeSuggestion(suggested: Input): void {
+    // The value may need another element, as several lines do, and that is the one to focus.
+    flushSync(() => state.edit(index, suggested));
+    focusControl(root.current);
+  }
+
   const undo = (): void => {
     focusControl(root.current);
     state.undo(index, proposedInput(field));
@@ -66,6 +77,14 @@ export function FormField({ state, index }: { state: FormState; index: number })
         {hint && (
           <span id={`${id}hint`} className="field-hint">
             {hint}
+          </span>
+        )}
+        {source && (
+          <span className="field-hint">
+            {hint && " · "}
+            <bdi id={`${id}source`} className="field-source">
+              {source}
+            </bdi>
           </span>
         )}
         {inReview && isEdit(field, input) && (
@@ -109,6 +128,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
           )}
           {note && <p id={`${id}note`}>{note}</p>}
         </div>
+        {suggests && <Suggestions label={label} suggestions={suggestions} current={input} onPick={takeSuggestion} />}
         {warnsOfSecret && (
           <p id={`${id}warnsOfSecret`} className="field-warning">
             <ShieldAlert size={14} aria-hidden />

@@ -1,18 +1,25 @@
 // One form's inputs and the host's verdicts on them. It lives outside React so that a keystroke redraws one field.
 
 import { asHostError, rpc } from "../api/host";
-import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input } from "../api/types";
+import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input, Suggestion } from "../api/types";
+import { Recalled } from "./Recalled";
 
 /** What one field shows. */
 export interface FieldView extends FieldCheck {
   input: Input | undefined;
+  /** Where the input comes from, for as long as it is memory's. */
+  source: string | undefined;
+  suggestions: Suggestion[];
 }
 
-/** The last rejection of the whole answer. */
-export interface Rejection {
-  /** The messages that belong to no field. */
+/** What the form shows around its fields. */
+export interface Outline {
+  /** The reasons for rejecting the last answer that belong to no field. */
   messages: string[];
-  firstField: number | null;
+  /** The fields that the summary stands in for. */
+  folded: ReadonlySet<number>;
+  /** A new object each time that focus has to move: to a field, or else to the messages. */
+  attention: { field: number | null } | null;
 }
 
 interface Slot {
@@ -34,8 +41,12 @@ export class FormState {
   readonly ref: FormRef;
   readonly fields: Field[];
   readonly #slots = new Map<number, Slot>();
-  readonly #rejectionListeners = new Set<() => void>();
-  #rejection: Rejection | null = null;
+  readonly #outlineListeners = new Set<() => void>();
+  #outline: Outline = { messages: [], folded: new Set(), attention: null };
+  #recalled = new Recalled(null);
+  /** These never fold again. */
+  readonly #unfolded = new Set<number>();
+  #editCount = 0;
 
   constructor(ref: FormRef, form: FormModel, draft: Draft) {
     this.ref = ref;
@@ -47,14 +58,57 @@ export class FormState {
     }
   }
 
+  /** What to submit: the person's inputs, and the known values of the other fields. */
   draft(): Draft {
-    return [...this.#slots].flatMap(
-      ([index, { touched, view }]): Draft => (touched && view.input ? [[index, view.input]] : []),
-    );
+    const inputs = new Map([...this.#recalled.known].map(([index, { input }]) => [index, input]));
+    for (const [index, { touched, view }] of this.#slots) if (touched && view.input) inputs.set(index, view.input);
+    return [...inputs];
   }
 
   isEdited(): boolean {
-    return this.draft().length > 0;
+    return [...this.#slots.values()].some((slot) => slot.touched);
+  }
+
+  get editCount(): number {
+    return this.#editCount;
+  }
+
+  get recalled(): Recalled {
+    return this.#recalled;
+  }
+
+  /** Takes what memory offers, in place of what it offered before. A touched field keeps its input. */
+  recall(recalled: Recalled): void {
+    this.#recalled = recalled;
+    for (const [index, slot] of this.#slots) {
+      const start = this.#startingView(index);
+      if (!slot.touched && (start.source || slot.view.source)) this.#show(slot, start);
+      else this.#show(slot, { suggestions: start.suggestions });
+    }
+    const folding = [...recalled.known.values()].filter(
+      ({ field, folds }) => folds && this.#isKnown(field) && !this.#unfolded.has(field),
+    );
+    this.#changeOutline({ folded: new Set(folding.map(({ field }) => field)) });
+  }
+
+  /** The first field that memory did not fill. */
+  firstUnknown(): number | null {
+    const index = this.fields.findIndex((_, at) => !this.#isKnown(at));
+    return index < 0 ? null : index;
+  }
+
+  /** Whether memory left nothing that has to be entered, and the person has changed nothing. */
+  isRepeat(): boolean {
+    const isSettled = ({ required, initial }: Field, index: number): boolean =>
+      !required || initial !== undefined || this.#isKnown(index);
+    return this.#recalled.known.size > 0 && !this.isEdited() && this.fields.every(isSettled);
+  }
+
+  /** Gives every folded field its control back, and moves focus to the first. */
+  unfold(): void {
+    const { folded } = this.#outline;
+    const [field = null] = folded;
+    this.#changeOutline({ folded: this.#foldedWithout(folded), attention: { field } });
   }
 
   /** Shows the host's reasons for rejecting the answer, and moves focus to the first. */
@@ -72,15 +126,19 @@ export class FormState {
       slot.revealed = byIndex.has(index);
       this.#show(slot, { error: byIndex.get(index) ?? null });
     }
-    this.#rejection = { messages: [...messages], firstField: byIndex.size ? Math.min(...byIndex.keys()) : null };
-    for (const listener of this.#rejectionListeners) listener();
+    this.#changeOutline({
+      messages: [...messages],
+      // A fault of the whole may lie in any field.
+      folded: this.#foldedWithout(messages.size > 0 ? this.#outline.folded : byIndex.keys()),
+      attention: { field: byIndex.size ? Math.min(...byIndex.keys()) : null },
+    });
   }
 
-  readonly rejection = (): Rejection | null => this.#rejection;
+  readonly outline = (): Outline => this.#outline;
 
-  readonly watchRejection = (listener: () => void): (() => void) => {
-    this.#rejectionListeners.add(listener);
-    return () => this.#rejectionListeners.delete(listener);
+  readonly watchOutline = (listener: () => void): (() => void) => {
+    this.#outlineListeners.add(listener);
+    return () => this.#outlineListeners.delete(listener);
   };
 
   view(index: number): FieldView {
@@ -100,7 +158,8 @@ export class FormState {
     const addsToGoodChoice = picks > 0 && pickCount(input) > picks && !slot.verdict?.error;
     slot.revealed = slot.view.error !== null || addsToGoodChoice;
     slot.touched = true;
-    this.#show(slot, { input });
+    this.#editCount++;
+    this.#show(slot, { input, source: undefined });
     void this.#check(index, slot);
   }
 
@@ -146,16 +205,43 @@ export class FormState {
   }
 
   #show(slot: Slot, change: Partial<FieldView>): void {
-    const view = { ...slot.view, ...change };
-    if (view.input === slot.view.input && view.error === slot.view.error && view.note === slot.view.note) return;
-    slot.view = view;
+    const parts = Object.keys(change) as Array<keyof FieldView>;
+    if (parts.every((part) => change[part] === slot.view[part])) return;
+    slot.view = { ...slot.view, ...change };
     for (const listener of slot.listeners) listener();
+  }
+
+  #changeOutline(change: Partial<Outline>): void {
+    this.#outline = { ...this.#outline, ...change };
+    for (const listener of this.#outlineListeners) listener();
+  }
+
+  #foldedWithout(fields: Iterable<number>): ReadonlySet<number> {
+    for (const field of fields) this.#unfolded.add(field);
+    const { folded } = this.#outline;
+    const left = [...folded].filter((field) => !this.#unfolded.has(field));
+    return left.length === folded.size ? folded : new Set(left);
+  }
+
+  #isKnown(index: number): boolean {
+    return this.#recalled.known.has(index) && !this.#slots.get(index)?.touched;
+  }
+
+  #startingView(index: number): FieldView {
+    const known = this.#recalled.known.get(index);
+    return {
+      input: known?.input ?? this.fields[index]?.initial,
+      source: known && this.#recalled.nameOf(known.source),
+      suggestions: this.#recalled.suggestions(index),
+      error: null,
+      note: null,
+    };
   }
 
   #slot(index: number): Slot {
     let slot = this.#slots.get(index);
     if (!slot) {
-      const view = { input: this.fields[index]?.initial, error: null, note: null };
+      const view = this.#startingView(index);
       slot = { view, touched: false, verdict: undefined, revealed: false, checking: false, listeners: new Set() };
       this.#slots.set(index, slot);
     }

@@ -5,9 +5,11 @@ import {
   memo,
   type ReactElement,
   useEffect,
+  useEffectEvent,
   useLayoutEffect,
   useMemo,
   useRef,
+  useState,
   useSyncExternalStore,
 } from "react";
 import type { Field } from "../api/types";
@@ -15,22 +17,28 @@ import { Notice } from "../components/Notice";
 import { focusControl, hasCommandKey, isEnter } from "./events";
 import { FormField } from "./FormField";
 import type { FormState } from "./FormState";
+import { KnownSummary } from "./KnownSummary";
 import { useGradualCount } from "./useGradualCount";
 import "./form.css";
 
 /** About a screenful. */
 const ROWS_PER_CHUNK = 12;
 const CHUNKS_PER_FRAME = 2;
+/** Roughly, in pixels: a row, and all of a dialog but its rows. Measuring would delay the first paint. */
+const ROW_HEIGHT = 76;
+const DIALOG_HEIGHT = 400;
 
 /** Field indexes that share a line. */
 type Row = number[];
 
-function layOut(fields: Field[]): Row[][] {
+function layOut(fields: Field[], folded: ReadonlySet<number>): Row[][] {
   const rows: Row[] = [];
   fields.forEach(({ control }, index) => {
+    if (folded.has(index)) return;
     const last = rows.at(-1);
     const isDate = control.type === "date" || control.type === "dateTime";
-    if (isDate && last?.length === 1 && fields[index - 1]?.control.type === control.type) last.push(index);
+    const followsItsLike = last?.[0] === index - 1 && fields[index - 1]?.control.type === control.type;
+    if (isDate && followsItsLike) last.push(index);
     else rows.push([index]);
   });
   const chunks: Row[][] = [];
@@ -64,48 +72,78 @@ interface FormViewProps {
   autoFocus?: boolean;
 }
 
+/** Whether the summary would still be in view below this many rows. */
+function fitsBelow(rows: number): boolean {
+  return rows <= Math.max(0, (window.innerHeight - DIALOG_HEIGHT) / ROW_HEIGHT);
+}
+
+function fieldIn(form: HTMLElement | null, index: number | null): Element | null {
+  return form?.querySelector(`[data-field="${index}"]`) ?? null;
+}
+
+/** Starts at the first unknown field. A repeated form always starts where Enter submits it. */
+function focusStart(form: HTMLElement, state: FormState): void {
+  const first = form.querySelector(".field");
+  const unknown = fieldIn(form, state.firstUnknown());
+  focusControl(unknown ?? first);
+  if (unknown && unknown !== first) unknown.scrollIntoView({ block: "nearest" });
+  if (!state.isRepeat() || form.querySelector(unknown ? "input:focus, textarea:focus" : "input:focus")) return;
+  (form.querySelector<HTMLElement>(".summary") ?? form).focus({ preventScroll: true });
+}
+
+function plainEnterSubmits(target: EventTarget, state: FormState): boolean {
+  if (target instanceof HTMLTextAreaElement) return target.value === "" && state.isRepeat();
+  return target instanceof Element && target.matches("input, .form, .summary");
+}
+
 function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): ReactElement {
   const root = useRef<HTMLDivElement>(null);
-  const chunks = useMemo(() => layOut(state.fields.slice(0, count)), [state, count]);
-  const rejection = useSyncExternalStore(state.watchRejection, state.rejection);
-  const focusedRejection = useRef(rejection);
-  const firstError = rejection === focusedRejection.current ? null : (rejection?.firstField ?? null);
-  const needed = firstError === null ? 0 : chunks.findIndex((rows) => rows.flat().includes(firstError)) + 1;
+  const { messages, folded, attention } = useSyncExternalStore(state.watchOutline, state.outline);
+  const chunks = useMemo(() => layOut(state.fields.slice(0, count), folded), [state, count, folded]);
+  const [start] = useState(() => state.firstUnknown());
+  const attended = useRef(attention);
+  const wanted = (attention === attended.current ? null : attention?.field) ?? start;
+  const needed = wanted === null ? 0 : chunks.findIndex((rows) => rows.flat().includes(wanted)) + 1;
   const mounted = useGradualCount(chunks.length, 1, CHUNKS_PER_FRAME, needed);
 
   // A passive effect, because a dialog around the form opens in a layout effect and cannot hold focus before.
+  const takeFocus = useEffectEvent(() => root.current && focusStart(root.current, state));
   useEffect(() => {
-    if (autoFocus) focusControl(root.current?.querySelector(".field"));
+    if (autoFocus) takeFocus();
   }, [autoFocus]);
 
   useLayoutEffect(() => {
-    if (!rejection || rejection === focusedRejection.current) return;
-    focusedRejection.current = rejection;
-    const field = root.current?.querySelector(`[data-field="${rejection.firstField}"]`);
+    if (!attention || attention === attended.current) return;
+    attended.current = attention;
+    const field = fieldIn(root.current, attention.field);
     if (field) focusControl(field);
-    const summary = root.current?.querySelector<HTMLElement>(".form-errors");
-    if (!field) summary?.focus();
-    (field ?? summary)?.scrollIntoView({ block: "nearest" });
-  }, [rejection]);
+    const errors = root.current?.querySelector<HTMLElement>(".form-errors");
+    if (!field) errors?.focus();
+    (field ?? errors)?.scrollIntoView({ block: "nearest" });
+  }, [attention]);
 
   function submitOnEnter(event: KeyboardEvent): void {
     if (!isEnter(event) || event.defaultPrevented) return;
-    if (!hasCommandKey(event) && (event.shiftKey || !(event.target instanceof HTMLInputElement))) return;
+    if (!hasCommandKey(event) && (event.shiftKey || !plainEnterSubmits(event.target, state))) return;
     event.preventDefault();
     if (!event.repeat) onSubmit();
   }
 
+  const summary = folded.size > 0 && <KnownSummary state={state} folded={folded} />;
+  const summaryLeads = summary && (chunks.length > 1 || !fitsBelow(chunks[0]?.length ?? 0));
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
-    <div ref={root} className="form" onKeyDown={submitOnEnter}>
-      {rejection && rejection.messages.length > 0 && (
+    <div ref={root} className="form" tabIndex={state.recalled.known.size ? -1 : undefined} onKeyDown={submitOnEnter}>
+      {messages.length > 0 && (
         <div className="form-errors" tabIndex={-1}>
-          <Notice tone="error">{rejection.messages.join("\n")}</Notice>
+          <Notice tone="error">{messages.join("\n")}</Notice>
         </div>
       )}
+      {summaryLeads && summary}
       {chunks.slice(0, mounted).map((rows) => (
         <Chunk key={rows[0]?.[0]} state={state} rows={rows} />
       ))}
+      {!summaryLeads && summary}
     </div>
   );
 }

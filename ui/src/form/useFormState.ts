@@ -1,3 +1,4 @@
+import { useRef } from "react";
 import type { Draft, FormModel, FormRef } from "../api/types";
 import { FormState } from "./FormState";
 
@@ -9,10 +10,13 @@ const states = new WeakMap<FormModel, FormState>();
 
 /** The state of this form, the same one each time it is shown. `draft` only seeds it. */
 export function useFormState(formRef: FormRef, form: FormModel, draft: Draft): FormState {
-  let state = states.get(form);
+  const shown = useRef<FormState>(undefined);
+  // Any news of a question brings a new copy of the same form.
+  let state = states.get(form) ?? (formRef.type === "question" ? shown.current : undefined);
   if (!state || JSON.stringify(state.ref) !== JSON.stringify(formRef)) {
     state = new FormState(formRef, form, draft);
-    states.set(form, state);
   }
+  states.set(form, state);
+  shown.current = state;
   return state;
 }

@@ -2,9 +2,8 @@
 
 import type { ReactElement } from "react";
 import type { Field } from "../api/types";
-import { Button } from "../components/Button";
-import { ServerName } from "../components/ServerName";
 import { describeInput } from "../form/proposal";
+import { Summary } from "../form/Summary";
 
 /** A longer value cannot be read in a summary, so its field is never folded away. */
 const LONGEST_VALUE = 240;
@@ -19,24 +18,13 @@ export function fitsSummary(field: Field): boolean {
 
 export function AlsoSent({ fields, onChange }: { fields: Field[]; onChange: () => void }): ReactElement {
   const sent = fields.filter((field) => field.initial);
+  const items = (sent.length > 0 ? sent : fields).map((field) => ({
+    key: field.name,
+    label: field.label,
+    value: sentValue(field),
+  }));
+  const groups = [{ title: sent.length > 0 ? "Also sent" : "Not sent", items }];
   return (
-    <div className="also-sent">
-      <span className="muted small">{sent.length > 0 ? "Also sent" : "Not sent"}</span>
-      <ul className="plain-list">
-        {(sent.length > 0 ? sent : fields).map((field) => {
-          const value = sentValue(field);
-          return (
-            <li key={field.name}>
-              <ServerName name={field.label} className="muted" />
-              {value !== undefined && <span className="muted">: </span>}
-              {value !== undefined && <ServerName name={value.replace(/\r?\n/g, " ↵ ") || "(empty)"} />}
-            </li>
-          );
-        })}
-      </ul>
-      <Button variant="quiet" size="small" aria-label="Change the other arguments" onClick={onChange}>
-        Change
-      </Button>
-    </div>
+    <Summary name="Other arguments" groups={groups} changeLabel="Change the other arguments" onChange={onChange} />
   );
 }

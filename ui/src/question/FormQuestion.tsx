@@ -1,16 +1,19 @@
-import { type ReactElement, use } from "react";
+import type { ReactElement } from "react";
 import type { Field } from "../api/types";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
-import { GuardContext } from "./guard";
+import { GuardContext, useGuard } from "./guard";
+import { KeepChoices, useKeep } from "./KeepChoices";
 import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
+import { useFreshMemory, useRecall } from "./useRecall";
 
 /** What SDKs call the field when they wrap a bare boolean. It adds nothing to the message. */
 const WRAPPER_LABEL = /^value$/i;
 
 function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { field: Field }): ReactElement {
-  const answering = useAnswer(question.id);
+  const [keep, setKeep] = useKeep(question);
+  const answering = useAnswer(question.id, undefined, keep);
   const say = (value: boolean): void => answering.send({ type: "submit", draft: [[0, { type: "boolean", value }]] });
   const suggested = field.initial?.type !== "boolean" || field.initial.value !== false;
   const label = WRAPPER_LABEL.test(field.label) && question.message ? null : field.label;
@@ -49,39 +52,48 @@ function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { fiel
           )}
         </div>
       )}
+      <KeepChoices question={question} keep={keep} onChange={setKeep} />
     </QuestionFrame>
   );
 }
 
 function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactElement {
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
-  const answering = useAnswer(question.id, (errors) => state.showErrors(errors));
-  const guard = use(GuardContext);
+  const revision = useRecall(state, question);
+  const [keep, setKeep] = useKeep(question);
+  const answering = useAnswer(question.id, (errors) => state.showErrors(errors), keep);
+  // New values in the form are as unread as a new question.
+  const guard = useGuard(String(revision));
+  const hasFields = state.fields.length > 0;
 
   function submit(): void {
     if (!guard.answers) answering.send({ type: "submit", draft: state.draft() });
   }
 
   return (
-    <QuestionFrame
-      question={question}
-      asks={state.fields.length > 0 ? "asks" : "asks you to confirm"}
-      answering={answering}
-      focusBody={takesFocus && state.fields.length === 0}
-      hasProgress={() => state.isEdited()}
-      onAccept={submit}
-      actions={
-        <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={submit}>
-          Submit
-        </AnswerButton>
-      }
-    >
-      <FormView state={state} onSubmit={submit} autoFocus={takesFocus} />
-    </QuestionFrame>
+    <GuardContext value={guard}>
+      <QuestionFrame
+        question={question}
+        asks={hasFields ? "asks" : "asks you to confirm"}
+        answering={answering}
+        focusBody={takesFocus && !hasFields}
+        hasProgress={() => state.isEdited()}
+        onAccept={submit}
+        actions={
+          <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={submit}>
+            Submit
+          </AnswerButton>
+        }
+      >
+        <FormView key={revision} state={state} onSubmit={submit} autoFocus={takesFocus} />
+        <KeepChoices question={question} keep={keep} onChange={setKeep} onSubmit={hasFields ? submit : undefined} />
+      </QuestionFrame>
+    </GuardContext>
   );
 }
 
 export function FormQuestion(props: QuestionProps<"form">): ReactElement {
+  useFreshMemory(props.question);
   const { fields } = props.body.form;
   const [field] = fields;
   const isYesOrNo = fields.length === 1 && field?.required && field.control.type === "boolean";

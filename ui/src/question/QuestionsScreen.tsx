@@ -71,10 +71,11 @@ const WaitingRow = memo(function WaitingRow({ question }: { question: QuestionVi
 });
 
 const EndedRow = memo(function EndedRow({ ended }: { ended: EndedQuestion }): ReactElement {
-  const { server, tool, summary, endedAt, outcome } = ended;
+  const { server, tool, summary, endedAt, outcome, answeredBy } = ended;
   const reason = "reason" in outcome ? outcome.reason : undefined;
   return (
     <Row server={server} tool={tool} summary={summary} at={endedAt} reason={reason}>
+      {answeredBy === "standing" && <span className="questions-outcome">Standing answer</span>}
       <span className="questions-outcome" data-outcome={reason === undefined ? outcome.type : "lost"}>
         {OUTCOMES[outcome.type]}
       </span>

@@ -21,7 +21,7 @@ function edits(state: FormState): Draft {
 /** Whether the fields after the first `leading` hold something that a summary would hide. */
 function needsUnfolding(state: FormState, leading: number): boolean {
   return (
-    Boolean(state.rejection()?.messages.length) ||
+    state.outline().messages.length > 0 ||
     edits(state).some(([index]) => index >= leading) ||
     state.fields.some((field, index) => index >= leading && (state.view(index).error !== null || !fitsSummary(field)))
   );
@@ -36,7 +36,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
   const guard = use(GuardContext);
   const root = useRef<HTMLDivElement>(null);
   const [unfolded, setUnfolded] = useState<"asked" | "needed" | null>(null);
-  useSyncExternalStore(state.watchRejection, state.rejection);
+  useSyncExternalStore(state.watchOutline, state.outline);
   if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
   const shown = unfolded ? state.fields.length : leading;
 

@@ -1,8 +1,10 @@
-import type { ReactElement } from "react";
+import { lazy, type ReactElement, Suspense } from "react";
 import { AgentsSection } from "./agents/AgentsSection";
 import { PanelsSection } from "./panels/PanelsSection";
 import { ServersSection } from "./servers/ServersSection";
 import "./Settings.css";
+
+const MemorySection = lazy(async () => ({ default: (await import("./memory/MemorySection")).MemorySection }));
 
 /** Each section has a folder and its own h2. */
 export function SettingsScreen(): ReactElement {
@@ -12,6 +14,9 @@ export function SettingsScreen(): ReactElement {
       <ServersSection />
       <AgentsSection />
       <PanelsSection />
+      <Suspense>
+        <MemorySection />
+      </Suspense>
     </div>
   );
 }

@@ -1,11 +1,16 @@
 // One or several of a set: chips while they can be read at a glance, a searchable list beyond that.
 
 import type { ReactElement } from "react";
+import type { Control } from "../../api/types";
 import { ariaOf, type ControlProps } from "./control";
 import { SearchableList } from "./SearchableList";
 import "./choice.css";
 
 const MAX_CHIPS = { choice: 5, multiChoice: 8 };
+
+export function hasChips(control: Control): boolean {
+  return "options" in control && control.options.length <= MAX_CHIPS[control.type];
+}
 
 export function ChoiceControl(props: ControlProps<"choice" | "multiChoice">): ReactElement {
   const { control, input, onChange, id } = props;
@@ -19,7 +24,7 @@ export function ChoiceControl(props: ControlProps<"choice" | "multiChoice">): Re
   }
 
   if (options.length === 0) return <p className="muted">The server gave nothing to choose from.</p>;
-  if (options.length > MAX_CHIPS[control.type]) return <SearchableList {...props} picked={picked} onPick={pick} />;
+  if (!hasChips(control)) return <SearchableList {...props} picked={picked} onPick={pick} />;
   return (
     <div
       role={several ? "group" : "radiogroup"}

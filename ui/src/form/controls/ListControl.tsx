@@ -17,6 +17,7 @@ export function ListControl(props: ListControlProps): ReactElement {
   const rows = input?.type === "list" ? input.rows : [];
   // Rows hold state of their own, such as a half-typed time, so each keeps its key when one above is removed.
   const [keys, setKeys] = useState(() => rows.map((_, row) => row));
+  if (keys.length !== rows.length) setKeys(rows.map((_, row) => row));
   const [focusRequest, setFocusRequest] = useState<{ row: number } | null>(null);
   const root = useRef<HTMLFieldSetElement>(null);
   const mounted = useGradualCount(rows.length, ROWS_PER_FRAME, ROWS_PER_FRAME, (focusRequest?.row ?? 0) + 1);

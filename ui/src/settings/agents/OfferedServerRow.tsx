@@ -3,6 +3,7 @@ import type { OfferedServer } from "../../api/types";
 import { Notice } from "../../components/Notice";
 import { Paged } from "../../components/Paged";
 import { ServerName, showInvisible } from "../../components/ServerName";
+import { Switch } from "../../components/Switch";
 import { isReviewed, ToolReviewRow } from "./ToolReviewRow";
 import type { Change } from "./useGateway";
 
@@ -40,16 +41,13 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
   const { name, offered, problem } = server;
   return (
     <li className="agents-row">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the switch is its control */}
       <label className="agents-offer">
         <ServerName name={name} className="agents-name truncate" />
-        <input
-          type="checkbox"
-          role="switch"
-          className="agents-switch"
-          aria-label={`Offer ${showInvisible(name)}`}
-          aria-checked={offered}
-          checked={offered}
-          onChange={(event) => onChange({ type: "offerServer", name, offered: event.target.checked })}
+        <Switch
+          label={`Offer ${showInvisible(name)}`}
+          on={offered}
+          onChange={(on) => onChange({ type: "offerServer", name, offered: on })}
         />
       </label>
       {problem && <Notice tone="error">{problem} Apps cannot run its tools until you mend that in mcp.json.</Notice>}

@@ -1,0 +1,33 @@
+// Memory across a restart of the real app.
+import { expect, test } from "vitest";
+import { startDesktop } from "./harness/desktop.mjs";
+import { expectFocus, expectText, fillTripForm, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
+
+const PLAN = "2 April 2027 to 9 April 2027";
+
+test("the trip form, asked twice across a restart, takes one keypress the second time", async () => {
+  const desktop = await startDesktop();
+  const first = await desktop.launch();
+  await openTripForm(first);
+  await fillTripForm(first);
+  await first.press("Tab", "Tab");
+  await expectFocus(first, "Remember these answers for demo");
+  await first.press("space", "Return");
+  await expectText(first, PLAN);
+  await first.close();
+  expect(await first.program.ended()).toEqual({ code: 0, signal: null });
+
+  const second = await desktop.launch();
+  await runTool(second, "plan_trip", "Plan a trip");
+  await questionReady(second);
+  const summary = await (await second.page.find("group", "Known answers")).text();
+  for (const part of ["Remembered", "Kyoto", "2027-04-02", "2027-04-09", "Food, Culture"]) {
+    expect(summary).toContain(part);
+  }
+  expect(await second.page.text()).not.toContain(PLAN);
+
+  await second.press("Return");
+  await expectText(second, PLAN);
+  await expectText(second, "Nishiki Market");
+  expect(await second.page.all("dialog")).toEqual([]);
+});

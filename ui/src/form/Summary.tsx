@@ -1,0 +1,53 @@
+// Fields that are folded away, each named with its value.
+
+import { Fragment, type ReactElement, type ReactNode } from "react";
+import { Button } from "../components/Button";
+import { ServerName } from "../components/ServerName";
+import "./Summary.css";
+
+export interface SummaryGroup {
+  title: string;
+  items: Array<{ key: string; label: string; value: string | undefined }>;
+  /** Follows the items. */
+  more?: ReactNode;
+}
+
+interface SummaryProps {
+  name: string;
+  groups: SummaryGroup[];
+  changeLabel: string;
+  onChange: () => void;
+}
+
+/** A value on one line, in which nothing can hide. */
+export function OneLine({ text }: { text: string }): ReactElement {
+  return <ServerName name={text.replace(/\r?\n/g, " ↵ ") || "(empty)"} />;
+}
+
+export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): ReactElement {
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: it holds no control of the form
+    <div className="summary" role="group" aria-label={name} tabIndex={-1}>
+      <div className="summary-groups">
+        {groups.map(({ title, items, more }) => (
+          <Fragment key={title}>
+            <span className="muted small">{title}</span>
+            <ul className="plain-list">
+              {items.map(({ key, label, value }) => (
+                <li key={key}>
+                  <ServerName name={label} className="muted" />
+                  {value !== undefined && <span className="muted">: </span>}
+                  {value !== undefined && <OneLine text={value} />}
+                </li>
+              ))}
+              {more && <li>{more}</li>}
+            </ul>
+          </Fragment>
+        ))}
+      </div>
+      <Button variant="quiet" size="small" aria-label={changeLabel} onClick={onChange}>
+        Change
+      </Button>
+    </div>
+  );
+}

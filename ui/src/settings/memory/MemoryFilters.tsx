@@ -1,0 +1,42 @@
+import { ChevronDown } from "lucide-react";
+import type { ReactElement } from "react";
+import type { MemoryFilter, MemoryServer } from "../../api/types";
+import { showInvisible } from "../../components/ServerName";
+import { AS_TYPED } from "../../form/controls/control";
+
+interface MemoryFiltersProps {
+  filter: MemoryFilter;
+  servers: MemoryServer[];
+  onChange: (filter: MemoryFilter) => void;
+}
+
+export function MemoryFilters({ filter, servers, onChange }: MemoryFiltersProps): ReactElement {
+  return (
+    <div className="memory-filters">
+      <input
+        className="input"
+        aria-label="Search memory"
+        placeholder="Search memory"
+        value={filter.query}
+        onChange={(event) => onChange({ ...filter, query: event.target.value })}
+        {...AS_TYPED}
+      />
+      <div className="entry-select">
+        <select
+          className="input truncate"
+          aria-label="Answers to"
+          value={filter.server ?? ""}
+          onChange={(event) => onChange({ ...filter, server: event.target.value || null })}
+        >
+          <option value="">All servers</option>
+          {servers.map(({ name }) => (
+            <option key={name} value={name}>
+              {showInvisible(name)}
+            </option>
+          ))}
+        </select>
+        <ChevronDown size={14} aria-hidden />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+// One remembered value or standing answer, and the form that edits it.
+
+import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
+import { asHostError, rpc } from "../../api/host";
+import type { MemoryId, Remembered } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Notice } from "../../components/Notice";
+import { ServerName, showInvisible } from "../../components/ServerName";
+import { useAction } from "../../components/useAction";
+import { isComposing } from "../../form/events";
+import { FormState } from "../../form/FormState";
+import { FormView } from "../../form/FormView";
+import { OneLine } from "../../form/Summary";
+import { summarize } from "../../question/Message";
+
+let dayFormat: Intl.DateTimeFormat | undefined;
+
+function usageOf({ uses, usedAt }: Remembered): string {
+  dayFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+  const day = dayFormat.format(usedAt);
+  return uses > 1 ? `Used ${uses.toLocaleString()} times, last on ${day}` : day;
+}
+
+interface EditorProps {
+  id: MemoryId;
+  state: FormState;
+  onSaved: () => void;
+  onCancel: () => void;
+}
+
+function Editor({ id, state, onSaved, onCancel }: EditorProps): ReactElement {
+  const saving = useAction();
+
+  function save(): void {
+    saving.run(async () => {
+      try {
+        await rpc({ type: "saveRemembered", id, draft: state.draft() });
+        onSaved();
+      } catch (failure) {
+        const { fields } = asHostError(failure);
+        if (fields.length > 0) state.showErrors(fields);
+        else throw failure;
+      }
+    });
+  }
+
+  function closeOnEscape(event: KeyboardEvent): void {
+    if (event.key === "Escape" && !event.defaultPrevented && !isComposing(event.nativeEvent)) onCancel();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
+    <div className="memory-editor stack" onKeyDown={closeOnEscape}>
+      <FormView state={state} onSubmit={save} autoFocus />
+      {saving.error && <Notice tone="error">{saving.error.message}</Notice>}
+      <div className="cluster">
+        <Button variant="primary" onClick={save}>
+          Save
+        </Button>
+        <Button onClick={onCancel}>Cancel</Button>
+      </div>
+    </div>
+  );
+}
+
+interface MemoryRowProps {
+  entry: Remembered;
+  /** The row is about to go, with the focus in it. An edited value comes back as a new row. */
+  onLeaving: () => void;
+}
+
+export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
+  const { id, server, standing, label, tool, message, text, editable } = entry;
+  const [editing, setEditing] = useState<FormState | null>(null);
+  const editButton = useRef<HTMLButtonElement>(null);
+  const action = useAction();
+  const question = message === null ? null : summarize(message) || "No message";
+  const name = showInvisible(`${question ?? label}: ${text}`);
+
+  async function edit(): Promise<void> {
+    const { form, draft } = await rpc({ type: "openRemembered", id });
+    setEditing(new FormState({ type: "remembered", id }, form, draft));
+  }
+
+  function stopEditing(): void {
+    setEditing(null);
+    editButton.current?.focus();
+  }
+
+  function finishEditing(): void {
+    setEditing(null);
+    onLeaving();
+  }
+
+  function forget(): void {
+    action.run(() => rpc({ type: "forget", what: { type: "one", id } }).then(onLeaving));
+  }
+
+  return (
+    <li className="memory-row">
+      <div className="memory-line">
+        <div>
+          {question !== null && (
+            <p className="truncate">
+              <ServerName name={question} className="muted" />
+            </p>
+          )}
+          <p className="memory-value">
+            {label !== null && (
+              <span className="muted">
+                <ServerName name={label} />:{" "}
+              </span>
+            )}
+            <OneLine text={text} />
+          </p>
+          <p className="small muted">
+            {standing && <span className="badge memory-standing">Standing answer</span>} <ServerName name={server} /> ·{" "}
+            {tool !== null && (
+              <>
+                <ServerName name={tool} /> ·{" "}
+              </>
+            )}
+            {id.lasting === "forGood" ? "For good" : "Until you quit"} · {usageOf(entry)}
+          </p>
+        </div>
+        {editable && (
+          <Button
+            ref={editButton}
+            once
+            variant="quiet"
+            size="small"
+            aria-label={`Edit ${name}`}
+            aria-expanded={editing !== null}
+            onClick={() => (editing ? stopEditing() : action.run(edit))}
+          >
+            Edit
+          </Button>
+        )}
+        <Button once variant="quiet" size="small" aria-label={`Forget ${name}`} onClick={forget}>
+          Forget
+        </Button>
+      </div>
+      {action.error && <Notice tone="error">{action.error.message}</Notice>}
+      {editing && <Editor id={id} state={editing} onSaved={finishEditing} onCancel={stopEditing} />}
+    </li>
+  );
+}

@@ -1,0 +1,185 @@
+// All that Midcall remembers, and for which servers it does.
+
+import { type ReactElement, useId, useRef, useState } from "react";
+import { rpc } from "../../api/host";
+import type { MemoryFilter, MemoryServer } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Confirm } from "../../components/Confirm";
+import { EmptyState } from "../../components/EmptyState";
+import { Notice } from "../../components/Notice";
+import { ServerName } from "../../components/ServerName";
+import { useAction } from "../../components/useAction";
+import { MemoryFilters } from "./MemoryFilters";
+import { MemoryRow } from "./MemoryRow";
+import { MemoryServerRow } from "./MemoryServerRow";
+import { useMemoryPage } from "./useMemoryPage";
+import { countAnswers } from "./wording";
+import "./Memory.css";
+
+const FIRST_PAGE = 10;
+const NEXT_PAGE = 50;
+const NO_FILTER: MemoryFilter = { query: "", server: null };
+
+interface ConfirmForgetProps {
+  /** Without it, everything is forgotten. */
+  server: MemoryServer | null;
+  total: number;
+  onClose: () => void;
+}
+
+function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactElement {
+  const run = (): Promise<unknown> =>
+    rpc({ type: "forget", what: server ? { type: "server", name: server.name } : { type: "everything" } });
+  return (
+    <Confirm
+      title={
+        server ? (
+          <>
+            Forget all answers to <ServerName name={server.name} />?
+          </>
+        ) : (
+          "Forget everything?"
+        )
+      }
+      confirm={{ label: "Forget", danger: true, run }}
+      onClose={onClose}
+    >
+      <p>
+        This removes {countAnswers(server?.entries ?? total)}, standing ones included, from Midcall and its files. You
+        cannot undo it.
+      </p>
+    </Confirm>
+  );
+}
+
+export function MemorySection(): ReactElement {
+  const [filter, setFilter] = useState(NO_FILTER);
+  const [limit, setLimit] = useState(FIRST_PAGE);
+  const { page, failure, retry } = useMemoryPage(filter, limit);
+  const [forgetting, setForgetting] = useState<{ server: MemoryServer | null } | null>(null);
+  const [exportedTo, setExportedTo] = useState<string | null>(null);
+  const exporting = useAction();
+  const list = useRef<HTMLDivElement>(null);
+  const heading = useId();
+  const serversHeading = useId();
+  const { servers = [], entries = [], total: matching = 0 } = page ?? {};
+  const total = servers.reduce((sum, server) => sum + server.entries, 0);
+
+  function changeFilter(next: MemoryFilter): void {
+    setFilter(next);
+    setLimit(FIRST_PAGE);
+    setExportedTo(null);
+  }
+
+  // A filter with no control left to undo it would hide the next answers.
+  const serverHasGone = filter.server !== null && !servers.some(({ name }) => name === filter.server);
+  if (serverHasGone || (total === 0 && filter !== NO_FILTER)) changeFilter(NO_FILTER);
+
+  /** For when the button that has the focus is about to go. */
+  const keepFocusNear = (): void => list.current?.focus({ preventScroll: true });
+
+  async function exportMatching(): Promise<void> {
+    setExportedTo(null);
+    setExportedTo(await rpc({ type: "exportMemory", filter }));
+  }
+
+  return (
+    <section className="memory stack" aria-labelledby={heading}>
+      <h2 id={heading}>Memory</h2>
+      <p className="small muted">
+        Midcall fills in a form with what you told the same server before: until you quit, or for good if you chose
+        Remember. It never holds a secret, ticks a confirmation or passes an answer to another server, and it never
+        submits unless you made a standing answer.
+      </p>
+      {failure && (
+        <Notice
+          tone="error"
+          action={
+            <Button size="small" onClick={retry}>
+              Try again
+            </Button>
+          }
+        >
+          {failure}
+        </Notice>
+      )}
+      {total > 0 && <MemoryFilters filter={filter} servers={servers} onChange={changeFilter} />}
+      <div ref={list} className="panel" tabIndex={-1} hidden={!page}>
+        {total === 0 && (
+          <EmptyState title="Nothing is remembered">
+            Answer a form, and its values appear here. To keep them after you quit, tick “Remember these answers”.
+          </EmptyState>
+        )}
+        {total > 0 && matching === 0 && (
+          <EmptyState
+            title="No answer matches"
+            action={
+              <Button
+                onClick={() => {
+                  keepFocusNear();
+                  changeFilter(NO_FILTER);
+                }}
+              >
+                Show all answers
+              </Button>
+            }
+          >
+            Try fewer letters, or another server.
+          </EmptyState>
+        )}
+        {entries.length > 0 && (
+          <ul className="plain-list" aria-label="Remembered answers">
+            {entries.map((entry) => (
+              <MemoryRow key={`${entry.id.lasting} ${entry.id.row}`} entry={entry} onLeaving={keepFocusNear} />
+            ))}
+          </ul>
+        )}
+      </div>
+      {total > 0 && (
+        <div className="cluster">
+          <p className="small muted" role="status">
+            {entries.length < matching && `${entries.length.toLocaleString()} of `}
+            {countAnswers(matching)}
+          </p>
+          {entries.length < matching && (
+            <Button size="small" onClick={() => setLimit(limit + NEXT_PAGE)}>
+              Show more answers
+            </Button>
+          )}
+          <Button
+            size="small"
+            className="push-end"
+            disabled={matching === 0}
+            onClick={() => exporting.run(exportMatching)}
+          >
+            {matching < total ? "Export these" : "Export"}
+          </Button>
+          <Button size="small" onClick={() => setForgetting({ server: null })}>
+            Forget everything
+          </Button>
+        </div>
+      )}
+      {exporting.error && <Notice tone="error">{exporting.error.message}</Notice>}
+      <div className="memory-exported" role="status">
+        {exportedTo && (
+          <Notice>
+            Exported to <code>{exportedTo}</code>
+          </Notice>
+        )}
+      </div>
+      {servers.length > 0 && (
+        <>
+          <h3 id={serversHeading} className="section-label">
+            Memory by server
+          </h3>
+          <ul className="panel plain-list" aria-labelledby={serversHeading}>
+            {servers.map((server) => (
+              <MemoryServerRow key={server.name} server={server} onForget={() => setForgetting({ server })} />
+            ))}
+          </ul>
+        </>
+      )}
+      {forgetting && <ConfirmForget server={forgetting.server} total={total} onClose={() => setForgetting(null)} />}
+    </section>
+  );
+}

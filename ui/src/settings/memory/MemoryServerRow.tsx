@@ -1,0 +1,47 @@
+import type { ReactElement } from "react";
+import { rpc } from "../../api/host";
+import type { MemoryServer } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Notice } from "../../components/Notice";
+import { ServerName, showInvisible } from "../../components/ServerName";
+import { Switch } from "../../components/Switch";
+import { useAction } from "../../components/useAction";
+import { countAnswers } from "./wording";
+
+function stateOf({ enabled, entries }: MemoryServer): string {
+  if (enabled === null) return `${countAnswers(entries)} · No longer among your servers`;
+  if (enabled) return countAnswers(entries);
+  return entries > 0 ? `Off · ${countAnswers(entries)}, not in use` : "Off";
+}
+
+export function MemoryServerRow({ server, onForget }: { server: MemoryServer; onForget: () => void }): ReactElement {
+  const { name, enabled, entries } = server;
+  const action = useAction();
+  return (
+    <li className="memory-row">
+      <div className="memory-line">
+        <p className="truncate">
+          <ServerName name={name} className="memory-server" /> <span className="small muted">{stateOf(server)}</span>
+        </p>
+        {entries > 0 && (
+          <Button
+            variant="quiet"
+            size="small"
+            aria-label={`Forget all answers to ${showInvisible(name)}`}
+            onClick={onForget}
+          >
+            Forget all
+          </Button>
+        )}
+        {enabled !== null && (
+          <Switch
+            label={`Memory for ${showInvisible(name)}`}
+            on={enabled}
+            onChange={(on) => action.run(() => rpc({ type: "enableMemory", server: name, enabled: on }))}
+          />
+        )}
+      </div>
+      {action.error && <Notice tone="error">{action.error.message}</Notice>}
+    </li>
+  );
+}

@@ -1,0 +1,3 @@
+export function countAnswers(count: number): string {
+  return `${count.toLocaleString()} ${count === 1 ? "answer" : "answers"}`;
+}
