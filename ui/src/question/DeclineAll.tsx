@@ -22,9 +22,7 @@ export function DeclineAll({ server }: { server: string }): ReactElement | null 
     <>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
       <AnswerButton variant="quiet" size="small" className="decline-all" onClick={decline}>
-        <span className="truncate">
-          Decline all from <ServerName name={server} />
-        </span>
+        <span>Decline all from</span> <ServerName name={server} className="truncate" />
       </AnswerButton>
     </>
   );

@@ -8,6 +8,8 @@ import { optionNamed, searchOptions } from "./search";
 const ROW_HEIGHT = 28;
 /** Half a row shows that there is more. */
 const LIST_HEIGHT = 5.5 * ROW_HEIGHT;
+/** A list of up to this many is shown whole, since scrolling would gain next to nothing. */
+const MOST_WHOLE_ROWS = 7;
 const MAX_TOKENS = 24;
 
 interface SearchableListProps extends ControlProps<"choice" | "multiChoice"> {
@@ -19,6 +21,7 @@ export function SearchableList(props: SearchableListProps): ReactElement {
   const { control, id, label, picked, onPick, invalid, describedBy } = props;
   const { options } = control;
   const several = control.type === "multiChoice";
+  const height = options.length <= MOST_WHOLE_ROWS ? options.length * ROW_HEIGHT : LIST_HEIGHT;
   const box = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState<number | null>(null);
@@ -118,7 +121,7 @@ export function SearchableList(props: SearchableListProps): ReactElement {
           {...ariaOf({ ...props, describedBy: `${id}picked ${describedBy ?? ""}` })}
         />
       </div>
-      <div className="picker-results" style={{ height: LIST_HEIGHT }}>
+      <div className="picker-results" style={{ height }}>
         {count === 0 ? (
           <p role="status">Nothing matches. Try fewer letters.</p>
         ) : (
@@ -130,7 +133,7 @@ export function SearchableList(props: SearchableListProps): ReactElement {
             aria-multiselectable={several}
             count={count}
             rowHeight={ROW_HEIGHT}
-            maxHeight={LIST_HEIGHT}
+            maxHeight={height}
             active={activeRow}
             isSelected={isPicked}
             onPick={pick}
