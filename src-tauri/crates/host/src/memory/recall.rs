@@ -51,8 +51,11 @@ impl Memory {
             argument.into_iter().chain(answers).take_while(|(value, _)| fields[field].required || !value.is_null());
         candidates.find_map(|(value, source)| {
             let input = subject.form.input_for(field, value).filter(|_| !value.is_null())?;
-            let folds = fields.len() > 1 && source != KnownSource::ClientArguments;
-            Some(Known { field, input, text: subject.describe(field, value), source, folds })
+            let text = subject.describe(field, value);
+            // A summary must not hide the end of what is sent.
+            let is_whole = text == subject.form.describe(field, value).trim();
+            let folds = fields.len() > 1 && source != KnownSource::ClientArguments && is_whole;
+            Some(Known { field, input, text, source, folds })
         })
     }
 }
