@@ -12,9 +12,12 @@ test.for(["light", "dark"])("known fields fold under their sources, and are sent
   const app = await openMemoryLab({ colorScheme });
   await app.teach(form({ seat: SEAT, travellers: TRAVELLERS }), WINDOW_FOR_TWO.slice(0, 2), { remember: true });
   await app.teach(form({ city: CITY }), [text("Kyoto")]);
-  await app.ask(bookingWith({ hotel: { type: "string", title: "Hotel" }, hang: { type: "boolean" } }, ["hotel"]), {
-    hang: false,
-  });
+  await app.ask(
+    bookingWith({ hotel: { type: "string", title: "Hotel" }, hang: { type: "boolean", title: "Hang" } }, ["hotel"]),
+    {
+      hang: false,
+    },
+  );
   expect(await app.summarised()).toEqual([
     ...["From this call", "Hang: No"],
     ...["Answered earlier", "City: Kyoto"],
@@ -89,7 +92,7 @@ test("a folded field with an error unfolds", async () => {
   const app = await openMemoryLab();
   await app.teach(BOOKING, WINDOW_FOR_TWO);
   const request = bookingWith({});
-  request.requestedSchema.allOf = [{ properties: { travellers: { maximum: 1 } }, if: true }];
+  request.requestedSchema.dependentSchemas = { seat: { properties: { travellers: { maximum: 1 } } } };
   await app.ask(request);
   await app.page.keyboard.press("Enter");
   await expectInvalid(app.textbox("Travellers"));

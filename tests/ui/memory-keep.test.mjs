@@ -61,7 +61,11 @@ test.for(["light", "dark"])(
 test("Yes or No, a bare confirmation and Decline can stand, and Later makes nothing stand", async () => {
   const app = await openMemoryLab();
   const questions = [
-    [form({ confirm: { type: "boolean" } }, ["confirm"], "Go on?"), "No", { content: { confirm: false } }],
+    [
+      form({ confirm: { type: "boolean", title: "Confirm" } }, ["confirm"], "Go on?"),
+      "No",
+      { content: { confirm: false } },
+    ],
     [form({}, [], "Ready?"), "Submit", { action: "accept" }],
     [form({}, [], "Subscribe?"), "Decline", { action: "decline" }],
   ];
