@@ -1,8 +1,13 @@
-// Tools for `--tools`, whose replies are framed as few servers frame them.
+// Tools for `--tools`, which frame and time their messages as few servers do.
+import { existsSync } from "node:fs";
+import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
+import { forgetSession } from "./transports.mjs";
 
 const frame = (body) => ({ jsonrpc: "2.0", ...body });
 const pretty = (value) => JSON.stringify(value, null, 2);
+const params = { message: "Sure?", requestedSchema: { type: "object", properties: {} } };
+const QUESTION = frame({ id: 0, method: "elicitation/create", params });
 const WITHOUT_ID = JSON.stringify(frame({ id: null, error: { code: -32603, message: "out of ink" } }));
 
 function replyWith({ channel }, written) {
@@ -22,8 +27,7 @@ export const tools = {
   pretty_log: {
     description: "Logs a question, an answer and some cut JSON before it replies.",
     run(_, { id, channel }) {
-      const params = { message: "Logged", requestedSchema: { type: "object", properties: {} } };
-      channel.write(pretty(frame({ id: 0, method: "elicitation/create", params })));
+      channel.write(pretty(QUESTION));
       channel.write(pretty(frame({ id, result: { action: "decline" } })));
       channel.write('{\n  "cut": [');
       return text("replied");
@@ -35,6 +39,19 @@ export const tools = {
     run(_, { channel }) {
       channel.write(WITHOUT_ID);
       return text("replied");
+    },
+  },
+  ask_afterwards: {
+    description: "Asks on the GET stream, outside any call, once `ready` exists. Then it forgets the session.",
+    takes: { ready: "string" },
+    run({ ready }) {
+      const waiting = setInterval(() => {
+        if (!existsSync(ready)) return;
+        clearInterval(waiting);
+        forgetSession();
+        for (const listener of listeners) listener.write(JSON.stringify(QUESTION));
+      }, 20);
+      return text("later");
     },
   },
   odd_fields: {

@@ -12,7 +12,11 @@ const log = (line) => flags.log && appendFileSync(flags.log, `${line}\n`);
 const NOISE =
   'Server ready \u2713\n\n{"level":"info","msg":"listening","id":7}\n[1,2]\n{"method":"GET","url":"/"}\n{"cut":\n';
 // A session does not outlive its process.
-const SESSION = `session-${process.pid}`;
+let session = `session-${process.pid}`;
+
+export function forgetSession() {
+  session += "-next";
+}
 
 export function serveStdio() {
   const write = (frame) => process.stdout.write(`${flags.banner ? NOISE : ""}${frame}\n`);
@@ -27,7 +31,7 @@ export function serveStdio() {
 }
 
 function eventStream(response) {
-  response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": SESSION }).flushHeaders();
+  response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": session }).flushHeaders();
   const write = (frame) => response.write(`data: ${frame.replaceAll("\n", "\ndata: ")}\n\n`);
   const raw = () => {
     response.write("data: ");
@@ -40,7 +44,7 @@ function eventStream(response) {
 
 /** All but the reply goes on the client's latest GET stream. */
 function jsonBody(response) {
-  response.setHeader("content-type", "application/json").setHeader("mcp-session-id", SESSION);
+  response.setHeader("content-type", "application/json").setHeader("mcp-session-id", session);
   const listener = () => [...listeners].at(-1);
   return {
     write: (frame) => listener()?.write(frame),
@@ -53,7 +57,7 @@ function jsonBody(response) {
 let failuresLeft = Number(flags["fail-answers"] ?? 0);
 
 async function streamable(request, response) {
-  if ((request.headers["mcp-session-id"] ?? SESSION) !== SESSION) return response.writeHead(404).end();
+  if ((request.headers["mcp-session-id"] ?? session) !== session) return response.writeHead(404).end();
   if (request.method === "GET") return listeners.add(eventStream(response));
   if (request.method !== "POST") return response.writeHead(204).end();
 
@@ -76,7 +80,7 @@ const oldStreams = new Map();
 
 async function oldSse(request, response) {
   if (request.method === "GET") {
-    const endpoint = `/${SESSION}/${oldStreams.size}`;
+    const endpoint = `/${session}/${oldStreams.size}`;
     oldStreams.set(endpoint, eventStream(response));
     return response.write(`event: endpoint\ndata: ${endpoint}\n\n`);
   }

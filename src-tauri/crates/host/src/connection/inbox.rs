@@ -189,6 +189,10 @@ impl Listener for Inbox {
         }
     }
 
+    fn session_begins(&self) {
+        self.open.lock().values().for_each(|question| question.end("The server ended the session.".to_owned()));
+    }
+
     fn broke(&self, reason: &str) {
         self.closed.end(reason.to_owned());
     }

@@ -52,6 +52,8 @@ impl Connection {
     async fn send(&self, request: CustomRequest) -> Result<Value, Fault> {
         match self.exchange(ClientRequest::CustomRequest(request)).await {
             Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
+            // Midcall may have hung up itself, as it does on a frame over the limit.
+            Err(Fault::ReplyLost) => Err(self.inbox.closed.reason().map_or(Fault::ReplyLost, Fault::Other)),
             outcome => outcome,
         }
     }

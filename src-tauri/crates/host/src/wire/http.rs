@@ -8,9 +8,8 @@ use http::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use reqwest::redirect::Policy;
 use reqwest::{ClientBuilder, RequestBuilder, Response};
-use rmcp::model::ClientJsonRpcMessage;
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest};
 use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError, StreamableHttpPostResponse,
 };
@@ -18,6 +17,7 @@ use serde_json::{Value, json};
 use url::{Host, Url};
 
 use super::listening::Listening;
+use super::outage::Outage;
 use super::sse::{Events, Owner, sealed_events};
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, Listener, batch};
 use crate::auth::Account;
@@ -37,6 +37,7 @@ pub(crate) struct HttpClient {
     pub(super) client: reqwest::Client,
     account: Option<Arc<Account>>,
     listening: Listening,
+    outage: Outage,
     listener: Arc<dyn Listener>,
 }
 
@@ -46,10 +47,8 @@ pub(crate) fn http_transport(
     listener: Arc<dyn Listener>,
 ) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
     let url = parse_url(&remote.url)?;
-    let mut retry = ExponentialBackoff::default();
-    (retry.max_times, retry.base_duration) = (Some(5), Duration::from_millis(250));
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
-    config.retry_config = Arc::new(retry);
+    config.retry_config = Arc::new(Outage::retries());
     // A server that replies in plain JSON holds a POST open for each running call.
     config.max_concurrent_requests = 1024;
     config.control_request_timeout = Duration::from_secs(30);
@@ -109,7 +108,13 @@ impl HttpClient {
         account: Option<Arc<Account>>,
         listener: Arc<dyn Listener>,
     ) -> Result<Self, String> {
-        Ok(Self { client: client(url, headers)?, account, listening: Listening::default(), listener })
+        Ok(Self {
+            client: client(url, headers)?,
+            account,
+            listening: Listening::default(),
+            outage: Outage::default(),
+            listener,
+        })
     }
 
     /// The events of a GET stream, which belongs to no one request.
@@ -120,6 +125,20 @@ impl HttpClient {
     fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
         let request = self.client.request(method, uri).header(ACCEPT, "application/json, text/event-stream");
         request.headers(headers.into_iter().collect())
+    }
+
+    async fn open_stream(&self, request: RequestBuilder, session: Option<&str>) -> HttpResult<Events> {
+        let response = self.send(request, session).await.map_err(|error| match error {
+            StreamableHttpError::Client(Fault::SignIn(_)) => StreamableHttpError::ServerDoesNotSupportSse,
+            error => error,
+        })?;
+        if response.status().is_success() && is_event_stream(&response) {
+            Ok(self.common_events(response))
+        } else if response.status().is_server_error() {
+            Err(status_error(response).await)
+        } else {
+            Err(StreamableHttpError::ServerDoesNotSupportSse)
+        }
     }
 
     pub(super) async fn send(&self, request: RequestBuilder, session: Option<&str>) -> HttpResult<Response> {
@@ -149,6 +168,12 @@ impl StreamableHttpClient for HttpClient {
         _auth_header: Option<String>,
         headers: Headers,
     ) -> HttpResult<StreamableHttpPostResponse> {
+        if let ClientJsonRpcMessage::Request(sent) = &message
+            && matches!(sent.request, ClientRequest::InitializeRequest(_))
+        {
+            self.outage.end();
+            self.listener.session_begins();
+        }
         self.listening.before_sending(&message).await;
         let sent = self.send(self.request(Method::POST, &uri, headers).json(&message), session.as_deref()).await;
         let is_reply = matches!(message, ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_));
@@ -200,19 +225,16 @@ impl StreamableHttpClient for HttpClient {
         if let Some(id) = last_event_id {
             request = request.header("last-event-id", id);
         }
-        let response = self.send(request, session.as_deref()).await;
+        let opened = self.open_stream(request, session.as_deref()).await;
         self.listening.settled();
-        let response = response.map_err(|error| match error {
-            StreamableHttpError::Client(Fault::SignIn(_)) => StreamableHttpError::ServerDoesNotSupportSse,
-            error => error,
-        })?;
-        if response.status().is_success() && is_event_stream(&response) {
-            Ok(self.common_events(response))
-        } else if response.status().is_server_error() {
-            Err(status_error(response).await)
-        } else {
-            Err(StreamableHttpError::ServerDoesNotSupportSse)
+        match &opened {
+            Err(StreamableHttpError::Client(fault)) if self.outage.lasts_too_long() => {
+                self.listener.broke(&fault.to_string());
+            }
+            Err(StreamableHttpError::Client(_)) => {}
+            _ => self.outage.end(),
         }
+        opened
     }
 
     async fn delete_session(

@@ -14,6 +14,7 @@ mod http;
 mod lines;
 mod listening;
 mod old_sse;
+mod outage;
 mod shape;
 mod sse;
 mod sse_decoder;

@@ -2,6 +2,8 @@
 
 /// A parsed value takes up to a hundred times the memory of its text. This leaves room for the largest form allowed.
 const MOST_QUESTION_VALUES: usize = 600_000;
+const TOO_MANY_VALUES: &str =
+    "it holds over 600,000 values, while the limits are 64 levels, 5,000 fields, 100,000 options and 1,000 questions";
 
 /// Refuses a frame whose questions would take gigabytes to find over the limits.
 pub(super) fn check_question_size(frame: &str) -> Result<(), String> {
@@ -10,9 +12,7 @@ pub(super) fn check_question_size(frame: &str) -> Result<(), String> {
         && frame.contains("\"elicitation")
         && value_starts().nth(MOST_QUESTION_VALUES).is_some()
     {
-        return Err("it holds over 600,000 values, while the limits are 5,000 fields, 100,000 options and 1,000 \
-                    questions"
-            .to_owned());
+        return Err(TOO_MANY_VALUES.to_owned());
     }
     Ok(())
 }

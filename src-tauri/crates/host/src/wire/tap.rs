@@ -29,6 +29,8 @@ pub(crate) trait Listener: Send + Sync {
     /// `text` is the frame as the server wrote it.
     fn question(self: Arc<Self>, question: PushedQuestion, text: &str);
     fn notification(&self, method: &str, params: &Value, text: &str);
+    /// The request ids of any earlier session are about to mean other questions.
+    fn session_begins(&self) {}
     /// The transport is about to close, for this reason.
     fn broke(&self, reason: &str);
 }

@@ -6,11 +6,11 @@ use serde_json::json;
 use crate::support::*;
 
 const STDIO: &[&str] = &[];
-const STREAM: &[&str] = &["--http"];
+pub(crate) const STREAM: &[&str] = &["--http"];
 const PLAIN: &[&str] = &["--http", "--json"];
 const OLD_SSE: &[&str] = &["--http", "--sse"];
 
-async fn odd_server(way: &[&str]) -> App {
+pub(crate) async fn odd_server(way: &[&str]) -> App {
     let tools = repository().join("tests/servers/scripted/oddities.mjs").display().to_string();
     let mut app = App::stopped();
     let log = app.path("frames").display().to_string();

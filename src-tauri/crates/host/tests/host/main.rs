@@ -11,4 +11,5 @@ mod links;
 mod panels;
 mod processes;
 mod questions;
+mod sessions;
 mod support;

@@ -1,0 +1,27 @@
+//! A 2025 session over HTTP that ends while no call runs.
+
+use serde_json::json;
+
+use crate::framing::{STREAM, odd_server};
+use crate::support::*;
+
+/// In the next session its id would name another question, which would get its answer.
+#[tokio::test]
+async fn a_question_does_not_outlive_its_session() {
+    let mut app = odd_server(STREAM).await;
+    app.run("ask_afterwards", json!({ "ready": app.path("ready") })).await;
+    std::fs::write(app.path("ready"), "").unwrap();
+    let question = app.question().await;
+    assert_eq!(question.call, None);
+    assert_eq!(text_of(&app.run("slow", json!({ "steps": 1 })).await), "finished");
+    assert_eq!(app.withdrawal(question.id).await, "The server ended the session.");
+}
+
+#[tokio::test]
+async fn a_stream_that_cannot_be_opened_again_makes_the_server_reconnect() {
+    let mut app = odd_server(STREAM).await;
+    app.run("slow", json!({ "steps": 1 })).await;
+    app.http_server.take().unwrap().kill().await.unwrap();
+    let (cause, _, retry_at) = app.failed("s").await;
+    assert!(cause.contains("cannot be reached") && retry_at.is_some(), "{cause}");
+}
