@@ -11,6 +11,7 @@ mod process;
 mod run;
 mod screenshots;
 mod setup;
+mod soak;
 mod stamp;
 mod test;
 mod types;
@@ -34,6 +35,7 @@ Usage: cargo xtask COMMAND
   package [KIND...] Build installers: deb, rpm, dmg, nsis, msi
   package --check [ROOT]
                     Use the installed .deb, or what `cargo install` put under ROOT
+  soak [OPTION...]  Put 10,000 questions through the host; takes --seed N and --questions N
   setup             Install all that `run` and `test` need; both do so by themselves
   types             Regenerate ui/src/api/types.ts from the Rust types
   screenshots       Renew the pictures in docs/images from the real window";
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         ["package", "--check"] => package::check(None),
         ["package", "--check", root] => package::check(Some(root)),
         ["package", formats @ ..] => package::run(formats),
+        ["soak", options @ ..] => soak::run(options),
         ["setup"] => setup::for_tests(),
         ["types"] => types::run(),
         ["screenshots"] => screenshots::run(),

@@ -1,0 +1,139 @@
+// Each limit, in both eras and on every transport, with the host under a memory cap. A host that passes the cap aborts.
+// The servers' timeout is an hour, so no refusal here comes from waiting.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { scripted, startBridge } from "../ui/bridge.mjs";
+import { HTTP_FLAGS } from "./fleet.mjs";
+import { startRemote } from "./remote.mjs";
+import { eventually } from "./waiting.mjs";
+import { watch } from "./watch.mjs";
+
+const MIB = 1 << 20;
+const CAP = 256 * MIB;
+const TOOLS = fileURLToPath(new URL("servers/excess.mjs", import.meta.url));
+const [OLD, NEW] = ["2025-11-25", "2026-07-28"];
+const WAYS = [...["stdio", "http", "json"].flatMap((kind) => [OLD, NEW].map((era) => [kind, era])), ["sse", OLD]];
+
+async function startCapped(kind, protocol, cap = CAP) {
+  const home = mkdtempSync(join(tmpdir(), "midcall-limits-"));
+  const program = scripted("--tools", TOOLS, ...(HTTP_FLAGS[kind] ?? []));
+  const remote = kind === "stdio" ? undefined : await startRemote(program);
+  const address = remote
+    ? { url: remote.url, type: kind === "sse" ? "sse" : "http" }
+    : { command: "prlimit", args: ["--data=unlimited", program.command, ...program.args] };
+  writeFileSync(join(home, "mcp.json"), JSON.stringify({ mcpServers: { s: { ...address, protocol, timeout: 3600 } } }));
+  // Each thread's stack counts against the cap.
+  const env = { TOKIO_WORKER_THREADS: "2", BROWSER: "true", RUST_BACKTRACE: "0" };
+  const bridge = startBridge(home, { env, launcher: ["prlimit", "--core=0", `--data=${cap}:`] });
+  let onQuestion;
+  const seen = watch(bridge, (question) => onQuestion?.(question));
+  const died = bridge.exited.then((status) => ({ type: "the host ended", message: status }));
+  await eventually(() => seen.servers.get("s")?.type === "connected");
+
+  return {
+    bridge,
+    seen,
+    /** Gives `answer` to each question. Resolves to how the call ended, what it said, and how many were shown. */
+    async run(tool, args = {}, answer = "decline") {
+      let shown = 0;
+      onQuestion = ({ id }) => {
+        shown++;
+        if (answer) bridge.ask({ type: "answer", id, answer: { type: answer } });
+      };
+      const ended = bridge.startTool("s", tool, args).then((id) => seen.call(id).ended);
+      const { type, message, result } = await Promise.race([ended, died]);
+      return { type, said: message ?? result.blocks[0].text, shown };
+    },
+    async close() {
+      await bridge.stop();
+      await remote?.close();
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
+
+const failure = (part, shown = 0) => ({ type: "failed", said: expect.stringContaining(part), shown });
+
+describe.runIf(process.platform === "linux").each(WAYS)("over %s in %s", (kind, era) => {
+  let host;
+  beforeAll(async () => {
+    host = await startCapped(kind, era);
+  });
+  afterAll(() => host.close());
+
+  async function expectRefusal(what, count, reason) {
+    const ended = await host.run("ask_for", { what, count });
+    if (era === NEW) return expect(ended).toEqual(failure(reason));
+    expect(ended).toMatchObject({ type: "done", shown: 0 });
+    expect(JSON.parse(ended.said).error).toEqual({ code: -32602, message: expect.stringContaining(reason) });
+  }
+
+  test("a frame may have 16 MiB and no more", async () => {
+    expect(await host.run("frame_of", { bytes: 16 * MIB })).toEqual({ type: "done", said: "fits", shown: 0 });
+    expect(await host.run("frame_of", { bytes: 16 * MIB + 1 })).toEqual(failure("16 MiB"));
+  });
+
+  const endless = ["endless_reply", era === OLD && "endless_question", kind === "stdio" && "endless_lines"];
+  test.each(endless.filter(Boolean))("%s is cut off, and the server works again", async (tool) => {
+    expect(await host.run(tool)).toEqual(failure("16 MiB"));
+    expect(await host.run("frame_of", { bytes: 1000 })).toMatchObject({ said: "fits" });
+  });
+
+  test.each([
+    ["levels", 65, "64 levels"],
+    ["levels", 100_000, "64 levels"],
+    ["fields", 5001, "5000 fields"],
+    ["options", 100_001, "100000 options"],
+    ["doublings", 25, "too large"],
+    ["tinyObjects", 700_000, "600,000 values"],
+  ])("a question with %s at %i is refused", expectRefusal);
+
+  test("a server may have 1,000 questions waiting and no more", async () => {
+    if (era === NEW) return expect(await host.run("ask_at_once", { count: 1001 })).toEqual(failure("1,000"));
+    const before = host.seen.questions.size;
+    const ended = host.run("ask_at_once", { count: 1010 }, null);
+    await expect.poll(() => host.seen.questions.size - before).toBe(1010);
+    await host.bridge.rpc({ type: "declineAll", server: "s" });
+    const { said, shown } = await ended;
+    expect({ shown, ...JSON.parse(said) }).toEqual({ shown: 1000, decline: 1000, [-32602]: 10 });
+  });
+
+  test("a call may have 100 rounds and no more", async () => {
+    if (era === NEW) return expect(await host.run("ask_rounds", { count: 101 })).toEqual(failure("100 rounds", 100));
+    const link = { url: "http://127.0.0.1/never-opened", times: 101, completeAfterMs: -1 };
+    expect(await host.run("link_required", link, "open")).toEqual(failure("100 rounds", 100));
+  });
+});
+
+describe.runIf(process.platform === "linux")("under the cap", () => {
+  test("what is just within each limit is shown", async ({ onTestFinished }) => {
+    const host = await startCapped("stdio", NEW);
+    onTestFinished(host.close);
+    for (const [what, count] of Object.entries({ levels: 64, fields: 5000, options: 100_000 })) {
+      expect(await host.run("ask_for", { what, count }), what).toMatchObject({ type: "done", shown: 1 });
+    }
+    expect(await host.run("ask_at_once", { count: 1000 })).toMatchObject({ type: "done", shown: 1000 });
+    expect(await host.run("ask_rounds", { count: 100 })).toEqual({ type: "done", said: "after 100", shown: 100 });
+  });
+
+  // The last two stay just under 600,000 values, so they are parsed whole.
+  test.for([
+    ["a frame full of options", "ask_for", { what: "tinyOptions", count: 8_000_000 }, "600,000 values"],
+    ["299,000 objects", "ask_for", { what: "tinyObjects", count: 299_000 }, "Midcall refused"],
+    ["60,000 questions", "ask_at_once", { count: 60_000 }, "60000 questions at once"],
+  ])("what costs the most memory is refused: %s", async ([, tool, args, reason], { onTestFinished }) => {
+    const host = await startCapped("stdio", NEW);
+    onTestFinished(host.close);
+    expect(await host.run(tool, args)).toEqual(failure(reason));
+  });
+
+  test("a host that needs more than its cap ends", async ({ onTestFinished }) => {
+    const host = await startCapped("stdio", NEW, 40 * MIB);
+    onTestFinished(host.close);
+    expect(await host.run("frame_of", { bytes: 1000 })).toMatchObject({ said: "fits" });
+    expect(await host.run("frame_of", { bytes: 16 * MIB })).toMatchObject({ type: "the host ended", said: "SIGABRT" });
+  });
+});

@@ -1,0 +1,115 @@
+// Keeps calls running on every server, and breaks things meanwhile.
+import { setTimeout as sleep } from "node:timers/promises";
+import { faultsFor } from "./faults.mjs";
+import { respond } from "./person.mjs";
+import { randomFor } from "./random.mjs";
+import { eventually, inTime, PATIENCE_MS } from "./waiting.mjs";
+import { watch } from "./watch.mjs";
+
+const CALLS_AT_ONCE = 40;
+/** The share of calls that come with each of these. */
+const SHARES = { stop: 0.08, serverCancel: 0.1, windowReload: 0.02 };
+
+/** `faultShare` of the calls come with a fault of their server. */
+export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
+  const chores = new Set();
+  const stuck = [];
+  const events = {};
+  const interviews = [];
+  const running = new Set();
+  const repeats = new Map();
+  const count = (event) => {
+    events[event] = (events[event] ?? 0) + 1;
+  };
+  function meanwhile(work) {
+    const chore = work.catch((error) => stuck.push(error.message)).finally(() => chores.delete(chore));
+    chores.add(chore);
+  }
+
+  const seen = watch(bridge, (question) => {
+    const shown = (repeats.get(question.token) ?? 0) + 1;
+    repeats.set(question.token, shown);
+    meanwhile(respond(bridge, question, randomFor(seed, `${question.token} ${shown}`)));
+  });
+  const { faults, recover } = faultsFor({ bridge, seen, fleet });
+
+  async function mend(server) {
+    if (!(await recover(server)))
+      throw new Error(`${server.name} is stuck: ${JSON.stringify(seen.servers.get(server.name))}`);
+    server.troubled = false;
+  }
+
+  async function breakServer(server, fault, random) {
+    if (server.troubled) return;
+    server.troubled = true;
+    for (const interview of running) interview.disturbed ||= interview.server === server;
+    count(fault);
+    await faults[fault](server, random);
+    await mend(server);
+  }
+
+  let closeWindow = () => {};
+  function reloadWindow() {
+    count("window reload");
+    const unanswered = [...seen.waiting];
+    closeWindow();
+    closeWindow = bridge.subscribe(([{ type, questions }]) => {
+      if (type !== "snapshot") return;
+      for (const question of unanswered) {
+        question.lostInReload ||= !question.isBeingAnswered && !questions.some(({ id }) => id === question.id);
+      }
+    });
+  }
+
+  async function interview() {
+    const random = randomFor(seed, interviews.length);
+    const server = random.pick(fleet.servers);
+    const rounds = Array.from({ length: random.pick([1, 1, 1, 2, 3]) }, () => random.pick([1, 1, 2, 4]));
+    const script = { id: interviews.length, rounds };
+    const canCancel = server.protocol === "2025-11-25" && server.kind !== "sdk";
+    if (canCancel && random.chance(SHARES.serverCancel)) script.cancelAfterMs = random.between(0, 60);
+    const record = { script, server, disturbed: Boolean(server.troubled) };
+    interviews.push(record);
+    running.add(record);
+
+    const later = (share, act) => random.chance(share) && meanwhile(sleep(random.between(0, 150)).then(act));
+    const starting = bridge.startTool(server.name, "interview", { script: JSON.stringify(script) });
+    later(faultShare, () => {
+      const own = randomFor(seed, `fault ${script.id}`);
+      return breakServer(server, own.pick(Object.keys(faults)), own);
+    });
+    later(SHARES.windowReload, reloadWindow);
+    later(SHARES.stop, async () => {
+      const id = await starting.catch(() => undefined);
+      if (!id || !running.has(record)) return;
+      record.disturbed = true;
+      count("stop");
+      await bridge.ask({ type: "stopCall", id });
+    });
+    record.state = await starting.then(
+      (id) => inTime(seen.call(id).ended),
+      ({ message }) => ({ type: "not started", message }),
+    );
+    if (record.state === undefined) stuck.push(`A call hangs on ${server.name}: ${JSON.stringify(script)}`);
+    running.delete(record);
+  }
+
+  return {
+    seen,
+    interviews,
+    events,
+    stuck,
+    connect: () => Promise.all(fleet.servers.map(mend)),
+
+    /** Returns once that many different questions have been shown in all, and everything has come to rest. */
+    async runUntil(questions) {
+      const caller = async () => {
+        while (repeats.size < questions && stuck.length === 0) await interview();
+      };
+      await Promise.all(Array.from({ length: CALLS_AT_ONCE }, caller));
+      const isAtRest = () => chores.size === 0 && seen.waiting.size === 0;
+      if (!(await eventually(isAtRest, 2 * PATIENCE_MS))) stuck.push("The host did not come to rest.");
+      return repeats.size;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// Answers questions as a hasty person would: late, twice at once, or wrongly at first.
+import { setTimeout as sleep } from "node:timers/promises";
+import { asInput } from "../ui/bridge.mjs";
+import { FIELDS } from "./servers/interview.mjs";
+
+const AWKWARD = [
+  " ",
+  "\n",
+  "\r\n",
+  "\t",
+  '"',
+  "\\",
+  "é",
+  "e\u0301",
+  "🧭",
+  "\u2028",
+  "\u202e",
+  "data: ",
+  "{}",
+  "\u0000",
+];
+export const OUTCOMES = { accept: "accepted", decline: "declined", cancel: "cancelled" };
+
+function draftOf({ note, count, sure, deck }) {
+  const inputs = [note, count, sure].map(asInput);
+  return [...[...inputs, { type: "choice", picked: [FIELDS.deck.enum.indexOf(deck)] }].entries()];
+}
+
+function makeUp(random, token) {
+  if (random.chance(0.2)) return { action: random.pick(["decline", "cancel"]) };
+  const noise = () => Array.from({ length: random.between(0, 6) }, () => random.pick(AWKWARD)).join("");
+  const content = {
+    note: noise() + token + noise(),
+    count: random.between(-1_000_000, 1_000_000),
+    sure: random.chance(0.5),
+    deck: random.pick(FIELDS.deck.enum),
+  };
+  return { action: "accept", content };
+}
+
+/** Adds each answer to the question's record, with whether the host took it. */
+export async function respond(bridge, question, random) {
+  const { id, token } = question;
+  async function give(answer) {
+    const given = answer.content ? { type: "submit", draft: draftOf(answer.content) } : { type: answer.action };
+    const { error } = await bridge.ask({ type: "answer", id, answer: given });
+    question.answers.push({ answer, refusal: error && (error.code ?? error) });
+  }
+
+  await sleep(random.chance(0.02) ? 300 : random.between(0, 30));
+  if (random.chance(0.3)) {
+    await bridge.ask({ type: "edit", form: { type: "question", id }, field: 0, input: asInput(`draft of ${token}`) });
+  }
+  if (random.chance(0.05)) {
+    const draft = [[1, { type: "number", text: "1.5", decimal: "." }]];
+    const { error } = await bridge.ask({ type: "answer", id, answer: { type: "submit", draft } });
+    if (!error) question.answers.push({ answer: { action: "invalid" } });
+  }
+  const answers = Array.from({ length: random.chance(0.1) ? 2 : 1 }, () => makeUp(random, token));
+  question.isBeingAnswered = true;
+  await Promise.all(answers.map(give));
+}

@@ -1,0 +1,41 @@
+// The full soak: node soak/run.mjs [--seed N] [--questions N] [--host PROGRAM]
+import { parseArgs } from "node:util";
+import { soak } from "./soak.mjs";
+
+const STAGES = [0.2, 0.4, 0.6, 0.8, 1];
+const MOST_SHOWN = 10;
+
+function refuse(message) {
+  console.error(`error: ${message}`);
+  process.exit(2);
+}
+
+function readOptions() {
+  const options = {
+    seed: { type: "string", default: "1" },
+    questions: { type: "string", default: "10000" },
+    host: { type: "string" },
+  };
+  try {
+    return parseArgs({ options }).values;
+  } catch (error) {
+    return refuse(`${error.message}. The options are --seed, --questions and --host.`);
+  }
+}
+
+const { seed, questions, host } = readOptions();
+if (process.platform !== "linux") refuse("The soak reads /proc, so it runs on Linux only.");
+if (!/^[1-9]\d*$/.test(questions)) refuse("--questions takes a whole number above 0.");
+
+const { problems, ...figures } = await soak({
+  seed,
+  program: host,
+  stages: STAGES.map((share) => Math.ceil(share * questions)),
+  onStage: (sample) => console.error(`${sample.questions} questions: ${sample.memoryKiB} KiB`),
+});
+console.log(JSON.stringify({ seed, ...figures }, null, 2));
+for (const [check, found] of Object.entries(problems)) {
+  console.error(`${check}: ${found.length === 0 ? "ok" : `FAILED (${found.length})`}`);
+  for (const problem of found.slice(0, MOST_SHOWN)) console.error(`  ${problem}`);
+}
+process.exit(Object.values(problems).flat().length === 0 ? 0 : 1);

@@ -1,0 +1,53 @@
+// A short soak, and the proof that each of its checks can fail. `cargo xtask soak` runs the full one.
+import { describe, expect, test } from "vitest";
+import { asInput } from "../ui/bridge.mjs";
+import { soak } from "./soak.mjs";
+
+// A second try would hide a race, which is what the soak is there to find.
+describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 300_000 }, () => {
+  test("finds nothing wrong in a short run", async () => {
+    const { problems, events, questions, undisturbedCalls } = await soak({ seed: 1, stages: [1000, 1500] });
+    expect(problems).toEqual({ ends: [], answers: [], processes: [], memory: [] });
+    const faults = ["crash", "disable", "drop", "edit", "remove", "restart", "stop", "window reload"];
+    expect(Object.keys(events).sort()).toEqual(faults);
+    expect(Object.keys(questions)).toEqual(expect.arrayContaining(["accepted", "declined", "cancelled", "withdrawn"]));
+    expect(undisturbedCalls).toBeGreaterThan(100);
+  });
+
+  test("reports a second end, a changed answer, a process that is left, and a leak", async ({ onTestFinished }) => {
+    let escaped;
+    onTestFinished(() => escaped && process.kill(escaped));
+    const isAccepted = ({ type, ended }) => type === "questionEnded" && ended.outcome.type === "accepted";
+    const { problems } = await soak({
+      seed: 1,
+      stages: [40, 41],
+      servers: 2,
+      faultShare: 0,
+      sabotage: {
+        patience: 200,
+        bridge: (bridge) => ({
+          ...bridge,
+          subscribe: (onEvents) => bridge.subscribe((events) => onEvents([...events, ...events.filter(isAccepted)])),
+          ask(request) {
+            const note = request.answer?.draft?.[0][1];
+            if (note?.type === "text") note.text = note.text.trim();
+            return bridge.ask(request);
+          },
+        }),
+        async afterWarmUp(bridge, seen, { servers: [{ name }] }) {
+          const { result } = await seen.call(await bridge.startTool(name, "escape")).ended;
+          escaped = Number(result.blocks[0].text);
+          // The host keeps a draft of arguments for as long as it runs.
+          const target = { server: name, kind: "tool", name: "reply" };
+          await bridge.rpc({ type: "openArguments", target });
+          const form = { type: "arguments", target };
+          await bridge.rpc({ type: "edit", form, field: 0, input: asInput("x".repeat(8 << 20)) });
+        },
+      },
+    });
+    expect(problems.ends.join()).toContain("ended more than once");
+    expect(problems.answers.join()).toMatch(/received .* which is .* returned/);
+    expect(problems.processes.join()).toContain(`Left after the host: {"pid":${escaped},`);
+    expect(problems.memory.join()).toContain("Memory grew");
+  });
+});
