@@ -30,7 +30,7 @@ describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 30
           subscribe: (onEvents) => bridge.subscribe((events) => onEvents([...events, ...events.filter(isAccepted)])),
           ask(request) {
             const note = request.answer?.draft?.[0][1];
-            if (note?.type === "text") note.text = note.text.trim();
+            if (note?.type === "text") note.text += " ";
             return bridge.ask(request);
           },
         }),
@@ -46,7 +46,7 @@ describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 30
       },
     });
     expect(problems.ends.join()).toContain("ended more than once");
-    expect(problems.answers.join()).toMatch(/received .* which is .* returned/);
+    expect(problems.answers.join()).toMatch(/received .* which is .* returned/s);
     expect(problems.processes.join()).toContain(`Left after the host: {"pid":${escaped},`);
     expect(problems.memory.join()).toContain("Memory grew");
   });
