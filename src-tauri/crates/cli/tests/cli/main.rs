@@ -22,3 +22,4 @@ mod slow_stream;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod trace;

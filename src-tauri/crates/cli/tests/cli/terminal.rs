@@ -228,3 +228,14 @@ fn a_link_opens_only_after_consent_and_then_waits() {
         assert_eq!(terminal.exits(0)["structuredContent"]["status"], "saved");
     }
 }
+
+#[test]
+fn an_argument_stands_where_the_default_would_and_says_so() {
+    let home = Home::with(scripted_entry(&[]));
+    let arguments = asking(form(json!({ "city": { "type": "string" } }), &["city"]), json!({ "city": "Kyoto" }));
+    let mut terminal = Terminal::call(&home, V2025, "ask", &arguments);
+    assert_eq!(
+        terminal.at("city (from the arguments)", "\r").at(REVIEW, "\r").echo(),
+        accept(json!({ "city": "Kyoto" }))
+    );
+}

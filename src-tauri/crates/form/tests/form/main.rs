@@ -8,6 +8,7 @@ mod controls;
 mod costs;
 mod inputs;
 mod links;
+mod natures;
 mod properties;
 mod refusals;
 mod schemas;

@@ -53,6 +53,7 @@ pub(crate) async fn expand(address: &Address, secrets: &Secrets) -> Result<Addre
             }
             command.program = expand_home(&command.program);
             command.cwd = command.cwd.as_deref().map(expand_home);
+            mask_secrets(&command.env, secrets);
             Address::Command(command)
         }
         Address::Remote(remote) => {
@@ -61,9 +62,17 @@ pub(crate) async fn expand(address: &Address, secrets: &Secrets) -> Result<Addre
             for (_, value) in &mut remote.headers {
                 *value = fill(value, secrets).await?;
             }
+            mask_secrets(&remote.headers, secrets);
             Address::Remote(remote)
         }
     })
+}
+
+/// A secret need not come from the keyring. A short value, as in `AUTH=true`, is taken for a setting.
+fn mask_secrets(pairs: &[(String, String)], secrets: &Secrets) {
+    const SHORTEST: usize = 8;
+    let secret = pairs.iter().filter(|(name, value)| value.len() >= SHORTEST && super::guess::is_secret(name, value));
+    secret.for_each(|(_, value)| secrets.mask().add(value));
 }
 
 /// A value that was filled in is never expanded again.

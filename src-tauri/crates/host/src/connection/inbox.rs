@@ -94,6 +94,7 @@ impl Inbox {
             "notifications/cancelled" => {
                 Some(self.recorder.asked_with(id_key(&params["requestId"])).into_iter().collect())
             }
+            "notifications/subscriptions/acknowledged" => Some(Vec::new()),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ mod connecting;
 mod framing;
 mod import;
 mod links;
+mod memory;
 mod panels;
 mod processes;
 mod questions;

@@ -1,0 +1,65 @@
+//! What memory is told about a field.
+
+use midcall_form::Nature;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The field stands beside another, so the message does not speak for it unless its name is generic.
+fn nature(name: &str, field: Value, message: &str) -> Nature {
+    form(json!({ "type": "object", "properties": { name: field, "other": {} } })).natures(message)[0]
+}
+
+#[test]
+fn a_name_is_generic_when_it_says_nothing() {
+    for (names, expected) in [
+        (&["value", "Value", "user_input", "field1", "q", "0", "selectedOption"][..], true),
+        (&["user", "city", "phone_number", "名前", "name"][..], false),
+    ] {
+        names.iter().for_each(|name| assert_eq!(nature(name, json!({}), "").generic, expected, "{name}"));
+    }
+}
+
+#[test]
+fn a_message_makes_only_a_generic_or_lone_field_secret() {
+    let text = || json!({ "type": "string" });
+    for message in ["Enter your API key", "Password for the file?", "What is your PIN, please"] {
+        assert!(nature("value", text(), message).secret && required(text()).natures(message)[0].secret, "{message}");
+        assert!(!nature("city", text(), message).secret);
+    }
+    assert!(!nature("value", text(), "Which key is the song in?").secret);
+}
+
+#[test]
+fn a_confirmation_is_known_by_its_words_or_its_shape() {
+    for (name, field, expected) in [
+        ("acceptTerms", json!({ "type": "boolean" }), true),
+        ("backups", json!({ "type": "boolean", "title": "Delete the backups too" }), true),
+        ("gelesen", json!({ "type": "boolean", "const": true }), true),
+        ("action", json!({ "enum": ["approve", "reject"] }), true),
+        ("weiter", json!({ "oneOf": [{ "const": true, "title": "Ja" }, { "const": false, "title": "Nein" }] }), true),
+        ("confirmation", json!({ "type": "string" }), true),
+        ("newsletter", json!({ "type": "boolean" }), false),
+        ("seat", json!({ "enum": ["window", "aisle"] }), false),
+    ] {
+        assert_eq!(nature(name, field, "Please confirm your booking").confirmation, expected, "{name}");
+    }
+}
+
+#[test]
+fn a_sketch_edits_the_value_of_every_control() {
+    let many: Vec<_> = (0..100).collect();
+    for (field, value) in [
+        (json!({ "type": "string", "maxLength": 9 }), json!("a\nb")),
+        (json!({ "type": "integer" }), json!(9_007_199_254_740_993_u64)),
+        (json!({ "type": "string", "format": "date-time" }), json!("2027-04-02T10:00:00+09:00")),
+        (json!({ "enum": [1, "1"] }), json!("1")),
+        (json!({ "enum": many }), json!(77)),
+        (json!({ "type": "array", "items": { "enum": ["a", "b"] } }), json!(["b", "a"])),
+        (json!({ "type": "array", "items": { "type": "number" } }), json!([1.5, 2])),
+        (json!({ "type": "object" }), json!({ "a": [1] })),
+    ] {
+        let editor = required(required(field).sketch(0, &value));
+        assert_eq!(sent(&editor, editor.input_for(0, &value).unwrap()), Ok(Some(value)));
+    }
+}
