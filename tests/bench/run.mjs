@@ -8,6 +8,7 @@ import { Desktop } from "../window/harness/desktop.mjs";
 import { burst, keys, servers } from "./alone.mjs";
 import { launch, question } from "./beside.mjs";
 import { gateway } from "./gateway.mjs";
+import { memory } from "./memory.mjs";
 import { scale } from "./scale.mjs";
 import { table } from "./table.mjs";
 import { machinePercent } from "./usage.mjs";
@@ -24,6 +25,7 @@ const MEASURES = {
   gateway,
   servers,
   scale,
+  memory,
 };
 
 function readArguments() {

@@ -8,7 +8,7 @@ const TARGETS = [
   [/^idlePss$/, { unit: "MiB", ratio: 0.65 }],
   [/^key/, { unit: "ms", limit: 33 }],
   [/^burst200$/, { unit: "ms", limit: 200 }],
-  [/^gateway$/, { unit: "ms", limit: 1 }],
+  [/^(gateway|lookUp100k)$/, { unit: "ms", limit: 1 }],
   // The servers take this long to answer.
   [/^launch20$/, { unit: "ms", limit: 5000 }],
   [/^idleCpu20$/, { unit: "%", limit: 1 }],
