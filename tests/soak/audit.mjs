@@ -63,7 +63,8 @@ function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
     answers = {};
     for (const key of keysOf(script, round).slice(script.cancelAfterMs === undefined ? 0 : 1)) {
       const token = tokenOf(script, key);
-      [answers[key]] = shownAs(token).flatMap(taken);
+      answers[key] = shownAs(token).flatMap(taken).at(-1);
+      if (shownAs(token).length !== 1) yield `${token} met no fault, yet was shown as ${show(shownAs(token))}.`;
       if (receivedFor(token).length !== 1) yield `${server.name} got ${receivedFor(token).length} answers to ${token}.`;
     }
   }

@@ -43,12 +43,14 @@ export async function respond(bridge, question, random) {
   const { id, token } = question;
   async function give(answer) {
     const given = answer.content ? { type: "submit", draft: draftOf(answer.content) } : { type: answer.action };
-    const { error } = await bridge.ask({ type: "answer", id, answer: given });
+    const keeping = answer.content && random.chance(0.1) && { type: "answerAndKeep", keep: { remember: true } };
+    const { error } = await bridge.ask({ type: "answer", id, answer: given, ...keeping });
     question.answers.push({ answer, refusal: error && (error.code ?? error) });
   }
 
   await sleep(random.chance(0.02) ? 300 : random.between(0, 30));
   if (random.chance(0.3)) {
+    await bridge.ask({ type: "recall", id });
     await bridge.ask({ type: "edit", form: { type: "question", id }, field: 0, input: asInput(`draft of ${token}`) });
   }
   if (random.chance(0.05)) {

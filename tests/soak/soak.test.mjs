@@ -6,7 +6,7 @@ import { soak } from "./soak.mjs";
 // A second try would hide a race, which is what the soak is there to find.
 describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 300_000 }, () => {
   test("finds nothing wrong in a short run", async () => {
-    const { problems, events, questions, undisturbedCalls } = await soak({ seed: 1, stages: [1000, 1500] });
+    const { problems, events, questions, undisturbedCalls } = await soak({ seed: 1, stages: [1500, 2000] });
     expect(problems).toEqual({ ends: [], answers: [], processes: [], memory: [] });
     const faults = ["crash", "disable", "drop", "edit", "remove", "restart", "stop", "window reload"];
     expect(Object.keys(events).sort()).toEqual(faults);

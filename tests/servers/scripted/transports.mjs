@@ -98,6 +98,8 @@ export function serveHttp() {
       if (error.code !== "ECONNRESET") throw error;
     }),
   );
+  // On a busy machine the timer would close a connection whose next request has already come.
+  server.keepAliveTimeout = 0;
   server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
   process.stdin.on("close", () => process.exit()).resume();
 }

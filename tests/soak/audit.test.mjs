@@ -1,0 +1,52 @@
+// Each rule of the audit, on a small record that breaks it.
+import { expect, test } from "vitest";
+import { audit } from "./audit.mjs";
+
+/** One call whose two questions were answered, received and returned as they should be. */
+function record() {
+  const answers = { "0.0": { action: "accept", content: { note: "a" } }, 0.1: { action: "decline" } };
+  const [first, second] = Object.entries(answers).map(([key, answer], id) => ({
+    id,
+    token: `7:${key}`,
+    server: "s",
+    outcomes: [{ type: answer.content ? "accepted" : "declined" }],
+    answers: [{ answer }],
+  }));
+  const state = { type: "done", result: { blocks: [{ text: JSON.stringify(answers) }] } };
+  return {
+    first,
+    second,
+    call: { id: 1, ends: [state] },
+    interview: { script: { id: 7, rounds: [2] }, server: { name: "s" }, state },
+    ledger: [first, second].map(({ token, answers: [{ answer }] }) => ({ server: "s", token, answer })),
+  };
+}
+
+function problemsOf({ first, second, call, interview, ledger }) {
+  const seen = { questions: new Map([first, second].entries()), calls: new Map([[call.id, call]]) };
+  return Object.values(audit(seen, [interview], ledger)).flat();
+}
+
+test("a sound record has no problem", () => expect(problemsOf(record())).toEqual([]));
+
+test.each([
+  ["never ended", ({ first }) => first.outcomes.pop()],
+  ["ended more than once", ({ first }) => first.outcomes.push({ type: "cancelled" })],
+  ["took more than one answer", ({ first }) => first.answers.push(first.answers[0])],
+  ["ended as nobody chose", ({ second }) => second.answers.pop()],
+  ["refused a valid answer", ({ first }) => first.answers.push({ refusal: "invalid" })],
+  ["was shown after its end", ({ first }) => Object.assign(first, { shownAfterItsEnd: true })],
+  ["was missing after the window reloaded", ({ first }) => Object.assign(first, { lostInReload: true })],
+  ["was shown twice", ({ first, second }) => Object.assign(second, { token: first.token })],
+  ["Call 1 ended 2 times", ({ call }) => call.ends.push({ type: "stopped" })],
+  ["other received", ({ ledger }) => Object.assign(ledger[0], { server: "other" })],
+  ['s received {"action":"decline"} for 7:0.0', ({ ledger }) => Object.assign(ledger[1], { token: "7:0.0" })],
+  ['s received {"action":"decline"} for 7:0.1', ({ ledger }) => ledger.push(ledger[1])],
+  ['s received {"action":"accept"', ({ first }) => first.outcomes.push({ type: "withdrawn" })],
+  ["s got 0 answers to 7:0.1", ({ ledger }) => ledger.pop()],
+  ["met no fault, yet is", ({ interview }) => Object.assign(interview, { state: { type: "failed" } })],
+])("the audit reports: %s", (problem, spoil) => {
+  const spoilt = record();
+  spoil(spoilt);
+  expect(problemsOf(spoilt).join("\n")).toContain(problem);
+});
