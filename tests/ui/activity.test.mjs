@@ -206,13 +206,19 @@ test("older calls come page by page, and Clear asks first and spares a running c
   await listed().toBe("122");
   expect(await rows.count()).toBeLessThan(40);
 
+  await page.getByRole("listbox").evaluate((list) => list.scrollTo(0, 1000));
+  const beingRead = await page.locator('[aria-posinset="25"]').boundingBox();
+  await app.resultOf(await app.startTool("lab", "reply", said("the newest")));
+  await listed().toBe("123");
+  expect(await page.locator('[aria-posinset="26"]').boundingBox()).toEqual(beingRead);
+
   const { caps } = await app.rpc({ type: "listActivity", filter: NO_FILTER, limit: 1 });
   await shown(page.getByRole("region", { name: "History" })).toContain(
     `${caps.days} days, up to ${caps.calls.toLocaleString("en-US")} calls and ${caps.mebibytes} MiB`,
   );
   await app.press("Clear");
   await app.press("Cancel");
-  expect((await app.rpc({ type: "listActivity", filter: NO_FILTER, limit: 200 })).calls).toHaveLength(122);
+  expect((await app.rpc({ type: "listActivity", filter: NO_FILTER, limit: 200 })).calls).toHaveLength(123);
   await app.press("Clear");
   await app.press("Clear history");
   await titles(rows).toEqual(["slow"]);

@@ -149,7 +149,7 @@ async function tour({ page, configPath }, check) {
   await check("activity");
   await page.getByRole("button", { name: "Playground" }).click();
   await page.getByRole("button", { name: "Use an example" }).click();
-  await page.getByText("Submit would send nothing yet").waitFor();
+  await page.getByText("Not ready to send").waitFor();
   await check("playground");
   await goTo(page, "Settings");
   await page.getByRole("button", { name: "Edit lab" }).click();

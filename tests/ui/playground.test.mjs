@@ -22,7 +22,7 @@ test("the example shows its form, its finding and the answer, live and side by s
   expect(await axeViolations()).toEqual([]);
   await page.getByRole("button", { name: "Use an example" }).click();
   await shown(findings).toContain("seating");
-  await shown(answer).toMatch(/nothing yet:\s+name:/);
+  await shown(answer).toMatch(/Not ready to send:\s+name:/);
 
   await question.getByRole("textbox", { name: "Name" }).fill("Ada");
   await question.getByRole("radio", { name: "Terrace" }).click();
@@ -35,7 +35,7 @@ test("the example shows its form, its finding and the answer, live and side by s
 
   const guests = question.getByRole("textbox", { name: "Guests" });
   await guests.fill("9");
-  await shown(answer).toMatch(/nothing yet:\s+guests:.*8/);
+  await shown(answer).toMatch(/Not ready to send:\s+guests:.*8/);
   await guests.press("Enter");
   await expectInvalid(guests);
 });

@@ -53,7 +53,8 @@ export async function chooseInDialog(app, title, path) {
   const dialog = await app.program.until("the file dialog", () =>
     app.xdotool("search", "--onlyvisible", "--name", title),
   );
-  await app.xdotool("windowactivate", "--sync", dialog, "key", "ctrl+l", "type", "--delay", "30", path);
+  // A dialog for saving selects its name without the ending.
+  await app.xdotool("windowactivate", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", "--delay", "30", path);
   // GTK ignores Return until it has looked the path up.
   await app.program.until("the file dialog to close", async () => {
     if (!(await app.xdotool("search", "--onlyvisible", "--name", title).catch(() => ""))) return true;

@@ -2,21 +2,15 @@
 
 import { ChevronDown } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useRef } from "react";
-import type { ActivityFilter, ActivityOnly, ActivityPage, ActivityRow } from "../api/types";
+import type { ActivityFilter, ActivityOnly, ActivityPage } from "../api/types";
 import { NO_FILTER, navigate, useFocusSpot, usePlace } from "../app/navigation";
 import { SCREEN_KEYS } from "../app/shortcuts";
 import { Button } from "../components/Button";
 import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
-import { ServerName, showInvisible } from "../components/ServerName";
-import { STATUSES, StatusIcon } from "../components/StatusLabel";
+import { showInvisible } from "../components/ServerName";
 import { isComposing } from "../form/events";
-import { rowId, VirtualList } from "../form/VirtualList";
-import { countsOf, outsider, shortTime } from "./words";
-
-const LIST_ID = "activity-list";
-const ROW_HEIGHT = 48;
-/** More than fits in a row. */
-const MAX_LINE = 200;
+import { rowId } from "../form/VirtualList";
+import { CallList, LIST_ID } from "./CallList";
 
 const KINDS_OF_CALL: Array<[ActivityOnly | null, string]> = [
   [null, "All calls"],
@@ -54,34 +48,14 @@ function Filter<Value>({ label, options, value, onChange }: FilterProps<Value>):
   );
 }
 
-function CallRow({ call }: { call: ActivityRow }): ReactElement {
-  const starter = outsider(call.startedBy);
-  const counts = countsOf({
-    question: call.questions,
-    "standing answer": call.standingAnswers,
-    finding: call.findings,
-  });
-  return (
-    <>
-      <StatusIcon status={call.status} />
-      <ServerName name={call.title.slice(0, MAX_LINE)} className="truncate" />
-      <span className="small muted">{shortTime(call.startedAt)}</span>
-      <span className="history-row-facts truncate small muted">
-        <ServerName name={call.target.server} />
-        {starter !== null && (
-          <>
-            {" · "}
-            <ServerName name={starter.slice(0, MAX_LINE)} />
-          </>
-        )}
-        {counts.map((count) => ` · ${count}`)}
-      </span>
-      <span className="visually-hidden">{STATUSES[call.status].label}</span>
-    </>
-  );
+interface CallFinderProps {
+  page?: ActivityPage;
+  /** The filter that gave `page`, which lags behind the one being typed. */
+  listedFilter: ActivityFilter;
+  onMore: () => void;
 }
 
-export function CallFinder({ page, onMore }: { page?: ActivityPage; onMore: () => void }): ReactElement {
+export function CallFinder({ page, listedFilter, onMore }: CallFinderProps): ReactElement {
   const filter = usePlace("activityFilter");
   const openId = usePlace("activityCall");
   const input = useRef<HTMLInputElement>(null);
@@ -137,25 +111,13 @@ export function CallFinder({ page, onMore }: { page?: ActivityPage; onMore: () =
         <Filter label="Show" options={KINDS_OF_CALL} value={filter.only} onChange={(only) => change({ only })} />
       </div>
       {calls.length > 0 && (
-        <VirtualList
-          id={LIST_ID}
-          className="history-list"
-          tabIndex={0}
-          aria-label="Calls"
-          aria-activedescendant={rowId(LIST_ID, active)}
-          count={calls.length}
-          rowHeight={ROW_HEIGHT}
-          maxHeight={Math.max(screen.height, innerHeight)}
+        <CallList
+          key={JSON.stringify(listedFilter)}
+          calls={calls}
           active={active}
-          isSelected={(row) => row === active}
-          onPick={(row) => {
-            open(row);
-            document.getElementById(LIST_ID)?.focus({ preventScroll: true });
-          }}
+          onPick={open}
           onKeyDown={(event) => onKeyDown(event, LIST_STEPS)}
-        >
-          {(row) => calls[row] && <CallRow call={calls[row]} />}
-        </VirtualList>
+        />
       )}
       {page?.more && (
         <div className="history-more cluster small muted">

@@ -53,7 +53,11 @@ export function History(): ReactElement {
     <>
       {error && <ReadError error={error} onRetry={retry} className="app-banner" />}
       <div className="history">
-        <CallFinder page={page} onMore={() => last && setPaging({ filter, limit: last.request.limit * 2 })} />
+        <CallFinder
+          page={page}
+          listedFilter={listedFilter}
+          onMore={() => last && setPaging({ filter, limit: last.request.limit * 2 })}
+        />
         {hasCalls && openId !== null && <OpenCall id={openId} />}
         {page && !hasCalls && <NothingFound filtered={filtered} />}
         {!page && !error && <p className="app-starting muted">Reading the history…</p>}

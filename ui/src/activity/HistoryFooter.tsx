@@ -57,8 +57,9 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
         </Button>
       </div>
       <p className="small muted">
-        Kept for {counted(caps.days, "day")}, up to {counted(caps.calls, "call")} and {caps.mebibytes.toLocaleString()}{" "}
-        MiB. {keepsValues ? "New calls are kept whole, with secrets masked." : "Only outlines outlast a restart."}
+        Calls stay for {counted(caps.days, "day")}, up to {counted(caps.calls, "call")} and{" "}
+        {caps.mebibytes.toLocaleString()} MiB.{" "}
+        {keepsValues ? "New calls are kept whole, with secrets masked." : "Only outlines outlast a restart."}
       </p>
       {confirming === "clear" && (
         <Confirm

@@ -35,15 +35,8 @@ export function StepWire({ step, call }: { step: Step; call: ActivityRow }): Rea
       </summary>
       {open && (
         <div className="wire-columns">
-          {frames.length > 0 && (
-            <div className="stack">
-              <Paged items={frames} pageSize={10} noun="frames">
-                {(frame, index) => <FrameView key={index} frame={frame} since={call.startedAt} />}
-              </Paged>
-            </div>
-          )}
           {findings.length + stderr.length > 0 && (
-            <div className="stack">
+            <div className="wire-notes stack">
               {findings.length > 0 && (
                 <figure className="wire-part">
                   <figcaption className="section-label">Findings</figcaption>
@@ -56,6 +49,13 @@ export function StepWire({ step, call }: { step: Step; call: ActivityRow }): Rea
                   <RawText text={stderr.join("\n")} what="stderr" />
                 </figure>
               )}
+            </div>
+          )}
+          {frames.length > 0 && (
+            <div className="wire-frames stack">
+              <Paged items={frames} pageSize={10} noun="frames">
+                {(frame, index) => <FrameView key={index} frame={frame} since={call.startedAt} />}
+              </Paged>
             </div>
           )}
         </div>

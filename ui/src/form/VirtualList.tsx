@@ -1,6 +1,14 @@
 // A listbox that mounts only the rows in view, so its length costs nothing.
 
-import { type ComponentProps, type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
+import {
+  type ComponentProps,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from "react";
 import "./VirtualList.css";
 
 const OVERSCAN = 4;
@@ -25,22 +33,38 @@ interface VirtualListProps extends Omit<ComponentProps<"div">, "children"> {
   maxHeight: number;
   /** The row that the keyboard is on, which is kept in view. */
   active: number | null;
+  /** For rows that shift by themselves: the view follows the active row only when this changes. */
+  activeKey?: string | null;
   isSelected: (row: number) => boolean;
   onPick: (row: number) => void;
   children: (row: number) => ReactNode;
 }
 
 export function VirtualList(props: VirtualListProps): ReactElement {
-  const { id, count, rowHeight, maxHeight, active, isSelected, onPick, children, className, ...rest } = props;
+  const {
+    id,
+    count,
+    rowHeight,
+    maxHeight,
+    active,
+    activeKey = active,
+    isSelected,
+    onPick,
+    children,
+    className,
+    ...rest
+  } = props;
   const list = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
 
-  useEffect(() => {
+  const revealActive = useEffectEvent(() => {
     const box = list.current;
     if (!box || active === null) return;
     const top = active * rowHeight;
     box.scrollTop = Math.max(Math.min(box.scrollTop, top), top + rowHeight - box.clientHeight);
-  }, [active, rowHeight]);
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these say when the view follows
+  useEffect(() => revealActive(), [activeKey, rowHeight]);
 
   const inView = Math.ceil(maxHeight / rowHeight) + 1;
   const start = Math.max(0, Math.min(topRow, count - inView) - OVERSCAN);

@@ -39,6 +39,7 @@ function RequestEditor(): ReactElement {
         id={id}
         className="input mono"
         dir="ltr"
+        wrap={text.trim().includes("\n") ? "off" : "soft"}
         placeholder={'{ "message": …, "requestedSchema": … }'}
         spellCheck={false}
         autoCapitalize="off"

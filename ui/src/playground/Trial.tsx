@@ -74,7 +74,7 @@ function FormTrial({ view, form }: { view: PlaygroundView; form: FormModel }): R
       {answer.result !== null && <RawText text={answer.result} what="answer" firstLength={20_000} />}
       {answer.errors.length > 0 && (
         <>
-          <p className="muted">Submit would send nothing yet:</p>
+          <p className="muted">Not ready to send:</p>
           <FieldMessages kind="errors" messages={answer.errors} />
         </>
       )}

@@ -4,7 +4,10 @@ export const EXAMPLE = `{
   "requestedSchema": {
     "type": "object",
     "properties": {
-      "name": { "type": "string", "title": "Name" },
+      "name": {
+        "type": "string",
+        "title": "Name"
+      },
       "guests": {
         "type": "integer",
         "title": "Guests",
