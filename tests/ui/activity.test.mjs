@@ -175,7 +175,7 @@ test("the copied command runs, and its call leaves an outline unless values are 
   await expectFocus(page.getByRole("textbox", { name: /^result/ }));
 });
 
-test("a script's answer and a withdrawn question say who answered", async () => {
+test("a withdrawn question, a script's answer and a standing one say who answered", async () => {
   const app = await openActivity({ servers: { lab: { ...scripted(), protocol: "2025-11-25" } } });
   await app.start(CITY, { cancelAfterMs: 1 });
   await shown(app.steps.nth(1)).toMatch(/Withdrawn.* answered by nobody.*timed out/s);
@@ -188,6 +188,17 @@ test("a script's answer and a withdrawn question say who answered", async () => 
   await app.returnToWindow();
   await app.rows.filter({ hasText: "command line" }).click();
   await shown(app.steps.nth(1)).toMatch(/Fields: city\s+Declined by a script/);
+
+  const first = await app.start(CITY);
+  await app.ready();
+  const [{ id }] = await app.waiting();
+  const keep = { remember: false, standing: "untilQuit" };
+  await app.rpc({ type: "answerAndKeep", id, answer: { type: "decline" }, keep });
+  await app.resultOf(first);
+  await app.resultOf(await app.start(CITY));
+  await app.page.getByRole("combobox", { name: "Show" }).selectOption({ label: "With standing answers" });
+  await expect.poll(() => app.rows.allInnerTexts()).toEqual([expect.stringContaining("1 standing answer")]);
+  await shown(app.steps.nth(1)).toContain("Declined by a standing answer");
 });
 
 test("older calls come page by page, and Clear asks first and spares a running call", async () => {

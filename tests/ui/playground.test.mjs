@@ -25,8 +25,8 @@ test("the example shows its form, its finding and the answer, live and side by s
   await shown(answer).toMatch(/Not ready to send:\s+name:/);
 
   await question.getByRole("textbox", { name: "Name" }).fill("Ada");
-  await question.getByRole("radio", { name: "Terrace" }).click();
-  const content = { name: "Ada", guests: 2, seating: "Terrace" };
+  await question.getByRole("radio", { name: "Patio" }).click();
+  const content = { name: "Ada", guests: 2, seating: "Patio" };
   await shown(answer).toContain(JSON.stringify({ action: "accept", content }, null, 2));
   const [request, middle, right] = await Promise.all([editor, question, answer].map((part) => part.boundingBox()));
   expect(middle.x).toBeGreaterThan(request.x + request.width);

@@ -41,13 +41,15 @@ export function History(): ReactElement {
   const listedFilter = last?.request.filter ?? filter;
   const filtered = listedFilter.query.trim() !== "" || listedFilter.server !== null || listedFilter.only !== null;
   const hasCalls = page !== undefined && page.calls.length > 0;
+  const isListed = page?.calls.some(({ id }) => id === openId);
+  const isGone = page !== undefined && !page.more && !filtered && !isListed;
 
   // Not on every change of the list: a new call must not replace the one that is being read.
   const openListedCall = useEffectEvent(() => {
-    if (page && !page.calls.some(({ id }) => id === openId)) navigate({ activityCall: page.calls[0]?.id ?? null });
+    if (page && !isListed) navigate({ activityCall: page.calls[0]?.id ?? null });
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: these are the changes that move the selection
-  useEffect(() => openListedCall(), [listedFilter, hasCalls, openId === null]);
+  useEffect(() => openListedCall(), [listedFilter, hasCalls, isGone]);
 
   return (
     <>

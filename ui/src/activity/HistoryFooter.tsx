@@ -4,7 +4,6 @@ import { Download, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { rpc } from "../api/host";
 import type { ActivityFilter, ActivityPage } from "../api/types";
-import { navigate } from "../app/navigation";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { Notice } from "../components/Notice";
@@ -27,11 +26,6 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
   const keep = useAction();
   const exported = useExport(null, filter);
   const keepValues = (enabled: boolean): Promise<unknown> => rpc({ type: "keepActivityValues", enabled });
-
-  async function clear(): Promise<void> {
-    await rpc({ type: "clearActivity" });
-    navigate({ activityCall: null });
-  }
 
   return (
     <section className="history-footer" aria-label="History">
@@ -64,7 +58,7 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
       {confirming === "clear" && (
         <Confirm
           title="Clear the history?"
-          confirm={{ label: "Clear history", danger: true, run: clear }}
+          confirm={{ label: "Clear history", danger: true, run: () => rpc({ type: "clearActivity" }) }}
           onClose={() => setConfirming(null)}
         >
           <p>

@@ -94,7 +94,7 @@ function Edit({ edit: { name, before, after } }: { edit: ReviewEdit }): ReactEle
 }
 
 function Asked({ question, running }: { question: Question; running: boolean }): ReactElement {
-  const { message, fields, uncertain, outcome, answeredBy, answer, edits } = question;
+  const { kind, message, fields, uncertain, outcome, answeredBy, answer, edits } = question;
   const reason = outcome && "reason" in outcome ? outcome.reason : null;
   return (
     <>
@@ -110,7 +110,8 @@ function Asked({ question, running }: { question: Question; running: boolean }):
       <Paged items={edits} pageSize={20} noun="edits">
         {(edit) => <Edit key={edit.name} edit={edit} />}
       </Paged>
-      {answer !== null && <RawText json text={answer} what="answer" />}
+      {answer !== null && edits.length > 0 && <p className="small">All arguments, as approved</p>}
+      {answer !== null && (kind !== "review" || edits.length > 0) && <RawText json text={answer} what="answer" />}
     </>
   );
 }

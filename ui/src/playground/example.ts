@@ -18,7 +18,7 @@ export const EXAMPLE = `{
       "seating": {
         "type": "string",
         "title": "Seating",
-        "enum": ["Inside", "Terrace"],
+        "enum": ["Hall", "Patio"],
         "default": "Bar"
       }
     },
