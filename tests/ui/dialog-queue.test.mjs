@@ -149,3 +149,15 @@ test("a question waits behind one of Midcall's own confirmations", async () => {
   await app.page.getByRole("alertdialog").getByRole("button", { name: "Cancel" }).click();
   await expectFocus(app.textbox("Note"));
 });
+
+test("in the smallest window, neither Decline all nor the last of six options is cut", async () => {
+  const app = await openLab({ servers: { "travel-agency": scripted() }, viewport: { width: 720, height: 520 } });
+  const request = form({ pick: { type: "string", enum: [..."abcdef"] } });
+  await app.start(request, { server: "travel-agency", tool: "ask_many", count: 2 });
+  const isCut = (root) =>
+    [root, ...root.querySelectorAll("*")].some(
+      (part) => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight + 2,
+    );
+  expect(await app.button("Decline all from travel-agency").evaluate(isCut)).toBe(false);
+  expect(await app.dialog.getByRole("listbox", { name: "Options for pick" }).evaluate(isCut)).toBe(false);
+});

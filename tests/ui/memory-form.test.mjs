@@ -88,6 +88,19 @@ test("a client's argument stays in view, under the client's name", async () => {
   expect(JSON.parse((await result).content[0].text).content).toEqual({ seat: "w", city: "Osaka" });
 });
 
+test("a form stays unfolded when its client moves on", async () => {
+  const app = await openMemoryLab({ servers: { lab: { ...scripted(), gateway: true } } });
+  await app.teach(BOOKING, WINDOW_FOR_TWO);
+  const agent = await connectAgent({ args: ["gateway", "--patience", "3"], env: { MIDCALL_HOME: app.home } });
+  await agent.listed("lab__ask");
+  agent.call("lab__ask", { request: JSON.stringify(BOOKING) });
+  await app.button("Change the known answers").click();
+  await app.textbox("Travellers").fill("3");
+  await app.dialog.getByText("has moved on").waitFor();
+  expect([await app.summary.count(), await app.textbox("City").inputValue()]).toEqual([0, "Kyoto"]);
+  await expectFocus(app.textbox("Travellers"));
+});
+
 test("a folded field with an error unfolds", async () => {
   const app = await openMemoryLab();
   await app.teach(BOOKING, WINDOW_FOR_TWO);

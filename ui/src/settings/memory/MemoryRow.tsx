@@ -21,6 +21,10 @@ function usageOf({ uses, usedAt }: Remembered): string {
   return uses > 1 ? `Used ${uses.toLocaleString()} times, last on ${day}` : day;
 }
 
+function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 interface EditorProps {
   id: MemoryId;
   state: FormState;
@@ -50,7 +54,7 @@ function Editor({ id, state, onSaved, onCancel }: EditorProps): ReactElement {
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
-    <div className="memory-editor stack" onKeyDown={closeOnEscape}>
+    <div ref={scrollIntoView} className="memory-editor stack" onKeyDown={closeOnEscape}>
       <FormView state={state} onSubmit={save} autoFocus />
       {saving.error && <Notice tone="error">{saving.error.message}</Notice>}
       <div className="cluster">
