@@ -13,6 +13,8 @@ use crate::{Result, commands, panels, signals, window};
 
 pub(crate) fn run(in_background: bool) -> Result {
     window::check_display()?;
+    #[cfg(target_os = "linux")]
+    crate::renderer::choose();
     let profile = Profile::from_env()?;
     let mut context = tauri::generate_context!();
     move_into_profile(context.config_mut(), &profile)?;

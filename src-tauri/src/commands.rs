@@ -14,6 +14,8 @@ use tauri::{Manager, State, Wry};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{Instant, timeout_at};
 
+use crate::pace::Pace;
+
 /// The most events that go to the page in one message.
 const BATCH: usize = 256;
 /// How long news of outside clients' calls is gathered, so that redrawing the page does not slow those calls.
@@ -78,9 +80,13 @@ async fn dispatch_in_order(host: Host, mut queue: UnboundedReceiver<(Request, In
 fn subscribe(host: State<'_, Host>, bridge: State<'_, Bridge>, channel: Channel<Vec<Event>>) {
     let mut events = host.subscribe();
     let forwarding = async_runtime::spawn(async move {
-        let mut batch = Vec::new();
+        let (mut batch, mut pace) = (Vec::new(), Pace::new(Instant::now()));
         while events.recv_many(&mut batch, BATCH).await > 0 {
-            let until = Instant::now() + LINGER;
+            let (due, until) = (pace.next(Instant::now()), Instant::now() + LINGER);
+            while batch.len() < BATCH
+                && Instant::now() < due
+                && timeout_at(due, events.recv_many(&mut batch, BATCH)).await.is_ok_and(|n| n > 0)
+            {}
             while can_wait(&batch) && timeout_at(until, events.recv_many(&mut batch, BATCH)).await.is_ok_and(|n| n > 0)
             {
             }

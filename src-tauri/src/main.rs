@@ -5,7 +5,10 @@
 mod app;
 mod background;
 mod commands;
+mod pace;
 mod panels;
+#[cfg(target_os = "linux")]
+mod renderer;
 mod signals;
 mod window;
 

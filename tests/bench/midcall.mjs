@@ -22,9 +22,18 @@ async function clickWhenReady({ selector, text }) {
   find().click();
 }
 
+class ReleaseApp extends App {
+  file = join(PROGRAMS, "midcall-desktop");
+
+  /** Asking for a role would make WebKit keep an accessibility tree from then on, as it does for a screen reader. */
+  ready() {
+    return this.program.until("the page", () => this.page.evaluate(() => document.querySelector("main") !== null));
+  }
+}
+
 export class Midcall extends Session {
   static key = "midcall";
-  app = Object.assign(new App(this.desktop), { file: join(PROGRAMS, "midcall-desktop") });
+  app = new ReleaseApp(this.desktop);
   env = { MIDCALL_HOME: this.folder };
 
   configure(servers = { bench: this.server() }) {

@@ -15,6 +15,8 @@ use super::{Background, main_window, tray, waiting_phrase};
 
 /// How often the window and the tray are looked at while a question waits. It also gathers the start of a burst.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
+/// Drawing the tray takes the main thread, which the question needs first. It also gathers a burst into one drawing.
+const DRAW_AFTER: Duration = Duration::from_millis(200);
 /// The least time between two notifications about a queue that nobody has looked at.
 const QUIET: Duration = Duration::from_secs(15);
 const LONGEST_NAME: usize = 60;
@@ -33,13 +35,15 @@ struct Watch {
     waiting: BTreeMap<QuestionId, Waiting>,
     notifier: Notifier,
     notified_at: Option<Instant>,
-    /// What the tray shows.
     count: usize,
+    /// When the tray gets the count, if it lags behind.
+    next_draw: Option<Instant>,
 }
 
 pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>) {
     let Some(window) = main_window(&app) else { return };
-    let mut watch = Watch { notifier: Notifier::new(&app), app, waiting: BTreeMap::new(), notified_at: None, count: 0 };
+    let notifier = Notifier::new(&app);
+    let mut watch = Watch { notifier, app, waiting: BTreeMap::new(), notified_at: None, count: 0, next_draw: None };
     let (mut batch, mut next_look) = (Vec::new(), None);
     loop {
         tokio::select! {
@@ -53,6 +57,10 @@ pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>)
             () = sleep_until(next_look.unwrap_or_else(Instant::now)), if next_look.is_some() => {
                 watch.look(&window).await;
                 next_look = None;
+            }
+            () = sleep_until(watch.next_draw.unwrap_or_else(Instant::now)), if watch.next_draw.is_some() => {
+                let _ = tray::show_count(&watch.app, watch.count);
+                watch.next_draw = None;
             }
         }
         next_look = (watch.count > 0).then(|| next_look.unwrap_or_else(|| Instant::now() + LOOK_EVERY));
@@ -79,7 +87,7 @@ impl Watch {
             return;
         }
         self.app.state::<Background>().waiting.store(self.count, Ordering::SeqCst);
-        let _ = tray::show_count(&self.app, self.count);
+        self.next_draw.get_or_insert_with(|| Instant::now() + DRAW_AFTER);
         if self.count == 0 {
             self.stand_down().await;
         }

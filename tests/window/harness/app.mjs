@@ -28,7 +28,11 @@ export class App {
     const port = await freePort();
     this.desktop.spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`, `--target=${inspector}`]);
     this.page = await this.program.until("a WebDriver session", () => Page.join(`http://127.0.0.1:${port}`));
-    await this.page.find("main");
+    await this.ready();
+  }
+
+  ready() {
+    return this.page.find("main");
   }
 
   async open(env) {
