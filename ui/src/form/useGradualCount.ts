@@ -1,7 +1,11 @@
 import { useEffect, useState } from "react";
 
-/** How many of `total` items to mount: `first` for the first paint, then `step` more after each frame. */
-export function useGradualCount(total: number, first: number, step: number, atLeast = 0): number {
+/** A frame costs more the more is mounted, so with no bound on the frames the time would grow with the square. */
+const MOST_FRAMES = 20;
+
+/** How many of `total` items to mount: `first` for the first paint, then at least `leastStep` more after each frame. */
+export function useGradualCount(total: number, first: number, leastStep: number, atLeast = 0): number {
+  const step = Math.max(leastStep, Math.round(total / MOST_FRAMES));
   const [mounted, setMounted] = useState(first);
   if (atLeast > mounted) setMounted(atLeast);
   useEffect(() => {
