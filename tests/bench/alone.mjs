@@ -58,8 +58,8 @@ export async function servers({ desktop, launches }) {
     Midcall.use(desktop, (host) => host.launch(many(SERVERS, host.server(SLOW_HANDSHAKE_MS)))),
   );
   const idleCpu = await Midcall.use(desktop, async (host) => {
-    await host.drive(many(SERVERS, host.server()));
-    await host.connected(SERVERS);
+    await host.launch(many(SERVERS, host.server()));
+    await until("each server", () => host.listed() === SERVERS);
     await sleep(5000);
     return cpuPercent(host.processes(), IDLE_SECONDS);
   });

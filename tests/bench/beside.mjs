@@ -1,5 +1,6 @@
 // The measures that are taken of both hosts. Each gives entries of target/bench.json.
 import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "../window/harness/processes.mjs";
 import { Inspector } from "./inspector.mjs";
 import { Midcall } from "./midcall.mjs";
 import { each, figures, median, repeat } from "./samples.mjs";
@@ -38,6 +39,7 @@ export async function launch(bench) {
     const samples = await repeat(bench.launches, () =>
       Host.use(bench.desktop, async (host) => {
         const launch = await host.launch();
+        await until("the server", () => host.listed() === 1);
         await sleep(IDLE_MS);
         return { launch, idlePss: pssMiB(host.processes()) };
       }),

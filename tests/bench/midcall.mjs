@@ -1,9 +1,9 @@
 // The release build of Midcall, in its real window.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, ROOT } from "../window/harness/app.mjs";
 import { HEIGHT, WIDTH } from "../window/harness/desktop.mjs";
-import { until } from "../window/harness/processes.mjs";
+import { descendants, until } from "../window/harness/processes.mjs";
 import { openTool, rpc } from "../window/harness/servers.mjs";
 import { dialogClosed, installClock } from "./probes.mjs";
 import { Session, timeOf } from "./session.mjs";
@@ -33,6 +33,7 @@ class ReleaseApp extends App {
 
 export class Midcall extends Session {
   static key = "midcall";
+  static #renderer;
   app = new ReleaseApp(this.desktop);
   env = { MIDCALL_HOME: this.folder };
 
@@ -53,9 +54,20 @@ export class Midcall extends Session {
     return shown - started;
   }
 
+  /** Under a driver, Midcall leaves the renderer alone. The benchmark wants the one that a person gets. */
+  async #findRenderer() {
+    await this.launch({});
+    const page = descendants(this.app.program.child.pid).find(({ name }) => name.startsWith("WebKitWebProc"));
+    const variables = readFileSync(`/proc/${page.pid}/environ`, "utf8").split("\0");
+    return Object.fromEntries(
+      variables.filter((one) => one.startsWith("WEBKIT_DISABLE_")).map((one) => one.split("=")),
+    );
+  }
+
   async drive(servers) {
+    Midcall.#renderer ??= await Midcall.use(this.desktop, (undriven) => undriven.#findRenderer());
     this.configure(servers);
-    await this.app.start(this.env);
+    await this.app.start({ ...Midcall.#renderer, ...this.env });
     this.page = this.app.page;
     await this.page.command("POST", "/timeouts", { script: 55_000 });
     await this.page.evaluate(installClock);

@@ -1,17 +1,18 @@
 // The load, the same for each host: a stdio server of the 2025 era.
 //
-//   node server.mjs STAMPS [HANDSHAKE_DELAY_MS]
+//   node server.mjs FOLDER [HANDSHAKE_DELAY_MS]
 //
 // An asking tool waits until the click that ran it has settled, then writes its questions at once. It adds the time
-// just before that write to the file STAMPS, as a line.
+// just before that write to FOLDER/stamps, as a line. Listing its tools adds its process id to FOLDER/listed.
 import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOADS } from "./loads.mjs";
 
 const SETTLE_MS = 400;
 
-const [stamps, handshakeDelay = 0] = process.argv.slice(2);
+const [folder, handshakeDelay = 0] = process.argv.slice(2);
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const send = (message) => process.stdout.write(line(message));
 const text = (words) => ({ content: [{ type: "text", text: words }] });
@@ -30,7 +31,7 @@ async function ask({ properties, questions = 1 }) {
   await sleep(SETTLE_MS);
   const now = Date.now();
   process.stdout.write(frames);
-  appendFileSync(stamps, `${now}\n`);
+  appendFileSync(join(folder, "stamps"), `${now}\n`);
   return text((await Promise.all(answers))[0]?.action ?? "refused");
 }
 
@@ -40,9 +41,10 @@ const METHODS = {
     return { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "bench", version: "1" } };
   },
   ping: () => ({}),
-  "tools/list": () => ({
-    tools: [...Object.keys(LOADS), "echo"].map((name) => ({ name, inputSchema: { type: "object" } })),
-  }),
+  "tools/list"() {
+    appendFileSync(join(folder, "listed"), `${process.pid}\n`);
+    return { tools: [...Object.keys(LOADS), "echo"].map((name) => ({ name, inputSchema: { type: "object" } })) };
+  },
   "tools/call": ({ name }) => (name === "echo" ? text("echo") : ask(LOADS[name])),
 };
 

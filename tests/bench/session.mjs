@@ -37,12 +37,20 @@ export class Session {
   constructor(desktop) {
     this.desktop = desktop;
     this.folder = mkdtempSync(join(desktop.folder, "session-"));
-    this.stamps = join(this.folder, "stamps");
     this.processes = followHost(this.folder);
   }
 
   server(handshakeDelay = 0) {
-    return { command: process.execPath, args: [SERVER, this.stamps, String(handshakeDelay)] };
+    return { command: process.execPath, args: [SERVER, this.folder, String(handshakeDelay)] };
+  }
+
+  #notes(name) {
+    return readFileSync(join(this.folder, name), { encoding: "utf8", flag: "a+" }).split("\n").slice(0, -1).map(Number);
+  }
+
+  /** How many servers have been asked for their tools. */
+  listed() {
+    return new Set(this.#notes("listed")).size;
   }
 
   /** Runs the picked tool, and gives each time of its question in ms since the server's write. It stays open. */
@@ -51,7 +59,7 @@ export class Session {
     await this.page.evaluate(watchQuestion, { fields: LOADS[tool].fields, queued, patience: PATIENCE_MS });
     await run();
     const [times, onScreen] = await Promise.all([this.page.evaluate(() => window.probe), this.#backdropTime()]);
-    const written = Math.min(...readFileSync(this.stamps, "utf8").trim().split("\n").slice(-servers).map(Number));
+    const written = Math.min(...this.#notes("stamps").slice(-servers));
     if (onScreen < written) throw new Error("The screen changed before the server asked.");
     return Object.fromEntries(Object.entries({ ...times, onScreen }).map(([name, time]) => [name, time - written]));
   }
