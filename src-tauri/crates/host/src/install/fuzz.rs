@@ -15,8 +15,8 @@ use crate::api::{About, AddressDraft};
 use crate::config::save;
 use crate::fuzz::{Target, listed_seeds, texts};
 
-/// Typed into every secret field.
-const SECRET: &str = "q7-w8-e9-r0";
+/// Typed into every secret field. The mutator takes no text with a space for a word, so no input holds it.
+const SECRET: &str = "typed unseen";
 
 pub(crate) const TARGET: Target = Target {
     name: "installs",
