@@ -22,7 +22,8 @@ fn seed(case: &str) -> String {
         (Ok(RequestKind::Form(form)), Some(valid)) => form.draft_from(valid),
         _ => Draft::default(),
     };
-    let answers = [&case["valid"][0], &case["invalid"][0]["content"]];
+    let list = |key: &str| case[key].as_array().into_iter().flatten();
+    let answers: Vec<&Value> = list("valid").chain(list("invalid").map(|invalid| &invalid["content"])).collect();
     json!({ "params": case["params"], "answers": answers, "draft": draft }).to_string()
 }
 
