@@ -184,9 +184,9 @@ impl Form {
         Draft(safe.map(|(index, input)| (*index, input.clone())).collect())
     }
 
-    /// The names of the fields that are masked.
+    /// The names of the fields that are masked, or have a part that would be.
     pub fn secret_fields(&self) -> impl Iterator<Item = &str> {
-        self.fields().filter(|(_, field)| field.secret).map(|(name, _)| name)
+        self.fields().filter(|(_, field)| field.secret || field.secret_inside).map(|(name, _)| name)
     }
 
     pub(crate) fn is_whole(&self) -> bool {

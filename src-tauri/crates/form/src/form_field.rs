@@ -6,7 +6,7 @@ use crate::entry::{Entry, TextReading};
 use crate::json::{Types, plain};
 use crate::schema::{Facets, Property, Purpose};
 use crate::secret::{has_secret_key, looks_secret};
-use crate::shape::{Setting, declares_secret, shape};
+use crate::shape::{Setting, declares_secret, declares_secret_inside, shape};
 use crate::text::excerpt;
 use crate::validator::{Patterns, Validator, count_matches};
 use crate::{Control, Field, FieldMessage, Input, limits};
@@ -24,6 +24,10 @@ pub(crate) struct FormField {
     pub(crate) required: bool,
     nullable: bool,
     pub(crate) secret: bool,
+    /// Some part of a JSON value is declared a secret.
+    pub(crate) secret_inside: bool,
+    /// The schema has a default that is not empty, be it valid or not.
+    pub(crate) is_proposed: bool,
     purpose: Purpose,
     /// In a review, `default` is what was proposed, and nothing is added or checked unless it is edited.
     in_review: bool,
@@ -77,7 +81,10 @@ impl FormField {
             .as_ref()
             .filter(|default| count_matches(&clean, default) > 0)
             .map(|_| Validator::new(clean.clone(), default_patterns));
+        let is_blank = |value: &Value| value.is_null() || entry.empty_value().as_ref() == Some(value);
         let mut field = Self {
+            is_proposed: facets.get("default").is_some_and(|default| !is_blank(default)),
+            secret_inside: matches!(entry, Entry::Json) && declares_secret_inside(&clean),
             entry,
             validator: Validator::new(clean, patterns),
             default: None,
@@ -169,7 +176,9 @@ impl FormField {
 
     pub(crate) fn holds_secret(&self, input: &Input) -> bool {
         let takes_json = matches!(self.entry, Entry::Json | Entry::Text(TextReading::TextOrJson));
-        self.secret || (takes_json && matches!(input, Input::Text { text } if has_secret_key(text)))
+        self.secret
+            || self.secret_inside
+            || (takes_json && matches!(input, Input::Text { text } if has_secret_key(text)))
     }
 
     fn fits(&self, value: &Value) -> bool {

@@ -29,7 +29,7 @@ pub use entry::rounds_an_integer;
 pub use form::Form;
 pub use link::Link;
 pub use model::*;
-pub use nature::Nature;
+pub use nature::{Nature, asks_to_confirm};
 pub use report::{Kind, Report, check};
 pub use request::{Reading, Refusal, Request, RequestKind, params_in, read};
 pub use review::{Marked, Review};

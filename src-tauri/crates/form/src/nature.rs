@@ -10,7 +10,7 @@ use crate::{Control, Field, Form};
 /// Names that SDKs and hurried authors give to anything.
 #[rustfmt::skip]
 const GENERIC_WORDS: &[&str] = &[
-    "answer", "answers", "arg", "choice", "choices", "content", "data", "field", "input", "item", "items", "number",
+    "answer", "answers", "arg", "choice", "choices", "code", "content", "data", "field", "input", "item", "items", "key", "number",
     "option", "options", "param", "question", "reply", "response", "result", "selected", "selection", "string", "text",
     "user", "val", "value", "values",
 ];
@@ -23,14 +23,11 @@ const GRAVE_WORDS: &[&str] = &[
     "irreversible", "ok", "overwrite", "permanent", "permanently", "purge", "remove", "sure", "terms", "understand",
     "wipe", "yes",
 ];
-/// An option that starts with one of these makes its choice one.
-#[rustfmt::skip]
-const ASSENTING_OPTIONS: &[&str] = &[
-    "accept", "agree", "allow", "approve", "confirm", "continue", "delete", "ok", "overwrite", "proceed", "true", "yes",
-];
+/// An option that starts with a grave word, or is one of these, makes its choice one.
+const REFUSING_OPTIONS: &[&str] = &["abort", "cancel", "decline", "deny", "false", "no", "reject"];
 /// A longer list is no yes or no.
 const MOST_CONFIRMING_OPTIONS: usize = 5;
-/// Only the start of a text is read, so that a huge one costs nothing.
+/// Only so much of each end of a text is read, so that a huge one costs nothing.
 const READ_CHARACTERS: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,66 +47,91 @@ impl Form {
     pub fn natures(&self, message: &str) -> Vec<Nature> {
         let alone = self.model().fields.len() == 1;
         let asked = Wording::of(message);
-        self.shown_with_rules().map(|(shown, field)| nature(shown, field, alone, &asked)).collect()
+        self.shown_with_rules().map(|(shown, field)| nature(shown, field, alone, asked)).collect()
     }
+}
+
+/// Whether a message asks the person to confirm, whatever its fields are.
+pub fn asks_to_confirm(message: &str) -> bool {
+    Wording::of(message).confirming
 }
 
 /// What a label or a message gives away.
-#[derive(Default)]
-struct Wording(Vec<String>);
+#[derive(Clone, Copy, Default)]
+struct Wording {
+    secret: bool,
+    confirming: bool,
+    grave: bool,
+    /// As in "type its name".
+    typing: bool,
+}
 
 impl Wording {
     fn of(text: &str) -> Self {
-        Self(words(text.char_indices().nth(READ_CHARACTERS).map_or(text, |(end, _)| &text[..end])))
-    }
-
-    fn is_secret(&self) -> bool {
-        mentions_secret(&self.0)
-    }
-
-    fn is_confirming(&self) -> bool {
-        self.0.iter().any(|word| CONFIRMING.iter().any(|start| word.starts_with(start)))
-    }
-
-    fn is_grave(&self) -> bool {
-        self.0.iter().any(|word| GRAVE_WORDS.contains(&word.as_str()))
+        let (start, rest) = text.split_at(text.char_indices().nth(READ_CHARACTERS).map_or(text.len(), |(at, _)| at));
+        let end = rest.char_indices().nth_back(READ_CHARACTERS).map(|(at, _)| &rest[at..]);
+        let words = end.map_or_else(|| words(text), |end| [words(start), words(end)].concat());
+        let has = |listed: &[&str]| words.iter().any(|word| listed.contains(&word.as_str()));
+        Self {
+            secret: mentions_secret(&words),
+            confirming: words.iter().any(|word| CONFIRMING.iter().any(|start| word.starts_with(start)))
+                || words.windows(2).any(|pair| pair == ["you", "sure"]),
+            grave: has(GRAVE_WORDS),
+            typing: has(&["type", "retype"]),
+        }
     }
 }
 
-fn nature(shown: &Field, field: &FormField, alone: bool, asked: &Wording) -> Nature {
-    let (name, label) = (Wording::of(&shown.name), Wording::of(&shown.label));
-    let generic = is_generic(&name.0);
-    let description = Wording::of(shown.description.as_deref().unwrap_or_default());
-    let unsaid = Wording::default();
-    let asked = if alone || generic { asked } else { &unsaid };
-    let any = |says: fn(&Wording) -> bool| [&name, &label, &description, asked].into_iter().any(says);
+fn nature(shown: &Field, field: &FormField, alone: bool, message: Wording) -> Nature {
+    let generic = is_generic(&words(&shown.name));
+    let asked = if alone || generic { message } else { Wording::default() };
+    let [name, label] = [&shown.name, &shown.label].map(|text| Wording::of(text));
+    let description = shown.description.as_deref().map(Wording::of).unwrap_or_default();
+    let any = |says: fn(Wording) -> bool| [name, label, description, asked].into_iter().any(says);
 
     let confirmation = match &shown.control {
         // With no default, a required box asks for a statement, whatever its language.
         Control::Boolean => {
             let demanded = field.required && field.default().is_none();
-            alone || generic || demanded || field.error(&Value::Bool(false)).is_some() || any(Wording::is_grave)
+            alone || generic || demanded || field.error(&Value::Bool(false)).is_some() || any(|it| it.grave)
         }
         Control::Choice { options } | Control::MultiChoice { options } => {
-            let assents = |label: &str| words(label).first().is_some_and(|it| ASSENTING_OPTIONS.contains(&it.as_str()));
             let mut values = (0..options.len()).filter_map(|index| field.entry.option(index));
             options.len() <= MOST_CONFIRMING_OPTIONS
-                && (options.iter().any(|option| assents(&option.label))
-                    || values.any(|value| value.is_boolean() || value.as_str().is_some_and(assents)))
+                && (options.iter().any(|option| decides(&option.label))
+                    || values.any(|value| value.is_boolean() || value.as_str().is_some_and(decides)))
         }
+        Control::Text { .. } => message.confirming && message.typing,
         _ => false,
     };
-    let is_typed = matches!(field.entry, Entry::Text(_) | Entry::Number { .. } | Entry::List(_) | Entry::Json);
+    let is_secret_by_words = match field.entry {
+        Entry::Text(_) | Entry::List(_) | Entry::Json => {
+            // A short label has been judged as a name, by which "Token name" is no secret.
+            let label_counts = generic || shown.label.split(' ').count() > 2;
+            (label.secret && label_counts) || description.secret || asked.secret
+        }
+        // A number's description often speaks of tokens.
+        Entry::Number { .. } => asked.secret || (generic && any(|it| it.secret)),
+        _ => false,
+    };
     let is_written =
         matches!(field.entry, Entry::Text(_) | Entry::List(_) | Entry::Json | Entry::Date | Entry::DateTime);
-    let is_blank = |value: &Value| value.is_null() || field.entry.empty_value().as_ref() == Some(value);
     Nature {
         kind: kind(&field.entry),
         generic,
-        secret: field.secret || (is_typed && if generic { any(Wording::is_secret) } else { asked.is_secret() }),
-        confirmation: confirmation || any(Wording::is_confirming),
-        proposed: is_written && field.default().is_some_and(|default| !is_blank(default)),
+        secret: field.secret || field.secret_inside || is_secret_by_words,
+        confirmation: confirmation || any(|it| it.confirming),
+        proposed: is_written && field.is_proposed,
     }
+}
+
+/// Whether an option says to go ahead, or not to.
+fn decides(option: &str) -> bool {
+    let words = words(option);
+    let Some(first) = words.first().map(String::as_str) else { return false };
+    GRAVE_WORDS.contains(&first)
+        || Wording::of(first).confirming
+        || (words.len() == 1 && REFUSING_OPTIONS.contains(&first))
 }
 
 fn is_generic(words: &[String]) -> bool {

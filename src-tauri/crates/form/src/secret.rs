@@ -39,24 +39,40 @@ pub fn looks_secret(name: &str) -> bool {
     words.iter().any(|word| {
         let before = std::mem::replace(&mut previous, word);
         match word.as_str() {
-            "token" => !PLAIN_TOKENS.contains(&before),
-            "tokens" => matches!(before, "access" | "api" | "auth" | "refresh"),
             "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
-            "key" | "keys" => SECRET_KEYS.contains(&before),
-            "code" => SECRET_CODES.contains(&before),
-            "phrase" => matches!(before, "pass" | "recovery" | "seed"),
-            "number" => before == "card",
             "pin" | "pat" | "auth" => word == last,
             "pass" | "pwd" => word == last && (is_variable || before.is_empty() || before == "db") && name != "PWD",
-            word => SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)),
+            word => is_secret_after(before, word),
         }
     })
 }
 
+fn is_secret_after(before: &str, word: &str) -> bool {
+    match word {
+        "token" => !PLAIN_TOKENS.contains(&before),
+        "tokens" => matches!(before, "access" | "api" | "auth" | "refresh"),
+        "key" | "keys" => SECRET_KEYS.contains(&before),
+        "code" => SECRET_CODES.contains(&before),
+        "phrase" => matches!(before, "pass" | "recovery" | "seed"),
+        "number" => before == "card",
+        word => SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)),
+    }
+}
+
 /// Whether a sentence, split into [`words`], speaks of a secret anywhere.
 pub(crate) fn mentions_secret(words: &[String]) -> bool {
-    let before = std::iter::once("").chain(words.iter().map(String::as_str));
-    before.zip(words).any(|(before, word)| looks_secret(&format!("{before} {word}")))
+    words.iter().enumerate().any(|(at, word)| {
+        let before = words[..at].last().map_or("", String::as_str);
+        let is_yours = || words[at.saturating_sub(3)..at].iter().any(|word| word == "your");
+        let is_sent = || words[at..].iter().take(4).any(|word| word == "sent");
+        is_secret_after(before, word)
+            || match word.as_str() {
+                "pin" | "pat" => true,
+                "key" => is_yours() && !PLAIN_KEYS.contains(&before),
+                "code" => matches!(before, "time" | "digit" | "sms" | "login" | "authenticator") || is_sent(),
+                _ => false,
+            }
+    })
 }
 
 /// Whether JSON text, finished or not, has a key that looks like a secret's.

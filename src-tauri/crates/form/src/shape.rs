@@ -48,6 +48,18 @@ pub(crate) fn declares_secret(facets: &Facets<'_>) -> bool {
         || facets.all("writeOnly").any(|flag| flag == true)
 }
 
+pub(crate) fn declares_secret_inside(schema: &Value) -> bool {
+    match schema {
+        Value::Object(keywords) => {
+            matches!(schema[WRITTEN_FORMAT].as_str(), Some("password" | "secret"))
+                || schema["writeOnly"] == true
+                || keywords.values().any(declares_secret_inside)
+        }
+        Value::Array(items) => items.iter().any(declares_secret_inside),
+        _ => false,
+    }
+}
+
 /// The types besides null. A schema that allows any is judged by its keywords and its default.
 fn likely_types(facets: &Facets<'_>) -> Types {
     let types = facets.types().without(Types::NULL);

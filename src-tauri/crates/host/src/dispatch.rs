@@ -115,7 +115,10 @@ impl Host {
             Request::DismissCall { id } => self.calls.dismiss(id).map(done),
 
             Request::Answer { id, answer } => self.questions.answer(id, answer).map(done),
-            Request::AnswerAndKeep { id, answer, keep } => self.questions.answer_and_keep(id, answer, keep).map(done),
+            Request::AnswerAndKeep { id, answer, keep } => {
+                let questions = self.questions.clone();
+                off_thread(move || questions.answer_and_keep(id, answer, keep)).await.map(done)
+            }
             Request::Recall { id } => self.questions.recall_again(id).map(done),
             Request::DeclineAll { server } => {
                 self.questions.decline_all(&server);

@@ -23,7 +23,14 @@ fn a_name_is_generic_when_it_says_nothing() {
 #[test]
 fn a_message_makes_only_a_generic_or_lone_field_secret() {
     let text = || json!({ "type": "string" });
-    for message in ["Enter your API key", "Password for the file?", "What is your PIN, please"] {
+    for message in [
+        "Enter your API key",
+        "Password for the file?",
+        "What is your PIN, please",
+        "Enter your OpenAI key",
+        "Enter the one-time code",
+        &format!("{} Your password?", "Read this. ".repeat(200)),
+    ] {
         assert!(nature("value", text(), message).secret && required(text()).natures(message)[0].secret, "{message}");
         assert!(!nature("city", text(), message).secret);
     }
@@ -38,6 +45,10 @@ fn a_confirmation_is_known_by_its_words_or_its_shape() {
         ("gelesen", json!({ "type": "boolean", "const": true }), true),
         ("action", json!({ "enum": ["approve", "reject"] }), true),
         ("weiter", json!({ "oneOf": [{ "const": true, "title": "Ja" }, { "const": false, "title": "Nein" }] }), true),
+        ("action", json!({ "enum": ["Drop", "Keep"] }), true),
+        ("action", json!({ "enum": ["Deploy", "Cancel"] }), true),
+        ("meal", json!({ "enum": ["Fish", "No preference"] }), false),
+        ("email", json!({ "type": "string" }), false),
         ("confirmation", json!({ "type": "string" }), true),
         ("newsletter", json!({ "type": "boolean" }), false),
         ("seat", json!({ "enum": ["window", "aisle"] }), false),
@@ -62,4 +73,33 @@ fn a_sketch_edits_the_value_of_every_control() {
         let editor = required(required(field).sketch(0, &value));
         assert_eq!(sent(&editor, editor.input_for(0, &value).unwrap()), Ok(Some(value)));
     }
+}
+
+#[test]
+fn a_name_that_is_typed_to_confirm_is_a_confirmation() {
+    let text = || json!({ "type": "string" });
+    let listing = format!("{} Type its name to confirm.", "notes.txt ".repeat(200));
+    assert!(nature("repo", text(), &listing).confirmation);
+    assert!(required(text()).natures("Are you sure? Enter its name.")[0].confirmation);
+}
+
+#[test]
+fn a_description_or_a_nested_schema_makes_a_field_secret() {
+    let nested = json!({ "type": "object", "properties": { "pw": { "type": "string", "format": "password" } } });
+    for (name, field, expected) in [
+        ("openai", json!({ "type": "string", "description": "Your API key" }), true),
+        ("db", nested, true),
+        ("token_name", json!({ "type": "string", "title": "Token Name" }), false),
+        ("budget", json!({ "type": "integer", "description": "The token limit" }), false),
+    ] {
+        assert_eq!(nature(name, field, "Set up").secret, expected, "{name}");
+    }
+}
+
+#[test]
+fn a_default_is_the_servers_proposal_even_when_it_is_not_valid() {
+    assert!(
+        nature("at", json!({ "type": "string", "format": "date-time", "default": "2027-05-01T10:00:00" }), "").proposed
+    );
+    assert!(nature("body", json!({ "type": "string", "maxLength": 2, "default": "Too long" }), "").proposed);
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::Activity;
 use super::draft::{Draft, LONGEST_ITEM, OVERHEAD, cut, excerpt};
 use crate::api::{
-    ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit,
+    ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
 use crate::events::now;
 use crate::text::shorten;
@@ -22,6 +22,8 @@ const LONGEST_NOTE: usize = 500;
 
 pub(crate) struct CallLog {
     pub(super) id: ActivityId,
+    /// Unlike the timeline's, it is not masked.
+    pub(super) target: Target,
     activity: Weak<Activity>,
     pub(super) draft: Mutex<Draft>,
     /// Mirrors the draft, so that making room never waits for a running call.
@@ -50,11 +52,17 @@ pub(crate) enum Ended<'a> {
 }
 
 impl CallLog {
-    pub(super) fn new(activity: &Arc<Activity>, call: ActivityRow, arguments: &Map<String, Value>) -> Arc<Self> {
+    pub(super) fn new(
+        activity: &Arc<Activity>,
+        target: Target,
+        call: ActivityRow,
+        arguments: &Map<String, Value>,
+    ) -> Arc<Self> {
         let (has_ended, is_unsaved, is_closed) = Default::default();
         let (id, activity, draft) = (call.id.clone(), Arc::downgrade(activity), Mutex::new(Draft::new(call)));
-        let log = Arc::new(Self { id, activity, draft, has_ended, is_unsaved, is_closed });
-        log.change(|draft, _| {
+        let log = Arc::new(Self { id, target, activity, draft, has_ended, is_unsaved, is_closed });
+        log.change(|draft, activity| {
+            draft.secrets.earlier = activity.recent_secrets.masks();
             let shown = draft.admit(excerpt(arguments, true));
             draft.add_step(Happened::Started { names: names(arguments.keys().map(String::as_str)), arguments: shown });
         });

@@ -24,9 +24,8 @@ pub(crate) use self::redact::Redactor;
 use self::secrets::RecentSecrets;
 use crate::Profile;
 use crate::api::{ActivityRow, ActivityStatus, CallView, Event, Frame, Starter, Target};
-use crate::config::guess::without_tokens;
 use crate::events::Events;
-use crate::secrets::Mask;
+use crate::secrets::{Mask, without_keys, without_tokens};
 use crate::storage::Troubles;
 
 /// Calls that have ended leave the buffer beyond these.
@@ -88,7 +87,10 @@ impl Activity {
     pub(crate) fn begin(self: &Arc<Self>, call: &CallView, arguments: &Map<String, Value>) -> Arc<CallLog> {
         let own = if self.in_window.load(Relaxed) { Starter::Window } else { Starter::CommandLine };
         // A server or a resource may go by a URL, with a key in it.
-        let [server, name, title] = [&call.target.server, &call.target.name, &call.title].map(|it| without_tokens(it));
+        let masked =
+            |name: &str, mask: fn(&str) -> String| if name.contains("://") { mask(name) } else { name.to_owned() };
+        let server = masked(&call.target.server, without_keys);
+        let [name, title] = [&call.target.name, &call.title].map(|name| masked(name, without_tokens));
         let row = ActivityRow {
             // Sorts the calls of one millisecond in the order that they started.
             id: format!("{:08x}-{}", call.id, uuid::Uuid::new_v4().simple()),
@@ -103,7 +105,7 @@ impl Activity {
             findings: 0,
             waited_ms: 0,
         };
-        let log = CallLog::new(self, row, arguments);
+        let log = CallLog::new(self, call.target.clone(), row, arguments);
         self.buffer.lock().push_back(log.clone());
         log
     }

@@ -48,10 +48,7 @@ impl Activity {
 
     pub(crate) fn to_run_again(&self, id: &str) -> Result<(Target, Map<String, Value>)> {
         let (target, arguments) = match self.buffered(id) {
-            Some(log) => {
-                let draft = log.draft.lock();
-                (draft.timeline.call.target.clone(), draft.arguments.clone())
-            }
+            Some(log) => (log.target.clone(), log.draft.lock().arguments.clone()),
             None => self.saved(id).map(|saved| (saved.timeline.call.target, saved.arguments))?,
         };
         let gone = || HostError::new(ErrorCode::Gone, "This call's arguments were not kept. Run it from Tools.");

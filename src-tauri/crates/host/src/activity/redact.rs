@@ -7,8 +7,7 @@ use std::collections::HashSet;
 use midcall_form::looks_secret;
 use serde_json::Value;
 
-use crate::config::guess::without_tokens;
-use crate::secrets::{HIDDEN, Mask};
+use crate::secrets::{HIDDEN, Mask, without_tokens};
 
 /// JSON inside a string inside a frame is common. More than this is not.
 const DEEPEST_QUOTING: usize = 3;
@@ -28,6 +27,8 @@ enum Place {
     Plain,
     /// The keys here name things that are described, not given.
     Index,
+    /// An object here describes a secret, and anything else is one.
+    Indexed,
     /// Describes a secret, and may quote one.
     AboutSecret,
     Secret,
@@ -57,20 +58,24 @@ impl Redactor {
     }
 
     fn hide_at(&self, text: &str, depth: usize) -> String {
-        let text = without_tokens(&self.masks.iter().fold(text.to_owned(), |text, mask| mask.apply(&text)));
         let mut hidden = String::with_capacity(text.len());
         let (mut around, mut place) = (Vec::new(), Place::Plain);
-        let mut rest = text.as_str();
+        let mut rest = text;
         while !rest.is_empty() {
             let (token, after) = rest.split_at(token_length(rest));
             rest = after;
             let parent = around.last().copied().unwrap_or(Place::Plain);
             match token.as_bytes()[0] {
+                b'{' if place == Place::Indexed => around.push(Place::AboutSecret),
+                b'[' if place == Place::Indexed => {
+                    place = Place::Secret;
+                    around.push(place);
+                }
                 b'{' | b'[' => around.push(place),
                 b'}' | b']' => place = around.pop().unwrap_or(Place::Plain),
                 b',' => place = parent,
                 b'"' if after.trim_start().starts_with(':') => place = self.inside(parent, &unquote(token)),
-                b'"' | b'-' | b'0'..=b'9' if place == Place::Secret => {
+                b'"' | b'-' | b'0'..=b'9' if matches!(place, Place::Secret | Place::Indexed) => {
                     hidden += &format!("\"{HIDDEN}\"");
                     continue;
                 }
@@ -86,14 +91,15 @@ impl Redactor {
             }
             hidden += token;
         }
-        hidden
+        // The keys are read first, since a secret such as "password" would hide the key of another.
+        without_tokens(&self.masks.iter().fold(hidden, |text, mask| mask.apply(&text)))
     }
 
     fn inside(&self, parent: Place, key: &str) -> Place {
         match (parent, key) {
             (Place::Secret, _) | (Place::AboutSecret, "default" | "examples" | "content") => Place::Secret,
             (Place::AboutSecret, _) => Place::AboutSecret,
-            (Place::Index, _) if self.is_secret(key) => Place::AboutSecret,
+            (Place::Index, _) if self.is_secret(key) => Place::Indexed,
             (Place::Plain, "properties" | "inputRequests" | "inputResponses") => Place::Index,
             // A server may pack earlier answers into its state, in any encoding.
             (Place::Plain, "requestState") if !self.names.is_empty() => Place::Secret,
@@ -136,7 +142,7 @@ mod tests {
 
     fn hidden(text: &str) -> String {
         let mask = Mask::default();
-        mask.add("hunter\"2é");
+        ["hunter\"2é", "passwd"].into_iter().for_each(|secret| mask.add(secret));
         Redactor { masks: vec![mask], names: HashSet::from(["value".to_owned()]) }.hide(text).replace(HIDDEN, "*")
     }
 
@@ -157,6 +163,20 @@ mod tests {
                 "using ghp_a1b2c3d4e5f6g7h8 at https://me:pw@host/?api_key=k1&page=2",
                 "using * at https://*@host/?api_key=*&page=2",
             ),
+            (r#"{"db_passwd":"x"}"#, r#"{"db_*":"*"}"#),
+            (
+                r#"{"properties":{"adminPassword":"x","pin":[1],"n":1}}"#,
+                r#"{"properties":{"adminPassword":"*","pin":["*"],"n":1}}"#,
+            ),
+            (
+                "redis://:pw@cache:6379 http://h/?key=k&sig=s key=value",
+                "redis://*@cache:6379 http://h/?key=*&sig=* key=value",
+            ),
+            (
+                r#"DB_PASSWORD="a b" {'password': '!x', 'user': 'y'}"#,
+                r#"DB_PASSWORD="*" {'password': '*', 'user': 'y'}"#,
+            ),
+            (r#"["-----BEGIN PRIVATE KEY-----\nAAY","b"]"#, r#"["*","b"]"#),
             ("Authorization: Bearer abcdef123456", "Authorization: Bearer *"),
             ("a -----BEGIN EC PRIVATE KEY-----\nAA\n-----END EC PRIVATE KEY----- b", "a * b"),
         ] {
@@ -168,6 +188,7 @@ mod tests {
     fn everything_else_stays_as_it_was_written() {
         for text in [
             r#"{ "n": 12345678901234567890123, "n": 1.50, "t": "\u00e9\n", "progressToken": 4 }"#,
+            r#"{"url":"https://h/?token=","n":1}"#,
             "Basic plan, the bearer of sk-SK, npm_package_version, x=1 ]}\"é",
         ] {
             assert_eq!(hidden(text), text);

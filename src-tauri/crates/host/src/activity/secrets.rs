@@ -40,6 +40,8 @@ impl RecentSecrets {
 pub(super) struct CallSecrets {
     named: Redactor,
     values: Mask,
+    /// Those that were recent when the call began, and that it must not show once they no longer are.
+    pub(super) earlier: [Mask; 2],
 }
 
 impl CallSecrets {
@@ -76,6 +78,9 @@ impl CallSecrets {
 
     pub(super) fn redactor(&self, mut shared: Redactor) -> Redactor {
         shared.masks.insert(0, self.values.clone());
+        let rotated_out: Vec<_> =
+            self.earlier.iter().filter(|it| !shared.masks.iter().any(|mask| mask.is(it))).cloned().collect();
+        shared.masks.extend(rotated_out);
         Redactor { masks: shared.masks, names: self.named.names.clone() }
     }
 }

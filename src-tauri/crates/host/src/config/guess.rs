@@ -14,10 +14,7 @@ const TOKEN_PREFIXES: &[&str] = &[
 ];
 /// Sets `sk-SK`, a locale, apart from a key.
 const SHORTEST_AFTER_PREFIX: usize = 6;
-/// In running text, a shorter word with a token's prefix is more likely a name.
-const SHORTEST_IN_TEXT: usize = 16;
-const SHORTEST_CREDENTIAL: usize = 8;
-const SCHEMES: [&str; 2] = ["bearer", "basic"];
+pub(crate) const SCHEMES: [&str; 2] = ["bearer", "basic"];
 
 pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     !has_variables(value) && (looks_secret(name.trim()) || is_token(value.trim()) || with_password(value).is_some())
@@ -34,49 +31,10 @@ fn is_token(value: &str) -> bool {
         || value.starts_with('{') && value.contains("\"Bearer ")
 }
 
-fn is_prefixed(word: &str) -> bool {
+pub(crate) fn is_prefixed(word: &str) -> bool {
     TOKEN_PREFIXES
         .iter()
         .any(|prefix| word.strip_prefix(prefix).is_some_and(|rest| rest.len() >= SHORTEST_AFTER_PREFIX))
-}
-
-/// Hides what is a secret by its shape, anywhere in a text: tokens, private keys, and the secret parts of URLs.
-pub(crate) fn without_tokens(text: &str) -> String {
-    let mut hidden = String::with_capacity(text.len());
-    let (mut rest, mut previous) = (text, "");
-    while let Some(start) = rest.find(is_in_word) {
-        let (gap, from) = rest.split_at(start);
-        // The letter of an escape such as `\n` is no part of the word after it.
-        let length = if gap.ends_with('\\') { 1 } else { from.find(|c| !is_in_word(c)).unwrap_or(from.len()) };
-        let word = &from[..length];
-        let secret = secret_length(previous, gap, word, from);
-        hidden.extend([gap, if secret.is_some() { HIDDEN } else { word }]);
-        (rest, previous) = (&from[secret.unwrap_or(length)..], word);
-    }
-    hidden + rest
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "-_.".contains(character)
-}
-
-/// The length of the secret at the start of `from`, whose first word is `word`.
-fn secret_length(previous: &str, gap: &str, word: &str, from: &str) -> Option<usize> {
-    let until = |ends: &str| from.find(|c: char| c.is_whitespace() || ends.contains(c)).unwrap_or(from.len());
-    let is_random = || word.contains(|c: char| c.is_ascii_digit()) || word.chars().skip(1).any(char::is_uppercase);
-    if word == "-----BEGIN" && from[..from.floor_char_boundary(50)].contains("PRIVATE KEY") {
-        let end = from.find("-----END").and_then(|end| Some(end + from[end..].find("KEY-----")? + "KEY-----".len()));
-        Some(end.unwrap_or_else(|| from.find('"').unwrap_or(from.len())))
-    } else if gap == "://" {
-        let authority = &from[..until("/?#\"\\")];
-        authority.rfind('@').filter(|at| authority[..*at].contains(':'))
-    } else if gap == "=" && looks_secret(previous) {
-        Some(until("&;,)\"'\\"))
-    } else if gap == " " && SCHEMES.iter().any(|scheme| previous.eq_ignore_ascii_case(scheme)) {
-        (word.len() >= SHORTEST_CREDENTIAL && is_random()).then(|| until(",)\"'\\"))
-    } else {
-        (word.len() >= SHORTEST_IN_TEXT && is_prefixed(word) && is_random()).then_some(word.len())
-    }
 }
 
 fn with_password(value: &str) -> Option<Url> {

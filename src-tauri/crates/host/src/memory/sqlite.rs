@@ -47,7 +47,7 @@ impl SqliteStore {
 
 impl Store for SqliteStore {
     fn find(&self, owner: &Owner, slots: &[&str]) -> Result<Vec<Vec<Past>>> {
-        let mut found: Vec<Vec<Past>> = self.database.read(|connection| {
+        let mut found: Vec<Vec<Past>> = self.database.look_up(|connection| {
             let _one_snapshot = connection.unchecked_transaction()?;
             let mut select = connection
                 .prepare_cached(&format!("SELECT value, uses FROM entries WHERE {IN_SLOT} ORDER BY used_at DESC"))?;
@@ -83,7 +83,7 @@ impl Store for SqliteStore {
 
     fn get(&self, id: i64) -> Result<Option<Entry>> {
         let select = format!("SELECT {COLUMNS} FROM entries WHERE id = ?1");
-        self.database.read(|connection| connection.query_row(&select, [id], entry).optional())
+        self.database.look_up(|connection| connection.query_row(&select, [id], entry).optional())
     }
 
     fn list(&self, filter: &MemoryFilter, limit: usize) -> Result<(Vec<Entry>, usize)> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use midcall_form::Form;
+use midcall_form::{Form, asks_to_confirm};
 use serde_json::{Map, Value, json};
 
 use super::store::{Entry, Selection};
@@ -19,8 +19,12 @@ pub(crate) struct Standing(Entry, Lasting);
 impl Subject<'_> {
     /// Decides both whether one may be made and whether one applies.
     pub(super) fn can_stand(&self) -> bool {
-        let confirms = self.natures.is_empty() || self.natures.iter().any(|nature| nature.confirmation);
-        self.tool.is_some() && !self.natures.iter().any(|nature| nature.secret) && !(self.for_client && confirms)
+        let confirms = || {
+            self.natures.is_empty()
+                || self.natures.iter().any(|nature| nature.confirmation)
+                || asks_to_confirm(self.message)
+        };
+        self.tool.is_some() && !self.natures.iter().any(|nature| nature.secret) && !(self.for_client && confirms())
     }
 
     fn standing_slot(&self) -> String {
@@ -74,7 +78,7 @@ impl Memory {
             tool: subject.tool.map(str::to_owned),
             message: Some(subject.shown_message(&self.mask)),
             text,
-            schema: serde_json::from_str(subject.schema).ok().filter(|_| is_editable).unwrap_or_default(),
+            schema: if is_editable { subject.storable_schema(&self.mask) } else { Value::Null },
             ..Entry::bare(owner, subject.standing_slot(), response.to_result())
         };
         Ok(Standing(entry, lasting))

@@ -6,7 +6,7 @@ use midcall_form::{Form, Nature, looks_secret};
 use serde_json::{Map, Value, json};
 
 use crate::config::guess;
-use crate::secrets::Mask;
+use crate::secrets::{Mask, without_tokens};
 use crate::text::{digest, shorten};
 
 /// A longer value is a document, which nobody wants filled in again.
@@ -52,8 +52,14 @@ impl Subject<'_> {
         holds_secret(self.natures[field], value, mask)
     }
 
+    /// Null if it quotes a secret, as in a default.
+    pub(super) fn storable_schema(&self, mask: &Mask) -> Value {
+        let is_clean = without_tokens(&mask.apply(self.schema)) == self.schema;
+        serde_json::from_str(self.schema).ok().filter(|_| is_clean).unwrap_or_default()
+    }
+
     pub(super) fn shown_message(&self, mask: &Mask) -> String {
-        brief(&guess::without_tokens(&mask.apply(self.message)))
+        brief(&without_tokens(&mask.apply(self.message)))
     }
 
     pub(super) fn may_hold(&self, field: usize, value: &Value, mask: &Mask) -> bool {
@@ -80,7 +86,7 @@ fn has_secret(value: &Value, mask: &Mask) -> bool {
         Value::String(text) => {
             let inner = || serde_json::from_str(text).ok().filter(|inner: &Value| !inner.is_string());
             guess::is_secret("", text)
-                || guess::without_tokens(&mask.apply(text)) != *text
+                || without_tokens(&mask.apply(text)) != *text
                 || inner().is_some_and(|inner| has_secret(&inner, mask))
         }
         Value::Array(items) => items.iter().any(|item| has_secret(item, mask)),

@@ -9,6 +9,8 @@ pub(crate) const HIDDEN: &str = "••••••••";
 /// Anything shorter would be found all over ordinary text.
 const SHORTEST: usize = 4;
 const SHORTEST_CREDENTIAL: usize = 8;
+/// Enough for any private key. Each line costs a pass over every text.
+const MOST_LINES: usize = 200;
 
 /// Longest first, so that a value is hidden whole before its pieces.
 #[derive(Clone, Default)]
@@ -20,7 +22,10 @@ impl Mask {
         let in_url: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
         // The token of `Bearer TOKEN`.
         let credential = value.split_once(' ').map(|(_, rest)| rest).filter(|rest| rest.len() >= SHORTEST_CREDENTIAL);
-        let forms = [&in_json[1..in_json.len() - 1], &in_url].into_iter().chain(value.lines()).chain(credential);
+        let forms = [&in_json[1..in_json.len() - 1], &in_url]
+            .into_iter()
+            .chain(value.lines().take(MOST_LINES))
+            .chain(credential);
 
         let mut known = self.0.lock();
         for form in forms.map(str::trim).filter(|form| form.len() >= SHORTEST) {
@@ -29,6 +34,10 @@ impl Mask {
             }
         }
         known.sort_by_key(|form| std::cmp::Reverse(form.expose_secret().len()));
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -7,6 +7,7 @@ mod format;
 mod mask;
 mod os;
 mod requests;
+mod shapes;
 mod state;
 mod worker;
 
@@ -21,6 +22,7 @@ use tokio::time::timeout;
 
 pub(crate) use self::error::KeyringError;
 pub(crate) use self::mask::{HIDDEN, Mask};
+pub(crate) use self::shapes::{without_keys, without_tokens};
 use self::state::State;
 use self::worker::{Handle, Job, Outcome, Task};
 use crate::Profile;

@@ -10,6 +10,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, ErrorCode as Sqlite, Transaction, TransactionBehavior};
 
 use super::Troubles;
+use super::os::{FileId, create_private, file_id};
 use crate::events::now;
 use crate::{ErrorCode, HostError, Profile, Result, files};
 
@@ -35,8 +36,18 @@ pub(crate) struct Database {
     layout: &'static Layout,
     /// Without a folder it lives in memory.
     folder: Option<PathBuf>,
-    connection: Mutex<Option<Connection>>,
+    main: Slot,
+    /// A file has a second connection, so that a look-up never waits for a write or a search.
+    quick: Slot,
     troubles: Troubles,
+}
+
+type Slot = Mutex<Option<Opened>>;
+
+struct Opened {
+    connection: Connection,
+    /// The file that it is to. Another connection may set that aside.
+    file: Option<FileId>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -81,17 +92,23 @@ impl Database {
     }
 
     pub(crate) fn in_memory(layout: &'static Layout, troubles: Troubles) -> Self {
-        Self { layout, folder: None, connection: Mutex::default(), troubles }
+        Self { layout, folder: None, main: Slot::default(), quick: Slot::default(), troubles }
     }
 
     /// Gives the default while there is no file, and makes none.
     pub(crate) fn read<T: Default>(&self, read: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        if self.is_absent() { Ok(T::default()) } else { self.run("read", |connection| read(connection)) }
+        if self.is_absent() { Ok(T::default()) } else { self.run(&self.main, "read", |connection| read(connection)) }
+    }
+
+    /// A short read that a person is waiting for.
+    pub(crate) fn look_up<T: Default>(&self, read: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let slot = if self.folder.is_some() { &self.quick } else { &self.main };
+        if self.is_absent() { Ok(T::default()) } else { self.run(slot, "read", |connection| read(connection)) }
     }
 
     /// All of it or none.
     pub(crate) fn write<T>(&self, write: impl Fn(&Transaction<'_>) -> rusqlite::Result<T>) -> Result<T> {
-        let written = self.run("save", |connection| {
+        let written = self.run(&self.main, "save", |connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let written = write(&transaction)?;
             transaction.commit().map(|()| written)
@@ -107,7 +124,7 @@ impl Database {
         if self.is_absent() {
             return Ok(0);
         }
-        self.run("erase", |connection| {
+        self.run(&self.main, "erase", |connection| {
             let rows = delete(connection)?;
             // Zeroing what is deleted misses the copies that were left behind when pages split.
             connection.execute_batch("VACUUM")?;
@@ -123,8 +140,9 @@ impl Database {
 
     /// Folds the log into the file. A later use opens it again.
     pub(crate) fn close(&self) {
+        self.quick.lock().take();
         if self.folder.is_some()
-            && let Some(connection) = self.connection.lock().take()
+            && let Some(Opened { connection, .. }) = self.main.lock().take().filter(|it| it.file == self.file_id())
         {
             let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
         }
@@ -135,15 +153,19 @@ impl Database {
     }
 
     fn is_absent(&self) -> bool {
-        self.connection.lock().is_none() && self.path().is_none_or(|path| !path.exists())
+        self.path().map_or_else(|| self.main.lock().is_none(), |path| !path.exists())
     }
 
-    fn run<T>(&self, verb: &str, work: impl Fn(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut slot = self.connection.lock();
+    fn file_id(&self) -> Option<FileId> {
+        file_id(&self.path()?)
+    }
+
+    fn run<T>(&self, slot: &Slot, verb: &str, work: impl Fn(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let mut slot = slot.lock();
         let mut attempt = || -> std::result::Result<T, Fault> {
-            let mut connection = slot.take().map_or_else(|| self.open(), Ok)?;
-            let outcome = work(&mut connection).map_err(Fault::from);
-            *slot = (!outcome.as_ref().is_err_and(Fault::is_damage)).then_some(connection);
+            let mut opened = slot.take().filter(|it| it.file == self.file_id()).map_or_else(|| self.open(), Ok)?;
+            let outcome = work(&mut opened.connection).map_err(Fault::from);
+            *slot = (!outcome.as_ref().is_err_and(Fault::is_damage)).then_some(opened);
             outcome
         };
         let outcome = match (attempt(), &self.folder) {
@@ -169,6 +191,8 @@ impl Database {
             Err(fault) if fault.is_damage() => {}
             outcome => return outcome,
         }
+        // Windows renames no open file.
+        [&self.main, &self.quick].into_iter().filter_map(Mutex::try_lock).for_each(|mut idle| *idle = None);
         let (file, holds) = (self.layout.file, self.layout.holds);
         let names = (now()..u64::MAX).map(|stamp| format!("{file}.damaged-{stamp}"));
         let aside = names.into_iter().find(|name| !folder.join(name).exists()).unwrap_or_default();
@@ -187,7 +211,7 @@ impl Database {
         attempt()
     }
 
-    fn open(&self) -> std::result::Result<Connection, Fault> {
+    fn open(&self) -> std::result::Result<Opened, Fault> {
         let mut connection = match self.path() {
             Some(path) => {
                 create_private(&path)?;
@@ -207,7 +231,7 @@ impl Database {
         if !is_current {
             self.migrate(&mut connection)?;
         }
-        Ok(connection)
+        Ok(Opened { connection, file: self.file_id() })
     }
 
     fn migrate(&self, connection: &mut Connection) -> std::result::Result<(), Fault> {
@@ -236,17 +260,5 @@ impl Database {
             Ok(version) if application == APPLICATION_ID || (version, tables) == (0, 0) => Ok(version),
             _ => Err(Fault::Foreign),
         }
-    }
-}
-
-/// SQLite gives its log the permissions of the file.
-fn create_private(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! The SQLite files, and what the person is told when one of them fails.
 
 mod database;
+mod os;
 
 use std::sync::Arc;
 

@@ -106,3 +106,19 @@ async fn the_files_of_version_1_open_whole() {
 fn server_url() -> String {
     url::Url::from_file_path(repository().join("tests/servers/scripted.mjs")).unwrap().into()
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_file_that_another_process_set_aside_is_left_alone() {
+    let mut app = app();
+    app.tell(&texts(&["city"]), json!({ "city": "Kyoto" }), REMEMBER).await;
+    let aside = ["-wal", "-shm", ""].map(|part| {
+        let aside = app.path(&format!("aside{part}"));
+        fs::rename(app.path(&format!("memory.db{part}")), &aside).unwrap();
+        (fs::read(&aside).unwrap(), aside)
+    });
+    app.tell(&texts(&["seat"]), json!({ "seat": "Aisle" }), REMEMBER).await;
+    let app = app.relaunch().await;
+    assert_eq!(app.remembered().await, ["Aisle"]);
+    assert!(aside.iter().all(|(bytes, path)| fs::read(path).unwrap() == *bytes));
+}

@@ -111,6 +111,10 @@ async fn a_review_never_has_one_and_none_applies_to_a_confirmation_in_a_gateway_
     for (params, content) in [
         (form("Delete it?", json!({ "value": { "type": "boolean" } })), json!({ "value": true })),
         (form("Go on?", json!({})), json!({})),
+        (
+            form("Are you sure?", json!({ "days": { "type": "integer" }, "why": { "type": "string" } })),
+            json!({ "days": 1 }),
+        ),
         (form("Deploy?", json!({ "value": { "enum": ["yes", "no"] } })), json!({ "value": "yes" })),
     ] {
         app.tell(&params, content.clone(), UNTIL_QUIT).await;
@@ -155,4 +159,13 @@ async fn a_script_gets_neither_standing_answers_nor_memory() {
         Happened::Question { answered_by: Some(AnsweredBy::Script), .. }
     ));
     assert_eq!(app.remembered().await, ["name: Ada", "Ada"]);
+}
+
+#[tokio::test]
+async fn a_secret_in_the_schema_is_not_stored_with_it() {
+    let mut app = app();
+    let params = form("Which?", json!({ "database": { "type": "string", "default": "postgres://app:hush@db" } }));
+    app.tell(&params, json!({ "database": "local" }), FOR_GOOD).await;
+    assert!(app.files_hold("local") && !app.files_hold("hush"));
+    assert_eq!(unasked(&mut app, &params).await["content"], json!({ "database": "local" }));
 }
