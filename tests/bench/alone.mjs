@@ -24,7 +24,6 @@ async function typeInto(host, tool, rounds) {
   await host.ask(tool);
   await host.page.evaluate(watchKeys);
   await host.app.xdotool("windowactivate", "--sync", host.app.window);
-  // xdotool waits half the delay while a key is down, and half after it.
   await host.app.xdotool("key", "--delay", String(KEY_GAP_MS), ...keys);
   const shown = () => host.page.evaluate((count) => window.keystrokes.length === count && window.keystrokes, rounds);
   const samples = await until("each key to show", shown);

@@ -58,15 +58,16 @@ export function watchQuestion({ fields, queued, patience }) {
   });
 }
 
-/** Fills `window.keystrokes` with the time from each key, by the X server's clock, to the frame that shows it. */
+/** Fills `window.keystrokes` with the time from each key's event to the frame that shows it. */
 export function watchKeys() {
   window.keystrokes = [];
   window.onkeydown = async ({ target, timeStamp }) => {
-    const before = target.value;
+    // The stamp comes from the X server's clock, which may be a little ahead.
+    const [before, pressed] = [target.value, Math.min(timeStamp, performance.now())];
     do await new Promise(requestAnimationFrame);
     while (target.value === before);
     await window.frameEnd();
-    window.keystrokes.push(performance.now() - timeStamp);
+    window.keystrokes.push(performance.now() - pressed);
   };
 }
 

@@ -1,9 +1,9 @@
 // How time and memory grow at ten times each size. Each size gets a new app, since freed memory is not given back.
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DEMO } from "../window/harness/servers.mjs";
 import { many } from "./alone.mjs";
 import { LOADS } from "./loads.mjs";
-import { Midcall } from "./midcall.mjs";
+import { Midcall, PROGRAMS } from "./midcall.mjs";
 import { pssMiB } from "./usage.mjs";
 
 /** Memory is what the open question adds. Time lasts until the whole form is there. */
@@ -33,7 +33,7 @@ async function manyServers(host, count) {
   await sleep(1000);
   const before = pssMiB(host.processes());
   const started = Date.now();
-  host.configure(many(count, DEMO));
+  host.configure(many(count, { command: join(PROGRAMS, "midcall"), args: ["demo"] }));
   await host.connected(count);
   return { time: Date.now() - started, memory: pssMiB(host.processes()) - before };
 }
