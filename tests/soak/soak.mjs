@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startBridge } from "../ui/bridge.mjs";
 import { audit } from "./audit.mjs";
 import { startFleet } from "./fleet.mjs";
@@ -10,6 +11,8 @@ import { offspring, openFiles, ownMemoryKiB } from "./system.mjs";
 import { eventually, inTime } from "./waiting.mjs";
 
 const MOST_GROWTH = 0.1;
+/** The host gives freed memory back a second after its last call. */
+const REST_MS = 2000;
 
 function tally(values) {
   const counts = {};
@@ -42,6 +45,7 @@ export async function soak({ seed, stages, servers = 20, faultShare, program, on
       const questions = await load.runUntil(stage);
       const groups = fleet.servers.map(({ pid }) => pid);
       await findStrays(`after ${questions} questions`, groups);
+      await sleep(REST_MS);
       samples.push({ questions, memoryKiB: ownMemoryKiB(bridge.pid), openFiles: openFiles(bridge.pid) });
       onStage?.(samples.at(-1));
       if (load.stuck.length > 0) break;

@@ -18,6 +18,7 @@ mod export;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 mod fuzz;
+mod heap;
 mod host;
 mod import;
 mod install;

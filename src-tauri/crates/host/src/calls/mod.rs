@@ -232,6 +232,7 @@ impl Calls {
         }
         self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer.clone()));
         self.forget_oldest();
+        crate::heap::trim_soon();
         Finished { ended, offer, arguments }
     }
 

@@ -1,0 +1,22 @@
+//! Gives freed memory back to the system once the calls have gone quiet. glibc would keep each thread's peak.
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "malloc_trim takes no pointer, and any thread may call it at any time")]
+pub(crate) fn trim_soon() {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    use std::time::Duration;
+
+    const QUIET: Duration = Duration::from_secs(1);
+    static LATEST: AtomicU64 = AtomicU64::new(0);
+
+    let turn = LATEST.fetch_add(1, Relaxed) + 1;
+    tokio::spawn(async move {
+        tokio::time::sleep(QUIET).await;
+        if LATEST.load(Relaxed) == turn {
+            tokio::task::spawn_blocking(|| unsafe { nix::libc::malloc_trim(0) });
+        }
+    });
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(crate) fn trim_soon() {}
