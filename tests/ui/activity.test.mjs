@@ -117,7 +117,7 @@ test("search and filters narrow the list, all by keyboard, and a crash shows its
   await app.startTool("other", "crash");
   await titles(rows).toEqual(["crash", "slow", "reply"]);
 
-  await page.keyboard.press("Control+4");
+  await page.keyboard.press("Control+3");
   await page.keyboard.type("NEEDLE");
   await titles(rows).toEqual(["reply"]);
   await shown(timeline).toContain("a needle here");

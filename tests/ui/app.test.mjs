@@ -58,9 +58,9 @@ test("shortcuts switch screens and reach the search", async () => {
   const title = page.getByRole("heading", { level: 1 });
   await page.keyboard.press("Control+1");
   await shown(title).toBe("Questions");
-  await page.keyboard.press("Control+3");
-  await shown(title).toBe("Settings");
   await page.keyboard.press("Control+4");
+  await shown(title).toBe("Settings");
+  await page.keyboard.press("Control+3");
   await shown(title).toBe("Activity");
   await hasFocus(page.getByRole("combobox", { name: "Search calls" }));
   await page.keyboard.press("Control+k");

@@ -16,7 +16,7 @@ test.for([
   await page.click("button", "Submit");
   await page.find("heading", "Your trip to Kyoto");
 
-  await app.press("ctrl+4");
+  await app.press("ctrl+3");
   await expectFocus(app, "Search calls");
   await expectText(app, "Answered by you");
   await app.screenshot(`activity-${theme}`);

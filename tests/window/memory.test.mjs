@@ -25,6 +25,7 @@ test("the trip form, asked twice across a restart, takes one keypress the second
     expect(summary).toContain(part);
   }
   expect(await second.page.text()).not.toContain(PLAN);
+  await second.screenshot("trip-remembered-light");
 
   await second.press("Return");
   await expectText(second, PLAN);

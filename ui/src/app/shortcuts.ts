@@ -4,7 +4,7 @@ import { navigate, SCREENS, type Screen } from "./navigation";
 
 const IS_MAC = navigator.userAgent.includes("Macintosh");
 
-export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", settings: "3", activity: "4" };
+export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
 
 /** How to write a shortcut for this system, such as "Ctrl K". */
 export function shortcutLabel(key: string): string {

@@ -4,13 +4,16 @@ use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 6] = [
+const KEPT: [&str; 9] = [
+    "activity-light.png",
     "panel-account-light.png",
     "panel-files-dark.png",
     "panel-seat-map-light.png",
+    "playground-dark.png",
     "review-light.png",
     "trip-form-light.png",
     "trip-form-dark.png",
+    "trip-remembered-light.png",
 ];
 
 pub(crate) fn run() -> Result {
@@ -20,8 +23,8 @@ pub(crate) fn run() -> Result {
     setup::for_tests()?;
     ui::build()?;
     test::build_everything()?;
-    npm(&paths::tests(), &["exec", "--", "vitest", "run", "window/screens.test.mjs", "window/panels.test.mjs"])
-        .run()?;
+    let files = ["screens", "panels", "memory", "activity"].map(|name| format!("window/{name}.test.mjs"));
+    npm(&paths::tests(), &["exec", "--", "vitest", "run"]).args(files).run()?;
     for name in KEPT {
         let taken = paths::target().join("screenshots").join(name);
         std::fs::copy(&taken, paths::root().join("docs/images").join(name))
