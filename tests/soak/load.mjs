@@ -41,8 +41,8 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
 
   async function breakServer(server, fault, random) {
     if (server.troubled) return;
-    server.troubled = true;
-    for (const interview of running) interview.disturbed ||= interview.server === server;
+    server.troubled = fault;
+    for (const interview of running) interview.disturbed ||= interview.server === server && fault;
     count(fault);
     await faults[fault](server, random);
     await mend(server);
@@ -68,7 +68,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
     const script = { id: interviews.length, rounds };
     const canCancel = server.protocol === "2025-11-25" && server.kind !== "sdk";
     if (canCancel && random.chance(SHARES.serverCancel)) script.cancelAfterMs = random.between(0, 60);
-    const record = { script, server, disturbed: Boolean(server.troubled) };
+    const record = { script, server, disturbed: server.troubled };
     interviews.push(record);
     running.add(record);
 
@@ -82,7 +82,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
     later(SHARES.stop, async () => {
       const id = await starting.catch(() => undefined);
       if (!id || !running.has(record)) return;
-      record.disturbed = true;
+      record.disturbed = "stop";
       count("stop");
       await bridge.ask({ type: "stopCall", id });
     });
@@ -90,7 +90,11 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
       (id) => inTime(seen.call(id).ended),
       ({ message }) => ({ type: "not started", message }),
     );
-    if (record.state === undefined) stuck.push(`A call hangs on ${server.name}: ${JSON.stringify(script)}`);
+    if (record.state === undefined) {
+      const asked = [...seen.questions.values()].filter(({ token }) => token?.startsWith(`${script.id}:`));
+      const questions = asked.map(({ token, outcomes }) => ({ token, outcomes }));
+      stuck.push(`A call hangs on ${server.name}: ${JSON.stringify({ script, met: record.disturbed, questions })}`);
+    }
     running.delete(record);
   }
 
