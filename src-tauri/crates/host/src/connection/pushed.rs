@@ -61,7 +61,8 @@ async fn deliver(pending: &mut Pending, responder: &Responder, asker: &Asker, in
         *replied = true;
         let sending = inbox.signed_in(asker.call(), || responder.result(response.to_result()));
         let Err(fault) = sending.await else { break response };
-        if !response.accepts() {
+        // When several calls may have asked, none can be failed, and the right one would wait for its timeout.
+        if !response.accepts() && asker.calls.len() <= 1 {
             if let Some(call) = asker.call() {
                 call.ended.end(CallEnd::Failed(format!("Your answer did not reach the server. {fault}")));
             }

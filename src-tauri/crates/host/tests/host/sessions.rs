@@ -1,5 +1,6 @@
-//! A 2025 session over HTTP that ends while no call runs.
+//! A 2025 session over HTTP whose questions come on its GET stream.
 
+use midcall_host::api::Answer;
 use serde_json::json;
 
 use crate::framing::{STREAM, odd_server};
@@ -24,4 +25,16 @@ async fn a_stream_that_cannot_be_opened_again_makes_the_server_reconnect() {
     app.http_server.take().unwrap().kill().await.unwrap();
     let (cause, _, retry_at) = app.failed("s").await;
     assert!(cause.contains("cannot be reached") && retry_at.is_some(), "{cause}");
+}
+
+#[tokio::test]
+async fn a_lost_decline_comes_back_when_several_calls_may_have_asked() {
+    let mut app = odd_server(&["--http", "--json", "--fail-answers", "1"]).await;
+    app.ask(&name_question("First?")).await;
+    let (call, question) = app.ask(&name_question("Second?")).await;
+    app.answer(question.id, Answer::Decline).await.unwrap();
+    let again = app.question().await;
+    assert!(again.undelivered.is_some() && again.message == question.message, "{again:?}");
+    app.answer(again.id, Answer::Decline).await.unwrap();
+    assert_eq!(app.echoed(call).await, json!({ "action": "decline" }));
 }
