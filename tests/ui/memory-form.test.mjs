@@ -115,16 +115,16 @@ test("a folded field with an error unfolds", async () => {
   expect((await app.answerBy("Enter")).content).toEqual({ ...BOOKED, travellers: 1 });
 });
 
-test("500 known fields leave the unknown one and the summary in view, and can all be read", async () => {
+test("of 500 known values, each is in the summary or in its field, and the unknown field is in view", async () => {
   const app = await openMemoryLab();
   const names = Array.from({ length: 500 }, (_, at) => `stop_${at}`);
   const stops = Object.fromEntries(names.map((name) => [name, { type: "string", title: name }]));
   await app.teach(form(stops), names.map(text));
   await app.ask(form({ ...stops, city: CITY }));
   await expectFocus(app.textbox("City"));
-  expect([await isInView(app.textbox("City")), await isInView(app.summary)]).toEqual([true, true]);
-  await app.button("Show 492 more").click();
-  expect(await app.summarised()).toContain("stop_499: stop_499");
+  expect(await isInView(app.textbox("City"))).toBe(true);
+  expect((await app.summarised()).slice(1)).toEqual(names.slice(0, 20).map((name) => `${name}: ${name}`));
+  expect(await app.textbox("stop_20").inputValue()).toBe("stop_20");
   await app.button("Change the known answers").click();
   await expectFocus(app.textbox("stop_0"));
   expect((await app.answerBy("Enter")).content).toEqual(Object.fromEntries(names.map((name) => [name, name])));

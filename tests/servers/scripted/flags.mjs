@@ -16,5 +16,7 @@ export const { values: flags } = parseArgs({
     "extra-tools": text,
     "start-delay": text,
     "fail-answers": text,
+    "refuse-streams": text,
+    "log-pretty": { type: "boolean" },
   },
 });

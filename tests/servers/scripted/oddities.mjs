@@ -1,4 +1,5 @@
 // Tools for `--tools`, which frame and time their messages as few servers do.
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
@@ -30,6 +31,16 @@ export const tools = {
       channel.write(pretty(QUESTION));
       channel.write(pretty(frame({ id, result: { action: "decline" } })));
       channel.write('{\n  "cut": [');
+      return text("replied");
+    },
+  },
+  ping_back: {
+    description: "Pings under the call's own id. With `complain`, it answers the reply with an error that has no id.",
+    takes: { complain: "boolean" },
+    async run({ complain }, { id, channel }) {
+      channel.write(JSON.stringify(frame({ id, method: "ping" })));
+      await once(process.stdin, "data");
+      if (complain) channel.write(WITHOUT_ID);
       return text("replied");
     },
   },

@@ -19,12 +19,14 @@ export function forgetSession() {
 }
 
 export function serveStdio() {
-  const write = (frame) => process.stdout.write(`${flags.banner ? NOISE : ""}${frame}\n`);
+  const logged = (frame) => (flags["log-pretty"] ? `${JSON.stringify(JSON.parse(frame), null, 2)}\n` : "");
+  const write = (frame) => process.stdout.write(`${flags.banner ? NOISE : ""}${logged(frame)}${frame}\n`);
   const channel = { write, reply: write, drop: () => process.exit(1), raw: () => process.stdout };
   if (flags.banner) process.stdout.write(Buffer.from([0xff, 0xfe, 0x0a]));
   createInterface({ input: process.stdin })
     .on("line", (line) => {
       log(line);
+      if (flags["log-pretty"]) process.stdout.write(logged(line));
       receive(JSON.parse(line), channel);
     })
     .on("close", () => flags.stubborn || process.exit());
@@ -55,9 +57,12 @@ function jsonBody(response) {
 }
 
 let failuresLeft = Number(flags["fail-answers"] ?? 0);
+/** The statuses for the first requests for a GET stream. */
+const refusals = flags["refuse-streams"]?.split(",") ?? [];
 
 async function streamable(request, response) {
   if ((request.headers["mcp-session-id"] ?? session) !== session) return response.writeHead(404).end();
+  if (request.method === "GET" && refusals.length > 0) return response.writeHead(Number(refusals.shift())).end();
   if (request.method === "GET") return listeners.add(eventStream(response));
   if (request.method !== "POST") return response.writeHead(204).end();
 

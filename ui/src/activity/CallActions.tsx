@@ -22,6 +22,8 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
       .find(({ server }) => server === target.server)
       ?.items.find(({ kind, name }) => kind === target.kind && name === target.name),
   )?.destructive;
+  // A tool that is not listed, as while its server connects, may be destructive too.
+  const asksFirst = destructive ?? target.kind === "tool";
   const [confirming, setConfirming] = useState(false);
   const again = useAction();
   const exported = useExport(id, NO_FILTER);
@@ -36,7 +38,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
     <>
       <div className="cluster">
         {hasServer && canRunAgain && (
-          <Button once size="small" onClick={() => (destructive ? setConfirming(true) : again.run(runAgain))}>
+          <Button once size="small" onClick={() => (asksFirst ? setConfirming(true) : again.run(runAgain))}>
             <RotateCw size={13} aria-hidden />
             Run again
           </Button>
@@ -74,7 +76,10 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
           confirm={{ label: "Run again", danger: true, run: runAgain }}
           onClose={() => setConfirming(false)}
         >
-          <p>Its server marks it as destructive. It runs at once, with the same arguments.</p>
+          <p>
+            {destructive ? "Its server marks it as destructive." : "Its server has not said what it may change."} It
+            runs at once, with the same arguments.
+          </p>
         </Confirm>
       )}
     </>

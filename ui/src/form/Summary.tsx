@@ -1,6 +1,6 @@
 // Fields that are folded away, each named with its value.
 
-import { Fragment, type ReactElement, type ReactNode } from "react";
+import { Fragment, type ReactElement } from "react";
 import { Button } from "../components/Button";
 import { ServerName } from "../components/ServerName";
 import "./Summary.css";
@@ -8,8 +8,6 @@ import "./Summary.css";
 export interface SummaryGroup {
   title: string;
   items: Array<{ key: string; label: string; value: string | undefined }>;
-  /** Follows the items. */
-  more?: ReactNode;
 }
 
 interface SummaryProps {
@@ -29,7 +27,7 @@ export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): 
     // biome-ignore lint/a11y/useSemanticElements: it holds no control of the form
     <div className="summary" role="group" aria-label={name} tabIndex={-1}>
       <div className="summary-groups">
-        {groups.map(({ title, items, more }) => (
+        {groups.map(({ title, items }) => (
           <Fragment key={title}>
             <span className="muted small">{title}</span>
             <ul className="plain-list">
@@ -40,7 +38,6 @@ export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): 
                   {value !== undefined && <OneLine text={value} />}
                 </li>
               ))}
-              {more && <li>{more}</li>}
             </ul>
           </Fragment>
         ))}

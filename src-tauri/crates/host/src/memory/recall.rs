@@ -10,6 +10,8 @@ use super::{Memory, Subject};
 use crate::api::{Known, KnownSource, Recall, Suggestion};
 
 const MOST_SUGGESTIONS: usize = 5;
+/// The summary lists every value that it stands for, and a longer one would not be read.
+const MOST_FOLDED: usize = 20;
 
 impl Memory {
     pub(crate) fn recall(&self, subject: &Subject<'_>) -> Option<Recall> {
@@ -28,6 +30,7 @@ impl Memory {
             recall.suggestions.extend(others.take(MOST_SUGGESTIONS));
             recall.known.extend(known);
         }
+        recall.known.iter_mut().filter(|known| known.folds).skip(MOST_FOLDED).for_each(|known| known.folds = false);
         Some(recall)
     }
 

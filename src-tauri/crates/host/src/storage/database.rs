@@ -18,6 +18,8 @@ use crate::{ErrorCode, HostError, Profile, Result, files};
 const APPLICATION_ID: i32 = 0x4d44_434c;
 /// How long another process may hold the file.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// The system caches the file too, and SQLite never gives this memory back.
+const CACHE_KIB: usize = 256;
 /// The main file comes last, so that a new one never meets the old log.
 const PARTS: [&str; 3] = ["-wal", "-shm", ""];
 
@@ -226,7 +228,7 @@ impl Database {
         let synchronous = if self.layout.durable { "FULL" } else { "NORMAL" };
         connection.execute_batch(&format!(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = {synchronous};
-             PRAGMA journal_size_limit = 1048576; PRAGMA cache_size = -1024"
+             PRAGMA journal_size_limit = 1048576; PRAGMA cache_size = -{CACHE_KIB}"
         ))?;
         if !is_current {
             self.migrate(&mut connection)?;

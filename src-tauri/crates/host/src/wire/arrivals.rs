@@ -18,7 +18,8 @@ pub(super) struct Arrivals {
     open: Vec<Open>,
     unclaimed: Vec<ErrorData>,
     notifications_sent: usize,
-    /// Careless servers answer a notification with such an error. This many are known to be done with.
+    /// Careless servers answer a notification with such an error, or a reply, which counts as one here.
+    /// This many are known to be done with.
     notifications_settled: usize,
 }
 
@@ -39,7 +40,8 @@ impl Arrivals {
                     self.settle();
                 }
             }
-            _ => {}
+            ClientJsonRpcMessage::Request(_) => {}
+            ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_) => self.notifications_sent += 1,
         }
     }
 

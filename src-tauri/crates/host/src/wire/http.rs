@@ -134,7 +134,8 @@ impl HttpClient {
         })?;
         if response.status().is_success() && is_event_stream(&response) {
             Ok(self.common_events(response))
-        } else if response.status().is_server_error() {
+        } else if matches!(response.status().as_u16(), 409 | 429 | 500..) {
+            // 409: the server has yet to notice that the last stream broke.
             Err(status_error(response).await)
         } else {
             Err(StreamableHttpError::ServerDoesNotSupportSse)
@@ -221,12 +222,22 @@ impl StreamableHttpClient for HttpClient {
         _auth_header: Option<String>,
         headers: Headers,
     ) -> HttpResult<Events> {
-        let mut request = self.request(Method::GET, &uri, headers);
-        if let Some(id) = last_event_id {
-            request = request.header("last-event-id", id);
+        let open = || {
+            let request = self.request(Method::GET, &uri, headers.clone());
+            let request = last_event_id.iter().fold(request, |request, id| request.header("last-event-id", id));
+            self.open_stream(request, session.as_deref())
+        };
+        let mut opened = open().await;
+        if self.listening.is_awaited() {
+            // rmcp tries a session's first stream only once. A server that never grants one still works without it.
+            for pause in Outage::pauses() {
+                let Err(StreamableHttpError::Client(_)) = opened else { break };
+                tokio::time::sleep(pause).await;
+                opened = open().await;
+            }
+            self.listening.settled();
+            return opened;
         }
-        let opened = self.open_stream(request, session.as_deref()).await;
-        self.listening.settled();
         match &opened {
             Err(StreamableHttpError::Client(fault)) if self.outage.lasts_too_long() => {
                 self.listener.broke(&fault.to_string());

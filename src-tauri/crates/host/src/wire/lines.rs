@@ -1,5 +1,7 @@
 //! Sorts the lines of a server's stdout into frames and noise. A frame should take one line, but may be pretty-printed.
 
+use std::collections::VecDeque;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -8,18 +10,31 @@ use super::shape::bracket_balance;
 use super::{FRAME_LIMIT, batch, frame};
 use crate::process::OutputTail;
 
+const REMEMBERED_REPLIES: usize = 32;
+/// A longer reply is an answer, which is known by its shape.
+const LONGEST_REPLY: usize = 4096;
+
 pub(super) struct Lines {
     noise: OutputTail,
     /// The lines so far of JSON that has `open_brackets`.
     unfinished: String,
     open_brackets: isize,
-    /// Whether the server's first frame took several lines.
+    /// Whether every frame so far took several lines.
     prints_pretty: Option<bool>,
+    /// Midcall's latest. Both sides count ids alike, so one that is logged would pass for the server's reply.
+    own_replies: VecDeque<Value>,
 }
 
 impl Lines {
     pub(super) fn new(noise: OutputTail) -> Self {
-        Self { noise, unfinished: String::new(), open_brackets: 0, prints_pretty: None }
+        Self { noise, unfinished: String::new(), open_brackets: 0, prints_pretty: None, own_replies: VecDeque::new() }
+    }
+
+    pub(super) fn replying(&mut self, reply: &[u8]) {
+        if reply.len() <= LONGEST_REPLY {
+            self.own_replies.truncate(REMEMBERED_REPLIES - 1);
+            self.own_replies.push_front(serde_json::from_slice(reply).unwrap_or_default());
+        }
     }
 
     pub(super) fn is_over_limit(&self) -> bool {
@@ -37,7 +52,7 @@ impl Lines {
             frames.extend(frame::seal_after_noise(line, self.prints_pretty.is_none()));
         }
         if !frames.is_empty() {
-            self.prints_pretty.get_or_insert(false);
+            self.prints_pretty = Some(false);
         } else if line.starts_with(['{', '[']) && bracket_balance(line) > 0 {
             (self.unfinished, self.open_brackets) = (line.to_owned(), bracket_balance(line));
         } else {
@@ -55,7 +70,9 @@ impl Lines {
         let mut frames = batch::seal_all(&self.unfinished);
         if self.prints_pretty != Some(true) {
             // Such a server may be logging what it gets and sends. Only a reply of its own is harmless to read twice.
-            frames.retain(|sealed| sealed.get("method").is_none() && !is_answer(&self.unfinished));
+            let is_midcalls = is_answer(&self.unfinished)
+                || serde_json::from_str(&self.unfinished).is_ok_and(|frame| self.own_replies.contains(&frame));
+            frames.retain(|sealed| sealed.get("method").is_none() && !is_midcalls);
         }
         if frames.is_empty() {
             self.give_up();

@@ -35,6 +35,10 @@ impl Listening {
         }
     }
 
+    pub(super) fn is_awaited(&self) -> bool {
+        self.0.borrow().is_some()
+    }
+
     /// The stream is open, or was refused.
     pub(super) fn settled(&self) {
         self.0.send_replace(None);

@@ -22,6 +22,10 @@ impl Outage {
         retries
     }
 
+    pub(super) fn pauses() -> impl Iterator<Item = Duration> {
+        (0..TRIES).map(|tries| FIRST_PAUSE * (1 << tries))
+    }
+
     /// Counts a failed try, and says whether it was the last.
     pub(super) fn lasts_too_long(&self) -> bool {
         self.0.lock().get_or_insert_with(Instant::now).elapsed() >= LONGEST_OUTAGE

@@ -65,6 +65,9 @@ impl Transport<RoleClient> for StdioTransport {
         self.arrivals.sending(&message);
         let (written, outcome) = oneshot::channel();
         if let (Some(writes), Ok(mut bytes)) = (&self.writes, serde_json::to_vec(&message)) {
+            if matches!(message, ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)) {
+                self.lines.replying(&bytes);
+            }
             bytes.push(b'\n');
             let _ = writes.send((bytes, written));
         }

@@ -16,7 +16,7 @@ pub(crate) async fn odd_server(way: &[&str]) -> App {
     let log = app.path("frames").display().to_string();
     let flags = [&["--tools", &tools, "--log", &log], way].concat();
     let mut entry = scripted(ERAS[0], &flags);
-    if way != STDIO {
+    if way.contains(&"--http") {
         let (remote, child) = scripted_http(ERAS[0], &flags).await;
         (entry, app.http_server) = (remote, Some(child));
     }
@@ -70,4 +70,31 @@ async fn an_event_stream_goes_on_after_lines_that_mean_nothing() {
     for way in [STREAM, OLD_SSE] {
         assert_eq!(text_of(&odd_server(way).await.run("odd_fields", json!({})).await), "replied", "{way:?}");
     }
+}
+
+#[tokio::test]
+async fn a_server_may_log_all_that_it_gets_and_sends() {
+    let mut app = odd_server(&["--log-pretty"]).await;
+    let (call, question) = app.ask(&name_question("Who?")).await;
+    app.submit(question.id, "Ada").await.unwrap();
+    assert_eq!(app.echoed(call).await, accepted("Ada"));
+    let Ok(Event::Snapshot { questions, ended, .. }) = app.host.subscribe().try_recv() else { panic!("no snapshot") };
+    assert_eq!((questions.len(), ended.len()), (0, 1));
+    assert_eq!(text_of(&app.run("ping_back", json!({})).await), "replied");
+}
+
+#[tokio::test]
+async fn an_error_without_an_id_may_be_about_a_reply() {
+    let mut app = odd_server(STDIO).await;
+    app.run("slow", json!({ "steps": 1 })).await;
+    assert_eq!(text_of(&app.run("ping_back", json!({ "complain": true })).await), "replied");
+}
+
+#[tokio::test]
+async fn a_stream_that_is_refused_at_first_is_asked_for_again() {
+    // With plain replies, a question can come only on that stream.
+    let mut app = odd_server(&[PLAIN, &["--refuse-streams", "502,409"]].concat()).await;
+    let (call, question) = app.ask(&name_question("Who?")).await;
+    app.submit(question.id, "Ada").await.unwrap();
+    assert_eq!(app.echoed(call).await, accepted("Ada"));
 }
