@@ -105,7 +105,7 @@ export class Midcall extends Session {
 
   async declineAll(servers) {
     for (const server of servers) await rpc(this.app, { type: "declineAll", server });
-    await this.page.evaluate(dialogClosed);
+    await until("an empty queue", () => this.page.evaluate(() => !document.querySelector(".sidebar-count")));
     // A click ends the pause that typing puts on new questions.
     await this.#click("nav button", "^Tools");
   }
