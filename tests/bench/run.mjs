@@ -13,7 +13,6 @@ import { scale } from "./scale.mjs";
 import { table } from "./table.mjs";
 import { machinePercent } from "./usage.mjs";
 
-const RESULTS = join(ROOT, "target/bench.json");
 const MOST_LAUNCHES = 5;
 const MEASURES = {
   form10: (bench) => question("form10", bench),
@@ -40,7 +39,9 @@ function readArguments() {
     throw new Error(`--rounds takes a number from 1 up, not \`${values.rounds}\`.`);
   const rounds = Number(values.rounds);
   const names = known.filter((name) => named.length === 0 || named.includes(name));
-  return { names, rounds, launches: Math.min(rounds, MOST_LAUNCHES), alone: values.alone };
+  // A trial must not replace the figures of a whole run.
+  const file = join(ROOT, process.argv.length > 2 ? "target/bench-partial.json" : "target/bench.json");
+  return { file, names, rounds, launches: Math.min(rounds, MOST_LAUNCHES), alone: values.alone };
 }
 
 /** A measure that fails does not cost the others their figures. */
@@ -77,5 +78,5 @@ try {
 }
 const entries = await measure(options);
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value);
-writeFileSync(RESULTS, `${JSON.stringify(entries, rounded, 2)}\n`);
-console.log(`\n${table(entries)}\n\nAll figures are in ${RESULTS}.`);
+writeFileSync(options.file, `${JSON.stringify(entries, rounded, 2)}\n`);
+console.log(`\n${table(entries)}\n\nAll figures are in ${options.file}.`);

@@ -61,7 +61,7 @@ export async function soak({ seed, stages, servers = 20, faultShare, program, on
     await findStrays("after the host", []);
     const ledger = readFileSync(fleet.ledger, "utf8").split("\n").filter(Boolean).map(JSON.parse);
     const { ends, answers } = audit(load.seen, load.interviews, ledger);
-    const growth = samples.at(-1)?.memoryKiB / samples[0]?.memoryKiB - 1;
+    const growth = Math.max(...samples.map(({ memoryKiB }) => memoryKiB)) / samples[0]?.memoryKiB - 1;
     const memory = growth < MOST_GROWTH ? [] : [`Memory grew by ${(growth * 100).toFixed(1)}% after the warm-up.`];
     return {
       problems: { ends: [...load.stuck, ...ends], answers, processes, memory },
