@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["ui/**/*.test.mjs", "soak/**/*.test.mjs", "window/**/*.test.mjs"],
-    // Each file starts a browser or a window, and real servers.
+    // Each file starts a browser or a window, and real servers. `test:ui` runs two at a time.
     fileParallelism: false,
     // A shared machine can stall a browser. The report marks each test that needed its second try.
     retry: process.env.CI ? 1 : 0,

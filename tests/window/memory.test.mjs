@@ -21,7 +21,7 @@ test("the trip form, asked twice across a restart, takes one keypress the second
   await runTool(second, "plan_trip", "Plan a trip");
   await questionReady(second);
   const summary = await (await second.page.find("group", "Known answers")).text();
-  for (const part of ["Remembered", "Kyoto", "2027-04-02", "2027-04-09", "Food, Culture"]) {
+  for (const part of ["Remembered", "Where to? Kyoto", "2027-04-02", "2027-04-09", "Food, Culture"]) {
     expect(summary).toContain(part);
   }
   expect(await second.page.text()).not.toContain(PLAN);

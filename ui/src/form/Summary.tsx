@@ -22,6 +22,11 @@ export function OneLine({ text }: { text: string }): ReactElement {
   return <ServerName name={text.replace(/\r?\n/g, " ↵ ") || "(empty)"} />;
 }
 
+/** A label may be a question, or have a colon of its own. */
+export function colonAfter(label: string): string {
+  return /[?:？：؟]$/.test(label.trimEnd()) ? " " : ": ";
+}
+
 export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): ReactElement {
   return (
     // biome-ignore lint/a11y/useSemanticElements: it holds no control of the form
@@ -34,7 +39,7 @@ export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): 
               {items.map(({ key, label, value }) => (
                 <li key={key}>
                   <ServerName name={label} className="muted" />
-                  {value !== undefined && <span className="muted">: </span>}
+                  {value !== undefined && <span className="muted">{colonAfter(label)}</span>}
                   {value !== undefined && <OneLine text={value} />}
                 </li>
               ))}

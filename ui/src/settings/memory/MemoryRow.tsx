@@ -10,7 +10,7 @@ import { useAction } from "../../components/useAction";
 import { isComposing } from "../../form/events";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
-import { OneLine } from "../../form/Summary";
+import { colonAfter, OneLine } from "../../form/Summary";
 import { summarize } from "../../question/Message";
 
 let dayFormat: Intl.DateTimeFormat | undefined;
@@ -112,7 +112,8 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
           <p className="memory-value">
             {label !== null && (
               <span className="muted">
-                <ServerName name={label} />:{" "}
+                <ServerName name={label} />
+                {colonAfter(label)}
               </span>
             )}
             <OneLine text={text} />
