@@ -117,7 +117,7 @@ impl Host {
             Request::Answer { id, answer } => self.questions.answer(id, answer).map(done),
             Request::AnswerAndKeep { id, answer, keep } => {
                 let questions = self.questions.clone();
-                off_thread(move || questions.answer_and_keep(id, answer, keep)).await.map(done)
+                self.memory.writes.run(move || questions.answer_and_keep(id, answer, keep)).await?.map(done)
             }
             Request::Recall { id } => self.questions.recall_again(id).map(done),
             Request::DeclineAll { server } => {
@@ -223,9 +223,9 @@ impl Host {
         change: impl FnOnce(&ConfigFile) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let file = self.servers.file.clone();
-        let outcome = tokio::task::spawn_blocking(move || change(&file)).await;
+        let outcome = off_thread(move || change(&file)).await;
         self.servers.reload();
-        outcome.map_err(|error| HostError::new(ErrorCode::System, format!("The change was not saved: {error}.")))?
+        outcome
     }
 
     pub(crate) async fn change_entry(

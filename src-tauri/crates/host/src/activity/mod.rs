@@ -26,7 +26,7 @@ use crate::Profile;
 use crate::api::{ActivityRow, ActivityStatus, CallView, Event, Frame, Starter, Target};
 use crate::events::Events;
 use crate::secrets::{Mask, without_keys, without_tokens};
-use crate::storage::Troubles;
+use crate::storage::{Lane, Troubles};
 
 /// Calls that have ended leave the buffer beyond these.
 const BUFFERED_CALLS: usize = 500;
@@ -47,6 +47,7 @@ pub(crate) struct Activity {
     /// Keeps a save from bringing back what is being cleared.
     writing: Mutex<()>,
     history: History,
+    saves: Lane,
     mask: Mask,
     recent_secrets: RecentSecrets,
     in_window: AtomicBool,
@@ -65,6 +66,7 @@ impl Activity {
             is_save_due,
             writing,
             history,
+            saves: Lane::default(),
             mask,
             recent_secrets,
             in_window,
@@ -77,7 +79,7 @@ impl Activity {
     pub(crate) fn open_in_window(self: &Arc<Self>) {
         self.in_window.store(true, Relaxed);
         let activity = self.clone();
-        tokio::task::spawn_blocking(move || activity.history.drop_expired());
+        self.saves.queue(move || drop(activity.history.drop_expired()));
     }
 
     pub(crate) fn trace(&self, tracer: Tracer) {
@@ -113,11 +115,11 @@ impl Activity {
     /// Saves what is left. A call that has not ended by now stays unfinished.
     pub(crate) async fn shutdown(self: &Arc<Self>) {
         let activity = self.clone();
-        let _ = tokio::task::spawn_blocking(move || {
+        let closed = self.saves.run(move || {
             activity.save();
             activity.history.close();
-        })
-        .await;
+        });
+        let _ = closed.await;
     }
 
     fn redactor(&self) -> Redactor {
@@ -143,7 +145,7 @@ impl Activity {
                 let Some(activity) = activity.upgrade() else { return };
                 activity.is_save_due.store(false, Relaxed);
                 activity.events.emit(Event::Activity);
-                tokio::task::spawn_blocking(move || activity.save());
+                activity.clone().saves.queue(move || activity.save());
             });
         }
     }

@@ -34,6 +34,7 @@ use self::launch::Launch;
 use self::listing::Way;
 use self::source::Source;
 use crate::api::{ImportSource, InstallForm, InstallId, InstallOffer, InstallWay};
+use crate::files::off_thread;
 use crate::{ErrorCode, Host, HostError, Result};
 
 /// The one install that is under way.
@@ -93,7 +94,7 @@ impl Installs {
 impl Host {
     /// `None` when the source is neither a bundle nor a `server.json`.
     pub(crate) async fn open_install(&self, source: ImportSource) -> Result<Option<InstallOffer>> {
-        let Some(source) = blocking(move || source::read(source)).await? else { return Ok(None) };
+        let Some(source) = off_thread(move || source::read(source)).await? else { return Ok(None) };
         let (about, ways) = match &source {
             Source::Bundle(bundle) => {
                 let way =
@@ -154,11 +155,4 @@ fn refusal(message: impl Into<String>) -> HostError {
 
 fn ended() -> HostError {
     HostError::new(ErrorCode::Gone, "This install has ended. Go back and start again.")
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(outcome) => outcome,
-        Err(error) => Err(HostError::new(ErrorCode::System, format!("The install stopped: {error}."))),
-    }
 }

@@ -9,9 +9,10 @@ use url::Url;
 use super::archive::{Bundle, check_file_size};
 use super::json::{at, list, word};
 use super::listing::{Download, about};
-use super::{blocking, refusal};
+use super::refusal;
 use crate::api::{RegistryEntry, RegistryPage, RegistrySetting};
 use crate::config::draft::parse_url;
+use crate::files::off_thread;
 use crate::text::digest;
 use crate::wire::{Fault, client_for};
 use crate::{ErrorCode, Host, HostError, Result};
@@ -74,7 +75,7 @@ fn entry(item: &Value) -> Option<RegistryEntry> {
 
 pub(super) async fn fetch_bundle(download: Download) -> Result<Bundle> {
     let bytes = get("The bundle's site", &download.url, check_file_size).await?;
-    blocking(move || match digest(&bytes) {
+    off_thread(move || match digest(&bytes) {
         found if found == download.sha256 => Bundle::open(bytes),
         found => Err(refusal(format!(
             "The download is not the file that was published: its SHA-256 is {found}, and should be {}.",

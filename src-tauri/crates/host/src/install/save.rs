@@ -6,13 +6,14 @@ use std::sync::Arc;
 use midcall_form::{Draft, FieldMessage, visible};
 use tempfile::TempDir;
 
+use super::Recipe;
 use super::archive::Bundle;
 use super::inputs::Inputs;
 use super::launch::{Embedded, Launch};
-use super::{Recipe, blocking};
 use crate::api::{InstallId, InstallStep};
 use crate::config::draft;
 use crate::config::variables::secret_key;
+use crate::files::off_thread;
 use crate::{ErrorCode, Host, HostError, Result};
 
 impl Host {
@@ -89,7 +90,7 @@ impl Host {
 /// The folder goes again unless it is kept.
 async fn unpack(bundle: Arc<Bundle>, folder: &Path) -> Result<TempDir> {
     let (home, name) = (folder.with_file_name(""), folder.file_name().unwrap_or_default().to_owned());
-    blocking(move || {
+    off_thread(move || {
         let made = std::fs::create_dir_all(&home)
             .and_then(|()| tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(&home));
         let unwritable =

@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tokio_util::task::TaskTracker;
 
 use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
@@ -27,7 +26,7 @@ use crate::config::Address;
 use crate::events::Events;
 use crate::panels::Identity;
 use crate::secrets::Mask;
-use crate::storage::Troubles;
+use crate::storage::{Lane, Troubles};
 
 /// The key of a server's entry that turns its memory off.
 const SWITCH: &str = "memory";
@@ -52,7 +51,7 @@ pub(crate) struct Memory {
     servers: Mutex<Vec<Configured>>,
     mask: Mask,
     events: Events,
-    chores: TaskTracker,
+    pub(crate) writes: Lane,
 }
 
 impl Memory {
@@ -63,7 +62,7 @@ impl Memory {
             servers: Mutex::default(),
             mask,
             events,
-            chores: TaskTracker::new(),
+            writes: Lane::default(),
         })
     }
 
@@ -88,10 +87,9 @@ impl Memory {
         });
     }
 
-    pub(crate) async fn shutdown(&self) {
-        self.chores.close();
-        self.chores.wait().await;
-        self.kept.close();
+    pub(crate) async fn shutdown(self: &Arc<Self>) {
+        let memory = self.clone();
+        let _ = self.writes.run(move || memory.kept.close()).await;
     }
 
     /// `None` while memory is off for this server.
@@ -113,6 +111,6 @@ impl Memory {
 
     fn in_background(self: &Arc<Self>, chore: impl FnOnce(&Self) + Send + 'static) {
         let memory = self.clone();
-        self.chores.spawn_blocking(move || chore(&memory));
+        self.writes.queue(move || chore(&memory));
     }
 }

@@ -1,6 +1,7 @@
 //! The SQLite files, and what the person is told when one of them fails.
 
 mod database;
+mod lane;
 mod os;
 
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub(crate) use self::database::{Database, Layout};
+pub(crate) use self::lane::Lane;
 use crate::api::{Event, StorageTrouble};
 use crate::events::Events;
 
