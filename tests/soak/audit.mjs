@@ -39,13 +39,22 @@ function* auditEnds({ questions, calls }, shownAs) {
   }
 }
 
-/** Nothing may arrive that the person did not give to this very question, nor more often than they gave it. */
-function* auditReceipts(receipts, shownAs) {
+const roundOf = (token) => token.slice(0, token.lastIndexOf("."));
+
+/** In 2026 a round is one request, so a refusal goes along again each time that the person resends another answer. */
+function resentRefusals(token, sent, repeats, isModern) {
+  const refusals = isModern ? sent.filter(({ action }) => action !== "accept") : [];
+  return repeats.filter((repeat) => roundOf(repeat.token) === roundOf(token)).flatMap(() => refusals);
+}
+
+/** Nothing may arrive that the person did not give to this very question, nor more often than they sent it. */
+function* auditReceipts(receipts, shownAs, repeats, modernServers) {
   const unspent = new Map();
   for (const { server, token, answer } of receipts) {
     if (!unspent.has(token)) {
-      const sent = shownAs(token).filter((shown) => shown.server === server && !wasHeldBack(shown));
-      unspent.set(token, sent.flatMap(taken));
+      const shown = shownAs(token).filter((question) => question.server === server && !wasHeldBack(question));
+      const sent = shown.flatMap(taken);
+      unspent.set(token, [...sent, ...resentRefusals(token, sent, repeats, modernServers.has(server))]);
     }
     const index = unspent.get(token).findIndex((given) => isDeepStrictEqual(given, answer));
     if (index >= 0) unspent.get(token).splice(index, 1);
@@ -76,13 +85,16 @@ function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
 
 export function audit(seen, interviews, ledger) {
   const receipts = ledger.filter(({ answer }) => answer.action);
-  const shownAs = byToken([...seen.questions.values()].filter(({ token }) => token !== undefined));
+  const shown = [...seen.questions.values()].filter(({ token }) => token !== undefined);
+  const shownAs = byToken(shown);
+  const repeats = shown.filter((question) => question.isRepeat && taken(question).length > 0);
+  const modernServers = new Set(interviews.flatMap(({ server }) => (server.protocol > "2026" ? [server.name] : [])));
   const receivedFor = byToken(receipts);
   const undisturbed = interviews.filter(({ disturbed }) => !disturbed);
   return {
     ends: [...auditEnds(seen, shownAs)],
     answers: [
-      ...auditReceipts(receipts, shownAs),
+      ...auditReceipts(receipts, shownAs, repeats, modernServers),
       ...undisturbed.flatMap((interview) => [...auditUndisturbed(interview, shownAs, receivedFor)]),
     ],
   };

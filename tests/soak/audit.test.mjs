@@ -22,12 +22,25 @@ function record() {
   };
 }
 
-function problemsOf({ first, second, call, interview, ledger }) {
-  const seen = { questions: new Map([first, second].entries()), calls: new Map([[call.id, call]]) };
+function problemsOf({ first, second, repeats = [], call, interview, ledger }) {
+  const seen = { questions: new Map([first, second, ...repeats].entries()), calls: new Map([[call.id, call]]) };
   return Object.values(audit(seen, [interview], ledger)).flat();
 }
 
 test("a sound record has no problem", () => expect(problemsOf(record())).toEqual([]));
+
+test.each([
+  ["2026-07-28", 2, 0],
+  ["2026-07-28", 3, 1],
+  ["2025-11-25", 2, 1],
+])("in %s, a refusal that arrives %i times beside one resent answer makes %i problems", (protocol, times, problems) => {
+  const resent = record();
+  resent.repeats = [{ ...structuredClone(resent.first), id: 2, isRepeat: true }];
+  resent.first.outcomes.push({ type: "undelivered" });
+  Object.assign(resent.interview, { disturbed: "drop", server: { name: "s", protocol } });
+  resent.ledger.push(...Array(times - 1).fill(resent.ledger[1]));
+  expect(problemsOf(resent)).toHaveLength(problems);
+});
 
 test.each([
   ["never ended", ({ first }) => first.outcomes.pop()],

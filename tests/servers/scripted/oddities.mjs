@@ -1,6 +1,7 @@
 // Tools for `--tools`, which frame and time their messages as few servers do.
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
 import { forgetSession } from "./transports.mjs";
@@ -63,6 +64,14 @@ export const tools = {
         for (const listener of listeners) listener.write(JSON.stringify(QUESTION));
       }, 20);
       return text("later");
+    },
+  },
+  break_stream: {
+    description: "Breaks the GET stream, and replies before the client has opened another.",
+    async run() {
+      for (const listener of listeners) listener.drop();
+      await sleep(100);
+      return text("broken");
     },
   },
   odd_fields: {

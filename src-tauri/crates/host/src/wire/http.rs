@@ -228,24 +228,23 @@ impl StreamableHttpClient for HttpClient {
             self.open_stream(request, session.as_deref())
         };
         let mut opened = open().await;
-        if self.listening.is_awaited() {
+        if self.listening.awaits_first() {
             // rmcp tries a session's first stream only once. A server that never grants one still works without it.
             for pause in Outage::pauses() {
                 let Err(StreamableHttpError::Client(_)) = opened else { break };
                 tokio::time::sleep(pause).await;
                 opened = open().await;
             }
-            self.listening.settled();
-            return opened;
-        }
-        match &opened {
-            Err(StreamableHttpError::Client(fault)) if self.outage.lasts_too_long() => {
+        } else if let Err(StreamableHttpError::Client(fault)) = &opened {
+            if self.outage.lasts_too_long() {
                 self.listener.broke(&fault.to_string());
             }
-            Err(StreamableHttpError::Client(_)) => {}
-            _ => self.outage.end(),
+            return opened;
         }
-        opened
+        self.outage.end();
+        self.listening.settled();
+        let may_lose_questions = session.is_some() && last_event_id.is_none();
+        opened.map(|events| if may_lose_questions { self.listening.follow(events) } else { events })
     }
 
     async fn delete_session(

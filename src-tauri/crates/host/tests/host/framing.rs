@@ -94,6 +94,19 @@ async fn an_error_without_an_id_may_be_about_a_reply() {
 async fn a_stream_that_is_refused_at_first_is_asked_for_again() {
     // With plain replies, a question can come only on that stream.
     let mut app = odd_server(&[PLAIN, &["--refuse-streams", "502,409"]].concat()).await;
+    ask_and_answer(&mut app).await;
+}
+
+#[tokio::test]
+async fn a_call_waits_for_a_broken_stream_to_come_back() {
+    let mut app = odd_server(PLAIN).await;
+    for _ in 0..2 {
+        assert_eq!(text_of(&app.run("break_stream", json!({})).await), "broken");
+        ask_and_answer(&mut app).await;
+    }
+}
+
+async fn ask_and_answer(app: &mut App) {
     let (call, question) = app.ask(&name_question("Who?")).await;
     app.submit(question.id, "Ada").await.unwrap();
     assert_eq!(app.echoed(call).await, accepted("Ada"));
