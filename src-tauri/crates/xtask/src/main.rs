@@ -29,7 +29,7 @@ Usage: cargo xtask COMMAND
   test [STEP...]    Run every check, or some of: lint, rust, ui, window, conformance
   conformance       Run the official MCP conformance suite against the host
   fuzz TARGET [FLAG...]
-                    Fuzz frames, forms, configs, edits, packs or installs; the flags are libFuzzer's
+                    Fuzz frames, streams, forms, configs, edits, packs or installs; the flags are libFuzzer's
   bench [MEASURE...] [--rounds N] [--alone]
                     Measure the release app beside MCP Inspector, or --alone without it
   package [KIND...] Build installers: deb, rpm, dmg, nsis, msi

@@ -1,14 +1,12 @@
 //! `activity.db`: the calls that outlast a restart, within the caps. Every method blocks.
 
-use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::render::{Whole, words};
 use crate::api::{ActivityFilter, ActivityOnly, ActivityRow, ActivityStatus, HistoryCaps, Starter, Timeline};
 use crate::events::now;
-use crate::storage::{Database, Layout, Troubles};
+use crate::storage::{Database, Layout, Troubles, json_column};
 use crate::{Profile, Result};
 
 pub(super) const CAPS: HistoryCaps = HistoryCaps { days: 30, calls: 10_000, mebibytes: 50 };
@@ -66,7 +64,7 @@ impl History {
                  WHERE (?1 IS NULL OR server = ?1) AND marks & ?2 = ?2 AND (instr(words, ?3) OR instr(kept_words, ?3))
                  ORDER BY started_at DESC LIMIT ?4",
             )?;
-            select.query_map(params![filter.server, mark, filter.query, limit], parsed)?.collect()
+            select.query_map(params![filter.server, mark, filter.query, limit], |row| json_column(row, 0))?.collect()
         })
     }
 
@@ -79,14 +77,14 @@ impl History {
         let select =
             "SELECT coalesce(kept_timeline, timeline), coalesce(kept_arguments, arguments) FROM calls WHERE id = ?1";
         let whole = |row: &Row<'_>| {
-            let (timeline, arguments): (Timeline, Option<String>) = (parsed(row)?, row.get(1)?);
+            let (timeline, arguments): (Timeline, Option<String>) = (json_column(row, 0)?, row.get(1)?);
             Ok(Whole { timeline: Timeline { can_run_again: arguments.is_some(), ..timeline }, arguments })
         };
         self.0.read(|connection| connection.prepare_cached(select)?.query_row([id], whole).optional())
     }
 
     pub(super) fn clear(&self) -> Result<()> {
-        self.0.erase(|connection| connection.execute("DELETE FROM calls", [])).map(drop)
+        self.0.erase("DELETE FROM calls", &[])
     }
 
     pub(super) fn keeps_values(&self) -> Result<bool> {
@@ -98,7 +96,7 @@ impl History {
             .write(|transaction| transaction.execute("REPLACE INTO settings VALUES ('keep_values', ?1)", [enabled]))?;
         let strip = "UPDATE calls SET kept_words = NULL, kept_arguments = NULL, kept_timeline = NULL,
             bytes = octet_length(row) + octet_length(words) + octet_length(timeline) WHERE kept_timeline IS NOT NULL";
-        if enabled { Ok(()) } else { self.0.erase(|connection| connection.execute(strip, [])).map(drop) }
+        if enabled { Ok(()) } else { self.0.erase(strip, &[]) }
     }
 
     pub(super) fn close(&self) {
@@ -185,9 +183,4 @@ fn prune(connection: &Connection) -> rusqlite::Result<()> {
 
 fn oldest_allowed() -> i64 {
     now().saturating_sub(CAPS.days * 24 * 60 * 60 * 1000) as i64
-}
-
-fn parsed<T: DeserializeOwned>(row: &Row<'_>) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(0)?.as_str()?)
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::failure::MAY_HAVE_RUN;
 use super::job::Job;
 use super::round::Round;
 use super::{Failure, LiveCall, task};
@@ -12,8 +13,6 @@ use crate::connection::Connection;
 use crate::questions::Asker;
 use crate::wire::Fault;
 
-pub(super) const MAY_HAVE_RUN: &str =
-    "The connection broke before the server replied, so the tool may or may not have run.";
 const LINK_REQUIRED: i32 = -32042;
 const MOST_ROUNDS: usize = 100;
 const MOST_REISSUES: usize = 2;

@@ -3,8 +3,10 @@
 mod arguments;
 mod driver;
 mod era;
+mod failure;
 mod job;
 mod live;
+mod record;
 mod result;
 mod round;
 mod task;
@@ -14,20 +16,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
+use self::failure::Failure;
 use self::job::Job;
 pub(crate) use self::live::{Asking, CallEnd, LiveCall};
-use crate::activity::{self, Activity};
+use self::record::{record_end, record_secrets};
+use crate::activity::Activity;
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
 use crate::clients::{CallError, Caller, Ended, review};
 use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
 use crate::secrets::Mask;
-use crate::servers::{Item, Server};
-use crate::wire::Fault;
+use crate::servers::Server;
 use crate::{ErrorCode, HostError, Result};
 
 /// Results can be large, so only this many calls are kept after they end.
@@ -54,52 +57,11 @@ pub(crate) struct Calls {
     records: Arc<Mutex<Records>>,
 }
 
-/// Why a call has no result.
-#[derive(Debug)]
-struct Failure {
-    message: String,
-    offer: Option<Offer>,
-    /// The server's JSON-RPC error object, for a client to get unchanged.
-    rpc: Option<Value>,
-}
-
 pub(crate) struct Finished {
     pub(crate) ended: Ended,
     pub(crate) offer: Option<Offer>,
     /// As they were sent, after any review.
     pub(crate) arguments: Map<String, Value>,
-}
-
-impl Failure {
-    /// What a server says of a failure may quote the arguments. Midcall's own sentence comes first, and ends at a colon.
-    fn plain_cause(&self) -> String {
-        match &self.rpc {
-            Some(error) => format!("The server replied with error {}.", error["code"]),
-            None => self.message.lines().next().and_then(|line| line.split(": ").next()).unwrap_or_default().to_owned(),
-        }
-    }
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self { message, offer: None, rpc: None }
-    }
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        match &fault {
-            Fault::ReplyLost => Self { offer: Some(Offer::RunAgain), ..driver::MAY_HAVE_RUN.to_owned().into() },
-            Fault::Rpc { code, message, data } => {
-                let mut rpc = json!({ "code": code, "message": message });
-                if !data.is_null() {
-                    rpc["data"] = data.clone();
-                }
-                Self { rpc: Some(rpc), ..fault.to_string().into() }
-            }
-            fault => fault.to_string().into(),
-        }
-    }
 }
 
 impl Calls {
@@ -285,24 +247,6 @@ impl Calls {
     pub(crate) fn snapshot(&self) -> Vec<CallView> {
         self.records.lock().by_id.values().map(|record| record.view.clone()).collect()
     }
-}
-
-fn record_secrets(call: &LiveCall, item: Option<&Item>, arguments: &Map<String, Value>) {
-    if let Some(item) = item.filter(|_| !arguments.is_empty()) {
-        call.log.secrets(item.form().secret_fields().map(str::to_owned), arguments);
-    }
-}
-
-fn record_end(call: &LiveCall, outcome: &std::result::Result<Value, Failure>) {
-    let plain_cause;
-    call.log.ended(match outcome {
-        Ok(result) => activity::Ended::Result(result),
-        Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => activity::Ended::Stopped,
-        Err(failure) => {
-            plain_cause = failure.plain_cause();
-            activity::Ended::Failed { cause: &failure.message, plain_cause: &plain_cause }
-        }
-    });
 }
 
 fn gone() -> HostError {

@@ -22,8 +22,9 @@ pub(crate) struct Target {
     pub(crate) sources: &'static [&'static str],
 }
 
-const TARGETS: [Target; 6] = [
+const TARGETS: [Target; 7] = [
     crate::wire::fuzz::TARGET,
+    crate::wire::fuzz_streams::TARGET,
     forms::TARGET,
     crate::import::fuzz::TARGET,
     edits::TARGET,

@@ -107,7 +107,7 @@ impl Memory {
     }
 
     fn forget_in_both(&self, selection: Selection<'_>) -> Result<()> {
-        let outcome = self.stores().into_iter().try_for_each(|store| store.forget(selection).map(drop));
+        let outcome = self.stores().into_iter().try_for_each(|store| store.forget(selection));
         self.events.emit(Event::Memory);
         outcome
     }

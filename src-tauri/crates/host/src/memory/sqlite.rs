@@ -1,12 +1,10 @@
 //! The store in SQLite: `memory.db` for what is kept, and a database in memory for what lasts until quit.
 
-use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row, params, params_from_iter};
-use serde_json::Value;
 
 use super::store::{Entry, Owner, Past, Selection, Store};
 use crate::api::MemoryFilter;
-use crate::storage::{Database, Layout, Troubles};
+use crate::storage::{Database, Layout, Troubles, json_column};
 use crate::{Profile, Result};
 
 const VALUES_PER_FIELD: i64 = 20;
@@ -51,7 +49,7 @@ impl Store for SqliteStore {
             let _one_snapshot = connection.unchecked_transaction()?;
             let mut select = connection
                 .prepare_cached(&format!("SELECT value, uses FROM entries WHERE {IN_SLOT} ORDER BY used_at DESC"))?;
-            let past = |row: &Row<'_>| Ok(Past { value: json(row, 0)?, uses: count(row, 1)? });
+            let past = |row: &Row<'_>| Ok(Past { value: json_column(row, 0)?, uses: count(row, 1)? });
             let find = |slot: &&str| select.query_map([&owner.server, &owner.identity, *slot], past)?.collect();
             slots.iter().map(find).collect()
         })?;
@@ -106,7 +104,7 @@ impl Store for SqliteStore {
         })
     }
 
-    fn forget(&self, selection: Selection<'_>) -> Result<usize> {
+    fn forget(&self, selection: Selection<'_>) -> Result<()> {
         let in_slot = |owner: &Owner, slot: &str| vec![owner.server.clone(), owner.identity.clone(), slot.to_owned()];
         let (condition, values) = match selection {
             Selection::Everything => ("TRUE".to_owned(), Vec::new()),
@@ -128,9 +126,9 @@ impl Store for SqliteStore {
         // Erasing rewrites the file, and most selections find nothing. Forgetting everything also mends an earlier
         // erasure that stopped halfway.
         if !matches!(selection, Selection::Everything) && !self.database.read::<bool>(is_there)? {
-            return Ok(0);
+            return Ok(());
         }
-        self.database.erase(|connection| connection.execute(&delete, params_from_iter(&values)))
+        self.database.erase(&delete, &values)
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {
@@ -183,17 +181,12 @@ fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
         label: row.get(4)?,
         tool: row.get(5)?,
         message: row.get(6)?,
-        value: json(row, 7)?,
+        value: json_column(row, 7)?,
         text: row.get(8)?,
-        schema: json(row, 9)?,
+        schema: json_column(row, 9)?,
         uses: count(row, 10)?,
         used_at: count(row, 11)?,
     })
-}
-
-fn json(row: &Row<'_>, column: usize) -> rusqlite::Result<Value> {
-    serde_json::from_str(row.get_ref(column)?.as_str()?)
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
 
 fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {

@@ -97,7 +97,8 @@ impl Memory {
 
 pub(super) fn summary(form: &Form, content: &Map<String, Value>) -> String {
     let parts = form.model().fields.iter().enumerate().filter_map(|(index, field)| {
-        Some(format!("{}: {}", field.label, form.describe(index, content.get(&field.name)?)))
+        let colon = if field.label.trim_end().ends_with(['?', ':', '？', '：', '؟']) { "" } else { ":" };
+        Some(format!("{}{colon} {}", field.label, form.describe(index, content.get(&field.name)?)))
     });
     match parts.collect::<Vec<_>>().join(" · ") {
         nothing if nothing.is_empty() => "Confirm".to_owned(),
@@ -111,4 +112,17 @@ pub(crate) fn cannot_stand() -> HostError {
 
 pub(super) fn secret_refused() -> HostError {
     HostError::new(ErrorCode::Invalid, "This answer looks like it holds a secret, and Midcall never remembers one.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_that_is_a_question_takes_no_colon() {
+        let properties = json!({ "to": { "type": "string", "title": "Where to?" }, "by": { "type": "string" } });
+        let form = Form::for_arguments(&json!({ "type": "object", "properties": properties }));
+        let content = json!({ "to": "Oslo", "by": "train" });
+        assert_eq!(summary(&form, content.as_object().unwrap()), "Where to? Oslo · By: train");
+    }
 }

@@ -72,8 +72,8 @@ pub(super) trait Store: Send + Sync {
     fn list(&self, filter: &MemoryFilter, limit: usize) -> Result<(Vec<Entry>, usize)>;
     /// Each server, with its number of entries.
     fn servers(&self) -> Result<Vec<(String, usize)>>;
-    /// Leaves no trace. Gives the number of entries.
-    fn forget(&self, selection: Selection<'_>) -> Result<usize>;
+    /// Leaves no trace.
+    fn forget(&self, selection: Selection<'_>) -> Result<()>;
     fn rename(&self, from: &str, to: &str) -> Result<()>;
     fn close(&self);
 }

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, Error, ErrorCode as Sqlite, Transaction, TransactionBehavior};
+use rusqlite::types::Type;
+use rusqlite::{Connection, Error, ErrorCode as Sqlite, Row, Transaction, TransactionBehavior, params_from_iter};
+use serde::de::DeserializeOwned;
 
 use super::Troubles;
 use super::os::{FileId, create_private, file_id};
@@ -88,6 +90,12 @@ impl Fault {
     }
 }
 
+/// A column of JSON text. Text that does not parse counts as damage.
+pub(crate) fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?)
+        .map_err(|error| Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+}
+
 impl Database {
     pub(crate) fn of(profile: &Profile, layout: &'static Layout, troubles: Troubles) -> Self {
         Self { folder: Some(profile.data_dir().to_owned()), ..Self::in_memory(layout, troubles) }
@@ -121,17 +129,17 @@ impl Database {
         Ok(written)
     }
 
-    /// Deletes, and leaves no trace of it in the files. `delete` gives the number of rows.
-    pub(crate) fn erase(&self, delete: impl Fn(&Connection) -> rusqlite::Result<usize>) -> Result<usize> {
+    /// Deletes, and leaves no trace of it in the files.
+    pub(crate) fn erase(&self, delete: &str, values: &[String]) -> Result<()> {
         if self.is_absent() {
-            return Ok(0);
+            return Ok(());
         }
         self.run(&self.main, "erase", |connection| {
-            let rows = delete(connection)?;
+            connection.execute(delete, params_from_iter(values))?;
             // Zeroing what is deleted misses the copies that were left behind when pages split.
             connection.execute_batch("VACUUM")?;
             match connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
-                false => Ok(rows),
+                false => Ok(()),
                 true => Err(Error::SqliteFailure(
                     rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_BUSY),
                     Some("its log could not be emptied".to_owned()),

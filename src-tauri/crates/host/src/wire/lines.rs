@@ -8,14 +8,13 @@ use serde_json::Value;
 
 use super::shape::bracket_balance;
 use super::{FRAME_LIMIT, batch, frame};
-use crate::process::OutputTail;
 
 const REMEMBERED_REPLIES: usize = 32;
 /// A longer reply is an answer, which is known by its shape.
 const LONGEST_REPLY: usize = 4096;
 
 pub(super) struct Lines {
-    noise: OutputTail,
+    noise: Box<dyn Fn(&str) + Send>,
     /// The lines so far of JSON that has `open_brackets`.
     unfinished: String,
     open_brackets: isize,
@@ -26,7 +25,8 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(noise: OutputTail) -> Self {
+    pub(super) fn new(noise: impl Fn(&str) + Send + 'static) -> Self {
+        let noise = Box::new(noise);
         Self { noise, unfinished: String::new(), open_brackets: 0, prints_pretty: None, own_replies: VecDeque::new() }
     }
 
@@ -56,7 +56,7 @@ impl Lines {
         } else if line.starts_with(['{', '[']) && bracket_balance(line) > 0 {
             (self.unfinished, self.open_brackets) = (line.to_owned(), bracket_balance(line));
         } else {
-            self.noise.push(line);
+            (self.noise)(line);
         }
         frames
     }
@@ -85,7 +85,7 @@ impl Lines {
 
     /// Keeps what never became a frame with the noise.
     pub(super) fn give_up(&mut self) {
-        std::mem::take(&mut self.unfinished).lines().for_each(|line| self.noise.push(line));
+        std::mem::take(&mut self.unfinished).lines().for_each(&self.noise);
     }
 }
 

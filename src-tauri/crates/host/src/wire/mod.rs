@@ -10,6 +10,8 @@ mod fault;
 mod frame;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz_streams;
 mod http;
 mod lines;
 mod listening;

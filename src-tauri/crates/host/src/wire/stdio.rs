@@ -44,7 +44,7 @@ impl StdioTransport {
             writes: Some(writes),
             stdout: BufReader::with_capacity(64 * 1024, stdout),
             line: Vec::new(),
-            lines: Lines::new(noise),
+            lines: Lines::new(move |line| noise.push(line)),
             arrivals: Arrivals::default(),
             listener,
             ended,
