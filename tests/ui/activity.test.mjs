@@ -1,6 +1,6 @@
 // The Activity screen: finding a call, reading its timeline, and what is done with the history.
 import { execFile } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
@@ -140,6 +140,24 @@ test("search and filters narrow the list, all by keyboard, and a crash shows its
   await titles(rows).toEqual(["crash"]);
   await timeline.getByText("1 stderr line").click();
   await shown(timeline.getByRole("figure", { name: "The server's stderr" })).toContain("fatal: out of biscuits");
+});
+
+test("an export holds only the calls that match, and a tool that is not listed asks before it runs again", async () => {
+  const app = await openActivity();
+  for (const text of ["some hay", "a needle"]) await app.resultOf(await app.startTool("lab", "reply", said(text)));
+  await titles(app.rows).toEqual(["reply", "reply"]);
+  await app.search.fill("needle");
+  await titles(app.rows).toEqual(["reply"]);
+  const path = join(app.home, "matches.jsonl");
+  writeFileSync(join(app.home, "chosen.json"), JSON.stringify([path]));
+  await app.press("Export matches");
+  await app.page.getByText(`Exported to ${path}`).waitFor();
+  expect(readFileSync(path, "utf8").trim().split("\n")).toEqual([expect.stringContaining("a needle")]);
+
+  await app.rpc({ type: "enableServer", name: "lab", enabled: false });
+  await app.page.locator(".sidebar-servers [data-state=connected]").waitFor({ state: "detached" });
+  await app.press("Run again");
+  await shown(app.page.getByRole("alertdialog")).toContain("Its server has not said what it may change.");
 });
 
 test("the copied command runs, and its call leaves an outline unless values are kept", async () => {

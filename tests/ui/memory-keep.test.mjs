@@ -36,6 +36,20 @@ test("Remember keeps one submitted answer, and neither choice passes to the next
   expect(await app.remembered()).toEqual(["forGood: Porto", "untilQuit: Kyoto"]);
 });
 
+test("Remember stays ticked through Later", async () => {
+  const app = await openMemoryLab();
+  await app.ask(WHERE);
+  await app.textbox("City").fill("Rome");
+  await remember(app).check();
+  await app.button("Later").click();
+  await goTo(app.page, "Questions");
+  await app.page.getByRole("button", { name: "Answer: Where to?" }).click();
+  await app.ready();
+  expect(await remember(app).isChecked()).toBe(true);
+  await app.submit();
+  expect(await app.remembered()).toEqual(["forGood: Rome"]);
+});
+
 test.for(["light", "dark"])(
   "a standing answer answers the same question, and is marked, in %s",
   async (colorScheme) => {

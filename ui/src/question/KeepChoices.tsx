@@ -1,6 +1,7 @@
 // What the person may ask Midcall to do with an answer, besides sending it. Each question starts with nothing chosen.
 
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
+import { hostState } from "../api/store";
 import type { Keep, Lasting, QuestionView } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { hasCommandKey, isEnter } from "../form/events";
@@ -20,13 +21,18 @@ interface KeepChoicesProps {
   onSubmit?: () => void;
 }
 
+/** The questions whose Remember is ticked. Like the draft, it outlasts Later and a look at another question. */
+let ticked: number[] = [];
+
 /** The choices, without any that the question no longer offers. */
-export function useKeep({ memory }: QuestionView): [Keep, (keep: Keep) => void] {
-  const [{ remember, standing }, setKeep] = useState<Keep>({ remember: false, standing: null });
-  return [
-    { remember: remember && memory?.canRemember === true, standing: memory?.canStand ? standing : null },
-    setKeep,
-  ];
+export function useKeep({ id, memory }: QuestionView): [Keep, (keep: Keep) => void] {
+  const [{ remember, standing }, setKeep] = useState<Keep>({ remember: ticked.includes(id), standing: null });
+  function choose(keep: Keep): void {
+    const waiting = hostState().questions.map((question) => question.id);
+    ticked = waiting.filter((other) => (other === id ? keep.remember : ticked.includes(other)));
+    setKeep(keep);
+  }
+  return [{ remember: remember && memory?.canRemember === true, standing: memory?.canStand ? standing : null }, choose];
 }
 
 function focusOnMount(element: HTMLElement | null): void {
