@@ -43,8 +43,11 @@ const roundOf = (token) => token.slice(0, token.lastIndexOf("."));
 
 /** In 2026 a round is one request, so a refusal goes along again each time that the person resends another answer. */
 function resentRefusals(token, sent, repeats, isModern) {
-  const refusals = isModern ? sent.filter(({ action }) => action !== "accept") : [];
-  return repeats.filter((repeat) => roundOf(repeat.token) === roundOf(token)).flatMap(() => refusals);
+  const refusal = isModern && sent.find(({ action }) => action !== "accept");
+  if (!refusal) return [];
+  const inRound = repeats.map((repeat) => repeat.token).filter((other) => roundOf(other) === roundOf(token));
+  const timesRepeated = (one) => inRound.filter((other) => other === one).length;
+  return Array(Math.max(0, ...inRound.map(timesRepeated)) - timesRepeated(token)).fill(refusal);
 }
 
 /** Nothing may arrive that the person did not give to this very question, nor more often than they sent it. */

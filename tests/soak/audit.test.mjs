@@ -29,17 +29,30 @@ function problemsOf({ first, second, repeats = [], call, interview, ledger }) {
 
 test("a sound record has no problem", () => expect(problemsOf(record())).toEqual([]));
 
-test.each([
-  ["2026-07-28", 2, 0],
-  ["2026-07-28", 3, 1],
-  ["2025-11-25", 2, 1],
-])("in %s, a refusal that arrives %i times beside one resent answer makes %i problems", (protocol, times, problems) => {
+/** Both questions were accepted and put back. The first was then declined, and the second sent `resends` times. */
+function resentRound(protocol, resends, refusalsReceived) {
   const resent = record();
-  resent.repeats = [{ ...structuredClone(resent.first), id: 2, isRepeat: true }];
-  resent.first.outcomes.push({ type: "undelivered" });
-  Object.assign(resent.interview, { disturbed: "drop", server: { name: "s", protocol } });
-  resent.ledger.push(...Array(times - 1).fill(resent.ledger[1]));
-  expect(problemsOf(resent)).toHaveLength(problems);
+  const { first, second: refused } = resent;
+  const accepted = (token, id) => ({ ...structuredClone(first), token, id, isRepeat: id > 1 });
+  const putBack = (question) => ({ ...question, outcomes: [{ type: "accepted" }, { type: "undelivered" }] });
+  const again = Array.from({ length: resends }, (_, index) => putBack(accepted("7:0.1", 3 + index)));
+  return {
+    ...resent,
+    first: putBack(accepted("7:0.0", 0)),
+    second: putBack(accepted("7:0.1", 1)),
+    repeats: [{ ...refused, token: "7:0.0", id: 2, isRepeat: true }, ...again],
+    interview: { disturbed: "drop", server: { name: "s", protocol } },
+    ledger: Array(refusalsReceived).fill({ ...resent.ledger[1], token: "7:0.0" }),
+  };
+}
+
+test.each([
+  ["2026-07-28", 1, 1],
+  ["2026-07-28", 3, 3],
+  ["2025-11-25", 3, 1],
+])("in %s, with %i resends of its round, a refusal may arrive %i times", (protocol, resends, most) => {
+  expect(problemsOf(resentRound(protocol, resends, most))).toEqual([]);
+  expect(problemsOf(resentRound(protocol, resends, most + 1))).toHaveLength(1);
 });
 
 test.each([

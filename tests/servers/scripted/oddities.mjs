@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
-import { forgetSession } from "./transports.mjs";
+import { forgetSession, refusals } from "./transports.mjs";
 
 const frame = (body) => ({ jsonrpc: "2.0", ...body });
 const pretty = (value) => JSON.stringify(value, null, 2);
@@ -67,8 +67,11 @@ export const tools = {
     },
   },
   break_stream: {
-    description: "Breaks the GET stream, and replies before the client has opened another.",
-    async run() {
+    description:
+      "Breaks the GET stream, and replies before the client has opened another. It refuses `tries` of those.",
+    takes: { tries: "integer" },
+    async run({ tries }) {
+      refusals.push(...Array(tries).fill(503));
       for (const listener of listeners) listener.drop();
       await sleep(100);
       return text("broken");

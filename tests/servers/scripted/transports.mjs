@@ -57,8 +57,8 @@ function jsonBody(response) {
 }
 
 let failuresLeft = Number(flags["fail-answers"] ?? 0);
-/** The statuses for the first requests for a GET stream. */
-const refusals = flags["refuse-streams"]?.split(",") ?? [];
+/** The statuses for the next requests for a GET stream. */
+export const refusals = flags["refuse-streams"]?.split(",") ?? [];
 
 async function streamable(request, response) {
   if ((request.headers["mcp-session-id"] ?? session) !== session) return response.writeHead(404).end();

@@ -145,7 +145,7 @@ impl Activity {
                 let Some(activity) = activity.upgrade() else { return };
                 activity.is_save_due.store(false, Relaxed);
                 activity.events.emit(Event::Activity);
-                activity.clone().saves.queue(move || activity.save());
+                activity.clone().saves.catch_up(move || activity.save());
             });
         }
     }

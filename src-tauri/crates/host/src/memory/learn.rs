@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::store::{Entry, Owner, Past};
 use super::subject::{brief, is_empty};
 use super::{Memory, Subject};
-use crate::api::Event;
+use crate::api::{Event, Lasting};
 use crate::secrets::Mask;
 
 const LEFT_EMPTY: &str = "(left empty)";
@@ -39,7 +39,7 @@ impl Memory {
         if remember {
             let _ = self.kept.put(&entries);
         } else if !reused.is_empty() {
-            self.in_background(move |memory| drop(memory.kept.count_uses(&reused)));
+            self.count_uses(Lasting::ForGood, reused);
         }
         self.events.emit(Event::Memory);
     }

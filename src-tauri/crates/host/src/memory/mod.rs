@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
-use self::store::{Owner, Selection, Store};
+use self::store::{Entry, Owner, Selection, Store};
 pub(crate) use self::subject::Subject;
 use crate::Profile;
 use crate::api::{Event, Lasting};
@@ -51,6 +51,8 @@ pub(crate) struct Memory {
     servers: Mutex<Vec<Configured>>,
     mask: Mask,
     events: Events,
+    /// Uses that are not yet in their store.
+    uncounted: Mutex<Vec<(Lasting, Entry)>>,
     pub(crate) writes: Lane,
 }
 
@@ -62,6 +64,7 @@ impl Memory {
             servers: Mutex::default(),
             mask,
             events,
+            uncounted: Mutex::default(),
             writes: Lane::default(),
         })
     }
@@ -79,7 +82,8 @@ impl Memory {
             return;
         }
         let changed: Vec<_> = now.iter().filter(|it| !before.contains(it)).filter_map(Configured::owner).collect();
-        self.in_background(move |memory| {
+        let memory = self.clone();
+        self.writes.queue(move || {
             for owner in &changed {
                 memory.stores().into_iter().for_each(|store| drop(store.forget(Selection::Superseded(owner))));
             }
@@ -109,8 +113,19 @@ impl Memory {
         }
     }
 
-    fn in_background(self: &Arc<Self>, chore: impl FnOnce(&Self) + Send + 'static) {
+    /// In the background, since no answer needs to wait for it.
+    fn count_uses(self: &Arc<Self>, lasting: Lasting, used: impl IntoIterator<Item = Entry>) {
+        self.uncounted.lock().extend(used.into_iter().map(|entry| (lasting, entry)));
         let memory = self.clone();
-        self.writes.queue(move || chore(&memory));
+        self.writes.catch_up(move || {
+            let mut uses = std::mem::take(&mut *memory.uncounted.lock());
+            for lasting in [Lasting::UntilQuit, Lasting::ForGood] {
+                let used: Vec<_> = uses.extract_if(.., |(of, _)| *of == lasting).map(|(_, entry)| entry).collect();
+                if !used.is_empty() {
+                    let _ = memory.store(lasting).count_uses(&used);
+                }
+            }
+            memory.events.emit(Event::Memory);
+        });
     }
 }

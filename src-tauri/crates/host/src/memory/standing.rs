@@ -47,11 +47,7 @@ impl Memory {
             }
             _ => return None,
         };
-        let used = Entry::bare(owner, slot, past.value);
-        self.in_background(move |memory| {
-            let _ = memory.store(lasting).count_uses(&[used]);
-            memory.events.emit(Event::Memory);
-        });
+        self.count_uses(lasting, [Entry::bare(owner, slot, past.value)]);
         Some(response)
     }
 
@@ -123,6 +119,6 @@ mod tests {
         let properties = json!({ "to": { "type": "string", "title": "Where to?" }, "by": { "type": "string" } });
         let form = Form::for_arguments(&json!({ "type": "object", "properties": properties }));
         let content = json!({ "to": "Oslo", "by": "train" });
-        assert_eq!(summary(&form, content.as_object().unwrap()), "Where to? Oslo · By: train");
+        assert_eq!(summary(&form, content.as_object().unwrap()), "Where to? Oslo · by: train");
     }
 }

@@ -3,7 +3,8 @@
 //! On tokio's pool, each write that waits for the one before would take a thread, and each of those a heap of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{OnceLock, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
@@ -14,7 +15,10 @@ type Job = Box<dyn FnOnce() + Send>;
 
 /// Its thread starts with the first job, and ends once the lane is dropped.
 #[derive(Default)]
-pub(crate) struct Lane(OnceLock<mpsc::Sender<Job>>);
+pub(crate) struct Lane {
+    jobs: OnceLock<mpsc::Sender<Job>>,
+    is_catch_up_waiting: Arc<AtomicBool>,
+}
 
 impl Lane {
     /// Queues `work` at once. It is done whether or not the future is awaited.
@@ -30,7 +34,7 @@ impl Lane {
             let _ = done.send(work());
         });
         // The system may have refused the thread.
-        if let Err(mpsc::SendError(job)) = self.0.get_or_init(start).send(job) {
+        if let Err(mpsc::SendError(job)) = self.jobs.get_or_init(start).send(job) {
             job();
         }
         async { outcome.await.map_err(|_| HostError::new(ErrorCode::System, "The work did not finish.")) }
@@ -38,6 +42,17 @@ impl Lane {
 
     pub(crate) fn queue(&self, work: impl FnOnce() + Send + 'static) {
         drop(self.run(work));
+    }
+
+    /// For the lane's one kind of work that writes all that has gathered. A slow disk must not make it pile up.
+    pub(crate) fn catch_up(&self, work: impl FnOnce() + Send + 'static) {
+        let is_waiting = self.is_catch_up_waiting.clone();
+        if !is_waiting.swap(true, SeqCst) {
+            self.queue(move || {
+                is_waiting.store(false, SeqCst);
+                work();
+            });
+        }
     }
 }
 
@@ -67,6 +82,21 @@ mod tests {
         let own = lane.run(|| thread::current().id()).await.unwrap();
         assert_ne!(own, thread::current().id());
         assert_eq!(notes.try_iter().collect::<Vec<_>>(), (0..50).map(|number| (number, own)).collect::<Vec<_>>());
+    }
+
+    #[tokio::test]
+    async fn only_one_catch_up_waits_at_a_time() {
+        let (lane, (note, notes)) = (Lane::default(), mpsc::channel());
+        for round in 0..2 {
+            let (release, held) = mpsc::channel::<()>();
+            lane.queue(move || held.recv().unwrap());
+            for note in vec![note.clone(); 5] {
+                lane.catch_up(move || note.send(round).unwrap());
+            }
+            release.send(()).unwrap();
+            lane.run(|| ()).await.unwrap();
+        }
+        assert_eq!(notes.try_iter().collect::<Vec<_>>(), [0, 1]);
     }
 
     #[tokio::test]

@@ -228,7 +228,9 @@ impl StreamableHttpClient for HttpClient {
             self.open_stream(request, session.as_deref())
         };
         let mut opened = open().await;
-        if self.listening.awaits_first() {
+        // With an id it resumes a stream, perhaps one call's own, and the server repeats what was missed.
+        let may_lose_questions = session.is_some() && last_event_id.is_none();
+        if may_lose_questions && self.listening.awaits_first() {
             // rmcp tries a session's first stream only once. A server that never grants one still works without it.
             for pause in Outage::pauses() {
                 let Err(StreamableHttpError::Client(_)) = opened else { break };
@@ -239,12 +241,15 @@ impl StreamableHttpClient for HttpClient {
             if self.outage.lasts_too_long() {
                 self.listener.broke(&fault.to_string());
             }
+            self.listening.delayed();
             return opened;
         }
         self.outage.end();
+        if !may_lose_questions {
+            return opened;
+        }
         self.listening.settled();
-        let may_lose_questions = session.is_some() && last_event_id.is_none();
-        opened.map(|events| if may_lose_questions { self.listening.follow(events) } else { events })
+        opened.map(|events| self.listening.follow(events))
     }
 
     async fn delete_session(

@@ -8,6 +8,7 @@ use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 
 const TRIES: usize = 5;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
+pub(super) const LONGEST_PAUSE: Duration = FIRST_PAUSE.saturating_mul(1 << (TRIES - 1));
 /// Just under the time from the first of those tries to the last.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(7);
 

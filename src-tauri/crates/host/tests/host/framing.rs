@@ -100,8 +100,8 @@ async fn a_stream_that_is_refused_at_first_is_asked_for_again() {
 #[tokio::test]
 async fn a_call_waits_for_a_broken_stream_to_come_back() {
     let mut app = odd_server(PLAIN).await;
-    for _ in 0..2 {
-        assert_eq!(text_of(&app.run("break_stream", json!({})).await), "broken");
+    for tries in [0, 3] {
+        assert_eq!(text_of(&app.run("break_stream", json!({ "tries": tries })).await), "broken");
         ask_and_answer(&mut app).await;
     }
 }
