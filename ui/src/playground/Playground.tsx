@@ -40,7 +40,7 @@ function RequestEditor(): ReactElement {
         className="input mono"
         dir="ltr"
         wrap={text.trim().includes("\n") ? "off" : "soft"}
-        placeholder={'{ "message": …, "requestedSchema": … }'}
+        placeholder={'{\n  "message": …,\n  "requestedSchema": …\n}'}
         spellCheck={false}
         autoCapitalize="off"
         autoCorrect="off"

@@ -24,7 +24,7 @@ export function PanelsSection(): ReactElement {
       <h2 id={heading}>Panels</h2>
       <p className="small muted">
         A pack shows some questions in a panel of its own, such as a seat map. To update one, install it again. To make
-        one, run <code>midcall pack new</code>.
+        one, run <code className="unbroken">midcall pack new</code>.
       </p>
       <InstallPack />
       {preview && (
