@@ -15,6 +15,8 @@ pub(crate) fn run(in_background: bool) -> Result {
     window::check_display()?;
     #[cfg(target_os = "linux")]
     crate::renderer::choose();
+    let runtime = midcall_host::runtime()?;
+    async_runtime::set(runtime.handle().clone());
     let profile = Profile::from_env()?;
     let mut context = tauri::generate_context!();
     move_into_profile(context.config_mut(), &profile)?;

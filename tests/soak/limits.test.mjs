@@ -25,8 +25,8 @@ async function startCapped(kind, protocol, cap = CAP) {
     ? { url: remote.url, type: kind === "sse" ? "sse" : "http" }
     : { command: "prlimit", args: ["--data=unlimited", program.command, ...program.args] };
   writeFileSync(join(home, "mcp.json"), JSON.stringify({ mcpServers: { s: { ...address, protocol, timeout: 3600 } } }));
-  // Each thread's stack counts against the cap.
-  const env = { TOKIO_WORKER_THREADS: "2", BROWSER: "true", RUST_BACKTRACE: "0" };
+  // As on a machine with 200 cores. Each thread's stack counts against the cap, so the host must not start one for each.
+  const env = { TOKIO_WORKER_THREADS: "200", BROWSER: "true", RUST_BACKTRACE: "0" };
   const bridge = startBridge(home, { env, launcher: ["prlimit", "--core=0", `--data=${cap}:`] });
   let onQuestion;
   const seen = watch(bridge, (question) => onQuestion?.(question));

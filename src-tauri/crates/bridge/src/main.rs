@@ -28,8 +28,11 @@ struct Line {
     unsubscribe: bool,
 }
 
-#[tokio::main]
-async fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<(), Box<dyn Error>> {
+    midcall_host::runtime()?.block_on(run())
+}
+
+async fn run() -> Result<(), Box<dyn Error>> {
     if std::env::var_os("MIDCALL_HOME").is_none() {
         return Err("Set MIDCALL_HOME to a scratch folder. The bridge never runs on a person's own profile.".into());
     }

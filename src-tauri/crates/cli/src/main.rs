@@ -29,11 +29,11 @@ use crate::exit::{Failure, Result, Status};
 fn main() -> ExitCode {
     let command = Command::parse();
     // The gateway only passes lines on, and each hop between threads would add to every call.
-    let mut runtime = match command {
-        Command::Gateway(_) => Builder::new_current_thread(),
-        _ => Builder::new_multi_thread(),
+    let runtime = match command {
+        Command::Gateway(_) => Builder::new_current_thread().enable_all().build(),
+        _ => midcall_host::runtime(),
     };
-    let outcome = runtime.enable_all().build().map_err(Failure::from).and_then(|runtime| {
+    let outcome = runtime.map_err(Failure::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(command));
         // A read of stdin cannot be cancelled, so waiting for it could take for ever.
         runtime.shutdown_background();

@@ -1,5 +1,14 @@
-//! Gives freed memory back to the system once the calls have gone quiet. glibc would keep each thread's peak.
+//! Keeps glibc's heap small. Left alone, it gives each thread a heap of its own, and keeps the peak of each.
 
+pub(crate) fn share_between_threads() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "mallopt takes no pointer, and no other thread runs yet")]
+    unsafe {
+        nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// Gives freed memory back to the system once the calls have gone quiet.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "malloc_trim takes no pointer, and any thread may call it at any time")]
 pub(crate) fn trim_soon() {

@@ -1,6 +1,6 @@
 //! One thread that does a database's writes in order.
 //!
-//! On tokio's pool, each write that waits for the one before would take a thread, and each of those a heap of its own.
+//! On tokio's pool, each write that waits for the one before would take up a thread, with its stack and its caches.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};

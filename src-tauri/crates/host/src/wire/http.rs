@@ -28,6 +28,8 @@ use crate::text::shorten;
 const SESSION_ID: &str = "mcp-session-id";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
 const MOST_REDIRECTS: usize = 5;
+/// Each call and each answer of a burst opens a connection, and all would keep their sockets and buffers for 90 s.
+const MOST_IDLE_CONNECTIONS: usize = 4;
 
 type Headers = HashMap<HeaderName, HeaderValue>;
 type HttpResult<T> = Result<T, StreamableHttpError<Fault>>;
@@ -71,7 +73,8 @@ fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, St
         let follow = attempt.url().origin() == origin && matches!(attempt.status().as_u16(), 307 | 308);
         if follow && attempt.previous().len() <= MOST_REDIRECTS { attempt.follow() } else { attempt.stop() }
     });
-    let builder = client_for(url).default_headers(header_map).redirect(redirects);
+    let builder =
+        client_for(url).default_headers(header_map).redirect(redirects).pool_max_idle_per_host(MOST_IDLE_CONNECTIONS);
     builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
 }
 
