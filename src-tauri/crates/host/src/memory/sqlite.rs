@@ -15,13 +15,18 @@ static LAYOUT: Layout = Layout {
     file: "memory.db",
     holds: "your remembered answers",
     durable: true,
-    migrations: &["CREATE TABLE entries (
+    migrations: &[
+        "CREATE TABLE entries (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             server TEXT NOT NULL, identity TEXT NOT NULL, slot TEXT NOT NULL,
             uses INTEGER NOT NULL, used_at INTEGER NOT NULL, value TEXT NOT NULL,
             label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL
         );
-        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at)"],
+        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at)",
+        // A look-up then reads the index alone, and not a page of the table for each value.
+        "DROP INDEX entries_by_slot;
+        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at, id, uses, value)",
+    ],
 };
 
 const COLUMNS: &str = "id, server, identity, slot, label, tool, message, value, text, schema, uses, used_at";

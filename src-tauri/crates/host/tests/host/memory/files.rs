@@ -81,10 +81,16 @@ async fn the_files_are_private_and_memory_has_none_until_something_is_kept() {
 
 /// The dumps in `tests/stored` are of real files. They are never changed: each new version adds its own.
 #[tokio::test]
-async fn the_files_of_version_1_open_whole() {
+async fn the_files_of_each_version_open_whole() {
+    for memory_version in 1..=2 {
+        open_whole([("memory", memory_version), ("activity", 1)]).await;
+    }
+}
+
+async fn open_whole(versions: [(&str, u32); 2]) {
     let mut app = App::stopped();
-    for name in ["memory", "activity"] {
-        let dump = fs::read_to_string(repository().join(format!("tests/stored/{name}-1.sql"))).unwrap();
+    for (name, version) in versions {
+        let dump = fs::read_to_string(repository().join(format!("tests/stored/{name}-{version}.sql"))).unwrap();
         rusqlite::Connection::open(app.path(&format!("{name}.db"))).unwrap().execute_batch(&dump).unwrap();
     }
     let fresh = "UPDATE calls SET started_at = unixepoch() * 1000 + rowid";
