@@ -113,9 +113,7 @@ fn words(broken: &Broken) -> String {
         Broken::Maximum { limit } => format!("Enter {} or less", number_text(limit)),
         Broken::ExclusiveMinimum { limit } => format!("Enter more than {}", number_text(limit)),
         Broken::ExclusiveMaximum { limit } => format!("Enter less than {}", number_text(limit)),
-        Broken::MultipleOf { multiple_of } => {
-            format!("Enter a multiple of {}", number_text(&Value::from(*multiple_of)))
-        }
+        Broken::MultipleOf { multiple_of } => format!("Enter a multiple of {}", number_text(multiple_of)),
         Broken::UniqueItems => "Give each item only once".to_owned(),
         Broken::MinProperties { limit } => format!("Fill in at least {}", counted(*limit, "field")),
         Broken::MaxProperties { limit } => format!("Fill in at most {}", counted(*limit, "field")),
