@@ -29,6 +29,7 @@ use std::time::Duration;
 use midcall_host::{Host, Profile};
 use serde::{Deserialize, Serialize};
 
+pub use self::launch::desktop_program;
 pub use self::relay::relay;
 
 /// What one client asks of the gateway.

@@ -159,8 +159,7 @@ impl Reader {
     }
 
     fn admit(&mut self, info: &Value, protocol: &str) -> Arc<Client> {
-        let name = info["title"].as_str().or(info["name"].as_str()).unwrap_or_default();
-        self.client.insert(Arc::new(self.host.admit(name, info["version"].as_str(), protocol))).clone()
+        self.client.insert(Arc::new(self.host.admit(info, protocol))).clone()
     }
 
     fn start(&mut self, method: String, id: Value, params: Value) -> Result<(), Value> {

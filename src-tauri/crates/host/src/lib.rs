@@ -3,6 +3,7 @@
 //! A question travels `server -> wire -> connection or calls -> questions -> a watcher -> questions -> server`.
 
 mod activity;
+pub mod ai_app;
 pub mod api;
 mod auth;
 mod browser;
@@ -28,7 +29,9 @@ mod playground;
 mod process;
 mod profile;
 mod questions;
+pub mod review;
 mod runtime;
+pub mod schema;
 mod secrets;
 mod servers;
 mod storage;

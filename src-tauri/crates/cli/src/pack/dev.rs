@@ -65,9 +65,7 @@ fn sources(project: &Path) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
 
 /// The app is the person's, with their calls and questions, so it outlives the preview. A running one comes forward.
 fn start_app() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    let name = format!("midcall-desktop{}", std::env::consts::EXE_SUFFIX);
-    let beside = std::env::current_exe()?.with_file_name(&name);
-    let mut app = Command::new(if beside.is_file() { beside } else { which::which(name)? });
+    let mut app = Command::new(midcall_gateway::desktop_program()?);
     app.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut app, 0);

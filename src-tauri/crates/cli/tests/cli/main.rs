@@ -11,6 +11,8 @@ mod demo_panels;
 mod import;
 #[cfg(target_os = "linux")]
 mod keyring;
+#[cfg(target_os = "linux")]
+mod launch;
 #[cfg(unix)]
 mod pack;
 mod sdk_servers;

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use midcall_host::Profile;
 use nix::unistd::getuid;
 use tokio::net::{UnixListener, UnixStream};
-use tokio::process::Command;
 
 use crate::names::fingerprint;
 
@@ -62,9 +61,4 @@ fn same_user(stream: UnixStream) -> io::Result<UnixStream> {
     } else {
         Err(io::ErrorKind::PermissionDenied.into())
     }
-}
-
-/// A client may end its server's whole process group, and the app must survive that.
-pub(crate) fn detach(command: &mut Command) {
-    command.process_group(0);
 }

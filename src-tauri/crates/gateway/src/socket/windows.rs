@@ -5,12 +5,9 @@ use std::path::Path;
 
 use midcall_host::Profile;
 use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions};
-use tokio::process::Command;
 
 use crate::names::fingerprint;
 
-const DETACHED_PROCESS: u32 = 0x0000_0008;
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
 const ERROR_PIPE_BUSY: i32 = 231;
 
 pub(crate) type Stream = NamedPipeClient;
@@ -51,8 +48,4 @@ fn name(profile: &Profile) -> String {
 /// A profile's folder is already private to its user.
 pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)
-}
-
-pub(crate) fn detach(command: &mut Command) {
-    command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
 }

@@ -69,7 +69,7 @@ pub struct ToolReview {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ReviewSetting {
-    /// The entry's `"*"`, or else a review only for a destructive tool.
+    /// The entry's `"*"`, or else a review only for a tool that is destructive or has a marked argument.
     Default,
     Never,
     /// `first` are the arguments to show first.

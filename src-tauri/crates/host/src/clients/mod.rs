@@ -10,7 +10,6 @@ mod sign_in;
 
 use std::sync::Arc;
 
-use midcall_form::visible;
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -20,12 +19,11 @@ pub(crate) use self::caller::{Caller, Ended};
 pub(crate) use self::review::review;
 pub use self::sign_in::sign_in_tool;
 use crate::Host;
+use crate::ai_app::{everyday_name, label};
 use crate::api::{ClientView, Event, ItemKind, ServerState};
 use crate::events::{Events, now};
 use crate::servers::Items;
-use crate::text::{digest, shorten};
-
-const LONGEST_NAME: usize = 60;
+use crate::text::digest;
 
 #[derive(Default)]
 struct State {
@@ -90,12 +88,11 @@ impl Offered {
 }
 
 impl Host {
-    pub fn admit(&self, name: &str, version: Option<&str>, protocol: &str) -> Client {
-        let shown = |text: &str| visible(&shorten(text.trim(), LONGEST_NAME)).into_owned();
-        let name = Some(shown(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "An unnamed app".to_owned());
+    pub fn admit(&self, client_info: &Value, protocol: &str) -> Client {
+        let name = everyday_name(client_info);
         let id = self.clients.change(|state| {
             state.last_id += 1;
-            let (id, version, protocol) = (state.last_id, version.map(shown), shown(protocol));
+            let (id, version, protocol) = (state.last_id, client_info["version"].as_str().map(label), label(protocol));
             state.connected.push(ClientView { id, name: name.clone(), version, protocol, connected_at: now() });
             id
         });

@@ -35,8 +35,7 @@ pub(crate) async fn review(
     let no_review = |cause: String| format!("The tool did not run, because its review could not be shown. {cause}");
     let tool = server.item(target.kind, &target.name);
     let tool = tool.ok_or_else(|| format!("{} no longer offers {}.", target.server, target.name))?;
-    let destructive = tool.raw["annotations"]["destructiveHint"] == true;
-    let Some(first) = Reviews::of(&server.raw_entry()).map_err(no_review)?.plan(&target.name, destructive) else {
+    let Some(first) = Reviews::of(&server.raw_entry()).map_err(no_review)?.plan(&tool.raw) else {
         return Ok(None);
     };
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::is_offered;
 use crate::api::{GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting, ToolReview};
 use crate::config::review::{self, Reviews};
+use crate::review::is_destructive;
 use crate::servers::Server;
 use crate::{Host, Profile, Result};
 
@@ -56,14 +57,13 @@ fn describe(server: &Server, name: String) -> OfferedServer {
     let listed = server.listed(ItemKind::Tool).filter(|_| offered).unwrap_or_default();
     let tools = listed.iter().filter_map(|tool| {
         let reviews = reviews.as_ref().ok()?;
-        let destructive = tool.raw["annotations"]["destructiveHint"] == true;
         Some(ToolReview {
             name: tool.view.name.clone(),
             title: tool.view.title.clone(),
-            destructive,
+            destructive: is_destructive(&tool.raw),
             arguments: tool.form().model().fields.iter().map(|field| field.name.clone()).collect(),
             setting: reviews.setting(&tool.view.name),
-            reviewed_by_default: reviews.default_plan(destructive).is_some(),
+            reviewed_by_default: reviews.default_plan(&tool.raw).is_some(),
         })
     });
     OfferedServer { name, offered, tools: tools.collect(), problem: reviews.err() }

@@ -6,11 +6,11 @@ use crate::api::{MarkedArgument, ReviewSetting};
 
 const EVERY_TOOL: &str = "*";
 
-pub(crate) struct Reviews(Vec<(String, ReviewSetting)>);
+pub struct Reviews(Vec<(String, ReviewSetting)>);
 
 impl Reviews {
     /// A key that cannot be read is an error, never "no review".
-    pub(crate) fn of(entry: &Value) -> Result<Self, String> {
+    pub fn of(entry: &Value) -> Result<Self, String> {
         let read = |tool: &str, value: &Value| {
             let unfit =
                 || format!("\"review\" has {value} for \"{tool}\". Use true, false, or the arguments to show first.");
@@ -30,24 +30,8 @@ impl Reviews {
         self.0.iter().find(|(name, _)| name == tool).map_or(ReviewSetting::Default, |(_, setting)| setting.clone())
     }
 
-    /// The arguments to show first, or `None` for no review.
-    pub(crate) fn plan(&self, tool: &str, destructive: bool) -> Option<Vec<MarkedArgument>> {
-        resolve(self.setting(tool), || self.default_plan(destructive))
-    }
-
-    pub(crate) fn default_plan(&self, destructive: bool) -> Option<Vec<MarkedArgument>> {
-        resolve(self.setting(EVERY_TOOL), || destructive.then(Vec::new))
-    }
-}
-
-fn resolve(
-    setting: ReviewSetting,
-    default: impl FnOnce() -> Option<Vec<MarkedArgument>>,
-) -> Option<Vec<MarkedArgument>> {
-    match setting {
-        ReviewSetting::Default => default(),
-        ReviewSetting::Never => None,
-        ReviewSetting::Always { first } => Some(first),
+    pub(crate) fn for_every_tool(&self) -> ReviewSetting {
+        self.setting(EVERY_TOOL)
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use midcall_form::{Draft, Input};
 use midcall_host::api::*;
+use midcall_host::clients;
 use midcall_host::{Host, HostError, Options, Profile};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -252,6 +253,11 @@ impl App {
     pub(crate) fn waiting(&self) -> Vec<QuestionView> {
         let Ok(Event::Snapshot { questions, .. }) = self.host.subscribe().try_recv() else { panic!("no snapshot") };
         questions
+    }
+
+    /// An AI app of that name.
+    pub(crate) fn admit(&self, name: &str) -> clients::Client {
+        self.host.admit(&json!({ "name": name }), ERAS[0])
     }
 
     pub(crate) fn call_on(&self, server: &str, tool: &str, arguments: Value) -> CallId {

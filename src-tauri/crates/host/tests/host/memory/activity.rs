@@ -80,7 +80,7 @@ async fn a_clients_call_shows_the_review_and_runs_again_as_it_was_edited() {
     entry["gateway"] = json!(true);
     let mut app = App::with(json!({ "s": entry }));
     let proposed = json!({ "title": "Bug" }).as_object().unwrap().clone();
-    let _call = app.host.admit("Agent", None, ERAS[0]).call(target("s", "file_issue"), proposed);
+    let _call = app.admit("Agent").call(target("s", "file_issue"), proposed);
     let review = app.question().await;
     app.submit(review.id, "It's mended").await.unwrap();
     app.ended(review.call.unwrap()).await;

@@ -49,7 +49,7 @@ async fn a_one_field_form_and_a_clients_arguments_never_fold() {
     assert_eq!(sources(&app.glimpse(&texts(&["seat"])).await), [(Earlier, false)]);
 
     let given = arguments(&texts(&["city", "seat"]), json!({ "city": "Nara" }));
-    let _call = app.host.admit("Agent", None, ERAS[0]).call(target("s", "ask"), given.as_object().unwrap().clone());
+    let _call = app.admit("Agent").call(target("s", "ask"), given.as_object().unwrap().clone());
     assert_eq!(sources(&app.question().await), [(ClientArguments, false), (Earlier, true)]);
 }
 

@@ -105,7 +105,7 @@ async fn a_review_never_has_one_and_none_applies_to_a_confirmation_in_a_gateway_
     let mut entry = scripted(ERAS[0], &[]);
     entry["gateway"] = json!(true);
     let mut app = App::with(json!({ "s": entry }));
-    let client = app.host.admit("Agent", None, ERAS[0]);
+    let client = app.admit("Agent");
     let call = |tool, arguments: Value| client.call(target("s", tool), arguments.as_object().unwrap().clone());
 
     for (params, content) in [

@@ -1,0 +1,85 @@
+//! Starts the app for a client, when it is not running. It starts as it would from a launcher, and outlives that client.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+mod variables;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use midcall_host::Profile;
+
+pub(crate) use self::variables::remember_desktop;
+use crate::{run_folder, socket};
+
+const START_DEADLINE: Duration = Duration::from_secs(40);
+const BETWEEN_TRIES: Duration = Duration::from_millis(25);
+
+/// The error completes "Midcall is not running, and …".
+pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, String> {
+    if let Ok(stream) = socket::connect(profile).await {
+        return Ok(stream);
+    }
+    let log = run_folder(profile).join("start.log");
+    let stderr = socket::make_private(&run_folder(profile)).and_then(|()| File::create(&log));
+    let variables = variables::for_app(profile).await;
+    let home = etcetera::home_dir().ok().filter(|home| home.is_dir());
+    let mut command = Command::new(desktop_program()?);
+    command.arg("--background").env_clear().envs(&variables).current_dir(home.as_deref().unwrap_or(profile.data_dir()));
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.map_or_else(|_| Stdio::null(), Stdio::from));
+    let mut app = os::spawn_detached(command).map_err(|error| format!("it did not start: {error}"))?;
+
+    let connecting = async {
+        loop {
+            tokio::time::sleep(BETWEEN_TRIES).await;
+            if let Ok(stream) = socket::connect(profile).await {
+                return Ok(stream);
+            }
+            // A clean exit means that another launch won, and is about to listen.
+            if let Ok(Some(status)) = app.try_wait()
+                && !status.success()
+            {
+                let why = if variables::lack_display(&variables) { ", because there is no display" } else { "" };
+                return Err(format!("it did not start{why} ({status}; see {})", log.display()));
+            }
+        }
+    };
+    let late = || Err(format!("it did not start within {} s", START_DEADLINE.as_secs()));
+    tokio::time::timeout(START_DEADLINE, connecting).await.unwrap_or_else(|_| late())
+}
+
+/// Where `midcall-desktop` is. The error says where it was looked for.
+pub fn desktop_program() -> Result<PathBuf, String> {
+    let name = format!("midcall-desktop{}", std::env::consts::EXE_SUFFIX);
+    let found = std::env::current_exe().ok().and_then(|own| beside(&own, &name));
+    let found = found.or_else(|| which::which(&name).ok()).and_then(|found| std::path::absolute(found).ok());
+    found.ok_or_else(|| format!("{name} is neither beside midcall nor on PATH"))
+}
+
+/// On macOS a program that was started through a link, as from `PATH`, is told the link's path as its own.
+fn beside(own: &Path, name: &str) -> Option<PathBuf> {
+    let real = if own.is_symlink() { own.canonicalize().ok()? } else { own.to_owned() };
+    Some(real.with_file_name(name)).filter(|beside| beside.is_file())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{fs, io};
+
+    use super::*;
+
+    #[test]
+    fn a_link_on_path_leads_to_the_app_in_the_bundle() -> io::Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let (bundle, link) = (scratch.path().join("Midcall.app/Contents/MacOS"), scratch.path().join("midcall"));
+        fs::create_dir_all(&bundle)?;
+        fs::write(bundle.join("midcall"), "")?;
+        fs::write(bundle.join("midcall-desktop"), "")?;
+        std::os::unix::fs::symlink("Midcall.app/Contents/MacOS/midcall", &link)?;
+        assert_eq!(beside(&link, "midcall-desktop"), Some(bundle.canonicalize()?.join("midcall-desktop")));
+        Ok(())
+    }
+}
