@@ -1,4 +1,5 @@
 // Stdio server on the official TypeScript SDK, 1.x, with tools to review. Each returns the arguments that reached it.
+// `--defaults` adds a tool whose arguments have defaults.
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -18,6 +19,10 @@ const tools = [
   tool("delete_all", {}, { title: "Delete <b>everything</b>", annotations: { destructiveHint: true } }),
 ];
 tools[0].inputSchema.dependentRequired = { body: ["owner"] };
+if (process.argv.includes("--defaults")) {
+  const branch = { type: "string", default: "main" };
+  tools.push(tool("push", { branch, share: { type: "number" }, force: { type: "boolean", default: true } }));
+}
 
 const server = new Server({ name: "tracker", version: "1.0.0" }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));

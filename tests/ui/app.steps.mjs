@@ -62,7 +62,7 @@ second line, with **bold** and \`code\`. See [the manual](https://manual.example
 
 export const RICH_RESULT = {
   content: [
-    { type: "text", text: REPORT },
+    { type: "text", text: REPORT, mimeType: "text/markdown" },
     { type: "text", text: '{"seats":[1,2]}' },
     IMAGE,
     AUDIO,

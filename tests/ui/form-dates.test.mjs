@@ -4,6 +4,7 @@ import { asked, descriptionOf, expectFocus, expectInvalid, form } from "./dialog
 const date = (title, rest) => ({ type: "string", format: "date", title, ...rest });
 const dateTime = (title, rest) => date(title, { format: "date-time", ...rest });
 const PACIFIC = { timezone: "America/Los_Angeles" };
+const BERLIN = { locale: "de-DE", timezone: "Europe/Berlin" };
 
 function segmentsOf(app, name) {
   const segments = app.dialog.getByRole("group", { name, exact: true }).getByRole("spinbutton");
@@ -96,4 +97,43 @@ test("a locale with another calendar still types Gregorian dates", async () => {
   await app.button("Calendar for Day").click();
   await app.page.getByRole("grid").getByText("15", { exact: true }).click();
   expect(await app.submit()).toEqual({ day: "2027-04-15" });
+});
+
+test("a time that the clocks skip is an error", async () => {
+  const app = await asked(form({ at: dateTime("Beginn") }), BERLIN);
+  await app.page.keyboard.type("28.3.2027 02:30\n");
+  await expectInvalid(app.segment("Beginn, hour"));
+  expect(await descriptionOf(app.segment("Beginn, hour"))).toContain("does not exist");
+  await app.segment("Beginn, hour").click();
+  await app.page.keyboard.type("03");
+  expect(await app.submit()).toEqual({ at: "2027-03-28T01:30:00Z" });
+});
+
+test("a time that the clocks repeat needs a choice, which outlasts a reload", async () => {
+  const kept = dateTime("Ende", { default: "2027-10-31T01:45:00Z" });
+  const app = await asked(form({ at: dateTime("Beginn"), kept }), BERLIN);
+  const which = (field, name) => app.dialog.getByRole("radiogroup", { name: field }).getByRole("radio", { name });
+  expect(await which("Ende", "After").isChecked()).toBe(true);
+  await app.page.keyboard.type("31.10.2027 02:30\n");
+  await app.dialog.getByText("This time happens twice").waitFor();
+  expect(await app.axeViolations()).toEqual([]);
+  await which("Beginn", "After the clocks go back (UTC+01:00)").check();
+  await app.segment("Ende, minute").click();
+  await app.page.keyboard.type("50");
+  await expect.poll(async () => JSON.stringify((await app.waiting())[0].body.draft)).toMatch(/\[3600].*"50"/);
+  await app.page.reload();
+  await app.ready();
+  expect(await which("Beginn", "After").isChecked()).toBe(true);
+  expect(await app.submit()).toEqual({ at: "2027-10-31T01:30:00Z", kept: "2027-10-31T01:50:00Z" });
+});
+
+test("a paste is taken whole or refused, and an old time keeps the seconds of its offset", async () => {
+  const app = await asked(form({ a: dateTime("Fein"), b: dateTime("Alt") }), BERLIN);
+  await app.paste("morgen");
+  await app.dialog.getByRole("alert").getByText("That was not pasted").waitFor();
+  await app.paste("2027-01-05T10:00:00.250Z");
+  await expect.poll(() => descriptionOf(app.segment("Fein, day"))).toContain('Sent as "2027-01-05T10:00:00.250Z"');
+  await app.segment("Alt, day").click();
+  await app.paste("0050-06-01 12:00");
+  expect(await app.submit()).toEqual({ a: "2027-01-05T10:00:00.250Z", b: "0050-06-01T11:06:32Z" });
 });

@@ -108,12 +108,6 @@ test("a click lands on its chip although leaving a bad field adds a line above i
   expect(await chip.isChecked()).toBe(true);
 });
 
-test("an emptied field says that its default applies", async () => {
-  const app = await asked(form({ count: { type: "integer", title: "Count", default: 3 } }));
-  await app.textbox("Count").fill("");
-  await expect.poll(() => descriptionOf(app.textbox("Count"))).toMatch(/default/i);
-});
-
 test("one choice too many is stopped at once, and an optional choice can be taken back", async () => {
   const mood = { type: "array", title: "Mood", maxItems: 2, items: { enum: ["Food", "Art", "Sea"] } };
   const app = await asked(form({ mood, seat: text("Seat", { enum: ["Aisle", "Window"] }) }));
@@ -210,20 +204,6 @@ test("several lines that arrive with no key and no paste keep their breaks", asy
   await app.page.keyboard.insertText("one\ntwo");
   await app.page.keyboard.type("!");
   expect(await app.submit()).toEqual({ note: "one\ntwo!" });
-});
-
-test("an option's name left in a search box is picked, and other text there is cleared", async () => {
-  const towns = (title) => text(title, { enum: numbered(20, "Town") });
-  const app = await asked(form({ from: towns("From"), via: towns("Via"), to: towns("To") }));
-  const { keyboard } = app.page;
-  for (const typed of ["town 1", "Tow"]) {
-    await keyboard.type(typed);
-    await keyboard.press("Tab");
-  }
-  expect(await app.dialog.getByRole("combobox", { name: "Via" }).inputValue()).toBe("");
-  await keyboard.type("Town 12");
-  await keyboard.press("Control+Enter");
-  expect((await app.answerTo(app.call)).content).toEqual({ from: "Town 1", to: "Town 12" });
 });
 
 test("a No that the server cannot take says why", async () => {

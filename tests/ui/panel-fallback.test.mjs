@@ -38,7 +38,7 @@ test.each([
   ["an error reply", () => send({ id: 1, error: { code: 1, message: "Out of seats." } }), "Out of seats."],
   ["a result with no action", () => reply({ content: {} }), "has no action"],
   ["a result that is no object", () => reply("accept"), "has no action"],
-  ["content that JSON would change", () => reply({ action: "accept", content: { name: Number.NaN } }), "not JSON"],
+  ["content that JSON would change", () => reply({ action: "accept", content: { name: new Map() } }), "not JSON"],
   ["a reload", () => location.reload(), "tried to leave its page"],
   ["a navigation", () => location.assign("about:blank"), "tried to leave its page"],
   ["a new document", () => document.open(), "tried to leave its page"],

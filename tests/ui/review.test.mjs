@@ -4,9 +4,9 @@ import { connectAgent } from "../clients/agent.mjs";
 import { descriptionOf, expectFocus, expectInvalid, form, isInView } from "./dialog.support.mjs";
 import { nodeServer, openApp, scripted } from "./harness.mjs";
 
-const review = { create_issue: [{ title: "Would you search for this?" }, "body"] };
+const review = { create_issue: [{ title: "Would you search for this?" }, "body"], push: true };
 const SERVERS = {
-  tracker: { ...nodeServer("tracker.mjs"), gateway: true, review },
+  tracker: { ...nodeServer("tracker.mjs", "--defaults"), gateway: true, review },
   lab: { ...scripted(), gateway: true },
 };
 const ISSUE = {
@@ -105,6 +105,29 @@ test("the folded arguments unfold by themselves when one is at fault", async () 
   await button("Run").click();
   await expectInvalid(textbox("owner"));
   await expectFocus(textbox("owner"));
+});
+
+test("an argument that is emptied or absent shows the default that the server will use", async () => {
+  const { dialog, button, textbox, result } = await called("tracker__push", { branch: "draft" });
+  expect(await dialog.getByRole("group", { name: "Other arguments" }).textContent()).toContain("defaultsforce: yes");
+  await textbox("branch").fill("");
+  await expect.poll(() => descriptionOf(textbox("branch"))).toContain("the server uses its default: main");
+  await button("Change the other arguments").click();
+  const force = dialog.getByRole("checkbox", { name: "force" });
+  await force.uncheck();
+  await button("Clear force").click();
+  expect(await force.isChecked()).toBe(true);
+  await expect.poll(() => descriptionOf(force)).toContain("the server uses its default: Yes");
+  await button("Run").click();
+  expect(await sent(result)).toEqual({});
+});
+
+test("in German, 1.125 typed over a proposed 1,125 is an edit", async () => {
+  const { button, textbox, result } = await called("tracker__push", { share: 1.125 }, { locale: "de-DE" });
+  await textbox("share").fill("1.125");
+  await button("Undo the edit of share").waitFor();
+  await button("Run").click();
+  expect(await sent(result)).toEqual({ share: 1125 });
 });
 
 test("a value too long for the summary is not folded away, and the buttons stay in view", async () => {

@@ -182,3 +182,10 @@ test.each(["react/src/panel.tsx", "plain/src/panel.ts"])("the template's %s answ
   await frame.getByText("Too short.").waitFor();
   expect(await axeViolations()).toEqual([]);
 });
+
+test("a BigInt and NaN reach Midcall as they are", async () => {
+  const { frame, next } = await asked(ENTRIES.plain);
+  await frame.getByText("Shown").waitFor();
+  await frame.evaluate(() => window.props.accept({ wei: 2n ** 70n, all: [Number.NaN, null, 0n] }));
+  expect((await next()).result.content).toEqual({ wei: 2n ** 70n, all: [Number.NaN, null, 0n] });
+});

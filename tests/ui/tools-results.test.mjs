@@ -6,6 +6,10 @@ import { openApp, scripted } from "./harness.mjs";
 
 const texts = (...parts) => ({ content: parts.map((text) => ({ type: "text", text })) });
 
+const markdown = (text) => ({
+  content: [{ type: "resource", resource: { uri: "note://a", mimeType: "Text/Markdown; charset=utf-8", text } }],
+});
+
 async function showResult(result) {
   const app = await openApp({ servers: { lab: scripted() } });
   const call = await runTool(app.page, "reply", { result: JSON.stringify(result) });
@@ -19,6 +23,14 @@ test("plain text keeps its lines, indents and marks", async () => {
   const text = "2 * 3 * 4 = 24\n    __init__ <b>here</b>";
   const { call } = await showResult(texts(text));
   await shown(call).toContain(text);
+});
+
+test("text that looks like Markdown is shown as written, until the person asks for Markdown", async () => {
+  const text = "# Changed\n- src/__init__.py\n- old = `a`\n+ new = **b**\nhttps://example.com/a_b_";
+  const { call } = await showResult(texts(text));
+  await shown(call).toContain(text);
+  await call.getByRole("button", { name: "Show as Markdown" }).click();
+  await call.getByRole("heading", { name: "Changed" }).waitFor();
 });
 
 test("the tool's name stays in view when a long result is scrolled to", async () => {
@@ -43,7 +55,7 @@ test("Markdown is formatted with its line breaks, and can be seen and copied as 
 test("Markdown brings in no HTML, no image and no live link", async () => {
   const html = '<img src="https://pixel.example/a.png">\n<script>alert(1)</script>';
   const { page, call, openedLinks } = await showResult(
-    texts(`# Hi\n\n${html}\n\n![chart](https://pixel.example/b.png) [click](javascript:alert(1))`),
+    markdown(`# Hi\n\n${html}\n\n![chart](https://pixel.example/b.png) [click](javascript:alert(1))`),
   );
   await call.getByRole("button", { name: "Image: chart" }).waitFor();
   await shown(call).toContain(html);
@@ -54,7 +66,7 @@ test("Markdown brings in no HTML, no image and no live link", async () => {
 });
 
 test("a link shows its real address, and opens only when that is confirmed", async () => {
-  const { page, call, openedLinks } = await showResult(texts("[https://bank.example](https://other.example/a?b=1)"));
+  const { page, call, openedLinks } = await showResult(markdown("[https://bank.example](https://other.example/a?b=1)"));
   const confirmation = page.getByRole("alertdialog");
   await call.getByRole("button", { name: "https://bank.example" }).click();
   await shown(confirmation).toContain("https://other.example/a?b=1");
@@ -111,7 +123,8 @@ test("a huge text is drawn a part at a time, and copied whole", async () => {
 });
 
 test("many parts come in pages, and text that would stall the Markdown parser stays plain", async () => {
-  const { call } = await showResult(texts(`# Marks\n${"*a _b ".repeat(3000)}`, ...Array(99).fill("part")));
+  const { content } = markdown(`# Marks\n${"*a _b ".repeat(3000)}`);
+  const { call } = await showResult({ content: [...content, ...texts(...Array(99).fill("part")).content] });
   await call.getByRole("button", { name: "Show more parts (80 left)" }).waitFor();
   expect(await call.getByRole("button", { name: "Show as plain text" }).count()).toBe(0);
   await shown(call).toContain("# Marks");

@@ -1,6 +1,7 @@
 // One frame's life: the handshake, then the question, which comes again for as long as its answer is invalid.
 
 import { listen, notify, type Reply, request } from "./channel";
+import { asData } from "./data";
 import { enableForms } from "./forms";
 import { applyTheme, type HostContext, keepFocusPlaced, reportError, reportSize, reportUncaughtErrors } from "./page";
 import type { FieldError, PanelProps, PickFileOptions, Schema } from "./types";
@@ -122,9 +123,7 @@ function show(identity: string, params: Params, errors: FieldError[], reply: Rep
     props: {
       ...{ message: params.message ?? "", schema: params.requestedSchema, meta, errors, theme, locale },
       server: meta["midcall/server"] ?? "",
-      // Through JSON, so that Midcall checks what the server will get: no undefined, and a Date as text.
-      accept: (content): void =>
-        current.reply.result({ action: "accept", content: JSON.parse(JSON.stringify(content ?? {})) }),
+      accept: (content): void => current.reply.result({ action: "accept", content: asData(content ?? {}) }),
       decline: (): void => current.reply.result({ action: "decline" }),
       cancel: (): void => current.reply.result({ action: "cancel" }),
       openLink,

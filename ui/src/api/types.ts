@@ -82,7 +82,7 @@ missing: string | null, token: string, };
 
 export type AskedKind = "form" | "link" | "panel" | "review" | "signIn" | "switchProtocol" | "unusable";
 
-export type Block = { "type": "text", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
+export type Block = { "type": "text", text: string, } | { "type": "markdown", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
 
 export type CallState = { "type": "running", progress: Progress | null, asking: boolean, } | { "type": "done", result: ResultView, } | { "type": "failed", message: string, } | { "type": "stopped" };
 
@@ -172,7 +172,15 @@ limits?: string, control: Control,
 /**
  * The default, as the control shows it.
  */
-initial?: Input, };
+initial?: Input, 
+/**
+ * In a review: what the server uses when this argument is left out, as the control shows it.
+ */
+serverDefault?: Input, 
+/**
+ * What to know about the untouched field, when its control does not show all that it sends.
+ */
+note?: string, };
 
 /**
  * The verdict on one control's input.
@@ -286,7 +294,7 @@ plain: boolean, };
 /**
  * What a control holds, exactly as the person left it, valid or not.
  */
-export type Input = { "type": "text", text: string, } | { "type": "number", text: string, decimal: string, } | { "type": "boolean", value: boolean | null, } | { "type": "choice", picked: Array<number>, } | { "type": "date", date: DateParts, } | { "type": "dateTime", date: DateParts, hour: string, minute: string, second: string, offsetMinutes: number, } | { "type": "list", rows: Array<Input>, };
+export type Input = { "type": "text", text: string, } | { "type": "number", text: string, decimal: string, } | { "type": "boolean", value: boolean | null, } | { "type": "choice", picked: Array<number>, } | { "type": "search", text: string, picked: Array<number>, } | { "type": "date", date: DateParts, } | { "type": "dateTime", date: DateParts, hour: string, minute: string, second: string, offsets: Array<number>, } | { "type": "list", rows: Array<Input>, };
 
 export type InstallForm = { 
 /**

@@ -6,16 +6,23 @@ import { flushSync } from "react-dom";
 import type { Control, Input } from "../api/types";
 import { AnyControl } from "./controls/AnyControl";
 import { hasChips } from "./controls/ChoiceControl";
-import { emptyInput } from "./controls/control";
+import { emptyInput, pickedIn } from "./controls/control";
 import { afterClick, focusControl } from "./events";
 import type { FormState } from "./FormState";
+import { decimalSeparator } from "./locale";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
 import { Suggestions } from "./Suggestions";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
 function needsClearButton(control: Control, input: Input | undefined): boolean {
   if (input?.type === "boolean") return input.value !== null;
-  return control.type === "choice" && input?.type === "choice" && input.picked.length > 0;
+  return control.type === "choice" && pickedIn(input).length > 0;
+}
+
+/** The host writes numbers with a point, which in German groups thousands. */
+function inLocale(control: Control, words: string): string {
+  if (control.type === "list") return inLocale(control.item, words);
+  return control.type === "number" ? words.replace(/(\d)\.(?=\d)/g, `$1${decimalSeparator()}`) : words;
 }
 
 function holdsSecret(control: Control): boolean {
@@ -35,7 +42,14 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const isCheckbox = control.type === "boolean";
   const saysNo = !required && input?.type === "boolean" && input.value === false;
   const saysOptional = !required && !(inReview && field.initial);
-  const hint = [saysOptional && "optional", field.limits, saysNo && "answered no"].filter(Boolean).join(" · ");
+  const limits = field.limits && inLocale(control, field.limits);
+  const hint = [saysOptional && "optional", limits, saysNo && "answered no"].filter(Boolean).join(" · ");
+  // A field with a default is never without an answer, so taking one back brings the default back.
+  const fallback = inReview ? undefined : field.initial;
+  const canTakeBack = !required && needsClearButton(control, input) && (!fallback || isEdit(field, input));
+  const takeBack = fallback ? "Reset" : "Clear";
+  // An empty box would pass for a no.
+  const isUnanswered = isCheckbox && !needsClearButton(control, input);
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
   // A checkbox and chips already show every value.
   const suggests = suggestions.length > 0 && !isCheckbox && !hasChips(control);
@@ -54,7 +68,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
 
   function clear(): void {
     focusControl(root.current);
-    state.edit(index, emptyInput(control));
+    state.edit(index, fallback ?? emptyInput(control));
   }
 
   function takeSuggestion(suggested: Input): void {
@@ -110,7 +124,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
       {!isCheckbox && head}
       <AnyControl
         control={control}
-        input={input}
+        input={isUnanswered ? (fallback ?? field.serverDefault) : input}
         onChange={(next) => state.edit(index, next)}
         id={id}
         label={label}
@@ -123,10 +137,10 @@ export function FormField({ state, index }: { state: FormState; index: number })
         <div aria-live="polite">
           {error && (
             <p id={`${id}error`} className="field-error">
-              {error}
+              {inLocale(control, error)}
             </p>
           )}
-          {note && <p id={`${id}note`}>{note}</p>}
+          {note && <p id={`${id}note`}>{inLocale(control, note)}</p>}
         </div>
         {suggests && <Suggestions label={label} suggestions={suggestions} current={input} onPick={takeSuggestion} />}
         {warnsOfSecret && (
@@ -136,9 +150,9 @@ export function FormField({ state, index }: { state: FormState; index: number })
           </p>
         )}
       </div>
-      {!required && needsClearButton(control, input) && (
-        <button type="button" className="field-clear" aria-label={`Clear ${label}`} onClick={clear}>
-          Clear
+      {canTakeBack && (
+        <button type="button" className="field-clear" aria-label={`${takeBack} ${label}`} onClick={clear}>
+          {takeBack}
         </button>
       )}
     </div>

@@ -2,6 +2,7 @@
 
 import { asHostError, rpc } from "../api/host";
 import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input, Suggestion } from "../api/types";
+import { pickedIn } from "./controls/control";
 import { Recalled } from "./Recalled";
 
 /** What one field shows. */
@@ -31,10 +32,6 @@ interface Slot {
   revealed: boolean;
   checking: boolean;
   listeners: Set<() => void>;
-}
-
-function pickCount(input: Input | undefined): number {
-  return input?.type === "choice" ? input.picked.length : 0;
 }
 
 export class FormState {
@@ -146,16 +143,19 @@ export class FormState {
   }
 
   watch(index: number, listener: () => void): () => void {
-    const { listeners } = this.#slot(index);
-    listeners.add(listener);
-    return () => listeners.delete(listener);
+    const slot = this.#slot(index);
+    slot.listeners.add(listener);
+    // An input from the host's draft comes without its note.
+    if (slot.touched && !slot.verdict && slot.view.error === null) void this.#check(index, slot);
+    return () => slot.listeners.delete(listener);
   }
 
   edit(index: number, input: Input): void {
     const slot = this.#slot(index);
     // One more pick can only spoil a good choice by being one too many, which is worth saying at once.
-    const picks = pickCount(slot.view.input);
-    const addsToGoodChoice = picks > 0 && pickCount(input) > picks && !slot.verdict?.error;
+    const picks = pickedIn(slot.view.input).length;
+    const wasGood = !slot.verdict?.error || slot.view.input?.type === "search";
+    const addsToGoodChoice = picks > 0 && pickedIn(input).length > picks && wasGood;
     slot.revealed = slot.view.error !== null || addsToGoodChoice;
     slot.touched = true;
     this.#editCount++;
@@ -234,7 +234,7 @@ export class FormState {
       source: known && this.#recalled.nameOf(known.source),
       suggestions: this.#recalled.suggestions(index),
       error: null,
-      note: null,
+      note: known ? null : (this.fields[index]?.note ?? null),
     };
   }
 

@@ -5,7 +5,7 @@ import { asHostError, rpc } from "../api/host";
 import type { FieldMessage, LinkModel, PanelFrame } from "../api/types";
 import { GUARD_MS, noteAnswer } from "../question/guard";
 import { DARK, hostContext } from "./hostContext";
-import { exactJson, type Fields, fieldsOf, fileChoiceOf, textOf } from "./messages";
+import { BadNumber, exactJson, type Fields, fieldsOf, fileChoiceOf, textOf } from "./messages";
 
 const PROTOCOL_VERSION = "2026-01-26";
 const START_MS = 5000;
@@ -176,6 +176,7 @@ export class PanelSession {
     try {
       text = exactJson(result);
     } catch (cause) {
+      if (cause instanceof BadNumber) return this.askAgain("", [{ field: cause.field, message: cause.message }]);
       return this.fail(`Its answer is not JSON: ${asHostError(cause).message}.`);
     }
     try {

@@ -46,14 +46,13 @@ function Media({ block }: { block: Extract<Block, { type: "image" | "audio" }> }
 interface BlockProps {
   block: Block;
   renderLink: RenderLink;
-  /** Of the resource that holds the block. */
-  mimeType?: string | null;
 }
 
-function BlockView({ block, renderLink, mimeType = null }: BlockProps): ReactNode {
+function BlockView({ block, renderLink }: BlockProps): ReactNode {
   switch (block.type) {
     case "text":
-      return <TextBlock text={block.text} mimeType={mimeType} />;
+    case "markdown":
+      return <TextBlock block={block} />;
     case "json":
       return <Json text={block.text} what="JSON" />;
     case "image":
@@ -72,7 +71,7 @@ function BlockView({ block, renderLink, mimeType = null }: BlockProps): ReactNod
             </span>
           </p>
           {block.body ? (
-            <BlockView block={block.body} renderLink={renderLink} mimeType={block.mimeType} />
+            <BlockView block={block.body} renderLink={renderLink} />
           ) : (
             <p className="muted">Midcall cannot show bytes of this type.</p>
           )}

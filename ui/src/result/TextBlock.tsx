@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, Suspense, useMemo, useState } from "react";
+import type { Block } from "../api/types";
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
@@ -15,30 +16,20 @@ const MAX_LENGTH = 50_000;
 /** Text without any of this reads the same either way. */
 const ANY_MARKUP = /[*_~`#>|[]|^ *([-+=]|\d+[.)] )|https?:/m;
 
-const SIGNS_OF_MARKDOWN = [
-  /^#{1,6} \S/m,
-  /^(```|~~~)/m,
-  /^ {0,3}([-*+]|\d{1,3}\.) \S.*\n {0,3}([-*+]|\d{1,3}\.) \S/m,
-  /^\|? ?:?-{3,}:? ?\| ?:?-{3}/m,
-  /\*\*[^\s*][^*\n]*\*\*/,
-  /`[^`\n]+`/,
-  /\]\(\w+:/,
-  /(^|\s)https?:\/\/\S/,
-];
-
 function canParse(text: string): boolean {
   if (text.length > MAX_LENGTH || text.split("\n").length > MAX_LINES) return false;
   const marks = text.split(/\n\r?\n/).map((paragraph) => paragraph.match(MARKS)?.length ?? 0);
   return Math.hypot(...marks) <= MAX_MARKS;
 }
 
-/** The protocol does not say whether text is Markdown, so Midcall guesses and the person can overrule it. */
-export function TextBlock({ text, mimeType }: { text: string; mimeType: string | null }): ReactElement {
+/** Text is shown as written, unless the server says that it is Markdown or the person asks for that. */
+export function TextBlock({
+  block: { type, text },
+}: {
+  block: Extract<Block, { type: "text" | "markdown" }>;
+}): ReactElement {
   const parsable = useMemo(() => ANY_MARKUP.test(text) && canParse(text), [text]);
-  const [formatted, setFormatted] = useState(() => {
-    if (mimeType !== null) return parsable && mimeType.startsWith("text/markdown");
-    return parsable && SIGNS_OF_MARKDOWN.some((sign) => sign.test(text));
-  });
+  const [formatted, setFormatted] = useState(parsable && type === "markdown");
   if (text === "") return <p className="muted">Empty text</p>;
 
   const plain = <LongText text={text} />;

@@ -36,10 +36,10 @@ pub(crate) fn read_exact(path: &Path) -> Result<Value> {
 }
 
 pub(crate) fn check_exact(json: &str, name: &str) -> Result<()> {
-    if midcall_form::rounds_an_integer(json) {
-        return Err(Failure::usage(format!("{name} has a whole number over 64 bits, which cannot be sent exactly.")));
+    match midcall_form::repeated_key(json) {
+        Some(key) => Err(Failure::usage(format!("{name} gives the key {} twice. Keep one.", Value::from(key)))),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn read_text(path: &Path) -> Result<String> {

@@ -1,6 +1,6 @@
 //! What a tool is: a function from the call so far to a question or a result. It knows nothing of protocol eras.
 
-use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::model::{CallToolResult, ContentBlock, TextContent};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tokio::sync::watch;
@@ -112,7 +112,9 @@ impl Question {
 
 impl Step {
     pub(crate) fn done(markdown: impl Into<String>, structured: Value) -> Self {
-        let mut result = CallToolResult::success(vec![ContentBlock::text(markdown)]);
+        let meta = Map::from_iter([("mimeType".to_owned(), json!("text/markdown"))]);
+        let text = TextContent::new(markdown).with_meta(meta.into());
+        let mut result = CallToolResult::success(vec![ContentBlock::Text(text)]);
         result.structured_content = Some(structured);
         Self::Done(result)
     }

@@ -108,7 +108,7 @@ impl Form {
         let mut content = Map::new();
         let mut errors = Vec::new();
         for (index, (shown, field)) in self.shown_with_rules().enumerate() {
-            match field.outcome(draft.0.get(&index), shown.initial.as_ref()) {
+            match field.outcome(draft.0.get(&index), shown) {
                 Ok(outcome) => content.extend(outcome.value.map(|value| (shown.name.clone(), value))),
                 Err(error) => errors.push(FieldMessage::new(&shown.name, error)),
             }
@@ -135,7 +135,7 @@ impl Form {
     /// Judges one control by itself. Rules that span fields are left to [`Form::answer`].
     pub fn check_input(&self, field: usize, input: &Input) -> FieldCheck {
         let outcome = match self.field(field) {
-            Some((shown, field)) => field.outcome(Some(input), shown.initial.as_ref()),
+            Some((shown, field)) => field.outcome(Some(input), shown),
             None => Err(UNKNOWN_KEY.to_owned()),
         };
         match outcome {

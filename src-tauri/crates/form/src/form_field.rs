@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::entry::{Entry, TextReading};
-use crate::json::{Types, plain};
+use crate::json::Types;
+use crate::notes::{self, Notes};
 use crate::schema::{Facets, Property, Purpose};
 use crate::secret::{has_secret_key, looks_secret};
 use crate::shape::{Setting, declares_secret, declares_secret_inside, shape};
-use crate::text::excerpt;
 use crate::validator::{Patterns, Validator, count_matches};
 use crate::{Control, Field, FieldMessage, Input, limits};
 
@@ -31,6 +31,8 @@ pub(crate) struct FormField {
     purpose: Purpose,
     /// In a review, `default` is what was proposed, and nothing is added or checked unless it is edited.
     in_review: bool,
+    /// The schema's default, when it is not `default`: an invalid one, or any in a review. Midcall never sends it.
+    server_default: Option<Value>,
 }
 
 /// What a field adds to the answer, and what the person should know about that.
@@ -45,8 +47,8 @@ impl Outcome {
         Self { value: Some(value), note: None }
     }
 
-    fn noted(value: Value, note: &str) -> Self {
-        Self { value: Some(value), note: Some(note.to_owned()) }
+    fn noted(value: Value, note: impl Into<String>) -> Self {
+        Self { value: Some(value), note: Some(note.into()) }
     }
 }
 
@@ -74,6 +76,8 @@ impl FormField {
             limits: limits::describe(&facets, &entry),
             control,
             initial: None,
+            server_default: None,
+            note: None,
         };
         let default = facets.get("default").filter(|_| !conditional).cloned();
         let nullable = facets.types().includes(Types::NULL) && facets.types() != Types::ANY;
@@ -93,6 +97,7 @@ impl FormField {
             secret,
             purpose,
             in_review: false,
+            server_default: None,
         };
 
         if secret {
@@ -107,6 +112,7 @@ impl FormField {
                         name,
                         format!("The default breaks its own field, so it is ignored. {error}."),
                     ));
+                    field.server_default = Some(default);
                 }
                 None => {
                     model.initial = Some(field.entry.show(&default));
@@ -114,6 +120,7 @@ impl FormField {
                 }
             }
         }
+        model.note = field.untouched_note(&model);
         (field, model)
     }
 
@@ -126,17 +133,20 @@ impl FormField {
             *multiline |= text.contains(['\n', '\r']) || text.chars().count() > PROPOSED_LINE_LENGTH;
         }
         shown.initial = value.map(|value| self.entry.show(value));
-        (self.default, self.in_review) = (value.cloned(), true);
+        let default = std::mem::replace(&mut self.default, value.cloned()).or(self.server_default.take());
+        self.server_default = default.filter(|default| !default.is_null());
+        if let Some(default) = &self.server_default
+            && self.can_hold(default)
+        {
+            shown.server_default = Some(self.entry.show(default));
+        }
+        self.in_review = true;
+        shown.note = self.untouched_note(shown);
     }
 
     /// Whether the control shows `value` as it is, and gives it back unchanged.
     pub(crate) fn can_hold(&self, value: &Value) -> bool {
-        let held = self.entry.parse(&self.entry.show(value), &|value| self.fits(value));
-        let held = held.ok().and_then(|held| held.or_else(|| self.entry.empty_value()));
-        // A list's rows are single lines.
-        let mut rows = value.as_array().into_iter().flatten().filter_map(Value::as_str);
-        let hides_lines = matches!(self.entry, Entry::List(_)) && rows.any(|row| row.contains(['\n', '\r']));
-        held.as_ref() == Some(value) && !hides_lines
+        self.entry.holds(value, &|value| self.fits(value))
     }
 
     pub(crate) fn default(&self) -> Option<&Value> {
@@ -161,17 +171,20 @@ impl FormField {
         validator.problems(value).first().map(|problem| problem.sentence(value, is_choice))
     }
 
-    /// `initial` is the default as the control shows it.
-    pub(crate) fn outcome(&self, input: Option<&Input>, initial: Option<&Input>) -> Result<Outcome, String> {
-        let Some(input) = input.filter(|input| Some(*input) != initial) else { return self.untouched() };
+    pub(crate) fn outcome(&self, input: Option<&Input>, shown: &Field) -> Result<Outcome, String> {
+        let Some(input) = input.filter(|input| Some(*input) != shown.initial.as_ref()) else {
+            return self.untouched(shown);
+        };
         let Some(value) = self.entry.parse(input, &|value| self.fits(value))? else {
-            return self.emptied();
+            let mut outcome = self.emptied(shown)?;
+            if matches!(input, Input::List { rows } if !rows.is_empty()) {
+                outcome.note.get_or_insert_with(|| notes::BLANK_ROWS_DROPPED.to_owned());
+            }
+            return Ok(outcome);
         };
         let value = self.with_line_ends_of_default(value);
-        let has_blank_row = matches!(self.entry, Entry::List(_))
-            && value.as_array().is_some_and(|rows| rows.iter().any(|row| row == ""));
-        let outcome = self.checked(value)?;
-        Ok(Outcome { note: has_blank_row.then(|| "An empty item is sent as empty text".to_owned()), ..outcome })
+        let note = self.notes(shown).reading(input, &value);
+        Ok(Outcome { note, ..self.checked(value)? })
     }
 
     pub(crate) fn holds_secret(&self, input: &Input) -> bool {
@@ -194,8 +207,8 @@ impl FormField {
         self.error(&value).map_or(Ok(Outcome::of(value)), Err)
     }
 
-    fn untouched(&self) -> Result<Outcome, String> {
-        match &self.default {
+    fn untouched(&self, shown: &Field) -> Result<Outcome, String> {
+        let outcome = match &self.default {
             Some(default) => Ok(Outcome::of(default.clone())),
             None if !self.required || self.in_review => Ok(Outcome::default()),
             // Strict tool schemas spell every optional argument as required and nullable.
@@ -205,35 +218,57 @@ impl FormField {
                 Err(format!("{}. To send no value, enter anything and clear it", self.entry.prompt()))
             }
             None => Err(self.entry.prompt().to_owned()),
-        }
+        };
+        Ok(Outcome { note: shown.note.clone(), ..outcome? })
     }
 
-    fn emptied(&self) -> Result<Outcome, String> {
+    fn emptied(&self, shown: &Field) -> Result<Outcome, String> {
         let empty = || self.entry.empty_value().filter(|empty| self.validator.accepts(empty));
         let null = || {
             let takes_null = self.required && self.nullable && self.validator.accepts(&Value::Null);
-            takes_null.then(|| Outcome::noted(Value::Null, "Left empty, this is sent as no value"))
+            takes_null.then(|| Outcome::noted(Value::Null, notes::SENT_AS_NULL))
         };
         match &self.default {
             Some(_) if self.in_review && !self.required => {
-                Ok(Outcome { value: None, note: Some("Left empty, this argument is not sent".to_owned()) })
+                let note = self.server_default_note(shown).unwrap_or_else(|| notes::NOT_SENT.to_owned());
+                Ok(Outcome { value: None, note: Some(note) })
             }
             Some(_) if self.in_review => {
                 null().or_else(|| empty().map(Outcome::of)).ok_or(self.entry.prompt().to_owned())
             }
             Some(default) => {
-                Ok(empty().map(Outcome::of).or_else(null).unwrap_or_else(|| self.falling_back_to(default)))
+                let fall_back = || Outcome::noted(default.clone(), self.notes(shown).default_applies(default));
+                Ok(empty().map(Outcome::of).or_else(null).unwrap_or_else(fall_back))
             }
-            None if !self.required => Ok(Outcome::default()),
-            None => null().or_else(|| empty().map(Outcome::of)).map_or_else(|| self.untouched(), Ok),
+            None if !self.required => Ok(Outcome { value: None, note: shown.note.clone() }),
+            None => null().or_else(|| empty().map(Outcome::of)).map_or_else(|| self.untouched(shown), Ok),
         }
     }
 
-    fn falling_back_to(&self, default: &Value) -> Outcome {
-        // An option's value may be a code that the person never saw.
-        let is_readable = matches!(self.entry, Entry::Text(_) | Entry::Number { .. } | Entry::Date | Entry::DateTime);
-        let shown = if is_readable && !self.secret { format!(": {}", excerpt(&plain(default))) } else { String::new() };
-        Outcome::noted(default.clone(), &format!("Left empty, the default applies{shown}"))
+    fn notes<'a>(&'a self, shown: &'a Field) -> Notes<'a> {
+        Notes { shown, entry: &self.entry, secret: self.secret || self.secret_inside }
+    }
+
+    fn untouched_note(&self, shown: &Field) -> Option<String> {
+        let (Some(default), Some(initial)) = (&self.default, &shown.initial) else {
+            // An empty checkbox would pass for a no.
+            let sends_null = self.required && self.nullable && self.purpose == Purpose::Arguments && !self.in_review;
+            if sends_null && matches!(self.entry, Entry::Boolean) {
+                return Some(notes::SENT_AS_NULL.to_owned());
+            }
+            return self.server_default_note(shown);
+        };
+        let notes = self.notes(shown);
+        let reading = notes.reading(initial, default);
+        // The default is known to be valid, and to check it again would run its patterns again.
+        if reading.is_some() || self.entry.holds(default, &|_| true) { reading } else { Some(notes.sent_as(default)) }
+    }
+
+    fn server_default_note(&self, shown: &Field) -> Option<String> {
+        if !self.in_review {
+            return None;
+        }
+        Some(self.notes(shown).server_default_applies(self.server_default.as_ref()?))
     }
 
     /// A text area turns every line end into LF, which must not count as an edit.

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::decimal::Decimal;
+
 pub(crate) type Object = Map<String, Value>;
 
 /// The deepest nesting that a request or an answer may have.
@@ -22,20 +24,22 @@ pub(crate) fn is_too_deep(value: &Value) -> bool {
 pub(crate) fn weight(value: &Value) -> usize {
     16 + match value {
         Value::String(text) => text.len(),
+        Value::Number(number) => number.as_str().len(),
         Value::Array(items) => items.iter().map(weight).sum(),
         Value::Object(members) => members.iter().map(|(key, member)| key.len() + weight(member)).sum(),
         _ => 0,
     }
 }
 
+/// Whether two values are equal, however their numbers are spelled. To `==`, `1.50` and `1.5` differ.
+pub fn same_value(left: &Value, right: &Value) -> bool {
+    left == right || identity(left) == identity(right)
+}
+
 /// A key that is equal exactly for equal values.
 pub(crate) fn identity(value: &Value) -> String {
     match value {
-        Value::Number(number) if number.is_f64() => match number.as_f64() {
-            // Adding zero turns -0 into 0.
-            Some(float) if float.fract() == 0.0 => format!("{:.0}", float + 0.0),
-            _ => number.to_string(),
-        },
+        Value::Number(number) => Decimal::of(number).map_or_else(|| number.to_string(), |decimal| decimal.key()),
         Value::Array(items) => format!("[{}]", items.iter().map(identity).collect::<Vec<_>>().join(",")),
         Value::Object(members) => {
             let mut pairs: Vec<_> =
@@ -106,7 +110,7 @@ impl Types {
         match value {
             Value::Null => Self::NULL,
             Value::Bool(_) => Self::BOOLEAN,
-            Value::Number(number) if number.as_f64().is_some_and(|float| float.fract() == 0.0) => Self::INTEGER,
+            Value::Number(number) if Decimal::of(number).is_some_and(|decimal| decimal.is_whole()) => Self::INTEGER,
             Value::Number(_) => Self::NUMBER,
             Value::String(_) => Self::STRING,
             Value::Array(_) => Self::ARRAY,

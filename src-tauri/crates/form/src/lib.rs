@@ -2,8 +2,10 @@
 //!
 //! A request is read leniently and an answer is checked strictly. `schema` reduces what a server sent to well-formed
 //! JSON Schema, `shape` picks each field's control, `entry` reads what was typed, `form_field` decides what is
-//! sent, and `validator` judges it.
+//! sent, `validator` judges it, and `notes` says where it differs from what the control shows.
 
+mod decimal;
+mod double;
 mod entry;
 mod form;
 mod form_field;
@@ -12,7 +14,9 @@ mod limits;
 mod link;
 mod model;
 mod nature;
+mod notes;
 mod options;
+mod repeated_key;
 mod report;
 mod request;
 mod reuse;
@@ -25,11 +29,13 @@ mod text;
 mod validator;
 mod wording;
 
-pub use entry::rounds_an_integer;
+pub use double::{first_rounded, schema_text};
 pub use form::Form;
+pub use json::same_value;
 pub use link::Link;
 pub use model::*;
 pub use nature::{Nature, asks_to_confirm};
+pub use repeated_key::repeated_key;
 pub use report::{Kind, Report, check};
 pub use request::{Reading, Refusal, Request, RequestKind, params_in, read};
 pub use review::{Marked, Review};

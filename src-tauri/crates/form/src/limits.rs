@@ -2,13 +2,21 @@
 
 use serde_json::Value;
 
+use crate::decimal::Decimal;
 use crate::entry::Entry;
 use crate::schema::Facets;
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 /// Generators write the range of the machine's type as bounds: zod its safe integers, others 32 or 64 bits.
-const MACHINE_BOUNDS: [f64; 3] = [2_147_483_647.0, 2_147_483_648.0, 4_294_967_295.0];
-const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+const MACHINE_BOUNDS: [f64; 7] = [
+    i32::MAX as f64,
+    -(i32::MIN as f64),
+    u32::MAX as f64,
+    9_007_199_254_740_991.0,
+    i64::MAX as f64,
+    u64::MAX as f64,
+    f64::MAX,
+];
 
 pub(crate) fn describe(facets: &Facets<'_>, entry: &Entry) -> Option<String> {
     match entry {
@@ -23,11 +31,12 @@ pub(crate) fn describe(facets: &Facets<'_>, entry: &Entry) -> Option<String> {
 /// A schema's number as a person writes it: `5`, not `5.0`.
 pub(crate) fn number_text(number: &Value) -> String {
     let text = number.to_string();
-    text.strip_suffix(".0").map(str::to_owned).unwrap_or(text)
+    let has_fraction = text.contains('.') && !text.contains('e');
+    excerpt(if has_fraction { text.trim_end_matches('0').trim_end_matches('.') } else { &text })
 }
 
 fn is_meant(bound: f64) -> bool {
-    bound.abs() < MAX_SAFE_INTEGER && !MACHINE_BOUNDS.contains(&bound.abs())
+    !MACHINE_BOUNDS.contains(&bound.abs()) && bound.abs() as f32 != f32::MAX
 }
 
 fn count_limits(facets: &Facets<'_>, min: &'static str, max: &'static str, noun: Option<&str>) -> Option<String> {
@@ -46,21 +55,24 @@ fn count_limits(facets: &Facets<'_>, min: &'static str, max: &'static str, noun:
 }
 
 struct Bound {
+    at: Decimal,
     text: String,
     exclusive: bool,
 }
 
-/// The tightest bound on one side. `inward` is 1 for a lower bound and -1 for an upper one.
-fn bound(facets: &Facets<'_>, inclusive: &'static str, exclusive: &'static str, inward: f64) -> Option<Bound> {
+/// Each bound on one side that the schema's author chose.
+fn bounds(facets: &Facets<'_>, inclusive: &'static str, exclusive: &'static str) -> Vec<Bound> {
     let all = facets.all(inclusive).map(|value| (value, false)).chain(facets.all(exclusive).map(|value| (value, true)));
-    all.filter_map(|(value, exclusive)| Some((value.as_f64().filter(|at| is_meant(*at))? * inward, value, exclusive)))
-        .max_by(|left, right| left.0.total_cmp(&right.0))
-        .map(|(_, value, exclusive)| Bound { text: number_text(value), exclusive })
+    all.filter(|(value, _)| value.as_f64().is_none_or(is_meant))
+        .filter_map(|(value, exclusive)| {
+            Some(Bound { at: Decimal::of(value.as_number()?)?, text: number_text(value), exclusive })
+        })
+        .collect()
 }
 
 fn number_limits(facets: &Facets<'_>) -> Option<String> {
-    let low = bound(facets, "minimum", "exclusiveMinimum", 1.0);
-    let high = bound(facets, "maximum", "exclusiveMaximum", -1.0);
+    let low = bounds(facets, "minimum", "exclusiveMinimum").into_iter().max_by(|left, right| left.at.cmp(&right.at));
+    let high = bounds(facets, "maximum", "exclusiveMaximum").into_iter().max_by(|left, right| right.at.cmp(&left.at));
     let mut words = Vec::new();
     match (low, high) {
         (Some(low), Some(high)) if !low.exclusive && !high.exclusive => {

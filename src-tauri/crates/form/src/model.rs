@@ -32,6 +32,12 @@ pub struct Field {
     /// The default, as the control shows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initial: Option<Input>,
+    /// In a review: what the server uses when this argument is left out, as the control shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server_default: Option<Input>,
+    /// What to know about the untouched field, when its control does not show all that it sends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -88,16 +94,22 @@ pub enum Input {
     Choice {
         picked: Vec<usize>,
     },
+    /// A list of options whose search has text that led to no pick yet. It cannot be sent.
+    Search {
+        text: String,
+        picked: Vec<usize>,
+    },
     Date {
         date: DateParts,
     },
-    /// Local wall time on a 24-hour clock, and the zone's offset east of UTC at that time.
+    /// Local wall time on a 24-hour clock. `offsets` are the zone's seconds east of UTC at that time: none when the
+    /// clocks skip it, and two when they repeat it, until the person has chosen one.
     DateTime {
         date: DateParts,
         hour: String,
         minute: String,
         second: String,
-        offset_minutes: i32,
+        offsets: Vec<i32>,
     },
     List {
         rows: Vec<Input>,

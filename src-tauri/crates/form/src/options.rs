@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::ChoiceOption;
 use crate::json::{Types, identity, list, plain};
 use crate::schema::{ENUM_DESCRIPTIONS, Facets};
+use crate::text::{is_hidden, visible};
 
 #[derive(Debug, Default)]
 pub(crate) struct Options {
@@ -46,18 +47,23 @@ impl Options {
         (options, shown)
     }
 
-    /// Adds the value to titles that several options share.
+    /// Adds the value to labels that look the same.
     fn tell_apart(&self, shown: &mut [ChoiceOption]) {
         let mut first_with = HashMap::with_capacity(shown.len());
         let mut alike = HashSet::new();
         for (index, option) in shown.iter().enumerate() {
-            let first = *first_with.entry((&option.label, &option.description)).or_insert(index);
+            let first = *first_with.entry((look(&option.label), &option.description)).or_insert(index);
             if first != index {
                 alike.extend([first, index]);
             }
         }
         for index in alike {
-            shown[index].label = format!("{} ({})", shown[index].label, plain(&self.values[index]));
+            let (label, value) = (&shown[index].label, &self.values[index]);
+            let mut told = plain(value);
+            if look(&told) != told || told == *label {
+                told = visible(&value.to_string()).into_owned();
+            }
+            shown[index].label = format!("{label} ({told})");
         }
     }
 
@@ -72,6 +78,11 @@ impl Options {
     pub(crate) fn index_of(&self, value: &Value) -> Option<usize> {
         self.by_identity.get(&identity(value)).copied()
     }
+}
+
+/// What is left of `text` on a page, which hides some characters and joins runs of spaces.
+fn look(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_hidden, "")
 }
 
 fn label(value: &Value, quotes_text: bool) -> String {

@@ -1,26 +1,10 @@
 import type { ReactElement } from "react";
 import { DateControl } from "../date/DateControl";
-import { decimalSeparator } from "../locale";
 import { ChoiceControl } from "./ChoiceControl";
-import { AS_TYPED, ariaOf, type ControlProps } from "./control";
+import { ariaOf, type ControlProps } from "./control";
 import { ListControl } from "./ListControl";
+import { NumberControl } from "./NumberControl";
 import { TextControl } from "./TextControl";
-
-function NumberControl(props: ControlProps<"number">): ReactElement {
-  const { control, input, onChange, id } = props;
-  return (
-    <input
-      id={id}
-      className="input number"
-      type="text"
-      inputMode={control.integer ? "numeric" : "decimal"}
-      value={input?.type === "number" ? input.text.replace(input.decimal, decimalSeparator()) : ""}
-      onChange={(event) => onChange({ type: "number", text: event.target.value, decimal: decimalSeparator() })}
-      {...AS_TYPED}
-      {...ariaOf(props)}
-    />
-  );
-}
 
 function Checkbox(props: ControlProps<"boolean">): ReactElement {
   const { input, onChange, id } = props;

@@ -2,7 +2,7 @@
 
 import type { ReactElement } from "react";
 import type { Control } from "../../api/types";
-import { ariaOf, type ControlProps } from "./control";
+import { ariaOf, type ControlProps, pickedIn } from "./control";
 import { SearchableList } from "./SearchableList";
 import "./choice.css";
 
@@ -16,7 +16,7 @@ export function ChoiceControl(props: ControlProps<"choice" | "multiChoice">): Re
   const { control, input, onChange, id } = props;
   const { options } = control;
   const several = control.type === "multiChoice";
-  const picked = input?.type === "choice" ? input.picked : [];
+  const picked = pickedIn(input);
 
   function pick(option: number): void {
     const toggled = picked.includes(option) ? picked.filter((other) => other !== option) : [...picked, option];

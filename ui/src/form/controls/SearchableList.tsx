@@ -18,15 +18,19 @@ interface SearchableListProps extends ControlProps<"choice" | "multiChoice"> {
 }
 
 export function SearchableList(props: SearchableListProps): ReactElement {
-  const { control, id, label, picked, onPick, invalid, describedBy } = props;
+  const { control, input, onChange, id, label, picked, onPick, invalid, describedBy } = props;
   const { options } = control;
   const several = control.type === "multiChoice";
   const height = options.length <= MOST_WHOLE_ROWS ? options.length * ROW_HEIGHT : LIST_HEIGHT;
   const box = useRef<HTMLInputElement>(null);
-  const [query, setQuery] = useState("");
-  const [active, setActive] = useState<number | null>(null);
+  // Text that has led to no pick is part of the input, so the form cannot be sent past it.
+  const unfinished = input?.type === "search" ? input.text : null;
+  const [finished, setFinished] = useState("");
+  const query = unfinished ?? finished;
+  const [active, setActive] = useState<number | null>(unfinished === null ? null : 0);
   // Once a row is picked, Enter submits the form like in any other line.
-  const [settled, setSettled] = useState(true);
+  const [moved, setMoved] = useState(false);
+  const settled = unfinished === null && !moved;
   const matches = useMemo(() => (query.trim() ? searchOptions(options, query) : null), [options, query]);
   const count = matches?.length ?? options.length;
   const activeRow = active !== null && active < count ? active : null;
@@ -34,9 +38,12 @@ export function SearchableList(props: SearchableListProps): ReactElement {
   const isPicked = (row: number): boolean => picked.includes(optionAt(row));
 
   function search(text: string): void {
-    setQuery(text);
-    setActive(text.trim() ? 0 : null);
-    setSettled(!text.trim());
+    const seeks = text.trim() !== "";
+    if (seeks) onChange({ type: "search", text, picked });
+    else if (unfinished !== null) onChange({ type: "choice", picked });
+    setFinished(seeks ? "" : text);
+    setActive(seeks ? 0 : null);
+    setMoved(false);
   }
 
   function pick(row: number): void {
@@ -44,20 +51,26 @@ export function SearchableList(props: SearchableListProps): ReactElement {
     box.current?.focus();
     if (several) {
       // The matches stay for another pick, and typing starts a new search.
+      setFinished(query);
       box.current?.select();
       setActive(row);
     } else {
-      setQuery("");
+      setFinished("");
       setActive(optionAt(row));
     }
-    setSettled(true);
+    setMoved(false);
   }
 
-  /** Text left in the box would look like an answer. An option's whole name is taken as one, and other text goes. */
+  /** An option's whole name is a pick. Other text stays, until the person picks or clears it. */
   function endSearch(): void {
-    const named = settled ? null : optionNamed(options, query);
-    if (named !== null && !picked.includes(named)) onPick(named);
-    if (query) search("");
+    if (unfinished === null) {
+      if (finished) search("");
+      return;
+    }
+    const named = optionNamed(options, unfinished);
+    if (named === null) return;
+    search("");
+    if (!picked.includes(named)) onPick(named);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -67,7 +80,7 @@ export function SearchableList(props: SearchableListProps): ReactElement {
     const last = picked.at(-1);
     if (next !== null) {
       setActive(next);
-      setSettled(false);
+      setMoved(true);
     } else if (event.key === "Enter" && !settled) {
       if (activeRow !== null) pick(activeRow);
     } else if (event.key === "Escape" && query) search("");

@@ -2,6 +2,7 @@
 
 import type { AriaAttributes } from "react";
 import type { Control, Input } from "../../api/types";
+import { decimalSeparator } from "../locale";
 
 export interface ControlProps<Type extends Control["type"] = Control["type"]> {
   control: Extract<Control, { type: Type }>;
@@ -41,4 +42,12 @@ export function emptyInput(control: Control): Input {
     default:
       return { type: "text", text: "" };
   }
+}
+
+export function numberAsShown({ text, decimal }: Extract<Input, { type: "number" }>): string {
+  return text.replace(decimal, decimalSeparator());
+}
+
+export function pickedIn(input: Input | undefined): number[] {
+  return input && "picked" in input ? input.picked : [];
 }

@@ -1,6 +1,13 @@
 // The parts of a date that take keys.
 
-import { type ChangeEvent, type ComponentProps, type KeyboardEvent, type ReactElement, useState } from "react";
+import {
+  type ChangeEvent,
+  type ClipboardEvent,
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactElement,
+  useState,
+} from "react";
 import { AS_TYPED } from "../controls/control";
 import { hasCommandKey } from "../events";
 import { asciiDigits, periodNames } from "../locale";
@@ -29,9 +36,12 @@ interface NumberSegmentProps extends Shared {
   onValue: (value: string) => void;
   /** Offers text that may be a whole date, and is told whether it was. */
   onWhole: (text: string) => boolean;
+  /** Pasted text was neither a whole date nor this part of one. */
+  onUnreadable: () => void;
 }
 
-export function NumberSegment({ value, min, max, start, onValue, onWhole, ...rest }: NumberSegmentProps): ReactElement {
+export function NumberSegment(props: NumberSegmentProps): ReactElement {
+  const { value, min, max, start, onValue, onWhole, onUnreadable, ...rest } = props;
   // While false, a digit starts the segment afresh.
   const [typing, setTyping] = useState(false);
   const length = String(max).length;
@@ -46,6 +56,15 @@ export function NumberSegment({ value, min, max, start, onValue, onWhole, ...res
     setTyping(!complete);
     onValue(digits);
     if (complete) focusNeighbour(segment, 1);
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    event.preventDefault();
+    const text = asciiDigits(event.clipboardData.getData("text/plain").trim());
+    if (onWhole(text)) return;
+    setTyping(false);
+    if (/^\d+$/.test(text) && text.length <= length) onValue(text);
+    else onUnreadable();
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
@@ -77,9 +96,7 @@ export function NumberSegment({ value, min, max, start, onValue, onWhole, ...res
       value={value && !typing && length === 2 ? value.padStart(2, "0") : value}
       onChange={onChange}
       onKeyDown={onKeyDown}
-      onPaste={(event) => {
-        if (onWhole(event.clipboardData.getData("text/plain"))) event.preventDefault();
-      }}
+      onPaste={onPaste}
       onFocus={(event) => event.target.select()}
       onClick={(event) => event.currentTarget.select()}
       onBlur={() => setTyping(false)}

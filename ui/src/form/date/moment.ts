@@ -2,6 +2,7 @@
 
 import type { Input } from "../../api/types";
 import { asciiDigits, dateSegments, usesTwelveHours } from "../locale";
+import { offsetAt, offsetsOf } from "./zone";
 
 /** A date and a time of day as the segments show them. On a 12-hour clock, `hour` goes with `pm`. */
 export interface Moment {
@@ -12,11 +13,12 @@ export interface Moment {
   minute: string;
   second: string;
   pm: boolean;
+  /** Which of the two is meant, when the clocks show this time twice. */
+  offset: number | null;
 }
 
-const EMPTY: Moment = { year: "", month: "", day: "", hour: "", minute: "", second: "", pm: false };
+const EMPTY: Moment = { year: "", month: "", day: "", hour: "", minute: "", second: "", pm: false, offset: null };
 const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/i;
-const MINUTE = 60_000;
 
 export function twoDigits(value: number | string): string {
   return String(value).padStart(2, "0");
@@ -42,16 +44,34 @@ function inLocalZone(instant: Date): Moment {
     minute: twoDigits(instant.getMinutes()),
     second: twoDigits(instant.getSeconds()),
   };
-  return withHour(moment, twoDigits(instant.getHours()));
+  return withOffset(withHour(moment, twoDigits(instant.getHours())), offsetAt(instant));
+}
+
+/** Each offset at which the clocks show this moment. */
+export function offsetsFor(moment: Moment): number[] {
+  const { year, month, day, minute, second } = moment;
+  const hour = hourOfDay(moment);
+  // The host says what is wrong with such a moment before it looks at the offsets.
+  if (!isRealDay(moment) || hour === "" || minute === "" || Number(hour) > 23 || Number(minute) > 59) return [];
+  return offsetsOf([Number(year), Number(month), Number(day), Number(hour), Number(minute), Number(second)]);
+}
+
+/** An ordinary time's offset is no choice, and must not become one when the date is edited. */
+function withOffset(moment: Moment, offset: number | undefined): Moment {
+  return { ...moment, offset: offsetsFor(moment).length > 1 ? (offset ?? null) : null };
 }
 
 export function now(): Moment {
   return inLocalZone(new Date());
 }
 
-export function isRealDate({ year, month, day }: Moment): boolean {
+function isRealDay({ year, month, day }: Moment): boolean {
   const date = `${year}-${twoDigits(month)}-${twoDigits(day)}`;
-  return new Date(`${date}T00:00:00Z`).getUTCDate() === Number(day) && Number(year) > 0;
+  return new Date(`${date}T00:00:00Z`).getUTCDate() === Number(day);
+}
+
+export function isRealDate(moment: Moment): boolean {
+  return isRealDay(moment) && Number(moment.year) > 0;
 }
 
 /** Reads a whole date, as ISO 8601 or in the locale's order, over `base`. Only a time with a zone is converted. */
@@ -69,7 +89,12 @@ export function readMoment(pasted: string, withTime: boolean, base = EMPTY): Mom
   if (!withTime || hour === undefined) return date;
   const instant = new Date(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone?.toUpperCase()}`);
   if (zone && isRealDate(date) && !Number.isNaN(instant.getTime())) return inLocalZone(instant);
-  return withHour({ ...date, minute, second }, hour);
+  return withHour({ ...date, minute, second, offset: null }, hour);
+}
+
+/** Whether a whole date and time has more than its segments can hold: a fraction of a second, or a leap second. */
+export function isFinerThanSegments(text: string): boolean {
+  return /:\d\d:(60|\d\d\.0*[1-9])/.test(text);
 }
 
 export function momentOf(input: Input | undefined, withTime: boolean): Moment {
@@ -78,8 +103,10 @@ export function momentOf(input: Input | undefined, withTime: boolean): Moment {
       return readMoment(input.text, withTime) ?? EMPTY;
     case "date":
       return { ...EMPTY, ...input.date };
-    case "dateTime":
-      return withHour({ ...EMPTY, ...input.date, minute: input.minute, second: input.second }, input.hour);
+    case "dateTime": {
+      const moment = withHour({ ...EMPTY, ...input.date, minute: input.minute, second: input.second }, input.hour);
+      return withOffset(moment, input.offsets.length === 1 ? input.offsets[0] : undefined);
+    }
     default:
       return EMPTY;
   }
@@ -90,8 +117,10 @@ export function inputOf(moment: Moment, withTime: boolean): Input {
   const date = { year, month, day };
   if (!withTime) return { type: "date", date };
   const hour = hourOfDay(moment);
-  const wall = [Number(year), Number(month) - 1, Number(day), Number(hour), Number(minute)] as const;
-  const offsetMinutes = Math.round((Date.UTC(...wall) - new Date(...wall).getTime()) / MINUTE);
-  const second = hour || minute ? moment.second || "00" : "";
-  return { type: "dateTime", date, hour, minute, second, offsetMinutes };
+  // Seconds of zero may be out of sight, and alone they are no input.
+  const second = hour || minute || Number(moment.second) > 0 ? moment.second || "00" : "";
+  const possible = offsetsFor(moment);
+  const isChosen = moment.offset !== null && possible.length > 1 && possible.includes(moment.offset);
+  const offsets = isChosen ? possible.filter((offset) => offset === moment.offset) : possible;
+  return { type: "dateTime", date, hour, minute, second, offsets };
 }

@@ -49,7 +49,7 @@ fn as_text(result: &ResultView) -> Option<String> {
 
 fn block(shown: &Block) -> String {
     match shown {
-        Block::Text { text } | Block::Json { text } => text.clone(),
+        Block::Text { text } | Block::Markdown { text } | Block::Json { text } => text.clone(),
         Block::Image { mime_type, .. } => format!("[Image, {mime_type}. --json prints its data.]"),
         Block::Audio { mime_type, .. } => format!("[Audio, {mime_type}. --json prints its data.]"),
         Block::Resource { uri, body: Some(body), .. } => format!("[Resource {uri}]\n{}", block(body)),

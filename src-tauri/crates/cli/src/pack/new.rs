@@ -17,7 +17,7 @@ macro_rules! embed {
 type Files = &'static [(&'static str, &'static str)];
 
 const SDK: Files = embed!(".":
-    "package.json", "README.md", "src/assets.d.ts", "src/bundle.mjs", "src/channel.ts", "src/forms.ts",
+    "package.json", "README.md", "src/assets.d.ts", "src/bundle.mjs", "src/channel.ts", "src/data.ts", "src/forms.ts",
     "src/midcall-bundle.mjs", "src/page.ts", "src/plain.ts", "src/react.tsx", "src/session.ts", "src/style.css", "src/types.ts"
 );
 const COMMON: Files = embed!("template/common":

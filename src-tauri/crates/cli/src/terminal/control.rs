@@ -73,6 +73,7 @@ impl Prompt<'_> {
             Control::Secret => (Style::Masked, Some(Line::warning(SECRET_WARNING))),
             Control::Date => (Style::Word, Some(Line::quiet("YYYY-MM-DD"))),
             Control::DateTime => (Style::Word, Some(Line::quiet(moment::HINT))),
+            Control::Number { integer: false } => (Style::Word, Some(Line::quiet("With a decimal point, like 1234.5"))),
             _ => (Style::Word, None),
         };
         let original = self.current.map(moment::typed);
@@ -147,12 +148,17 @@ pub(super) fn summary(control: &Control, input: &Input) -> String {
     match (control, input) {
         (_, Input::Boolean { value: Some(value) }) => if *value { "Yes" } else { "No" }.to_owned(),
         (Control::Choice { options } | Control::MultiChoice { options }, Input::Choice { picked }) => {
-            picked.iter().filter_map(|&index| Some(options.get(index)?.label.as_str())).collect::<Vec<_>>().join(", ")
+            let labels = picked.iter().filter_map(|&index| Some(options.get(index)?.label.clone()));
+            if matches!(control, Control::Choice { .. }) { labels.collect() } else { joined(labels) }
         }
-        (Control::List { item }, Input::List { rows }) => {
-            rows.iter().map(|row| summary(item, row)).collect::<Vec<_>>().join(", ")
-        }
+        (Control::List { item }, Input::List { rows }) => joined(rows.iter().map(|row| summary(item, row))),
         (Control::Secret, _) if !moment::typed(input).is_empty() => "••••••••".to_owned(),
         _ => moment::typed(input),
     }
+}
+
+/// Quotes an item that could pass for two, or for none.
+fn joined(items: impl Iterator<Item = String>) -> String {
+    let clear = |item: String| if item.is_empty() || item.contains(',') { format!("\"{item}\"") } else { item };
+    items.map(clear).collect::<Vec<_>>().join(", ")
 }

@@ -41,6 +41,8 @@ pub(super) async fn edit(screen: &mut Screen, heading: &[Line], text: &str, styl
             Keystroke::AltEnter if matches!(style, Style::Line | Style::Lines) => buffer.insert("\n"),
             Keystroke::Key(KeyCode::Enter) | Keystroke::Control('j') => return Ok(Some(buffer.text)),
             Keystroke::Key(KeyCode::Esc) => return Ok(None),
+            // A cell of a spreadsheet is copied with a line break.
+            Keystroke::Paste(text) if style == Style::Word => buffer.insert(text.trim()),
             other => buffer.apply(other),
         }
     }

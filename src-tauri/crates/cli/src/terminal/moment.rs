@@ -4,18 +4,31 @@ use chrono::{DateTime, FixedOffset, Local, MappedLocalTime, NaiveDateTime, Timel
 use midcall_form::{DateParts, Input};
 
 pub(super) const HINT: &str = "YYYY-MM-DD HH:MM in local time, or with a zone such as Z or +09:00";
+const NOT_A_TIME: &str = "Enter a real date and time, like 2027-04-02 14:30.";
+const MOST_FRACTION_DIGITS: usize = 9;
 
 pub(super) fn read(text: &str) -> Result<Input, String> {
     let spaced = text.trim().replacen(['T', 't'], " ", 1);
     let shapes = ["%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M"];
     let zoned = shapes.iter().find_map(|shape| DateTime::parse_from_str(&spaced, &format!("{shape}%#z")).ok());
     let local = shapes.iter().find_map(|shape| NaiveDateTime::parse_from_str(&spaced, shape).ok());
+    let fraction_digits = spaced.split('.').nth(1).unwrap_or_default().bytes().take_while(u8::is_ascii_digit).count();
     match (zoned, local.map(|local| local.and_local_timezone(Local))) {
         _ if spaced.is_empty() => Ok(Input::Text { text: String::new() }),
+        // "27" is a year that is half typed far more often than it is the year 27.
+        _ if spaced.find('-') != Some(4) => Err(NOT_A_TIME.into()),
+        _ if fraction_digits > MOST_FRACTION_DIGITS => Err("Give at most 9 digits after the seconds.".into()),
         (Some(moment), _) => Ok(input(moment)),
         (_, Some(MappedLocalTime::Single(moment))) => Ok(input(moment.fixed_offset())),
-        (_, Some(_)) => Err("The clocks change at that time. Add the zone, such as +01:00.".into()),
-        (None, None) => Err("Enter a real date and time, like 2027-04-02 14:30.".into()),
+        (_, Some(MappedLocalTime::Ambiguous(one, other))) => Err(format!(
+            "This time happens twice, because the clocks go back then. Add {} for the first, or {} for the second.",
+            one.min(other).format("%:z"),
+            one.max(other).format("%:z")
+        )),
+        (_, Some(MappedLocalTime::None)) => {
+            Err("This time does not exist, because the clocks go forward then. Enter another.".into())
+        }
+        (None, None) => Err(NOT_A_TIME.into()),
     }
 }
 
@@ -26,19 +39,19 @@ fn input(moment: DateTime<FixedOffset>) -> Input {
     }
     let [year, month, day, hour, minute, second] =
         ["%Y", "%m", "%d", "%H", "%M", "%S"].map(|part| moment.format(part).to_string());
-    let offset_minutes = moment.offset().local_minus_utc() / 60;
-    Input::DateTime { date: DateParts { year, month, day }, hour, minute, second, offset_minutes }
+    let offsets = vec![moment.offset().local_minus_utc()];
+    Input::DateTime { date: DateParts { year, month, day }, hour, minute, second, offsets }
 }
 
 /// The text that would type `input`. Inputs that are not typed have none.
 pub(super) fn typed(input: &Input) -> String {
     let day = |date: &DateParts| format!("{}-{}-{}", date.year, date.month, date.day);
     match input {
-        Input::Text { text } | Input::Number { text, .. } => text.clone(),
+        Input::Text { text } | Input::Number { text, .. } | Input::Search { text, .. } => text.clone(),
         Input::Date { date } => day(date),
-        Input::DateTime { date, hour, minute, second, offset_minutes } => {
-            let (sign, offset) = (if *offset_minutes < 0 { '-' } else { '+' }, offset_minutes.abs());
-            format!("{} {hour}:{minute}:{second}{sign}{:02}:{:02}", day(date), offset / 60, offset % 60)
+        Input::DateTime { date, hour, minute, second, offsets } => {
+            let zone = offsets.first().and_then(|offset| FixedOffset::east_opt(*offset));
+            format!("{} {hour}:{minute}:{second}{}", day(date), zone.map(|zone| zone.to_string()).unwrap_or_default())
         }
         Input::Boolean { .. } | Input::Choice { .. } | Input::List { .. } => String::new(),
     }

@@ -23,8 +23,7 @@ pub(super) async fn one(
     labels: &[String],
     start: usize,
 ) -> Result<Option<usize>> {
-    let picker =
-        Picker { labels, matches: (0..labels.len()).collect(), at: start, search: String::new(), ticked: None };
+    let picker = Picker { at: start, ..Picker::over(labels) };
     Ok(picker.run(screen, heading).await?.and_then(|picked| picked.first().copied()))
 }
 
@@ -35,9 +34,7 @@ pub(super) async fn several(
     labels: &[String],
     ticked: Vec<usize>,
 ) -> Result<Option<Vec<usize>>> {
-    let picker =
-        Picker { labels, matches: (0..labels.len()).collect(), at: 0, search: String::new(), ticked: Some(ticked) };
-    picker.run(screen, heading).await
+    Picker { ticked: Some(ticked), ..Picker::over(labels) }.run(screen, heading).await
 }
 
 struct Picker<'a> {
@@ -46,11 +43,17 @@ struct Picker<'a> {
     matches: Vec<usize>,
     at: usize,
     search: String,
+    /// The search has text that has led to no tick yet.
+    seeks: bool,
     /// `None` when only one can be picked.
     ticked: Option<Vec<usize>>,
 }
 
-impl Picker<'_> {
+impl<'a> Picker<'a> {
+    fn over(labels: &'a [String]) -> Self {
+        Self { labels, matches: (0..labels.len()).collect(), at: 0, search: String::new(), seeks: false, ticked: None }
+    }
+
     async fn run(mut self, screen: &mut Screen, heading: &[Line]) -> Result<Option<Vec<usize>>> {
         use Keystroke::{Control, Key, Paste};
         loop {
@@ -59,6 +62,16 @@ impl Picker<'_> {
             let last = self.matches.len().saturating_sub(1);
             match (screen.read().await?, &mut self.ticked) {
                 (Key(KeyCode::Esc), _) => return Ok(None),
+                // To leave now would drop what was typed.
+                (Key(KeyCode::Enter) | Control('j'), Some(ticked)) if self.seeks => {
+                    if let Some(index) = highlighted {
+                        if !ticked.contains(&index) {
+                            ticked.push(index);
+                        }
+                        self.narrow(String::clear);
+                        self.at = index;
+                    }
+                }
                 (Key(KeyCode::Enter) | Control('j'), Some(_)) => return Ok(self.ticked),
                 (Key(KeyCode::Enter) | Control('j'), None) if highlighted.is_some() => {
                     return Ok(highlighted.map(|index| vec![index]));
@@ -68,6 +81,7 @@ impl Picker<'_> {
                         Some(position) => drop(ticked.remove(position)),
                         None => ticked.extend(highlighted),
                     }
+                    self.seeks &= highlighted.is_none();
                 }
                 (Key(KeyCode::Up | KeyCode::BackTab) | Control('p'), _) => {
                     self.at = self.at.checked_sub(1).unwrap_or(last)
@@ -101,6 +115,7 @@ impl Picker<'_> {
         found.sort_unstable();
         self.matches = found.into_iter().map(|(_, index)| index).collect();
         self.at = 0;
+        self.seeks = !self.search.is_empty();
     }
 
     fn draw(&self, screen: &mut Screen, heading: &[Line]) -> Result<()> {
@@ -120,7 +135,11 @@ impl Picker<'_> {
         } else if self.matches.len() > PAGE {
             lines.push(Line::quiet(format!("{} of {}", self.at + 1, self.matches.len())));
         }
-        let choose = if self.ticked.is_some() { "Space tick · Enter next" } else { "Enter choose" };
+        let choose = match &self.ticked {
+            Some(_) if self.seeks => "Enter tick · Ctrl-U clear",
+            Some(_) => "Space tick · Enter next",
+            None => "Enter choose",
+        };
         lines.push(Line::quiet(format!("↑↓ move · {choose} · type to search · Esc leave")));
         screen.draw(&lines, &Caret { line: heading.len() + self.at - first, before: Line::plain("") })
     }

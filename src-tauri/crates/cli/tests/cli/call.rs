@@ -217,13 +217,3 @@ fn a_signal_leaves_no_child() {
         }
     }
 }
-
-#[test]
-fn a_whole_number_is_never_sent_rounded() {
-    let home = Home::with(demo_entry());
-    let script = |amount: &str| home.file(format!(r#"[{{"action": "accept", "content": {{"amount": {amount}}}}}]"#));
-    let large = "123456789012345678901234567890";
-    home.run(&["call", "s", "increase_counter", "--answers", &script(large)]).exits(2).says("sent exactly");
-    home.run(&["call", "s", "plan_trip", "--args", &format!(r#"{{"n": {large}}}"#)]).exits(2).says("sent exactly");
-    home.run(&["call", "s", "increase_counter", "--answers", &script("2.00000000000000000001")]).exits(0);
-}

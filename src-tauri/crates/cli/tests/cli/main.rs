@@ -13,6 +13,7 @@ mod import;
 mod keyring;
 #[cfg(target_os = "linux")]
 mod launch;
+mod numbers;
 #[cfg(unix)]
 mod pack;
 mod sdk_servers;

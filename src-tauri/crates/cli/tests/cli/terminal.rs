@@ -27,14 +27,14 @@ impl Terminal {
         Self::run(home, &["call", "s", tool, "--json", "--protocol", era, "--args", arguments])
     }
 
-    /// Runs `midcall` in UTC-8, with stdout sent to a file.
+    /// Runs `midcall` on Pacific time, with stdout sent to a file.
     pub(crate) fn run(home: &Home, args: &[&str]) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 100, ..PtySize::default() }).unwrap();
         let stdout = home.file("");
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", r#"exec "$@" > "$0""#, &stdout, MIDCALL]);
         command.args(args);
-        command.env("TZ", "PST8");
+        command.env("TZ", "PST8PDT,M3.2.0,M11.1.0");
         home.environment().into_iter().for_each(|(name, value)| command.env(name, value));
 
         let screen = Arc::new(Mutex::new(vt100::Parser::new(50, 100, 0)));
@@ -154,6 +154,24 @@ fn every_control_can_be_answered() {
         "when": "2032-01-01T04:30:00Z", "tags": ["y", "z"], "extra": { "k": [1] },
     });
     assert_eq!(terminal.echo(), accept(content));
+}
+
+#[test]
+fn a_time_that_is_skipped_repeated_or_half_typed_is_asked_again() {
+    let home = Home::with(scripted_entry(&[]));
+    let mut terminal = ask(&home, json!({ "when": { "type": "string", "format": "date-time" } }), &[]);
+    terminal.at("when (optional)", "2027-03-14 02:30\r").at("does not exist", &format!("{CLEAR}27-11-07 01:30\r"));
+    terminal.at("! Enter a real date", &format!("{CLEAR}2027-11-07 01:30\r"));
+    terminal.at("Add -07:00 for the first, or -08:00", "-08:00\r").at(REVIEW, "\r");
+    assert_eq!(terminal.echo(), accept(json!({ "when": "2027-11-07T09:30:00Z" })));
+}
+
+#[test]
+fn text_typed_into_several_choices_is_ticked_or_holds_the_prompt() {
+    let home = Home::with(scripted_entry(&[]));
+    let mut terminal = ask(&home, json!({ "tags": { "items": { "enum": ["art", "food"] }, "default": ["art"] } }), &[]);
+    terminal.at("[x] art", "fox\r").at("(0 found)", "\x7f\r").at("[x] food", "\r").at("tags: art, food", "\r");
+    assert_eq!(terminal.echo(), accept(json!({ "tags": ["art", "food"] })));
 }
 
 #[test]

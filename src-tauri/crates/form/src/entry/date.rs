@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use chrono::{Datelike, Month, NaiveDate, TimeDelta, Timelike};
+use chrono::{DateTime, Datelike, Month, NaiveDate, TimeDelta, Timelike};
 
 use super::Parsed;
 use super::number::ascii;
@@ -13,7 +13,7 @@ pub(crate) const DATE_EXAMPLE: &str = "Enter a real date like 2031-04-28";
 pub(crate) const DATE_TIME_EXAMPLE: &str = "Enter a real date and time with its zone, like 2031-04-28T09:30:00Z";
 
 const YEARS: RangeInclusive<u32> = 0..=9999;
-const MINUTES_A_DAY: u32 = 24 * 60;
+const SECONDS_A_DAY: u32 = 24 * 60 * 60;
 
 pub(super) fn date(parts: &DateParts) -> Parsed {
     if is_blank(&segments(parts))? {
@@ -33,8 +33,16 @@ pub(super) fn date_text(text: &str) -> Parsed {
     }
 }
 
+pub(super) fn is_date(text: &str) -> bool {
+    text.parse::<NaiveDate>().is_ok_and(|date| date.to_string() == text && text.len() == "YYYY-MM-DD".len())
+}
+
+pub(super) fn is_date_time(text: &str) -> bool {
+    text.is_ascii() && DateTime::parse_from_rfc3339(text).is_ok()
+}
+
 /// Local wall time, sent in UTC with seconds and `Z`. Seconds may be left empty.
-pub(super) fn date_time(parts: &DateParts, [hour, minute, second]: [&str; 3], offset_minutes: i32) -> Parsed {
+pub(super) fn date_time(parts: &DateParts, [hour, minute, second]: [&str; 3], offsets: &[i32]) -> Parsed {
     let needed = [&segments(parts)[..], &[("hour", hour), ("minute", minute)]].concat();
     let has_second = !second.trim().is_empty();
     if is_blank(&needed)? {
@@ -44,12 +52,17 @@ pub(super) fn date_time(parts: &DateParts, [hour, minute, second]: [&str; 3], of
     let hour = segment(hour, 0..=23).ok_or("Enter an hour from 0 to 23")?;
     let minute = segment(minute, 0..=59).ok_or("Enter minutes from 0 to 59")?;
     let second = if has_second { segment(second, 0..=59).ok_or("Enter seconds from 0 to 59")? } else { 0 };
-    if offset_minutes.unsigned_abs() >= MINUTES_A_DAY {
+    let offset = match offsets {
+        [] => return Err("This time does not exist, because the clocks go forward then. Enter another".to_owned()),
+        [offset] => *offset,
+        _ => return Err("This time happens twice, because the clocks go back then. Choose which one".to_owned()),
+    };
+    if offset.unsigned_abs() >= SECONDS_A_DAY {
         return Err("The time zone's offset must be less than a day".to_owned());
     }
     let utc = day
         .and_hms_opt(hour, minute, second)
-        .and_then(|local| local.checked_sub_signed(TimeDelta::minutes(offset_minutes.into())))
+        .and_then(|local| local.checked_sub_signed(TimeDelta::seconds(offset.into())))
         .filter(|utc| u32::try_from(utc.year()).is_ok_and(|year| YEARS.contains(&year)))
         .ok_or("In UTC this time is outside the years 0000 to 9999")?;
     Ok(Some(format!("{}T{:02}:{:02}:{:02}Z", utc.date(), utc.hour(), utc.minute(), utc.second()).into()))

@@ -3,14 +3,17 @@
 mod date;
 mod number;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use crate::Input;
-use crate::json::{MAX_DEPTH, is_too_deep, plain};
+use crate::json::{MAX_DEPTH, is_too_deep, plain, same_value};
 use crate::options::Options;
+use crate::text::quoted;
+use crate::{Input, repeated_key};
 
 pub(crate) use date::{DATE_EXAMPLE, DATE_TIME_EXAMPLE};
-pub use number::rounds_an_integer;
+pub(crate) use number::dropped_separator;
 
 pub(crate) const PICK_AN_OPTION: &str = "Pick one of the options";
 
@@ -56,13 +59,16 @@ impl Entry {
             (Self::Date, Input::Text { text }) => date::date_text(text),
             (Self::Date, Input::Date { date }) => date::date(date),
             (Self::DateTime, Input::Text { text }) => Ok(Some(text.as_str().into())),
-            (Self::DateTime, Input::DateTime { date, hour, minute, second, offset_minutes }) => {
-                date::date_time(date, [hour, minute, second], *offset_minutes)
+            (Self::DateTime, Input::DateTime { date, hour, minute, second, offsets }) => {
+                date::date_time(date, [hour, minute, second], offsets)
             }
             (Self::Choice(options), Input::Choice { picked }) if picked.len() <= 1 => Ok(pick(options, picked)?.pop()),
             (Self::Choice(_), Input::Choice { .. }) => Err("Pick only one option".to_owned()),
             (Self::MultiChoice(options), Input::Choice { picked }) => {
                 pick(options, picked).map(|values| (!values.is_empty()).then_some(Value::Array(values)))
+            }
+            (Self::Choice(_) | Self::MultiChoice(_), Input::Search { .. }) => {
+                Err("Pick an option from the list, or clear the search".to_owned())
             }
             (Self::List(item), Input::List { rows }) => item.parse_rows(rows, fits),
             (Self::Json, Input::Text { text }) => parse_json(text).map(Some),
@@ -104,6 +110,28 @@ impl Entry {
             }
             Self::List(item) => Input::List { rows: items.iter().map(|value| item.show(value)).collect() },
             Self::Json => Input::Text { text: format!("{value:#}") },
+        }
+    }
+
+    /// Whether the control shows `value` as it is, and gives it back unchanged.
+    pub(crate) fn holds(&self, value: &Value, fits: &dyn Fn(&Value) -> bool) -> bool {
+        let held = self.parse(&self.show(value), fits).ok().and_then(|held| held.or_else(|| self.empty_value()));
+        held.is_some_and(|held| same_value(&held, value)) && self.draws(value)
+    }
+
+    /// Some inputs carry a value that their control has no way to draw.
+    fn draws(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Date, Value::String(text)) => date::is_date(text),
+            (Self::DateTime, Value::String(text)) => date::is_date_time(text),
+            (Self::MultiChoice(options), Value::Array(items)) => {
+                items.iter().map(|item| options.index_of(item)).collect::<HashSet<_>>().len() == items.len()
+            }
+            // A list's rows are single lines.
+            (Self::List(item), Value::Array(rows)) => {
+                rows.iter().all(|row| item.draws(row) && !row.as_str().is_some_and(|row| row.contains(['\n', '\r'])))
+            }
+            _ => true,
         }
     }
 
@@ -168,6 +196,8 @@ fn parse_json(text: &str) -> Result<Value, String> {
     if is_too_deep(&value) {
         return Err(format!("Nest this at most {MAX_DEPTH} levels deep"));
     }
-    number::check_exact_in_json(text)?;
+    if let Some(key) = repeated_key(text) {
+        return Err(format!("Give the key {} only once", quoted(&key)));
+    }
     Ok(value)
 }

@@ -3,6 +3,8 @@
 use serde_json::{Number, Value};
 
 use super::Parsed;
+use crate::decimal::Decimal;
+use crate::double::nearest_double;
 use crate::text::is_bidi_control;
 
 /// The zero of each script's decimal digits.
@@ -13,7 +15,6 @@ const ZEROS: [u32; 28] = [
 const ARABIC_DECIMAL: char = '\u{66b}';
 /// Stands for each separator that only ever groups digits.
 const GROUPING: char = ' ';
-const INEXACT: &str = "This number cannot be sent exactly: use fewer digits";
 
 /// `text` with ASCII digits and signs, without the marks and spaces that keyboards add around it.
 pub(super) fn ascii(text: &str) -> String {
@@ -38,86 +39,48 @@ pub(super) fn parse(typed: &str, decimal: char, integer: bool) -> Parsed {
     }
     let point = if decimal == ',' { ',' } else { '.' };
     text = text.replace(ARABIC_DECIMAL, &point.to_string());
-    let Some(decimal_number) = Decimal::read(&text, point) else {
+    let Some(typed) = read(&text, point) else {
         let example =
             if integer { "a whole number like 1234".to_owned() } else { format!("a number like 1234{point}5") };
         return Err(format!("Enter {example}"));
     };
-    let number = decimal_number.exact().ok_or(INEXACT)?;
-    // 2.0 stays as typed where fractions are allowed.
-    let as_float = number.as_i64().filter(|whole| !integer && text.contains(point) && whole.unsigned_abs() < 1 << 53);
-    Ok(Some(as_float.map_or(Value::Number(number), |whole| Value::from(whole as f64))))
+    let value = Decimal::of(&typed).ok_or("Enter a smaller exponent")?;
+    // Many servers read 2.0 and 1e3 as floats. Where fractions are allowed, 2.0 stays as typed.
+    if value.is_whole()
+        && (integer || !typed.as_str().contains('.'))
+        && let Some(whole) = value.written_out().and_then(|digits| digits.parse().ok())
+    {
+        return Ok(Some(Value::Number(whole)));
+    }
+    Ok(Some(Value::Number(typed)))
 }
 
 /// The number that is written exactly as `text`, so that nothing is lost by sending it in place of the text.
 pub(super) fn canonical(text: &str) -> Option<Value> {
-    let number = Decimal::read(text, '.')?.exact()?;
-    (number.to_string() == text).then_some(Value::Number(number))
+    let number: Number = text.parse().ok()?;
+    let usual =
+        if text.contains('e') { nearest_double(&number)?.to_string() } else { Decimal::of(&number)?.written_out()? };
+    if usual == text { Some(Value::Number(number)) } else { None }
 }
 
-/// Valid JSON can hold numbers that parsing rounds.
-pub(super) fn check_exact_in_json(json: &str) -> Result<(), &'static str> {
-    if any_is_rounded(json, |_| true) {
-        Err("A number in here cannot be sent exactly: use fewer digits")
-    } else {
-        Ok(())
+/// Whether a point or a comma of `typed` is gone from `number`. In another locale, it might have meant something else.
+pub(crate) fn dropped_separator(typed: &str, number: &Number) -> bool {
+    let separators = |text: &str| text.trim_end_matches(['.', ',']).matches(['.', ',']).count();
+    separators(&ascii(typed)) > separators(number.as_str())
+}
+
+/// The same digits in JSON's spelling.
+fn read(text: &str, point: char) -> Option<Number> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
+    let whole = ungrouped(whole)?;
+    if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
     }
-}
-
-/// Whether parsing this JSON would round a whole number. Programs print spare digits of a fraction, but never of these.
-pub fn rounds_an_integer(json: &str) -> bool {
-    any_is_rounded(json, |number| !number.contains(['.', 'e', 'E']))
-}
-
-fn any_is_rounded(json: &str, counts: impl Fn(&str) -> bool) -> bool {
-    let unescaped = json.replace("\\\\", "").replace("\\\"", "");
-    let outside_strings = unescaped.split('"').step_by(2);
-    let mut words =
-        outside_strings.flat_map(|part| part.split(|next: char| next.is_whitespace() || "{}[]:,".contains(next)));
-    words.any(|word| counts(word) && Decimal::read(word, '.').is_some_and(|number| number.exact().is_none()))
-}
-
-/// `digits` × 10^`exponent`, with no zero at either end of `digits`.
-#[derive(PartialEq)]
-struct Decimal {
-    negative: bool,
-    digits: String,
-    exponent: i64,
-}
-
-impl Decimal {
-    fn read(text: &str, point: char) -> Option<Self> {
-        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-        let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
-            Some((mantissa, exponent)) => (mantissa, i64::from(exponent.parse::<i32>().ok()?)),
-            None => (unsigned, 0),
-        };
-        let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
-        let all = ungrouped(whole)? + fraction;
-        if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) {
-            return None;
-        }
-        let digits = all.trim_matches('0').to_owned();
-        if digits.is_empty() {
-            return Some(Self { negative: false, digits, exponent: 0 });
-        }
-        let trailing_zeros = all.len() - all.trim_end_matches('0').len();
-        Some(Self {
-            negative: text.starts_with('-'),
-            digits,
-            exponent: exponent + trailing_zeros as i64 - fraction.len() as i64,
-        })
-    }
-
-    /// The JSON number that is written with these same digits, if there is one.
-    fn exact(&self) -> Option<Number> {
-        let signed = format!("{}0{}", if self.negative { "-" } else { "" }, self.digits);
-        let whole = || signed.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(self.exponent.try_into().ok()?)?);
-        whole().and_then(Number::from_i128).or_else(|| {
-            let float: f64 = format!("{signed}e{}", self.exponent).parse().ok()?;
-            Number::from_f64(float).filter(|number| Self::read(&number.to_string(), '.').as_ref() == Some(self))
-        })
-    }
+    let minus = if text.starts_with('-') { "-" } else { "" };
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{minus}{:0>1}{point}{fraction}{exponent}", whole.trim_start_matches('0')).parse().ok()
 }
 
 /// Drops separators only where they can be nothing but grouping: 1,234,567 or the Indian 12,34,567.

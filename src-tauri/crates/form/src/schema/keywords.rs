@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::decimal::Decimal;
 use crate::json::{Object, Types};
 
 pub(crate) const ASSERTED_FORMATS: [&str; 4] = ["email", "uri", "date", "date-time"];
@@ -119,7 +120,9 @@ impl Holds {
             Self::Text => (value.is_string(), "a string"),
             Self::Flag => (value.is_boolean(), "true or false"),
             Self::Number => (value.is_number(), "a number"),
-            Self::PositiveNumber => (value.as_f64().is_some_and(|number| number > 0.0), "a number above 0"),
+            Self::PositiveNumber => {
+                (value.as_number().and_then(Decimal::of).is_some_and(|number| number.is_positive()), "a number above 0")
+            }
             Self::Count => (count(value).is_some(), "a whole number, 0 or more"),
             Self::Types => (Types::named(value).is_some(), "a JSON Schema type, or a list of them"),
             Self::Names => {

@@ -3,7 +3,7 @@
 use midcall_form::Input;
 use serde_json::{Value, json};
 
-use crate::support::{day, moment, number, optional, picked, required, rows, sent, text, untouched};
+use crate::support::{day, moment, number, optional, parsed, picked, required, rows, sent, text, untouched};
 
 fn assert_outcome(got: Result<Option<Value>, String>, expected: Result<Value, &str>, context: &str) {
     assert_eq!(got, expected.map(Some).map_err(str::to_owned), "{context}");
@@ -38,12 +38,6 @@ fn an_emptied_field_is_left_out_or_sends_a_blank_or_its_default() {
 }
 
 #[test]
-fn the_form_says_when_the_default_applies() {
-    let check = optional(json!({ "type": "integer", "default": 4 })).check_input(0, &number(""));
-    assert_eq!(check.note.as_deref(), Some("Left empty, the default applies: 4"));
-}
-
-#[test]
 fn an_untouched_required_field_is_never_invented() {
     for schema in [json!({ "type": "string" }), json!({ "type": ["string", "null"] }), json!({ "const": true })] {
         assert_eq!(untouched(&required(schema.clone())), None, "{schema}");
@@ -63,7 +57,6 @@ fn zero_false_and_spaces_arrive() {
 #[test]
 fn numbers_follow_the_locale_and_stay_exact() {
     let (english, german) = (Err("Enter a number like 1234.5"), Err("Enter a number like 1234,5"));
-    let inexact = Err("This number cannot be sent exactly: use fewer digits");
     let table = [
         ("1.5", '.', Ok(json!(1.5))),
         ("1,5", ',', Ok(json!(1.5))),
@@ -88,10 +81,13 @@ fn numbers_follow_the_locale_and_stay_exact() {
         ("9007199254740993", '.', Ok(json!(9007199254740993_u64))),
         ("18446744073709551615", '.', Ok(json!(u64::MAX))),
         ("-9223372036854775808", '.', Ok(json!(i64::MIN))),
-        ("18446744073709551617", '.', inexact.clone()),
-        ("0.1234567890123456789", '.', inexact.clone()),
-        ("1e999", '.', inexact.clone()),
-        ("1e-999", '.', inexact),
+        ("18,446,744,073,709,551,617", '.', Ok(parsed("18446744073709551617"))),
+        ("0,1234567890123456789", ',', Ok(parsed("0.1234567890123456789"))),
+        ("1e999999999", '.', Ok(parsed("1e999999999"))),
+        ("1E-999", '.', Ok(parsed("1e-999"))),
+        ("1e99999999999999999999", '.', Err("Enter a smaller exponent")),
+        ("+-5", '.', english.clone()),
+        ("1e", '.', english.clone()),
         ("NaN", '.', english.clone()),
         ("0x10", '.', english.clone()),
         ("1.2.3", '.', english.clone()),
@@ -201,7 +197,8 @@ fn json_is_parsed_exactly_and_checked() {
     let form = optional(json!({ "properties": { "at": { "items": { "type": "integer" } } }, "required": ["at"] }));
     let table = [
         (r#"{"at": [1], "id": "\" 18446744073709551617"}"#, Ok(json!({ "at": [1], "id": "\" 18446744073709551617" }))),
-        (r#"{"at": [18446744073709551617]}"#, Err("A number in here cannot be sent exactly: use fewer digits")),
+        (r#"{"at": [18446744073709551617]}"#, Ok(parsed(r#"{"at": [18446744073709551617]}"#))),
+        (r#"{"at": [], "in": [{"a": 1.5, "\u0061": 2}]}"#, Err("Give the key \"a\" only once")),
         (r#"{"at": [1, "2"]}"#, Err("\"at\" › Item 2: Enter a whole number")),
         ("{}", Err("\"at\": This is required")),
         (r#"{"at": [1"#, Err("This JSON is not finished: close each quote and bracket")),

@@ -9,6 +9,8 @@ mod costs;
 mod inputs;
 mod links;
 mod natures;
+mod notes;
+mod numbers;
 mod properties;
 mod refusals;
 mod schemas;

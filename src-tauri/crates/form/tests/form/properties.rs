@@ -175,7 +175,7 @@ proptest! {
         let form = optional(json!({ "type": "number" }));
         for number in [json!(float), json!(whole)] {
             let back = sent(&form, crate::support::number(&number.to_string())).unwrap().unwrap();
-            prop_assert!(back == number || (number.is_f64() && back.as_f64() == number.as_f64()), "{number} became {back}");
+            prop_assert!(midcall_form::same_value(&back, &number), "{number} became {back}");
         }
     }
 

@@ -40,6 +40,15 @@ pub(crate) fn sent(form: &Form, input: Input) -> Result<Option<Value>, String> {
     sent
 }
 
+pub(crate) fn note(form: &Form, input: Input) -> Option<String> {
+    form.check_input(0, &input).note
+}
+
+/// JSON with numbers that no Rust literal can hold.
+pub(crate) fn parsed(json: &str) -> Value {
+    json.parse().unwrap()
+}
+
 pub(crate) fn untouched(form: &Form) -> Option<Value> {
     form.answer(&Draft::default()).ok().map(Value::Object)
 }
@@ -100,7 +109,8 @@ pub(crate) fn day([year, month, day]: [&str; 3]) -> DateParts {
 }
 
 pub(crate) fn moment(date: [&str; 3], [hour, minute, second]: [&str; 3], offset_minutes: i32) -> Input {
-    Input::DateTime { date: day(date), hour: hour.into(), minute: minute.into(), second: second.into(), offset_minutes }
+    let offsets = vec![offset_minutes.saturating_mul(60)];
+    Input::DateTime { date: day(date), hour: hour.into(), minute: minute.into(), second: second.into(), offsets }
 }
 
 /// `$defs` in which each of `levels` schemas uses the next one twice, through `wrap`.

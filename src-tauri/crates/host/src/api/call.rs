@@ -73,8 +73,11 @@ pub struct ResultView {
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Block {
-    /// Plain text or Markdown; the protocol does not say which.
     Text {
+        text: String,
+    },
+    /// Text whose MIME type says so.
+    Markdown {
         text: String,
     },
     /// Text that is JSON, indented, or a block of a kind that Midcall does not know.

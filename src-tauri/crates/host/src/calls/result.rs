@@ -24,7 +24,11 @@ pub(super) fn view(raw: Value) -> ResultView {
 
 fn content(block: &Value) -> Block {
     let known = match block["type"].as_str() {
-        Some("text") => block["text"].as_str().map(text),
+        Some("text") => {
+            // The protocol gives a text block no type, so servers put one in either place.
+            let mime_type = block["mimeType"].as_str().or(block["_meta"]["mimeType"].as_str());
+            block["text"].as_str().map(|body| text(body, mime_type.unwrap_or_default()))
+        }
         Some("image" | "audio") => block["data"].as_str().and_then(|data| media(block["mimeType"].as_str()?, data)),
         Some("resource") => Some(resource(&block["resource"])),
         Some("resource_link") => string(&block["uri"]).map(|uri| Block::ResourceLink {
@@ -39,13 +43,13 @@ fn content(block: &Value) -> Block {
 
 fn resource(contents: &Value) -> Block {
     let mime_type = string(&contents["mimeType"]);
+    let kind = mime_type.as_deref().unwrap_or_default();
     let (size, body) = match (contents["text"].as_str(), contents["blob"].as_str()) {
-        (Some(body), _) => (body.len(), Some(text(body))),
+        (Some(body), _) => (body.len(), Some(text(body, kind))),
         (None, Some(blob)) => {
-            let kind = mime_type.as_deref().unwrap_or_default();
             let is_text = kind.starts_with("text/") || kind.ends_with("json");
             let decoded = || String::from_utf8(STANDARD.decode(blob).ok()?).ok();
-            let body = if is_text { decoded().as_deref().map(text) } else { media(kind, blob) };
+            let body = if is_text { decoded().map(|body| text(&body, kind)) } else { media(kind, blob) };
             (blob.trim_end_matches('=').len() * 3 / 4, body)
         }
         (None, None) => (0, None),
@@ -63,12 +67,16 @@ fn media(mime_type: &str, data: &str) -> Option<Block> {
     }
 }
 
-fn text(text: &str) -> Block {
+fn text(text: &str, mime_type: &str) -> Block {
+    let essence = mime_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    if matches!(essence.as_str(), "text/markdown" | "text/x-markdown") {
+        return Block::Markdown { text: text.to_owned() };
+    }
     let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(text).is_ok();
     if is_json { Block::Json { text: indent(text) } } else { Block::Text { text: text.to_owned() } }
 }
 
-/// Indents valid JSON as text. Parsing and printing it would round long numbers and merge repeated keys.
+/// Indents valid JSON as text. Parsing and printing it would respell escapes and merge repeated keys.
 fn indent(json: &str) -> String {
     let mut indented = String::with_capacity(json.len() * 2);
     let (mut depth, mut in_string, mut escaped, mut previous) = (0_usize, false, false, ' ');

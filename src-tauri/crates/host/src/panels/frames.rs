@@ -55,7 +55,11 @@ impl Panels {
             }
         };
         let name = uuid::Uuid::new_v4().simple().to_string();
-        let params = question.panel.as_ref().ok_or_else(closed)?.params_for(&server);
+        let request = question.panel.as_ref().ok_or_else(closed)?;
+        if let Some(fault) = request.rounding_fault() {
+            return Err(HostError::new(ErrorCode::Invalid, fault));
+        }
+        let params = request.params_for(&server);
         let url = format!("{}{name}", self.shell()?.base_url);
         self.frames.lock().0[slot] = Some(Frame { name: name.clone(), pack, question, source, loaded: false });
         Ok(PanelFrame { frame: name, url, params })

@@ -8,6 +8,9 @@ use super::{Question, Questions, gone};
 use crate::Result;
 use crate::api::{PanelState, QuestionId};
 use crate::panels::{Identity, Library};
+use crate::text::shorten;
+
+const LONGEST_QUOTED_NUMBER: usize = 80;
 
 /// A question's wish for a panel.
 pub(crate) struct PanelRequest {
@@ -46,7 +49,16 @@ impl PanelRequest {
         params
     }
 
+    /// A panel is JavaScript, which would show and send back another number than the server's.
+    pub(crate) fn rounding_fault(&self) -> Option<String> {
+        let number = shorten(midcall_form::first_rounded(&self.params)?.as_str(), LONGEST_QUOTED_NUMBER);
+        Some(format!("This question holds the number {number}, which a panel would round."))
+    }
+
     pub(super) fn state(&self, library: &Library, server: &str, aside: Option<&Aside>) -> PanelState {
+        if let Some(reason) = self.rounding_fault() {
+            return PanelState::Unavailable { reason };
+        }
         match (library.resolve(&self.handler_type, server, self.identity.as_ref()), aside) {
             (PanelState::Ready { pack, .. }, Some(Aside::Chosen)) => PanelState::SetAside { pack, fault: None },
             (PanelState::Ready { pack, revision }, Some(Aside::Failed { revision: failed, fault }))

@@ -42,7 +42,7 @@ impl Question {
             identity: identity(),
         });
         let (natures, schema) = match &kind {
-            Kind::Form(form) => (form.natures(&request.message), params["requestedSchema"].to_string()),
+            Kind::Form(form) => (form.natures(&request.message), midcall_form::schema_text(&params["requestedSchema"])),
             _ => Default::default(),
         };
         Self { panel, natures, schema, ..Self::own(request.message, kind) }

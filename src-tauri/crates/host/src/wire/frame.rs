@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rmcp::model::ServerResult;
+use rmcp::model::{ServerJsonRpcMessage, ServerResult};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
@@ -66,6 +66,13 @@ pub(super) fn seal(text: &str) -> Option<Value> {
     seal_json(text).or_else(|| seal_json(&without_non_finite_numbers(&without_lone_surrogates(text))))
 }
 
+/// By way of text, since serde cannot pass a 128-bit integer from a `Value` to rmcp's untagged types.
+pub(super) fn typed(sealed: Value) -> Option<ServerJsonRpcMessage> {
+    let text = sealed.to_string();
+    drop(sealed);
+    serde_json::from_str(&text).ok()
+}
+
 /// A frame that follows, on the same line, text that was printed without a line break.
 ///
 /// A log line that quotes a frame looks the same, and must never count. So this takes only the server's first reply,
@@ -105,7 +112,7 @@ fn seal_json(text: &str) -> Option<Value> {
     })
 }
 
-/// `data` that is too deep to read, or holds too large a number, must not cost the rest.
+/// `data` that is too deep to read must not cost the rest.
 fn error_in(text: &str) -> Value {
     let text = without_lone_surrogates(text);
     let whole = serde_json::from_str::<Failure<Value>>(&text).map(|frame| frame.error);
@@ -200,21 +207,21 @@ fn fill_in(object: &mut Map<String, Value>, blanks: &Value) {
 
 #[cfg(test)]
 mod tests {
-    use rmcp::model::{ServerJsonRpcMessage, ServerRequest};
+    use rmcp::model::ServerRequest;
 
     use super::*;
 
     fn received(members: &str) -> ServerJsonRpcMessage {
-        serde_json::from_value(seal(&format!(r#"{{"jsonrpc":"2.0","id":1,{members}}}"#)).unwrap()).unwrap()
+        typed(seal(&format!(r#"{{"jsonrpc":"2.0","id":1,{members}}}"#)).unwrap()).unwrap()
     }
 
-    fn unreadable_values() -> [String; 2] {
-        ["1e999".to_owned(), "[".repeat(200) + &"]".repeat(200)]
+    fn too_deep() -> String {
+        "[".repeat(200) + &"]".repeat(200)
     }
 
     #[test]
     fn a_request_reaches_rmcp_whatever_its_params() {
-        for meta in unreadable_values().into_iter().chain(["\"\"".to_owned()]) {
+        for meta in [too_deep(), "1e999".to_owned(), "\"\"".to_owned()] {
             let message = received(&format!(r#""method":"ping","params":{{"_meta":{meta}}}"#));
             assert!(matches!(message.into_request(), Some((ServerRequest::PingRequest(_), _))), "{meta}");
         }
@@ -229,10 +236,16 @@ mod tests {
 
     #[test]
     fn an_error_keeps_its_code_and_message_when_its_data_cannot_be_read() {
-        for data in unreadable_values() {
-            let message = received(&format!(r#""error":{{"code":7,"message":"No \ud83d","data":{data}}}"#));
-            let ServerJsonRpcMessage::Error(failure) = message else { panic!("no error") };
-            assert_eq!((failure.error.code.0, &*failure.error.message), (7, "No \u{fffd}"));
-        }
+        let message = received(&format!(r#""error":{{"code":7,"message":"No \ud83d","data":{}}}"#, too_deep()));
+        let ServerJsonRpcMessage::Error(failure) = message else { panic!("no error") };
+        assert_eq!((failure.error.code.0, &*failure.error.message), (7, "No \u{fffd}"));
+    }
+
+    #[test]
+    fn an_errors_data_keeps_every_digit() {
+        let data = "[18446744073709551617,-9223372036854775809,0.1234567890123456789012345,1e+999]";
+        let message = received(&format!(r#""error":{{"code":7,"message":"No","data":{data}}}"#));
+        let ServerJsonRpcMessage::Error(failure) = message else { panic!("no error") };
+        assert_eq!(failure.error.data.unwrap().to_string(), data);
     }
 }

@@ -3,7 +3,7 @@
 use rmcp::model::{ServerJsonRpcMessage, ServerNotification, ServerRequest};
 use serde_json::Value;
 
-use super::frame::{SEAL, seal, seal_after_noise, unseal, unseal_result};
+use super::frame::{SEAL, seal, seal_after_noise, typed, unseal, unseal_result};
 use crate::fuzz::{Target, listed_seeds};
 
 pub(crate) const TARGET: Target = Target {
@@ -16,7 +16,7 @@ pub(crate) const TARGET: Target = Target {
 fn check(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let sealed = seal(&text).or_else(|| seal_after_noise(&text, true));
-    let message = sealed.and_then(|sealed| serde_json::from_value::<ServerJsonRpcMessage>(sealed).ok());
+    let message = sealed.and_then(typed);
     let is_frame = message.is_some();
     match (well_formed(&text), message) {
         (Some(sent), Some(message)) => compare(&sent, message),

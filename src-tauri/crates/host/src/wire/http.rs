@@ -19,7 +19,7 @@ use url::{Host, Url};
 use super::listening::Listening;
 use super::outage::Outage;
 use super::sse::{Events, Owner, sealed_events};
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, Listener, batch};
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, Listener, batch, frame};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
@@ -206,7 +206,7 @@ impl StreamableHttpClient for HttpClient {
             return Err(status_error(response).await);
         }
         let body = read_body(response).await?;
-        let reply = reply_in(&body, status, request_id).and_then(|reply| serde_json::from_value(reply).ok());
+        let reply = reply_in(&body, status, request_id).and_then(frame::typed);
         match reply {
             Some(reply) => Ok(StreamableHttpPostResponse::Json(reply, session)),
             None if status.is_success() => Err(client_error(Fault::Other(

@@ -93,7 +93,7 @@ impl Transport<RoleClient> for StdioTransport {
                 self.listener.broke(FRAME_TOO_LARGE);
                 return None;
             }
-            for message in frames.into_iter().filter_map(|sealed| serde_json::from_value(sealed).ok()) {
+            for message in frames.into_iter().filter_map(super::frame::typed) {
                 self.arrivals.push(message);
             }
         }

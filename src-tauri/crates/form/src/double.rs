@@ -1,0 +1,62 @@
+//! Where JSON meets a reader that holds each number as a 64-bit float, as JavaScript does.
+
+use serde_json::{Number, Value};
+
+use crate::decimal::Decimal;
+
+/// Midcall checks these itself, on every digit, so it does no harm when another reader rounds one.
+const BOUNDS: [&str; 4] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+
+/// The first number in a request's params that such a reader would change, other than a bound in its schema.
+pub fn first_rounded(params: &Value) -> Option<&Number> {
+    let mut members = params.as_object()?.iter();
+    members.find_map(|(key, member)| find_rounded(member, if key == "requestedSchema" { &BOUNDS } else { &[] }))
+}
+
+fn find_rounded<'a>(value: &'a Value, exempt: &[&str]) -> Option<&'a Number> {
+    match value {
+        Value::Number(number) if !is_double(number) => Some(number),
+        Value::Array(items) => items.iter().find_map(|item| find_rounded(item, exempt)),
+        Value::Object(members) => members
+            .iter()
+            .filter(|(key, member)| !(member.is_number() && exempt.contains(&key.as_str())))
+            .find_map(|(_, member)| find_rounded(member, exempt)),
+        _ => None,
+    }
+}
+
+/// The schema as the text that stored digests are made of, in which `1e-05` and `0.00001` are one spelling.
+pub fn schema_text(schema: &Value) -> String {
+    let mut schema = schema.clone();
+    respell(&mut schema, "");
+    schema.to_string()
+}
+
+fn respell(value: &mut Value, key: &str) {
+    match value {
+        Value::Number(number) => {
+            let is_machine_integer = number.is_u64() || (number.is_i64() && number.as_str() != "-0");
+            if !is_machine_integer
+                && (BOUNDS.contains(&key) || is_double(number))
+                && let Some(double) = nearest_double(number)
+            {
+                *number = double;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| respell(item, "")),
+        Value::Object(members) => members.iter_mut().for_each(|(key, member)| respell(member, key)),
+        _ => {}
+    }
+}
+
+/// In its shortest spelling.
+pub(crate) fn nearest_double(number: &Number) -> Option<Number> {
+    Number::from_f64(number.as_f64()?)
+}
+
+fn is_double(number: &Number) -> bool {
+    let (Some(value), Some(float)) = (Decimal::of(number), number.as_f64()) else { return false };
+    let is_printed_as = |text: String| text.parse().is_ok_and(|printed| Decimal::of(&printed).as_ref() == Some(&value));
+    // C prints the float 0.1 with 17 digits, as 0.10000000000000001.
+    is_printed_as(format!("{float:e}")) || (!value.is_whole() && is_printed_as(format!("{float:.16e}")))
+}
