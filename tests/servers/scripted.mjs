@@ -4,6 +4,7 @@
 // Flags: --era 2025|2026 (only that one)    --discover exit|hang|empty|500    --banner (noise on stdout)
 //        --log FILE (each frame received)   --page-size N    --extra-tools N   --start-delay MS
 //        --fail-answers N (HTTP 500 to the first N POSTs that carry an answer)
+//        --fail-with STATUS (that status instead, with a JSON-RPC error as its body)
 //        --stubborn FILE (outlives stdin and SIGTERM, as does its child; both ids go to FILE)
 //        --json (with --http: replies are plain JSON)   --sse (with --http: the old HTTP+SSE transport)
 //        --tools FILE (a module whose `tools` are served as well)

@@ -5,6 +5,8 @@ import { keysOf, tokenOf } from "./servers/interview.mjs";
 
 const show = JSON.stringify;
 const taken = (question) => question.answers.filter(({ refusal }) => !refusal).map(({ answer }) => answer);
+const endOf = (question) => question.outcomes[0]?.type;
+const isReceived = (question) => Object.values(OUTCOMES).includes(endOf(question));
 
 function byToken(items) {
   const groups = new Map();
@@ -12,60 +14,61 @@ function byToken(items) {
   return (token) => groups.get(token) ?? [];
 }
 
-/** The history of an answered question may be corrected once, when its answer turns out not to have been sent. */
-function* endOf(question) {
-  const [end, ...corrections] = question.outcomes.map(({ type }) => type);
-  const answers = taken(question);
-  const isCorrection = (type) => answers.length > 0 && ["undelivered", "withdrawn"].includes(type);
-  if (question.token === undefined) yield "ended without being shown";
-  else if (end === undefined) yield "never ended";
-  else if (corrections.length > 1 || !corrections.every(isCorrection)) yield "ended more than once";
+/** `earlier` is the attempt before this one. A doubt about it outlasts the question. */
+function* problemsOf(question, earlier) {
+  const [end, answers] = [endOf(question), taken(question)];
+  const unanswered = earlier && endOf(earlier) === "unsure" ? ["unsure"] : ["withdrawn"];
+  const possible = answers.length === 0 ? unanswered : [OUTCOMES[answers[0].action], "notSent", "unsure"];
+  if (end === undefined) yield "never ended";
+  else if (question.outcomes.length > 1) yield "ended more than once";
   else if (answers.length > 1) yield "took more than one answer";
-  else if (end !== (answers.length === 0 ? "withdrawn" : OUTCOMES[answers[0].action])) yield "ended as nobody chose";
+  else if (!possible.includes(end)) yield "ended as nobody chose";
   if (question.answers.some(({ refusal }) => refusal && refusal !== "gone")) yield "refused a valid answer";
   if (question.shownAfterItsEnd) yield "was shown after its end";
   if (question.lostInReload && answers.length > 0) yield "was missing after the window reloaded";
+  if (question.changedInReload) yield "had changed after the window reloaded";
+  if (earlier && (earlier.id !== question.id || !["notSent", "unsure"].includes(endOf(earlier))))
+    yield "was shown twice";
 }
 
-function* auditEnds({ questions, calls }, shownAs) {
-  for (const question of questions.values()) {
-    for (const problem of endOf(question)) yield `A question ${problem}: ${show(question)}`;
-    const earlier = shownAs(question.token).findLast(({ id }) => id < question.id);
-    const wasPutBack = earlier?.outcomes.at(-1)?.type === "undelivered";
-    if (earlier && !(wasPutBack && question.isRepeat)) yield `${question.token} was shown twice.`;
+/** Every message is unique, so only a question that comes back may hold anything: what it was left with. */
+function* auditStart({ start, ...question }, earlier) {
+  const expected = { draft: earlier?.leftWith ?? [], known: [] };
+  if (start && !isDeepStrictEqual(start, expected)) yield `A form started with ${show(start)}: ${show(question)}`;
+}
+
+function* auditQuestions(questions, check) {
+  const latest = new Map();
+  for (const question of questions) {
+    yield* check(question, latest.get(question.token));
+    latest.set(question.token, question);
   }
-  for (const { id, ends } of calls.values()) {
-    if (ends.length !== 1) yield `Call ${id} ended ${ends.length} times.`;
-  }
 }
 
-const roundOf = (token) => token.slice(0, token.lastIndexOf("."));
-
-/** In 2026 a round is one request, so a refusal goes along again each time that the person resends another answer. */
-function resentRefusals(token, sent, repeats, isModern) {
-  const refusal = isModern && sent.find(({ action }) => action !== "accept");
-  if (!refusal) return [];
-  const inRound = repeats.map((repeat) => repeat.token).filter((other) => roundOf(other) === roundOf(token));
-  const timesRepeated = (one) => inRound.filter((other) => other === one).length;
-  return Array(Math.max(0, ...inRound.map(timesRepeated)) - timesRepeated(token)).fill(refusal);
+function* auditEnd(question, earlier) {
+  for (const problem of problemsOf(question, earlier)) yield `A question ${problem}: ${show(question)}`;
 }
 
-/** Nothing may arrive that the person did not give to this very question, nor more often than they sent it. */
-function* auditReceipts(receipts, shownAs, repeats, modernServers) {
+/** Nothing may arrive that the person did not give to this very question, or that they were told was not sent. */
+function* auditReceipts(receipts, shownAs) {
   const unspent = new Map();
   for (const { server, token, answer } of receipts) {
-    if (!unspent.has(token)) {
-      const shown = shownAs(token).filter((question) => question.server === server && !wasHeldBack(question));
-      const sent = shown.flatMap(taken);
-      unspent.set(token, [...sent, ...resentRefusals(token, sent, repeats, modernServers.has(server))]);
-    }
+    const mayHaveArrived = (question) =>
+      question.server === server && (isReceived(question) || endOf(question) === "unsure");
+    if (!unspent.has(token)) unspent.set(token, shownAs(token).filter(mayHaveArrived).flatMap(taken));
     const index = unspent.get(token).findIndex((given) => isDeepStrictEqual(given, answer));
     if (index >= 0) unspent.get(token).splice(index, 1);
     else yield `${server} received ${show(answer)} for ${token}, which is ${show(shownAs(token))}.`;
   }
 }
 
-const wasHeldBack = (question) => question.outcomes.at(-1)?.type === "withdrawn";
+/** What the person was told had been received is in its server's ledger. */
+function* auditReceived(questions, receivedFor) {
+  for (const question of questions.filter(isReceived)) {
+    const isThere = receivedFor(question.token).some(({ answer }) => isDeepStrictEqual(answer, taken(question)[0]));
+    if (!isThere) yield `${question.server} never got what was shown as received: ${show(question)}`;
+  }
+}
 
 /** A call that met no fault must get every answer to its server, and the server's result back. */
 function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
@@ -75,8 +78,9 @@ function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
     answers = {};
     for (const key of keysOf(script, round).slice(script.cancelAfterMs === undefined ? 0 : 1)) {
       const token = tokenOf(script, key);
-      answers[key] = shownAs(token).flatMap(taken).at(-1);
-      if (shownAs(token).length !== 1) yield `${token} met no fault, yet was shown as ${show(shownAs(token))}.`;
+      const shown = shownAs(token);
+      answers[key] = shown.flatMap(taken).at(-1);
+      if (shown.length !== 1 || !isReceived(shown[0])) yield `${token} met no fault, yet was shown as ${show(shown)}.`;
       if (receivedFor(token).length !== 1) yield `${server.name} got ${receivedFor(token).length} answers to ${token}.`;
     }
   }
@@ -88,16 +92,24 @@ function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
 
 export function audit(seen, interviews, ledger) {
   const receipts = ledger.filter(({ answer }) => answer.action);
-  const shown = [...seen.questions.values()].filter(({ token }) => token !== undefined);
-  const shownAs = byToken(shown);
-  const repeats = shown.filter((question) => question.isRepeat && taken(question).length > 0);
-  const modernServers = new Set(interviews.flatMap(({ server }) => (server.protocol > "2026" ? [server.name] : [])));
-  const receivedFor = byToken(receipts);
+  const questions = [...seen.questions.values()];
+  const [shownAs, receivedFor] = [byToken(questions), byToken(receipts)];
+  // In 2025 the SDK keeps answers to itself until it has a whole round.
+  const holdsBack = ({ server }) => server.startsWith("sdk-2025");
+  const calls = [...seen.calls.values()].filter(({ ends }) => ends.length !== 1);
   const undisturbed = interviews.filter(({ disturbed }) => !disturbed);
   return {
-    ends: [...auditEnds(seen, shownAs)],
+    ends: [
+      ...auditQuestions(questions, auditEnd),
+      ...calls.map(({ id, ends }) => `Call ${id} ended ${ends.length} times.`),
+    ],
+    starts: [...auditQuestions(questions, auditStart)],
     answers: [
-      ...auditReceipts(receipts, shownAs, repeats, modernServers),
+      ...auditReceipts(receipts, shownAs),
+      ...auditReceived(
+        questions.filter((question) => !holdsBack(question)),
+        receivedFor,
+      ),
       ...undisturbed.flatMap((interview) => [...auditUndisturbed(interview, shownAs, receivedFor)]),
     ],
   };

@@ -9,6 +9,7 @@ function record() {
     id,
     token: `7:${key}`,
     server: "s",
+    start: { draft: [], known: [] },
     outcomes: [{ type: answer.content ? "accepted" : "declined" }],
     answers: [{ answer }],
   }));
@@ -29,30 +30,26 @@ function problemsOf({ first, second, repeats = [], call, interview, ledger }) {
 
 test("a sound record has no problem", () => expect(problemsOf(record())).toEqual([]));
 
-/** Both questions were accepted and put back. The first was then declined, and the second sent `resends` times. */
-function resentRound(protocol, resends, refusalsReceived) {
+/** The first answer ended as `missed`, came back, and was received when it was sent again. */
+function sentTwice(missed, arrivals) {
   const resent = record();
-  const { first, second: refused } = resent;
-  const accepted = (token, id) => ({ ...structuredClone(first), token, id, isRepeat: id > 1 });
-  const putBack = (question) => ({ ...question, outcomes: [{ type: "accepted" }, { type: "undelivered" }] });
-  const again = Array.from({ length: resends }, (_, index) => putBack(accepted("7:0.1", 3 + index)));
+  const { first } = resent;
+  const draft = [[0, "a"]];
   return {
     ...resent,
-    first: putBack(accepted("7:0.0", 0)),
-    second: putBack(accepted("7:0.1", 1)),
-    repeats: [{ ...refused, token: "7:0.0", id: 2, isRepeat: true }, ...again],
-    interview: { disturbed: "drop", server: { name: "s", protocol } },
-    ledger: Array(refusalsReceived).fill({ ...resent.ledger[1], token: "7:0.0" }),
+    first: { ...first, outcomes: [{ type: missed }], leftWith: draft },
+    repeats: [{ ...first, start: { draft, known: [] } }],
+    interview: { disturbed: "drop" },
+    ledger: [...Array(arrivals).fill(resent.ledger[0]), resent.ledger[1]],
   };
 }
 
 test.each([
-  ["2026-07-28", 1, 1],
-  ["2026-07-28", 3, 3],
-  ["2025-11-25", 3, 1],
-])("in %s, with %i resends of its round, a refusal may arrive %i times", (protocol, resends, most) => {
-  expect(problemsOf(resentRound(protocol, resends, most))).toEqual([]);
-  expect(problemsOf(resentRound(protocol, resends, most + 1))).toHaveLength(1);
+  ["notSent", 1],
+  ["unsure", 2],
+])("an answer that was %s and sent again may arrive %i times", (missed, most) => {
+  expect(problemsOf(sentTwice(missed, most))).toEqual([]);
+  expect(problemsOf(sentTwice(missed, most + 1))).toHaveLength(1);
 });
 
 test.each([
@@ -68,7 +65,11 @@ test.each([
   ["other received", ({ ledger }) => Object.assign(ledger[0], { server: "other" })],
   ['s received {"action":"decline"} for 7:0.0', ({ ledger }) => Object.assign(ledger[1], { token: "7:0.0" })],
   ['s received {"action":"decline"} for 7:0.1', ({ ledger }) => ledger.push(ledger[1])],
-  ['s received {"action":"accept"', ({ first }) => first.outcomes.push({ type: "withdrawn" })],
+  ['s received {"action":"accept"', ({ first }) => Object.assign(first, { outcomes: [{ type: "notSent" }] })],
+  ["never got what was shown as received", ({ ledger }) => ledger.pop()],
+  ["had changed after the window reloaded", ({ first }) => Object.assign(first, { changedInReload: true })],
+  ["A form started with", ({ first }) => first.start.draft.push([0, "a"])],
+  ["A form started with", ({ first }) => first.start.known.push({ field: 0 })],
   ["s got 0 answers to 7:0.1", ({ ledger }) => ledger.pop()],
   ["met no fault, yet is", ({ interview }) => Object.assign(interview, { state: { type: "failed" } })],
 ])("the audit reports: %s", (problem, spoil) => {

@@ -111,7 +111,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
         while (repeats.size < questions && stuck.length === 0) await interview();
       };
       await Promise.all(Array.from({ length: CALLS_AT_ONCE }, caller));
-      const isAtRest = () => chores.size === 0 && seen.waiting.size === 0;
+      const isAtRest = () => chores.size === 0 && seen.waiting.size === 0 && seen.onTheirWay.size === 0;
       if (!(await eventually(isAtRest, 2 * PATIENCE_MS))) stuck.push("The host did not come to rest.");
       return repeats.size;
     },

@@ -1,5 +1,6 @@
 // Answers questions as a hasty person would: late, twice at once, or wrongly at first.
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { asInput } from "../ui/bridge.mjs";
 import { FIELDS } from "./servers/interview.mjs";
 
@@ -40,22 +41,33 @@ function makeUp(random, token) {
 
 /** Adds each answer to the question's record, with whether the host took it. */
 export async function respond(bridge, question, random) {
-  const { id, token } = question;
+  const { id, attempt, token } = question;
+  question.leftWith = question.start.draft;
   async function give(answer) {
     const given = answer.content ? { type: "submit", draft: draftOf(answer.content) } : { type: answer.action };
     const keeping = answer.content && random.chance(0.1) && { type: "answerAndKeep", keep: { remember: true } };
-    const { error } = await bridge.ask({ type: "answer", id, answer: given, ...keeping });
+    const { error } = await bridge.ask({ type: "answer", id, attempt, answer: given, ...keeping });
     question.answers.push({ answer, refusal: error && (error.code ?? error) });
+    if (!error && given.draft) question.leftWith = given.draft;
+  }
+
+  async function typeAndComeBack() {
+    const input = asInput(`draft of ${token}`);
+    await bridge.ask({ type: "recall", id });
+    await bridge.ask({ type: "edit", form: { type: "question", id }, field: 0, input });
+    question.leftWith = [[0, input], ...question.start.draft.slice(1)];
+    if (!random.chance(0.05)) return;
+    await bridge.ask({ type: "putOff", ids: [id] });
+    const reloaded = (await bridge.snapshot()).questions.find((view) => view.id === id);
+    const holds = reloaded && [reloaded.body.draft, reloaded.memory?.known ?? []];
+    if (holds && !isDeepStrictEqual(holds, [question.leftWith, []])) question.changedInReload = true;
   }
 
   await sleep(random.chance(0.02) ? 300 : random.between(0, 30));
-  if (random.chance(0.3)) {
-    await bridge.ask({ type: "recall", id });
-    await bridge.ask({ type: "edit", form: { type: "question", id }, field: 0, input: asInput(`draft of ${token}`) });
-  }
+  if (random.chance(0.3)) await typeAndComeBack();
   if (random.chance(0.05)) {
     const draft = [[1, { type: "number", text: "1.5", decimal: "." }]];
-    const { error } = await bridge.ask({ type: "answer", id, answer: { type: "submit", draft } });
+    const { error } = await bridge.ask({ type: "answer", id, attempt, answer: { type: "submit", draft } });
     if (!error) question.answers.push({ answer: { action: "invalid" } });
   }
   const answers = Array.from({ length: random.chance(0.1) ? 2 : 1 }, () => makeUp(random, token));

@@ -1,4 +1,5 @@
 // The full soak: node soak/run.mjs [--seed N] [--questions N] [--host PROGRAM]
+import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { soak } from "./soak.mjs";
 
@@ -30,6 +31,7 @@ if (!/^[1-9]\d*$/.test(questions)) refuse("--questions takes a whole number abov
 const { problems, ...figures } = await soak({
   seed,
   program: host,
+  busyCores: availableParallelism(),
   stages: STAGES.map((share) => Math.ceil(share * questions)),
   onStage: (sample) => console.error(`${sample.questions} questions: ${sample.memoryKiB} KiB`),
 });

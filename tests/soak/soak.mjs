@@ -7,7 +7,7 @@ import { startBridge } from "../ui/bridge.mjs";
 import { audit } from "./audit.mjs";
 import { startFleet } from "./fleet.mjs";
 import { createLoad } from "./load.mjs";
-import { offspring, openFiles, ownMemoryKiB } from "./system.mjs";
+import { offspring, openFiles, ownMemoryKiB, startBusyProcess } from "./system.mjs";
 import { eventually, inTime } from "./waiting.mjs";
 
 const MOST_GROWTH = 0.1;
@@ -22,9 +22,10 @@ function tally(values) {
 
 /**
  * `stages` are the numbers of questions at which the host comes to rest and is measured. The first ends the warm-up.
+ * `busyCores` is how many other processes compete for the CPU.
  * `sabotage` is for showing that the checks can fail: it wraps the `bridge`, and acts `afterWarmUp`.
  */
-export async function soak({ seed, stages, servers = 20, faultShare, program, onStage, sabotage = {} }) {
+export async function soak({ seed, stages, servers = 20, faultShare, busyCores = 0, program, onStage, sabotage = {} }) {
   const started = Date.now();
   const home = mkdtempSync(join(tmpdir(), "midcall-soak-"));
   const fleet = await startFleet(home, servers);
@@ -32,6 +33,7 @@ export async function soak({ seed, stages, servers = 20, faultShare, program, on
   const load = createLoad(sabotage.bridge?.(bridge) ?? bridge, fleet, seed, faultShare);
   const processes = [];
   const samples = [];
+  const rivals = Array.from({ length: busyCores }, startBusyProcess);
 
   async function findStrays(when, groups) {
     const strays = () => offspring(bridge.pid, home).filter(({ group }) => !groups.includes(group));
@@ -60,11 +62,11 @@ export async function soak({ seed, stages, servers = 20, faultShare, program, on
     if (status !== 0) processes.push(`The host ended with ${status}.`);
     await findStrays("after the host", []);
     const ledger = readFileSync(fleet.ledger, "utf8").split("\n").filter(Boolean).map(JSON.parse);
-    const { ends, answers } = audit(load.seen, load.interviews, ledger);
+    const { ends, starts, answers } = audit(load.seen, load.interviews, ledger);
     const growth = Math.max(...samples.map(({ memoryKiB }) => memoryKiB)) / samples[0]?.memoryKiB - 1;
     const memory = growth < MOST_GROWTH ? [] : [`Memory grew by ${(growth * 100).toFixed(1)}% after the warm-up.`];
     return {
-      problems: { ends: [...load.stuck, ...ends], answers, processes, memory },
+      problems: { ends: [...load.stuck, ...ends], starts, answers, processes, memory },
       seconds: Math.round((Date.now() - started) / 1000),
       events: load.events,
       calls: tally(load.interviews.map(({ state }) => state?.type)),
@@ -75,6 +77,7 @@ export async function soak({ seed, stages, servers = 20, faultShare, program, on
       samples,
     };
   } finally {
+    for (const rival of rivals) rival.kill();
     if ((await inTime(bridge.stop(), 5000)) === undefined) process.kill(bridge.pid, "SIGKILL");
     await fleet.close();
     rmSync(home, { recursive: true, force: true });

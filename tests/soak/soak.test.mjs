@@ -6,18 +6,28 @@ import { soak } from "./soak.mjs";
 // A second try would hide a race, which is what the soak is there to find.
 describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 300_000 }, () => {
   test("finds nothing wrong in a short run", async () => {
-    const { problems, events, questions, undisturbedCalls } = await soak({ seed: 1, stages: [1500, 2000] });
-    expect(problems).toEqual({ ends: [], answers: [], processes: [], memory: [] });
+    const { problems, events, questions, undisturbedCalls } = await soak({
+      seed: 1,
+      stages: [1500, 2000],
+      busyCores: 1,
+    });
+    expect(problems).toEqual({ ends: [], starts: [], answers: [], processes: [], memory: [] });
     const faults = ["crash", "disable", "drop", "edit", "remove", "restart", "stop", "window reload"];
     expect(Object.keys(events).sort()).toEqual(faults);
     expect(Object.keys(questions)).toEqual(expect.arrayContaining(["accepted", "declined", "cancelled", "withdrawn"]));
     expect(undisturbedCalls).toBeGreaterThan(100);
   });
 
-  test("reports a second end, a changed answer, a process that is left, and a leak", async ({ onTestFinished }) => {
+  test("reports a second end, a form that starts filled, a changed answer, a process that is left, and a leak", async ({
+    onTestFinished,
+  }) => {
     let escaped;
     onTestFinished(() => escaped && process.kill(escaped));
     const isAccepted = ({ type, ended }) => type === "questionEnded" && ended.outcome.type === "accepted";
+    const filled = (event) => {
+      if (event.type === "question") event.question.body.draft = [[0, asInput("left over")]];
+      return event;
+    };
     const { problems } = await soak({
       seed: 1,
       stages: [40, 41],
@@ -27,7 +37,8 @@ describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 30
         patience: 200,
         bridge: (bridge) => ({
           ...bridge,
-          subscribe: (onEvents) => bridge.subscribe((events) => onEvents([...events, ...events.filter(isAccepted)])),
+          subscribe: (onEvents) =>
+            bridge.subscribe((events) => onEvents([...events.map(filled), ...events.filter(isAccepted)])),
           ask(request) {
             const note = request.answer?.draft?.[0][1];
             if (note?.type === "text") note.text += " ";
@@ -46,6 +57,7 @@ describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 30
       },
     });
     expect(problems.ends.join()).toContain("ended more than once");
+    expect(problems.starts.join()).toContain("left over");
     expect(problems.answers.join()).toMatch(/received .* which is .* returned/s);
     expect(problems.processes.join()).toContain(`Left after the host: {"pid":${escaped},`);
     expect(problems.memory.join()).toContain("Memory grew");

@@ -1,4 +1,5 @@
-// What Linux says about the host and the processes that it started.
+// What Linux says about the host and the processes that it started, and load for it.
+import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 function read(pid, file) {
@@ -19,6 +20,11 @@ export function offspring(host, home) {
     const isOurs = Number(parent) === host || read(pid, "environ").split("\0").includes(`MIDCALL_HOME=${home}`);
     return isOurs ? [{ pid, name, state, group: Number(group) }] : [];
   });
+}
+
+/** Takes a core until it is killed, or its parent is gone. */
+export function startBusyProcess() {
+  return spawn(process.execPath, ["-e", `while (process.ppid === ${process.pid});`], { stdio: "ignore" });
 }
 
 function kibibytes(pid, key) {

@@ -7,7 +7,10 @@ function remembering(map, create) {
 export function watch(bridge, onQuestion = () => {}) {
   const questions = new Map();
   const calls = new Map();
-  const question = remembering(questions, (id) => ({ id, outcomes: [], answers: [] }));
+  const attempts = remembering(questions, () => ({ outcomes: [], answers: [] }));
+  /** Each attempt has a record of its own. */
+  const question = ({ id, attempt, server }, token) =>
+    Object.assign(attempts(`${id}.${attempt}`), { id, attempt, server, token });
   const call = remembering(calls, (id) => {
     const record = { id, ends: [] };
     record.ended = new Promise((resolve) => {
@@ -15,7 +18,15 @@ export function watch(bridge, onQuestion = () => {}) {
     });
     return record;
   });
-  const seen = { questions, calls, call, waiting: new Set(), servers: new Map(), starts: new Map() };
+  const seen = {
+    questions,
+    calls,
+    call,
+    waiting: new Set(),
+    onTheirWay: new Set(),
+    servers: new Map(),
+    starts: new Map(),
+  };
 
   const handlers = {
     snapshot: (event) => handlers.servers(event),
@@ -26,16 +37,22 @@ export function watch(bridge, onQuestion = () => {}) {
       seen.servers = new Map(servers.map(({ name, state }) => [name, state]));
     },
     question({ question: view }) {
-      const record = question(view.id);
+      const record = question(view, view.message);
       if (record.outcomes.length > 0) record.shownAfterItsEnd = true;
-      if (record.token !== undefined) return;
-      Object.assign(record, { token: view.message, server: view.server, isRepeat: view.undelivered !== null });
+      if (record.start) return;
+      questions.get(`${view.id}.${view.attempt - 1}`)?.outcomes.push(view.returned);
+      record.start = { draft: view.body.draft, known: view.memory?.known ?? [] };
       seen.waiting.add(record);
       onQuestion(record);
     },
-    questionEnded({ ended: { id, outcome } }) {
-      question(id).outcomes.push(outcome);
-      seen.waiting.delete(question(id));
+    questionEnded({ ended }) {
+      const record = question(ended, ended.summary);
+      seen.waiting.delete(record);
+      if (["answered", "sent"].includes(ended.outcome.type)) seen.onTheirWay.add(ended.id);
+      else {
+        record.outcomes.push(ended.outcome);
+        seen.onTheirWay.delete(ended.id);
+      }
     },
     call({ call: { id, endedAt, state } }) {
       if (endedAt === null) return;

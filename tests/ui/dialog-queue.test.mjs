@@ -129,6 +129,7 @@ test("a rail of 250 is walked by keyboard, and one server's are declined togethe
   await expectFocus(app.textbox("Note"));
 
   await app.button("Decline all from lab").click();
+  await app.page.getByRole("alertdialog").getByRole("button", { name: "Decline all" }).click();
   expect(await app.answerTo(app.call)).toEqual(Array(250).fill({ action: "decline" }));
   await headline(app, "From the shop").waitFor();
 });

@@ -120,8 +120,9 @@ test("a withdrawn question's draft comes back when the server asks again", async
   await app.start(NOTE, { cancelAfterMs: 3000 });
   await app.textbox("Note").fill("worth keeping");
   await app.dialog.waitFor({ state: "detached" });
-  app.call = await app.start(NOTE);
-  expect(await app.submit()).toEqual({ note: "worth keeping" });
+  await app.start(NOTE, { cancelAfterMs: 3000 });
+  await app.dialog.getByText("This is what you typed earlier.").waitFor();
+  expect(await app.textbox("Note").inputValue()).toBe("worth keeping");
 });
 
 test("a refused request is reported, also over an open dialog", async () => {
@@ -140,8 +141,8 @@ test("a refused request is reported, also over an open dialog", async () => {
 test("an answer that did not arrive comes back with a notice", async () => {
   const app = await asked(NOTE, { servers: { lab: { url: await scriptedOverHttp("--fail-answers", "1") } } });
   await app.page.keyboard.type("precious\n");
-  await app.dialog.getByRole("alert").getByText("did not reach the server").first().waitFor();
-  expect(await app.submit()).toEqual({ note: "precious" });
+  await app.dialog.getByRole("alert").getByText("may or may not have arrived").first().waitFor();
+  expect(await app.textbox("Note").inputValue()).toBe("precious");
 });
 
 test("a 1 MB message is plain text, with the field and the buttons in view at every size", async () => {

@@ -16,6 +16,7 @@ export const { values: flags } = parseArgs({
     "extra-tools": text,
     "start-delay": text,
     "fail-answers": text,
+    "fail-with": text,
     "refuse-streams": text,
     "log-pretty": { type: "boolean" },
   },

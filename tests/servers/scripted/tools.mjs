@@ -72,6 +72,8 @@ export const taskMethods = {
   "tasks/cancel": () => ({ resultType: "complete" }),
 };
 
+let readOnly = {};
+
 const faults = { cancelAfterMs: "integer", exitAfterMs: "integer", hang: "boolean", completes: "string" };
 export const tools = {
   ask: {
@@ -85,6 +87,24 @@ export const tools = {
     run(args, call) {
       const requests = Array.from({ length: args.count }, (_, i) => args.request.replaceAll("{n}", i + 1));
       return askAll(requests, args, call, (answers) => answers);
+    },
+  },
+  ask_read_only: {
+    annotations: { readOnlyHint: true },
+    takes: { request: "string" },
+    run(args, call) {
+      const result = askAll([args.request], args, call, ([answer]) => answer);
+      readOnly.onRepeat?.();
+      readOnly = { call };
+      return result;
+    },
+  },
+  cut_read_only: {
+    description: "Breaks the stream of `ask_read_only`, and replies once that has run again.",
+    async run() {
+      readOnly.call.channel.drop();
+      await new Promise((resolve) => Object.assign(readOnly, { onRepeat: resolve }));
+      return text("asked again");
     },
   },
   ask_in_task: {

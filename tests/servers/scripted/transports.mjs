@@ -70,11 +70,13 @@ async function streamable(request, response) {
   const frame = JSON.parse(body);
   const carriesAnswer = frame.result?.action || frame.params?.inputResponses;
   const fails = carriesAnswer ? failuresLeft-- > 0 : frame.method === "server/discover" && flags.discover === "500";
-  if (fails) return response.writeHead(500).end("out of order");
+  const error = JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32603, message: "out of order" } });
+  if (fails)
+    return response.writeHead(Number(flags["fail-with"] ?? 500)).end(flags["fail-with"] ? error : "out of order");
   log(body);
   if (frame.method === undefined || frame.id === undefined) {
-    response.writeHead(202).end();
-    return receive(frame);
+    await receive(frame);
+    return response.writeHead(202).end();
   }
   const isPlain = flags.json && frame.method !== "subscriptions/listen";
   await receive(frame, isPlain ? jsonBody(response) : eventStream(response));
@@ -92,8 +94,9 @@ async function oldSse(request, response) {
   if (!oldStreams.has(request.url)) return response.writeHead(404).end();
   const body = await readText(request);
   log(body);
+  const work = receive(JSON.parse(body), oldStreams.get(request.url));
   response.writeHead(202).end();
-  await receive(JSON.parse(body), oldStreams.get(request.url));
+  await work;
 }
 
 export function serveHttp() {

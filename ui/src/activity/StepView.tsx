@@ -3,6 +3,7 @@
 import { MessageCircleQuestion, Play } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { ActivityRow, AnsweredBy, AskedKind, Happened, Outcome, ReviewEdit, Starter, Step } from "../api/types";
+import { ClientName } from "../components/ClientName";
 import { Paged } from "../components/Paged";
 import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
@@ -33,6 +34,8 @@ const ANSWERERS: Record<AnsweredBy, string> = {
 };
 
 const ANSWERS: Partial<Record<Outcome["type"], string>> = {
+  answered: "Answered",
+  sent: "Answered",
   accepted: "Answered",
   declined: "Declined",
   cancelled: "Cancelled",
@@ -41,7 +44,13 @@ const ANSWERS: Partial<Record<Outcome["type"], string>> = {
 const LOSSES: Partial<Record<Outcome["type"], string>> = {
   withdrawn: "Withdrawn",
   refused: "Refused",
-  undelivered: "Not delivered",
+  notSent: "Not sent",
+  unsure: "May or may not have arrived",
+};
+
+const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
+  answered: " · not sent yet",
+  sent: " · sent, not confirmed",
 };
 
 function startedBy(starter: Starter): ReactNode {
@@ -49,7 +58,7 @@ function startedBy(starter: Starter): ReactNode {
   if (starter.type === "commandLine") return "Started from the command line";
   return (
     <>
-      Started by the agent <ServerName name={starter.name} />
+      Started by the agent <ClientName client={starter} />
     </>
   );
 }
@@ -59,7 +68,7 @@ function ending({ kind, outcome, answeredBy, waitedMs }: Question, running: bool
   const wait = waitedMs ? ` after ${duration(waitedMs)}` : "";
   const who = ANSWERERS[answeredBy ?? "nobody"];
   const verb = kind === "review" && outcome.type === "accepted" ? "Approved" : ANSWERS[outcome.type];
-  if (verb && who !== ANSWERERS.nobody) return `${verb} by ${who}${wait}`;
+  if (verb && who !== ANSWERERS.nobody) return `${verb} by ${who}${wait}${ON_ITS_WAY[outcome.type] ?? ""}`;
   return `${verb ?? LOSSES[outcome.type]}${wait} · answered by ${who}`;
 }
 

@@ -100,7 +100,12 @@ function apply(before: HostState, event: Event): HostState {
     case "catalog":
       return { ...before, catalogs: upsert(before.catalogs, event.catalog, "server") };
     case "question":
-      return { ...before, questions: upsert(before.questions, event.question, "id") };
+      return {
+        ...before,
+        // One that has come back takes its old place.
+        questions: upsert(before.questions, event.question, "id").sort((one, other) => one.id - other.id),
+        ended: retain(before.ended, (ended) => ended.id !== event.question.id),
+      };
     case "questionEnded":
       return {
         ...before,

@@ -14,6 +14,8 @@ publisher: string, description: string, };
  */
 export type Access = "allowed" | "refused" | "ask";
 
+export type Action = "accept" | "decline" | "cancel";
+
 export type ActivityFilter = { 
 /**
  * Found in any case in names, and in messages and values while those are at hand.
@@ -82,11 +84,16 @@ missing: string | null, token: string, };
 
 export type AskedKind = "form" | "link" | "panel" | "review" | "signIn" | "switchProtocol" | "unusable";
 
+/**
+ * Counts up from 1 each time that a question comes back. An answer names it, so that a late duplicate sends nothing.
+ */
+export type Attempt = number;
+
 export type Block = { "type": "text", text: string, } | { "type": "markdown", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
 
 export type CallState = { "type": "running", progress: Progress | null, asking: boolean, } | { "type": "done", result: ResultView, } | { "type": "failed", message: string, } | { "type": "stopped" };
 
-export type CallView = { id: number, target: Target, title: string, 
+export type CallView = { id: number, target: Target, title: string, arguments: Array<ShownArgument>, 
 /**
  * The outside client that made the call.
  */
@@ -95,6 +102,11 @@ client: string | null,
  * Milliseconds since the Unix epoch.
  */
 startedAt: number, endedAt: number | null, state: CallState, offer: Offer | null, };
+
+/**
+ * A call that may be the one that asks.
+ */
+export type Candidate = { call: number, title: string, arguments: Array<ShownArgument>, client: QuestionClient | null, stopped: boolean, };
 
 /**
  * All that one server offers, every page of it.
@@ -150,11 +162,15 @@ export type DiffSign = "same" | "added" | "removed" | "gap";
  */
 export type Draft = Array<[number, Input]>;
 
-export type EndedQuestion = { id: number, server: string, tool: string | null, 
+export type EndedQuestion = { id: number, attempt: Attempt, server: string, tool: string | null, 
 /**
  * The start of the message.
  */
-summary: string, endedAt: number, outcome: Outcome, answeredBy: AnsweredBy, };
+summary: string, endedAt: number, outcome: Outcome, answeredBy: AnsweredBy, 
+/**
+ * Typed text was kept, which `ReadTypedText` gives.
+ */
+hasText: boolean, };
 
 export type ErrorCode = "invalid" | "config" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
@@ -423,7 +439,7 @@ problem: string | null,
  */
 tools: Array<ToolReview>, };
 
-export type Outcome = { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, } | { "type": "undelivered", reason: string, };
+export type Outcome = { "type": "answered" } | { "type": "sent" } | { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "notSent", reason: string, } | { "type": "unsure", reason: string, } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, };
 
 export type PackInstall = { name: string, version: string, 
 /**
@@ -531,30 +547,42 @@ export type Progress = { done: number | null, total: number | null, message: str
  */
 export type Protocol = "auto" | "2025-11-25" | "2026-07-28";
 
-export type QuestionBody = { "type": "signIn", link: LinkModel, scopes: Array<string>, stage: SignInStage, } | { "type": "form", form: FormModel, draft: Draft, } | { "type": "review", form: FormModel, draft: Draft, leading: number, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, 
-/**
- * An answer did not reach the server. `Continue` sends it again.
- */
-unsent: boolean, };
+export type QuestionBody = { "type": "signIn", link: LinkModel, scopes: Array<string>, stage: SignInStage, } | { "type": "form", form: FormModel, draft: Draft, } | { "type": "review", form: FormModel, draft: Draft, leading: number, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
 
 /**
  * The outside client behind a question.
  */
 export type QuestionClient = { name: string, 
 /**
+ * The path of its project.
+ */
+folder: string | null, 
+/**
  * The client was told to come back later. An answer still takes effect.
  */
 movedOn: boolean, };
 
-export type QuestionView = { id: number, server: string, 
+export type QuestionView = { id: number, attempt: Attempt, server: string, 
 /**
- * The call that asks, and its tool's title. Over stdio, a 2025 server with several calls running leaves it unknown.
+ * The call that asks, its tool's title and its AI app, each only if it is known.
  */
-call: number | null, tool: string | null, client: QuestionClient | null, message: string, askedAt: number, 
+call: number | null, tool: string | null, client: QuestionClient | null, 
 /**
- * Why an earlier answer to this question did not reach the server. That answer is in the draft.
+ * Several calls may be asking. `candidates` lists them, unless they are too many.
  */
-undelivered: string | null, body: QuestionBody, panel: PanelState | null, 
+isCallUnknown: boolean, candidates: Array<Candidate>, 
+/**
+ * One of them has been stopped, and an answer could still make its tool act.
+ */
+mayBeStopped: boolean, message: string, askedAt: number, 
+/**
+ * Why the question does not start out empty.
+ */
+returned: Returned | null, restorable: Restorable | null, 
+/**
+ * These two are as `PutOff` and `SetKeep` left them. As with an edit, no event follows those.
+ */
+putOff: boolean, keep: Keep, body: QuestionBody, panel: PanelState | null, 
 /**
  * Only a server's form has it, and only while memory is on for that server.
  */
@@ -619,15 +647,26 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, answer: Answer, } | { "type": "answerAndKeep", id: number, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+
+/**
+ * What was typed into the same fields for another call. `RestoreDraft` takes it.
+ */
+export type Restorable = { from: number, 
+/**
+ * The start of that question's message.
+ */
+summary: string, };
 
 export type ResultView = { isError: boolean, blocks: Array<Block>, 
 /**
  * `structuredContent` as indented JSON.
  */
 structured: string | null, };
+
+export type Returned = { "type": "notSent", reason: string, action: Action, } | { "type": "unsure", reason: string, action: Action, } | { "type": "restored", mayHaveArrived: boolean, };
 
 /**
  * With values, a missing `before` is an added argument, and a missing `after` a removed one.
@@ -673,6 +712,11 @@ address: string, state: ServerState,
  */
 signIn: SignInState | null, };
 
+/**
+ * Enough to tell calls apart: shortened, and with secrets masked.
+ */
+export type ShownArgument = { name: string, value: string, };
+
 export type SignInStage = { "type": "ready" } | { "type": "waiting", url: string, 
 /**
  * Why the browser did not open. The URL still works.
@@ -699,7 +743,7 @@ export type SourceView = { app: string | null, file: string | null,
  */
 error: string | null, servers: Array<FoundServer>, skipped: Array<SkippedServer>, };
 
-export type Starter = { "type": "window" } | { "type": "commandLine" } | { "type": "client", name: string, };
+export type Starter = { "type": "window" } | { "type": "commandLine" } | { "type": "client", name: string, folder?: string, };
 
 export type Step = { at: number, what: Happened, frames: Array<Frame>, stderr: Array<string>, findings: Array<FieldMessage>, };
 

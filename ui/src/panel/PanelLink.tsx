@@ -5,9 +5,9 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
+import { AnswerButton } from "../question/AnswerButton";
 import { GuardContext, useGuard } from "../question/guard";
 import { LinkAddress } from "../question/LinkAddress";
-import { AnswerButton } from "../question/QuestionFrame";
 
 interface PanelLinkProps {
   pack: string;

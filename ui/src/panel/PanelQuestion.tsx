@@ -7,7 +7,8 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { AnswerButton, QuestionFrame } from "../question/QuestionFrame";
+import { AnswerButton } from "../question/AnswerButton";
+import { QuestionFrame } from "../question/QuestionFrame";
 import { useAnswer } from "../question/useAnswer";
 import { Panel } from "./Panel";
 import type { Report } from "./PanelSession";
@@ -29,7 +30,7 @@ function troubleIn(report: Report): string | null {
 }
 
 export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProps<"ready">): ReactElement {
-  const answering = useAnswer(question.id);
+  const answering = useAnswer(question);
   const [trouble, setTrouble] = useState<string | null>(null);
   const { id, body } = question;
   return (
@@ -67,7 +68,7 @@ export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProp
 }
 
 export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps<"consent">): ReactElement {
-  const answering = useAnswer(question.id);
+  const answering = useAnswer(question);
   const action = useAction();
   const { name, address, identity, changed } = panel.server;
   const decide = (access: Access): void =>

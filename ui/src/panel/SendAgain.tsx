@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import type { QuestionView } from "../api/types";
-import { AnswerButton } from "../question/QuestionFrame";
+import { AnswerButton } from "../question/AnswerButton";
 import type { Answering } from "../question/useAnswer";
 
-/** For a panel's answer that did not reach the server, when there is no form to show it in. */
+/** For a panel's answer that has come back, when there is no form to show it in. */
 export function SendAgain({
   question,
   answering,
@@ -11,7 +11,14 @@ export function SendAgain({
   question: QuestionView;
   answering: Answering;
 }): ReactElement | null {
-  if (question.body.type !== "missingPanel" || !question.body.unsent) return null;
+  const { returned } = question;
+  if (
+    question.body.type !== "missingPanel" ||
+    !returned ||
+    returned.type === "restored" ||
+    returned.action !== "accept"
+  )
+    return null;
   return (
     <AnswerButton variant="primary" onClick={() => answering.send({ type: "continue" })}>
       Send again

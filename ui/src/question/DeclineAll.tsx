@@ -1,29 +1,44 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import { rpc } from "../api/host";
-import { useHost } from "../api/store";
-import { Notice } from "../components/Notice";
+import { hostState, useHost } from "../api/store";
+import type { QuestionView } from "../api/types";
+import { Confirm } from "../components/Confirm";
 import { ServerName } from "../components/ServerName";
-import { useAction } from "../components/useAction";
+import { AnswerButton } from "./AnswerButton";
 import { noteAnswer } from "./guard";
-import { AnswerButton } from "./QuestionFrame";
 
-/** Offered when a server has several questions waiting. */
-export function DeclineAll({ server }: { server: string }): ReactElement | null {
-  const count = useHost((host) => host.questions.filter((question) => question.server === server).length);
-  const action = useAction();
-  if (count < 2) return null;
+/** Offered when a server has several questions waiting. It covers those that wait when it is pressed. */
+export function DeclineAll({ server }: { server: string }): ReactElement {
+  const isFromServer = (question: QuestionView): boolean => question.server === server;
+  const count = useHost((host) => host.questions.filter(isFromServer).length);
+  const [seen, setSeen] = useState<number[] | null>(null);
+  const ask = (): void => setSeen(hostState().questions.flatMap((one) => (isFromServer(one) ? [one.id] : [])));
 
-  function decline(): void {
+  async function decline(through: number): Promise<void> {
     noteAnswer();
-    action.run(() => rpc({ type: "declineAll", server }));
+    await rpc({ type: "declineAll", server, through });
   }
 
   return (
     <>
-      {action.error && <Notice tone="error">{action.error.message}</Notice>}
-      <AnswerButton variant="quiet" size="small" className="decline-all" onClick={decline}>
-        <span>Decline all from</span> <ServerName name={server} className="truncate" />
-      </AnswerButton>
+      {count > 1 && (
+        <AnswerButton variant="quiet" size="small" className="decline-all" onClick={ask}>
+          <span>Decline all from</span> <ServerName name={server} className="truncate" />
+        </AnswerButton>
+      )}
+      {seen && (
+        <Confirm
+          title={
+            <>
+              Decline {seen.length.toLocaleString()} questions from <ServerName name={server} />?
+            </>
+          }
+          confirm={{ label: "Decline all", danger: true, run: () => decline(Math.max(...seen)) }}
+          onClose={() => setSeen(null)}
+        >
+          <p>Each tool is told that you declined. Whatever you have typed into these forms is discarded.</p>
+        </Confirm>
+      )}
     </>
   );
 }

@@ -2,20 +2,25 @@ import type { ReactElement } from "react";
 import type { Field } from "../api/types";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
+import { AnswerButton } from "./AnswerButton";
 import { GuardContext, useGuard } from "./guard";
-import { KeepChoices, useKeep } from "./KeepChoices";
-import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { KeepChoices } from "./KeepChoices";
+import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
+import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
+import { useKeep } from "./useKeep";
 import { useFreshMemory, useRecall } from "./useRecall";
 
 /** What SDKs call the field when they wrap a bare boolean. It adds nothing to the message. */
 const WRAPPER_LABEL = /^value$/i;
 
-function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { field: Field }): ReactElement {
+function YesOrNo({ question, body, field, takesFocus }: QuestionProps<"form"> & { field: Field }): ReactElement {
   const [keep, setKeep] = useKeep(question);
-  const answering = useAnswer(question.id, undefined, keep);
+  const answering = useAnswer(question, undefined, keep);
   const say = (value: boolean): void => answering.send({ type: "submit", draft: [[0, { type: "boolean", value }]] });
-  const suggested = field.initial?.type !== "boolean" || field.initial.value !== false;
+  const answered = body.draft[0]?.[1];
+  const shown = answered ?? field.initial;
+  const suggested = shown?.type !== "boolean" || shown.value !== false;
   const label = WRAPPER_LABEL.test(field.label) && question.message ? null : field.label;
   return (
     <QuestionFrame
@@ -23,13 +28,13 @@ function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { fiel
       asks="asks"
       answering={answering}
       focusBody={takesFocus}
-      onAccept={() => say(suggested)}
       actions={
         <fieldset className="question-choice" aria-label={field.label}>
           {[false, true].map((value) => (
             <AnswerButton
               key={String(value)}
               variant={value === suggested ? "primary" : "secondary"}
+              accessKey={value ? "y" : "n"}
               onClick={() => say(value)}
             >
               {value ? "Yes" : "No"}
@@ -52,6 +57,7 @@ function YesOrNo({ question, field, takesFocus }: QuestionProps<"form"> & { fiel
           )}
         </div>
       )}
+      {answered && <p className="muted small">You answered {suggested ? "Yes" : "No"}.</p>}
       <KeepChoices question={question} keep={keep} onChange={setKeep} />
     </QuestionFrame>
   );
@@ -61,13 +67,18 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
   const revision = useRecall(state, question);
   const [keep, setKeep] = useKeep(question);
-  const answering = useAnswer(question.id, (errors) => state.showErrors(errors), keep);
+  const answering = useAnswer(question, (errors) => state.showErrors(errors), keep);
   // New values in the form are as unread as a new question.
   const guard = useGuard(String(revision));
   const hasFields = state.fields.length > 0;
 
   function submit(): void {
     if (!guard.answers) answering.send({ type: "submit", draft: state.draft() });
+  }
+
+  function submitByKey(): void {
+    const isUnread = onlyConfirms(state.fields) && state.draft().length === 0;
+    if (!isUnread && !mayRunTwice(question)) submit();
   }
 
   return (
@@ -78,15 +89,25 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
         answering={answering}
         focusBody={takesFocus && !hasFields}
         hasProgress={() => state.isEdited()}
-        onAccept={submit}
+        onAccept={submitByKey}
         actions={
-          <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={submit}>
-            Submit
+          <AnswerButton
+            variant="primary"
+            aria-keyshortcuts={hasFields && !mayRunTwice(question) ? "Control+Enter Meta+Enter" : undefined}
+            accessKey={hasFields ? undefined : "y"}
+            onClick={submit}
+          >
+            {acceptLabel(question, "Submit")}
           </AnswerButton>
         }
       >
-        <FormView key={revision} state={state} onSubmit={submit} autoFocus={takesFocus} />
-        <KeepChoices question={question} keep={keep} onChange={setKeep} onSubmit={hasFields ? submit : undefined} />
+        <FormView key={revision} state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
+        <KeepChoices
+          question={question}
+          keep={keep}
+          onChange={setKeep}
+          onSubmit={hasFields ? submitByKey : undefined}
+        />
       </QuestionFrame>
     </GuardContext>
   );

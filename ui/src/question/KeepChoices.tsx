@@ -1,7 +1,6 @@
-// What the person may ask Midcall to do with an answer, besides sending it. Each question starts with nothing chosen.
+// What the person may ask Midcall to do with an answer, besides sending it.
 
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
-import { hostState } from "../api/store";
 import type { Keep, Lasting, QuestionView } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { hasCommandKey, isEnter } from "../form/events";
@@ -21,22 +20,9 @@ interface KeepChoicesProps {
   onSubmit?: () => void;
 }
 
-/** The questions whose Remember is ticked. Like the draft, it outlasts Later and a look at another question. */
-let ticked: number[] = [];
-
-/** The choices, without any that the question no longer offers. */
-export function useKeep({ id, memory }: QuestionView): [Keep, (keep: Keep) => void] {
-  const [{ remember, standing }, setKeep] = useState<Keep>({ remember: ticked.includes(id), standing: null });
-  function choose(keep: Keep): void {
-    const waiting = hostState().questions.map((question) => question.id);
-    ticked = waiting.filter((other) => (other === id ? keep.remember : ticked.includes(other)));
-    setKeep(keep);
-  }
-  return [{ remember: remember && memory?.canRemember === true, standing: memory?.canStand ? standing : null }, choose];
-}
-
 function focusOnMount(element: HTMLElement | null): void {
-  element?.querySelector<HTMLElement>(":checked")?.focus();
+  // A choice that was made before Later leaves the focus to the form.
+  element?.querySelector<HTMLElement>("label:first-of-type :checked")?.focus();
   element?.scrollIntoView({ block: "nearest" });
 }
 
@@ -74,7 +60,7 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
 
 export function KeepChoices(props: KeepChoicesProps): ReactElement | null {
   const { question, keep, onChange, onSubmit } = props;
-  const [offersStanding, setOffersStanding] = useState(false);
+  const [offersStanding, setOffersStanding] = useState(keep.standing !== null);
   const { canRemember, canStand } = question.memory ?? {};
   if (!canRemember && !canStand) return null;
 

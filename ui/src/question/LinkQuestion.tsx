@@ -4,12 +4,14 @@ import { Check, Copy, ExternalLink } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
+import { AnswerButton } from "./AnswerButton";
 import { LinkAddress } from "./LinkAddress";
-import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { acceptLabel } from "./ownButton";
+import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 
 export function LinkQuestion({ question, body: { link, opened }, takesFocus }: QuestionProps<"link">): ReactElement {
-  const answering = useAnswer(question.id);
+  const answering = useAnswer(question);
   const [copied, setCopied] = useState<boolean | null>(null);
   const accept = (): void => answering.send({ type: opened ? "continue" : "open" });
 
@@ -33,7 +35,7 @@ export function LinkQuestion({ question, body: { link, opened }, takesFocus }: Q
       canDecline={!opened}
       actions={
         <AnswerButton variant="primary" onClick={accept}>
-          {opened ? "Continue" : "Open in browser"}
+          {opened ? acceptLabel(question, "Continue") : "Open in browser"}
         </AnswerButton>
       }
     >

@@ -9,7 +9,7 @@ import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { PanelConsent, PanelQuestion } from "../panel/PanelQuestion";
 import { isTyping } from "./busy";
-import { putOffQuestions, showQuestion, useNextQuestion } from "./dialogState";
+import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
 import { FormQuestion } from "./FormQuestion";
 import { GuardContext, shieldPage, useGuard } from "./guard";
 import { LinkQuestion } from "./LinkQuestion";
@@ -47,9 +47,10 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   const questions = useHost((host) => host.questions);
   const hasRail = questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
+  const attempt = `${question.id} ${question.attempt}`;
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
   const guard = useGuard(
-    `${question.id} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
+    `${attempt} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
   );
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
   const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
@@ -79,7 +80,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
       aria-describedby={MESSAGE_ID}
       data-rail={hasRail || undefined}
       data-placed-with-rail={placed.waiting > 1 || undefined}
-      onClose={(event) => !event.currentTarget.open && putOffQuestions()}
+      onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()}
     >
       <GuardContext value={guard}>
         {hasRail && (
@@ -89,7 +90,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
             roomFor={placed.waiting}
             onShow={(id, browsing) => {
               setBrowsed(browsing ? id : null);
-              showQuestion(id);
+              showOnly(id);
             }}
           />
         )}
@@ -98,7 +99,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
           <div className="toasts" role="alert">
             {notice}
           </div>
-          <AnyQuestion key={question.id} question={question} takesFocus={browsed !== question.id} />
+          <AnyQuestion key={attempt} question={question} takesFocus={browsed !== question.id} />
         </div>
       </GuardContext>
     </dialog>
@@ -129,7 +130,7 @@ export function QuestionDialog(): ReactElement {
         {heldBack && (
           <Notice
             action={
-              <Button size="small" onClick={() => showQuestion(heldBack.id)}>
+              <Button size="small" onClick={() => showOnly(heldBack.id)}>
                 Show
               </Button>
             }

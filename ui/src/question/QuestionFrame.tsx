@@ -1,17 +1,22 @@
 // What every kind of question has: who asks, the message, a body that scrolls, and buttons that stay in view.
 
 import { type ReactElement, type ReactNode, use, useEffect, useRef } from "react";
-import type { QuestionView } from "../api/types";
-import { Button, type ButtonProps } from "../components/Button";
+import type { QuestionClient, QuestionView } from "../api/types";
+import { Button } from "../components/Button";
+import { ClientName } from "../components/ClientName";
 import { Notice } from "../components/Notice";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
 import { hasCommandKey, isComposing } from "../form/events";
 import { PanelNote } from "../panel/PanelNote";
+import { AnswerButton } from "./AnswerButton";
+import { Candidates } from "./Candidates";
 import { putOffQuestions } from "./dialogState";
+import { EarlierAnswer } from "./EarlierAnswer";
 import { GuardContext } from "./guard";
 import { Message } from "./Message";
 import { OwnHeader, type OwnHeading } from "./OwnHeader";
+import { mayRunTwice } from "./ownButton";
 import type { Answering } from "./useAnswer";
 
 export const TITLE_ID = "question-title";
@@ -23,12 +28,6 @@ export interface QuestionProps<Type extends QuestionView["body"]["type"]> {
   body: Extract<QuestionView["body"], { type: Type }>;
   /** False while the person walks the rail with the arrow keys. */
   takesFocus: boolean;
-}
-
-/** A button that answers, and so does nothing while the guard is up. */
-export function AnswerButton({ onClick, ...rest }: ButtonProps): ReactElement {
-  const guarded = use(GuardContext).answers;
-  return <Button aria-disabled={guarded || undefined} onClick={guarded ? undefined : onClick} {...rest} />;
 }
 
 function ServerHeader({ question, asks }: { question: QuestionView; asks: string }): ReactElement {
@@ -49,13 +48,23 @@ function ServerHeader({ question, asks }: { question: QuestionView; asks: string
             )}{" "}
             {client && (
               <span className="question-client truncate">
-                for <ServerName name={client.name} />
+                for <ClientName client={client} />
               </span>
             )}
           </span>
         )}
       </h2>
     </div>
+  );
+}
+
+/** The line is always there, so that a change of it does not move the buttons. */
+function ClientState({ client }: { client: QuestionClient }): ReactElement {
+  return (
+    <p className="question-client-state truncate" data-moved-on={client.movedOn || undefined} aria-live="polite">
+      <ServerName name={client.name} />{" "}
+      {client.movedOn ? "has moved on. Submitting still takes effect." : "is waiting."}
+    </p>
   );
 }
 
@@ -95,12 +104,13 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
   // On the document, because focus falls to the body when the element that had it goes.
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
-      if (event.defaultPrevented || isComposing(event)) return;
+      // A confirmation over the dialog has the keys to itself.
+      if (event.defaultPrevented || isComposing(event) || document.querySelector('[role="alertdialog"]')) return;
       const accepts = event.key === "Enter" && hasCommandKey(event);
       if (accepts || event.key === "Escape") event.preventDefault();
       if (event.repeat) return;
-      if (accepts && !guard.answers) onAccept?.();
-      if (event.key === "Escape") (!canCancel || hasProgress?.() ? putOffQuestions : cancel)();
+      if (accepts && !guard.answers && !mayRunTwice(question)) onAccept?.();
+      if (event.key === "Escape") (!canCancel || question.returned || hasProgress?.() ? putOffQuestions : cancel)();
     }
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);
@@ -114,12 +124,8 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
         <OwnHeader {...asks} titleId={TITLE_ID} detailId={MESSAGE_ID} />
       )}
       <div ref={body} className="question-body" tabIndex={focusBody ? 0 : -1}>
-        {question.undelivered && (
-          <Notice tone="error">
-            <strong>Your answer did not reach the server.</strong> It is kept here, so you can send it again.{"\n"}
-            {question.undelivered}
-          </Notice>
-        )}
+        <EarlierAnswer question={question} />
+        <Candidates question={question} />
         {typeof asks === "string" && <Message id={MESSAGE_ID} text={question.message} />}
         <PanelNote question={question} />
         {children}
@@ -129,13 +135,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
           {answering.failure}
         </Notice>
       )}
-      <div className="question-moved-on" aria-live="polite">
-        {question.client?.movedOn && (
-          <p>
-            <ServerName name={question.client.name} /> has moved on. Submitting still takes effect.
-          </p>
-        )}
-      </div>
+      {question.client && <ClientState client={question.client} />}
       <div className="question-footer">
         <Button variant="quiet" className="question-later" onClick={putOffQuestions}>
           Later

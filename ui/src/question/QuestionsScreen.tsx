@@ -10,17 +10,26 @@ import { ServerName } from "../components/ServerName";
 import { useGradualCount } from "../form/useGradualCount";
 import { DeclineAll } from "./DeclineAll";
 import { showQuestion } from "./dialogState";
+import { setbackOf } from "./EarlierAnswer";
 import { summarize } from "./Message";
+import { TypedText } from "./TypedText";
 import "./QuestionsScreen.css";
 
 const ROWS_PER_FRAME = 40;
 const OUTCOMES: Record<Outcome["type"], string> = {
+  answered: "Not sent yet",
+  sent: "Sent",
   accepted: "Answered",
   declined: "Declined",
   cancelled: "Cancelled",
   withdrawn: "Withdrawn",
   refused: "Refused",
-  undelivered: "Not delivered",
+  notSent: "Not sent",
+  unsure: "May have arrived",
+};
+const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
+  answered: "Midcall sends it once the call is ready for it, such as when its other questions are answered.",
+  sent: "The server has not confirmed it yet.",
 };
 
 let timeFormat: Intl.DateTimeFormat | undefined;
@@ -31,10 +40,12 @@ interface RowProps {
   summary: string;
   at: number;
   reason?: string;
+  /** Goes under the text. */
+  more?: ReactNode;
   children: ReactNode;
 }
 
-function Row({ server, tool, summary, at, reason, children }: RowProps): ReactElement {
+function Row({ server, tool, summary, at, reason, more, children }: RowProps): ReactElement {
   timeFormat ??= new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
   return (
     <li className="questions-row">
@@ -53,6 +64,7 @@ function Row({ server, tool, summary, at, reason, children }: RowProps): ReactEl
           {timeFormat.format(at)}
         </p>
         {reason && <p className="questions-reason small verbatim">{reason}</p>}
+        {more}
       </div>
       {children}
     </li>
@@ -61,8 +73,14 @@ function Row({ server, tool, summary, at, reason, children }: RowProps): ReactEl
 
 const WaitingRow = memo(function WaitingRow({ question }: { question: QuestionView }): ReactElement {
   const summary = summarize(question.message);
+  const setback = setbackOf(question);
   return (
     <Row server={question.server} tool={question.tool} summary={summary} at={question.askedAt}>
+      {setback && (
+        <span className="questions-outcome" data-outcome="lost">
+          {setback}
+        </span>
+      )}
       <Button aria-label={`Answer: ${summary}`} onClick={() => showQuestion(question.id)}>
         Answer
       </Button>
@@ -71,10 +89,17 @@ const WaitingRow = memo(function WaitingRow({ question }: { question: QuestionVi
 });
 
 const EndedRow = memo(function EndedRow({ ended }: { ended: EndedQuestion }): ReactElement {
-  const { server, tool, summary, endedAt, outcome, answeredBy } = ended;
+  const { id, server, tool, summary, endedAt, outcome, answeredBy, hasText } = ended;
   const reason = "reason" in outcome ? outcome.reason : undefined;
   return (
-    <Row server={server} tool={tool} summary={summary} at={endedAt} reason={reason}>
+    <Row
+      server={server}
+      tool={tool}
+      summary={summary}
+      at={endedAt}
+      reason={reason ?? ON_ITS_WAY[outcome.type]}
+      more={hasText && <TypedText id={id} />}
+    >
       {answeredBy === "standing" && <span className="questions-outcome">Standing answer</span>}
       <span className="questions-outcome" data-outcome={reason === undefined ? outcome.type : "lost"}>
         {OUTCOMES[outcome.type]}

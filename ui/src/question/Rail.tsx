@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { ServerName } from "../components/ServerName";
 import { rowAfterKey, rowId, VirtualList } from "../form/VirtualList";
 import { DeclineAll } from "./DeclineAll";
+import { setbackOf } from "./EarlierAnswer";
 import { summarize } from "./Message";
 import "./Rail.css";
 
@@ -25,6 +26,7 @@ interface RailProps {
 
 export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactElement {
   const count = questions.length;
+  const hasSeveralCalls = questions.some(({ server, call }) => server === shown.server && call !== shown.call);
   const active = questions.indexOf(shown);
 
   function show(row: number, browsing: boolean): void {
@@ -69,11 +71,14 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
         onKeyDown={onKeyDown}
       >
         {(row) => {
-          const { server, message, body } = questions[row] ?? shown;
+          const question = questions[row] ?? shown;
+          const { server, call, message, body } = question;
+          const mark = setbackOf(question) ?? (call !== null && hasSeveralCalls && `Call ${call}`);
           return (
             <>
-              <span className="rail-server truncate">
-                <ServerName name={server} />
+              <span className="rail-server">
+                <ServerName name={server} className="truncate" />{" "}
+                {mark && <span className="rail-mark small">{mark}</span>}
               </span>{" "}
               <span className="muted small truncate" dir="auto">
                 {body.type === "link" ? `Open ${body.link.domain}` : summarize(message)}

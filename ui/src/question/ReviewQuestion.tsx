@@ -3,14 +3,16 @@
 import { type ReactElement, use, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { useHost } from "../api/store";
 import type { Draft } from "../api/types";
+import { ClientName } from "../components/ClientName";
 import { ServerName } from "../components/ServerName";
 import { focusControl } from "../form/events";
 import { FormView } from "../form/FormView";
 import { isEdit, ProposalContext } from "../form/proposal";
 import { type FormState, useFormState } from "../form/useFormState";
 import { AlsoSent, fitsSummary } from "./AlsoSent";
+import { AnswerButton } from "./AnswerButton";
 import { GuardContext } from "./guard";
-import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 import "./ReviewQuestion.css";
 
@@ -30,7 +32,7 @@ function needsUnfolding(state: FormState, leading: number): boolean {
 export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"review">): ReactElement {
   const { leading } = body;
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
-  const answering = useAnswer(question.id, (errors) => state.showErrors(errors));
+  const answering = useAnswer(question, (errors) => state.showErrors(errors));
   // The name, since a title is the server's to choose and need not be unique.
   const tool = useHost((host) => host.calls.find((call) => call.id === question.call)?.target.name);
   const guard = use(GuardContext);
@@ -54,7 +56,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
 
   const detail = (
     <>
-      <ServerName name={question.client?.name ?? "An app"} /> wants to run{" "}
+      <ClientName client={question.client ?? { name: "An app" }} /> wants to run{" "}
       <ServerName name={tool ?? question.tool ?? "a tool"} className="question-label" /> on{" "}
       <ServerName name={question.server} className="question-server" />
     </>

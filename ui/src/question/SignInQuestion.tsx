@@ -6,13 +6,14 @@ import { Notice } from "../components/Notice";
 import { Scopes } from "../components/Scopes";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
+import { AnswerButton } from "./AnswerButton";
 import { LinkAddress } from "./LinkAddress";
-import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 
 export function SignInQuestion({ question, body, takesFocus }: QuestionProps<"signIn">): ReactElement {
   const { link, scopes, stage } = body;
-  const answering = useAnswer(question.id);
+  const answering = useAnswer(question);
   const open = (): void => answering.send({ type: "open" });
   const waiting = stage.type === "waiting";
 

@@ -1,11 +1,12 @@
 import type { ReactElement } from "react";
 import { ServerName } from "../components/ServerName";
-import { AnswerButton, QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { AnswerButton } from "./AnswerButton";
+import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 
 /** An outside client's call failed only because its server is connected in the other era. */
 export function SwitchProtocolQuestion({ question, body, takesFocus }: QuestionProps<"switchProtocol">): ReactElement {
-  const answering = useAnswer(question.id);
+  const answering = useAnswer(question);
   const accept = (): void => answering.send({ type: "continue" });
   const server = <ServerName name={question.server} className="question-server" />;
   const client = <ServerName name={question.client?.name ?? "An app"} />;

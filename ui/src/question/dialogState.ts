@@ -1,7 +1,8 @@
 // Which question the dialog shows. The queue itself is the host's.
 
 import { useLayoutEffect, useSyncExternalStore } from "react";
-import { hostState, useHost } from "../api/store";
+import { rpc } from "../api/host";
+import { hostState, useHost, watchHost } from "../api/store";
 import type { QuestionView } from "../api/types";
 import { useIsBusy } from "./busy";
 
@@ -20,6 +21,17 @@ function update(change: Partial<DialogState>): void {
   for (const listener of listeners) listener();
 }
 
+/** The host holds which questions are put off, so that a reload does not bring them all up. */
+function change(pinned: number | null, putOff: number[]): void {
+  if (putOff.length > 0 || state.putOff.size > 0) rpc({ type: "putOff", ids: putOff }).catch(() => {});
+  update({ pinned, putOff: new Set(putOff) });
+}
+
+const stopWaitingForSnapshot = watchHost(() => {
+  stopWaitingForSnapshot();
+  update({ putOff: new Set(hostState().questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
+});
+
 function watch(listener: () => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -27,12 +39,23 @@ function watch(listener: () => void): () => void {
 
 /** Shows this question, or else the oldest. The rest of the queue follows it. */
 export function showQuestion(id?: number): void {
-  update({ pinned: id ?? hostState().questions[0]?.id ?? null, putOff: new Set() });
+  change(id ?? hostState().questions[0]?.id ?? null, []);
+}
+
+/** Shows this question. The others that were put off stay so. */
+export function showOnly(id: number): void {
+  change(
+    id,
+    [...state.putOff].filter((other) => other !== id),
+  );
 }
 
 /** Hides the dialog until a new question arrives or `showQuestion` is called. */
 export function putOffQuestions(): void {
-  update({ pinned: null, putOff: new Set(hostState().questions.map((question) => question.id)) });
+  change(
+    null,
+    hostState().questions.map((question) => question.id),
+  );
 }
 
 export function shownQuestionId(): number | null {

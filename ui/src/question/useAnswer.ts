@@ -1,5 +1,5 @@
 import { asHostError, rpc } from "../api/host";
-import type { Answer, FieldMessage, Keep, Request } from "../api/types";
+import type { Answer, FieldMessage, Keep, QuestionView, Request } from "../api/types";
 import { useAction } from "../components/useAction";
 import { noteAnswer } from "./guard";
 
@@ -10,21 +10,25 @@ export interface Answering {
 }
 
 /** Only a submitted answer can be remembered, and only that or a refusal can stand. */
-function requestFor(id: number, answer: Answer, keep: Keep | undefined): Request {
+function requestFor({ id, attempt }: QuestionView, answer: Answer, keep: Keep | undefined): Request {
   const remember = answer.type === "submit" && keep?.remember === true;
   const standing = answer.type === "submit" || answer.type === "decline" ? (keep?.standing ?? null) : null;
-  if (!remember && !standing) return { type: "answer", id, answer };
-  return { type: "answerAndKeep", id, answer, keep: { remember, standing } };
+  if (!remember && !standing) return { type: "answer", id, attempt, answer };
+  return { type: "answerAndKeep", id, attempt, answer, keep: { remember, standing } };
 }
 
 /** Answers one question. `onInvalid` gets the errors of an answer that left the question open. */
-export function useAnswer(id: number, onInvalid?: (errors: FieldMessage[]) => void, keep?: Keep): Answering {
+export function useAnswer(
+  question: QuestionView,
+  onInvalid?: (errors: FieldMessage[]) => void,
+  keep?: Keep,
+): Answering {
   const action = useAction();
 
   async function send(answer: Answer): Promise<void> {
     noteAnswer();
     try {
-      await rpc(requestFor(id, answer, keep));
+      await rpc(requestFor(question, answer, keep));
     } catch (failure) {
       const { code, fields } = asHostError(failure);
       if (fields.length > 0 && onInvalid) onInvalid(fields);

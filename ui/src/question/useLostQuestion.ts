@@ -1,8 +1,8 @@
-// Notices questions that ended without the person, so that they can be told why.
+// Notices questions that ended without the person or their answer, so that they can be told why.
 
 import { useEffect, useState } from "react";
 import { hostState, watchHost } from "../api/store";
-import type { EndedQuestion } from "../api/types";
+import type { EndedQuestion, Outcome } from "../api/types";
 import { shownQuestionId } from "./dialogState";
 
 /** Counted from the person's next click or key, since they may be away when a server gives up. */
@@ -14,11 +14,17 @@ export interface LostQuestion {
   sentence: string;
 }
 
+const LOSSES: Partial<Record<Outcome["type"], string>> = {
+  withdrawn: "no longer waits for an answer",
+  refused: "sent a question that cannot be shown",
+  notSent: "did not get your answer, which was not sent",
+  unsure: "may or may not have got your answer, and the tool may have run",
+};
+
 function describe({ server, outcome }: EndedQuestion, others: number): LostQuestion | null {
-  if (outcome.type !== "withdrawn" && outcome.type !== "refused") return null;
-  const what = outcome.type === "withdrawn" ? "no longer waits for an answer" : "sent a question that cannot be shown";
+  if (!("reason" in outcome)) return null;
   const more = others > 0 ? `\nThe Questions screen lists ${others} more that ended.` : "";
-  return { server, sentence: `${what}. ${outcome.reason}${more}` };
+  return { server, sentence: `${LOSSES[outcome.type]}. ${outcome.reason}${more}` };
 }
 
 export function useLostQuestion(): [LostQuestion | null, () => void] {
@@ -30,8 +36,8 @@ export function useLostQuestion(): [LostQuestion | null, () => void] {
       const { ready, ended: endedBefore } = before;
       before = hostState();
       if (!ready || before.ended === endedBefore) return;
-      const known = new Set(endedBefore.map(({ id }) => id));
-      const fresh = before.ended.filter((ended) => !known.has(ended.id) && describe(ended, 0));
+      const known = new Set(endedBefore);
+      const fresh = before.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
       const told = fresh.find(({ id }) => id === shownQuestionId()) ?? fresh.at(-1);
       if (told) setLost(describe(told, fresh.length - 1));
     });

@@ -2,13 +2,14 @@ import { Link2, RotateCw, Square } from "lucide-react";
 import { memo, type ReactElement, type RefObject, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
-import type { CallView, Target } from "../api/types";
+import type { CallView, QuestionView, Target } from "../api/types";
+import { ArgumentList } from "../components/ArgumentList";
 import { Button } from "../components/Button";
 import { DismissButton } from "../components/DismissButton";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { showQuestion } from "../question/dialogState";
+import { showOnly } from "../question/dialogState";
 import { LongText } from "../result/LongText";
 import { type ResourceLinkBlock, Result } from "../result/Result";
 import { CallProgress, CallStatus } from "./CallStatus";
@@ -30,10 +31,14 @@ function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: Ca
   }, [card, phase]);
 }
 
+/** Its own question comes before one that may be its own, or a sign-in that it shares. Never another call's. */
 function showQuestionOf(call: CallView): void {
-  const { questions } = hostState();
-  const ofServer = questions.filter((question) => question.server === call.target.server);
-  showQuestion((ofServer.find((question) => question.call === call.id) ?? ofServer[0])?.id);
+  const ofServer = hostState().questions.filter((question) => question.server === call.target.server);
+  const mayBeOwn = ({ isCallUnknown, candidates, body }: QuestionView): boolean =>
+    body.type === "signIn" ||
+    (isCallUnknown && (candidates.length === 0 || candidates.some((one) => one.call === call.id)));
+  const question = ofServer.find((one) => one.call === call.id) ?? ofServer.find(mayBeOwn);
+  if (question) showOnly(question.id);
 }
 
 /** Reading a link is a call of its own, shown in place. */
@@ -126,6 +131,7 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
           </div>
         )}
       </div>
+      <ArgumentList shown={call.arguments} />
       <div className="call-body stack">
         {state.type === "running" && state.progress && <CallProgress progress={state.progress} />}
         {state.type === "failed" && <LongText text={state.message} />}

@@ -17,7 +17,7 @@ export function CallStatus({ call }: { call: CallView }): ReactElement {
     <>
       <StatusLabel status={statusOf(call.state)} />
       <span className="call-time truncate small muted">
-        {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
+        Call {call.id} · {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
         {call.client !== null && (
           <>
             {" "}

@@ -171,7 +171,7 @@ async fn send(host: &Host, question: &QuestionView, answer: Answer, occasion: Oc
         let status = if occasion == Occasion::Login { Status::Failed } else { Status::Unanswered };
         return Err(Failure::new(status, format!("Not signed in to {}, as you cancelled.", question.server)));
     }
-    match host.dispatch(Request::Answer { id: question.id, answer }).await {
+    match host.dispatch(Request::Answer { id: question.id, attempt: question.attempt, answer }).await {
         // It ended just now, and an event says so.
         Ok(_) | Err(HostError { code: ErrorCode::Gone, .. }) => Ok(()),
         Err(error) => Err(error.into()),

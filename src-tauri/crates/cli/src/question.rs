@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use crossterm::style::Stylize;
 use midcall_form::{LinkModel, visible};
-use midcall_host::api::{QuestionBody, QuestionView};
+use midcall_host::api::{QuestionBody, QuestionView, Returned};
 
 use crate::output::{plain, styled_note};
 
@@ -17,6 +17,18 @@ pub(crate) fn introduce(question: &QuestionView) {
     lines.extend(plain(&question.message).lines().map(|line| format!("│ {line}")));
     lines.extend(link.into_iter().flat_map(link_lines));
     styled_note(&lines.join("\n"));
+}
+
+/// What became of the last answer to a question that has come back.
+pub(crate) fn setback(question: &QuestionView) -> Option<String> {
+    let server = &question.server;
+    match question.returned.as_ref()? {
+        Returned::NotSent { reason, .. } => Some(format!("The answer was not sent to {server}. {reason}")),
+        Returned::Unsure { reason, .. } => {
+            Some(format!("The answer may or may not have reached {server}, and the tool may have run. {reason}"))
+        }
+        Returned::Restored { .. } => None,
+    }
 }
 
 pub(crate) fn link_lines(link: &LinkModel) -> Vec<String> {

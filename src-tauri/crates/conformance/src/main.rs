@@ -126,6 +126,6 @@ async fn answer_questions(host: &Host) -> Result {
             QuestionBody::SignIn { stage: SignInStage::Failed { cause }, .. } => return Err(cause.into()),
             _ => Answer::Decline,
         };
-        host.dispatch(Request::Answer { id: question.id, answer }).await?;
+        host.dispatch(Request::Answer { id: question.id, attempt: question.attempt, answer }).await?;
     }
 }

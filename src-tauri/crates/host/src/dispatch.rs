@@ -6,7 +6,7 @@ use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 
 use crate::activity::Activity;
-use crate::api::{CallId, Forget, FormRef, ItemKind, Offer, Protocol, Reply, Request, Target};
+use crate::api::{CallId, Forget, FormRef, ItemKind, Keep, Offer, Protocol, Reply, Request, Target};
 use crate::config::{ConfigFile, draft, entry_mut, guess, unknown_server};
 use crate::files::off_thread;
 use crate::memory::Memory;
@@ -114,16 +114,24 @@ impl Host {
             Request::RunAgain { id } => self.run_again(id).await.map(Reply::RunAgain),
             Request::DismissCall { id } => self.calls.dismiss(id).map(done),
 
-            Request::Answer { id, answer } => self.questions.answer(id, answer).map(done),
-            Request::AnswerAndKeep { id, answer, keep } => {
-                let questions = self.questions.clone();
-                self.memory.writes.run(move || questions.answer_and_keep(id, answer, keep)).await?.map(done)
+            Request::Answer { id, attempt, answer } => {
+                self.questions.answer(id, attempt, answer, Keep::default()).map(done)
+            }
+            Request::AnswerAndKeep { id, attempt, answer, keep } => {
+                self.questions.answer(id, attempt, answer, keep).map(done)
             }
             Request::Recall { id } => self.questions.recall_again(id).map(done),
-            Request::DeclineAll { server } => {
-                self.questions.decline_all(&server);
+            Request::DeclineAll { server, through } => {
+                self.questions.decline_all(&server, through);
                 Ok(Reply::Done)
             }
+            Request::SetKeep { id, keep } => self.questions.set_keep(id, keep).map(done),
+            Request::PutOff { ids } => {
+                self.questions.put_off(&ids);
+                Ok(Reply::Done)
+            }
+            Request::RestoreDraft { id } => self.questions.restore_draft(id).map(done),
+            Request::ReadTypedText { id } => self.questions.typed_text(id).map(Reply::ReadTypedText),
 
             Request::OpenPanel { subject } => self.panels.open(subject).map(Reply::OpenPanel),
             Request::AnswerPanel { frame, result } => self.panels.answer(&frame, &result).map(done),
@@ -158,7 +166,10 @@ impl Host {
             Request::SaveRemembered { id, draft } => {
                 self.in_memory(move |memory| memory.save(id, &draft)).await.map(done)
             }
-            Request::Forget { what } => self.in_memory(move |memory| memory.forget(&what)).await.map(done),
+            Request::Forget { what } => {
+                self.questions.forget_drafts(&what);
+                self.in_memory(move |memory| memory.forget(&what)).await.map(done)
+            }
             Request::EnableMemory { server, enabled } => self.enable_memory(server, enabled).await.map(done),
             Request::ExportMemory { filter } => {
                 let memory = self.memory.clone();

@@ -23,10 +23,6 @@ impl<R: Clone> Ending<R> {
         self.token.cancel();
     }
 
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.reason, &other.reason)
-    }
-
     pub(crate) fn reason(&self) -> Option<R> {
         self.reason.get().cloned()
     }

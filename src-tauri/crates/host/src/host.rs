@@ -20,6 +20,7 @@ use crate::panels::{Library, Panels};
 use crate::playground::Playground;
 use crate::process::SearchPath;
 use crate::questions::Questions;
+use crate::runs::Runs;
 use crate::secrets::Secrets;
 use crate::servers::Servers;
 use crate::storage::Troubles;
@@ -78,7 +79,7 @@ impl Host {
         };
         let servers =
             Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, memory.clone(), events.clone());
-        let calls = Calls::new(events.clone(), questions.clone(), activity.clone(), secrets.mask().clone());
+        let calls = Calls::new(events.clone(), questions.clone(), Runs::new(activity.clone()), secrets.mask().clone());
         let (clients, profile, own_program) =
             (Clients::new(events.clone()), options.profile.clone(), options.own_program);
         Self {

@@ -30,6 +30,7 @@ mod process;
 mod profile;
 mod questions;
 pub mod review;
+mod runs;
 mod runtime;
 pub mod schema;
 mod secrets;

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use midcall_form::{Draft, FieldMessage};
-use midcall_host::api::{Answer, AnsweredBy, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request};
+use midcall_host::api::{
+    Answer, AnsweredBy, Attempt, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request, Returned,
+};
 use midcall_host::{ErrorCode, Host};
 
 use super::script::{Script, Scripted};
@@ -12,7 +14,7 @@ use crate::args::{CallArgs, OnAsk};
 use crate::exit::{Failure, Result, Status};
 use crate::login::{self, Occasion};
 use crate::output::{by_field, note};
-use crate::question::{introduce, is_opened_link, needs_panel};
+use crate::question::{introduce, is_opened_link, needs_panel, setback};
 use crate::terminal;
 
 /// How many more rounds a server gets to finish in, once a question has gone unanswered.
@@ -33,7 +35,7 @@ pub(super) struct Answerer {
     source: Source,
     /// The round in which a question first went unanswered.
     unanswered_in: Option<usize>,
-    introduced: Option<QuestionId>,
+    introduced: Option<(QuestionId, Attempt)>,
     /// Why the host turned down the person's last answer.
     errors: Vec<FieldMessage>,
     /// How long to give an opened page before asking the server whether it is done.
@@ -75,13 +77,13 @@ impl Answerer {
             // Dropping the prompt is what takes it off the screen. Sending stays outside, where nothing drops it.
             let answer = tokio::select! {
                 biased;
-                answer = self.choose(host, &question, round) => answer?,
-                moved_on = watcher.moved_on_from(question.id) => {
+                answer = self.decide(host, &question, round) => answer?,
+                moved_on = watcher.moved_on_from(&question) => {
                     moved_on?;
                     continue;
                 }
             };
-            self.send(host, watcher, question.id, answer).await?;
+            self.send(host, watcher, &question, answer).await?;
         }
     }
 
@@ -115,7 +117,7 @@ impl Answerer {
         }
         tokio::select! {
             outcome = login::see_through(host, Occasion::OnTheWay) => outcome?,
-            moved_on = watcher.moved_on_from(question.id) => return moved_on,
+            moved_on = watcher.moved_on_from(question) => return moved_on,
         }
         watcher.remove(question.id);
         Ok(())
@@ -130,12 +132,12 @@ impl Answerer {
             let message = format!("{} keeps asking, so the call was stopped.", question.server);
             return Err(Failure::new(Status::Unanswered, message));
         }
-        if self.introduced.replace(question.id) == Some(question.id) {
+        let shown = (question.id, question.attempt);
+        if self.introduced.replace(shown) == Some(shown) {
             return Ok(());
         }
         self.errors.clear();
-        if let Some(reason) = &question.undelivered {
-            let message = format!("The answer did not reach {}. {reason}", question.server);
+        if let Some(message) = setback(question) {
             if !self.at_terminal() {
                 return Err(Failure::new(
                     Status::Failed,
@@ -150,6 +152,24 @@ impl Answerer {
         Ok(())
     }
 
+    /// After an answer that may have arrived, no run of Enters sends another.
+    async fn decide(&mut self, host: &Host, question: &QuestionView, round: usize) -> Result<Answer> {
+        let mut question = question.clone();
+        loop {
+            let answer = self.choose(host, &question, round).await?;
+            let is_unsure = matches!(question.returned, Some(Returned::Unsure { .. }));
+            if !is_unsure
+                || !matches!(answer, Answer::Submit { .. } | Answer::Continue)
+                || terminal::send_again().await?
+            {
+                return Ok(answer);
+            }
+            if let (Answer::Submit { draft: edited }, QuestionBody::Form { draft, .. }) = (answer, &mut question.body) {
+                *draft = edited;
+            }
+        }
+    }
+
     async fn choose(&mut self, host: &Host, question: &QuestionView, round: usize) -> Result<Answer> {
         let body = &question.body;
         if self.at_terminal() {
@@ -162,7 +182,7 @@ impl Answerer {
                         draft: draft.clone(),
                         known: question.memory.as_ref().map_or(&[], |memory| &memory.known),
                     };
-                    return asking.ask(&self.errors, question.undelivered.is_some()).await;
+                    return asking.ask(&self.errors, setback(question).is_some()).await;
                 }
                 // These come only with the gateway's calls.
                 QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. } => {}
@@ -226,8 +246,15 @@ impl Answerer {
         }
     }
 
-    async fn send(&mut self, host: &Host, watcher: &mut Watcher, id: QuestionId, answer: Answer) -> Result<()> {
-        let sent = host.dispatch(Request::Answer { id, answer: answer.clone() }).await;
+    async fn send(
+        &mut self,
+        host: &Host,
+        watcher: &mut Watcher,
+        question: &QuestionView,
+        answer: Answer,
+    ) -> Result<()> {
+        let (id, attempt) = (question.id, question.attempt);
+        let sent = host.dispatch(Request::Answer { id, attempt, answer: answer.clone() }).await;
         match (sent, answer, watcher.body(id)) {
             (Ok(_), Answer::Open, Some(QuestionBody::Link { opened, .. })) => {
                 *opened = true;
@@ -252,7 +279,7 @@ impl Answerer {
                 self.unanswered_in.get_or_insert(watcher.rounds);
                 watcher.remove(id);
                 // Fails only if the question was withdrawn meanwhile.
-                let _ = host.dispatch(Request::Answer { id, answer: Answer::Cancel }).await;
+                let _ = host.dispatch(Request::Answer { id, attempt, answer: Answer::Cancel }).await;
             }
             (Err(error), ..) => return Err(error.into()),
         }

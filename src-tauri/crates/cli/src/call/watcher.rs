@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use midcall_form::visible;
 use midcall_host::api::{
-    AnsweredBy, CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody, QuestionId,
-    QuestionView,
+    AnsweredBy, Attempt, CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody,
+    QuestionId, QuestionView,
 };
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -19,7 +19,7 @@ pub(super) struct Watcher {
     /// Oldest first.
     waiting: Vec<QuestionView>,
     /// Only this process changes a question, so a later event for one of these is an echo, and may be stale.
-    seen: HashSet<QuestionId>,
+    seen: HashSet<(QuestionId, Attempt)>,
     progress: Option<Progress>,
     /// Held back while a prompt has the terminal.
     notes: Vec<String>,
@@ -54,9 +54,10 @@ impl Watcher {
         }
     }
 
-    /// Returns once `id` is no longer the question to deal with.
-    pub(super) async fn moved_on_from(&mut self, id: QuestionId) -> Result<()> {
-        while self.ended.is_none() && self.current().is_some_and(|question| question.id == id) {
+    /// Returns once `shown` is no longer the question to deal with.
+    pub(super) async fn moved_on_from(&mut self, shown: &QuestionView) -> Result<()> {
+        let is_shown = |question: &QuestionView| (question.id, question.attempt) == (shown.id, shown.attempt);
+        while self.ended.is_none() && self.current().is_some_and(is_shown) {
             self.advance().await?;
         }
         Ok(())
@@ -102,7 +103,8 @@ impl Watcher {
     }
 
     fn add(&mut self, question: QuestionView) {
-        if self.seen.insert(question.id) {
+        if self.seen.insert((question.id, question.attempt)) {
+            self.remove(question.id);
             self.rounds += usize::from(self.waiting.is_empty() && !is_opened_link(&question));
             self.waiting.push(question);
         }
@@ -116,7 +118,11 @@ impl Watcher {
             Outcome::Withdrawn { reason } if !was_opened => {
                 self.notes.push(format!("A question from {server} was withdrawn. {reason}"));
             }
-            _ if ended.answered_by == AnsweredBy::Standing => {
+            Outcome::NotSent { reason } => self.notes.push(format!("An answer was not sent to {server}. {reason}")),
+            Outcome::Unsure { reason } => {
+                self.notes.push(format!("An answer may or may not have reached {server}. {reason}"));
+            }
+            Outcome::Accepted | Outcome::Declined if ended.answered_by == AnsweredBy::Standing => {
                 self.notes.push(format!("A standing answer was given to {server}: {}", ended.summary));
             }
             Outcome::Refused { reason } => self.notes.push(format!("A question from {server} was refused. {reason}")),

@@ -38,6 +38,13 @@ pub(crate) async fn approve(server: &str, is_command: bool) -> Result<bool> {
     Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(false))
 }
 
+/// A stray Enter does not send.
+pub(crate) async fn send_again() -> Result<bool> {
+    let heading = [Line::warning("If the first answer arrived, sending it again could run the tool twice.")];
+    let actions = [("Go back", false), ("Send again", true)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(false))
+}
+
 /// Asks whether to open the link that was just shown.
 pub(crate) async fn consent() -> Result<Answer> {
     let heading = [Line::quiet("It opens in your browser. Midcall does not see what you type there.")];

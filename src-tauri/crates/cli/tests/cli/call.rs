@@ -158,7 +158,7 @@ fn an_undelivered_scripted_answer_is_never_sent_again() {
         let answer = accept(json!({ "age": 1 }));
         let ran =
             Home::with(json!({ "url": server.url })).call(era, "ask", &ask_age(json!({})), json!([answer, answer]));
-        assert_eq!(ran.exits(1).says("did not reach s").stdout, "");
+        assert_eq!(ran.exits(1).says("may or may not have reached s").stdout, "");
     }
 }
 

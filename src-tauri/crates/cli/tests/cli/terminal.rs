@@ -223,7 +223,9 @@ fn an_undelivered_answer_is_offered_again() {
         let home = Home::with(json!({ "url": server.url }));
         let mut terminal =
             Terminal::call(&home, era, "ask", &asking(form(json!({ "a": { "type": "string" } }), &[]), json!({})));
-        terminal.at("a (optional)", "kept\r\r").at("did not reach s", "").at(REVIEW, "\r");
+        terminal.at("a (optional)", "kept\r\r").at("may or may not have reached s", "");
+        // Enter alone leads back to the answer.
+        terminal.at(REVIEW, "\r").at("run the tool twice", "\r").at(REVIEW, "\r").at("run the tool twice", "Send\r");
         assert_eq!(terminal.echo(), accept(json!({ "a": "kept" })));
     }
 }

@@ -4,6 +4,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde_json::json;
 
 use super::render::{Whole, words};
+use super::stored::{self, Convert};
 use crate::api::{ActivityFilter, ActivityOnly, ActivityRow, ActivityStatus, HistoryCaps, Starter, Timeline};
 use crate::events::now;
 use crate::storage::{Database, Layout, Troubles, json_column};
@@ -16,13 +17,20 @@ static LAYOUT: Layout = Layout {
     holds: "the history of calls",
     durable: false,
     // What is searched and listed comes before the long columns. `kept_…` are null unless values are kept.
-    migrations: &["CREATE TABLE calls (
+    migrations: &[
+        "CREATE TABLE calls (
             id TEXT PRIMARY KEY, started_at INTEGER NOT NULL, bytes INTEGER NOT NULL, server TEXT NOT NULL,
             marks INTEGER NOT NULL, row TEXT NOT NULL, words TEXT NOT NULL, timeline TEXT NOT NULL, arguments TEXT,
             kept_words TEXT, kept_arguments TEXT, kept_timeline TEXT
         );
         CREATE INDEX calls_by_time ON calls (started_at, bytes, server);
-        CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL)"],
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL)",
+        // Version 1 did not record whether an answer that failed may have arrived. Inside a string, quotes are escaped.
+        r#"UPDATE calls SET
+            timeline = replace(timeline, '"outcome":{"type":"undelivered"', '"outcome":{"type":"unsure"'),
+            kept_timeline = replace(kept_timeline, '"outcome":{"type":"undelivered"', '"outcome":{"type":"unsure"')
+            WHERE instr(timeline, '"undelivered"') OR instr(kept_timeline, '"undelivered"')"#,
+    ],
 };
 
 pub(super) struct Saved {
@@ -64,7 +72,8 @@ impl History {
                  WHERE (?1 IS NULL OR server = ?1) AND marks & ?2 = ?2 AND (instr(words, ?3) OR instr(kept_words, ?3))
                  ORDER BY started_at DESC LIMIT ?4",
             )?;
-            select.query_map(params![filter.server, mark, filter.query, limit], |row| json_column(row, 0))?.collect()
+            let call = |row: &Row<'_>| json_column(row, 0).map(stored::Row::convert);
+            select.query_map(params![filter.server, mark, filter.query, limit], call)?.collect()
         })
     }
 
@@ -77,7 +86,8 @@ impl History {
         let select =
             "SELECT coalesce(kept_timeline, timeline), coalesce(kept_arguments, arguments) FROM calls WHERE id = ?1";
         let whole = |row: &Row<'_>| {
-            let (timeline, arguments): (Timeline, Option<String>) = (json_column(row, 0)?, row.get(1)?);
+            let (timeline, arguments): (Timeline, Option<String>) =
+                (json_column(row, 0).map(stored::Timeline::convert)?, row.get(1)?);
             Ok(Whole { timeline: Timeline { can_run_again: arguments.is_some(), ..timeline }, arguments })
         };
         self.0.read(|connection| connection.prepare_cached(select)?.query_row([id], whole).optional())
@@ -135,13 +145,13 @@ fn keeps_values(connection: &Connection) -> rusqlite::Result<bool> {
 fn save(connection: &Connection, Saved { outline, whole }: &Saved, keeps_values: bool) -> rusqlite::Result<()> {
     let call = &outline.timeline.call;
     let marks: i64 = MARKS.into_iter().filter(|mark| is_marked(call, *mark)).map(bit).sum();
-    let (row, outline_words, timeline) =
-        (json!(call).to_string(), words(&outline.timeline), json!(outline.timeline).to_string());
+    let row = json!(Convert::<stored::Row>::convert(call.clone())).to_string();
+    let (outline_words, timeline) = (words(&outline.timeline), for_disk(&outline.timeline));
     let whole = whole.as_ref().filter(|_| keeps_values);
     let kept = [
         whole.map(|whole| words(&whole.timeline)),
         whole.and_then(|whole| whole.arguments.clone()),
-        whole.map(|whole| json!(whole.timeline).to_string()),
+        whole.map(|whole| for_disk(&whole.timeline)),
     ];
     let bytes: usize = kept.iter().flatten().chain([&row, &outline_words, &timeline]).map(String::len).sum();
     let (started_at, bytes, server) = (call.started_at as i64, bytes as i64, &call.target.server);
@@ -163,6 +173,10 @@ fn save(connection: &Connection, Saved { outline, whole }: &Saved, keeps_values:
             kept[2]
         ])
         .map(drop)
+}
+
+fn for_disk(timeline: &Timeline) -> String {
+    json!(Convert::<stored::Timeline>::convert(timeline.clone())).to_string()
 }
 
 fn prune(connection: &Connection) -> rusqlite::Result<()> {

@@ -24,7 +24,7 @@ pub(crate) struct CallLog {
     pub(super) id: ActivityId,
     /// Unlike the timeline's, it is not masked.
     pub(super) target: Target,
-    activity: Weak<Activity>,
+    pub(super) activity: Weak<Activity>,
     pub(super) draft: Mutex<Draft>,
     /// Mirrors the draft, so that making room never waits for a running call.
     pub(super) has_ended: AtomicBool,
@@ -127,17 +127,18 @@ impl CallLog {
         });
     }
 
-    /// May come twice, when an answer turns out not to have arrived.
+    /// Comes again for each state that the answer reaches.
     pub(crate) fn question_ended(self: &Arc<Self>, id: QuestionId, ended: &Outcome, by: AnsweredBy) {
         self.change(|draft, _| {
-            if let Some(index) = draft.waiting.iter().position(|waiting| *waiting == id) {
+            let was_waiting = draft.waiting.iter().position(|waiting| *waiting == id);
+            if let Some(index) = was_waiting {
                 draft.waiting.swap_remove(index);
                 let since = std::mem::replace(&mut draft.waiting_since, now());
                 draft.timeline.call.waited_ms += draft.waiting_since.saturating_sub(since);
                 draft.timeline.call.standing_answers += usize::from(by == AnsweredBy::Standing);
             }
             let Some(&index) = draft.step_of_question.get(&id) else { return };
-            if draft.timeline.call.ended_at.is_none() {
+            if was_waiting.is_some() && draft.timeline.call.ended_at.is_none() {
                 draft.focus = index;
             }
             let step = &mut draft.timeline.steps[index];

@@ -8,6 +8,7 @@ mod recorder;
 mod redact;
 mod render;
 mod secrets;
+mod stored;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -23,8 +24,8 @@ pub(crate) use self::recorder::Recorder;
 pub(crate) use self::redact::Redactor;
 use self::secrets::RecentSecrets;
 use crate::Profile;
-use crate::api::{ActivityRow, ActivityStatus, CallView, Event, Frame, Starter, Target};
-use crate::events::Events;
+use crate::api::{ActivityRow, ActivityStatus, CallId, Event, Frame, QuestionClient, Starter, Target};
+use crate::events::{Events, now};
 use crate::secrets::{Mask, without_keys, without_tokens};
 use crate::storage::{Lane, Troubles};
 
@@ -86,20 +87,27 @@ impl Activity {
         let _ = self.tracer.set(tracer);
     }
 
-    pub(crate) fn begin(self: &Arc<Self>, call: &CallView, arguments: &Map<String, Value>) -> Arc<CallLog> {
+    pub(crate) fn begin(
+        self: &Arc<Self>,
+        id: CallId,
+        target: &Target,
+        title: &str,
+        client: Option<QuestionClient>,
+        arguments: &Map<String, Value>,
+    ) -> Arc<CallLog> {
         let own = if self.in_window.load(Relaxed) { Starter::Window } else { Starter::CommandLine };
         // A server or a resource may go by a URL, with a key in it.
         let masked =
             |name: &str, mask: fn(&str) -> String| if name.contains("://") { mask(name) } else { name.to_owned() };
-        let server = masked(&call.target.server, without_keys);
-        let [name, title] = [&call.target.name, &call.title].map(|name| masked(name, without_tokens));
+        let server = masked(&target.server, without_keys);
+        let [name, title] = [target.name.as_str(), title].map(|name| masked(name, without_tokens));
         let row = ActivityRow {
             // Sorts the calls of one millisecond in the order that they started.
-            id: format!("{:08x}-{}", call.id, uuid::Uuid::new_v4().simple()),
-            target: Target { server, kind: call.target.kind, name },
+            id: format!("{id:08x}-{}", uuid::Uuid::new_v4().simple()),
+            target: Target { server, kind: target.kind, name },
             title,
-            started_by: call.client.clone().map_or(own, |name| Starter::Client { name }),
-            started_at: call.started_at,
+            started_by: client.map_or(own, |client| Starter::Client { name: client.name, folder: client.folder }),
+            started_at: now(),
             ended_at: None,
             status: ActivityStatus::Running,
             questions: 0,
@@ -107,7 +115,7 @@ impl Activity {
             findings: 0,
             waited_ms: 0,
         };
-        let log = CallLog::new(self, call.target.clone(), row, arguments);
+        let log = CallLog::new(self, target.clone(), row, arguments);
         self.buffer.lock().push_back(log.clone());
         log
     }

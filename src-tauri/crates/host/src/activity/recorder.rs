@@ -29,7 +29,7 @@ pub(crate) struct Recorder {
 
 #[derive(Default)]
 struct State {
-    unanswered: HashMap<Key, Weak<CallLog>>,
+    unanswered: HashMap<Key, Vec<Weak<CallLog>>>,
     /// Oldest first: the running calls, and the latest to have sent anything.
     calls: Vec<Weak<CallLog>>,
 }
@@ -46,7 +46,7 @@ impl Recorder {
                 .calls
                 .retain(|other| !other.ptr_eq(&weak) && other.upgrade().is_some_and(|it| !it.has_ended.load(Relaxed)));
             state.calls.push(weak);
-            state.expect((id, true), log);
+            state.expect((id, true), std::slice::from_ref(log));
         }
         self.record(log.cloned(), true, Role::Request, &self.text(frame));
     }
@@ -57,22 +57,18 @@ impl Recorder {
 
     /// `cancels` is the id of one of Midcall's requests.
     pub(crate) fn notice_sent(&self, cancels: Option<String>, frame: &impl Serialize) {
-        self.record(cancels.and_then(|id| self.take(id, true)), true, Role::Request, &self.text(frame));
+        self.record(cancels.into_iter().flat_map(|id| self.take(id, true)), true, Role::Request, &self.text(frame));
     }
 
-    pub(crate) fn question_received(&self, id: String, log: Option<&Arc<CallLog>>, text: &str) {
-        if let Some(log) = log {
-            self.state.lock().expect((id.clone(), false), log);
-        }
-        self.record(log.cloned(), false, Role::Cause(Some(&id)), text);
+    pub(crate) fn question_received(&self, id: String, logs: &[Arc<CallLog>], text: &str) {
+        self.state.lock().expect((id.clone(), false), logs);
+        self.record(logs.iter().cloned(), false, Role::Cause(Some(&id)), text);
     }
 
     /// Any other request, such as a ping, which rmcp replies to.
     pub(crate) fn request_received(&self, id: String, text: &str) {
         let log = self.sharing(0).into_iter().next();
-        if let Some(log) = &log {
-            self.state.lock().expect((id, false), log);
-        }
+        self.state.lock().expect((id, false), log.as_slice());
         self.record(log, false, Role::Notification, text);
     }
 
@@ -85,9 +81,9 @@ impl Recorder {
         self.record(about.unwrap_or_else(|| self.sharing(0)), false, Role::Notification, text);
     }
 
-    /// The call that was asked the server's request with this id.
-    pub(crate) fn asked_with(&self, id: String) -> Option<Arc<CallLog>> {
-        self.state.lock().unanswered.get(&(id, false))?.upgrade()
+    /// The calls that may have been asked the server's request with this id.
+    pub(crate) fn asked_with(&self, id: String) -> Vec<Arc<CallLog>> {
+        self.state.lock().unanswered.get(&(id, false)).into_iter().flatten().filter_map(Weak::upgrade).collect()
     }
 
     pub(crate) fn output(&self, line: &str) {
@@ -100,8 +96,8 @@ impl Recorder {
         logs.into_iter().filter(is_open).collect()
     }
 
-    fn take(&self, id: String, ours: bool) -> Option<Arc<CallLog>> {
-        self.state.lock().unanswered.remove(&(id, ours))?.upgrade()
+    fn take(&self, id: String, ours: bool) -> Vec<Arc<CallLog>> {
+        self.state.lock().unanswered.remove(&(id, ours)).iter().flatten().filter_map(Weak::upgrade).collect()
     }
 
     fn text(&self, frame: &impl Serialize) -> String {
@@ -126,12 +122,13 @@ impl Recorder {
 }
 
 impl State {
-    fn expect(&mut self, key: Key, log: &Arc<CallLog>) {
+    fn expect(&mut self, key: Key, logs: &[Arc<CallLog>]) {
         // A withdrawn question never gets its reply.
         if self.unanswered.len() == self.unanswered.capacity() {
-            self.unanswered.retain(|_, log| log.upgrade().is_some_and(|log| !log.has_ended.load(Relaxed)));
+            self.unanswered
+                .retain(|_, logs| logs.iter().filter_map(Weak::upgrade).any(|log| !log.has_ended.load(Relaxed)));
         }
-        self.unanswered.insert(key, Arc::downgrade(log));
+        self.unanswered.insert(key, logs.iter().map(Arc::downgrade).collect());
     }
 }
 

@@ -1,12 +1,18 @@
 //! The two ways in which a call leaves the buffer: whole with its secrets masked, or as an outline with no values.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::draft::LONGEST_ITEM;
+use super::draft::{LONGEST_ITEM, excerpt};
 use super::redact::Redactor;
 use super::{Activity, CallLog};
-use crate::api::{Happened, ItemKind, Outcome, ReviewEdit, Step, Target, Timeline};
+use crate::api::{Happened, ItemKind, Outcome, ReviewEdit, ShownArgument, Step, Target, Timeline};
 use crate::secrets::HIDDEN;
+use crate::text::shorten;
+
+const MOST_SHOWN_ARGUMENTS: usize = 20;
+const LONGEST_SHOWN: usize = 200;
+/// So much of a value is searched for secrets before it is shortened.
+const SEARCHED: usize = 8 * 1024;
 
 pub(super) struct Whole {
     pub(super) timeline: Timeline,
@@ -68,6 +74,24 @@ impl Activity {
     }
 }
 
+impl CallLog {
+    /// Enough of the arguments to tell this call from others.
+    pub(crate) fn shown_arguments(&self, arguments: &Map<String, Value>) -> Vec<ShownArgument> {
+        let Some(activity) = self.activity.upgrade() else { return Vec::new() };
+        let redactor = self.draft.lock().secrets.redactor(activity.redactor());
+        let show = |(name, value): (&String, &Value)| {
+            let hide = |text: &str| redactor.hide_cut(&text[..text.ceil_char_boundary(SEARCHED)], SEARCHED);
+            let value = match value {
+                _ if redactor.is_secret(name) => HIDDEN.to_owned(),
+                Value::String(text) if !text.is_empty() => hide(text),
+                other => hide(&excerpt(other, false)),
+            };
+            ShownArgument { name: shorten(name, LONGEST_SHOWN), value: shorten(&value, LONGEST_SHOWN) }
+        };
+        arguments.iter().take(MOST_SHOWN_ARGUMENTS).map(show).collect()
+    }
+}
+
 fn mask(step: &mut Step, redactor: &Redactor) {
     let hide = |text: &mut String| *text = redactor.hide_cut(text, LONGEST_ITEM);
     step.frames.iter_mut().map(|frame| &mut frame.text).chain(&mut step.stderr).for_each(hide);
@@ -91,7 +115,8 @@ pub(super) fn with_reason(outcome: &Outcome, change: impl Fn(&str) -> String) ->
     match outcome {
         Outcome::Withdrawn { reason } => Outcome::Withdrawn { reason: change(reason) },
         Outcome::Refused { reason } => Outcome::Refused { reason: change(reason) },
-        Outcome::Undelivered { reason } => Outcome::Undelivered { reason: change(reason) },
+        Outcome::NotSent { reason } => Outcome::NotSent { reason: change(reason) },
+        Outcome::Unsure { reason } => Outcome::Unsure { reason: change(reason) },
         other => other.clone(),
     }
 }
@@ -111,7 +136,7 @@ fn command(Target { server, kind, name }: &Target, arguments: &str) -> Option<St
 pub(super) fn words(timeline: &Timeline) -> String {
     let call = &timeline.call;
     let mut words = vec![&call.target.server, &call.target.name, &call.title];
-    if let crate::api::Starter::Client { name } = &call.started_by {
+    if let crate::api::Starter::Client { name, .. } = &call.started_by {
         words.push(name);
     }
     for step in &timeline.steps {

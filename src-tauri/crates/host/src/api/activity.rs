@@ -1,6 +1,4 @@
 //! Calls as timelines. Secrets are masked in all of it, and JSON comes as text, so that no number is rounded.
-//!
-//! `activity.db` stores [`Timeline`] as JSON: a new field needs a default, and none may be renamed.
 
 use midcall_form::FieldMessage;
 use serde::{Deserialize, Serialize};
@@ -51,7 +49,7 @@ pub struct HistoryCaps {
     pub mebibytes: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ActivityRow {
     pub id: ActivityId,
@@ -68,15 +66,20 @@ pub struct ActivityRow {
     pub waited_ms: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Starter {
     Window,
     CommandLine,
-    Client { name: String },
+    Client {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        folder: Option<String>,
+    },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ActivityStatus {
     Running,
@@ -89,7 +92,7 @@ pub enum ActivityStatus {
     Unfinished,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
     pub call: ActivityRow,
@@ -104,7 +107,7 @@ pub struct Timeline {
     pub can_run_again: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Step {
     pub at: u64,
     pub what: Happened,
@@ -114,7 +117,7 @@ pub struct Step {
 }
 
 /// Each optional text is `None` without [`Timeline::has_values`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Happened {
     Started {
@@ -144,7 +147,7 @@ pub enum Happened {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum AskedKind {
     Form,
@@ -157,7 +160,7 @@ pub enum AskedKind {
     Unusable,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum AnsweredBy {
     Person,
@@ -167,7 +170,7 @@ pub enum AnsweredBy {
 }
 
 /// With values, a missing `before` is an added argument, and a missing `after` a removed one.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ReviewEdit {
     pub name: String,
     pub before: Option<String>,
@@ -175,7 +178,7 @@ pub struct ReviewEdit {
 }
 
 /// One JSON-RPC message as it crossed the wire. A long one ends with `…`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Frame {
     pub at: u64,
     /// From Midcall to the server.

@@ -15,6 +15,7 @@ pub struct CallView {
     pub id: CallId,
     pub target: Target,
     pub title: String,
+    pub arguments: Arc<Vec<ShownArgument>>,
     /// The outside client that made the call.
     pub client: Option<String>,
     /// Milliseconds since the Unix epoch.
@@ -22,6 +23,13 @@ pub struct CallView {
     pub ended_at: Option<u64>,
     pub state: CallState,
     pub offer: Option<Offer>,
+}
+
+/// Enough to tell calls apart: shortened, and with secrets masked.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ShownArgument {
+    pub name: String,
+    pub value: String,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

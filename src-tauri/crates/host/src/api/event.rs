@@ -62,11 +62,11 @@ pub enum Event {
     Catalog {
         catalog: Arc<Catalog>,
     },
-    /// A new question, or a change to a waiting one.
+    /// A new question, a change to a waiting one, or one that has come back out of the history.
     Question {
         question: QuestionView,
     },
-    /// Takes the question out of the queue, if it was there, and adds to or corrects the history.
+    /// Takes the question out of the queue, if it was there, and says where its answer is.
     QuestionEnded {
         ended: EndedQuestion,
     },

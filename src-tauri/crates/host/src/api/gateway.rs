@@ -22,6 +22,8 @@ pub struct ClientView {
 #[serde(rename_all = "camelCase")]
 pub struct QuestionClient {
     pub name: String,
+    /// The path of its project.
+    pub folder: Option<String>,
     /// The client was told to come back later. An answer still takes effect.
     pub moved_on: bool,
 }

@@ -50,7 +50,7 @@ pub struct Suggestion {
 }
 
 /// What the person asked Midcall to do with an answer, besides sending it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Keep {
     /// "Remember these answers".
     pub remember: bool,

@@ -6,27 +6,90 @@ use midcall_form::{Draft, FormModel, LinkModel};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CallId, Protocol, QuestionClient, SignInStage};
+use super::{CallId, Keep, Protocol, QuestionClient, ShownArgument, SignInStage};
 
 pub type QuestionId = u64;
+
+/// Counts up from 1 each time that a question comes back. An answer names it, so that a late duplicate sends nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct Attempt(u32);
+
+impl Default for Attempt {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl Attempt {
+    pub(crate) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct QuestionView {
     pub id: QuestionId,
+    pub attempt: Attempt,
     pub server: String,
-    /// The call that asks, and its tool's title. Over stdio, a 2025 server with several calls running leaves it unknown.
+    /// The call that asks, its tool's title and its AI app, each only if it is known.
     pub call: Option<CallId>,
     pub tool: Option<String>,
     pub client: Option<QuestionClient>,
+    /// Several calls may be asking. `candidates` lists them, unless they are too many.
+    pub is_call_unknown: bool,
+    pub candidates: Vec<Candidate>,
+    /// One of them has been stopped, and an answer could still make its tool act.
+    pub may_be_stopped: bool,
     pub message: Arc<str>,
     pub asked_at: u64,
-    /// Why an earlier answer to this question did not reach the server. That answer is in the draft.
-    pub undelivered: Option<String>,
+    /// Why the question does not start out empty.
+    pub returned: Option<Returned>,
+    pub restorable: Option<Restorable>,
+    /// These two are as `PutOff` and `SetKeep` left them. As with an edit, no event follows those.
+    pub put_off: bool,
+    pub keep: Keep,
     pub body: QuestionBody,
     pub panel: Option<super::PanelState>,
     /// Only a server's form has it, and only while memory is on for that server.
     pub memory: Option<Arc<super::Recall>>,
+}
+
+/// A call that may be the one that asks.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Candidate {
+    pub call: CallId,
+    pub title: String,
+    pub arguments: Arc<Vec<ShownArgument>>,
+    pub client: Option<QuestionClient>,
+    pub stopped: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Accept,
+    Decline,
+    Cancel,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Returned {
+    /// The question is as it was answered.
+    NotSent { reason: String, action: Action },
+    /// The same, but the answer may have arrived, so sending it again could run the tool twice.
+    Unsure { reason: String, action: Action },
+    /// It holds what was typed for an earlier call.
+    Restored { may_have_arrived: bool },
+}
+
+/// What was typed into the same fields for another call. `RestoreDraft` takes it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Restorable {
+    pub from: QuestionId,
+    /// The start of that question's message.
+    pub summary: String,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -58,11 +121,9 @@ pub enum QuestionBody {
         link: LinkModel,
         opened: bool,
     },
-    /// Has no schema, so without its panel it can only be declined or cancelled.
+    /// Has no schema, so without its panel it can only be declined or cancelled. `Continue` sends an answer that came back.
     MissingPanel {
         handler_type: String,
-        /// An answer did not reach the server. `Continue` sends it again.
-        unsent: bool,
     },
 }
 
@@ -70,6 +131,7 @@ pub enum QuestionBody {
 #[serde(rename_all = "camelCase")]
 pub struct EndedQuestion {
     pub id: QuestionId,
+    pub attempt: Attempt,
     pub server: String,
     pub tool: Option<String>,
     /// The start of the message.
@@ -77,14 +139,28 @@ pub struct EndedQuestion {
     pub ended_at: u64,
     pub outcome: Outcome,
     pub answered_by: super::AnsweredBy,
+    /// Typed text was kept, which `ReadTypedText` gives.
+    pub has_text: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Outcome {
+    /// Midcall holds the answer, as it does until the rest of a round is answered.
+    Answered,
+    /// The answer has left, and the server has yet to show that it has it.
+    Sent,
+    /// These three say that the answer was received.
     Accepted,
     Declined,
     Cancelled,
+    NotSent {
+        reason: String,
+    },
+    /// The answer may have arrived, and the tool may have run.
+    Unsure {
+        reason: String,
+    },
     /// The asker went away before an answer.
     Withdrawn {
         reason: String,
@@ -93,8 +169,11 @@ pub enum Outcome {
     Refused {
         reason: String,
     },
-    /// The answer did not reach the server. The question comes back under a new id.
-    Undelivered {
-        reason: String,
-    },
+}
+
+impl Outcome {
+    /// Whether it is the last word on its question.
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::Answered | Self::Sent)
+    }
 }

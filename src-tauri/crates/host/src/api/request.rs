@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
 use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
 use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
-use super::{CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
+use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
 use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage};
 use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
 
@@ -149,11 +149,15 @@ pub enum Request {
 
     Answer {
         id: QuestionId,
+        #[serde(default)]
+        attempt: Attempt,
         answer: Answer,
     },
     /// As `Answer`, and keeps the answer as the person asked.
     AnswerAndKeep {
         id: QuestionId,
+        #[serde(default)]
+        attempt: Attempt,
         answer: Answer,
         keep: Keep,
     },
@@ -161,9 +165,27 @@ pub enum Request {
     Recall {
         id: QuestionId,
     },
-    /// Declines every waiting question of one server.
+    /// Declines the waiting questions of one server, up to the newest that the person saw.
     DeclineAll {
         server: String,
+        through: Option<QuestionId>,
+    },
+    /// Holds the ticks under a form.
+    SetKeep {
+        id: QuestionId,
+        keep: Keep,
+    },
+    /// Names all the questions that do not come up by themselves.
+    PutOff {
+        ids: Vec<QuestionId>,
+    },
+    /// Takes a question's [`super::Restorable`].
+    RestoreDraft {
+        id: QuestionId,
+    },
+    /// What was typed into a question that has ended.
+    ReadTypedText {
+        id: QuestionId,
     },
 
     /// Makes a frame for a panel, in place of the last one for that kind of subject.
@@ -332,6 +354,7 @@ pub enum Reply {
     Edit(FieldCheck),
     StartCall(CallId),
     RunAgain(CallId),
+    ReadTypedText(String),
     OpenPanel(PanelFrame),
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),

@@ -16,9 +16,9 @@ use super::store::{Lock, Record, Store, Tokens};
 use super::tokens::{self, Refused};
 use super::{Challenge, SignIns, question};
 use crate::api::SignInState;
-use crate::calls::LiveCall;
 use crate::config::{OAuth, variables};
 use crate::events::now;
+use crate::runs::Run;
 use crate::wire::Fault;
 use crate::{ErrorCode, HostError};
 
@@ -120,7 +120,7 @@ impl Account {
     /// Asks the person, or joins the question that is already up. That is withdrawn when nobody waits for it any more.
     pub(crate) async fn sign_in(
         self: &Arc<Self>,
-        call: Option<&Arc<LiveCall>>,
+        call: Option<&Arc<Run>>,
         met: Option<Challenge>,
     ) -> crate::Result<()> {
         if let (Some(met), Ok(current)) = (&met, self.current().await)
@@ -134,7 +134,7 @@ impl Account {
                 return Err(HostError::new(ErrorCode::Connection, cause));
             }
         }
-        let _stopped_clock = call.map(LiveCall::asking);
+        let _stopped_clock = call.map(Run::asking);
         let challenge = met.unwrap_or_else(|| Challenge { header: self.last_header(), ..Challenge::default() });
         let question = {
             let mut shared = self.question.lock();

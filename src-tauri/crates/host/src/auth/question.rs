@@ -12,8 +12,8 @@ use super::provider::Provider;
 use super::store::{Client, Record};
 use super::{Account, Challenge};
 use crate::api::{QuestionBody, SignInStage};
-use crate::calls::LiveCall;
 use crate::questions::{Asker, Kind, Pending, Question, Response};
+use crate::runs::Run;
 use crate::{ErrorCode, HostError, Result};
 
 /// Enough to reset a password on the way.
@@ -37,7 +37,7 @@ enum Step {
     SignedInElsewhere,
 }
 
-pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Option<Arc<LiveCall>>) -> Result<()> {
+pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Option<Arc<Run>>) -> Result<()> {
     // A keyring that is away must not stop a new sign-in.
     let earlier = account.current().await.ok().and_then(|current| current.record);
     let before = account.last_read();
@@ -47,8 +47,8 @@ pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Optio
         if challenge.wants_more { "needs more access. Sign in again to grant it." } else { "needs you to sign in." };
     let message = format!("{} {wish}", account.server);
     let question = Question::own(message, Kind::Own(flow.body(SignInStage::Ready)));
-    let asker = Asker { server: account.server.clone(), calls: call.into_iter().collect() };
-    let mut pending = account.shared.questions.ask(&asker, question, false).map_err(unusable)?;
+    let asker = Asker::among(&account.server, call.into_iter().collect());
+    let mut pending = account.shared.questions.ask(&asker, question).map_err(unusable)?;
 
     loop {
         let step = tokio::select! {

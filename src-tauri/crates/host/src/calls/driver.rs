@@ -4,24 +4,57 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
+use tokio::time::Instant;
 
-use super::failure::MAY_HAVE_RUN;
 use super::job::Job;
-use super::round::Round;
-use super::{Failure, LiveCall, task};
+use super::{Failure, task};
+use crate::api::CallState;
 use crate::connection::Connection;
-use crate::questions::Asker;
+use crate::questions::{Asker, Miss, Round};
+use crate::runs::{Run, RunEnd};
 use crate::wire::Fault;
 
 const LINK_REQUIRED: i32 = -32042;
 const MOST_ROUNDS: usize = 100;
 const MOST_REISSUES: usize = 2;
+/// A request that lasted this long while the person was asked met a proxy's timeout. They may outlast many of those.
+const PROXY_TIMEOUT: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
-pub(super) async fn drive(job: &Job, connection: &Arc<Connection>, call: &Arc<LiveCall>) -> Result<Value, Failure> {
-    let asker = Asker { server: connection.inbox.server.clone(), calls: vec![call.clone()] };
-    let mut round = Round::new(asker, connection.inbox.clone());
+/// Drives a call until it ends, is stopped, loses its connection or goes `patience` without progress. Ends the run.
+pub(super) async fn see_through(
+    job: &Job,
+    connection: &Arc<Connection>,
+    run: &Arc<Run>,
+    patience: Duration,
+    show: impl Fn(CallState),
+) -> Result<Value, Failure> {
+    let mut work = Box::pin(drive(job, connection, run));
+    let outcome = tokio::select! {
+        biased;
+        end = run.ended() => Err(Failure::unanswered(end.into_sentence())),
+        outcome = &mut work => outcome,
+        reason = connection.inbox.closed.wait() => Err(Failure::unanswered(reason)),
+        () = run.run_clock(patience, show) => {
+            let seconds = patience.as_secs_f64();
+            let cause = format!("The call timed out after {seconds} s without progress. The server's \"timeout\" sets this.");
+            Err(Failure::unanswered(cause))
+        }
+    };
+    let end = match &outcome {
+        Ok(_) => RunEnd::Done,
+        Err(failure) if failure.rpc.is_some() => RunEnd::Rejected(failure.message.clone()),
+        Err(failure) => RunEnd::Failed(failure.message.clone()),
+    };
+    // The reason comes first, because dropping the work withdraws its questions with it.
+    connection.inbox.questions.end_run(run, end);
+    drop(work);
+    outcome.map_err(|failure| if job.repeatable { failure } else { failure.warning_of_effects() })
+}
+
+async fn drive(job: &Job, connection: &Arc<Connection>, run: &Arc<Run>) -> Result<Value, Failure> {
+    let mut round = Round::new(Asker::of(run), connection.inbox.questions.clone());
     let mut params = job.params.clone();
     if connection.modern
         && let Some(params) = params.as_object_mut()
@@ -32,7 +65,7 @@ pub(super) async fn drive(job: &Job, connection: &Arc<Connection>, call: &Arc<Li
     let mut pause = FIRST_PAUSE;
 
     for rounds in 0.. {
-        let reply = send(job, &params, &mut round, connection, call).await;
+        let reply = send(job, &params, &mut round, connection, run).await;
         let asks_more = match &reply {
             Ok(result) => result["resultType"] == "input_required",
             Err(Fault::Rpc { code: LINK_REQUIRED, data, .. }) => data["elicitations"][0].is_object(),
@@ -50,13 +83,14 @@ pub(super) async fn drive(job: &Job, connection: &Arc<Connection>, call: &Arc<Li
                 }
                 round.gather().await;
             }
-            Err(Fault::Rpc { data, .. }) if asks_more => round.visit_links(&data["elicitations"]).await?,
+            Err(Fault::Rpc { data, .. }) if asks_more => {
+                round.visit_links(&data["elicitations"], |id| connection.inbox.link_completed(id)).await?;
+            }
             Ok(result) => {
-                round.delivered();
                 return match result["resultType"].as_str() {
-                    Some("task") => task::follow_2026(result, round, connection, call).await,
+                    Some("task") => task::follow_2026(result, round, connection, run).await,
                     None if result["task"]["taskId"].is_string() => {
-                        task::follow_2025(&result["task"], connection, call).await
+                        task::follow_2025(&result["task"], connection, run).await
                     }
                     None | Some("complete") => Ok(result),
                     Some(kind) => {
@@ -66,40 +100,62 @@ pub(super) async fn drive(job: &Job, connection: &Arc<Connection>, call: &Arc<Li
             }
             Err(fault) => return Err(fault.into()),
         }
-        call.rewind_clock();
+        run.rewind_clock();
     }
     Err(format!("The server still wanted more after {MOST_ROUNDS} rounds, which is the limit for one call.").into())
 }
 
-/// Sends one round's request. When it fails with an answer on board, the person gets that answer back to send again.
+/// Sends one round's request. When it fails with answers on board, the person gets them back.
 async fn send(
     job: &Job,
     params: &Value,
     round: &mut Round,
     connection: &Connection,
-    call: &Arc<LiveCall>,
+    run: &Arc<Run>,
 ) -> Result<Value, Fault> {
     let mut reissues = 0;
     loop {
-        let params = round.attach_to(params);
-        match connection
-            .inbox
-            .signed_in(Some(call), || connection.request(job.method, params.clone(), Some(call)))
-            .await
-        {
-            Err(Fault::ReplyLost) if job.repeatable && reissues < MOST_REISSUES => reissues += 1,
-            Err(Fault::ReplyLost) if round.has_answers() => round.ask_again(MAY_HAVE_RUN).await,
-            Err(fault @ (Fault::Unreachable(_) | Fault::Status { .. } | Fault::Credentials(_) | Fault::Refresh(_)))
-                if round.has_answers() =>
-            {
-                round.ask_again(&fault.to_string()).await;
+        let (params, started) = (round.attach_to(params), Instant::now());
+        let request = || async {
+            if !round.sending() {
+                return std::future::pending().await;
             }
-            Err(Fault::Unreachable(cause)) if connection.inbox.running_calls() <= 1 => {
+            let reply = connection.request(job.method, params.clone(), Some(run)).await;
+            if let Err(fault @ Fault::SignIn(_)) = &reply {
+                round.hold(&fault.miss());
+            }
+            reply
+        };
+        let fault = match connection.inbox.signed_in(Some(run), request).await {
+            reply @ (Ok(_) | Err(Fault::Rpc { .. })) => {
+                round.received();
+                return reply;
+            }
+            Err(fault) => fault,
+        };
+
+        let miss = fault.miss();
+        let was_cut_while_asking = run.is_asking() && fault.may_pass() && matches!(miss, Miss::Unsure(_));
+        if was_cut_while_asking && started.elapsed() >= PROXY_TIMEOUT {
+            reissues = 0;
+        }
+        let is_cut = was_cut_while_asking || matches!(fault, Fault::ReplyLost);
+        if is_cut && job.repeatable && reissues < MOST_REISSUES && connection.inbox.hold_questions_of(run) {
+            reissues += 1;
+            round.hold(&miss);
+        } else if matches!(fault, Fault::TurnedAway(_) | Fault::Other(_)) {
+            round.give_up(&miss);
+            return Err(fault);
+        } else if round.bring_back(&miss) {
+            round.gather().await;
+        } else {
+            if let Fault::Unreachable(cause) = &fault
+                && connection.inbox.running_calls() <= 1
+            {
                 // Nothing else would notice that an HTTP server is gone.
                 connection.inbox.closed.end(cause.clone());
-                return Err(Fault::Unreachable(cause));
             }
-            reply => return reply,
+            return Err(fault);
         }
     }
 }

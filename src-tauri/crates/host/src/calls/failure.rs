@@ -3,10 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::api::Offer;
+use crate::questions::Miss;
 use crate::wire::Fault;
-
-pub(super) const MAY_HAVE_RUN: &str =
-    "The connection broke before the server replied, so the tool may or may not have run.";
 
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -14,9 +12,24 @@ pub(super) struct Failure {
     pub(super) offer: Option<Offer>,
     /// The server's JSON-RPC error object, for a client to get unchanged.
     pub(super) rpc: Option<Value>,
+    /// The request may have arrived, and no reply did.
+    is_unsure: bool,
 }
 
 impl Failure {
+    pub(super) fn unanswered(cause: String) -> Self {
+        Self { is_unsure: true, ..cause.into() }
+    }
+
+    /// For a tool that it could harm to run twice.
+    pub(super) fn warning_of_effects(self) -> Self {
+        if !self.is_unsure {
+            return self;
+        }
+        let message = format!("{} The tool may or may not have run.", self.message);
+        Self { message, offer: Some(Offer::RunAgain), ..self }
+    }
+
     /// What a server says of a failure may quote the arguments. Midcall's own sentence comes first, and ends at a colon.
     pub(super) fn plain_cause(&self) -> String {
         match &self.rpc {
@@ -28,22 +41,19 @@ impl Failure {
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Self { message, offer: None, rpc: None }
+        Self { message, offer: None, rpc: None, is_unsure: false }
     }
 }
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        match &fault {
-            Fault::ReplyLost => Self { offer: Some(Offer::RunAgain), ..MAY_HAVE_RUN.to_owned().into() },
-            Fault::Rpc { code, message, data } => {
-                let mut rpc = json!({ "code": code, "message": message });
-                if !data.is_null() {
-                    rpc["data"] = data.clone();
-                }
-                Self { rpc: Some(rpc), ..fault.to_string().into() }
-            }
-            fault => fault.to_string().into(),
+        let Fault::Rpc { code, message, data } = &fault else {
+            return Self { is_unsure: matches!(fault.miss(), Miss::Unsure(_)), ..fault.to_string().into() };
+        };
+        let mut rpc = json!({ "code": code, "message": message });
+        if !data.is_null() {
+            rpc["data"] = data.clone();
         }
+        Self { rpc: Some(rpc), ..fault.to_string().into() }
     }
 }

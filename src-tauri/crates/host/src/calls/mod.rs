@@ -5,11 +5,11 @@ mod driver;
 mod era;
 mod failure;
 mod job;
-mod live;
 mod record;
 mod result;
-mod round;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,14 +21,13 @@ use serde_json::{Map, Value};
 pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
 use self::failure::Failure;
 use self::job::Job;
-pub(crate) use self::live::{Asking, CallEnd, LiveCall};
-use self::record::{record_end, record_secrets};
-use crate::activity::Activity;
+use self::record::{record_arguments, record_end};
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
-use crate::clients::{CallError, Caller, Ended, review};
+use crate::clients::review;
 use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
+use crate::runs::{CallError, Caller, Ended, Opening, Run, RunEnd, Runs};
 use crate::secrets::Mask;
 use crate::servers::Server;
 use crate::{ErrorCode, HostError, Result};
@@ -38,23 +37,17 @@ const KEPT_CALLS: usize = 100;
 
 struct Record {
     view: CallView,
-    live: Arc<LiveCall>,
+    live: Arc<Run>,
     arguments: Map<String, Value>,
-}
-
-#[derive(Default)]
-struct Records {
-    last_id: CallId,
-    by_id: BTreeMap<CallId, Record>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Calls {
     events: Events,
     questions: Questions,
-    activity: Arc<Activity>,
+    runs: Runs,
     mask: Mask,
-    records: Arc<Mutex<Records>>,
+    records: Arc<Mutex<BTreeMap<CallId, Record>>>,
 }
 
 pub(crate) struct Finished {
@@ -65,8 +58,8 @@ pub(crate) struct Finished {
 }
 
 impl Calls {
-    pub(crate) fn new(events: Events, questions: Questions, activity: Arc<Activity>, mask: Mask) -> Self {
-        Self { events, questions, activity, mask, records: Arc::default() }
+    pub(crate) fn new(events: Events, questions: Questions, runs: Runs, mask: Mask) -> Self {
+        Self { events, questions, runs, mask, records: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
@@ -82,68 +75,56 @@ impl Calls {
         target: Target,
         arguments: Map<String, Value>,
         caller: Option<Arc<Caller>>,
-    ) -> (Arc<LiveCall>, impl Future<Output = Finished> + use<>) {
+    ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
         let item = server.item(target.kind, &target.name);
         let title = item.as_ref().map_or_else(|| target.name.clone(), |item| item.view.title.clone());
+        let opening =
+            Opening { title, caller, address: server.address(), ..Opening::new(target.clone(), arguments.clone()) };
         let mut records = self.records.lock();
-        records.last_id += 1;
-        let id = records.last_id;
-        let client = caller.as_ref().map(|caller| caller.view().name);
-        let state = CallState::Running { progress: None, asking: false };
+        let live = self.runs.open(opening);
+        if item.is_some() {
+            record_arguments(&live, item.as_deref(), &arguments);
+        }
         let view = CallView {
-            id,
+            id: live.id,
             target: target.clone(),
-            title,
-            client,
+            title: live.title.clone(),
+            arguments: live.shown_arguments(),
+            client: live.caller.as_ref().map(|caller| caller.view().name),
             started_at: now(),
             ended_at: None,
-            state,
+            state: CallState::Running { progress: None, asking: false },
             offer: None,
         };
-        let live = LiveCall::new(&view, caller, self.activity.begin(&view, &arguments));
         self.events.emit(Event::Call { call: view.clone() });
-        records.by_id.insert(id, Record { view, live: live.clone(), arguments: arguments.clone() });
+        records.insert(live.id, Record { view, live: live.clone(), arguments: arguments.clone() });
         drop(records);
-        record_secrets(&live, item.as_deref(), &arguments);
         (live.clone(), self.clone().run(server, live, target, arguments))
     }
 
     async fn run(
         self,
         server: Arc<Server>,
-        call: Arc<LiveCall>,
+        call: Arc<Run>,
         target: Target,
         mut arguments: Map<String, Value>,
     ) -> Finished {
         let show = |state: CallState| self.update(call.id, |view| view.state = state);
         let prepared = tokio::select! {
             biased;
-            end = call.ended.wait() => Err(end.into_sentence()),
+            end = call.ended() => Err(end.into_sentence()),
             prepared = self.get_ready(&server, &call, &target, &mut arguments) => prepared,
             () = call.run_clock(Duration::MAX, show) => Err(String::new()),
         };
         let (job, connection) = match prepared {
             Ok(prepared) => prepared,
-            Err(cause) => return self.finish(&call, Err(cause.into()), None, arguments),
-        };
-
-        let patience = server.patience();
-        let mut work = Box::pin(driver::drive(&job, &connection, &call));
-        let outcome = tokio::select! {
-            biased;
-            end = call.ended.wait() => Err(end.into_sentence().into()),
-            outcome = &mut work => outcome,
-            reason = connection.inbox.closed.wait() => Err(reason.into()),
-            () = call.run_clock(patience, show) => {
-                let seconds = patience.as_secs_f64();
-                Err(format!("The call timed out after {seconds} s without progress. The server's \"timeout\" sets this.").into())
+            Err(cause) => {
+                self.questions.end_run(&call, RunEnd::Failed(cause.clone()));
+                return self.finish(&call, Err(cause.into()), None, arguments);
             }
         };
-        // The reason comes first, because dropping the work withdraws its questions with it.
-        call.ended
-            .end(outcome.as_ref().map_or_else(|failure| CallEnd::Failed(failure.message.clone()), |_| CallEnd::Done));
-        drop(work);
 
+        let outcome = driver::see_through(&job, &connection, &call, server.patience(), show).await;
         let switch = era::offer(&connection, &outcome);
         self.finish(&call, outcome, switch, arguments)
     }
@@ -152,13 +133,15 @@ impl Calls {
     async fn get_ready(
         &self,
         server: &Server,
-        call: &Arc<LiveCall>,
+        call: &Arc<Run>,
         target: &Target,
         arguments: &mut Map<String, Value>,
     ) -> std::result::Result<(Job, Arc<Connection>), String> {
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
-        if let Some(reviewed) = review(&self.questions, server, call, target, arguments).await? {
+        let reviewed = review(&self.questions, server, call, target, arguments).await?;
+        let is_reviewed = reviewed.is_some();
+        if let Some(reviewed) = reviewed {
             call.log.reviewed(arguments, &reviewed);
             *arguments = reviewed;
             // The server may have crashed and come back meanwhile.
@@ -166,14 +149,16 @@ impl Calls {
         }
         // The tool may not have been listed when the call began.
         let item = server.item(target.kind, &target.name);
-        record_secrets(call, item.as_deref(), arguments);
-        call.know_arguments(arguments);
+        if is_reviewed || call.shown_arguments().is_empty() && !arguments.is_empty() {
+            record_arguments(call, item.as_deref(), arguments);
+            self.update(call.id, |view| view.arguments = call.shown_arguments());
+        }
         Ok((Job::new(target, arguments.clone(), item.as_deref())?, connection))
     }
 
     fn finish(
         &self,
-        call: &LiveCall,
+        call: &Run,
         outcome: std::result::Result<Value, Failure>,
         switch: Option<Offer>,
         arguments: Map<String, Value>,
@@ -181,15 +166,15 @@ impl Calls {
         record_end(call, &outcome);
         let (state, offer, ended) = match outcome {
             Ok(result) => (CallState::Done { result: Arc::new(result::view(result.clone())) }, switch, Ok(result)),
-            Err(_) if call.ended.reason() == Some(CallEnd::Stopped) => {
+            Err(_) if call.how_it_ended() == Some(RunEnd::Stopped) => {
                 (CallState::Stopped, None, Err("The user stopped the call in Midcall.".to_owned().into()))
             }
-            Err(Failure { message, offer, rpc }) => {
+            Err(Failure { message, offer, rpc, .. }) => {
                 let message = self.mask.apply(&message);
                 (CallState::Failed { message: message.clone() }, switch.or(offer), Err(CallError { message, rpc }))
             }
         };
-        if let Some(record) = self.records.lock().by_id.get_mut(&call.id) {
+        if let Some(record) = self.records.lock().get_mut(&call.id) {
             record.arguments.clone_from(&arguments);
         }
         self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer.clone()));
@@ -201,39 +186,40 @@ impl Calls {
     fn forget_oldest(&self) {
         let mut records = self.records.lock();
         let mut ended: Vec<_> =
-            records.by_id.values().filter_map(|record| Some((record.view.ended_at?, record.view.id))).collect();
+            records.values().filter_map(|record| Some((record.view.ended_at?, record.view.id))).collect();
         ended.sort_unstable();
         for (_, id) in &ended[..ended.len().saturating_sub(KEPT_CALLS)] {
-            records.by_id.remove(id);
+            records.remove(id);
             self.events.emit(Event::CallRemoved { id: *id });
         }
     }
 
     fn update(&self, id: CallId, change: impl FnOnce(&mut CallView)) {
-        if let Some(record) = self.records.lock().by_id.get_mut(&id) {
+        if let Some(record) = self.records.lock().get_mut(&id) {
             change(&mut record.view);
             self.events.emit(Event::Call { call: record.view.clone() });
         }
     }
 
     pub(crate) fn stop(&self, id: CallId) -> Result<()> {
-        self.records.lock().by_id.get(&id).ok_or_else(gone)?.live.ended.end(CallEnd::Stopped);
+        let run = self.records.lock().get(&id).ok_or_else(gone)?.live.clone();
+        self.questions.end_run(&run, RunEnd::Stopped);
         Ok(())
     }
 
     pub(crate) fn dismiss(&self, id: CallId) -> Result<()> {
         let mut records = self.records.lock();
-        if records.by_id.get(&id).ok_or_else(gone)?.view.ended_at.is_none() {
+        if records.get(&id).ok_or_else(gone)?.view.ended_at.is_none() {
             return Err(HostError::new(ErrorCode::Invalid, "The call is still running. Stop it first."));
         }
-        records.by_id.remove(&id);
+        records.remove(&id);
         self.events.emit(Event::CallRemoved { id });
         Ok(())
     }
 
     pub(crate) fn to_run_again(&self, id: CallId) -> Result<(Target, Map<String, Value>, Option<Offer>)> {
         let records = self.records.lock();
-        let record = records.by_id.get(&id).ok_or_else(gone)?;
+        let record = records.get(&id).ok_or_else(gone)?;
         Ok((record.view.target.clone(), record.arguments.clone(), record.view.offer.clone()))
     }
 
@@ -245,7 +231,7 @@ impl Calls {
     }
 
     pub(crate) fn snapshot(&self) -> Vec<CallView> {
-        self.records.lock().by_id.values().map(|record| record.view.clone()).collect()
+        self.records.lock().values().map(|record| record.view.clone()).collect()
     }
 }
 

@@ -1,32 +1,36 @@
 //! Follows a call that the server turned into a task. The two eras share little more than the word.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::round::Round;
-use super::{Failure, LiveCall};
+use super::Failure;
 use crate::api::Progress;
 use crate::connection::Connection;
+use crate::questions::{Proof, Round};
+use crate::runs::Run;
 use crate::text::shorten;
 use crate::wire::Fault;
 
 const SHORTEST_POLL_MS: u64 = 50;
 /// A question inside a 2026 task is found only by polling, and a person is waiting for it.
 const LONGEST_POLL_MS: u64 = 1000;
+/// How often the result of a task that has ended is asked for. While it works, there is no limit.
+const MOST_FETCHES: usize = 10;
 const CANCEL_DEADLINE: Duration = Duration::from_secs(5);
 
 /// Cancels its task when dropped before that has ended.
 struct Task<'a> {
     connection: &'a Arc<Connection>,
-    call: &'a Arc<LiveCall>,
+    call: &'a Arc<Run>,
     reference: Value,
     ended: bool,
 }
 
 impl<'a> Task<'a> {
-    fn new(status: &Value, connection: &'a Arc<Connection>, call: &'a Arc<LiveCall>) -> Self {
+    fn new(status: &Value, connection: &'a Arc<Connection>, call: &'a Arc<Run>) -> Self {
         Self { connection, call, reference: json!({ "taskId": status["taskId"] }), ended: false }
     }
 
@@ -48,17 +52,13 @@ impl<'a> Task<'a> {
 
     /// `None` when the server is out of reach for now. The task outlives that, and the call's clock bounds the wait.
     async fn poll(&self) -> Result<Option<Value>, Fault> {
-        match self.connection.request_for(self.call, "tasks/get", &self.reference).await {
+        let get = || self.connection.request_for(self.call, "tasks/get", &self.reference);
+        match self.connection.inbox.signed_in(Some(self.call), get).await {
             Ok(status) => {
                 self.show(&status);
                 Ok(Some(status))
             }
-            Err(
-                Fault::ReplyLost
-                | Fault::Unreachable(_)
-                | Fault::Refresh(_)
-                | Fault::Status { status: 429 | 500.., .. },
-            ) => Ok(None),
+            Err(fault) if fault.may_pass() => Ok(None),
             Err(fault) => Err(fault),
         }
     }
@@ -79,21 +79,30 @@ impl Drop for Task<'_> {
 pub(super) async fn follow_2025(
     created: &Value,
     connection: &Arc<Connection>,
-    call: &Arc<LiveCall>,
+    call: &Arc<Run>,
 ) -> Result<Value, Failure> {
     let mut task = Task::new(created, connection, call);
+    let _ = call.task.set(created["taskId"].as_str().unwrap_or_default().to_owned());
     task.show(created);
+    let has_ended = AtomicBool::new(false);
     let show_status = async {
         loop {
             task.pause(created).await;
-            let _ = task.poll().await;
+            if let Ok(Some(status)) = task.poll().await {
+                has_ended
+                    .store(matches!(status["status"].as_str(), Some("completed" | "failed" | "cancelled")), Relaxed);
+            }
         }
     };
     let fetch_result = async {
+        let mut fetches = 0;
         loop {
             let fetch = || connection.request("tasks/result", task.reference.clone(), Some(call));
             match connection.inbox.signed_in(Some(call), fetch).await {
-                Err(Fault::ReplyLost) => task.pause(created).await,
+                Err(fault) if fault.may_pass() && fetches < MOST_FETCHES => {
+                    fetches += usize::from(has_ended.load(Relaxed));
+                    task.pause(created).await;
+                }
                 outcome => break outcome,
             }
         }
@@ -110,7 +119,7 @@ pub(super) async fn follow_2026(
     created: Value,
     mut round: Round,
     connection: &Arc<Connection>,
-    call: &Arc<LiveCall>,
+    call: &Arc<Run>,
 ) -> Result<Value, Failure> {
     let mut task = Task::new(&created, connection, call);
     round.keep_to(&Map::new())?;
@@ -124,16 +133,26 @@ pub(super) async fn follow_2026(
             }
             round.keep_to(status["inputRequests"].as_object().unwrap_or(&Map::new()))?;
         }
-        let (key, answer) = tokio::select! {
+        let answered = tokio::select! {
             answered = round.next_answer() => answered,
             () = task.pause(&status) => continue,
         };
         let mut update = task.reference.clone();
-        update["inputResponses"] = json!({ &key: answer });
-        match connection.request_for(call, "tasks/update", &update).await {
-            Ok(_) => round.delivered(),
-            Err(fault @ Fault::Rpc { .. }) => return Err(fault.into()),
-            Err(fault) => round.ask_one_again(&key, &fault.to_string()),
+        update["inputResponses"] = answered.input_responses();
+        let pending = answered.pending();
+        let send = || async {
+            if !pending.sending(Proof::Reply) {
+                return std::future::pending().await;
+            }
+            connection.request_for(call, "tasks/update", &update).await.inspect_err(|fault| pending.hold(&fault.miss()))
+        };
+        match connection.inbox.signed_in(Some(call), send).await {
+            Ok(_) => pending.received(),
+            Err(fault @ Fault::Rpc { .. }) => {
+                pending.give_up(&fault.miss());
+                return Err(fault.into());
+            }
+            Err(fault) => answered.bring_back(&fault.miss()),
         }
     }
 }

@@ -6,12 +6,13 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::sign_in::{is_sign_in, sign_in};
-use super::{Caller, Client, Ended, Update, is_offered};
+use super::{Client, is_offered};
 use crate::Host;
 use crate::api::{Offer, Protocol, QuestionBody, Target};
-use crate::calls::{CallEnd, Finished, LiveCall};
+use crate::calls::Finished;
 use crate::ending::Ending;
 use crate::questions::{Asker, Kind, Question};
+use crate::runs::{Caller, Ended, Run, RunEnd, Update};
 use crate::servers::Server;
 
 /// Dropping it stops the call and withdraws its questions.
@@ -26,7 +27,7 @@ impl Client {
     pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
         let (sender, updates) = unbounded_channel();
         let (host, caller, withdrawn) =
-            (self.host.clone(), Arc::new(Caller::new(&self.name, sender)), Ending::default());
+            (self.host.clone(), Arc::new(Caller::new(&self.name, None, sender)), Ending::default());
         let call = ClientCall { host: host.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
         tokio::spawn(async move {
             let ended = run(&host, &caller, &withdrawn, target, arguments).await;
@@ -91,14 +92,15 @@ async fn attempt(
     withdrawn: &Ending<String>,
     target: &Target,
     arguments: Map<String, Value>,
-) -> Result<(Arc<LiveCall>, Finished), String> {
+) -> Result<(Arc<Run>, Finished), String> {
     if let Some(reason) = withdrawn.reason() {
         return Err(reason);
     }
     let server = offered_server(host, target)?;
     let (call, work) = host.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
     let stop = async {
-        call.ended.end(CallEnd::Failed(withdrawn.wait().await));
+        let reason = withdrawn.wait().await;
+        host.questions.end_run(&call, RunEnd::Failed(reason));
         std::future::pending().await
     };
     let finished = tokio::select! {
@@ -112,14 +114,13 @@ async fn attempt(
 async fn ask_to_switch(
     host: &Host,
     target: &Target,
-    call: &Arc<LiveCall>,
+    call: &Arc<Run>,
     to: Protocol,
     withdrawn: &Ending<String>,
 ) -> bool {
     let message = format!("{} needs the other protocol version", target.name);
     let question = Question::own(message, Kind::Own(QuestionBody::SwitchProtocol { to }));
-    let asker = Asker { server: target.server.clone(), calls: vec![call.clone()] };
-    let Ok(mut pending) = host.questions.ask(&asker, question, false) else { return false };
+    let Ok(mut pending) = host.questions.ask(&Asker::of(call), question) else { return false };
     tokio::select! {
         response = pending.response() => response.accepts(),
         reason = withdrawn.wait() => {

@@ -3,7 +3,6 @@
 //! Nothing here reads or answers a question.
 
 mod call;
-mod caller;
 mod review;
 mod settings;
 mod sign_in;
@@ -14,14 +13,13 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 pub use self::call::ClientCall;
-pub use self::caller::{CallError, Update};
-pub(crate) use self::caller::{Caller, Ended};
 pub(crate) use self::review::review;
 pub use self::sign_in::sign_in_tool;
 use crate::Host;
 use crate::ai_app::{everyday_name, label};
 use crate::api::{ClientView, Event, ItemKind, ServerState};
 use crate::events::{Events, now};
+pub use crate::runs::{CallError, Update};
 use crate::servers::Items;
 use crate::text::digest;
 

@@ -5,28 +5,21 @@ use std::sync::Arc;
 use midcall_form::{Marked, Review};
 use serde_json::{Map, Value, json};
 
-use super::Ended;
 use crate::api::{ItemKind, Target};
-use crate::calls::LiveCall;
 use crate::config::review::Reviews;
 use crate::questions::{Asker, Kind, Question, Questions, Response};
+use crate::runs::{Ended, Run, Verdict};
 use crate::servers::Server;
 
 const META_KEY: &str = "midcall/review";
 const DECLINED: &str =
     "The user declined this call in its review, so the tool did not run. Do not retry it unless they ask.";
 
-pub(super) enum Verdict {
-    /// Each changed argument's name, and a line about it.
-    Run(Vec<(String, String)>),
-    Declined,
-}
-
 /// The reviewed arguments, or `None` when no review is due. A call that needs a review and cannot have one fails.
 pub(crate) async fn review(
     questions: &Questions,
     server: &Server,
-    call: &Arc<LiveCall>,
+    call: &Arc<Run>,
     target: &Target,
     arguments: &Map<String, Value>,
 ) -> Result<Option<Map<String, Value>>, String> {
@@ -42,8 +35,7 @@ pub(crate) async fn review(
     let marked: Vec<_> = first.into_iter().map(|first| Marked { name: first.name, prompt: first.prompt }).collect();
     let review = Review::new(&tool.raw["inputSchema"], arguments, &marked);
     let question = Question::own(format!("Review {}", target.name), Kind::Review(review.clone()));
-    let asker = Asker { server: target.server.clone(), calls: vec![call.clone()] };
-    let mut pending = questions.ask(&asker, question, false).map_err(no_review)?;
+    let mut pending = questions.ask(&Asker::of(call), question).map_err(no_review)?;
     let response = tokio::select! {
         response = pending.response() => response,
         reason = server.stopping() => {
@@ -51,7 +43,6 @@ pub(crate) async fn review(
             return Err(format!("The tool did not run. {reason}"));
         }
     };
-    pending.delivered();
     let Response::Accept { content, .. } = response else {
         let _ = caller.verdict.set(Verdict::Declined);
         return Err("You declined the call, so the tool did not run.".into());

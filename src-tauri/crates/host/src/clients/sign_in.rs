@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::{Caller, Ended};
 use crate::Host;
 use crate::api::{ItemKind, Target};
-use crate::calls::CallEnd;
 use crate::ending::Ending;
+use crate::runs::{Caller, Ended, RunEnd};
 use crate::servers::Server;
 
 const NAME: &str = "midcall_sign_in";
@@ -37,15 +36,15 @@ pub(super) async fn sign_in(
     let done = format!("The user is signed in to {}. List the tools again to see its own.", target.server);
     let (call, work) = host.calls.prepare(server.clone(), target, Map::new(), Some(caller.clone()));
     let stop = async {
-        call.ended.end(CallEnd::Failed(withdrawn.wait().await));
+        call.end(RunEnd::Failed(withdrawn.wait().await));
         std::future::pending().await
     };
     let signed_in = tokio::select! {
         never = stop => never,
-        _ = call.ended.wait() => Err("The user stopped the sign-in in Midcall.".to_owned()),
+        _ = call.ended() => Err("The user stopped the sign-in in Midcall.".to_owned()),
         connection = server.connection_for(&call) => connection.map_err(|error| error.message),
     };
-    call.ended.end(CallEnd::Done);
+    call.end(RunEnd::Done);
     work.await;
     let _ = host.calls.dismiss(call.id);
     signed_in?;

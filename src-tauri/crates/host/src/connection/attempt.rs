@@ -22,7 +22,7 @@ use crate::wire::{Fault, OldSseTransport, OpenError, StdioTransport, Tap, http_t
 /// How long an exit may trail the closing of the pipes, or the last frames trail an exit.
 const LAST_WORDS: Duration = Duration::from_millis(500);
 
-type Service = RunningService<RoleClient, ClientConfig>;
+pub(super) type Service = RunningService<RoleClient, ClientConfig>;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ConnectError {
@@ -190,16 +190,16 @@ impl Connector {
 
 const CLOSED_EARLY: &str = "The server closed the connection before it was ready.";
 
-struct Opening<'a> {
-    inbox: &'a Arc<Inbox>,
-    ended: &'a CancellationToken,
-    lifecycle: ClientLifecycleMode,
-    deadline: Duration,
-    stop: &'a Ending<String>,
+pub(super) struct Opening<'a> {
+    pub(super) inbox: &'a Arc<Inbox>,
+    pub(super) ended: &'a CancellationToken,
+    pub(super) lifecycle: ClientLifecycleMode,
+    pub(super) deadline: Duration,
+    pub(super) stop: &'a Ending<String>,
 }
 
 impl Opening<'_> {
-    async fn over(self, transport: impl Transport<RoleClient> + 'static) -> Result<Service, ConnectError> {
+    pub(super) async fn over(self, transport: impl Transport<RoleClient> + 'static) -> Result<Service, ConnectError> {
         let config = client_config(matches!(self.lifecycle, ClientLifecycleMode::Initialize));
         let tap = Tap::new(transport, self.inbox.clone(), self.ended.clone());
         tokio::select! {
@@ -226,8 +226,15 @@ fn client_config(legacy_only: bool) -> ClientConfig {
     config
 }
 
-fn describe(service: &Service, inbox: &Arc<Inbox>, is_process: bool) -> Result<Arc<Connection>, ConnectError> {
+pub(super) fn describe(
+    service: &Service,
+    inbox: &Arc<Inbox>,
+    is_process: bool,
+) -> Result<Arc<Connection>, ConnectError> {
     let info = service.peer().peer_info().ok_or_else(|| ConnectError::new(Trouble::Broken, CLOSED_EARLY))?;
+    if is_process {
+        let _ = inbox.pipe.set(service.peer().clone());
+    }
     Ok(Arc::new(Connection {
         peer: service.peer().clone(),
         inbox: inbox.clone(),

@@ -1,19 +1,21 @@
 //! Sends what a server says unasked to where it belongs.
 
-use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Weak};
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, GetExtensions, GetMeta, RequestId, ServerJsonRpcMessage};
+use rmcp::{Peer, RoleClient};
 use serde_json::{Value, json};
 use tokio::sync::{Notify, watch};
 
+use super::pushed::Pushed;
 use crate::activity::{CallLog, Recorder};
 use crate::api::Progress;
 use crate::auth::Account;
-use crate::calls::LiveCall;
 use crate::ending::Ending;
-use crate::questions::{Asker, Questions};
+use crate::questions::Questions;
+use crate::runs::Run;
 use crate::text::shorten;
 use crate::wire::{Listener, PushedQuestion};
 
@@ -22,7 +24,8 @@ const REMEMBERED_COMPLETIONS: usize = 64;
 struct Sent {
     id: RequestId,
     progress_token: Value,
-    call: Weak<LiveCall>,
+    call: Arc<Run>,
+    has_reply: bool,
 }
 
 /// One flag a list, so that a burst of changes costs one reload.
@@ -37,14 +40,15 @@ pub(crate) struct Inbox {
     pub(crate) server: String,
     pub(crate) questions: Questions,
     pub(super) account: Option<Arc<Account>>,
-    recorder: Arc<Recorder>,
+    pub(super) recorder: Arc<Recorder>,
     pub(crate) closed: Ending<String>,
     pub(crate) changed: ListChanges,
     /// Some task's status changed.
     pub(crate) task_changed: Notify,
     sent: Mutex<Vec<Sent>>,
-    /// The server's open questions by request id, each with the way to withdraw it.
-    pub(super) open: Mutex<HashMap<String, Ending<String>>>,
+    pub(super) pushed: Pushed,
+    /// Set for a process, which acknowledges no answer.
+    pub(super) pipe: OnceLock<Peer<RoleClient>>,
     /// A completion notice can arrive before the error that names its link.
     completed_links: watch::Sender<VecDeque<String>>,
 }
@@ -56,7 +60,7 @@ impl Inbox {
         account: Option<Arc<Account>>,
         recorder: Arc<Recorder>,
     ) -> Arc<Self> {
-        let (closed, changed, task_changed, sent, open, completed_links) = Default::default();
+        let (closed, changed, task_changed, sent, pushed, pipe, completed_links) = Default::default();
         Arc::new(Self {
             server: server.to_owned(),
             questions,
@@ -66,49 +70,56 @@ impl Inbox {
             changed,
             task_changed,
             sent,
-            open,
+            pushed,
+            pipe,
             completed_links,
         })
     }
 
     /// Never returns for a link without an id.
-    pub(crate) async fn link_completed(&self, id: Option<&str>) {
-        let Some(id) = id else { return std::future::pending().await };
+    pub(crate) async fn link_completed(&self, id: Option<String>) {
+        let Some(id) = &id else { return std::future::pending().await };
         let _ = self.completed_links.subscribe().wait_for(|ids| ids.iter().any(|done| done == id)).await;
         self.completed_links.send_modify(|ids| ids.retain(|done| done != id));
     }
 
     pub(crate) fn running_calls(&self) -> usize {
-        self.calls(|_| true).len()
+        self.calls(|sent| sent.call.is_running()).len()
     }
 
-    fn reported_on(&self, progress: &Value) -> Vec<Arc<LiveCall>> {
+    fn reported_on(&self, progress: &Value) -> Vec<Arc<Run>> {
         let token = id_key(&progress["progressToken"]);
-        self.calls(|sent| id_key(&sent.progress_token) == token)
+        self.calls(|sent| sent.call.is_running() && id_key(&sent.progress_token) == token)
     }
 
     /// The calls that a notification names, if it is of a kind that names any.
     fn concerned_by(&self, method: &str, params: &Value) -> Option<Vec<Arc<CallLog>>> {
         match method {
             "notifications/progress" => Some(self.reported_on(params).iter().map(|call| call.log.clone()).collect()),
-            "notifications/cancelled" => {
-                Some(self.recorder.asked_with(id_key(&params["requestId"])).into_iter().collect())
-            }
+            "notifications/cancelled" => Some(self.recorder.asked_with(id_key(&params["requestId"]))),
             "notifications/subscriptions/acknowledged" => Some(Vec::new()),
             _ => None,
         }
     }
 
-    fn calls(&self, matches: impl Fn(&Sent) -> bool) -> Vec<Arc<LiveCall>> {
-        let mut calls: Vec<_> = self.sent.lock().iter().filter(|sent| matches(sent)).filter_map(running).collect();
+    fn calls(&self, matches: impl Fn(&Sent) -> bool) -> Vec<Arc<Run>> {
+        let mut calls: Vec<_> =
+            self.sent.lock().iter().filter(|sent| matches(sent)).map(|sent| sent.call.clone()).collect();
         calls.sort_by_key(|call| call.id);
         calls.dedup_by_key(|call| call.id);
         calls
     }
-}
 
-fn running(sent: &Sent) -> Option<Arc<LiveCall>> {
-    sent.call.upgrade().filter(|call| call.ended.reason().is_none())
+    /// In wire order, so that a server which replies and exits is known to have had its answers.
+    fn replied(&self, id: &Value, text: &str) {
+        let key = id_key(id);
+        self.recorder.reply_received(key.clone(), text);
+        let call = self.sent.lock().iter_mut().find(|sent| sent.id.to_string() == key).map(|sent| {
+            sent.has_reply = true;
+            sent.call.clone()
+        });
+        call.into_iter().for_each(|call| self.questions.replied_to(&call));
+    }
 }
 
 /// Servers send ids back as strings as well as numbers.
@@ -118,11 +129,11 @@ pub(super) fn id_key(id: &Value) -> String {
 
 impl Listener for Inbox {
     fn sending(&self, id: &RequestId, request: &ClientRequest) {
-        if let Some(call) = request.extensions().get::<Arc<LiveCall>>() {
+        if let Some(call) = request.extensions().get::<Arc<Run>>() {
             let progress_token = json!(request.get_meta().get_progress_token());
             let mut sent = self.sent.lock();
-            sent.retain(|sent| running(sent).is_some());
-            sent.push(Sent { id: id.clone(), progress_token, call: Arc::downgrade(call) });
+            sent.retain(|sent| sent.call.may_still_ask());
+            sent.push(Sent { id: id.clone(), progress_token, call: call.clone(), has_reply: false });
         }
     }
 
@@ -142,22 +153,20 @@ impl Listener for Inbox {
 
     fn frame_in(&self, message: &ServerJsonRpcMessage, text: &str) {
         match message {
-            ServerJsonRpcMessage::Response(reply) => self.recorder.reply_received(id_key(&json!(reply.id)), text),
-            ServerJsonRpcMessage::Error(reply) => self.recorder.reply_received(id_key(&json!(reply.id)), text),
+            ServerJsonRpcMessage::Response(reply) => self.replied(&json!(reply.id), text),
+            ServerJsonRpcMessage::Error(reply) => self.replied(&json!(reply.id), text),
             ServerJsonRpcMessage::Request(request) => self.recorder.request_received(id_key(&json!(request.id)), text),
             ServerJsonRpcMessage::Notification(_) => self.recorder.notice_received(None, text),
         }
     }
 
     fn question(self: Arc<Self>, question: PushedQuestion, text: &str) {
-        let mut calls = self.calls(|sent| question.within.as_ref().is_none_or(|within| *within == sent.id));
-        if let Some(likeliest) = (0..calls.len()).min_by_key(|index| calls[*index].turn()) {
-            calls[..=likeliest].rotate_right(1);
-            calls[0].take_turn();
-        }
-        let asker = Asker { server: self.server.clone(), calls };
-        self.recorder.question_received(id_key(&json!(question.responder.id)), asker.log(), text);
-        super::pushed::ask(self, asker, question);
+        let calls = match &question.within {
+            Some(within) => self.calls(|sent| sent.id == *within),
+            // A task goes on after the reply that announces it.
+            None => self.calls(|sent| !sent.has_reply || sent.call.is_running() && sent.call.task.get().is_some()),
+        };
+        self.ask(question, calls, text);
     }
 
     fn notification(&self, method: &str, params: &Value, text: &str) {
@@ -174,9 +183,8 @@ impl Listener for Inbox {
                 }
             }
             "notifications/cancelled" => {
-                if let Some(question) = self.open.lock().get(&id_key(&params["requestId"])) {
-                    question.end(cancellation_sentence(params["reason"].as_str().unwrap_or_default()));
-                }
+                let reason = cancellation_sentence(params["reason"].as_str().unwrap_or_default());
+                self.withdraw_request(&id_key(&params["requestId"]), &reason);
             }
             "notifications/elicitation/complete" => self.completed_links.send_modify(|ids| {
                 ids.extend(params["elicitationId"].as_str().map(str::to_owned));
@@ -191,7 +199,7 @@ impl Listener for Inbox {
     }
 
     fn session_begins(&self) {
-        self.open.lock().values().for_each(|question| question.end("The server ended the session.".to_owned()));
+        self.withdraw_all("The server ended the session.");
     }
 
     fn broke(&self, reason: &str) {

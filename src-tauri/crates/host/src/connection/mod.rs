@@ -5,6 +5,8 @@ mod eras;
 mod handshake;
 mod inbox;
 mod pushed;
+#[cfg(test)]
+pub(crate) mod scripted;
 mod sign_in;
 
 use std::sync::Arc;
@@ -18,7 +20,7 @@ pub(crate) use self::attempt::{ConnectError, Session, Trouble};
 pub(crate) use self::eras::Eras;
 pub(crate) use self::handshake::Connector;
 pub(crate) use self::inbox::Inbox;
-use crate::calls::LiveCall;
+use crate::runs::Run;
 use crate::wire::{Fault, unseal_result};
 
 pub(crate) struct Connection {
@@ -35,12 +37,7 @@ pub(crate) struct Connection {
 
 impl Connection {
     /// Dropping the future cancels the request. With `call`, its progress and questions go to that call.
-    pub(crate) async fn request(
-        &self,
-        method: &str,
-        params: Value,
-        call: Option<&Arc<LiveCall>>,
-    ) -> Result<Value, Fault> {
+    pub(crate) async fn request(&self, method: &str, params: Value, call: Option<&Arc<Run>>) -> Result<Value, Fault> {
         let mut request = CustomRequest::new(method, Some(params));
         if let Some(call) = call {
             request.extensions.insert(call.clone());
@@ -59,10 +56,10 @@ impl Connection {
     }
 
     /// A request on behalf of `call` that carries none of its questions, such as a poll of its task.
-    pub(crate) async fn request_for(&self, call: &Arc<LiveCall>, method: &str, params: &Value) -> Result<Value, Fault> {
+    pub(crate) async fn request_for(&self, call: &Run, method: &str, params: &Value) -> Result<Value, Fault> {
         let mut request = CustomRequest::new(method, Some(params.clone()));
         request.extensions.insert(call.log.clone());
-        self.inbox.signed_in(Some(call), || self.send(request.clone())).await
+        self.send(request).await
     }
 
     async fn exchange(&self, request: ClientRequest) -> Result<Value, Fault> {

@@ -1,95 +1,215 @@
 //! A question that the server sends as a request of its own, as in the 2025 era.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-use futures::StreamExt;
-use futures::stream::FuturesUnordered;
-use serde_json::json;
+use parking_lot::Mutex;
+use rmcp::model::{ClientRequest, PingRequest};
+use rmcp::{Peer, RoleClient, ServiceError};
+use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use super::Inbox;
 use super::inbox::id_key;
-use crate::calls::CallEnd;
-use crate::ending::Ending;
-use crate::questions::{Asker, Pending, Response};
-use crate::wire::{PushedQuestion, Responder};
+use crate::api::{CallId, QuestionId};
+use crate::questions::{Asker, Candidates, Pending, Proof, Question, Response};
+use crate::runs::Run;
+use crate::wire::{Fault, PushedQuestion, Responder};
 
 const INVALID_PARAMS: i32 = -32602;
 const REQUEST_CANCELLED: i32 = -32800;
+/// After this long without a reply to its ping, an answer ends with its call.
+const PING_DEADLINE: Duration = Duration::from_secs(5);
 
-/// Queues the question before returning, so that the queue has wire order.
-pub(super) fn ask(inbox: Arc<Inbox>, asker: Asker, question: PushedQuestion) {
-    let PushedQuestion { params, responder, .. } = question;
-    let questions = &inbox.questions;
-    let asked = params
-        .map_err(|cause| questions.refuse(&asker, "", format!("The request cannot be read: {cause}.")))
-        .and_then(|params| questions.read(&asker, &params))
-        .and_then(|request| questions.ask(&asker, request, false));
-    let mut pending = match asked {
-        Ok(pending) => pending,
-        Err(reason) => return drop(tokio::spawn(async move { responder.error(INVALID_PARAMS, reason).await })),
-    };
+/// The way back to the server, while there is one.
+type Route = watch::Sender<Option<Arc<Responder>>>;
 
-    let key = id_key(&json!(responder.id));
-    let cancelled = Ending::default();
-    inbox.open.lock().insert(key.clone(), cancelled.clone());
-    tokio::spawn(async move {
-        let mut replied = false;
+struct Request {
+    route: Route,
+    /// Its call lost its stream and was sent again. The question waits to be asked once more.
+    awaits_repeat_by: Option<CallId>,
+}
+
+impl Request {
+    fn has_id(&self, key: &str) -> bool {
+        self.route.borrow().as_ref().is_some_and(|responder| id_key(&json!(responder.id)) == key)
+    }
+}
+
+/// The server's requests that are open, by their question.
+#[derive(Default)]
+pub(super) struct Pushed {
+    requests: Mutex<BTreeMap<QuestionId, Request>>,
+    candidates: Candidates,
+}
+
+impl Inbox {
+    /// Queues the question before returning, so that the queue has wire order. `runs` are those that may ask it.
+    pub(super) fn ask(self: Arc<Self>, pushed: PushedQuestion, runs: Vec<Arc<Run>>, text: &str) {
+        let (key, responder) = (id_key(&json!(pushed.responder.id)), Arc::new(pushed.responder));
+        let (params, read) = match pushed.params {
+            Ok(params) => {
+                let read = self.questions.understand(&self.server, &params);
+                (params, read)
+            }
+            Err(cause) => (Value::Null, Err(format!("The request cannot be read: {cause}."))),
+        };
+        if read.as_ref().is_ok_and(|question| self.continues(question, &responder, &key, &runs)) {
+            return self.recorder.question_received(key, Asker::among(&self.server, runs).logs(), text);
+        }
+        self.withdraw_where("The call was sent again, and asks something else.", |request| {
+            runs.iter().any(|run| request.awaits_repeat_by == Some(run.id))
+        });
+
+        let asker = self.pushed.candidates.credit(&self.questions, &self.server, &params, runs);
+        self.recorder.question_received(key, asker.logs(), text);
+        let message = params["message"].as_str().unwrap_or_default();
+        let asked = read
+            .map_err(|reason| self.questions.refuse(&asker, message, reason))
+            .and_then(|question| self.questions.ask(&asker, question));
+        let pending = match asked {
+            Ok(pending) => pending,
+            Err(reason) => return drop(tokio::spawn(async move { responder.error(INVALID_PARAMS, reason).await })),
+        };
+        let route = Route::new(Some(responder));
+        self.pushed.requests.lock().insert(pending.id(), Request { route: route.clone(), awaits_repeat_by: None });
+        tokio::spawn(async move { self.attend(pending, asker.run(), &route).await });
+    }
+
+    /// Keeps the person's form in place when the server repeats its request, or a repeated call asks the same again.
+    fn continues(&self, question: &Question, responder: &Arc<Responder>, key: &str, runs: &[Arc<Run>]) -> bool {
+        let run = if let [run] = runs { Some(run.id) } else { None };
+        let mut requests = self.pushed.requests.lock();
+        let same = requests.iter_mut().find(|(id, request)| {
+            (run.is_some() && request.awaits_repeat_by == run || request.has_id(key))
+                && self.questions.still_asks(**id, question)
+        });
+        let Some((_, request)) = same else { return false };
+        request.awaits_repeat_by = None;
+        request.route.send_replace(Some(responder.clone()));
+        true
+    }
+
+    /// Before a call is sent again. False if that would leave a form whose answer leads nowhere.
+    pub(crate) fn hold_questions_of(&self, run: &Run) -> bool {
+        let Some(asked) = self.questions.asked_by(run) else { return false };
+        let mut requests = self.pushed.requests.lock();
+        for id in asked {
+            let Some(request) = requests.get_mut(&id) else { continue };
+            request.awaits_repeat_by = Some(run.id);
+            if let Some(responder) = request.route.send_replace(None)
+                && self.questions.is_unsent(id)
+            {
+                tokio::spawn(async move { free(&responder).await });
+            }
+        }
+        true
+    }
+
+    pub(super) fn withdraw_request(&self, key: &str, reason: &str) {
+        self.withdraw_where(reason, |request| request.has_id(key));
+    }
+
+    pub(super) fn withdraw_all(&self, reason: &str) {
+        self.withdraw_where(reason, |_| true);
+    }
+
+    /// The server gets no reply to these.
+    fn withdraw_where(&self, reason: &str, which: impl Fn(&Request) -> bool) {
+        let withdrawn: Vec<_> = self.pushed.requests.lock().extract_if(.., |_, request| which(request)).collect();
+        for (id, request) in withdrawn {
+            request.route.send_replace(None);
+            self.questions.withdraw(id, reason.to_owned());
+        }
+    }
+
+    async fn attend(&self, mut pending: Pending, run: Option<&Arc<Run>>, route: &Route) {
+        let (id, closed, has_reply) = (pending.id(), pending.closed(), AtomicBool::new(false));
         tokio::select! {
             biased;
-            reason = cancelled.wait() => pending.withdraw(reason),
-            reason = inbox.closed.wait() => pending.withdraw(reason),
-            end = all_ended(&asker) => {
-                pending.withdraw(end.into_sentence());
-                // This is no answer. It frees a tool that did not notice its call being cancelled.
-                if !replied {
-                    let _ = responder.error(REQUEST_CANCELLED, "The call that asked has ended.".to_owned()).await;
+            reason = self.closed.wait() => self.questions.withdraw(id, reason),
+            () = closed.cancelled() => {
+                if let Some(responder) = route.send_replace(None) && !has_reply.load(Relaxed) {
+                    free(&responder).await;
                 }
             }
-            () = deliver(&mut pending, &responder, &asker, &inbox, &mut replied) => {}
+            never = async {
+                let (response, proof) = self.deliver(&mut pending, run, route, &has_reply).await;
+                self.await_receipt(pending, &response, proof).await;
+                std::future::pending::<std::convert::Infallible>().await
+            } => match never {},
         }
-        // A server may use an id again as soon as it has its reply.
-        let mut open = inbox.open.lock();
-        if open.get(&key).is_some_and(|current| current.is(&cancelled)) {
-            open.remove(&key);
-        }
-    });
-}
+        self.pushed.requests.lock().remove(&id);
+    }
 
-async fn deliver(pending: &mut Pending, responder: &Responder, asker: &Asker, inbox: &Inbox, replied: &mut bool) {
-    let response = loop {
-        let response = pending.response().await;
-        *replied = true;
-        let sending = inbox.signed_in(asker.call(), || responder.result(response.to_result()));
-        let Err(fault) = sending.await else { break response };
-        // When several calls may have asked, none can be failed, and the right one would wait for its timeout.
-        if !response.accepts() && asker.calls.len() <= 1 {
-            if let Some(call) = asker.call() {
-                call.ended.end(CallEnd::Failed(format!("Your answer did not reach the server. {fault}")));
+    /// Returns the answer that left, and what will show that it arrived.
+    async fn deliver(
+        &self,
+        pending: &mut Pending,
+        run: Option<&Arc<Run>>,
+        route: &Route,
+        has_reply: &AtomicBool,
+    ) -> (Response, Proof) {
+        loop {
+            let response = pending.response().await;
+            let proof = if self.pipe.get().is_some() { pending.proof_on_pipe() } else { Proof::Status };
+            let send = || async {
+                let responder = route.subscribe().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
+                let Some(responder) = responder.filter(|_| pending.sending(proof)) else {
+                    return std::future::pending().await;
+                };
+                has_reply.store(true, Relaxed);
+                responder.result(response.to_result()).await.inspect_err(|fault| {
+                    has_reply.store(false, Relaxed);
+                    pending.hold(&fault.miss());
+                })
+            };
+            match self.signed_in(run, send).await {
+                Ok(()) => return (response, proof),
+                Err(fault) => pending.missed(&response, &fault.miss()),
             }
-            return;
         }
-        *replied = false;
-        pending.ask_again(&fault.to_string());
-    };
-    pending.delivered();
-    if matches!(response, Response::Opened) {
-        let id = pending.link().and_then(|link| link.elicitation_id.clone());
+    }
+
+    /// Never returns while the question is open, since dropping it would end that.
+    async fn await_receipt(&self, pending: Pending, response: &Response, proof: Proof) {
+        let receipt = async {
+            match (proof, self.pipe.get()) {
+                (Proof::Status, _) => pending.received(),
+                (Proof::Ping, Some(peer)) => prove_by_ping(peer, &pending).await,
+                _ => {}
+            }
+            std::future::pending::<()>().await;
+        };
+        let link = pending.link().filter(|_| matches!(response, Response::Opened));
         tokio::select! {
-            _ = pending.response() => {}
-            () = inbox.link_completed(id.as_deref()) => {}
+            () = receipt => {}
+            () = self.link_completed(link.and_then(|link| link.elicitation_id.clone())) => {}
         }
+        pending.fulfil();
     }
 }
 
-/// A question that belongs to no call stays until the server or the connection ends it.
-async fn all_ended(asker: &Asker) -> CallEnd {
-    let mut ends: FuturesUnordered<_> = asker.calls.iter().map(|call| call.ended.wait()).collect();
-    let mut last = None;
-    while let Some(end) = ends.next().await {
-        last = Some(end);
+/// A pipe keeps its order, so a server that replies to a ping, even with an error, has read what came before it.
+async fn prove_by_ping(peer: &Peer<RoleClient>, pending: &Pending) {
+    let late = async {
+        tokio::time::sleep(PING_DEADLINE).await;
+        pending.await_next_word();
+        std::future::pending().await
+    };
+    let reply = tokio::select! {
+        reply = peer.send_request(ClientRequest::PingRequest(PingRequest::default())) => reply,
+        never = late => never,
+    };
+    match reply {
+        Ok(_) | Err(ServiceError::McpError(_)) => pending.received(),
+        Err(_) => pending.await_next_word(),
     }
-    match last {
-        Some(end) => end,
-        None => std::future::pending().await,
-    }
+}
+
+/// This is no answer. It frees a tool that did not notice that nobody waits for it.
+async fn free(responder: &Responder) {
+    let _: Result<(), Fault> = responder.error(REQUEST_CANCELLED, "The call that asked has ended.".to_owned()).await;
 }

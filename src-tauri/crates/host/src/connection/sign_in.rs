@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::Inbox;
 use crate::ErrorCode;
 use crate::auth::Account;
-use crate::calls::LiveCall;
+use crate::runs::Run;
 use crate::wire::Fault;
 
 impl Inbox {
     pub(crate) async fn signed_in<T, F: Future<Output = Result<T, Fault>>>(
         &self,
-        call: Option<&Arc<LiveCall>>,
+        call: Option<&Arc<Run>>,
         send: impl Fn() -> F,
     ) -> Result<T, Fault> {
         let mut sign_ins = 0;
@@ -21,11 +21,11 @@ impl Inbox {
                 (outcome, _) => return outcome,
             };
             if sign_ins == Account::MOST_SIGN_INS || sign_ins > 0 && !account.asks_for_more().await {
-                return Err(Fault::Other(format!("The new sign-in was not accepted. {challenge}")));
+                return Err(Fault::TurnedAway(format!("The new sign-in was not accepted. {challenge}")));
             }
             sign_ins += 1;
             account.sign_in(call, Some(challenge.clone())).await.map_err(|error| match error.code {
-                ErrorCode::SignIn => Fault::Other(error.message),
+                ErrorCode::SignIn => Fault::TurnedAway(error.message),
                 // It was not the person's choice, so an answer on board goes back to them.
                 _ => Fault::Credentials(format!("{challenge} {}", error.message)),
             })?;

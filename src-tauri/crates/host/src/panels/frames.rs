@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::preview::Build;
 use super::{PanelPage, Panels};
-use crate::api::{Answer, PanelFrame, PanelSubject, QuestionId};
+use crate::api::{Answer, Attempt, Keep, PanelFrame, PanelSubject, QuestionId};
 use crate::questions::Question;
 use crate::text::shorten;
 use crate::{ErrorCode, HostError, Result};
@@ -18,7 +18,7 @@ const LONGEST_FAULT: usize = 400;
 
 #[derive(Clone)]
 enum Source {
-    Question { id: QuestionId, revision: String },
+    Question { id: QuestionId, attempt: Attempt, revision: String },
     Sample(Arc<Build>),
 }
 
@@ -46,7 +46,13 @@ impl Panels {
         let (slot, server, pack, question, source) = match subject {
             PanelSubject::Question { id } => {
                 let shown = self.questions.shown_panel(id).ok_or_else(closed)?;
-                (0, shown.server, shown.pack, shown.question, Source::Question { id, revision: shown.revision })
+                (
+                    0,
+                    shown.server,
+                    shown.pack,
+                    shown.question,
+                    Source::Question { id, attempt: shown.attempt, revision: shown.revision },
+                )
             }
             PanelSubject::Sample { index } => {
                 let build = self.preview.build().ok_or_else(closed)?;
@@ -69,7 +75,9 @@ impl Panels {
     pub(crate) fn answer(&self, frame: &str, result: &str) -> Result<()> {
         let frame = self.live(frame)?;
         match (frame.source, read_result(result)?) {
-            (Source::Question { id, .. }, answer) => self.questions.answer(id, answer),
+            (Source::Question { id, attempt, .. }, answer) => {
+                self.questions.answer(id, attempt, answer, Keep::default())
+            }
             (Source::Sample(_), Answer::Content(content)) => frame.question.check(content).map(drop),
             (Source::Sample(_), _) => Ok(()),
         }
@@ -78,7 +86,7 @@ impl Panels {
     /// With a `fault`, the question falls back.
     pub(crate) fn close(&self, frame: &str, fault: Option<String>) {
         let frame = self.frames.lock().slot(frame).and_then(Option::take);
-        if let (Some(Frame { source: Source::Question { id, revision }, .. }), Some(fault)) = (frame, fault) {
+        if let (Some(Frame { source: Source::Question { id, revision, .. }, .. }), Some(fault)) = (frame, fault) {
             self.questions.fail_panel(id, revision, shorten(&fault, LONGEST_FAULT));
         }
     }
@@ -122,7 +130,7 @@ impl Panels {
     fn live(&self, name: &str) -> Result<Frame> {
         let frame = self.frames.lock().slot(name).and_then(|slot| slot.clone());
         let is_live = |frame: &Frame| match &frame.source {
-            Source::Question { id, revision } => {
+            Source::Question { id, revision, .. } => {
                 self.questions.shown_panel(*id).is_some_and(|shown| shown.revision == *revision)
             }
             Source::Sample(_) => true,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Question, Questions, gone};
 use crate::Result;
-use crate::api::{PanelState, QuestionId};
+use crate::api::{Attempt, PanelState, QuestionId};
 use crate::panels::{Identity, Library};
 use crate::text::shorten;
 
@@ -35,6 +35,7 @@ pub(crate) struct ShownPanel {
     pub(crate) server: String,
     pub(crate) pack: String,
     pub(crate) revision: String,
+    pub(crate) attempt: Attempt,
 }
 
 impl PanelRequest {
@@ -76,7 +77,13 @@ impl Questions {
         let mut queue = self.queue.lock();
         let waiting = queue.get_mut(id)?;
         let Some(PanelState::Ready { pack, revision }) = waiting.view.panel.clone() else { return None };
-        Some(ShownPanel { question: waiting.question.clone(), server: waiting.view.server.clone(), pack, revision })
+        Some(ShownPanel {
+            question: waiting.question.clone(),
+            server: waiting.view.server.clone(),
+            pack,
+            revision,
+            attempt: waiting.view.attempt,
+        })
     }
 
     pub(crate) fn show_panel(&self, id: QuestionId, shown: bool) -> Result<()> {

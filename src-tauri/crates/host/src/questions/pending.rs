@@ -1,110 +1,55 @@
-//! The asker's hold on a question. Dropping it withdraws the question.
+//! The asker's hold on a question. It says what became of the answer, and dropping it withdraws the question.
 
 use std::sync::Arc;
 
-use midcall_form::{Draft, Link};
-use serde_json::{Map, Value, json};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use midcall_form::Link;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio_util::sync::CancellationToken;
 
-use super::queue::Start;
-use super::{Kind, Question, Questions};
-use crate::api::{Outcome, QuestionBody, QuestionClient, QuestionId};
-use crate::calls::{CallEnd, LiveCall};
-
-#[derive(Clone)]
-pub(crate) struct Asker {
-    pub(crate) server: String,
-    /// The calls that may be asking, the likeliest first. Over stdio a 2025 server does not say which.
-    pub(crate) calls: Vec<Arc<LiveCall>>,
-}
-
-impl Asker {
-    pub(crate) fn call(&self) -> Option<&Arc<LiveCall>> {
-        self.calls.first().filter(|_| self.calls.len() == 1)
-    }
-
-    /// Names each client that may be behind the question.
-    pub(super) fn client(&self) -> Option<QuestionClient> {
-        let clients: Vec<_> = self.calls.iter().filter_map(|call| Some(call.caller.as_ref()?.view())).collect();
-        let mut names: Vec<&str> = clients.iter().map(|client| client.name.as_str()).collect();
-        names.sort_unstable();
-        names.dedup();
-        let moved_on = clients.iter().any(|client| client.moved_on);
-        (!names.is_empty()).then(|| QuestionClient { name: names.join(" or "), moved_on })
-    }
-
-    pub(super) fn tool(&self) -> Option<String> {
-        self.shared(|call| &call.title).map(str::to_owned)
-    }
-
-    /// What all the calls have in common.
-    pub(super) fn shared(&self, part: fn(&LiveCall) -> &String) -> Option<&str> {
-        let first = part(self.calls.first()?);
-        self.calls.iter().all(|call| part(call) == first).then_some(first)
-    }
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Response {
-    Accept {
-        content: Map<String, Value>,
-        draft: Draft,
-    },
-    /// The person consented to a link. The question stays until they are done on the page.
-    Opened,
-    Continue,
-    Decline,
-    Cancel,
-}
-
-impl Response {
-    /// The `ElicitResult` for the server.
-    pub(crate) fn to_result(&self) -> Value {
-        match self {
-            Self::Accept { content, .. } => json!({ "action": "accept", "content": content }),
-            Self::Opened | Self::Continue => json!({ "action": "accept" }),
-            Self::Decline => json!({ "action": "decline" }),
-            Self::Cancel => json!({ "action": "cancel" }),
-        }
-    }
-
-    pub(super) fn outcome(&self) -> Outcome {
-        match self {
-            Self::Decline => Outcome::Declined,
-            Self::Cancel => Outcome::Cancelled,
-            _ => Outcome::Accepted,
-        }
-    }
-
-    pub(crate) fn accepts(&self) -> bool {
-        !matches!(self, Self::Decline | Self::Cancel)
-    }
-}
+use super::drafts::Parting;
+use super::life::{Given, Stage};
+use super::open::Open;
+use super::{Asker, Kind, Miss, Proof, Question, Questions, Response};
+use crate::api::{AnsweredBy, Keep, Outcome, QuestionBody, QuestionId};
+use crate::runs::RunEnd;
 
 pub(crate) struct Pending {
     questions: Questions,
-    asker: Asker,
     question: Arc<Question>,
     id: QuestionId,
-    sender: UnboundedSender<Response>,
     responses: UnboundedReceiver<Response>,
-    /// The last response, until the server is known to have it.
-    unconfirmed: Option<Response>,
+    closed: CancellationToken,
 }
 
 impl Pending {
-    pub(super) fn enqueue(questions: Questions, asker: Asker, question: Question, opened: bool) -> Self {
-        let (sender, responses) = unbounded_channel();
+    pub(super) fn enqueue(questions: Questions, asker: Asker, question: Question) -> Self {
+        let ((sender, responses), closed) = (unbounded_channel(), CancellationToken::new());
         let question = Arc::new(question);
-        let id = if let Some(response) = questions.standing_answer(&asker, &question) {
-            let id = questions.queue.lock().answer_unseen(&asker, &question, &response);
-            let _ = sender.send(response);
-            id
+        let standing = questions.standing_answer(&asker, &question);
+        let memory = if standing.is_none() { questions.recall(&asker, &question) } else { None };
+
+        let mut queue = questions.queue.lock();
+        let id = queue.next_id();
+        let mut open = Open::new(id, asker, question.clone(), sender, closed.clone().drop_guard());
+        open.view.memory = memory;
+        if question.is_opened {
+            open.set_opened();
+        }
+        let is_too_late = open.ends_with_its_runs() && open.asker.is_gone();
+        queue.add(open);
+        if is_too_late {
+            queue.withdraw_unasked(id);
+        } else if let Some(response) = standing {
+            queue.answer(id, Given { response, keep: Keep::default(), by: AnsweredBy::Standing });
         } else {
-            let start = Start { opened, memory: questions.recall(&asker, &question), ..Start::default() };
-            questions.queue.lock().add(&asker, &question, start, sender.clone())
-        };
-        Self { questions, asker, question, id, sender, responses, unconfirmed: None }
+            queue.present(id);
+        }
+        drop(queue);
+        Self { questions, question, id, responses, closed }
+    }
+
+    pub(crate) fn id(&self) -> QuestionId {
+        self.id
     }
 
     pub(crate) fn link(&self) -> Option<&Link> {
@@ -114,73 +59,121 @@ impl Pending {
         }
     }
 
-    /// Safe to cancel.
+    /// Fires once its end is known, whatever brought that about.
+    pub(crate) fn closed(&self) -> CancellationToken {
+        self.closed.clone()
+    }
+
+    /// Safe to cancel. It never returns for a question that was withdrawn.
     pub(crate) async fn response(&mut self) -> Response {
-        // `self.sender` keeps the channel open, so there is always a value.
-        let response = self.responses.recv().await.unwrap_or(Response::Cancel);
-        self.unconfirmed = Some(response.clone());
-        response
+        match self.responses.recv().await {
+            Some(response) => response,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// What can show that a process has this answer.
+    pub(crate) fn proof_on_pipe(&self) -> Proof {
+        let queue = self.questions.queue.lock();
+        let Some(run) = queue.open.get(&self.id).and_then(|open| open.asker.run()) else { return Proof::Ping };
+        let waits_for_more = |open: &Open| open.view.id != self.id && open.life.is_unsent() && open.asker.may_be(run);
+        if queue.open.values().any(waits_for_more) { Proof::Ping } else { Proof::NextWord }
+    }
+
+    /// The ping has had no reply in time.
+    pub(crate) fn await_next_word(&self) {
+        let mut queue = self.questions.queue.lock();
+        let Some(open) = queue.open.get_mut(&self.id) else { return };
+        open.life.await_next_word();
+        if open.asker.is_gone() {
+            queue.withdraw_unasked(self.id);
+        }
+    }
+
+    /// Call it just before the answer leaves. If it says no, the run has ended, and nothing may be sent.
+    #[must_use]
+    pub(crate) fn sending(&self, proof: Proof) -> bool {
+        let mut queue = self.questions.queue.lock();
+        let Some(open) = queue.open.get_mut(&self.id).filter(|open| !open.asker.is_gone()) else { return false };
+        open.life.send(proof);
+        queue.report(self.id);
+        true
+    }
+
+    /// The try failed, and Midcall will make another by itself.
+    pub(crate) fn hold(&self, miss: &Miss) {
+        let mut queue = self.questions.queue.lock();
+        queue.open.get_mut(&self.id).into_iter().for_each(|open| open.life.hold(miss));
+        queue.report(self.id);
+    }
+
+    pub(crate) fn received(&self) {
+        self.questions.receive(|queue| queue.open.get(&self.id).map(|_| self.id).into_iter().collect());
+    }
+
+    /// Puts the question back as it was answered, for the person to decide.
+    pub(crate) fn bring_back(&mut self, miss: &Miss) {
+        let mut queue = self.questions.queue.lock();
+        while self.responses.try_recv().is_ok() {}
+        queue.bring_back(self.id, miss);
+    }
+
+    /// Ends the question, when no other try is possible.
+    pub(crate) fn give_up(&self, miss: &Miss) {
+        let mut queue = self.questions.queue.lock();
+        if let Some(open) = queue.open.get(&self.id) {
+            let outcome = open.life.outcome_of(miss);
+            queue.close(self.id, outcome, Parting::Lost);
+        }
+    }
+
+    /// For an answer that travels alone. It comes back, but a refusal fails its call instead: the person is done with it.
+    pub(crate) fn missed(&mut self, response: &Response, miss: &Miss) {
+        let runs = self.questions.queue.lock().open.get(&self.id).map(|open| open.asker.runs.clone());
+        let runs = runs.unwrap_or_default();
+        // When several calls may have asked, none can be failed, and the right one would wait for its timeout.
+        if response.accepts() || runs.len() > 1 {
+            return self.bring_back(miss);
+        }
+        self.give_up(miss);
+        let what = match miss {
+            Miss::NotSent(_) => "Your answer was not sent.",
+            Miss::Unsure(_) => "Your answer may not have arrived.",
+        };
+        runs.iter().for_each(|run| self.questions.end_run(run, RunEnd::Failed(format!("{what} {}", miss.cause()))));
+    }
+
+    /// Has an opened link, whose consent has arrived, wait for Continue. False if the person has already moved on.
+    pub(crate) fn wait_again(&self) -> bool {
+        let mut queue = self.questions.queue.lock();
+        let Some(open) = queue.get_mut(self.id).filter(|open| open.life.stage() == Stage::Received) else {
+            return false;
+        };
+        open.life.wait_in_place();
+        true
     }
 
     /// Changes what one of Midcall's own questions shows.
     pub(crate) fn show(&self, body: QuestionBody) {
-        self.questions.queue.lock().show(self.id, body);
+        let mut queue = self.questions.queue.lock();
+        if let Some(open) = queue.get_mut(self.id) {
+            open.view.body = body;
+            queue.show(self.id);
+        }
     }
 
     /// Ends the question as accepted, because what it asked for has happened.
     pub(crate) fn fulfil(self) {
-        self.questions.queue.lock().end(self.id, Outcome::Accepted);
+        self.questions.queue.lock().close(self.id, Outcome::Accepted, Parting::Meant);
     }
 
-    pub(crate) fn delivered(&mut self) {
-        self.unconfirmed = None;
-    }
-
-    /// Puts the question back with its answer in it, after that answer failed to reach the server.
-    pub(crate) fn ask_again(&mut self, reason: &str) {
-        let mut start = Start { undelivered: Some(reason.to_owned()), ..Start::default() };
-        match self.unconfirmed.take() {
-            Some(Response::Accept { draft, content }) => (start.draft, start.unsent) = (Some(draft), Some(content)),
-            Some(Response::Opened | Response::Continue) => start.opened = true,
-            _ => {}
-        }
-        let outcome = Outcome::Undelivered { reason: reason.to_owned() };
-        let mut queue = self.questions.queue.lock();
-        if queue.end(self.id, outcome.clone()).is_none() {
-            queue.record(self.id, &self.asker, &self.question.message, outcome);
-        }
-        while self.responses.try_recv().is_ok() {}
-        self.id = queue.add(&self.asker, &self.question, start, self.sender.clone());
-    }
-
-    /// Ends the question if it still waits. An opened link has had its answer, so it counts as accepted.
-    pub(crate) fn withdraw(&mut self, reason: String) {
-        let mut queue = self.questions.queue.lock();
-        let opened = queue.get_mut(self.id).is_some_and(|waiting| waiting.is_opened());
-        let succeeded = self.asker.calls.iter().all(|call| matches!(call.ended.reason(), None | Some(CallEnd::Done)));
-        let outcome =
-            if opened && succeeded { Outcome::Accepted } else { Outcome::Withdrawn { reason: reason.clone() } };
-        let draft = match queue.end(self.id, outcome).map(|waiting| waiting.view.body) {
-            Some(QuestionBody::Form { draft, .. } | QuestionBody::Review { draft, .. }) => Some(draft),
-            _ => match (self.responses.try_recv().ok(), self.unconfirmed.take()) {
-                // The answer crossed the withdrawal and was never sent.
-                (Some(Response::Accept { draft, .. }), _) => {
-                    queue.record(self.id, &self.asker, &self.question.message, Outcome::Withdrawn { reason });
-                    Some(draft)
-                }
-                (_, Some(Response::Accept { draft, .. })) => Some(draft),
-                _ => None,
-            },
-        };
-        if let Some(draft) = draft {
-            queue.keep_draft(&self.asker.server, &self.question, &draft);
-        }
+    pub(crate) fn withdraw(&self, reason: String) {
+        self.questions.withdraw(self.id, reason);
     }
 }
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        let end = self.asker.calls.iter().rev().find_map(|call| call.ended.reason());
-        self.withdraw(end.map_or_else(|| "The server no longer asks this.".to_owned(), CallEnd::into_sentence));
+        self.questions.queue.lock().withdraw_unasked(self.id);
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Question {
     pub(super) natures: Vec<Nature>,
     pub(super) schema: String,
     pub(super) findings: Vec<FieldMessage>,
+    /// A link that the person has already opened in this run needs no second consent.
+    pub(super) is_opened: bool,
 }
 
 pub(crate) enum Kind {
@@ -49,7 +51,31 @@ impl Question {
     }
 
     pub(crate) fn own(message: String, kind: Kind) -> Self {
-        Self { message, panel: None, kind, natures: Vec::new(), schema: String::new(), findings: Vec::new() }
+        Self {
+            message,
+            panel: None,
+            kind,
+            natures: Vec::new(),
+            schema: String::new(),
+            findings: Vec::new(),
+            is_opened: false,
+        }
+    }
+
+    /// Midcall asks it, so its answer has no way to travel.
+    pub(super) fn is_own(&self) -> bool {
+        matches!(self.kind, Kind::Review(_) | Kind::Own(_))
+    }
+
+    /// Whether an answer to one is an answer to the other.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let has_same_kind = match (&self.kind, &other.kind) {
+            (Kind::Form(_), Kind::Form(_)) | (Kind::Panel, Kind::Panel) => true,
+            (Kind::Link(own), Kind::Link(other)) => own.url == other.url && own.elicitation_id == other.elicitation_id,
+            _ => false,
+        };
+        let [own_panel, other_panel] = [self, other].map(|it| it.panel.as_ref().map(|panel| &panel.params));
+        has_same_kind && self.message == other.message && self.schema == other.schema && own_panel == other_panel
     }
 
     pub(crate) fn secret_fields(&self) -> Vec<String> {

@@ -1,57 +1,19 @@
-//! What waits, what ended, and the drafts that outlive their question.
+//! The open questions. Each change of state is made and announced under one lock, so watchers hear them in order.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use midcall_form::Draft;
-use serde_json::{Map, Value};
-use tokio::sync::mpsc::UnboundedSender;
-
-use super::panel::Aside;
-use super::{Asker, Kind, Question, Response};
-use crate::api::{AnsweredBy, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView, Recall};
-use crate::calls::Asking;
-use crate::events::{Events, now};
+use super::drafts::{Drafts, Kept, Parting};
+use super::history::{History, summary, unanswered};
+use super::life::{Given, Stage};
+use super::open::Open;
+use super::{Asker, Miss, Response};
+use crate::api::{
+    AnsweredBy, CallId, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView, Recall, Restorable,
+};
+use crate::events::Events;
 use crate::panels::Library;
-use crate::text::shorten;
-
-const HISTORY: usize = 200;
-const KEPT_DRAFTS: usize = 50;
-const SUMMARY_LENGTH: usize = 200;
-
-pub(super) struct Waiting {
-    pub(super) view: QuestionView,
-    pub(super) question: Arc<Question>,
-    pub(super) asker: Asker,
-    pub(super) responses: UnboundedSender<Response>,
-    pub(super) aside: Option<Aside>,
-    /// An answer that did not reach the server.
-    pub(super) unsent: Option<Map<String, Value>>,
-    _stopped_clocks: Vec<Asking>,
-}
-
-impl Waiting {
-    pub(super) fn is_opened(&self) -> bool {
-        matches!(self.view.body, QuestionBody::Link { opened: true, .. })
-    }
-}
-
-/// How a question starts out.
-#[derive(Default)]
-pub(super) struct Start {
-    pub(super) draft: Option<Draft>,
-    pub(super) opened: bool,
-    pub(super) undelivered: Option<String>,
-    pub(super) unsent: Option<Map<String, Value>>,
-    pub(super) memory: Option<Arc<Recall>>,
-}
-
-struct KeptDraft {
-    server: String,
-    question: Arc<Question>,
-    draft: Draft,
-}
 
 pub(super) struct Queue {
     events: Events,
@@ -59,125 +21,205 @@ pub(super) struct Queue {
     /// Who gives the answers that come through the API.
     pub(super) answerer: AnsweredBy,
     last_id: QuestionId,
-    waiting: BTreeMap<QuestionId, Waiting>,
+    pub(super) open: BTreeMap<QuestionId, Open>,
     counts: HashMap<String, usize>,
-    ended: VecDeque<EndedQuestion>,
-    kept: VecDeque<KeptDraft>,
+    history: History,
+    pub(super) drafts: Drafts,
 }
 
 impl Queue {
     pub(super) fn new(events: Events, library: Arc<Library>) -> Self {
-        let (waiting, counts, ended, kept) = Default::default();
-        Self { events, library, answerer: AnsweredBy::Person, last_id: 0, waiting, counts, ended, kept }
+        let ((open, counts, drafts), history) = (Default::default(), History::new(events.clone()));
+        Self { events, library, answerer: AnsweredBy::Person, last_id: 0, open, counts, history, drafts }
     }
 
-    pub(super) fn waiting_from(&self, server: &str) -> usize {
+    pub(super) fn open_from(&self, server: &str) -> usize {
         self.counts.get(server).copied().unwrap_or_default()
     }
 
-    pub(super) fn get_mut(&mut self, id: QuestionId) -> Option<&mut Waiting> {
-        self.waiting.get_mut(&id)
+    /// A question that the person has before them.
+    pub(super) fn get_mut(&mut self, id: QuestionId) -> Option<&mut Open> {
+        self.open.get_mut(&id).filter(|open| open.is_shown())
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &QuestionView> {
+        self.open.values().filter(|open| open.is_shown()).map(|open| &open.view)
     }
 
     pub(super) fn snapshot(&self) -> (Vec<QuestionView>, Vec<EndedQuestion>) {
-        (self.waiting.values().map(|waiting| waiting.view.clone()).collect(), self.ended.iter().cloned().collect())
+        (self.shown().cloned().collect(), self.history.snapshot())
     }
 
-    pub(super) fn add(
-        &mut self,
-        asker: &Asker,
-        question: &Arc<Question>,
-        start: Start,
-        responses: UnboundedSender<Response>,
-    ) -> QuestionId {
-        let body = match &question.kind {
-            Kind::Form(form) => {
-                let draft = start.draft.or_else(|| self.take_kept_draft(&asker.server, question)).unwrap_or_default();
-                QuestionBody::Form { form: form.model().clone(), draft }
-            }
-            Kind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: start.opened },
-            Kind::Review(review) => {
-                let draft = self.take_kept_draft(&asker.server, question).unwrap_or_default();
-                QuestionBody::Review { form: review.form().model().clone(), draft, leading: review.leading() }
-            }
-            Kind::Own(body) => body.clone(),
-            Kind::Panel => QuestionBody::MissingPanel {
-                handler_type: question.panel.as_ref().map(|panel| panel.handler_type.clone()).unwrap_or_default(),
-                unsent: start.unsent.is_some(),
-            },
-        };
-        // A panel would start afresh, while the form shows the answer that is to be sent again.
-        let aside = (start.unsent.is_some() && matches!(question.kind, Kind::Form(_))).then_some(Aside::Chosen);
+    /// The runs that are known to wait for an answer.
+    pub(super) fn waiting_runs(&self) -> HashSet<CallId> {
+        self.open.values().filter(|open| open.life.is_unsent()).filter_map(|open| Some(open.asker.run()?.id)).collect()
+    }
+
+    pub(super) fn next_id(&mut self) -> QuestionId {
         self.last_id += 1;
-        let view = QuestionView {
-            id: self.last_id,
-            server: asker.server.clone(),
-            call: asker.call().map(|call| call.id),
-            tool: asker.tool(),
-            client: asker.client(),
-            message: question.message.as_str().into(),
-            asked_at: now(),
-            undelivered: start.undelivered,
-            body,
-            panel: question.panel.as_ref().map(|panel| panel.state(&self.library, &asker.server, aside.as_ref())),
-            memory: start.memory,
-        };
+        self.last_id
+    }
+
+    /// It is not shown yet.
+    pub(super) fn add(&mut self, open: Open) {
+        open.asker.record_question(open.view.id, &open.question);
+        *self.counts.entry(open.asker.server.clone()).or_default() += 1;
+        self.open.insert(open.view.id, open);
+    }
+
+    /// Shows a new question, with what was typed when it was last asked.
+    pub(super) fn present(&mut self, id: QuestionId) {
+        let Some(open) = self.open.get_mut(&id) else { return };
+        if let Some(kept) = self.drafts.take_same(&open.asker, &open.question) {
+            restore(open, kept);
+        } else if let Some(kept) = self.drafts.similar(&open.asker, &open.question) {
+            open.view.restorable = Some(Restorable { from: kept.id, summary: summary(&kept.question.message) });
+        }
+        self.show(id);
+    }
+
+    /// Takes the offer of an earlier draft. Says whether that was still there.
+    pub(super) fn restore(&mut self, id: QuestionId) -> bool {
+        let Some(open) = self.open.get_mut(&id).filter(|open| open.is_shown()) else { return false };
+        let kept = open.view.restorable.take().and_then(|offer| self.drafts.take(offer.from));
+        let is_there = kept.is_some();
+        if let Some(kept) = kept {
+            restore(open, kept);
+            // An answer that is on its way was given to what the form held before.
+            open.life.wait_again();
+        }
+        self.show(id);
+        is_there
+    }
+
+    pub(super) fn show(&mut self, id: QuestionId) {
+        let Some(open) = self.open.get_mut(&id) else { return };
+        open.show();
+        let Open { view, question, aside, .. } = open;
+        view.panel = question.panel.as_ref().map(|panel| panel.state(&self.library, &view.server, aside.as_ref()));
         self.events.emit(Event::Question { question: view.clone() });
-        asker.record_question(view.id, question);
-        *self.counts.entry(asker.server.clone()).or_default() += 1;
-        let _stopped_clocks = asker.calls.iter().map(|call| call.asking()).collect();
-        let (question, asker) = (question.clone(), asker.clone());
-        let waiting = Waiting { view, question, asker, responses, aside, unsent: start.unsent, _stopped_clocks };
-        self.waiting.insert(self.last_id, waiting);
-        self.last_id
     }
 
-    /// A question with a standing answer never waits, so no dialog opens for it.
-    pub(super) fn answer_unseen(&mut self, asker: &Asker, question: &Question, response: &Response) -> QuestionId {
-        self.last_id += 1;
-        asker.record_question(self.last_id, question);
-        if let Response::Accept { content, .. } = response {
-            asker.record_answer(self.last_id, question, content);
+    /// Hands an answer to the asker. An opened link stays before the person.
+    pub(super) fn answer(&mut self, id: QuestionId, given: Given) {
+        let Some(open) = self.open.get_mut(&id) else { return };
+        let response = given.response.clone();
+        if let Response::Accept { content, draft } = &response {
+            open.asker.record_answer(id, &open.question, content);
+            open.draft().into_iter().for_each(|held| held.clone_from(draft));
         }
-        self.record_by(self.last_id, asker, &question.message, response.outcome(), Some(AnsweredBy::Standing));
-        self.last_id
-    }
-
-    pub(super) fn set_memory(&mut self, id: QuestionId, memory: Option<Arc<Recall>>) {
-        // A form that holds an undelivered answer is to be sent again as it is.
-        let view = self.waiting.get_mut(&id).map(|waiting| &mut waiting.view);
-        if let Some(view) = view.filter(|view| view.undelivered.is_none() && view.memory != memory) {
-            view.memory.clone_from(&memory);
-            self.events.emit(Event::Recall { id, memory });
+        // Continue on a page that was opened adds nothing to the consent.
+        if open.life.stage() == Stage::Waiting {
+            open.view.keep = given.keep;
+            open.life.answer(given);
+        }
+        if open.question.is_own() {
+            open.life.receive();
+        }
+        let stays = matches!(response, Response::Opened);
+        let _ = open.responses.send(response);
+        if stays {
+            open.set_opened();
+            self.show(id);
+        } else {
+            open.hide();
+            self.report(id);
         }
     }
 
-    pub(super) fn untouched_forms(&self, server: &str) -> Vec<QuestionId> {
-        let is_untouched = |view: &&QuestionView| {
-            view.server == server
-                && view.undelivered.is_none()
-                && matches!(&view.body, QuestionBody::Form { draft, .. } if draft.0.is_empty())
-        };
-        self.waiting.values().map(|waiting| &waiting.view).filter(is_untouched).map(|view| view.id).collect()
-    }
-
-    /// The server's oldest question, and its first after `id`.
-    pub(super) fn next_in_line(&self, server: &str, id: QuestionId) -> Vec<QuestionId> {
-        let first_from = |from| self.waiting.range(from..).find(|(_, it)| it.view.server == server).map(|(id, _)| *id);
-        let mut next: Vec<_> = [0, id].into_iter().filter_map(first_from).collect();
-        next.dedup();
-        next
-    }
-
-    pub(super) fn show(&mut self, id: QuestionId, body: QuestionBody) {
-        if let Some(waiting) = self.waiting.get_mut(&id) {
-            waiting.view.body = body;
-            self.events.emit(Event::Question { question: waiting.view.clone() });
+    /// Says where the answer is, once the question has left the person. One that is received is over.
+    pub(super) fn report(&mut self, id: QuestionId) {
+        let Some(open) = self.open.get(&id).filter(|open| !open.is_shown()) else { return };
+        let Some(outcome) = open.life.outcome() else { return };
+        if open.life.stage() == Stage::Received {
+            self.close(id, outcome, Parting::Meant);
+        } else {
+            self.history.record(&open.asker, open.ended(outcome));
         }
+    }
+
+    /// Brings a question back as it was answered.
+    pub(super) fn bring_back(&mut self, id: QuestionId, miss: &Miss) {
+        let Some(open) = self.open.get_mut(&id) else { return };
+        open.life.hold(miss);
+        if open.asker.is_gone() {
+            let (outcome, parting) = (open.life.outcome_of(miss), Parting::of(open.asker.last_end().as_ref()));
+            return self.close(id, outcome, parting);
+        }
+        let Some(Given { response, by, .. }) = open.life.given().cloned() else { return };
+        open.asker.record_outcome(id, &open.life.outcome_of(miss), by);
+        open.asker.record_question(id, &open.question);
+        if matches!(response, Response::Accept { .. }) {
+            open.show_form_for_panel();
+        }
+        (open.view.returned, open.view.restorable, open.view.put_off) = (Some(open.life.returned(miss)), None, false);
+        open.is_learnt = false;
+        open.life.wait_again();
+        self.history.remove(id);
+        self.show(id);
+    }
+
+    pub(super) fn cut_short(&mut self, id: QuestionId, reason: String, parting: Parting) {
+        if let Some(open) = self.open.get(&id) {
+            self.close(id, open.life.outcome_if_cut_short(reason), parting);
+        }
+    }
+
+    pub(super) fn close(&mut self, id: QuestionId, outcome: Outcome, parting: Parting) {
+        let Some(mut open) = self.open.remove(&id) else { return };
+        if let Some(count) = self.counts.get_mut(&open.view.server) {
+            *count -= 1;
+        }
+        let mut ended = open.ended(outcome);
+        if ended.answered_by == AnsweredBy::Nobody && matches!(ended.outcome, Outcome::Accepted | Outcome::Cancelled) {
+            ended.answered_by = self.answerer;
+        }
+        // What was received is never a draft, and neither is what the person turned down or never saw.
+        let is_wanted = open.life.stage() == Stage::Waiting
+            || open.life.given().is_some_and(|given| given.response.accepts() && given.by != AnsweredBy::Standing);
+        if is_wanted
+            && open.life.stage() != Stage::Received
+            && let Some(draft) = open.draft().map(std::mem::take)
+        {
+            let is_kept = self.drafts.keep(&open, &draft, &ended.outcome, parting);
+            ended.has_text = is_kept && self.drafts.text(id).is_some();
+        }
+        self.history.record(&open.asker, ended);
+        open.asker.record_late_findings(id, &open.question);
+    }
+
+    pub(super) fn record_refusal(&mut self, asker: &Asker, message: &str, reason: String) {
+        let id = self.next_id();
+        asker.record_refusal(id, message, &reason);
+        self.history.record(asker, unanswered(id, asker, message, Outcome::Refused { reason }));
+    }
+
+    /// Shows what has changed about who asks.
+    pub(super) fn describe_asker(&mut self, id: QuestionId) {
+        if let Some(open) = self.open.get_mut(&id)
+            && open.asker.describe(&mut open.view)
+            && open.is_shown()
+        {
+            self.show(id);
+        }
+    }
+
+    pub(super) fn admit_ruled_out(&mut self, server: &str) {
+        for id in
+            self.ids(|open| open.asker.server == server && open.life.is_unsent() && !open.asker.ruled_out.is_empty())
+        {
+            self.open.get_mut(&id).into_iter().for_each(|open| open.asker.admit_ruled_out());
+            self.describe_asker(id);
+        }
+    }
+
+    pub(super) fn ids(&self, which: impl Fn(&Open) -> bool) -> Vec<QuestionId> {
+        self.open.values().filter(|open| which(open)).map(|open| open.view.id).collect()
     }
 
     pub(super) fn update_panels(&mut self, ids: impl RangeBounds<QuestionId>) {
-        for (_, Waiting { view, question, aside, .. }) in self.waiting.range_mut(ids) {
+        for (_, open) in self.open.range_mut(ids).filter(|(_, open)| open.is_shown()) {
+            let Open { view, question, aside, .. } = open;
             let state = question.panel.as_ref().map(|panel| panel.state(&self.library, &view.server, aside.as_ref()));
             if view.panel != state {
                 view.panel = state;
@@ -186,94 +228,40 @@ impl Queue {
         }
     }
 
-    pub(super) fn refresh_clients(&mut self) {
-        for waiting in self.waiting.values_mut() {
-            let client = waiting.asker.client();
-            if waiting.view.client != client {
-                waiting.view.client = client;
-                self.events.emit(Event::Question { question: waiting.view.clone() });
-            }
+    pub(super) fn set_memory(&mut self, id: QuestionId, memory: Option<Arc<Recall>>) {
+        // A form that has come back stays as it was answered.
+        let view = self.get_mut(id).map(|open| &mut open.view);
+        if let Some(view) = view.filter(|view| view.returned.is_none() && view.memory != memory) {
+            view.memory.clone_from(&memory);
+            self.events.emit(Event::Recall { id, memory });
         }
     }
 
-    pub(super) fn mark_opened(&mut self, id: QuestionId) {
-        let Some(waiting) = self.waiting.get_mut(&id) else { return };
-        if let QuestionBody::Link { opened: opened @ false, .. } = &mut waiting.view.body {
-            *opened = true;
-            self.events.emit(Event::Question { question: waiting.view.clone() });
-            let _ = waiting.responses.send(Response::Opened);
-        }
-    }
-
-    /// `None` when the question has already ended, so that each ends once.
-    pub(super) fn end(&mut self, id: QuestionId, outcome: Outcome) -> Option<Waiting> {
-        self.end_by(id, outcome, None)
-    }
-
-    pub(super) fn end_by(&mut self, id: QuestionId, outcome: Outcome, by: Option<AnsweredBy>) -> Option<Waiting> {
-        let waiting = self.waiting.remove(&id)?;
-        if let Some(count) = self.counts.get_mut(&waiting.view.server) {
-            *count -= 1;
-        }
-        self.record_by(id, &waiting.asker, &waiting.view.message, outcome, by);
-        waiting.asker.record_late_findings(id, &waiting.question);
-        Some(waiting)
-    }
-
-    pub(super) fn record_refusal(&mut self, asker: &Asker, message: &str, reason: String) {
-        self.last_id += 1;
-        asker.record_refusal(self.last_id, message, &reason);
-        self.record(self.last_id, asker, message, Outcome::Refused { reason });
-    }
-
-    /// Replaces any earlier record of `id`.
-    pub(super) fn record(&mut self, id: QuestionId, asker: &Asker, message: &str, outcome: Outcome) {
-        self.record_by(id, asker, message, outcome, None);
-    }
-
-    fn record_by(&mut self, id: QuestionId, asker: &Asker, message: &str, outcome: Outcome, by: Option<AnsweredBy>) {
-        let is_unanswered = matches!(outcome, Outcome::Withdrawn { .. } | Outcome::Refused { .. });
-        let answered_by = by.unwrap_or(if is_unanswered { AnsweredBy::Nobody } else { self.answerer });
-        asker.log().into_iter().for_each(|log| log.question_ended(id, &outcome, answered_by));
-        let summary = shorten(message.trim(), SUMMARY_LENGTH);
-        let ended = EndedQuestion {
-            id,
-            server: asker.server.clone(),
-            tool: asker.tool(),
-            summary,
-            ended_at: now(),
-            outcome,
-            answered_by,
+    pub(super) fn untouched_forms(&self, server: &str) -> Vec<QuestionId> {
+        let is_untouched = |view: &&QuestionView| {
+            view.server == server
+                && view.returned.is_none()
+                && matches!(&view.body, QuestionBody::Form { draft, .. } if draft.0.is_empty())
         };
-        self.events.emit(Event::QuestionEnded { ended: ended.clone() });
-        self.ended.retain(|earlier| earlier.id != id);
-        push_capped(&mut self.ended, ended, HISTORY);
+        self.shown().filter(is_untouched).map(|view| view.id).collect()
     }
 
-    /// Keeps a draft, less its secrets, for when the server asks the same again.
-    pub(super) fn keep_draft(&mut self, server: &str, question: &Arc<Question>, draft: &Draft) {
-        let Some(form) = question.form() else { return };
-        let draft = form.without_secrets(draft);
-        if !draft.0.is_empty() {
-            let kept = KeptDraft { server: server.to_owned(), question: question.clone(), draft };
-            push_capped(&mut self.kept, kept, KEPT_DRAFTS);
-        }
-    }
-
-    fn take_kept_draft(&mut self, server: &str, question: &Question) -> Option<Draft> {
-        let same = |kept: &KeptDraft| match (kept.question.form(), question.form()) {
-            (Some(earlier), Some(form)) => {
-                kept.server == server && kept.question.message == question.message && earlier.model() == form.model()
-            }
-            _ => false,
-        };
-        Some(self.kept.remove(self.kept.iter().rposition(same)?)?.draft)
+    /// The server's oldest question, and its first after `id`.
+    pub(super) fn next_in_line(&self, server: &str, id: QuestionId) -> Vec<QuestionId> {
+        let first_from = |from| self.shown().find(|view| view.id >= from && view.server == server).map(|view| view.id);
+        let mut next: Vec<_> = [0, id].into_iter().filter_map(first_from).collect();
+        next.dedup();
+        next
     }
 }
 
-fn push_capped<T>(items: &mut VecDeque<T>, item: T, cap: usize) {
-    if items.len() == cap {
-        items.pop_front();
+/// A field that the person has touched since keeps its input.
+fn restore(open: &mut Open, kept: Kept) {
+    open.view.returned = Some(kept.returned());
+    open.show_form_for_panel();
+    if let Some(draft) = open.draft() {
+        for (field, input) in kept.draft.0 {
+            draft.0.entry(field).or_insert(input);
+        }
     }
-    items.push_back(item);
 }

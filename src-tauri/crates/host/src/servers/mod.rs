@@ -154,7 +154,7 @@ impl Servers {
     }
 
     pub(crate) fn addresses(&self) -> Vec<(String, crate::config::Address)> {
-        let address = |server: &Arc<Server>| Some((server.name.clone(), server.entry.as_ref().ok()?.address.clone()));
+        let address = |server: &Arc<Server>| Some((server.name.clone(), server.address()?));
         self.state.lock().servers.iter().filter_map(address).collect()
     }
 

@@ -11,10 +11,10 @@ use tokio_util::sync::CancellationToken;
 use super::catalog::{Item, Items, Listing};
 use crate::api::{Catalog, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
-use crate::calls::LiveCall;
 use crate::config::{Address, Entry};
 use crate::connection::{ConnectError, Connection, Trouble};
 use crate::ending::Ending;
+use crate::runs::Run;
 use crate::{ErrorCode, HostError, Result};
 
 #[derive(Clone)]
@@ -85,6 +85,10 @@ impl Server {
         self.raw.lock().clone()
     }
 
+    pub(crate) fn address(&self) -> Option<Address> {
+        Some(self.entry.as_ref().ok()?.address.clone())
+    }
+
     /// How long a request may go without progress.
     pub(crate) fn patience(&self) -> Duration {
         Entry::patience(&self.raw.lock())
@@ -120,7 +124,7 @@ impl Server {
     }
 
     /// Asks for a sign-in on the way, if the server needs one.
-    pub(crate) async fn connection_for(&self, call: &Arc<LiveCall>) -> Result<Arc<Connection>> {
+    pub(crate) async fn connection_for(&self, call: &Arc<Run>) -> Result<Arc<Connection>> {
         match (self.connection().await, self.account()) {
             (Err(error), Some(account)) if error.code == ErrorCode::SignIn => self.sign_in(&account, Some(call)).await,
             (outcome, _) => outcome,
@@ -128,11 +132,7 @@ impl Server {
     }
 
     /// Returns once the server is connected with the new tokens.
-    pub(crate) async fn sign_in(
-        &self,
-        account: &Arc<Account>,
-        call: Option<&Arc<LiveCall>>,
-    ) -> Result<Arc<Connection>> {
+    pub(crate) async fn sign_in(&self, account: &Arc<Account>, call: Option<&Arc<Run>>) -> Result<Arc<Connection>> {
         let mut sign_ins = 0;
         loop {
             sign_ins += 1;

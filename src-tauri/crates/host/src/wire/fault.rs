@@ -9,6 +9,7 @@ use rmcp::transport::streamable_http_client::StreamableHttpError;
 use serde_json::Value;
 
 use crate::auth::Challenge;
+use crate::questions::Miss;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Fault {
@@ -28,6 +29,9 @@ pub(crate) enum Fault {
     /// The token is spent, and its issuer is out of reach. That is no sign-out.
     #[error("The sign-in cannot be renewed just now. {0}")]
     Refresh(String),
+    /// The server did nothing, and the same request would fare no better.
+    #[error("{0}")]
+    TurnedAway(String),
     /// The request went out, so the server may have acted on it.
     #[error("The connection broke before the server replied.")]
     ReplyLost,
@@ -36,10 +40,34 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    /// What it means for an answer that the request carried. Whatever is no proof of a refusal leaves doubt.
+    pub(crate) fn miss(&self) -> Miss {
+        match self {
+            Self::Status { status: 500.., .. } | Self::ReplyLost | Self::Other(_) => Miss::Unsure(self.to_string()),
+            Self::Status { .. }
+            | Self::Rpc { .. }
+            | Self::Unreachable(_)
+            | Self::SignIn(_)
+            | Self::Credentials(_)
+            | Self::Refresh(_)
+            | Self::TurnedAway(_) => Miss::NotSent(self.to_string()),
+        }
+    }
+
+    /// Whether it comes from an outage or from load, so that a later request may work.
+    pub(crate) fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::ReplyLost | Self::Unreachable(_) | Self::Refresh(_) | Self::Status { status: 408 | 429 | 500.., .. }
+        )
+    }
+
     pub(super) fn of_transport(error: &(dyn Error + 'static)) -> Self {
         match error.downcast_ref::<StreamableHttpError<Self>>() {
             Some(StreamableHttpError::Client(fault)) => fault.clone(),
-            Some(StreamableHttpError::SessionExpired) => Self::Other("The server no longer knows this session.".into()),
+            Some(StreamableHttpError::SessionExpired) => {
+                Self::TurnedAway("The server no longer knows this session.".into())
+            }
             Some(StreamableHttpError::ControlRequestTimeout | StreamableHttpError::SessionRecoveryTimeout) => {
                 Self::ReplyLost
             }

@@ -57,7 +57,7 @@ fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
 }
 
 /// The message to give rmcp, or `None` for a banner, a log line or anything else that is not JSON-RPC.
-pub(super) fn seal(text: &str) -> Option<Value> {
+pub(crate) fn seal(text: &str) -> Option<Value> {
     let text = text.trim_start_matches('\u{feff}').trim();
     if !text.starts_with('{') {
         return None;

@@ -202,7 +202,7 @@ impl StreamableHttpClient for HttpClient {
         if status.is_success() && is_event_stream(&response) {
             return Ok(StreamableHttpPostResponse::Sse(sealed_events(response, Owner::Request(request_id)), session));
         }
-        if status.is_redirection() {
+        if status.is_redirection() || status.is_server_error() && must_survive_outage(&message) {
             return Err(status_error(response).await);
         }
         let body = read_body(response).await?;
@@ -264,6 +264,13 @@ impl StreamableHttpClient for HttpClient {
     ) -> HttpResult<()> {
         self.send(self.request(Method::DELETE, &uri, headers), Some(&session)).await.map(drop)
     }
+}
+
+/// Frameworks put an error in the body of any 5xx. Taken for the server's reply, it would cost an answer or a task.
+fn must_survive_outage(message: &ClientJsonRpcMessage) -> bool {
+    let ClientJsonRpcMessage::Request(sent) = message else { return false };
+    let ClientRequest::CustomRequest(request) = &sent.request else { return false };
+    request.method.starts_with("tasks/") || request.params.as_ref().is_some_and(|it| it.get("inputResponses").is_some())
 }
 
 /// An error in the body answers this POST whatever id it has. Statuses about access, load or an outage stay statuses.

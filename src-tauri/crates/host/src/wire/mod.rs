@@ -24,6 +24,8 @@ mod stdio;
 mod tap;
 
 pub(crate) use self::fault::Fault;
+#[cfg(test)]
+pub(crate) use self::frame::seal;
 pub(crate) use self::frame::unseal_result;
 pub(crate) use self::http::{client_for, http_transport, is_loopback};
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};

@@ -113,14 +113,14 @@ async fn a_failed_post_tells_the_person_and_keeps_the_answer() {
         for _ in 0..2 {
             app.submit(question.id, "Ada").await.unwrap();
             let again = app.question().await;
-            assert!(again.undelivered.as_ref().unwrap().contains("HTTP 500"), "{again:?}");
-            assert_eq!(*draft_of(&again), typed("Ada"));
-            assert_eq!(app.outcome(question.id).await, Outcome::Accepted);
-            assert!(matches!(app.outcome(question.id).await, Outcome::Undelivered { .. }));
+            assert!(matches!(&again.returned, Some(Returned::Unsure { reason, .. }) if reason.contains("HTTP 500")));
+            assert_eq!((again.id, draft_of(&again)), (question.id, &typed("Ada")));
+            assert_ne!(again.attempt, question.attempt);
             question = again;
         }
         app.submit(question.id, "Ada").await.unwrap();
         assert_eq!(app.echoed(call).await, accepted("Ada"));
+        assert_eq!(app.outcome(question.id).await, Outcome::Accepted);
     }
 }
 
@@ -132,7 +132,7 @@ async fn a_failed_post_of_a_decline_fails_the_call_instead_of_asking_again() {
         let (call, question) = app.ask(&name_question("Who?")).await;
         app.answer(question.id, Answer::Decline).await.unwrap();
         assert!(failure_of(&app.ended(call).await).contains("HTTP 500"));
-        assert!(app.waiting().is_empty());
+        assert!(matches!(app.outcome(question.id).await, Outcome::Unsure { .. }) && app.waiting().is_empty());
     }
 }
 
@@ -144,6 +144,6 @@ async fn an_answer_for_a_2026_server_that_went_away_is_kept() {
     server.kill().await.unwrap();
     app.submit(question.id, "Ada").await.unwrap();
     let again = app.question().await;
-    assert!(again.undelivered.is_some());
+    assert!(again.returned.is_some());
     assert_eq!(*draft_of(&again), typed("Ada"));
 }

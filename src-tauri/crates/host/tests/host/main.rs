@@ -7,6 +7,7 @@ mod config;
 mod connecting;
 mod framing;
 mod import;
+mod life;
 mod links;
 mod memory;
 mod panels;

@@ -225,20 +225,21 @@ async fn a_link_never_gets_a_panel() {
 
 #[tokio::test]
 async fn an_answer_that_did_not_arrive_can_be_sent_again() {
-    let (entry, mut server) = scripted_http(ERAS[1], &[]).await;
+    let (entry, _server) = scripted_http(ERAS[1], &["--fail-answers", "1"]).await;
     let mut app = app_with(json!({ "s": entry }));
     install(&app, "p", "<p>one", &["s"]);
-    let (_, question) = app.ask(&with_panel(json!({ "message": "m" }))).await;
+    let (call, question) = app.ask(&with_panel(json!({ "message": "m" }))).await;
     let frame = open(&app, question.id).await;
-    server.kill().await.unwrap();
     reply(&app, &frame, accepted("Ada")).await.unwrap();
     let again = |event: &Event| match event {
-        Event::Question { question } if question.undelivered.is_some() => Some(question.clone()),
+        Event::Question { question } if question.returned.is_some() => Some(question.clone()),
         _ => None,
     };
     let again = app.next("the question again", again).await;
-    assert!(matches!(again.body, QuestionBody::MissingPanel { unsent: true, .. }));
+    assert!(matches!(again.body, QuestionBody::MissingPanel { .. }));
+    assert!(reply(&app, &frame, accepted("late")).await.is_err());
     app.answer(again.id, Answer::Continue).await.unwrap();
+    assert_eq!(app.echoed(call).await, accepted("Ada"));
     assert_eq!(app.outcome(again.id).await, Outcome::Accepted);
 }
 

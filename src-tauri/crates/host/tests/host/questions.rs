@@ -56,7 +56,10 @@ async fn a_question_closes_when_its_server_exits() {
         let (call, question) = app.ask(&name_question("Who?")).await;
         app.call("crash", json!({}));
         assert_eq!(app.withdrawal(question.id).await, "The server exited with status 9.");
-        assert_eq!(failure_of(&app.ended(call).await), "The server exited with status 9.");
+        assert_eq!(
+            failure_of(&app.ended(call).await),
+            "The server exited with status 9. The tool may or may not have run."
+        );
         assert_sends_nothing_late(&mut app, question.id).await;
     }
 }
@@ -131,7 +134,7 @@ async fn a_round_keeps_its_order_and_each_question_takes_one_answer() {
         app.submit(questions[0].id, "Ada").await.unwrap();
         assert_eq!(app.submit(questions[0].id, "twice").await.unwrap_err().code, ErrorCode::Gone);
         assert_eq!(app.waiting().len(), 1);
-        app.send(Request::DeclineAll { server: "s".into() }).await;
+        app.send(Request::DeclineAll { server: "s".into(), through: None }).await;
         assert_eq!(app.echoed(call).await, json!([accepted("Ada"), { "action": "decline" }, { "action": "cancel" }]));
     }
 }
@@ -146,14 +149,18 @@ async fn a_new_watcher_gets_the_queue_with_its_drafts() {
 
 #[tokio::test]
 async fn over_stdio_a_question_outlives_all_but_the_last_call_that_may_have_asked_it() {
-    let mut app = App::with(json!({ "s": scripted(ERAS[0], &[]) }));
-    let (bystander, _) = app.ask(&name_question("First")).await;
-    let (call, question) = app.ask(&name_question("Second")).await;
-    assert_eq!(question.call, None);
+    let mut app = App::stopped();
+    app.start(json!({ "s": scripted(ERAS[0], &["--log", app.path("frames").to_str().unwrap()]) }));
+    let bystander = app.call("slow", json!({ "stepMs": 60_000 }));
+    eventually("the first call", || app.frames_with("tools/call") == 1).await;
+    let (call, question) = app.ask(&name_question("Who?")).await;
+    assert_eq!(question.candidates.iter().map(|it| it.call).collect::<Vec<_>>(), [bystander, call]);
+    assert_eq!((question.call, &question.tool), (None, &None));
     app.send(Request::StopCall { id: bystander }).await;
-    app.ended(bystander).await;
+    assert!(app.question().await.may_be_stopped);
     app.submit(question.id, "Ada").await.unwrap();
     assert_eq!(app.echoed(call).await, accepted("Ada"));
+    assert_eq!(app.outcome(question.id).await, Outcome::Accepted);
 }
 
 #[tokio::test]
@@ -171,7 +178,7 @@ async fn a_server_may_have_1000_questions_waiting() {
     let call = app.call("ask_many", json!({ "request": name_question("Guest {n}").to_string(), "count": 1001 }));
     assert!(matches!(app.outcome(1001).await, Outcome::Refused { reason } if reason.contains("1,000")));
     assert_eq!(app.waiting().len(), 1000);
-    app.send(Request::DeclineAll { server: "s".into() }).await;
+    app.send(Request::DeclineAll { server: "s".into(), through: None }).await;
     let answers = app.echoed(call).await;
     assert_eq!((&answers[999]["action"], &answers[1000]["error"]["code"]), (&json!("decline"), &json!(-32602)));
 }

@@ -1,6 +1,6 @@
 //! A 2025 session over HTTP whose questions come on its GET stream.
 
-use midcall_host::api::Answer;
+use midcall_host::api::{Answer, Returned};
 use serde_json::json;
 
 use crate::framing::{STREAM, odd_server};
@@ -30,11 +30,13 @@ async fn a_stream_that_cannot_be_opened_again_makes_the_server_reconnect() {
 #[tokio::test]
 async fn a_lost_decline_comes_back_when_several_calls_may_have_asked() {
     let mut app = odd_server(&["--http", "--json", "--fail-answers", "1"]).await;
-    app.ask(&name_question("First?")).await;
+    app.call("ask_many", json!({ "request": name_question("First?").to_string(), "count": 2 }));
+    let _ = [app.question().await, app.question().await];
+    // That tool asks several at once, so it may be asking the next one too.
     let (call, question) = app.ask(&name_question("Second?")).await;
     app.answer(question.id, Answer::Decline).await.unwrap();
     let again = app.question().await;
-    assert!(again.undelivered.is_some() && again.message == question.message, "{again:?}");
+    assert!(matches!(again.returned, Some(Returned::Unsure { .. })) && again.id == question.id, "{again:?}");
     app.answer(again.id, Answer::Decline).await.unwrap();
     assert_eq!(app.echoed(call).await, json!({ "action": "decline" }));
 }

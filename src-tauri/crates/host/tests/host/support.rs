@@ -199,7 +199,7 @@ impl App {
 
     pub(crate) async fn outcome(&mut self, id: QuestionId) -> Outcome {
         self.next("the question's end", |event| match event {
-            Event::QuestionEnded { ended } if ended.id == id => Some(ended.outcome.clone()),
+            Event::QuestionEnded { ended } if ended.id == id && ended.outcome.is_final() => Some(ended.outcome.clone()),
             _ => None,
         })
         .await
@@ -282,7 +282,11 @@ impl App {
     }
 
     pub(crate) async fn answer(&self, id: QuestionId, answer: Answer) -> Result<(), HostError> {
-        self.host.dispatch(Request::Answer { id, answer }).await.map(drop)
+        self.host.dispatch(Request::Answer { id, attempt: self.attempt(id), answer }).await.map(drop)
+    }
+
+    pub(crate) fn attempt(&self, id: QuestionId) -> Attempt {
+        self.waiting().iter().find(|question| question.id == id).map(|question| question.attempt).unwrap_or_default()
     }
 
     pub(crate) async fn submit(&self, id: QuestionId, text: &str) -> Result<(), HostError> {

@@ -86,7 +86,7 @@ async fn a_clients_call_shows_the_review_and_runs_again_as_it_was_edited() {
     app.ended(review.call.unwrap()).await;
 
     let timeline = app.latest().await;
-    assert_eq!(timeline.call.started_by, Starter::Client { name: "Agent".into() });
+    assert_eq!(timeline.call.started_by, Starter::Client { name: "Agent".into(), folder: None });
     let Happened::Question { kind: AskedKind::Review, edits, .. } = &timeline.steps[1].what else {
         panic!("{timeline:?}")
     };
@@ -101,19 +101,20 @@ async fn a_clients_call_shows_the_review_and_runs_again_as_it_was_edited() {
 }
 
 #[tokio::test]
-async fn questions_of_parallel_calls_are_shared_out_and_marked_uncertain() {
+async fn a_question_is_in_the_timeline_of_each_call_that_may_have_asked_it_and_marked_uncertain() {
     let mut app = app();
     app.connected("s").await;
-    let first = app.ask(&name_question("First?")).await;
-    let second = app.ask(&name_question("Second?")).await;
-    for (call, question) in [first, second] {
-        app.submit(question.id, "Ada").await.unwrap();
-        app.ended(call).await;
-    }
+    app.call("slow", json!({ "steps": 6000, "stepMs": 10 }));
+    app.next("progress", |event| match event {
+        Event::Call { call: CallView { state: CallState::Running { progress, .. }, .. } } => progress.clone(),
+        _ => None,
+    })
+    .await;
+    app.ask(&name_question("Who?")).await;
+    let calls = app.activity(ActivityFilter::default()).await.calls;
+    assert_eq!(calls.iter().map(|call| call.questions).collect::<Vec<_>>(), [1, 1]);
     let asked = app.latest().await.steps.swap_remove(1).what;
-    assert!(
-        matches!(asked, Happened::Question { uncertain: true, message: Some(message), .. } if message == "Second?")
-    );
+    assert!(matches!(asked, Happened::Question { uncertain: true, message: Some(message), .. } if message == "Who?"));
 }
 
 #[tokio::test]

@@ -110,6 +110,7 @@ async fn a_question_that_already_waits_gets_the_answer_before_it() {
     app.call("ask_many", arguments(&name_question("Who is {n}?"), json!({ "count": 3 })));
     let [first, _, third] = [app.question().await, app.question().await, app.question().await];
     app.submit(first.id, "Ada").await.unwrap();
+    app.outcome(first.id).await;
     assert_eq!(known(&app.waiting()[0]), json!({ "name": "Ada" }));
     app.send(Request::Recall { id: third.id }).await;
     assert_eq!(known(&app.waiting()[1]), json!({ "name": "Ada" }));
@@ -122,6 +123,7 @@ async fn an_argument_that_the_person_corrected_does_not_come_back_in_that_call()
     let [first, second] = [app.question().await, app.question().await];
     assert_eq!(known(&second), json!({ "name": "Adda" }));
     app.submit(first.id, "Ada").await.unwrap();
+    app.outcome(first.id).await;
     assert_eq!(known(&app.waiting()[0]), json!({ "name": "Ada" }));
 }
 

@@ -64,7 +64,7 @@ fn arguments(params: &Value, mut more: Value) -> Value {
 
 impl App {
     async fn keep(&self, id: QuestionId, answer: Answer, keep: Keep) -> Result<(), HostError> {
-        self.host.dispatch(Request::AnswerAndKeep { id, answer, keep }).await.map(drop)
+        self.host.dispatch(Request::AnswerAndKeep { id, attempt: self.attempt(id), answer, keep }).await.map(drop)
     }
 
     /// Has `params` asked and answers it. Gives the question as it was shown.

@@ -65,6 +65,7 @@ async fn it_answers_the_identical_questions_that_wait_unless_they_were_typed_in(
     let [first, _, third] = [app.question().await, app.question().await, app.question().await];
     app.type_into(third.id, 0, "B").await;
     app.keep(first.id, Answer::Submit { draft: typed("Ada") }, UNTIL_QUIT).await.unwrap();
+    app.outcome(first.id).await;
     assert_eq!(app.waiting().iter().map(|question| question.id).collect::<Vec<_>>(), [third.id]);
 }
 

@@ -1,12 +1,13 @@
-//! The outside client behind a call, as the call and its questions know it.
+//! The AI app behind a run, as the run and its questions know it.
 
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use midcall_form::visible;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::review::Verdict;
 use crate::api::{Progress, QuestionClient};
 
 /// What a client may know of its call.
@@ -34,17 +35,26 @@ impl From<String> for CallError {
 
 pub(crate) type Ended = Result<Value, CallError>;
 
+pub(crate) enum Verdict {
+    /// Each changed argument's name, and a line about it.
+    Run(Vec<(String, String)>),
+    Declined,
+}
+
 pub(crate) struct Caller {
     name: String,
+    /// Its project, as it is shown.
+    folder: Option<String>,
     moved_on: AtomicBool,
     updates: UnboundedSender<Update>,
     /// Set once, so that a call run again in the other era is not reviewed again.
-    pub(super) verdict: OnceLock<Verdict>,
+    pub(crate) verdict: OnceLock<Verdict>,
 }
 
 impl Caller {
-    pub(super) fn new(name: &str, updates: UnboundedSender<Update>) -> Self {
-        Self { name: name.to_owned(), moved_on: AtomicBool::new(false), updates, verdict: OnceLock::new() }
+    pub(crate) fn new(name: &str, folder: Option<&Path>, updates: UnboundedSender<Update>) -> Self {
+        let folder = folder.map(|folder| visible(&folder.to_string_lossy()).into_owned());
+        Self { name: name.to_owned(), folder, moved_on: AtomicBool::new(false), updates, verdict: OnceLock::new() }
     }
 
     pub(crate) fn tell(&self, update: Update) {
@@ -52,11 +62,15 @@ impl Caller {
     }
 
     pub(crate) fn view(&self) -> QuestionClient {
-        QuestionClient { name: self.name.clone(), moved_on: self.moved_on.load(Ordering::Relaxed) }
+        QuestionClient {
+            name: self.name.clone(),
+            folder: self.folder.clone(),
+            moved_on: self.moved_on.load(Ordering::Relaxed),
+        }
     }
 
     /// True the first time.
-    pub(super) fn move_on(&self) -> bool {
+    pub(crate) fn move_on(&self) -> bool {
         !self.moved_on.swap(true, Ordering::Relaxed)
     }
 }

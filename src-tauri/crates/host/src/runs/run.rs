@@ -1,0 +1,189 @@
+//! One run: who started it, with what, and how it ended.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+use tokio::time::Instant;
+
+use super::clock::Clock;
+use super::{Caller, Opening};
+use crate::activity::CallLog;
+use crate::api::{CallId, ShownArgument};
+use crate::config::Address;
+use crate::ending::Ending;
+
+/// A server that turns a standing answer down would otherwise be given it for ever.
+const MOST_STANDING_ANSWERS: usize = 100;
+/// A tool may not notice that its call was stopped, and go on to ask.
+const MAY_ASK_AFTER_STOP: Duration = Duration::from_secs(60);
+/// One that was waiting gets an error in place of its answer. If it asks again, it does so at once.
+const MAY_ASK_AFTER_ERROR: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum RunEnd {
+    Done,
+    /// The server replied with an error.
+    Rejected(String),
+    Stopped,
+    /// It ended with no reply, so the tool may be running still.
+    Failed(String),
+}
+
+impl RunEnd {
+    pub(crate) fn is_reply(&self) -> bool {
+        matches!(self, Self::Done | Self::Rejected(_))
+    }
+
+    /// Why a question of this run was withdrawn.
+    pub(crate) fn into_sentence(self) -> String {
+        match self {
+            Self::Done => "The call ended without waiting for an answer.".to_owned(),
+            Self::Stopped => "You stopped the call.".to_owned(),
+            Self::Rejected(cause) | Self::Failed(cause) => cause,
+        }
+    }
+}
+
+/// Equal for two runs when one repeats the other.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Likeness {
+    pub(crate) server: (Option<Address>, Option<String>, Option<PathBuf>),
+    client: Option<(String, Option<String>)>,
+    name: String,
+    arguments: Arc<Map<String, Value>>,
+}
+
+#[derive(Default)]
+struct Arguments {
+    sent: Arc<Map<String, Value>>,
+    /// Those that a form may be offered.
+    known: Arc<Map<String, Value>>,
+    shown: Arc<Vec<ShownArgument>>,
+}
+
+pub(crate) struct Run {
+    pub(crate) id: CallId,
+    pub(crate) server: String,
+    /// The name of the tool, prompt or resource.
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) caller: Option<Arc<Caller>>,
+    pub(crate) identity: Option<String>,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) log: Arc<CallLog>,
+    /// The id of the task that the server made of it.
+    pub(crate) task: OnceLock<String>,
+    pub(super) clock: Clock,
+    address: Option<Address>,
+    arguments: Mutex<Arguments>,
+    standing_answers: AtomicUsize,
+    questions_so_far: AtomicUsize,
+    ending: Ending<(RunEnd, Instant)>,
+    was_waiting: AtomicBool,
+}
+
+impl Run {
+    pub(super) fn new(id: CallId, opening: Opening, log: Arc<CallLog>) -> Self {
+        let Opening { target, title, arguments, caller, address, identity, folder } = opening;
+        Self {
+            id,
+            server: target.server,
+            name: target.name,
+            title,
+            caller,
+            identity,
+            folder,
+            log,
+            task: OnceLock::new(),
+            clock: Clock::default(),
+            address,
+            arguments: Mutex::new(Arguments { sent: arguments, ..Arguments::default() }),
+            standing_answers: AtomicUsize::new(0),
+            questions_so_far: AtomicUsize::new(0),
+            ending: Ending::default(),
+            was_waiting: AtomicBool::new(false),
+        }
+    }
+
+    /// The first end stands.
+    pub(crate) fn end(&self, end: RunEnd) {
+        self.ending.end((end, Instant::now()));
+    }
+
+    pub(crate) fn how_it_ended(&self) -> Option<RunEnd> {
+        self.ending.reason().map(|(end, _)| end)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.ending.reason().is_none()
+    }
+
+    pub(crate) async fn ended(&self) -> RunEnd {
+        self.ending.wait().await.0
+    }
+
+    pub(crate) fn may_still_ask(&self) -> bool {
+        let Some((end, at)) = self.ending.reason() else { return true };
+        !end.is_reply() && at.elapsed() < if self.was_waiting() { MAY_ASK_AFTER_ERROR } else { MAY_ASK_AFTER_STOP }
+    }
+
+    /// Whether it ended while a question that was surely its own was waiting.
+    pub(crate) fn was_waiting(&self) -> bool {
+        self.was_waiting.load(Relaxed)
+    }
+
+    pub(crate) fn note_was_waiting(&self) {
+        self.was_waiting.store(true, Relaxed);
+    }
+
+    pub(crate) fn likeness(&self) -> Likeness {
+        let client = self.caller.as_ref().map(|caller| caller.view());
+        Likeness {
+            server: (self.address.clone(), self.identity.clone(), self.folder.clone()),
+            client: client.map(|client| (client.name, client.folder)),
+            name: self.name.clone(),
+            arguments: self.arguments.lock().sent.clone(),
+        }
+    }
+
+    /// Call it once the log knows which arguments are secret, and again after a review.
+    pub(crate) fn know_arguments(&self, arguments: &Map<String, Value>) {
+        let (shown, sent) = (Arc::new(self.log.shown_arguments(arguments)), Arc::new(arguments.clone()));
+        *self.arguments.lock() = Arguments { known: sent.clone(), sent, shown };
+    }
+
+    pub(crate) fn shown_arguments(&self) -> Arc<Vec<ShownArgument>> {
+        self.arguments.lock().shown.clone()
+    }
+
+    pub(crate) fn known_arguments(&self) -> Arc<Map<String, Value>> {
+        self.arguments.lock().known.clone()
+    }
+
+    /// An argument that the person has corrected must not come back in the run's next form.
+    pub(crate) fn overrule_arguments(&self, answer: &Map<String, Value>) {
+        Arc::make_mut(&mut self.arguments.lock().known)
+            .retain(|name, value| answer.get(name).is_none_or(|it| it == value));
+    }
+
+    pub(crate) fn takes_standing_answers(&self) -> bool {
+        self.standing_answers.load(Relaxed) < MOST_STANDING_ANSWERS
+    }
+
+    pub(crate) fn count_standing_answer(&self) {
+        self.standing_answers.fetch_add(1, Relaxed);
+    }
+
+    /// How many questions its timeline has been given.
+    pub(crate) fn questions_so_far(&self) -> usize {
+        self.questions_so_far.load(Relaxed)
+    }
+
+    pub(crate) fn count_question(&self) {
+        self.questions_so_far.fetch_add(1, Relaxed);
+    }
+}

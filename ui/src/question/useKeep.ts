@@ -1,0 +1,25 @@
+// The ticks under a form. Like the draft, the host holds them, so they outlast Later and a reload.
+
+import { useState } from "react";
+import { rpc } from "../api/host";
+import { hostState } from "../api/store";
+import type { Keep, QuestionView } from "../api/types";
+
+/** The host does not echo a change, so a question's own copy goes stale. */
+const chosen = new Map<number, Keep>();
+
+/** The choices, without any that the question no longer offers. */
+export function useKeep({ id, memory, keep }: QuestionView): [Keep, (keep: Keep) => void] {
+  const [{ remember, standing }, setKeep] = useState<Keep>(chosen.get(id) ?? keep);
+
+  function choose(keep: Keep): void {
+    const waiting = new Set(hostState().questions.map((question) => question.id));
+    for (const other of chosen.keys()) if (!waiting.has(other)) chosen.delete(other);
+    chosen.set(id, keep);
+    setKeep(keep);
+    // It fails only for a question that has just ended.
+    rpc({ type: "setKeep", id, keep }).catch(() => {});
+  }
+
+  return [{ remember: remember && memory?.canRemember === true, standing: memory?.canStand ? standing : null }, choose];
+}
