@@ -7,10 +7,10 @@ import { expect, onTestFinished } from "vitest";
 export const MIDCALL = fileURLToPath(new URL("../../target/debug/midcall", import.meta.url));
 
 /** Takes an entry of a client's config. It stays connected until the test ends. */
-export async function connectAgent({ name = "Cursor", command = MIDCALL, args = ["gateway"], env }) {
+export async function connectAgent({ name = "Cursor", command = MIDCALL, args = ["gateway"], env, cwd }) {
   const client = new Client({ name, version: "1.2.3" });
   onTestFinished(() => client.close());
-  await client.connect(new StdioClientTransport({ command, args, env }));
+  await client.connect(new StdioClientTransport({ command, args, env, cwd }));
   const tools = async () => (await client.listTools()).tools.map((tool) => tool.name);
   return {
     tools,

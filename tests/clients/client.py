@@ -18,7 +18,13 @@ async def serve(client: Client, request: dict) -> None:
         if "tool" in request:
             result = await client.call_tool(request["tool"], request.get("arguments", {}))
         else:
-            result = await client.list_tools()
+            lists = {
+                "tools": client.list_tools,
+                "prompts": client.list_prompts,
+                "resources": client.list_resources,
+                "resourceTemplates": client.list_resource_templates,
+            }
+            result = await lists[request["list"]]()
         reply = {"result": result.model_dump(mode="json", by_alias=True, exclude_none=True)}
     except Exception as error:
         reply = {"error": str(error)}

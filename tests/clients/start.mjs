@@ -39,5 +39,5 @@ export function startClient(name, home, { flags = [], env = {} } = {}) {
     await exited;
   };
   onTestFinished(close);
-  return { call: (tool, args) => send({ tool, arguments: args }), list: () => send({}), close };
+  return { call: (tool, args) => send({ tool, arguments: args }), list: (list = "tools") => send({ list }), close };
 }

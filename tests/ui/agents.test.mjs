@@ -1,5 +1,6 @@
 // Settings > Agents.
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
 import { nodeServer, openApp } from "./harness.mjs";
@@ -87,4 +88,23 @@ test("the demo's create_issue is reviewed as soon as the demo is offered", async
   expect(await dialog.getByRole("listitem").allTextContents()).toEqual(["Owner: acme", "Repo: site"]);
   await dialog.getByRole("button", { name: "Run", disabled: false }).click();
   expect((await result).structuredContent).toMatchObject({ number: 1, title: "Fix a typo", body: "On page 2" });
+});
+
+test("each app's project is shown, and why a server does not start in one", async () => {
+  const { section, home, axeViolations } = await openAgents({ notes: { command: "node", args: ["notes.mjs"] } });
+  const [alpha, beta] = ["alpha", "beta"].map((name) => mkdirSync(join(home, name), { recursive: true }));
+  writeFileSync(join(alpha, "notes.mjs"), readFileSync(nodeServer("fixed.mjs").args[0]));
+  const entry = { args: ["gateway", "--server", "notes"], env: { MIDCALL_HOME: home } };
+  await connectAgent({ ...entry, name: "codex-mcp-client", cwd: alpha });
+  await connectAgent({ ...entry, name: "gemini-cli-mcp-client", cwd: beta });
+
+  const rows = (name) => () => section.getByRole("list", { name }).getByRole("listitem").allTextContents();
+  await expect
+    .poll(rows("Apps using Midcall now"))
+    .toEqual([expect.stringMatching(/^Codex.*Uses notes in .*alpha$/), expect.stringMatching(/^Gemini CLI.*beta$/)]);
+  await expect
+    .poll(rows("Folders that notes runs in"))
+    .toEqual([`${alpha}Connected`, expect.stringContaining(`${beta}FailedThe server exited with status 1.`)]);
+  await section.getByText("Review before running: 0 of 2 tools").waitFor();
+  expect(await axeViolations()).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { CLIENTS, startClient } from "../clients/start.mjs";
-import { openApp, scripted } from "./harness.mjs";
+import { nodeServer, openApp, scripted } from "./harness.mjs";
 
 const request = JSON.stringify({
   message: "Who?",
@@ -30,6 +30,26 @@ test.each(CLIENTS)("%s reads a handle for a tool with an output schema, and coll
   await answer(app.page);
   const collect = () => client.call("midcall__wait", { handle: waiting._meta["midcall/handle"] });
   await expect.poll(async () => (await collect()).content[0].text).toBe(accepted);
+});
+
+test("each SDK accepts a result whose structure tells of an edit, though the tool's schema is closed", async () => {
+  const inputSchema = { type: "object", properties: { title: { type: "string", "x-review": "Is it clear?" } } };
+  const outputSchema = { type: "object", properties: { number: { type: "integer" } }, additionalProperties: false };
+  const results = {
+    "tools/list": { tools: [{ name: "file", inputSchema, outputSchema }] },
+    "tools/call": { content: [], structuredContent: { number: 1 } },
+  };
+  const { args, ...server } = nodeServer("fixed.mjs");
+  const { page, home } = await openApp({ servers: { s: { ...server, args: [...args, JSON.stringify(results)] } } });
+  for (const name of CLIENTS) {
+    const client = startClient(name, home, { flags: ["--server", "s"] });
+    await client.list();
+    const result = client.call("file", { title: "bug" });
+    await page.getByRole("dialog").filter({ hasText: name }).getByRole("textbox", { name: "title" }).fill("Fix it");
+    await page.getByRole("dialog").getByRole("button", { name: "Run", disabled: false }).click();
+    expect((await result).structuredContent).toEqual({ number: 1, midcall_review: expect.stringContaining("Fix it") });
+    await client.close();
+  }
 });
 
 test("a TypeScript client on its default timeout gets an answer given after 60 s, and the tool runs once", async () => {

@@ -69,7 +69,8 @@ test("each SDK, in each era, completes a form, a link, a panel and a review", { 
       await replaceText(app, "Title", "Fix it");
       await page.click("button", /^Run$/);
     });
-    expect(created, name).toEqual({ ...issue, status: "created", number: index + 1, title: "Fix it" });
+    const midcall_review = expect.stringContaining('- title: now "Fix it"');
+    expect(created, name).toEqual({ ...issue, status: "created", number: index + 1, title: "Fix it", midcall_review });
   }
 });
 

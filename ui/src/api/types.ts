@@ -132,7 +132,15 @@ export type ClientView = { id: number,
 /**
  * What it calls itself. Nothing vouches for that.
  */
-name: string, version: string | null, protocol: string, connectedAt: number, };
+name: string, version: string | null, protocol: string, 
+/**
+ * Its project, if it has one.
+ */
+folder: string | null, 
+/**
+ * The one entry that it asked for by name.
+ */
+server: string | null, connectedAt: number, };
 
 export type ConfigView = { path: string, 
 /**
@@ -218,6 +226,11 @@ export type FieldMessage = { field: string, message: string, };
 export type FileChoice = { title: string, multiple: boolean, directory: boolean, filters: Array<FileFilter>, };
 
 export type FileFilter = { name: string, extensions: Array<string>, };
+
+/**
+ * An entry's server in an AI app's folder.
+ */
+export type FolderServer = { folder: string, state: ServerState, };
 
 export type Forget = { "type": "one", id: MemoryId, } | { "type": "server", name: string, } | { "type": "everything" };
 
@@ -433,11 +446,7 @@ export type OfferedServer = { name: string, offered: boolean,
 /**
  * Why its `review` key cannot be read. Its tools fail until that is mended.
  */
-problem: string | null, 
-/**
- * Empty unless it is offered.
- */
-tools: Array<ToolReview>, };
+problem: string | null, folders: Array<FolderServer>, tools: Array<ToolReview>, };
 
 export type Outcome = { "type": "answered" } | { "type": "sent" } | { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "notSent", reason: string, } | { "type": "unsure", reason: string, } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, };
 
@@ -772,6 +781,10 @@ hasValues: boolean,
  * How many frames, lines, values and steps were left out, for a call that outgrew its share of the buffer.
  */
 leftOut: number, 
+/**
+ * The AI app's folder that the server ran in, and would run in again.
+ */
+folder?: string, 
 /**
  * The same call as `midcall call …`, for a POSIX shell. Only a tool whose arguments are at hand has one.
  */

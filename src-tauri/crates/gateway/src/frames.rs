@@ -5,12 +5,15 @@ use std::io;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::outline::Outline;
 
 const FRAME_LIMIT: usize = 16 * 1024 * 1024;
 /// What the relay tells the app about its flags.
 pub(crate) const OPTIONS: &str = "notifications/midcall/options";
+/// The relay's own request, which is answered once the client's servers have had their time to start.
+pub(crate) const STARTED: &str = "midcall/started";
 
 pub(crate) const PARSE_ERROR: i32 = -32700;
 pub(crate) const INVALID_REQUEST: i32 = -32600;
@@ -38,6 +41,25 @@ pub(crate) fn notification(method: &str, params: Value) -> Value {
 
 pub(crate) fn too_large() -> Value {
     error(INVALID_REQUEST, "The message is over Midcall's limit of 16 MiB.")
+}
+
+/// The way to a client. Frames leave in the order that they are given.
+#[derive(Clone)]
+pub(crate) struct Outbox(UnboundedSender<Value>);
+
+impl Outbox {
+    pub(crate) fn new() -> (Self, UnboundedReceiver<Value>) {
+        let (sender, outgoing) = unbounded_channel();
+        (Self(sender), outgoing)
+    }
+
+    pub(crate) fn notify(&self, method: &str, params: Value) {
+        let _ = self.0.send(notification(method, params));
+    }
+
+    pub(crate) fn reply(&self, id: &Value, reply: Reply) {
+        let _ = self.0.send(response(id, reply));
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,22 +1,27 @@
 //! One call in the host, which can outlive the request that started it.
 
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
-use midcall_host::api::{Progress, Target};
+use midcall_host::api::{ItemKind, Progress, Target};
 use midcall_host::clients::{CallError, ClientCall, Update};
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::frames::{INTERNAL_ERROR, Reply, error};
 use crate::session::{Request, Session};
-use crate::shape::{RELATED_TASK, without_meta};
+use crate::shape::{self, RELATED_TASK, without_meta};
+use crate::version::Version;
 
 pub(crate) const WAITING: &str = "Waiting for the user to answer in Midcall.";
 const HEARTBEAT: Duration = Duration::from_secs(5);
+/// A model takes a turn to read a handle and ask for it, and its app has not moved on meanwhile.
+const SHORTEST_MODEL_TURN: Duration = Duration::from_secs(3);
+const LONGEST_MODEL_TURN: Duration = Duration::from_secs(15);
 /// Progress has to grow, and a heartbeat should not get in the way of the server's own figures.
 const SMALLEST_STEP: f64 = 1e-6;
 
@@ -33,6 +38,7 @@ struct Waiter {
     id: Value,
     progress_token: Value,
     progress: Option<f64>,
+    version: Version,
 }
 
 /// Dropping it withdraws the call.
@@ -43,7 +49,10 @@ pub(crate) struct Job {
     pub(crate) started_at: DateTime<Utc>,
     pub(crate) state: watch::Sender<State>,
     session: Weak<Session>,
+    version: Version,
     waiters: Mutex<Vec<Waiter>>,
+    /// Runs out unless the client comes back for its handle.
+    absence: Mutex<Option<AbortOnDropHandle<()>>>,
 }
 
 /// When the last waiting request is cancelled, so is the call.
@@ -63,28 +72,46 @@ impl Drop for Attached<'_> {
 
 impl Job {
     pub(crate) fn start(request: &Request, target: Target, arguments: Map<String, Value>) -> Arc<Self> {
-        let (call, updates) = request.client.call(target.clone(), arguments.clone());
+        let started = Instant::now();
+        let (call, updates) = request.session.offer.client.call(target.clone(), arguments.clone());
         let started_at = Utc::now();
         let state = watch::Sender::new(State { asking: false, has_asked: false, ended: None, changed_at: started_at });
         let session = Arc::downgrade(&request.session);
-        let job = Arc::new(Self { target, arguments, call, started_at, state, session, waiters: Mutex::default() });
+        let (version, waiters, absence) = (request.version, Mutex::default(), Mutex::default());
+        let job = Arc::new(Self { target, arguments, call, started_at, state, session, version, waiters, absence });
         // Before the first update can come, so that no progress is missed.
         job.add_waiter(request);
-        tokio::spawn(follow(Arc::downgrade(&job), updates));
+        tokio::spawn(follow(Arc::downgrade(&job), updates, started));
         job
     }
 
     /// The request gets the job's progress while this lives.
     pub(crate) fn attach<'a>(self: &'a Arc<Self>, request: &'a Request) -> Attached<'a> {
         self.add_waiter(request);
+        *self.absence.lock() = None;
+        self.call.come_back();
         Attached(self, request)
+    }
+
+    /// The client was given a handle. Unless it soon waits again, the person is told that it has moved on.
+    pub(crate) fn expect_return(self: &Arc<Self>, patience: Duration) {
+        let job = Arc::downgrade(self);
+        let absence = tokio::spawn(async move {
+            tokio::time::sleep(patience.clamp(SHORTEST_MODEL_TURN, LONGEST_MODEL_TURN)).await;
+            let Some(job) = job.upgrade() else { return };
+            let waiters = job.waiters.lock();
+            if waiters.is_empty() {
+                job.call.move_on();
+            }
+        });
+        *self.absence.lock() = Some(AbortOnDropHandle::new(absence));
     }
 
     fn add_waiter(&self, request: &Request) {
         let mut waiters = self.waiters.lock();
         if waiters.iter().all(|waiter| waiter.id != request.id) {
             let progress_token = request.params["_meta"]["progressToken"].clone();
-            waiters.push(Waiter { id: request.id.clone(), progress_token, progress: None });
+            waiters.push(Waiter { id: request.id.clone(), progress_token, progress: None, version: request.version });
         }
     }
 
@@ -118,11 +145,22 @@ impl Job {
             if let Some(total) = progress.total {
                 params["total"] = number(total);
             }
-            if let Some(message) = &progress.message {
+            if let Some(message) = &progress.message
+                && waiter.version >= Version::March2025
+            {
                 params["message"] = json!(message);
             }
-            session.notify("notifications/progress", params);
+            session.outbox.notify("notifications/progress", params);
         }
+    }
+
+    /// As the client last listed it, which is what it checks the result against.
+    fn output_schema(&self) -> Option<Value> {
+        let session = self.session.upgrade()?;
+        let name = session.offer.naming.outside_name(&self.target.server, &self.target.name);
+        let directories = [session.tools_told.lock().clone(), session.offer.current()];
+        let tool = directories.iter().find_map(|directory| directory.find(ItemKind::Tool, &name))?;
+        shape::output_schema(tool, self.version)
     }
 
     fn take(&self, update: Update) {
@@ -132,6 +170,7 @@ impl Job {
                 (state.asking, state.has_asked, state.changed_at) = (asking, state.has_asked || asking, Utc::now());
             }),
             Update::Ended(ended) => {
+                let ended = self.call.with_verdict(ended, || self.output_schema().unwrap_or_default());
                 if let (Ok(result), Some(session)) = (&ended, self.session.upgrade()) {
                     session.links.note(&self.target.server, result);
                 }
@@ -145,12 +184,17 @@ impl Job {
 }
 
 /// Holds the job weakly, or it would never be dropped.
-async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>) {
+async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>, started: Instant) {
     loop {
         let update = tokio::time::timeout(HEARTBEAT, updates.recv()).await;
         let Some(job) = job.upgrade() else { return };
         let was_asking = job.state.borrow().asking;
         let is_quiet = update.is_err();
+        if let (Ok(Some(Update::Ended(_))), ItemKind::Tool) = (&update, job.target.kind)
+            && let Some(session) = job.session.upgrade()
+        {
+            session.offer.after_call(&job.target.server, started).await;
+        }
         match update {
             Ok(Some(update)) => job.take(update),
             Ok(None) => return,

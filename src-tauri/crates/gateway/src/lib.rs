@@ -3,12 +3,16 @@
 //! It works on JSON rather than on rmcp's types, which would alter schemas and results on the way through. It uses
 //! only `midcall_host::clients`, where no question can be read or answered.
 
+mod batch;
+mod cache;
 mod directory;
 mod frames;
+mod greeting;
 mod job;
 mod launch;
 mod lists;
 mod names;
+mod offer;
 mod outline;
 mod parked;
 mod relay;
@@ -20,7 +24,9 @@ mod shape;
 mod socket;
 mod tasks;
 mod tools;
+mod version;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
@@ -33,18 +39,22 @@ pub use self::launch::desktop_program;
 pub use self::relay::relay;
 
 /// What one client asks of the gateway.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Options {
     /// How long a call waits for the person before it returns a handle.
     pub patience: Duration,
     /// How long a handle or a task lasts after the client last asked for it.
     pub keep: Duration,
+    /// The one entry to offer, with no prefix on any name.
+    pub server: Option<String>,
+    /// The client's project. It is no `PathBuf`, because JSON would take that only in UTF-8.
+    pub folder: Option<OsString>,
 }
 
 impl Default for Options {
     /// Many clients give up on a call after 60 s, whatever progress it reports.
     fn default() -> Self {
-        Self { patience: Duration::from_secs(45), keep: Duration::from_secs(60 * 60) }
+        Self { patience: Duration::from_secs(45), keep: Duration::from_secs(60 * 60), server: None, folder: None }
     }
 }
 
@@ -57,12 +67,13 @@ pub fn serve(host: Host, profile: &Profile) {
         Err(error) => return host.report_gateway_problem(format!("Other apps cannot connect: {error}.")),
     };
     launch::remember_desktop(profile);
-    let directory = directory::follow(&host, profile);
+    let cache = cache::Cache::of(profile);
+    cache.remove_old();
     tokio::spawn(async move {
         let _lock = lock;
         loop {
             match listener.accept().await {
-                Ok(stream) => drop(tokio::spawn(session::run(host.clone(), directory.clone(), stream))),
+                Ok(stream) => drop(tokio::spawn(session::run(host.clone(), cache.clone(), stream))),
                 Err(_) => tokio::time::sleep(AFTER_FAILED_ACCEPT).await,
             }
         }

@@ -3,25 +3,66 @@
 use sha2::{Digest, Sha256};
 
 pub(crate) const WAIT_TOOL: &str = "midcall__wait";
-/// The strictest limit among the model APIs, which also allow only these characters.
-const LONGEST: usize = 64;
+/// The strictest limit among the model APIs, which also allow only a few characters.
+const API_LIMIT: usize = 64;
+/// A client puts its own prefix before each name.
+const LONGEST: usize = API_LIMIT - "mcp__midcall__".len();
 const LONGEST_SERVER_PART: usize = 20;
 const SUFFIX: usize = 8;
 
-pub(crate) fn outside_name(server: &str, name: &str) -> String {
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Naming {
+    #[default]
+    Prefixed,
+    /// For a client of one server, which knows the tools by their own names.
+    Own,
+}
+
+impl Naming {
+    pub(crate) fn outside_name(self, server: &str, name: &str) -> String {
+        match self {
+            Self::Prefixed => within(LONGEST, server, name),
+            Self::Own => name.to_owned(),
+        }
+    }
+
+    /// The way back, for a name that was not shortened.
+    pub(crate) fn own_name<'a>(self, server: &str, outside: &'a str) -> Option<&'a str> {
+        match self {
+            Self::Prefixed => outside.strip_prefix(server)?.strip_prefix("__"),
+            Self::Own => Some(outside),
+        }
+    }
+
+    pub(crate) fn may_be_of(self, server: &str, outside: &str) -> bool {
+        self.own_name(server, outside).is_some() || outside.starts_with(&format!("{}__", server_part(server)))
+    }
+}
+
+/// How every prefixed name of this server starts.
+pub(crate) fn name_start(server: &str) -> String {
+    let part = server_part(server);
+    if server.chars().count() > LONGEST_SERVER_PART { part } else { format!("{part}__") }
+}
+
+/// The server's part of a resource's URI, which no client makes longer.
+pub(crate) fn in_uri(server: &str) -> String {
+    within(API_LIMIT, server, "").trim_end_matches('_').to_owned()
+}
+
+fn within(longest: usize, server: &str, name: &str) -> String {
     let plain = format!("{server}__{name}");
     // Otherwise `a__b` + `c` and `a` + `b__c` would be one name.
     let splits_one_way = !server.contains("__") && !server.ends_with('_');
-    if splits_one_way && plain.len() <= LONGEST && plain.chars().all(is_allowed) && plain != WAIT_TOOL {
+    if splits_one_way && plain.len() <= longest && plain.chars().all(is_allowed) && plain != WAIT_TOOL {
         return plain;
     }
     let mut readable = format!("{}__{}", server_part(server), allowed(name));
-    readable.truncate(LONGEST - SUFFIX - 1);
+    readable.truncate(longest - SUFFIX - 1);
     format!("{readable}_{}", &fingerprint(&format!("{server}\0{name}"))[..SUFFIX])
 }
 
-/// Every outside name of this server starts with it.
-pub(crate) fn server_part(server: &str) -> String {
+fn server_part(server: &str) -> String {
     allowed(server).chars().take(LONGEST_SERVER_PART).collect()
 }
 

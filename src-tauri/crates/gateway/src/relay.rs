@@ -10,14 +10,16 @@ use midcall_host::Profile;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 
-use crate::frames::{self, Envelope, INTERNAL_ERROR, Line, Lines, PARSE_ERROR, error, response};
+use crate::batch::{self, Batches};
+use crate::frames::{self, Envelope, INTERNAL_ERROR, INVALID_REQUEST, Line, Lines, PARSE_ERROR, error, response};
+use crate::version::Version;
 use crate::{Options, launch, socket};
 
 const APP_LEFT: &str =
     "Midcall closed before this finished, so it may or may not have run. The next request starts Midcall again.";
 /// The id of the `initialize` that the relay repeats, whose reply the client must not see.
 const OWN_ID: &str = "midcall/initialize";
-/// A script that pipes its requests in still wants the replies. The SDKs give a server 2 s to exit.
+/// Once its servers have started, a script that pipes its requests in gets this long for the replies. The SDKs give a server 2 s to exit.
 const LAST_REPLIES: Duration = Duration::from_secs(1);
 
 struct App {
@@ -31,6 +33,7 @@ struct Relay<'a, W> {
     output: W,
     app: Option<App>,
     open: Vec<Value>,
+    batches: Batches,
     initialize: Option<Value>,
     /// Each `subscriptions/listen` by id, and whether the client has had its acknowledgement.
     listens: Vec<(Value, Vec<u8>, bool)>,
@@ -44,8 +47,8 @@ pub async fn relay(
     output: impl AsyncWrite + Unpin,
 ) -> io::Result<()> {
     let mut client = Lines::from_client(input);
-    let mut relay =
-        Relay { profile, options, output, app: None, open: Vec::new(), initialize: None, listens: Vec::new() };
+    let (app, open, batches, initialize, listens) = Default::default();
+    let mut relay = Relay { profile, options, output, app, open, batches, initialize, listens };
     loop {
         let from_app = async {
             match &mut relay.app {
@@ -61,9 +64,10 @@ pub async fn relay(
                 _ => relay.lose_app().await?,
             },
             line = client.next() => match line {
+                Some(Line::Whole(line)) if line.trim_ascii_start().starts_with(b"[") => relay.pass_batch(&line).await?,
                 Some(Line::Whole(line)) => relay.pass_to_app(line).await?,
                 Some(Line::TooLarge { id }) => relay.reply(&id, Err(frames::too_large())).await?,
-                None => return tokio::time::timeout(LAST_REPLIES, relay.pass_last_replies()).await.unwrap_or(Ok(())),
+                None => return relay.finish().await,
             },
         }
     }
@@ -71,13 +75,36 @@ pub async fn relay(
 
 impl<W: AsyncWrite + Unpin> Relay<'_, W> {
     async fn reply(&mut self, id: &Value, reply: frames::Reply) -> io::Result<()> {
-        frames::write(&mut self.output, &response(id, reply)).await
+        self.settle(id, Some(response(id, reply).to_string().into_bytes())).await
     }
 
+    /// Ends a request, with its reply or, when it was cancelled, with none.
+    async fn settle(&mut self, id: &Value, reply: Option<Vec<u8>>) -> io::Result<()> {
+        self.open.retain(|open| open != id);
+        self.listens.retain(|(listen, ..)| listen != id);
+        match self.batches.settle(id, reply) {
+            Some(line) => frames::write_line(&mut self.output, line).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn finish(&mut self) -> io::Result<()> {
+        let started = json!({ "jsonrpc": "2.0", "id": frames::STARTED, "method": frames::STARTED });
+        if !self.open.is_empty()
+            && let Some(app) = &mut self.app
+            && frames::write(&mut app.writer, &started).await.is_ok()
+        {
+            self.pass_last_replies().await?;
+        }
+        tokio::time::timeout(LAST_REPLIES, self.pass_last_replies()).await.unwrap_or(Ok(()))
+    }
+
+    /// Until no request is open, or the app says that the servers have started.
     async fn pass_last_replies(&mut self) -> io::Result<()> {
         while !self.open.is_empty()
             && let Some(app) = &mut self.app
             && let Some(Line::Whole(line)) = app.lines.next().await
+            && frames::id_of(&line) != frames::STARTED
         {
             self.pass_to_client(line).await?;
         }
@@ -88,7 +115,7 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
         let Some(envelope) = Envelope::of(&line) else { return Ok(()) };
         match (envelope.id, envelope.method.as_deref()) {
             (Some(id), _) if id == OWN_ID => return Ok(()),
-            (Some(id), _) => self.close(&id),
+            (Some(id), _) => return self.settle(&id, Some(line)).await,
             (None, Some("notifications/subscriptions/acknowledged")) => {
                 let id = &params(&line)["_meta"]["io.modelcontextprotocol/subscriptionId"];
                 let listen = self.listens.iter_mut().find(|(listen, ..)| listen == id);
@@ -124,7 +151,7 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
                     _ => self.open.push(id),
                 }
             }
-            (None, Some("notifications/cancelled")) => self.close(&params(&line)["requestId"]),
+            (None, Some("notifications/cancelled")) => self.settle(&params(&line)["requestId"], None).await?,
             _ => {}
         }
         if let Some(app) = &mut self.app
@@ -135,9 +162,32 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
         Ok(())
     }
 
-    fn close(&mut self, id: &Value) {
-        self.open.retain(|open| open != id);
-        self.listens.retain(|(listen, ..)| listen != id);
+    async fn pass_batch(&mut self, line: &[u8]) -> io::Result<()> {
+        let version = self.initialize.as_ref().map(|params| Version::agreed(&params["protocolVersion"]));
+        let messages = match serde_json::from_slice::<Vec<Value>>(line) {
+            Err(cause) => Err(error(PARSE_ERROR, format!("The message cannot be read: {cause}."))),
+            Ok(_) if !version.is_some_and(Version::has_batches) => {
+                Err(error(INVALID_REQUEST, "A message must be an object. Only protocol 2025-03-26 has batches."))
+            }
+            Ok(messages) if (1..=batch::LARGEST).contains(&messages.len()) => Ok(messages),
+            Ok(_) => Err(error(INVALID_REQUEST, format!("A batch holds from 1 to {} messages.", batch::LARGEST))),
+        };
+        let lines: Vec<_> = match messages {
+            Ok(messages) => messages.iter().map(|message| message.to_string().into_bytes()).collect(),
+            Err(refusal) => return self.reply(&Value::Null, Err(refusal)).await,
+        };
+        let replied_under = |line: &Vec<u8>| match Envelope::of(line) {
+            Some(Envelope { id, method }) => method.and(id),
+            None => Some(Value::Null),
+        };
+        self.batches.open(lines.iter().filter_map(replied_under).collect());
+        for line in lines {
+            match Envelope::of(&line) {
+                Some(_) => self.pass_to_app(line).await?,
+                None => self.reply(&Value::Null, Err(error(INVALID_REQUEST, "A message must be an object."))).await?,
+            }
+        }
+        Ok(())
     }
 
     async fn connect(&mut self) -> Result<(), String> {

@@ -9,15 +9,14 @@ use serde_json::{Map, Value};
 use crate::directory::Directory;
 use crate::frames::{INVALID_PARAMS, Reply, error};
 use crate::job::Job;
-use crate::lists;
-use crate::names::outside_name;
+use crate::names::{Naming, in_uri};
 use crate::session::Request;
 
 const REMEMBERED_LINKS: usize = 1000;
 
 /// Put before a URI that an earlier server also lists.
 pub(crate) fn prefix(server: &str) -> String {
-    format!("midcall:///{}/", outside_name(server, "").trim_end_matches('_'))
+    format!("midcall:///{}/", in_uri(server))
 }
 
 /// The resources that this client's results have linked to, each with its server.
@@ -40,11 +39,12 @@ impl Links {
 
 pub(crate) async fn read(request: &Request) -> Reply {
     let uri = request.params["uri"].as_str().unwrap_or_default();
-    let current = request.session.directories.borrow().clone();
-    let target = match route(&current, &request.session.links, uri) {
-        Some(target) => Some(target),
-        None => route(&*lists::settled(&request.session, ItemKind::Template).await, &request.session.links, uri),
-    };
+    let (offer, links) = (&request.session.offer, &request.session.links);
+    let mut target = route(&offer.current(), links, uri);
+    if target.is_none() {
+        offer.clear_doubts(ItemKind::Resource).await;
+        target = route(&*offer.settled(|awaited| awaited.kind == ItemKind::Template).await, links, uri);
+    }
     let target =
         target.ok_or_else(|| error(INVALID_PARAMS, format!("No server that Midcall offers has \"{uri}\".")))?;
     Job::start(request, target, Map::new()).reply(request).await
@@ -53,6 +53,9 @@ pub(crate) async fn read(request: &Request) -> Reply {
 fn route(directory: &Directory, links: &Links, uri: &str) -> Option<Target> {
     let at =
         |server: &str, uri: &str| Target { server: server.to_owned(), kind: ItemKind::Resource, name: uri.to_owned() };
+    if directory.naming == Naming::Own {
+        return Some(at(directory.servers.first()?, uri));
+    }
     let prefixed = directory.servers.iter().find_map(|server| Some(at(server, uri.strip_prefix(&prefix(server))?)));
     let linked = || links.server_of(uri).map(|server| at(&server, uri));
     let listed = || directory.find(ItemKind::Resource, uri).map(|listed| listed.target.clone());

@@ -5,84 +5,76 @@ use std::sync::Arc;
 
 use midcall_host::Host;
 use midcall_host::api::ItemKind;
-use midcall_host::clients::Client;
+use midcall_host::clients::Arrival;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::directory::Directories;
-use crate::frames::{self, INVALID_REQUEST, Line, Lines, METHOD_NOT_FOUND, PARSE_ERROR, Reply, error};
+use crate::cache::Cache;
+use crate::directory::Directory;
+use crate::frames::{
+    self, INVALID_PARAMS, INVALID_REQUEST, Line, Lines, METHOD_NOT_FOUND, Outbox, PARSE_ERROR, Reply, error,
+};
+use crate::greeting::{TASKS_EXTENSION, greet};
+use crate::names::Naming;
+use crate::offer::{LISTS, Listener, Offer};
 use crate::parked::Parked;
+use crate::version::Version;
 use crate::{Options, lists, resources, shape, tasks, tools};
 
-const MODERN: &str = "2026-07-28";
-const LEGACY: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const UNSUPPORTED_VERSION: i32 = -32022;
-const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
-const INSTRUCTIONS: &str = "These tools run through Midcall, which asks the user in its own window when a tool needs \
-                            input or a review. If a result says that it is still waiting, call midcall__wait with its handle.";
 
+/// It begins when the client has said who it is.
 pub(crate) struct Session {
-    pub(crate) directories: Directories,
+    pub(crate) offer: Offer,
+    pub(crate) options: Options,
+    pub(crate) outbox: Outbox,
     pub(crate) parked: Parked,
     pub(crate) links: resources::Links,
-    frames: UnboundedSender<Value>,
+    /// The client checks a result against the schema that it last listed.
+    pub(crate) tools_told: Mutex<Arc<Directory>>,
     open_requests: Mutex<HashMap<String, CancellationToken>>,
-}
-
-impl Session {
-    pub(crate) fn notify(&self, method: &str, params: Value) {
-        let _ = self.frames.send(frames::notification(method, params));
-    }
-
-    fn reply(&self, id: &Value, reply: Reply) {
-        let _ = self.frames.send(frames::response(id, reply));
-    }
 }
 
 pub(crate) struct Request {
     pub(crate) session: Arc<Session>,
-    pub(crate) client: Arc<Client>,
     pub(crate) id: Value,
     pub(crate) params: Value,
-    pub(crate) modern: bool,
+    pub(crate) version: Version,
     pub(crate) declares_tasks: bool,
-    pub(crate) options: Options,
     pub(crate) cancelled: CancellationToken,
+}
+
+/// Before 2026, a client says these once.
+struct Initialized {
+    version: Version,
+    declares_tasks: bool,
+    _listening: Arc<Listener>,
 }
 
 /// What only the reading loop knows.
 struct Reader {
     host: Host,
-    session: Arc<Session>,
-    client: Option<Arc<Client>>,
-    /// A 2025 client declares its capabilities once.
-    initialized_with: Option<Value>,
+    cache: Cache,
+    outbox: Outbox,
     options: Options,
+    session: Option<Arc<Session>>,
+    initialized: Option<Initialized>,
     tasks: JoinSet<()>,
 }
 
 /// Returning drops the client's calls, which withdraws their questions.
-pub(crate) async fn run(host: Host, directories: Directories, stream: impl AsyncRead + AsyncWrite) {
+pub(crate) async fn run(host: Host, cache: Cache, stream: impl AsyncRead + AsyncWrite) {
     let (input, mut output) = tokio::io::split(stream);
-    let (frames, mut outgoing) = unbounded_channel();
-    let (parked, links, open_requests) = Default::default();
-    let session = Arc::new(Session { directories, parked, links, frames, open_requests });
-    let mut reader = Reader {
-        host,
-        session,
-        client: None,
-        initialized_with: None,
-        options: Options::default(),
-        tasks: JoinSet::new(),
-    };
+    let (outbox, mut outgoing) = Outbox::new();
+    let (options, session, initialized, tasks) = Default::default();
+    let mut reader = Reader { host, cache, outbox, options, session, initialized, tasks };
     let mut lines = Lines::from_client(input);
     let read = async {
         while let Some(line) = lines.next().await {
-            reader.take(line);
+            reader.take(line).await;
             while reader.tasks.try_join_next().is_some() {}
         }
     };
@@ -98,21 +90,19 @@ pub(crate) async fn run(host: Host, directories: Directories, stream: impl Async
 }
 
 impl Reader {
-    fn take(&mut self, line: Line) {
+    async fn take(&mut self, line: Line) {
         let line = match line {
             Line::Whole(line) => line,
-            Line::TooLarge { id } => return self.session.reply(&id, Err(frames::too_large())),
+            Line::TooLarge { id } => return self.outbox.reply(&id, Err(frames::too_large())),
         };
         let mut frame: Value = match serde_json::from_slice(&line) {
             Ok(frame @ Value::Object(_)) => frame,
             Ok(_) => {
-                return self.session.reply(&Value::Null, Err(error(INVALID_REQUEST, "A message must be an object.")));
+                return self.outbox.reply(&Value::Null, Err(error(INVALID_REQUEST, "A message must be an object.")));
             }
             Err(cause) => {
-                let id = frames::id_of(&line);
-                return self
-                    .session
-                    .reply(&id, Err(error(PARSE_ERROR, format!("The message cannot be read: {cause}."))));
+                let unreadable = error(PARSE_ERROR, format!("The message cannot be read: {cause}."));
+                return self.outbox.reply(&frames::id_of(&line), Err(unreadable));
             }
         };
         let (id, params) = (frame["id"].take(), frame["params"].take());
@@ -121,76 +111,91 @@ impl Reader {
         if id.is_null() {
             return self.notified(method, &params);
         }
-        match method {
-            "ping" => self.session.reply(&id, Ok(json!({}))),
-            "initialize" => {
-                let result = self.initialize(&params);
-                self.session.reply(&id, Ok(result));
-            }
-            _ => {
-                if let Err(refusal) = self.start(method.to_owned(), id.clone(), params) {
-                    self.session.reply(&id, Err(refusal));
+        let reply = match method {
+            "ping" => Ok(json!({})),
+            "initialize" => self.initialize(&params).await,
+            frames::STARTED => {
+                if let Some(session) = &self.session {
+                    session.offer.settled(|awaited| awaited.kind == ItemKind::Tool).await;
                 }
+                Ok(json!({}))
             }
-        }
+            _ => match self.start(method.to_owned(), id.clone(), params) {
+                Ok(()) => return,
+                Err(refusal) => Err(refusal),
+            },
+        };
+        self.outbox.reply(&id, reply);
     }
 
     fn notified(&mut self, method: &str, params: &Value) {
-        match method {
-            "notifications/cancelled" => {
-                if let Some(request) = self.session.open_requests.lock().get(&params["requestId"].to_string()) {
+        match (method, &self.session) {
+            ("notifications/cancelled", Some(session)) => {
+                if let Some(request) = session.open_requests.lock().get(&params["requestId"].to_string()) {
                     request.cancel();
                 }
             }
-            frames::OPTIONS => self.options = serde_json::from_value(params.clone()).unwrap_or_default(),
+            (frames::OPTIONS, None) => self.options = serde_json::from_value(params.clone()).unwrap_or_default(),
             _ => {}
         }
     }
 
-    fn initialize(&mut self, params: &Value) -> Value {
-        let version = LEGACY.into_iter().find(|version| params["protocolVersion"] == *version).unwrap_or(LEGACY[0]);
-        self.admit(&params["clientInfo"], version);
-        if self.initialized_with.replace(params["capabilities"].clone()).is_none() {
-            self.tasks.spawn(lists::announce_to_2025(self.session.clone()));
-        }
-        let mut capabilities = capabilities();
-        capabilities["tasks"] = json!({ "cancel": {}, "requests": { "tools": { "call": {} } } });
-        json!({ "protocolVersion": version, "capabilities": capabilities, "serverInfo": identity(), "instructions": INSTRUCTIONS })
+    async fn initialize(&mut self, params: &Value) -> Reply {
+        let version = Version::agreed(&params["protocolVersion"]);
+        let session = self.admit(&params["clientInfo"], version);
+        let greeting = greet(&session.offer, version).await;
+        let listener = Listener { lists: LISTS.map(|(list, _)| list).to_vec(), params: json!({}) };
+        let declares_tasks = params["capabilities"]["tasks"].is_object();
+        self.initialized = Some(Initialized { version, declares_tasks, _listening: session.offer.listen(listener) });
+        greeting
     }
 
-    fn admit(&mut self, info: &Value, protocol: &str) -> Arc<Client> {
-        self.client.insert(Arc::new(self.host.admit(info, protocol))).clone()
+    fn admit(&mut self, client_info: &Value, version: Version) -> Arc<Session> {
+        if let Some(session) = &self.session {
+            return session.clone();
+        }
+        let (options, outbox) = (self.options.clone(), self.outbox.clone());
+        let (folder, server) = (options.folder.clone().map(Into::into), options.server.clone());
+        let naming = if server.is_some() { Naming::Own } else { Naming::Prefixed };
+        let client = self.host.admit(Arrival { client_info, protocol: version.name(), folder, server });
+        let offer = Offer::new(client, naming, self.cache.clone(), outbox.clone());
+        let (parked, links, tools_told, open_requests) = Default::default();
+        let session = Arc::new(Session { offer, options, outbox, parked, links, tools_told, open_requests });
+        let followed = session.clone();
+        self.tasks.spawn(async move { followed.offer.follow().await });
+        self.session.insert(session).clone()
+    }
+
+    /// The version of a request, and whether its client follows tasks.
+    fn terms(&self, params: &Value) -> Result<(Version, bool), Value> {
+        match (meta(params, "protocolVersion"), &self.initialized) {
+            (requested, _) if requested == Version::July2026.name() => match meta(params, "clientCapabilities") {
+                capabilities @ Value::Object(_) => {
+                    Ok((Version::July2026, capabilities["extensions"][TASKS_EXTENSION].is_object()))
+                }
+                _ => {
+                    Err(error(INVALID_PARAMS, "The request's _meta lacks io.modelcontextprotocol/clientCapabilities."))
+                }
+            },
+            (_, Some(initialized)) => Ok((initialized.version, initialized.declares_tasks)),
+            (Value::Null, None) => {
+                Err(error(INVALID_REQUEST, "Send initialize first, or name the protocol version in _meta."))
+            }
+            (requested, None) => {
+                let supported = [Version::July2026, Version::November2025].map(Version::name);
+                let mut refusal = error(UNSUPPORTED_VERSION, "Unsupported protocol version");
+                refusal["data"] = json!({ "supported": supported, "requested": requested });
+                Err(refusal)
+            }
+        }
     }
 
     fn start(&mut self, method: String, id: Value, params: Value) -> Result<(), Value> {
-        let meta = |key: &str| &params["_meta"][format!("io.modelcontextprotocol/{key}")];
-        let (modern, declares_tasks) = match (meta("protocolVersion"), &self.initialized_with) {
-            (version, _) if version == MODERN => {
-                (true, meta("clientCapabilities")["extensions"][TASKS_EXTENSION].is_object())
-            }
-            (_, Some(capabilities)) => (false, capabilities["tasks"].is_object()),
-            (Value::Null, None) => {
-                return Err(error(INVALID_REQUEST, "Send initialize first, or name the protocol version in _meta."));
-            }
-            (requested, None) => {
-                let mut refusal = error(UNSUPPORTED_VERSION, "Unsupported protocol version");
-                refusal["data"] = json!({ "supported": [MODERN, LEGACY[0]], "requested": requested });
-                return Err(refusal);
-            }
-        };
-        let client = self.client.clone().unwrap_or_else(|| self.admit(meta("clientInfo"), MODERN));
+        let (version, declares_tasks) = self.terms(&params)?;
+        let session = self.admit(meta(&params, "clientInfo"), version);
         let cancelled = CancellationToken::new();
-        self.session.open_requests.lock().insert(id.to_string(), cancelled.clone());
-        let request = Request {
-            session: self.session.clone(),
-            client,
-            id,
-            params,
-            modern,
-            declares_tasks,
-            options: self.options,
-            cancelled,
-        };
+        session.open_requests.lock().insert(id.to_string(), cancelled.clone());
+        let request = Request { session, id, params, version, declares_tasks, cancelled };
         self.tasks.spawn(async move {
             // The work goes first, so that it can see the cancellation and act on it.
             let reply = tokio::select! {
@@ -199,46 +204,37 @@ impl Reader {
                 () = request.cancelled.cancelled() => None,
             };
             request.session.open_requests.lock().remove(&request.id.to_string());
-            if let Some(reply) = reply.filter(|_| !request.cancelled.is_cancelled()) {
-                request.session.reply(&request.id, reply.map(|result| shape::result(&method, result, request.modern)));
+            if let Some(reply) = reply
+                && !request.cancelled.is_cancelled()
+            {
+                request.session.outbox.reply(&request.id, reply.map(|result| shape::result(&method, result, version)));
             }
         });
         Ok(())
     }
 }
 
+fn meta<'a>(params: &'a Value, key: &str) -> &'a Value {
+    &params["_meta"][format!("io.modelcontextprotocol/{key}")]
+}
+
 async fn serve(method: &str, request: &Request) -> Reply {
-    match (method, request.modern) {
-        ("server/discover", true) => {
-            let mut capabilities = capabilities();
-            capabilities["extensions"] = json!({ TASKS_EXTENSION: {} });
-            let meta = json!({ shape::SERVER_INFO: identity() });
-            Ok(
-                json!({ "supportedVersions": [MODERN], "capabilities": capabilities, "instructions": INSTRUCTIONS, "_meta": meta }),
-            )
-        }
-        ("subscriptions/listen", true) => lists::listen(request).await,
-        ("tools/list", _) => lists::list(request, ItemKind::Tool).await,
-        ("prompts/list", _) => lists::list(request, ItemKind::Prompt).await,
-        ("resources/list", _) => lists::list(request, ItemKind::Resource).await,
-        ("resources/templates/list", _) => lists::list(request, ItemKind::Template).await,
-        ("tools/call", _) => tools::call(request).await,
-        ("prompts/get", _) => tools::get_prompt(request).await,
-        ("resources/read", _) => resources::read(request).await,
-        ("tasks/get", _) => tasks::get(request),
-        ("tasks/cancel", _) => tasks::cancel(request),
-        ("tasks/result", false) => tasks::result(request).await,
+    let is_modern = request.version.is_modern();
+    match method {
+        "server/discover" if is_modern => greet(&request.session.offer, request.version).await,
+        "subscriptions/listen" if is_modern => lists::listen(request).await,
+        "tools/list" => lists::list(request, ItemKind::Tool).await,
+        "prompts/list" => lists::list(request, ItemKind::Prompt).await,
+        "resources/list" => lists::list(request, ItemKind::Resource).await,
+        "resources/templates/list" => lists::list(request, ItemKind::Template).await,
+        "tools/call" => tools::call(request).await,
+        "prompts/get" => tools::get_prompt(request).await,
+        "resources/read" => resources::read(request).await,
+        "tasks/get" => tasks::get(request),
+        "tasks/cancel" => tasks::cancel(request),
+        "tasks/result" if !is_modern => tasks::result(request).await,
         // A task here never asks its client anything, so there is no answer to take.
-        ("tasks/update", true) => tasks::get(request).map(|_| json!({})),
+        "tasks/update" if is_modern => tasks::get(request).map(|_| json!({})),
         _ => Err(error(METHOD_NOT_FOUND, format!("Midcall does not offer {method}."))),
     }
-}
-
-fn capabilities() -> Value {
-    let changing = json!({ "listChanged": true });
-    json!({ "tools": changing, "prompts": changing, "resources": changing })
-}
-
-fn identity() -> Value {
-    json!({ "name": "midcall", "title": "Midcall", "version": env!("CARGO_PKG_VERSION") })
 }

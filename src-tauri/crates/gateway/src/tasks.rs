@@ -15,9 +15,9 @@ use crate::tools::outcome;
 const POLL_INTERVAL_MS: u64 = 500;
 
 pub(crate) fn create(request: &Request, job: &Arc<Job>) -> Value {
-    let id = request.session.parked.park(job, Claim::Task, request.options.keep);
+    let id = request.session.parked.park(job, Claim::Task, request.session.options.keep);
     let mut task = describe(&id, job, "working", request);
-    if !request.modern {
+    if !request.version.is_modern() {
         return json!({ "task": task });
     }
     task["resultType"] = json!("task");
@@ -32,10 +32,10 @@ pub(crate) fn get(request: &Request) -> Reply {
         task[key] = value;
         task
     };
-    Ok(match (job.ended().map(outcome), request.modern) {
+    Ok(match (job.ended().map(outcome), request.version.is_modern()) {
         _ if claim == Claim::CancelledTask => task("cancelled"),
         (None, _) => task("working"),
-        (Some(Ok(result)), true) => with("completed", "result", shape::result("tools/call", result, true)),
+        (Some(Ok(result)), true) => with("completed", "result", shape::result("tools/call", result, request.version)),
         (Some(Err(error)), true) => with("failed", "error", error),
         // 2025 would call a tool's error `failed`, but its SDKs then never fetch the result that explains it.
         (Some(Ok(_)), false) => task("completed"),
@@ -57,11 +57,11 @@ pub(crate) fn cancel(request: &Request) -> Reply {
     let (_, job, claim) = find(request)?;
     if claim == Claim::Task && job.ended().is_none() {
         job.call.withdraw("cancelled the call");
-        request.session.parked.park(&job, Claim::CancelledTask, request.options.keep);
-    } else if !request.modern {
+        request.session.parked.park(&job, Claim::CancelledTask, request.session.options.keep);
+    } else if !request.version.is_modern() {
         return Err(error(INVALID_PARAMS, "The task has already ended."));
     }
-    if request.modern { Ok(json!({})) } else { get(request) }
+    if request.version.is_modern() { Ok(json!({})) } else { get(request) }
 }
 
 fn find(request: &Request) -> Result<(&str, Arc<Job>, Claim), Value> {
@@ -77,13 +77,14 @@ fn unknown() -> Value {
 
 fn describe(id: &str, job: &Job, status: &str, request: &Request) -> Value {
     let state = job.state.borrow();
-    let (ttl, poll_interval) = if request.modern { ("ttlMs", "pollIntervalMs") } else { ("ttl", "pollInterval") };
+    let (ttl, poll_interval) =
+        if request.version.is_modern() { ("ttlMs", "pollIntervalMs") } else { ("ttl", "pollInterval") };
     let mut task = json!({
         "taskId": id,
         "status": status,
         "createdAt": job.started_at.to_rfc3339_opts(SecondsFormat::Millis, true),
         "lastUpdatedAt": state.changed_at.to_rfc3339_opts(SecondsFormat::Millis, true),
-        ttl: u64::try_from(request.options.keep.as_millis()).ok(),
+        ttl: u64::try_from(request.session.options.keep.as_millis()).ok(),
         poll_interval: POLL_INTERVAL_MS,
     });
     if state.asking && status == "working" {

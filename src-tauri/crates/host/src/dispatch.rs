@@ -6,6 +6,7 @@ use midcall_form::{Draft, Link};
 use serde_json::{Map, Value, json};
 
 use crate::activity::Activity;
+use crate::activity::Repeat;
 use crate::api::{CallId, Forget, FormRef, ItemKind, Keep, Offer, Protocol, Reply, Request, Target};
 use crate::config::{ConfigFile, draft, entry_mut, guess, unknown_server};
 use crate::files::off_thread;
@@ -188,8 +189,8 @@ impl Host {
                 self.in_activity(move |activity| activity.open(&id).map(Box::new)).await.map(Reply::OpenActivity)
             }
             Request::RunActivityAgain { id } => {
-                let (target, arguments) = self.in_activity(move |activity| activity.to_run_again(&id)).await?;
-                self.start_call(target, arguments).map(Reply::RunActivityAgain)
+                let repeat = self.in_activity(move |activity| activity.to_run_again(&id)).await?;
+                self.repeat(repeat).map(Reply::RunActivityAgain)
             }
             Request::ExportActivity { id, filter } => {
                 let activity = self.activity.clone();
@@ -299,14 +300,20 @@ impl Host {
     }
 
     async fn run_again(&self, id: CallId) -> Result<CallId> {
-        let (target, arguments, offer) = self.calls.to_run_again(id)?;
+        let (repeat, offer) = self.calls.to_run_again(id)?;
         if let Some(Offer::SwitchProtocol { to }) = offer {
-            self.switch_protocol(&target.server, to).await?;
+            self.switch_protocol(&repeat.target.server, to).await?;
         }
         if offer.is_some() && !self.calls.take_offer(id) {
             return Err(HostError::new(ErrorCode::Gone, "The call is already running again."));
         }
-        self.start_call(target, arguments)
+        self.repeat(repeat)
+    }
+
+    fn repeat(&self, Repeat { target, arguments, folder }: Repeat) -> Result<CallId> {
+        let Some(folder) = folder else { return self.start_call(target, arguments) };
+        let lease = self.servers.lease(&self.servers.get(&target.server)?, &folder);
+        Ok(self.calls.start_leased(lease, target, arguments))
     }
 }
 

@@ -16,13 +16,32 @@ export function ConnectedClients(): ReactElement {
         <p className="small muted">None. An app is listed here for as long as it runs with Midcall's entry.</p>
       ) : (
         <ul className="panel plain-list" aria-labelledby={heading}>
-          {clients.map(({ id, name, version, protocol, connectedAt }) => (
-            <li key={id} className="agents-row cluster">
-              <ServerName name={name} className="agents-name" />
-              {version && <ServerName name={version} className="small muted" />}
-              <span className="small muted push-end">
-                Protocol {protocol} · since {SINCE.format(connectedAt)}
-              </span>
+          {clients.map(({ id, name, version, protocol, folder, server, connectedAt }) => (
+            <li key={id} className="agents-row">
+              <div className="cluster">
+                <ServerName name={name} className="agents-name" />
+                {version && <ServerName name={version} className="small muted" />}
+                <span className="small muted push-end">
+                  Protocol {protocol} · since {SINCE.format(connectedAt)}
+                </span>
+              </div>
+              <p className="agents-folder small muted">
+                {server === null ? (
+                  "Uses the offered servers"
+                ) : (
+                  <>
+                    Uses <ServerName name={server} />
+                  </>
+                )}
+                {folder === null ? (
+                  ", outside any project"
+                ) : (
+                  <>
+                    {" "}
+                    in <ServerName name={folder} />
+                  </>
+                )}
+              </p>
             </li>
           ))}
         </ul>

@@ -1,13 +1,16 @@
 import { type ReactElement, useState } from "react";
-import type { OfferedServer } from "../../api/types";
+import { useHost } from "../../api/store";
+import type { FolderServer, OfferedServer } from "../../api/types";
 import { Notice } from "../../components/Notice";
 import { Paged } from "../../components/Paged";
 import { ServerName, showInvisible } from "../../components/ServerName";
+import { ServerStatus } from "../../components/ServerStatus";
 import { Switch } from "../../components/Switch";
 import { isReviewed, ToolReviewRow } from "./ToolReviewRow";
 import type { Change } from "./useGateway";
 
 const TOOLS_PER_PAGE = 50;
+const LAST_LINES = 5;
 
 interface RowProps {
   server: OfferedServer;
@@ -37,8 +40,24 @@ function Reviews({ server: { name, tools }, onChange }: RowProps): ReactElement 
   );
 }
 
+function InFolder({ folder, state }: FolderServer): ReactElement {
+  return (
+    <li>
+      <div className="agents-running small muted">
+        <ServerName name={folder} className="agents-folder" />
+        <ServerStatus state={state} />
+      </div>
+      {state.type === "failed" && <Notice tone="error">{state.cause}</Notice>}
+      {state.type === "failed" && state.stderr.length > 0 && (
+        <pre className="code-box">{state.stderr.slice(-LAST_LINES).join("\n")}</pre>
+      )}
+    </li>
+  );
+}
+
 export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
-  const { name, offered, problem } = server;
+  const { name, offered, problem, folders } = server;
+  const isAskedFor = useHost((host) => host.clients.some((client) => client.server === name));
   return (
     <li className="agents-row">
       {/* biome-ignore lint/a11y/noLabelWithoutControl: the switch is its control */}
@@ -50,8 +69,15 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
           onChange={(on) => onChange({ type: "offerServer", name, offered: on })}
         />
       </label>
-      {problem && <Notice tone="error">{problem} Apps cannot run its tools until you mend that in mcp.json.</Notice>}
-      {offered && !problem && <Reviews server={server} onChange={onChange} />}
+      {problem && <Notice tone="error">{problem} Apps cannot run its tools until you fix that in mcp.json.</Notice>}
+      {folders.length > 0 && (
+        <ul className="agents-folders plain-list" aria-label={`Folders that ${showInvisible(name)} runs in`}>
+          {folders.map((running) => (
+            <InFolder key={running.folder} {...running} />
+          ))}
+        </ul>
+      )}
+      {(offered || isAskedFor) && !problem && <Reviews server={server} onChange={onChange} />}
     </li>
   );
 }

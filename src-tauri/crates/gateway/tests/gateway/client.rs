@@ -27,20 +27,21 @@ pub(crate) fn app_with(era: &str, extra: Value) -> App {
     serving(app)
 }
 
+/// The entry of a server that answers these methods with these results.
+pub(crate) fn fixed(results: Value) -> Value {
+    let args = [json!(repository().join("tests/servers/fixed.mjs")), json!(results.to_string())];
+    json!({ "command": "node", "args": args, "protocol": ERAS[0] })
+}
+
+pub(crate) fn app_answering(results: Value) -> App {
+    serving(App::with(json!({ "s": offered(fixed(results)) })))
+}
+
 /// An app whose one server, `s`, lists these tools and answers each call with its arguments.
-pub(crate) fn app_listing(tools: Value, review: bool) -> App {
-    let script = r#"require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-        const { id, method, params } = JSON.parse(line);
-        const results = {
-            initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} } },
-            "tools/list": { tools: JSON.parse(process.argv[1]) },
-            "tools/call": { content: [{ type: "text", text: JSON.stringify(params?.arguments) }] },
-        };
-        if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method] ?? {} }));
-    });"#;
-    let args = ["-e", script, &tools.to_string()];
-    let entry = json!({ "command": "node", "args": args, "protocol": ERAS[0], "review": review });
-    serving(App::with(json!({ "s": offered(entry) })))
+pub(crate) fn app_listing(tools: Value, review: Value) -> App {
+    let mut entry = offered(fixed(json!({ "tools/list": { "tools": tools } })));
+    entry["review"] = review;
+    serving(App::with(json!({ "s": entry })))
 }
 
 pub(crate) fn asking() -> Value {
@@ -60,6 +61,8 @@ pub(crate) struct Client {
     output: Lines<BufReader<DuplexStream>>,
     meta: Value,
     last_id: u64,
+    /// The reply to its first request.
+    pub(crate) greeting: Value,
     pub(crate) unclaimed: VecDeque<Value>,
 }
 
@@ -74,6 +77,14 @@ impl Client {
     }
 
     pub(crate) async fn connect_with(app: &App, era: &str, capabilities: Value, options: Options) -> Self {
+        let client = Self::open(app, era, capabilities, options).await;
+        assert!(client.greeting["result"]["capabilities"]["tools"].is_object(), "{}", client.greeting);
+        client
+    }
+
+    /// Unless it is given a folder, it works in the app's own, and so shares the app's processes.
+    pub(crate) async fn open(app: &App, era: &str, capabilities: Value, mut options: Options) -> Self {
+        options.folder.get_or_insert(std::env::current_dir().unwrap().into());
         let ((input, relay_input), (relay_output, output)) = (tokio::io::duplex(1 << 16), tokio::io::duplex(1 << 16));
         let profile = Profile::at(app.path(""));
         tokio::spawn(async move { midcall_gateway::relay(&profile, options, relay_input, relay_output).await });
@@ -82,10 +93,11 @@ impl Client {
             output: BufReader::new(output).lines(),
             meta: json!({}),
             last_id: 0,
+            greeting: Value::Null,
             unclaimed: VecDeque::new(),
         };
         let info = json!({ "name": "Quill", "version": "3" });
-        let opened = if era == ERAS[0] {
+        client.greeting = if era != ERAS[1] {
             client
                 .request(
                     "initialize",
@@ -100,7 +112,6 @@ impl Client {
             });
             client.request("server/discover", json!({})).await
         };
-        assert!(opened["result"]["capabilities"]["tools"].is_object(), "{opened}");
         client
     }
 
@@ -156,6 +167,12 @@ impl Client {
     pub(crate) async fn call(&mut self, tool: &str, arguments: Value) -> Value {
         let id = self.start(tool, arguments).await;
         self.reply(id).await
+    }
+
+    pub(crate) async fn tool_names(&mut self) -> Vec<String> {
+        let reply = self.request("tools/list", json!({})).await;
+        let tools = reply["result"]["tools"].as_array().unwrap_or_else(|| panic!("no tools in {reply}"));
+        tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
     }
 
     /// Lists until an item's `key` ends with `end`, since its server may still be starting.

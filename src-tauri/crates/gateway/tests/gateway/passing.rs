@@ -46,9 +46,8 @@ async fn names_are_unique_short_plain_and_do_not_depend_on_other_servers() {
     let listed = client.request("tools/list", json!({})).await["result"]["tools"].as_array().cloned().unwrap();
     let all: HashSet<_> = names(&listed).into_iter().collect();
     assert_eq!(all.len(), servers.len() * app.host.tools("日本").unwrap().len() + 1);
-    assert!(
-        all.iter().all(|name| name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)))
-    );
+    assert!(all.iter().all(|name| format!("mcp__midcall__{name}").len() <= 64
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))));
     assert!(all.contains("my_files__slow") && all.contains("my_files__slow_c1f27098"), "{all:?}");
     assert_eq!(text(&client.call("my_files__slow_c1f27098", json!({ "steps": 1 })).await), "finished");
 }
@@ -207,13 +206,15 @@ async fn a_request_over_16_mib_is_refused_under_its_own_id() {
 async fn what_is_offered_changes_only_with_an_offered_server() {
     let mut app = serving(App::with(json!({ "s": offered(scripted(ERAS[0], &[])), "other": scripted(ERAS[0], &[]) })));
     let kinds = [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template];
-    eventually("every list is read", || kinds.iter().all(|kind| app.host.offered()[0].list(*kind).is_some())).await;
-    let before = app.host.offered();
+    let client = app.admit("Quill");
+    eventually("every list is read", || kinds.iter().all(|kind| client.reach().offered()[0].list(*kind).is_some()))
+        .await;
+    let before = client.reach().offered();
     app.send(Request::RestartServer { name: "other".into() }).await;
     app.ended(app.call_on("other", "add_tool", json!({ "name": "fresh" }))).await;
-    assert!(app.host.offered() == before);
+    assert!(client.reach().offered() == before);
     app.run("add_tool", json!({ "name": "fresh" })).await;
-    eventually("the new tool counts", || app.host.offered() != before).await;
+    eventually("the new tool counts", || client.reach().offered() != before).await;
 }
 
 #[tokio::test]
@@ -250,9 +251,10 @@ async fn a_careless_tool_cannot_make_an_sdk_reject_the_list() {
     let schema = json!({ "type": "object", "properties": { "any": true, "n": { "default": null } }, "required": null });
     let annotations = json!({ "title": null, "readOnlyHint": true });
     let tool = json!({ "name": "t", "description": null, "annotations": annotations, "inputSchema": schema, "outputSchema": null });
-    let app = app_listing(json!([tool]), false);
+    let app = app_listing(json!([tool]), json!(false));
     let for_2025 = json!({ "type": "object", "properties": { "any": {}, "n": { "default": null } } });
-    for (era, schema) in ERAS.into_iter().zip([for_2025, schema]) {
+    let for_2026 = json!({ "type": "object", "properties": schema["properties"] });
+    for (era, schema) in ERAS.into_iter().zip([for_2025, for_2026]) {
         let listed = Client::connect(&app, era).await.list_with("tools", "name", "s__t").await;
         assert_eq!(
             listed[0],
@@ -268,4 +270,58 @@ async fn requests_that_are_piped_in_get_their_replies() {
     let input: &[u8] = br#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}"#;
     midcall_gateway::relay(&profile, Default::default(), input, &mut output).await.unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&output).unwrap()["result"]["serverInfo"]["name"], "midcall");
+}
+
+#[tokio::test]
+async fn each_servers_instructions_reach_the_client() {
+    let advising = |advice: &str| fixed(json!({ "initialize": { "instructions": advice } }));
+    let servers =
+        json!({ "a": offered(advising("Ask a.")), "b": offered(advising("Ask b.")), "c": advising("Private.") });
+    let mut app = serving(App::with(servers));
+    for server in ["a", "b", "c"] {
+        app.connected(server).await;
+    }
+    let mut first = Client::connect(&app, ERAS[0]).await;
+    for tool in ["a__where", "b__where"] {
+        first.call(tool, json!({})).await;
+    }
+    for era in ERAS {
+        let greeting = Client::connect(&app, era).await.greeting;
+        let told = greeting["result"]["instructions"].as_str().unwrap();
+        assert!(
+            told.contains("a__\n\nAsk a.") && told.ends_with("b__\n\nAsk b.") && !told.contains("Private"),
+            "{told}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_changed_list_is_there_when_the_call_returns() {
+    for tell in ["before", "after", "never"] {
+        for lists_first in [true, false] {
+            let app = app_answering(json!({}));
+            let mut client = Client::connect(&app, ERAS[0]).await;
+            client.call("s__where", json!({})).await;
+            client.unclaimed.clear();
+            client.call("s__grow", json!({ "tell": tell })).await;
+            let announced = client.unclaimed.iter().any(|frame| frame["method"] == "notifications/tools/list_changed");
+            assert!(announced || tell != "before");
+            assert!(!lists_first || client.tool_names().await.contains(&"s__grown".to_owned()), "{tell}");
+            assert_eq!(text(&client.call("s__grown", json!({})).await), "{}", "{tell}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn numbers_pass_exactly() {
+    let app = app_with(ERAS[0], json!({}));
+    let mut client = Client::connect(&app, "2025-03-26").await;
+    let numbers = "[9007199254740993,18446744073709551617,1234567890123456789012,12345678901234567.89,0.1234567890123456789012345]";
+    let result = format!(r#"{{"content":[],"v":{numbers}}}"#);
+    let params = format!(r#"{{"name":"s__reply","arguments":{{"result":{},"sent":{numbers}}}}}"#, json!(result));
+    client.write(&format!(r#"{{"jsonrpc":"2.0","id":70,"method":"tools/call","params":{params}}}"#)).await;
+    assert_eq!(client.reply(70).await["result"].to_string(), result);
+    client.write(&format!(r#"[{{"jsonrpc":"2.0","id":71,"method":"tools/call","params":{params}}}]"#)).await;
+    assert_eq!(client.next(Value::is_array).await[0]["result"].to_string(), result);
+    assert_eq!(app.frames_with(&format!(r#""sent":{numbers}"#)), 2);
 }

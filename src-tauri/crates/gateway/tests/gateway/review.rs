@@ -108,7 +108,7 @@ async fn a_secret_that_the_person_typed_is_never_told_to_the_model() {
         (json!({ "additionalProperties": { "type": "string" } }), json!({}), r#"{"password":"hunter2"}"#),
     ];
     for (schema, proposed, edit) in table {
-        let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), true);
+        let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), json!(true));
         let mut client = Client::connect(&app, ERAS[0]).await;
         let id = client.start("s__t", proposed).await;
         let question = app.question().await;
@@ -123,7 +123,7 @@ async fn a_secret_that_the_person_typed_is_never_told_to_the_model() {
 async fn an_unlisted_argument_keeps_its_rule_and_a_list_hides_no_line() {
     let properties = json!({ "lines": { "type": "array", "items": { "type": "string" } } });
     let schema = json!({ "properties": properties, "additionalProperties": { "type": "string", "maxLength": 3 } });
-    let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), true);
+    let mut app = app_listing(json!([{ "name": "t", "inputSchema": schema }]), json!(true));
     let mut client = Client::connect(&app, ERAS[0]).await;
     let id = client.start("s__t", json!({ "lines": ["a\nb"], "tag": "v1" })).await;
     let question = app.question().await;
@@ -133,4 +133,58 @@ async fn an_unlisted_argument_keeps_its_rule_and_a_list_hides_no_line() {
     assert_eq!(app.answer(question.id, edits(&[(1, typed("long"))])).await.unwrap_err().fields[0].field, "tag");
     app.answer(question.id, edits(&[(1, typed("2"))])).await.unwrap();
     assert_eq!(echoed(&client.reply(id).await), json!({ "lines": ["a\nb"], "tag": "2" }));
+}
+
+#[tokio::test]
+async fn a_servers_mark_brings_a_review_unless_the_person_has_chosen() {
+    let properties = json!({ "cc": { "type": "string" }, "to": { "type": "string", "x-review": "Who gets it?" } });
+    let tools = json!([{ "name": "t", "inputSchema": { "type": "object", "properties": properties } }]);
+    for (review, first) in [
+        (json!({ "other": false }), Some(("to", Some("Who gets it?")))),
+        (json!({ "t": ["cc"] }), Some(("cc", None))),
+        (json!({ "t": false }), None),
+        (json!({ "*": false }), None),
+    ] {
+        let mut app = app_listing(tools.clone(), review);
+        let mut client = Client::connect(&app, ERAS[0]).await;
+        let proposed = json!({ "cc": "a", "to": "b" });
+        let id = client.start("s__t", proposed.clone()).await;
+        if let Some(first) = first {
+            let question = app.question().await;
+            let QuestionBody::Review { form, leading: 1, .. } = &question.body else { panic!("{question:?}") };
+            assert_eq!((form.fields[0].name.as_str(), form.fields[0].description.as_deref()), first);
+            app.answer(question.id, edits(&[])).await.unwrap();
+        }
+        assert_eq!(echoed(&client.reply(id).await), proposed);
+    }
+}
+
+#[tokio::test]
+async fn an_edit_is_in_the_structure_only_if_the_schema_that_the_client_listed_has_room() {
+    let closed = json!({ "type": "object", "properties": { "n": {} }, "additionalProperties": false });
+    let input = json!({ "type": "object", "properties": { "title": { "type": "string" } } });
+    let mut app = app_answering(json!({
+        "tools/list": { "tools": [{ "name": "t", "inputSchema": input, "outputSchema": closed }] },
+        "tools/call": { "content": [], "structuredContent": { "n": 1 } },
+    }));
+    let mut client = Client::connect(&app, ERAS[0]).await;
+    assert_eq!(client.list_with("tools", "name", "s__t").await[0]["outputSchema"], closed);
+    client.unclaimed.clear();
+    let setting = ReviewSetting::Always { first: Vec::new() };
+    app.send(Request::SetReview { server: "s".into(), tool: "t".into(), setting }).await;
+    client.next(|frame| frame["method"] == "notifications/tools/list_changed").await;
+
+    for has_listed_again in [false, true] {
+        if has_listed_again {
+            let listed = client.list_with("tools", "name", "s__t").await;
+            assert_eq!(listed[0]["outputSchema"]["properties"]["midcall_review"]["type"], "string");
+        }
+        let id = client.start("s__t", json!({ "title": "bug" })).await;
+        let question = app.question().await;
+        app.answer(question.id, edits(&[(0, typed("Fix it"))])).await.unwrap();
+        let result = client.reply(id).await["result"].take();
+        assert_eq!(result["structuredContent"]["n"], 1);
+        assert_eq!(result["structuredContent"].to_string().contains("Fix it"), has_listed_again);
+        assert!(result["content"].to_string().contains("Fix it"));
+    }
 }

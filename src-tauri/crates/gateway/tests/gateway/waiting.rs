@@ -43,7 +43,6 @@ async fn a_handle_is_collected_once_and_only_by_its_client() {
                 .any(|frame| frame["params"]["message"].as_str().is_some_and(|said| said.contains("Waiting")))
         );
         let question = app.question().await;
-        assert!(app.question().await.client.unwrap().moved_on);
 
         let handle = handle(&waiting);
         assert_eq!(self::handle(&client.call("midcall__wait", handle.clone()).await), handle);
@@ -54,6 +53,23 @@ async fn a_handle_is_collected_once_and_only_by_its_client() {
         assert_eq!(client.call("midcall__wait", handle).await["result"]["isError"], true);
         assert_eq!(app.frames_with("tools/call"), 1);
     }
+}
+
+#[tokio::test]
+async fn a_client_has_moved_on_only_while_it_stays_away() {
+    let mut app = app_with(ERAS[0], json!({}));
+    let mut client = Client::impatient(&app, ERAS[0]).await;
+    let handle = handle(&client.call("s__ask", asking()).await);
+    // Together these last longer than a client may stay away.
+    for _ in 0..20 {
+        client.call("midcall__wait", handle.clone()).await;
+    }
+    app.question().await;
+    assert!(!app.waiting()[0].client.as_ref().unwrap().moved_on);
+
+    assert!(app.question().await.client.unwrap().moved_on);
+    client.start("midcall__wait", handle).await;
+    assert!(!app.question().await.client.unwrap().moved_on);
 }
 
 #[tokio::test]
@@ -110,7 +126,7 @@ async fn a_cancellation_or_a_disconnect_withdraws_the_question() {
 #[tokio::test]
 async fn a_handle_expires_and_takes_its_question_with_it() {
     let mut app = app_with(ERAS[1], json!({}));
-    let options = Options { patience: Duration::ZERO, keep: Duration::from_millis(300) };
+    let options = Options { patience: Duration::ZERO, keep: Duration::from_millis(300), ..Options::default() };
     let mut client = Client::connect_with(&app, ERAS[0], json!({}), options).await;
     let handle = handle(&client.call("s__ask", asking()).await);
     let question = app.question().await;

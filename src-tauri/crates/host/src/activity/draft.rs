@@ -51,8 +51,15 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new(call: ActivityRow) -> Self {
-        let timeline =
-            Timeline { call, steps: Vec::new(), has_values: true, left_out: 0, command: None, can_run_again: false };
+        let timeline = Timeline {
+            call,
+            steps: Vec::new(),
+            has_values: true,
+            left_out: 0,
+            folder: None,
+            command: None,
+            can_run_again: false,
+        };
         let (arguments, plain_cause, secrets, step_of_question, step_of_request, causes, waiting) = Default::default();
         Self {
             timeline,

@@ -1,5 +1,6 @@
 //! What the rest of the host tells about one call. Nothing here waits for the disk, and masking comes later.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
@@ -191,6 +192,10 @@ impl CallLog {
         if let Some(activity) = self.activity.upgrade() {
             activity.make_room();
         }
+    }
+
+    pub(crate) fn runs_in(self: &Arc<Self>, folder: &Path) {
+        self.change(|draft, _| draft.timeline.folder = Some(folder.display().to_string()));
     }
 
     fn send_arguments(self: &Arc<Self>, arguments: &Map<String, Value>) {

@@ -20,6 +20,7 @@ use serde_json::{Map, Value};
 
 use self::history::{History, Saved};
 pub(crate) use self::log::{Asked, CallLog, Ended};
+pub(crate) use self::query::Repeat;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::redact::Redactor;
 use self::secrets::RecentSecrets;

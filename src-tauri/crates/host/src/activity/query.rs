@@ -1,6 +1,7 @@
 //! What the Activity screen asks for, from the buffer and the disk together. Every method blocks.
 
 use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,6 +12,14 @@ use super::render::{Whole, export_line, words};
 use super::{Activity, CallLog};
 use crate::api::{ActivityFilter, ActivityPage, ActivityRow, ActivityStatus, Event, Target, Timeline};
 use crate::{ErrorCode, HostError, Result};
+
+/// What it takes to run a call again.
+pub(crate) struct Repeat {
+    pub(crate) target: Target,
+    pub(crate) arguments: Map<String, Value>,
+    /// The AI app's folder that its server ran in.
+    pub(crate) folder: Option<PathBuf>,
+}
 
 impl Activity {
     /// Without the disk, whose trouble is reported, it lists the buffer alone.
@@ -46,13 +55,17 @@ impl Activity {
         Ok(timeline)
     }
 
-    pub(crate) fn to_run_again(&self, id: &str) -> Result<(Target, Map<String, Value>)> {
-        let (target, arguments) = match self.buffered(id) {
-            Some(log) => (log.target.clone(), log.draft.lock().arguments.clone()),
-            None => self.saved(id).map(|saved| (saved.timeline.call.target, saved.arguments))?,
+    pub(crate) fn to_run_again(&self, id: &str) -> Result<Repeat> {
+        let (target, arguments, folder) = match self.buffered(id) {
+            Some(log) => {
+                let draft = log.draft.lock();
+                (log.target.clone(), draft.arguments.clone(), draft.timeline.folder.clone())
+            }
+            None => self.saved(id).map(|saved| (saved.timeline.call.target, saved.arguments, saved.timeline.folder))?,
         };
         let gone = || HostError::new(ErrorCode::Gone, "This call's arguments were not kept. Run it from Tools.");
-        Ok((target, arguments.and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(gone)?))
+        let arguments = arguments.and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(gone)?;
+        Ok(Repeat { target, arguments, folder: folder.map(PathBuf::from) })
     }
 
     /// JSON Lines, the oldest call first.

@@ -28,7 +28,9 @@ impl Activity {
         };
         timeline.steps.iter_mut().for_each(|step| mask(step, &redactor));
         let masked = arguments.as_deref().map(|arguments| redactor.hide(arguments));
-        timeline.command = masked.as_deref().and_then(|arguments| command(&timeline.call.target, arguments));
+        timeline.command = masked
+            .as_deref()
+            .and_then(|arguments| command(&timeline.call.target, arguments, timeline.folder.as_deref()));
         timeline.can_run_again = arguments.is_some();
         let arguments = masked.filter(|masked| Some(masked) == arguments.as_ref());
         Whole { timeline, arguments }
@@ -65,11 +67,19 @@ impl Activity {
             (draft.timeline.call.clone(), draft.timeline.steps.iter().map(outline).collect());
         let (arguments, redactor) =
             (draft.arguments.clone().filter(|it| it == "{}"), draft.secrets.redactor(self.redactor()));
+        let folder = draft.timeline.folder.clone();
         drop(draft);
         steps.iter_mut().for_each(|step| mask(step, &redactor));
-        let command = arguments.as_deref().and_then(|arguments| command(&call.target, arguments));
-        let timeline =
-            Timeline { call, steps, has_values: false, left_out: 0, command, can_run_again: arguments.is_some() };
+        let command = arguments.as_deref().and_then(|arguments| command(&call.target, arguments, folder.as_deref()));
+        let timeline = Timeline {
+            call,
+            steps,
+            has_values: false,
+            left_out: 0,
+            folder,
+            command,
+            can_run_again: arguments.is_some(),
+        };
         Whole { timeline, arguments }
     }
 }
@@ -121,7 +131,7 @@ pub(super) fn with_reason(outcome: &Outcome, change: impl Fn(&str) -> String) ->
     }
 }
 
-fn command(Target { server, kind, name }: &Target, arguments: &str) -> Option<String> {
+fn command(Target { server, kind, name }: &Target, arguments: &str, folder: Option<&str>) -> Option<String> {
     let names = [server.as_str(), name.as_str()];
     let arguments = if arguments == "{}" { &[][..] } else { &["--args", arguments] };
     let words = if names.iter().any(|name| name.starts_with('-')) {
@@ -129,7 +139,8 @@ fn command(Target { server, kind, name }: &Target, arguments: &str) -> Option<St
     } else {
         [&names, arguments].concat()
     };
-    (*kind == ItemKind::Tool).then(|| format!("midcall call {}", shell_words::join(words)))
+    let enter = folder.map(|folder| format!("cd {} && ", shell_words::quote(folder))).unwrap_or_default();
+    (*kind == ItemKind::Tool).then(|| format!("{enter}midcall call {}", shell_words::join(words)))
 }
 
 /// What a search looks through, in lower case. Frames would only repeat it.

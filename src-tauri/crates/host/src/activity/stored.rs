@@ -20,6 +20,8 @@ pub(super) struct Timeline {
     steps: Vec<Step>,
     has_values: bool,
     left_out: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folder: Option<String>,
     command: Option<String>,
     can_run_again: bool,
 }
@@ -213,7 +215,7 @@ macro_rules! mirror {
 }
 
 mirror!(same String, bool, u64, usize);
-mirror!(struct Timeline { call, steps, has_values, left_out, command, can_run_again });
+mirror!(struct Timeline { call, steps, has_values, left_out, folder, command, can_run_again });
 mirror!(struct Row {
     id, target, title, started_by, started_at, ended_at, status, questions, standing_answers, findings, waited_ms
 });

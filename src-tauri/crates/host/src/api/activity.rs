@@ -101,6 +101,10 @@ pub struct Timeline {
     pub has_values: bool,
     /// How many frames, lines, values and steps were left out, for a call that outgrew its share of the buffer.
     pub left_out: usize,
+    /// The AI app's folder that the server ran in, and would run in again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub folder: Option<String>,
     /// The same call as `midcall call …`, for a POSIX shell. Only a tool whose arguments are at hand has one.
     pub command: Option<String>,
     /// False when the arguments are gone, or were kept with a secret masked.

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::ServerState;
+
 /// An outside app that is connected to the gateway.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +16,10 @@ pub struct ClientView {
     pub name: String,
     pub version: Option<String>,
     pub protocol: String,
+    /// Its project, if it has one.
+    pub folder: Option<String>,
+    /// The one entry that it asked for by name.
+    pub server: Option<String>,
     pub connected_at: u64,
 }
 
@@ -52,8 +58,15 @@ pub struct OfferedServer {
     pub offered: bool,
     /// Why its `review` key cannot be read. Its tools fail until that is mended.
     pub problem: Option<String>,
-    /// Empty unless it is offered.
+    pub folders: Vec<FolderServer>,
     pub tools: Vec<ToolReview>,
+}
+
+/// An entry's server in an AI app's folder.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct FolderServer {
+    pub folder: String,
+    pub state: ServerState,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -22,6 +22,7 @@ pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
 use self::failure::Failure;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
+use crate::activity::Repeat;
 use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
 use crate::clients::review;
 use crate::connection::Connection;
@@ -29,7 +30,7 @@ use crate::events::{Events, now};
 use crate::questions::Questions;
 use crate::runs::{CallError, Caller, Ended, Opening, Run, RunEnd, Runs};
 use crate::secrets::Mask;
-use crate::servers::Server;
+use crate::servers::{Lease, Server};
 use crate::{ErrorCode, HostError, Result};
 
 /// Results can be large, so only this many calls are kept after they end.
@@ -68,6 +69,16 @@ impl Calls {
         call.id
     }
 
+    /// In an AI app's folder, which the server may have to be started in again for as long as the call takes.
+    pub(crate) fn start_leased(&self, lease: Arc<Lease>, target: Target, arguments: Map<String, Value>) -> CallId {
+        let (call, work) = self.prepare(lease.server.clone(), target, arguments, None);
+        tokio::spawn(async move {
+            work.await;
+            drop(lease);
+        });
+        call.id
+    }
+
     /// Lists a new call. It runs when the future does, which must be awaited to its end.
     pub(crate) fn prepare(
         &self,
@@ -78,8 +89,14 @@ impl Calls {
     ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
         let item = server.item(target.kind, &target.name);
         let title = item.as_ref().map_or_else(|| target.name.clone(), |item| item.view.title.clone());
-        let opening =
-            Opening { title, caller, address: server.address(), ..Opening::new(target.clone(), arguments.clone()) };
+        let folder = if caller.is_some() { server.callers_folder() } else { server.folder().map(Into::into) };
+        let opening = Opening {
+            title,
+            caller,
+            folder,
+            address: server.address(),
+            ..Opening::new(target.clone(), arguments.clone())
+        };
         let mut records = self.records.lock();
         let live = self.runs.open(opening);
         if item.is_some() {
@@ -217,10 +234,11 @@ impl Calls {
         Ok(())
     }
 
-    pub(crate) fn to_run_again(&self, id: CallId) -> Result<(Target, Map<String, Value>, Option<Offer>)> {
+    pub(crate) fn to_run_again(&self, id: CallId) -> Result<(Repeat, Option<Offer>)> {
         let records = self.records.lock();
         let record = records.get(&id).ok_or_else(gone)?;
-        Ok((record.view.target.clone(), record.arguments.clone(), record.view.offer.clone()))
+        let (target, arguments) = (record.view.target.clone(), record.arguments.clone());
+        Ok((Repeat { target, arguments, folder: record.live.folder.clone() }, record.view.offer.clone()))
     }
 
     /// True the first time only, so that a double click runs the tool once.

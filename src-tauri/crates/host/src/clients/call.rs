@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::sign_in::{is_sign_in, sign_in};
-use super::{Client, is_offered};
+use super::{Client, Reach};
 use crate::Host;
 use crate::api::{Offer, Protocol, QuestionBody, Target};
 use crate::calls::Finished;
 use crate::ending::Ending;
 use crate::questions::{Asker, Kind, Question};
-use crate::runs::{Caller, Ended, Run, RunEnd, Update};
-use crate::servers::Server;
+use crate::review::declined;
+use crate::runs::{CallError, Caller, Ended, Run, RunEnd, Update, Verdict};
 
 /// Dropping it stops the call and withdraws its questions.
 pub struct ClientCall {
@@ -23,27 +23,44 @@ pub struct ClientCall {
 }
 
 impl Client {
-    /// The updates end with [`Update::Ended`].
+    /// The updates end with [`Update::Ended`], which is for [`ClientCall::with_verdict`].
     pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
         let (sender, updates) = unbounded_channel();
         let (host, caller, withdrawn) =
-            (self.host.clone(), Arc::new(Caller::new(&self.name, None, sender)), Ending::default());
+            (self.host.clone(), Arc::new(Caller::new(&self.name, self.project.as_deref(), sender)), Ending::default());
         let call = ClientCall { host: host.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
+        let reach = self.reach.clone();
         tokio::spawn(async move {
-            let ended = run(&host, &caller, &withdrawn, target, arguments).await;
-            caller.tell(Update::Ended(match caller.verdict.get() {
-                Some(verdict) => verdict.annotate(ended),
-                None => ended,
-            }));
+            let ended = run(&host, &reach, &caller, &withdrawn, target, arguments).await;
+            caller.tell(Update::Ended(ended));
         });
         (call, updates)
     }
 }
 
 impl ClientCall {
-    /// Tells the person that the client was told to come back later.
+    /// Adds what the person did in a review. `output_schema` gives the tool's as the client has it, or null.
+    pub fn with_verdict(&self, ended: Ended, output_schema: impl FnOnce() -> Value) -> Ended {
+        match self.caller.verdict.get() {
+            Some(Verdict::Declined) => Ok(declined()),
+            Some(Verdict::Run(edits)) if !edits.is_empty() => {
+                // An error has no place for the note.
+                let as_result = |error: CallError| json!({ "content": [{ "type": "text", "text": error.message }], "isError": true });
+                Ok(edits.tell(ended.unwrap_or_else(as_result), &output_schema(), &self.caller.view().name))
+            }
+            _ => ended,
+        }
+    }
+
+    /// Tells the person that the client no longer waits.
     pub fn move_on(&self) {
         if self.caller.move_on() {
+            self.host.questions.refresh_clients();
+        }
+    }
+
+    pub fn come_back(&self) {
+        if self.caller.come_back() {
             self.host.questions.refresh_clients();
         }
     }
@@ -62,32 +79,29 @@ impl Drop for ClientCall {
 
 async fn run(
     host: &Host,
+    reach: &Reach,
     caller: &Arc<Caller>,
     withdrawn: &Ending<String>,
     target: Target,
     arguments: Map<String, Value>,
 ) -> Ended {
-    let server = offered_server(host, &target)?;
+    let server = reach.server(&target.server)?;
     if is_sign_in(&target, &server) {
         return sign_in(host, caller, withdrawn, server, target).await;
     }
-    let (call, first) = attempt(host, caller, withdrawn, &target, arguments).await?;
+    let (call, first) = attempt(host, reach, caller, withdrawn, &target, arguments).await?;
     let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
     let agrees = ask_to_switch(host, &target, &call, to, withdrawn).await;
     if !agrees || !host.calls.take_offer(call.id) {
         return first.ended;
     }
     host.switch_protocol(&target.server, to).await.map_err(|error| error.message)?;
-    attempt(host, caller, withdrawn, &target, first.arguments).await?.1.ended
-}
-
-fn offered_server(host: &Host, target: &Target) -> Result<Arc<Server>, String> {
-    let server = host.servers.get(&target.server).ok().filter(|server| is_offered(&server.raw_entry()));
-    server.ok_or_else(|| format!("Midcall no longer offers {}.", target.server))
+    attempt(host, reach, caller, withdrawn, &target, first.arguments).await?.1.ended
 }
 
 async fn attempt(
     host: &Host,
+    reach: &Reach,
     caller: &Arc<Caller>,
     withdrawn: &Ending<String>,
     target: &Target,
@@ -96,7 +110,7 @@ async fn attempt(
     if let Some(reason) = withdrawn.reason() {
         return Err(reason);
     }
-    let server = offered_server(host, target)?;
+    let server = reach.server(&target.server)?;
     let (call, work) = host.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
     let stop = async {
         let reason = withdrawn.wait().await;

@@ -3,25 +3,29 @@
 //! Nothing here reads or answers a question.
 
 mod call;
+mod reach;
 mod review;
 mod settings;
 mod sign_in;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
 
 pub use self::call::ClientCall;
+pub use self::reach::{Offered, Reach};
 pub(crate) use self::review::review;
 pub use self::sign_in::sign_in_tool;
 use crate::Host;
-use crate::ai_app::{everyday_name, label};
-use crate::api::{ClientView, Event, ItemKind, ServerState};
+use crate::ai_app::{everyday_name, is_project, label};
+use crate::api::{ClientView, Event};
 use crate::events::{Events, now};
 pub use crate::runs::{CallError, Update};
-use crate::servers::Items;
-use crate::text::digest;
+
+/// In the profile. Servers run here for a client that has no project, so that none is handed the home folder.
+const NO_PROJECT: &str = "no-project";
 
 #[derive(Default)]
 struct State {
@@ -58,6 +62,8 @@ pub struct Client {
     host: Host,
     id: u64,
     name: String,
+    project: Option<PathBuf>,
+    reach: Arc<Reach>,
 }
 
 impl Drop for Client {
@@ -66,60 +72,50 @@ impl Drop for Client {
     }
 }
 
-/// An enabled server whose entry has `"gateway": true`. It is cheap to make and to compare.
-#[derive(PartialEq)]
-pub struct Offered {
-    pub server: String,
-    /// Changes when the entry is pointed at another command or URL.
-    pub identity: String,
-    /// It has not failed, so its missing lists are on their way.
-    pub is_alive: bool,
-    pub needs_sign_in: bool,
-    lists: [Option<Items>; 4],
+impl Client {
+    pub fn reach(&self) -> &Reach {
+        &self.reach
+    }
 }
 
-impl Offered {
-    /// The items as the server listed them, or `None` before it has.
-    pub fn list(&self, kind: ItemKind) -> Option<Vec<Value>> {
-        self.lists[kind as usize].as_ref().map(Items::raw)
-    }
+/// What a client says of itself as it connects.
+pub struct Arrival<'a> {
+    pub client_info: &'a Value,
+    pub protocol: &'a str,
+    pub folder: Option<PathBuf>,
+    /// The one entry that it wants, in place of all that are offered.
+    pub server: Option<String>,
 }
 
 impl Host {
-    pub fn admit(&self, client_info: &Value, protocol: &str) -> Client {
-        let name = everyday_name(client_info);
+    pub fn admit(&self, arrival: Arrival) -> Client {
+        let name = everyday_name(arrival.client_info);
+        let project = arrival.folder.filter(|folder| is_project(folder));
         let id = self.clients.change(|state| {
             state.last_id += 1;
-            let (id, version, protocol) = (state.last_id, client_info["version"].as_str().map(label), label(protocol));
-            state.connected.push(ClientView { id, name: name.clone(), version, protocol, connected_at: now() });
-            id
+            state.connected.push(ClientView {
+                id: state.last_id,
+                name: name.clone(),
+                version: arrival.client_info["version"].as_str().map(label),
+                protocol: label(arrival.protocol),
+                folder: project.as_ref().map(|folder| folder.display().to_string()),
+                server: arrival.server.clone(),
+                connected_at: now(),
+            });
+            state.last_id
         });
-        Client { host: self.clone(), id, name }
-    }
-
-    pub fn offered(&self) -> Vec<Offered> {
-        let views = self.servers.snapshot().1.into_iter().filter(|view| view.state != ServerState::Disabled);
-        views
-            .filter_map(|view| {
-                let server = self.servers.get(&view.name).ok().filter(|server| is_offered(&server.raw_entry()))?;
-                Some(Offered {
-                    identity: digest(format!("{}\n{}", view.name, view.address)),
-                    is_alive: matches!(view.state, ServerState::Connecting | ServerState::Connected { .. }),
-                    needs_sign_in: view.state == ServerState::NeedsSignIn,
-                    lists: [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template]
-                        .map(|kind| server.listed(kind)),
-                    server: view.name,
-                })
-            })
-            .collect()
+        let folder = project.clone().unwrap_or_else(|| {
+            let empty = self.profile.data_dir().join(NO_PROJECT);
+            // If this fails, each server that needs the folder says that it is missing.
+            let _ = std::fs::create_dir_all(&empty);
+            empty
+        });
+        let reach = Arc::new(Reach::new(self.servers.clone(), arrival.server, folder));
+        Client { host: self.clone(), id, name, project, reach }
     }
 
     /// Shown in Settings, where the user would wonder why no client connects.
     pub fn report_gateway_problem(&self, problem: String) {
         self.clients.change(|state| state.problem = Some(problem));
     }
-}
-
-fn is_offered(entry: &Value) -> bool {
-    entry["gateway"] == true
 }

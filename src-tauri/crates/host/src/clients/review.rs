@@ -1,19 +1,15 @@
-//! Stops a client's call at an editable form, and tells the model what the person did there.
+//! Stops a client's call at an editable form, and keeps what the person decided there.
 
 use std::sync::Arc;
 
 use midcall_form::{Marked, Review};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::api::{ItemKind, Target};
-use crate::config::review::Reviews;
 use crate::questions::{Asker, Kind, Question, Questions, Response};
-use crate::runs::{Ended, Run, Verdict};
+use crate::review::{Edits, Reviews};
+use crate::runs::{Run, Verdict};
 use crate::servers::Server;
-
-const META_KEY: &str = "midcall/review";
-const DECLINED: &str =
-    "The user declined this call in its review, so the tool did not run. Do not retry it unless they ask.";
 
 /// The reviewed arguments, or `None` when no review is due. A call that needs a review and cannot have one fails.
 pub(crate) async fn review(
@@ -47,52 +43,6 @@ pub(crate) async fn review(
         let _ = caller.verdict.set(Verdict::Declined);
         return Err("You declined the call, so the tool did not run.".into());
     };
-    let _ = caller.verdict.set(Verdict::Run(changes(&review, arguments, &content)));
+    let _ = caller.verdict.set(Verdict::Run(Edits::between(&review, arguments, &content)));
     Ok(Some(content))
-}
-
-fn changes(review: &Review, before: &Map<String, Value>, after: &Map<String, Value>) -> Vec<(String, String)> {
-    let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
-    names
-        .filter(|name| before.get(*name) != after.get(*name))
-        .map(|name| {
-            let what = match after.get(name) {
-                None => "removed".to_owned(),
-                Some(value) if review.holds_secret(name, value) => "changed (a secret, not shown)".to_owned(),
-                Some(value) => format!("now {value}"),
-            };
-            (name.clone(), format!("- {name}: {what}"))
-        })
-        .collect()
-}
-
-impl Verdict {
-    /// An outcome stays as the server gave it unless the person changed something.
-    pub(super) fn annotate(&self, ended: Ended) -> Ended {
-        let changes = match self {
-            Self::Declined => return Ok(with_note(json!({ "isError": true }), DECLINED, json!({ "declined": true }))),
-            Self::Run(changes) if changes.is_empty() => return ended,
-            Self::Run(changes) => changes,
-        };
-        let (names, lines): (Vec<_>, Vec<_>) = changes.iter().cloned().unzip();
-        let note =
-            format!("The user reviewed this call and changed its arguments before it ran:\n{}", lines.join("\n"));
-        let result = match ended {
-            Ok(result) if result.is_object() => result,
-            Ok(other) => json!({ "content": [{ "type": "text", "text": other.to_string() }] }),
-            Err(error) => json!({ "content": [{ "type": "text", "text": error.message }], "isError": true }),
-        };
-        Ok(with_note(result, &note, json!({ "changed": names })))
-    }
-}
-
-fn with_note(mut result: Value, note: &str, meta: Value) -> Value {
-    let mut content = result["content"].as_array().cloned().unwrap_or_default();
-    content.push(json!({ "type": "text", "text": note }));
-    result["content"] = content.into();
-    if !result["_meta"].is_object() {
-        result["_meta"] = json!({});
-    }
-    result["_meta"][META_KEY] = meta;
-    result
 }

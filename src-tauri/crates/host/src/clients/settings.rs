@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
-use super::is_offered;
-use crate::api::{GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting, ToolReview};
+use crate::api::{FolderServer, GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting, ToolReview};
 use crate::config::review::{self, Reviews};
 use crate::review::is_destructive;
 use crate::servers::Server;
@@ -37,8 +37,8 @@ impl Host {
     }
 
     pub(crate) fn gateway_settings(&self) -> GatewaySettings {
-        let names = self.servers.snapshot().1.into_iter().map(|view| view.name);
-        let servers = names.filter_map(|name| Some(describe(&*self.servers.get(&name).ok()?, name))).collect();
+        let describe = |own: &Arc<Server>| describe(own, &self.servers.in_folders(own.name()));
+        let servers = self.servers.all().iter().map(describe).collect();
         GatewaySettings { entry: self.gateway_entry(), problem: self.clients.state.lock().problem.clone(), servers }
     }
 
@@ -51,10 +51,11 @@ impl Host {
     }
 }
 
-fn describe(server: &Server, name: String) -> OfferedServer {
-    let entry = server.raw_entry();
-    let (offered, reviews) = (is_offered(&entry), Reviews::of(&entry));
-    let listed = server.listed(ItemKind::Tool).filter(|_| offered).unwrap_or_default();
+fn describe(own: &Arc<Server>, in_folders: &[Arc<Server>]) -> OfferedServer {
+    let reviews = Reviews::of(&own.raw_entry());
+    // A server that needs a project may not start in Midcall's own folder.
+    let listed = [own].into_iter().chain(in_folders).find_map(|server| server.listed(ItemKind::Tool));
+    let listed = listed.unwrap_or_default();
     let tools = listed.iter().filter_map(|tool| {
         let reviews = reviews.as_ref().ok()?;
         Some(ToolReview {
@@ -66,5 +67,14 @@ fn describe(server: &Server, name: String) -> OfferedServer {
             reviewed_by_default: reviews.default_plan(&tool.raw).is_some(),
         })
     });
-    OfferedServer { name, offered, tools: tools.collect(), problem: reviews.err() }
+    let folders = in_folders.iter().filter_map(|server| {
+        Some(FolderServer { folder: server.folder()?.display().to_string(), state: server.view().state })
+    });
+    OfferedServer {
+        name: own.name().to_owned(),
+        offered: own.is_offered(),
+        folders: folders.collect(),
+        tools: tools.collect(),
+        problem: reviews.err(),
+    }
 }

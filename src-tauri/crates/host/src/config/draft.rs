@@ -142,5 +142,5 @@ fn checked_pairs(field: &str, pairs: &[Pair], valid: impl Fn(&str, &str) -> bool
 
 fn split_command(line: &str) -> std::result::Result<Command, String> {
     let CommandLine { program, args, env } = midcall_import::split_command(line, std::env::home_dir().as_deref())?;
-    Ok(Command { program, args, env, cwd: None })
+    Ok(Command { program, args, env, ..Command::default() })
 }

@@ -1,5 +1,6 @@
 //! One server's entry, checked. A bad entry fails alone; the others go on.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -29,12 +30,14 @@ pub(crate) enum Address {
     Remote(Remote),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Command {
     pub(crate) program: String,
     pub(crate) args: Vec<String>,
     pub(crate) env: Vec<(String, String)>,
     pub(crate) cwd: Option<String>,
+    /// The folder of the AI app that it runs for. Unlike `cwd` it is no part of the entry, and holds no variables.
+    pub(crate) callers_folder: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -85,7 +88,8 @@ impl Address {
                     Some(args) => args.as_array().and_then(|args| args.iter().map(scalar).collect()),
                 };
                 let args = args.ok_or("\"args\" must be a list of strings.")?;
-                Ok(Self::Command(Command { program, args, env: pairs(entry, "env")?, cwd: text(entry, "cwd")? }))
+                let (env, cwd) = (pairs(entry, "env")?, text(entry, "cwd")?);
+                Ok(Self::Command(Command { program, args, env, cwd, callers_folder: None }))
             }
             (None, Some(url)) => {
                 let is_old_sse = present(entry, "type").is_some_and(|kind| kind == "sse");
@@ -106,6 +110,16 @@ impl Address {
 }
 
 impl Command {
+    /// `None` is Midcall's own.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.callers_folder.as_deref().or(self.cwd.as_deref().map(Path::new))
+    }
+
+    /// A `cwd` of `.` names none either: it is wherever Midcall happened to start.
+    pub(crate) fn names_no_folder(&self) -> bool {
+        self.cwd.as_deref().is_none_or(|cwd| Path::new(cwd) == Path::new("."))
+    }
+
     pub(crate) fn line(&self) -> String {
         let words = std::iter::once(&self.program).chain(&self.args);
         words.map(|word| quote(word)).collect::<Vec<_>>().join(" ")

@@ -6,6 +6,7 @@ use crate::api::{MarkedArgument, ReviewSetting};
 
 const EVERY_TOOL: &str = "*";
 
+#[derive(PartialEq)]
 pub struct Reviews(Vec<(String, ReviewSetting)>);
 
 impl Reviews {

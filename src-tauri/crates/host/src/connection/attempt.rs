@@ -245,6 +245,7 @@ pub(super) fn describe(
             .as_ref()
             .map(|server| format!("{} {}", server.name, server.version).trim().to_owned()),
         capabilities: json!(info.capabilities),
+        instructions: info.instructions.clone(),
         is_process,
     }))
 }

@@ -9,6 +9,7 @@ use rmcp::{Peer, RoleClient};
 use serde_json::{Value, json};
 use tokio::sync::{Notify, watch};
 
+use super::changes::ListChanges;
 use super::pushed::Pushed;
 use crate::activity::{CallLog, Recorder};
 use crate::api::Progress;
@@ -26,14 +27,6 @@ struct Sent {
     progress_token: Value,
     call: Arc<Run>,
     has_reply: bool,
-}
-
-/// One flag a list, so that a burst of changes costs one reload.
-#[derive(Default)]
-pub(crate) struct ListChanges {
-    pub(crate) tools: Notify,
-    pub(crate) prompts: Notify,
-    pub(crate) resources: Notify,
 }
 
 pub(crate) struct Inbox {
@@ -190,9 +183,9 @@ impl Listener for Inbox {
                 ids.extend(params["elicitationId"].as_str().map(str::to_owned));
                 ids.drain(..ids.len().saturating_sub(REMEMBERED_COMPLETIONS));
             }),
-            "notifications/tools/list_changed" => self.changed.tools.notify_one(),
-            "notifications/prompts/list_changed" => self.changed.prompts.notify_one(),
-            "notifications/resources/list_changed" => self.changed.resources.notify_one(),
+            "notifications/tools/list_changed" => self.changed.tools.announce(),
+            "notifications/prompts/list_changed" => self.changed.prompts.announce(),
+            "notifications/resources/list_changed" => self.changed.resources.announce(),
             "notifications/tasks" | "notifications/tasks/status" => self.task_changed.notify_waiters(),
             _ => {}
         }

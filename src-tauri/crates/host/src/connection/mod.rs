@@ -1,6 +1,7 @@
 //! One live connection to one server: requests out, and questions and notifications in.
 
 mod attempt;
+mod changes;
 mod eras;
 mod handshake;
 mod inbox;
@@ -17,6 +18,7 @@ use rmcp::{Peer, RoleClient};
 use serde_json::Value;
 
 pub(crate) use self::attempt::{ConnectError, Session, Trouble};
+pub(crate) use self::changes::ListChange;
 pub(crate) use self::eras::Eras;
 pub(crate) use self::handshake::Connector;
 pub(crate) use self::inbox::Inbox;
@@ -31,6 +33,7 @@ pub(crate) struct Connection {
     pub(crate) modern: bool,
     pub(crate) product: Option<String>,
     pub(crate) capabilities: Value,
+    pub(crate) instructions: Option<String>,
     /// A process that stops replying is about to be reported as exited; a URL has no such report.
     is_process: bool,
 }

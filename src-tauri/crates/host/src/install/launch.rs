@@ -113,7 +113,7 @@ impl Launch {
             Self::Command { words, env, cwd } => {
                 let mut args = words.iter().map(|word| embedded.text(word)).collect::<Result<Vec<_>>>()?.into_iter();
                 let program = args.next().unwrap_or_default();
-                let command_line = Command { program, args: args.collect(), env: Vec::new(), cwd: None }.line();
+                let command_line = Command { program, args: args.collect(), ..Command::default() }.line();
                 (AddressDraft::Command { command_line, cwd: cwd.clone(), env: embedded.rows(env)? }, None)
             }
             Self::Remote { url, headers, is_old_sse } => {

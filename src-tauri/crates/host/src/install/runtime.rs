@@ -33,7 +33,7 @@ pub(super) async fn check(manifest: &Manifest, launch: &Launch, search: &SearchP
 }
 
 async fn version_of(program: &str, search: &SearchPath) -> Option<String> {
-    let command = Command { program: program.to_owned(), args: Vec::new(), env: Vec::new(), cwd: None };
+    let command = Command { program: program.to_owned(), ..Command::default() };
     let (program, path) = search.find(&command).await.ok()?;
     let mut child = tokio::process::Command::new(program);
     child.arg("--version").env("PATH", path).stdin(Stdio::null()).kill_on_drop(true);

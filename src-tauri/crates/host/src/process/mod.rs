@@ -6,7 +6,6 @@ mod os;
 mod output;
 mod path;
 
-use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -34,14 +33,16 @@ impl Process {
         search: &SearchPath,
         tail: &OutputTail,
     ) -> Result<(Self, ChildStdin, ChildStdout), String> {
-        if let Some(cwd) = command.cwd.as_deref().filter(|cwd| !Path::new(cwd).is_dir()) {
-            return Err(format!("The working folder {cwd} does not exist."));
+        if let Some(cwd) = command.folder().filter(|cwd| !cwd.is_dir()) {
+            return Err(format!("The working folder {} does not exist.", cwd.display()));
         }
         let (program, path) = search.find(command).await?;
         let mut wrapped = CommandWrap::with_new(&program, |child| {
+            // Some servers take their folder from this variable, as a shell would have set it.
+            child.envs(command.callers_folder.iter().map(|folder| ("PWD", folder)));
             child.args(&command.args).envs(command.env.iter().cloned()).env("PATH", path);
             child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-            if let Some(cwd) = &command.cwd {
+            if let Some(cwd) = command.folder() {
                 child.current_dir(cwd);
             }
         });

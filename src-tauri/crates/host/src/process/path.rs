@@ -35,7 +35,7 @@ impl SearchPath {
         if is_demo(command) {
             return Ok((self.own_program.clone(), inherited));
         }
-        let cwd = std::path::absolute(command.cwd.as_deref().unwrap_or(".")).unwrap_or_default();
+        let cwd = std::path::absolute(command.folder().unwrap_or(".".as_ref())).unwrap_or_default();
         let find_in = |path: &OsString| which::which_in(&command.program, Some(path), &cwd).ok();
         let own_path = command.env.iter().find(|(name, _)| name == "PATH").map(|(_, path)| OsString::from(path));
         let first_choice = own_path.clone().or(self.trusts_inherited.load(Ordering::Relaxed).then_some(inherited));

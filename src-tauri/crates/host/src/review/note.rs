@@ -1,6 +1,6 @@
 //! Tells the model what the person did in a review.
 
-use midcall_form::Review;
+use midcall_form::{Review, same_value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -24,7 +24,8 @@ pub struct Edits(Vec<(String, String)>);
 impl Edits {
     pub fn between(review: &Review, before: &Map<String, Value>, after: &Map<String, Value>) -> Self {
         let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
-        let edits = names.filter(|name| before.get(*name) != after.get(*name)).map(|name| {
+        let is_kept = |name: &str| before.get(name).zip(after.get(name)).is_some_and(|(old, new)| same_value(old, new));
+        let edits = names.filter(|name| !is_kept(name)).map(|name| {
             let what = match after.get(name) {
                 None => "removed".to_owned(),
                 Some(value) if review.holds_secret(name, value) => "changed (a secret, not shown)".to_owned(),

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::api::{Progress, QuestionClient};
+use crate::review::Edits;
 
 /// What a client may know of its call.
 #[derive(Debug, Clone)]
@@ -36,8 +37,7 @@ impl From<String> for CallError {
 pub(crate) type Ended = Result<Value, CallError>;
 
 pub(crate) enum Verdict {
-    /// Each changed argument's name, and a line about it.
-    Run(Vec<(String, String)>),
+    Run(Edits),
     Declined,
 }
 
@@ -72,5 +72,10 @@ impl Caller {
     /// True the first time.
     pub(crate) fn move_on(&self) -> bool {
         !self.moved_on.swap(true, Ordering::Relaxed)
+    }
+
+    /// True if it had moved on.
+    pub(crate) fn come_back(&self) -> bool {
+        self.moved_on.swap(false, Ordering::Relaxed)
     }
 }

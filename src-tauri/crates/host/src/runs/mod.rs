@@ -58,6 +58,9 @@ impl Runs {
         let id = self.last_id.fetch_add(1, Relaxed) + 1;
         let client = opening.caller.as_ref().map(|caller| caller.view());
         let log = self.activity.begin(id, &opening.target, &opening.title, client, &opening.arguments);
+        if let Some(folder) = &opening.folder {
+            log.runs_in(folder);
+        }
         Arc::new(Run::new(id, opening, log))
     }
 }

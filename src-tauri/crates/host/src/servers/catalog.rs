@@ -10,7 +10,7 @@ use crate::calls::argument_form;
 
 pub(crate) struct Item {
     pub(crate) view: CatalogItem,
-    pub(crate) raw: Value,
+    pub(crate) raw: Arc<Value>,
     form: OnceLock<Form>,
 }
 
@@ -40,7 +40,7 @@ impl Item {
             destructive: !read_only && hints["destructiveHint"] == true,
             name,
         };
-        Some(Self { view, raw, form: OnceLock::new() })
+        Some(Self { view, raw: Arc::new(raw), form: OnceLock::new() })
     }
 
     pub(crate) fn form(&self) -> &Form {
@@ -57,7 +57,11 @@ impl Items {
         self.0.iter()
     }
 
-    pub(crate) fn raw(&self) -> Vec<Value> {
+    fn raw(&self) -> Vec<Value> {
+        self.iter().map(|item| Value::clone(&item.raw)).collect()
+    }
+
+    pub(crate) fn shared(&self) -> Vec<Arc<Value>> {
         self.iter().map(|item| item.raw.clone()).collect()
     }
 }
@@ -75,14 +79,18 @@ struct List {
     was_read: bool,
 }
 
-/// One list for each [`ItemKind`].
 #[derive(Clone, Default)]
-pub(super) struct Listing([List; 4]);
+pub(super) struct Listing {
+    /// One for each [`ItemKind`].
+    lists: [List; 4],
+    /// What the server wants a model to know.
+    pub(super) instructions: Option<String>,
+}
 
 impl Listing {
     /// A list that fails to load keeps its last items.
     pub(super) fn set(&mut self, kind: ItemKind, loaded: Result<Vec<Value>, String>) {
-        let list = &mut self.0[kind as usize];
+        let list = &mut self.lists[kind as usize];
         list.was_read = true;
         list.problem = loaded.as_ref().err().cloned();
         if let Ok(items) = loaded {
@@ -93,24 +101,24 @@ impl Listing {
     }
 
     pub(super) fn find(&self, kind: ItemKind, name: &str) -> Option<Arc<Item>> {
-        self.0[kind as usize].items.iter().find(|item| item.view.name == name).cloned()
+        self.lists[kind as usize].items.iter().find(|item| item.view.name == name).cloned()
     }
 
     pub(super) fn raw(&self, kind: ItemKind) -> Result<Vec<Value>, String> {
-        let list = &self.0[kind as usize];
+        let list = &self.lists[kind as usize];
         list.problem.clone().map_or_else(|| Ok(list.items.raw()), Err)
     }
 
     pub(super) fn listed(&self, kind: ItemKind) -> Option<Items> {
-        let list = &self.0[kind as usize];
+        let list = &self.lists[kind as usize];
         list.was_read.then(|| list.items.clone())
     }
 
     pub(super) fn catalog(&self, server: &str) -> Catalog {
         Catalog {
             server: server.to_owned(),
-            items: self.0.iter().flat_map(|list| list.items.iter()).map(|item| item.view.clone()).collect(),
-            problems: self.0.iter().filter_map(|list| list.problem.clone()).collect(),
+            items: self.lists.iter().flat_map(|list| list.items.iter()).map(|item| item.view.clone()).collect(),
+            problems: self.lists.iter().filter_map(|list| list.problem.clone()).collect(),
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use futures::future::join_all;
 use serde_json::{Map, Value, json};
-use tokio::sync::Notify;
 
 use super::{Server, Servers};
 use crate::api::{ItemKind, SignInState};
-use crate::connection::Connection;
+use crate::connection::{Connection, ListChange};
 use crate::wire::Fault;
 
 const METHOD_NOT_FOUND: i32 = -32601;
@@ -17,11 +17,14 @@ const MOST_ITEMS: usize = 100_000;
 /// A short `timeout` is meant for calls, and should not fail the list of a server that is still warming up.
 const SHORTEST_DEADLINE: Duration = Duration::from_secs(20);
 const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
+/// How long a result or a list is held back for a server that is slow to list.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(3);
 const FIRST_LISTEN_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_LISTEN_RETRY: Duration = Duration::from_secs(60);
 
 /// Fails only for want of a sign-in. Some servers let anyone through the handshake, and no further.
 pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &Connection) -> Result<(), Fault> {
+    server.listing.lock().instructions.clone_from(&connection.instructions);
     match load(servers, server, connection, ItemKind::Tool).await {
         Err(fault @ (Fault::SignIn(_) | Fault::Credentials(_) | Fault::Refresh(_))) => Err(fault),
         _ => Ok(()),
@@ -31,13 +34,15 @@ pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &
 /// Loads the other lists, then keeps all of them current.
 pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Connection) {
     let changed = &connection.inbox.changed;
-    changed.prompts.notify_one();
-    changed.resources.notify_one();
-    let reload = async |changed: &Notify, kinds: &[ItemKind]| loop {
-        changed.notified().await;
-        for kind in kinds {
-            let _ = load(servers, server, connection, *kind).await;
-        }
+    changed.prompts.want();
+    changed.resources.want();
+    let reload = async |changed: &ListChange, kinds: &[ItemKind]| loop {
+        let read = async {
+            for kind in kinds {
+                let _ = load(servers, server, connection, *kind).await;
+            }
+        };
+        changed.read_when_wanted(read).await;
         tokio::time::sleep(BETWEEN_RELOADS).await;
     };
     tokio::join!(
@@ -64,8 +69,33 @@ async fn follow_sign_in(servers: &Servers, server: &Server, connection: &Connect
 }
 
 fn reload_all(connection: &Connection) {
-    let changed = &connection.inbox.changed;
-    [&changed.tools, &changed.prompts, &changed.resources].into_iter().for_each(Notify::notify_one);
+    connection.inbox.changed.all().into_iter().for_each(ListChange::want);
+}
+
+impl Server {
+    /// Waits for the lists that it has announced as changed since `moment`. False if there are none.
+    pub(crate) async fn catch_up(&self, moment: Instant) -> bool {
+        let Some(connection) = self.current_connection() else { return false };
+        let mut changed = connection.inbox.changed.all().to_vec();
+        changed.retain(|list| list.was_announced_since(moment));
+        if changed.is_empty() {
+            return false;
+        }
+        let _ = tokio::time::timeout(LONGEST_CATCH_UP, join_all(changed.into_iter().map(ListChange::caught_up))).await;
+        true
+    }
+
+    pub(crate) async fn read_again(&self, kind: ItemKind) {
+        let Some(connection) = self.current_connection() else { return };
+        let changed = &connection.inbox.changed;
+        let list = match kind {
+            ItemKind::Tool => &changed.tools,
+            ItemKind::Prompt => &changed.prompts,
+            ItemKind::Resource | ItemKind::Template => &changed.resources,
+        };
+        list.want();
+        let _ = tokio::time::timeout(LONGEST_CATCH_UP, list.caught_up()).await;
+    }
 }
 
 /// In the 2026 era, changes are told only to a client that asks for them.

@@ -2,6 +2,7 @@
 
 mod catalog;
 pub(crate) mod demo;
+mod folders;
 mod lists;
 mod server;
 mod supervisor;
@@ -10,9 +11,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 use tokio_util::task::TaskTracker;
 
 pub(crate) use self::catalog::{Item, Items};
+use self::folders::InFolders;
+pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
 use crate::Result;
@@ -25,6 +29,7 @@ use crate::memory::Memory;
 #[derive(Default)]
 struct State {
     servers: Vec<Arc<Server>>,
+    in_folders: InFolders,
     config_error: Option<String>,
     /// Every enabled server runs, is restarted and has its lists followed. The command line wants just one, once.
     keeps_all_running: bool,
@@ -37,12 +42,14 @@ pub(crate) struct Servers {
     memory: Arc<Memory>,
     events: Events,
     state: Mutex<State>,
+    changes: watch::Sender<()>,
     supervisors: TaskTracker,
 }
 
 impl Servers {
     pub(crate) fn new(file: ConfigFile, connector: Connector, memory: Arc<Memory>, events: Events) -> Arc<Self> {
-        Arc::new(Self { file, connector, memory, events, state: Mutex::default(), supervisors: TaskTracker::new() })
+        let (state, changes, supervisors) = Default::default();
+        Arc::new(Self { file, connector, memory, events, state, changes, supervisors })
     }
 
     pub(crate) fn start_all(self: &Arc<Self>) {
@@ -135,7 +142,7 @@ impl Servers {
 
     fn launch(self: &Arc<Self>, state: &State, name: &str, raw: Value, previous: Option<Arc<Server>>) -> Arc<Server> {
         let server = Arc::new(Server::new(name, raw, previous.as_deref()));
-        let disabled = matches!(*server.status.borrow(), Status::Disabled);
+        let disabled = !server.is_enabled();
         if let Some(previous) = &previous {
             previous
                 .stop
@@ -151,6 +158,15 @@ impl Servers {
 
     pub(crate) fn get(&self, name: &str) -> Result<Arc<Server>> {
         self.state.lock().servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| unknown_server(name))
+    }
+
+    pub(crate) fn all(&self) -> Vec<Arc<Server>> {
+        self.state.lock().servers.clone()
+    }
+
+    /// Fires when an entry, a server's state or a list has changed, in any folder.
+    pub(crate) fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
     }
 
     pub(crate) fn addresses(&self) -> Vec<(String, crate::config::Address)> {
@@ -190,8 +206,9 @@ impl Servers {
 
     fn publish_catalog(&self, server: &Server) {
         let _ordered = self.state.lock();
+        self.changes.send_replace(());
         // A stopped server may have a successor under its name.
-        if server.stop.reason().is_none() {
+        if server.stop.reason().is_none() && server.folder().is_none() {
             self.events.emit(Event::Catalog { catalog: server.catalog() });
         }
     }
@@ -201,6 +218,7 @@ impl Servers {
     }
 
     fn publish_locked(&self, state: &State) {
+        self.changes.send_replace(());
         self.events.emit(Event::Servers { servers: state.servers.iter().map(|server| server.view()).collect() });
     }
 }

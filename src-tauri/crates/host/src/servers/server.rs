@@ -1,7 +1,8 @@
 //! One entry's server. Changing how it connects, or restarting it, makes a new one.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -11,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::catalog::{Item, Items, Listing};
 use crate::api::{Catalog, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
-use crate::config::{Address, Entry};
+use crate::config::{Address, Command, Entry};
 use crate::connection::{ConnectError, Connection, Trouble};
 use crate::ending::Ending;
 use crate::runs::Run;
@@ -27,9 +28,11 @@ pub(super) enum Status {
 
 pub(crate) struct Server {
     pub(super) name: String,
-    raw: Mutex<Value>,
+    /// Shared with the same entry's servers in other folders.
+    raw: Arc<Mutex<Value>>,
     pub(super) entry: std::result::Result<Entry, String>,
     address: String,
+    pub(crate) created: Instant,
     pub(super) status: watch::Sender<Status>,
     pub(super) listing: Mutex<Listing>,
     pub(super) account: Mutex<Option<Arc<Account>>>,
@@ -57,9 +60,10 @@ impl Server {
             .map(|previous| previous.listing.lock().clone());
         Self {
             name: name.to_owned(),
-            raw: Mutex::new(raw),
+            raw: Arc::new(Mutex::new(raw)),
             entry,
             address,
+            created: Instant::now(),
             status: watch::Sender::new(status),
             listing: Mutex::new(listing.unwrap_or_default()),
             account: Mutex::default(),
@@ -67,6 +71,69 @@ impl Server {
             stopped: CancellationToken::new(),
             wanted: Notify::new(),
         }
+    }
+
+    /// The same entry, to run in an AI app's folder.
+    pub(super) fn in_folder(&self, folder: &Path) -> Self {
+        let mut server = Self::new(&self.name, self.raw_entry(), None);
+        server.raw = self.raw.clone();
+        if let Ok(Entry { address: Address::Command(command), .. }) = &mut server.entry {
+            command.callers_folder = Some(folder.to_owned());
+        }
+        server
+    }
+
+    /// Whether it runs in the folder of the AI app that calls it.
+    pub(crate) fn follows_folder(&self) -> bool {
+        self.is_enabled() && self.command().is_some_and(Command::names_no_folder)
+    }
+
+    /// The AI app's folder that it was started for.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.command()?.callers_folder.as_deref()
+    }
+
+    /// Where an AI app's call runs, if that depends on the app. An app in Midcall's own folder shares its process.
+    pub(crate) fn callers_folder(&self) -> Option<PathBuf> {
+        match self.folder() {
+            None if self.follows_folder() => std::env::current_dir().ok(),
+            started_for => started_for.map(Path::to_owned),
+        }
+    }
+
+    fn command(&self) -> Option<&Command> {
+        match &self.entry.as_ref().ok()?.address {
+            Address::Command(command) => Some(command),
+            Address::Remote(_) => None,
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn is_enabled(&self) -> bool {
+        !matches!(*self.status.borrow(), Status::Disabled)
+    }
+
+    /// Whether every client of the gateway gets it.
+    pub(crate) fn is_offered(&self) -> bool {
+        self.raw.lock()["gateway"] == true
+    }
+
+    pub(crate) fn is_starting(&self) -> bool {
+        matches!(*self.status.borrow(), Status::Connecting)
+    }
+
+    pub(super) fn current_connection(&self) -> Option<Arc<Connection>> {
+        match &*self.status.borrow() {
+            Status::Ready(connection) => Some(connection.clone()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn instructions(&self) -> Option<String> {
+        self.listing.lock().instructions.clone()
     }
 
     /// Takes an edited entry if the connection can stay as it is.
@@ -190,7 +257,7 @@ impl Server {
         Arc::new(self.listing.lock().catalog(&self.name))
     }
 
-    pub(super) fn view(&self) -> ServerView {
+    pub(crate) fn view(&self) -> ServerView {
         let state = match self.status.borrow().clone() {
             Status::Disabled => ServerState::Disabled,
             Status::Connecting => ServerState::Connecting,

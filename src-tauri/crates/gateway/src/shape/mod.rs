@@ -1,0 +1,9 @@
+//! The few changes that a client needs in order to read what a server sent. Everything else passes as it is.
+
+mod items;
+mod keys;
+mod results;
+mod schema;
+
+pub(crate) use self::items::{item, output_schema};
+pub(crate) use self::results::{RELATED_TASK, SERVER_INFO, result, without_meta};

@@ -1,0 +1,105 @@
+//! Puts a result in the terms of the client's protocol version. Its SDK rejects all of it for one block that it lacks.
+
+use serde_json::{Map, Value, json};
+
+use super::keys::{ANNOTATIONS, ICONS, META, keep_readable};
+use crate::version::Version::{self, June2025, March2025, November2025};
+
+pub(crate) const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
+pub(crate) const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
+
+pub(crate) fn result(method: &str, mut result: Value, version: Version) -> Value {
+    let Some(keys) = result.as_object_mut() else { return result };
+    if version.is_modern() {
+        keys.entry("resultType").or_insert(json!("complete"));
+        if method.ends_with("/list") || matches!(method, "resources/read" | "server/discover") {
+            keys.entry("ttlMs").or_insert(json!(0));
+            keys.entry("cacheScope").or_insert(json!("private"));
+        }
+        return result;
+    }
+    keys.retain(|key, _| !matches!(key.as_str(), "resultType" | "ttlMs" | "cacheScope"));
+    match method {
+        "tools/call" | "tasks/result" => tool_result(keys, version),
+        "prompts/get" => {
+            let blocks = each(keys, "messages").filter_map(|message| message.get_mut("content"));
+            blocks.for_each(|content| block(content, version));
+        }
+        "resources/read" => each(keys, "contents").for_each(|contents| resource_contents(contents, version)),
+        _ => {}
+    }
+    without_meta(result, SERVER_INFO)
+}
+
+pub(crate) fn without_meta(mut result: Value, key: &str) -> Value {
+    if let Some(keys) = result.as_object_mut()
+        && let Some(Value::Object(meta)) = keys.get_mut("_meta")
+        && meta.shift_remove(key).is_some()
+        && meta.is_empty()
+    {
+        keys.shift_remove("_meta");
+    }
+    result
+}
+
+fn each<'a>(keys: &'a mut Map<String, Value>, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    keys.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+fn tool_result(keys: &mut Map<String, Value>, version: Version) {
+    each(keys, "content").for_each(|content| block(content, version));
+    // Until 2026 it had to be an object.
+    if keys.get("structuredContent").is_none_or(|structure| version >= June2025 && structure.is_object()) {
+        return;
+    }
+    let Some(structure) = keys.shift_remove("structuredContent").filter(|structure| !structure.is_null()) else {
+        return;
+    };
+    let repeats_it = |block: &Value| {
+        let Some(text) = block["text"].as_str() else { return false };
+        // The Python SDKs wrap a plain value in an object, and give the value itself as the text.
+        let plain = structure.as_object().filter(|keys| keys.len() == 1).and_then(|keys| keys.get("result"));
+        let parsed = serde_json::from_str::<Value>(text).ok();
+        [Some(&structure), plain].into_iter().flatten().any(|value| value == text || Some(value) == parsed.as_ref())
+    };
+    match keys.entry("content").or_insert(Value::Null) {
+        Value::Array(blocks) if blocks.iter().any(repeats_it) => {}
+        Value::Array(blocks) => blocks.push(text_block(structure.to_string())),
+        other => *other = json!([text_block(structure.to_string())]),
+    }
+}
+
+fn block(block: &mut Value, version: Version) {
+    if version >= November2025 {
+        return;
+    }
+    match block["type"].as_str().unwrap_or_default() {
+        "text" | "image" | "resource" => {}
+        "audio" if version >= March2025 => {}
+        "resource_link" if version >= June2025 => {}
+        "audio" => {
+            let resource = json!({ "uri": "midcall:///audio", "mimeType": block["mimeType"], "blob": block["data"] });
+            *block = json!({ "type": "resource", "resource": resource });
+        }
+        "resource_link" => {
+            let facts = ["uri", "title", "name", "description", "mimeType"].into_iter();
+            let lines: String = facts.filter_map(|key| Some(format!("\n{key}: {}", block[key].as_str()?))).collect();
+            *block = text_block(format!("A link to a resource{lines}"));
+        }
+        _ => *block = text_block(block.to_string()),
+    }
+    if let Some(keys) = block.as_object_mut() {
+        keep_readable(keys, &[META, ICONS, ANNOTATIONS], version);
+        keys.get_mut("resource").into_iter().for_each(|contents| resource_contents(contents, version));
+    }
+}
+
+fn resource_contents(contents: &mut Value, version: Version) {
+    if let Some(keys) = contents.as_object_mut() {
+        keep_readable(keys, &[META], version);
+    }
+}
+
+fn text_block(text: String) -> Value {
+    json!({ "type": "text", "text": text })
+}
