@@ -249,6 +249,15 @@ async fn a_cancellation_that_crosses_the_answer_leaves_doubt() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_question_of_no_call_ends_with_the_reason_that_its_connection_closed() {
+    let lab = Lab::new(Way::Stdio2025).await;
+    let id = lab.push(0, "Who?").await;
+    lab.connection.inbox.closed.end("It crashed.".into());
+    settle().await;
+    assert_eq!(lab.desk.outcome(id), Outcome::Withdrawn { reason: "It crashed.".into() });
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_ping_proves_an_answer_when_several_calls_may_have_asked() {
     let mut lab = Lab::new(Way::Stdio2025).await;
     let _calls = [lab.call(Tool::Writes).await, lab.call(Tool::Writes).await];

@@ -129,7 +129,7 @@ impl Inbox {
         let (id, closed, has_reply) = (pending.id(), pending.closed(), AtomicBool::new(false));
         tokio::select! {
             biased;
-            reason = self.closed.wait() => self.questions.withdraw(id, reason),
+            reason = self.closed.wait() => pending.withdraw(reason),
             () = closed.cancelled() => {
                 if let Some(responder) = route.send_replace(None) && !has_reply.load(Relaxed) {
                     free(&responder).await;
@@ -137,7 +137,7 @@ impl Inbox {
             }
             never = async {
                 let (response, proof) = self.deliver(&mut pending, run, route, &has_reply).await;
-                self.await_receipt(pending, &response, proof).await;
+                self.await_receipt(&pending, &response, proof).await;
                 std::future::pending::<std::convert::Infallible>().await
             } => match never {},
         }
@@ -173,12 +173,12 @@ impl Inbox {
         }
     }
 
-    /// Never returns while the question is open, since dropping it would end that.
-    async fn await_receipt(&self, pending: Pending, response: &Response, proof: Proof) {
+    /// Returns only when the server says that the person is done on an opened page.
+    async fn await_receipt(&self, pending: &Pending, response: &Response, proof: Proof) {
         let receipt = async {
             match (proof, self.pipe.get()) {
                 (Proof::Status, _) => pending.received(),
-                (Proof::Ping, Some(peer)) => prove_by_ping(peer, &pending).await,
+                (Proof::Ping, Some(peer)) => prove_by_ping(peer, pending).await,
                 _ => {}
             }
             std::future::pending::<()>().await;

@@ -163,7 +163,7 @@ impl Pending {
     }
 
     /// Ends the question as accepted, because what it asked for has happened.
-    pub(crate) fn fulfil(self) {
+    pub(crate) fn fulfil(&self) {
         self.questions.queue.lock().close(self.id, Outcome::Accepted, Parting::Meant);
     }
 
