@@ -94,6 +94,7 @@ test("a question that may be either of two calls' lists them, and says when one 
     .toEqual([expect.stringMatching(/^Call 1slow.*steps6000/), expect.stringMatching(/^Call 2ask/)]);
   expect(await app.dialog.getByRole("heading").first().textContent()).not.toContain("while running");
 
+  expect(await app.page.getByText("May be asking", { exact: true }).count()).toBe(2);
   await app.rpc({ type: "stopCall", id: slow });
   await app.dialog.getByText("One has been stopped").waitFor();
   expect(await calls.first().textContent()).toContain("Stopped");

@@ -66,6 +66,14 @@ export const tools = {
       return text("later");
     },
   },
+  forget_session: {
+    description: "Forgets the session, and never replies.",
+    run(_, { notify, params }) {
+      forgetSession();
+      notify("notifications/progress", { progressToken: params._meta.progressToken, progress: 1 });
+      return never();
+    },
+  },
   break_stream: {
     description:
       "Breaks the GET stream, and replies before the client has opened another. It refuses `tries` of those.",

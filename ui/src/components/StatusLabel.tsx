@@ -4,13 +4,15 @@ import type { ActivityStatus } from "../api/types";
 import { Spinner } from "./Spinner";
 import "./StatusLabel.css";
 
-export type Status = ActivityStatus | "asking";
+export type Status = ActivityStatus | "asking" | "mayBeAsking";
 
 const ALERT = <CircleAlert size={14} aria-hidden />;
+const ASKING = <MessageCircleQuestion size={14} aria-hidden />;
 
 export const STATUSES: Record<Status, { label: string; tone: string; icon: ReactElement }> = {
   running: { label: "Running", tone: "plain", icon: <Spinner /> },
-  asking: { label: "Waiting for your answer", tone: "asking", icon: <MessageCircleQuestion size={14} aria-hidden /> },
+  asking: { label: "Waiting for your answer", tone: "asking", icon: ASKING },
+  mayBeAsking: { label: "May be waiting for your answer", tone: "asking", icon: ASKING },
   done: { label: "Done", tone: "good", icon: <CircleCheck size={14} aria-hidden /> },
   toolError: { label: "The tool reported an error", tone: "bad", icon: ALERT },
   failed: { label: "Failed", tone: "bad", icon: ALERT },

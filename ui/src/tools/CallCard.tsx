@@ -2,7 +2,7 @@ import { Link2, RotateCw, Square } from "lucide-react";
 import { memo, type ReactElement, type RefObject, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
-import type { CallView, QuestionView, Target } from "../api/types";
+import type { CallView, Target } from "../api/types";
 import { ArgumentList } from "../components/ArgumentList";
 import { Button } from "../components/Button";
 import { DismissButton } from "../components/DismissButton";
@@ -13,6 +13,7 @@ import { showOnly } from "../question/dialogState";
 import { LongText } from "../result/LongText";
 import { type ResourceLinkBlock, Result } from "../result/Result";
 import { CallProgress, CallStatus } from "./CallStatus";
+import { questionOf } from "./questionOf";
 import { keyOf } from "./search";
 import "./CallCard.css";
 
@@ -31,13 +32,8 @@ function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: Ca
   }, [card, phase]);
 }
 
-/** Its own question comes before one that may be its own, or a sign-in that it shares. Never another call's. */
 function showQuestionOf(call: CallView): void {
-  const ofServer = hostState().questions.filter((question) => question.server === call.target.server);
-  const mayBeOwn = ({ isCallUnknown, candidates, body }: QuestionView): boolean =>
-    body.type === "signIn" ||
-    (isCallUnknown && (candidates.length === 0 || candidates.some((one) => one.call === call.id)));
-  const question = ofServer.find((one) => one.call === call.id) ?? ofServer.find(mayBeOwn);
+  const question = questionOf(call, hostState().questions);
   if (question) showOnly(question.id);
 }
 

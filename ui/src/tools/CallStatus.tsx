@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
+import { useHost } from "../api/store";
 import type { CallState, CallView, Progress } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { type Status, StatusLabel } from "../components/StatusLabel";
 import { CLOCK, duration } from "../components/time";
 import { useNow } from "../components/useNow";
+import { questionOf } from "./questionOf";
 
 function statusOf(state: CallState): Status {
   if (state.type === "running" && state.asking) return "asking";
@@ -12,10 +14,12 @@ function statusOf(state: CallState): Status {
 
 export function CallStatus({ call }: { call: CallView }): ReactElement {
   const now = useNow(call.endedAt === null);
+  const status = statusOf(call.state);
+  const isInDoubt = useHost((host) => status === "asking" && questionOf(call, host.questions)?.isCallUnknown);
   const elapsed = Math.max(0, (call.endedAt ?? now) - call.startedAt);
   return (
     <>
-      <StatusLabel status={statusOf(call.state)} />
+      <StatusLabel status={isInDoubt ? "mayBeAsking" : status} />
       <span className="call-time truncate small muted">
         Call {call.id} · {duration(elapsed, call.endedAt !== null)} · {CLOCK.format(call.startedAt)}
         {call.client !== null && (

@@ -2,10 +2,12 @@
 
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
+import type { CallView } from "../api/types";
 import { showItem, showServerSettings, usePlace } from "../app/navigation";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
 import { Spinner } from "../components/Spinner";
+import { questionOf } from "./questionOf";
 import { keyOf } from "./search";
 
 export function ServerTrouble(): ReactElement | null {
@@ -38,16 +40,18 @@ export function RunningCalls(): ReactElement | null {
   const shownKey = target && keyOf(target);
   const calls = useHost((state) => state.calls);
   const running = calls.filter((call) => call.state.type === "running" && keyOf(call.target) !== shownKey).reverse();
+  const questions = useHost((state) => state.questions);
+  const asks = (call: CallView): string => (questionOf(call, questions)?.isCallUnknown ? "May be asking" : "Asking");
   if (running.length === 0) return null;
   return (
     <section className="tools-aside" aria-label="Also running">
       <h2 className="section-label">Also running</h2>
-      {running.map(({ id, title, target, state }) => (
-        <button key={id} type="button" className="link-row" onClick={() => showItem(target)}>
+      {running.map((call) => (
+        <button key={call.id} type="button" className="link-row" onClick={() => showItem(call.target)}>
           <Spinner />
-          <ServerName name={title} className="truncate" />
+          <ServerName name={call.title} className="truncate" />
           <span className="push-end small muted truncate">
-            {state.type === "running" && state.asking ? "Asking" : <ServerName name={target.server} />}
+            {call.state.type === "running" && call.state.asking ? asks(call) : <ServerName name={call.target.server} />}
           </span>
         </button>
       ))}

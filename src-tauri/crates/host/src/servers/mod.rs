@@ -126,7 +126,7 @@ impl Servers {
             state.servers.push(server);
         }
         for removed in before {
-            removed.stop.end("The server was removed.".to_owned());
+            removed.stop.end("The server was removed or renamed.".to_owned());
         }
         self.publish_locked(&state);
     }

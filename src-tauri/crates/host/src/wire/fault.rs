@@ -77,8 +77,16 @@ impl Fault {
     }
 }
 
+/// rmcp makes this error up for each request that a new session leaves unanswered. The server said nothing.
+pub(super) fn is_made_up(error: &ErrorData) -> bool {
+    error.message == "streamable HTTP session was re-initialized before the response arrived"
+}
+
 impl From<ErrorData> for Fault {
     fn from(error: ErrorData) -> Self {
+        if is_made_up(&error) {
+            return Self::ReplyLost;
+        }
         Self::Rpc { code: error.code.0, message: error.message.into_owned(), data: error.data.unwrap_or_default() }
     }
 }

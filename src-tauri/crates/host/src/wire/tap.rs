@@ -17,6 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Fault;
+use super::fault::is_made_up;
 use super::frame::{SEAL, original, unseal};
 
 /// Is told of traffic in wire order. No method may block.
@@ -142,7 +143,9 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
                         return None;
                     };
                     if let Some(message) = self.take(message) {
-                        self.listener.frame_in(&message, &text_of(&message));
+                        if !matches!(&message, ServerJsonRpcMessage::Error(reply) if is_made_up(&reply.error)) {
+                            self.listener.frame_in(&message, &text_of(&message));
+                        }
                         return Some(message);
                     }
                 }

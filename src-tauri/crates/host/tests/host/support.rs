@@ -205,6 +205,15 @@ impl App {
         .await
     }
 
+    /// Returns once some call has reported progress.
+    pub(crate) async fn progress(&mut self) {
+        self.next("progress", |event| match event {
+            Event::Call { call: CallView { state: CallState::Running { progress: Some(_), .. }, .. } } => Some(()),
+            _ => None,
+        })
+        .await
+    }
+
     pub(crate) async fn withdrawal(&mut self, id: QuestionId) -> String {
         match self.outcome(id).await {
             Outcome::Withdrawn { reason } => reason,

@@ -105,11 +105,7 @@ async fn a_question_is_in_the_timeline_of_each_call_that_may_have_asked_it_and_m
     let mut app = app();
     app.connected("s").await;
     app.call("slow", json!({ "steps": 6000, "stepMs": 10 }));
-    app.next("progress", |event| match event {
-        Event::Call { call: CallView { state: CallState::Running { progress, .. }, .. } } => progress.clone(),
-        _ => None,
-    })
-    .await;
+    app.progress().await;
     app.ask(&name_question("Who?")).await;
     let calls = app.activity(ActivityFilter::default()).await.calls;
     assert_eq!(calls.iter().map(|call| call.questions).collect::<Vec<_>>(), [1, 1]);
