@@ -68,9 +68,8 @@ export const tools = {
   },
   forget_session: {
     description: "Forgets the session, and never replies.",
-    run(_, { notify, params }) {
+    run() {
       forgetSession();
-      notify("notifications/progress", { progressToken: params._meta.progressToken, progress: 1 });
       return never();
     },
   },

@@ -14,7 +14,7 @@ use crate::connection::Connection;
 use crate::connection::scripted::{FarEnd, Outgoing, Way};
 use crate::questions::tests::{Desk, draft_of, form, typed};
 use crate::runs::{Run, RunEnd};
-use crate::wire::Fault;
+use crate::wire::{Fault, Listener};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -255,6 +255,18 @@ async fn a_question_of_no_call_ends_with_the_reason_that_its_connection_closed()
     lab.connection.inbox.closed.end("It crashed.".into());
     settle().await;
     assert_eq!(lab.desk.outcome(id), Outcome::Withdrawn { reason: "It crashed.".into() });
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_is_handed_on_after_its_session_has_ended_is_never_asked() {
+    let lab = Lab::new(Way::Http2025).await;
+    let old = lab.connection.inbox.session();
+    lab.connection.inbox.session_begins();
+    for (session, message) in [(old, "Old?"), (old + 1, "New?")] {
+        lab.server.say_in(Some(session), json!({ "id": 0, "method": "elicitation/create", "params": form(message) }));
+    }
+    settle().await;
+    assert_eq!(lab.desk.waiting().iter().map(|view| &*view.message).collect::<Vec<_>>(), ["New?"]);
 }
 
 #[tokio::test(start_paused = true)]

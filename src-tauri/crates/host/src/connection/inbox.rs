@@ -39,6 +39,7 @@ pub(crate) struct Inbox {
     /// Some task's status changed.
     pub(crate) task_changed: Notify,
     sent: Mutex<Vec<Sent>>,
+    session: Mutex<u64>,
     pub(super) pushed: Pushed,
     /// Set for a process, which acknowledges no answer.
     pub(super) pipe: OnceLock<Peer<RoleClient>>,
@@ -63,6 +64,7 @@ impl Inbox {
             changed,
             task_changed,
             sent,
+            session: Mutex::default(),
             pushed,
             pipe,
             completed_links,
@@ -154,12 +156,17 @@ impl Listener for Inbox {
     }
 
     fn question(self: Arc<Self>, question: PushedQuestion, text: &str) {
+        // Held until the question is queued. In a later session its id names another question, which would get its answer.
+        let session = self.session.lock();
+        if question.session.is_some_and(|own| own != *session) {
+            return;
+        }
         let calls = match &question.within {
             Some(within) => self.calls(|sent| sent.id == *within),
             // A task goes on after the reply that announces it.
             None => self.calls(|sent| !sent.has_reply || sent.call.is_running() && sent.call.task.get().is_some()),
         };
-        self.ask(question, calls, text);
+        self.clone().ask(question, calls, text);
     }
 
     fn notification(&self, method: &str, params: &Value, text: &str) {
@@ -192,7 +199,13 @@ impl Listener for Inbox {
     }
 
     fn session_begins(&self) {
+        let mut session = self.session.lock();
+        *session += 1;
         self.withdraw_all("The server ended the session.");
+    }
+
+    fn session(&self) -> u64 {
+        *self.session.lock()
     }
 
     fn broke(&self, reason: &str) {

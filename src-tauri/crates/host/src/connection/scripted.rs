@@ -18,7 +18,7 @@ use super::{Connection, Inbox};
 use crate::activity::Recorder;
 use crate::ending::Ending;
 use crate::questions::tests::Desk;
-use crate::wire::{Fault, seal};
+use crate::wire::{Fault, SESSION, seal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Way {
@@ -107,9 +107,16 @@ impl FarEnd {
         std::iter::from_fn(|| self.outgoing.try_recv().ok()).map(|sent| sent.frame).collect()
     }
 
-    pub(crate) fn say(&self, mut frame: Value) {
+    pub(crate) fn say(&self, frame: Value) {
+        self.say_in(None, frame);
+    }
+
+    pub(crate) fn say_in(&self, session: Option<u64>, mut frame: Value) {
         frame["jsonrpc"] = json!("2.0");
-        let sealed = seal(&frame.to_string()).unwrap();
+        let mut sealed = seal(&frame.to_string()).unwrap();
+        if let Some(session) = session {
+            sealed["params"][SESSION] = json!(session);
+        }
         self.incoming.send(serde_json::from_str(&sealed.to_string()).unwrap()).unwrap();
     }
 

@@ -47,6 +47,12 @@ impl Asker {
         self.run().is_some_and(|own| own.id == run.id)
     }
 
+    /// Whether every other run that may be asking has had its reply.
+    pub(super) fn is_last(&self, run: &Run) -> bool {
+        let has_reply = |other: &Run| other.how_it_ended().is_some_and(|end| end.is_reply());
+        self.may_be(run) && self.runs.iter().all(|other| other.id == run.id || has_reply(other))
+    }
+
     pub(super) fn may_be(&self, run: &Run) -> bool {
         self.runs.iter().any(|own| own.id == run.id)
     }
@@ -96,7 +102,7 @@ impl Asker {
             self.client(),
             listed.iter().map(|run| candidate(run)).collect::<Vec<_>>(),
             self.runs.len() > 1,
-            self.runs.len() > 1 && self.runs.iter().any(|run| !run.is_running()),
+            self.runs.len() > 1 && self.runs.iter().any(|run| is_stopped(run)),
         );
         let before = (view.call, &view.tool, &view.client, &view.candidates, view.is_call_unknown, view.may_be_stopped);
         let has_changed = before != (now.0, &now.1, &now.2, &now.3, now.4, now.5);
@@ -112,6 +118,10 @@ impl Asker {
     }
 }
 
+fn is_stopped(run: &Run) -> bool {
+    run.how_it_ended().is_some_and(|end| !end.is_reply())
+}
+
 fn client_of(run: &Run) -> Option<QuestionClient> {
     run.caller.as_ref().map(|caller| caller.view())
 }
@@ -122,6 +132,6 @@ fn candidate(run: &Run) -> Candidate {
         title: run.title.clone(),
         arguments: run.shown_arguments(),
         client: client_of(run),
-        stopped: !run.is_running(),
+        stopped: is_stopped(run),
     }
 }

@@ -15,7 +15,7 @@ impl Open {
     }
 
     fn awaits(&self, proofs: &[Proof], run: &Run) -> bool {
-        matches!(self.life.stage(), Stage::Sent(proof) if proofs.contains(&proof)) && self.asker.is(run)
+        matches!(self.life.stage(), Stage::Sent(proof) if proofs.contains(&proof)) && self.asker.is_last(run)
     }
 
     /// The truth about its answer is moments away, whatever becomes of its runs.
@@ -54,7 +54,8 @@ impl Questions {
         let mut queue = self.queue.lock();
         for id in queue.ids(|open| open.ends_with_its_runs() && open.asker.may_be(run)) {
             let Some(open) = queue.open.get_mut(&id) else { continue };
-            if has_reply {
+            // If the server may have the answer, that answer may be the very reason for the reply.
+            if has_reply && !open.life.may_have_arrived() {
                 open.asker.rule_out(run);
             }
             if !open.asker.is_gone() || open.awaits_receipt() {

@@ -70,6 +70,10 @@ impl Life {
         matches!(self.stage, Stage::Waiting | Stage::Answered)
     }
 
+    pub(super) fn may_have_arrived(&self) -> bool {
+        !self.is_unsent() || !self.doubted.is_empty()
+    }
+
     pub(super) fn answer(&mut self, given: Given) {
         (self.stage, self.given) = (Stage::Answered, Some(given));
     }

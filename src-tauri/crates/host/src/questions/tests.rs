@@ -310,6 +310,19 @@ async fn several_candidates_are_listed_until_replies_rule_them_out() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_reply_that_follows_the_answer_rules_no_call_out() {
+    let desk = Desk::new();
+    let (slow, quick) = (desk.run("slow", Value::Null), desk.run("quick", Value::Null));
+    let pending = desk.ask_among(&Candidates::default(), &[&slow, &quick], &form("Who?"));
+    desk.send(&pending, "Ada", Proof::NextWord);
+    desk.questions.end_run(&quick, RunEnd::Done);
+    assert_eq!(desk.outcome(pending.id()), Outcome::Sent);
+    desk.questions.end_run(&slow, RunEnd::Done);
+    let ended = desk.questions.snapshot().1.remove(0);
+    assert_eq!((ended.outcome, ended.tool), (Outcome::Accepted, None));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_stopped_call_may_ask_for_a_minute() {
     let (desk, candidates) = (Desk::new(), Candidates::default());
     let stopped = desk.run("t", Value::Null);

@@ -11,6 +11,8 @@ use crate::text::without_lone_surrogates;
 
 /// The method of a sealed request or notification, and the key that holds the original text.
 pub(super) const SEAL: &str = "midcall/sealed";
+/// Beside the text: the number of the HTTP session that it came in.
+pub(crate) const SESSION: &str = "midcall/session";
 const INTERNAL_ERROR: i32 = -32603;
 
 /// Skips the payload, so it reads a frame of any depth.

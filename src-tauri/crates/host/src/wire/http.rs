@@ -122,7 +122,7 @@ impl HttpClient {
 
     /// The events of a GET stream, which belongs to no one request.
     pub(super) fn common_events(&self, response: Response) -> Events {
-        sealed_events(response, Owner::Connection(self.listener.clone()))
+        sealed_events(response, Owner::Connection(self.listener.clone()), self.listener.session())
     }
 
     fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
@@ -200,7 +200,10 @@ impl StreamableHttpClient for HttpClient {
         }
         let session = header(&response, SESSION_ID).map(str::to_owned);
         if status.is_success() && is_event_stream(&response) {
-            return Ok(StreamableHttpPostResponse::Sse(sealed_events(response, Owner::Request(request_id)), session));
+            return Ok(StreamableHttpPostResponse::Sse(
+                sealed_events(response, Owner::Request(request_id), self.listener.session()),
+                session,
+            ));
         }
         if status.is_redirection() || status.is_server_error() && must_survive_outage(&message) {
             return Err(status_error(response).await);

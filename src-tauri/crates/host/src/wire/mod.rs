@@ -24,9 +24,9 @@ mod stdio;
 mod tap;
 
 pub(crate) use self::fault::Fault;
-#[cfg(test)]
-pub(crate) use self::frame::seal;
 pub(crate) use self::frame::unseal_result;
+#[cfg(test)]
+pub(crate) use self::frame::{SESSION, seal};
 pub(crate) use self::http::{client_for, http_transport, is_loopback};
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
 pub(crate) use self::stdio::StdioTransport;

@@ -24,8 +24,9 @@ pub(super) enum Owner {
     Connection(Arc<dyn Listener>),
 }
 
-pub(super) fn sealed_events(response: reqwest::Response, owner: Owner) -> Events {
-    let chunks = stream::unfold(Some((response, Decoder::default(), owner)), |reading| async {
+/// `session` is the number of the session that the stream belongs to.
+pub(super) fn sealed_events(response: reqwest::Response, owner: Owner, session: u64) -> Events {
+    let chunks = stream::unfold(Some((response, Decoder::default(), owner)), move |reading| async move {
         let (mut response, mut decoder, owner) = reading?;
         let chunk = match response.chunk().await {
             Ok(chunk) => chunk?,
@@ -33,7 +34,7 @@ pub(super) fn sealed_events(response: reqwest::Response, owner: Owner) -> Events
         };
         let mut decoded = Vec::new();
         let fits = decoder.feed(&chunk, &mut decoded).is_ok();
-        let mut events: Vec<_> = decoded.into_iter().flat_map(|event| seal(event, &owner)).map(Ok).collect();
+        let mut events: Vec<_> = decoded.into_iter().flat_map(|event| seal(event, &owner, session)).map(Ok).collect();
         if !fits {
             events.extend(owner.refuse().map(Ok));
         }
@@ -57,7 +58,7 @@ impl Owner {
 }
 
 /// An event for each frame. One without a frame stays, since its id and its retry time still count.
-fn seal(mut event: Sse, owner: &Owner) -> Vec<Sse> {
+fn seal(mut event: Sse, owner: &Owner, session: u64) -> Vec<Sse> {
     let frames = event.data.as_deref().map(batch::seal_all).unwrap_or_default();
     if !frames.is_empty() || event.event.as_deref() != Some(ENDPOINT_EVENT) {
         event.data = None;
@@ -72,6 +73,9 @@ fn seal(mut event: Sse, owner: &Owner) -> Vec<Sse> {
             && sealed["id"].is_null()
         {
             sealed["id"] = id.clone();
+        }
+        if let Some(params) = sealed.get_mut("params") {
+            params[frame::SESSION] = json!(session);
         }
         event.clone().data(sealed.to_string())
     };

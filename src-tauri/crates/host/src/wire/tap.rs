@@ -18,7 +18,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Fault;
 use super::fault::is_made_up;
-use super::frame::{SEAL, original, unseal};
+use super::frame::{SEAL, SESSION, original, unseal};
 
 /// Is told of traffic in wire order. No method may block.
 pub(crate) trait Listener: Send + Sync {
@@ -31,7 +31,9 @@ pub(crate) trait Listener: Send + Sync {
     fn question(self: Arc<Self>, question: PushedQuestion, text: &str);
     fn notification(&self, method: &str, params: &Value, text: &str);
     /// The request ids of any earlier session are about to mean other questions.
-    fn session_begins(&self) {}
+    fn session_begins(&self);
+    /// Counts up each time that a session begins.
+    fn session(&self) -> u64;
     /// The transport is about to close, for this reason.
     fn broke(&self, reason: &str);
 }
@@ -41,6 +43,8 @@ pub(crate) struct PushedQuestion {
     pub(crate) params: Result<Value, String>,
     /// The request whose HTTP response stream carried it.
     pub(crate) within: Option<RequestId>,
+    /// Over HTTP, the session that it came in. rmcp may hand it on only after the next has begun.
+    pub(crate) session: Option<u64>,
     pub(crate) responder: Responder,
 }
 
@@ -99,11 +103,11 @@ impl<T: Transport<RoleClient>> Tap<T> {
                     Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id.clone()),
                     _ => None,
                 };
-                let text = original(params).unwrap_or_default();
+                let (text, session) = (original(params).unwrap_or_default(), params[SESSION].as_u64());
                 let params =
                     unseal(params).map(|mut frame| frame.get_mut("params").map(Value::take).unwrap_or_default());
                 let responder = Responder { id: request.id.clone(), replies: self.replies.clone() };
-                self.listener.clone().question(PushedQuestion { params, within, responder }, text);
+                self.listener.clone().question(PushedQuestion { params, within, session, responder }, text);
                 None
             }
             ServerJsonRpcMessage::Notification(notification) => {

@@ -45,7 +45,7 @@ async fn a_lost_decline_comes_back_when_several_calls_may_have_asked() {
 async fn a_call_that_a_new_session_leaves_without_a_reply_may_have_run() {
     let mut app = odd_server(&["--http"]).await;
     let call = app.call("forget_session", json!({}));
-    app.progress().await;
+    eventually("the call", || app.frames_with("tools/call") == 1).await;
     app.run("slow", json!({ "steps": 1 })).await;
     assert!(failure_of(&app.ended(call).await).ends_with("The tool may or may not have run."));
 }
