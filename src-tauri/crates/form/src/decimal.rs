@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
-use serde_json::Number;
+use serde_json::{Number, Value};
 
 /// `1e100` is written out, and `1e999999999` is not.
 const MOST_PADDING_ZEROS: usize = 100;
+/// Ten times a remainder has to fit in 128 bits.
+const MOST_STEP_DIGITS: usize = 37;
 
 /// `digits` × 10^`exponent`, with no zero at either end of `digits`.
 #[derive(Debug, PartialEq, Eq)]
@@ -32,12 +34,29 @@ impl Decimal {
         Some(Self { negative: text.starts_with('-'), digits, exponent })
     }
 
+    pub(crate) fn within(value: &Value) -> Option<Self> {
+        Self::of(value.as_number()?)
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.exponent >= 0
     }
 
-    pub(crate) fn is_positive(&self) -> bool {
-        self.sign() > 0
+    /// Whether it is above 0, and short enough to divide by.
+    pub(crate) fn is_step(&self) -> bool {
+        self.sign() > 0 && self.digits.len() <= MOST_STEP_DIGITS
+    }
+
+    /// `step` is one that [`Self::is_step`].
+    pub(crate) fn is_multiple_of(&self, step: &Self) -> bool {
+        // The digits end in no zero, so they are no multiple of ten.
+        let (Ok(divisor), Ok(shift)) = (step.digits.parse::<u128>(), u128::try_from(self.exponent - step.exponent))
+        else {
+            return self.digits.is_empty();
+        };
+        // Zeros bring only twos and fives, and a divisor has fewer of those than it has bits.
+        let zeros = std::iter::repeat_n(b'0', shift.min(u128::BITS.into()) as usize);
+        self.digits.bytes().chain(zeros).fold(0, |rest, digit| (rest * 10 + u128::from(digit - b'0')) % divisor) == 0
     }
 
     /// Equal exactly for equal values.

@@ -4,6 +4,7 @@
 //! JSON Schema, `shape` picks each field's control, `entry` reads what was typed, `form_field` decides what is
 //! sent, `validator` judges it, and `notes` says where it differs from what the control shows.
 
+mod arithmetic;
 mod decimal;
 mod double;
 mod entry;

@@ -65,7 +65,7 @@ fn bounds(facets: &Facets<'_>, inclusive: &'static str, exclusive: &'static str)
     let all = facets.all(inclusive).map(|value| (value, false)).chain(facets.all(exclusive).map(|value| (value, true)));
     all.filter(|(value, _)| value.as_f64().is_none_or(is_meant))
         .filter_map(|(value, exclusive)| {
-            Some(Bound { at: Decimal::of(value.as_number()?)?, text: number_text(value), exclusive })
+            Some(Bound { at: Decimal::within(value)?, text: number_text(value), exclusive })
         })
         .collect()
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use jsonschema::{Draft, EmailOptions, PatternCache, PatternOptions};
 use serde_json::Value;
 
+use crate::arithmetic;
 use crate::json::{MAX_DEPTH, Types, is_too_deep};
 use crate::schema::is_constraint;
 use crate::wording::{self, Problem};
@@ -127,7 +128,7 @@ fn compile(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator>
 }
 
 fn build(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
-    jsonschema::options()
+    arithmetic::options()
         .with_draft(Draft::Draft202012)
         .should_validate_formats(true)
         .with_email_options(EmailOptions::default().without_display_text())

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use crate::entry::{DATE_EXAMPLE, DATE_TIME_EXAMPLE, PICK_AN_OPTION};
 use crate::json::plain;
-use crate::limits::number_text;
 use crate::schema::WRITTEN_PATTERN;
 use crate::text::{counted, excerpt, listed, quoted};
 
@@ -109,12 +108,7 @@ fn words(broken: &Broken) -> String {
         Broken::Format { format } => format_advice(format).to_owned(),
         Broken::MinLength { limit } => format!("Enter at least {}", counted(*limit, "character")),
         Broken::MaxLength { limit } => format!("Enter at most {}", counted(*limit, "character")),
-        Broken::Minimum { limit } => format!("Enter {} or more", number_text(limit)),
-        Broken::Maximum { limit } => format!("Enter {} or less", number_text(limit)),
-        Broken::ExclusiveMinimum { limit } => format!("Enter more than {}", number_text(limit)),
-        Broken::ExclusiveMaximum { limit } => format!("Enter less than {}", number_text(limit)),
-        Broken::MultipleOf { multiple_of } => format!("Enter a multiple of {}", number_text(multiple_of)),
-        Broken::UniqueItems => "Give each item only once".to_owned(),
+        Broken::Custom { message, .. } => message.clone(),
         Broken::MinProperties { limit } => format!("Fill in at least {}", counted(*limit, "field")),
         Broken::MaxProperties { limit } => format!("Fill in at most {}", counted(*limit, "field")),
         Broken::Contains => "Include an item of the kind that is asked for".to_owned(),

@@ -119,9 +119,9 @@ impl Holds {
         let (fits, expected) = match self {
             Self::Text => (value.is_string(), "a string"),
             Self::Flag => (value.is_boolean(), "true or false"),
-            Self::Number => (value.is_number(), "a number"),
+            Self::Number => (Decimal::within(value).is_some(), "a number"),
             Self::PositiveNumber => {
-                (value.as_number().and_then(Decimal::of).is_some_and(|number| number.is_positive()), "a number above 0")
+                (Decimal::within(value).is_some_and(|step| step.is_step()), "a number above 0, of at most 37 digits")
             }
             Self::Count => (count(value).is_some(), "a whole number, 0 or more"),
             Self::Types => (Types::named(value).is_some(), "a JSON Schema type, or a list of them"),

@@ -57,6 +57,27 @@ fn bounds_are_shown_and_checked_to_the_last_digit() {
 }
 
 #[test]
+fn steps_and_repeats_are_judged_exactly_at_any_size() {
+    let table = [
+        ("0.1", "0.10000000000000000001", false),
+        ("0.25", "-1.5", true),
+        ("100", "0", true),
+        ("100", "50", false),
+        ("7e-9000", "1e9000", false),
+        ("7e-9000", "21e9000", true),
+        ("1267650600228229401496703205376", "1e99", false),
+        ("1267650600228229401496703205376", "1e999999999", true),
+    ];
+    for (step, typed, is_multiple) in table {
+        let form = optional(json!({ "type": "number", "multipleOf": parsed(step) }));
+        assert_eq!(sent(&form, number(typed)).is_ok(), is_multiple, "{typed} in steps of {step}");
+    }
+    let form = optional(json!({ "type": "array", "uniqueItems": true }));
+    assert!(sent(&form, text("[18446744073709551617, 18446744073709551618]")).is_ok());
+    assert_eq!(sent(&form, text("[1e400, 10.0e399]")), Err("Give each item only once".into()));
+}
+
+#[test]
 fn a_review_shows_any_spelling_as_a_number_and_passes_it_as_it_came() {
     for digits in NUMBERS.into_iter().chain(["1.50", "1e3", "-0"]) {
         let proposed = json!({ "x": parsed(digits) }).as_object().unwrap().clone();
