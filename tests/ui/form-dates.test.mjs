@@ -113,17 +113,17 @@ test("a time that the clocks repeat needs a choice, which outlasts a reload", as
   const kept = dateTime("Ende", { default: "2027-10-31T01:45:00Z" });
   const app = await asked(form({ at: dateTime("Beginn"), kept }), BERLIN);
   const which = (field, name) => app.dialog.getByRole("radiogroup", { name: field }).getByRole("radio", { name });
-  expect(await which("Ende", "After").isChecked()).toBe(true);
+  expect(await which("Ende", "Second").isChecked()).toBe(true);
   await app.page.keyboard.type("31.10.2027 02:30\n");
   await app.dialog.getByText("This time happens twice").waitFor();
   expect(await app.axeViolations()).toEqual([]);
-  await which("Beginn", "After the clocks go back (UTC+01:00)").check();
+  await which("Beginn", "Second time (UTC+01:00)").check();
   await app.segment("Ende, minute").click();
   await app.page.keyboard.type("50");
   await expect.poll(async () => JSON.stringify((await app.waiting())[0].body.draft)).toMatch(/\[3600].*"50"/);
   await app.page.reload();
   await app.ready();
-  expect(await which("Beginn", "After").isChecked()).toBe(true);
+  expect(await which("Beginn", "Second").isChecked()).toBe(true);
   expect(await app.submit()).toEqual({ at: "2027-10-31T01:30:00Z", kept: "2027-10-31T01:50:00Z" });
 });
 

@@ -7,8 +7,10 @@ use jsonschema::{Keyword, ValidationError, ValidationOptions};
 use serde_json::Value;
 
 use crate::decimal::Decimal;
+use crate::double::holds_rounded;
 use crate::json::identity;
 use crate::limits::number_text;
+use crate::wording::some_of;
 
 /// Whether a value passes, given the keyword's number.
 type Test = fn(&Decimal, &Decimal) -> bool;
@@ -22,7 +24,7 @@ const NUMBER_RULES: [(&str, Test, [&str; 2]); 5] = [
     ("multipleOf", Decimal::is_multiple_of, ["Enter a multiple of ", ""]),
 ];
 
-pub(crate) fn options() -> ValidationOptions<'static> {
+pub(crate) fn options(schema: &Value) -> ValidationOptions<'static> {
     let mut options = jsonschema::options().with_keyword("uniqueItems", |_, is_on, _| {
         Ok(Box::new(if is_on == true { Rule::Unique } else { Rule::Anything }))
     });
@@ -32,11 +34,19 @@ pub(crate) fn options() -> ValidationOptions<'static> {
             Ok(Box::new(Decimal::within(limit).map_or(Rule::Anything, |limit| Rule::Number { limit, test, advice })))
         });
     }
+    // Its own `enum` speeds up tagged unions, and is slow only for options that round to the same float.
+    if holds_rounded(schema) {
+        options = options.with_keyword("enum", |_, listed, _| {
+            let listed = listed.as_array().map_or(&[][..], Vec::as_slice);
+            Ok(Box::new(Rule::OneOf { identities: listed.iter().map(identity).collect(), advice: some_of(listed) }))
+        });
+    }
     options
 }
 
 enum Rule {
     Number { limit: Decimal, test: Test, advice: String },
+    OneOf { identities: HashSet<String>, advice: String },
     Unique,
     Anything,
 }
@@ -47,6 +57,7 @@ impl Rule {
             (Self::Number { limit, test, advice }, Value::Number(number)) => {
                 (Decimal::of(number).is_some_and(|number| test(&number, limit)), advice.as_str())
             }
+            (Self::OneOf { identities, advice }, _) => (identities.contains(&identity(value)), advice.as_str()),
             (Self::Unique, Value::Array(items)) => {
                 (items.iter().map(identity).collect::<HashSet<_>>().len() == items.len(), "Give each item only once")
             }

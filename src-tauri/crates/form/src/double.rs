@@ -13,6 +13,11 @@ pub fn first_rounded(params: &Value) -> Option<&Number> {
     members.find_map(|(key, member)| find_rounded(member, if key == "requestedSchema" { &BOUNDS } else { &[] }))
 }
 
+/// Whether a schema has such a number, other than a bound.
+pub(crate) fn holds_rounded(schema: &Value) -> bool {
+    find_rounded(schema, &BOUNDS).is_some()
+}
+
 fn find_rounded<'a>(value: &'a Value, exempt: &[&str]) -> Option<&'a Number> {
     match value {
         Value::Number(number) if !is_double(number) => Some(number),
@@ -55,6 +60,9 @@ pub(crate) fn nearest_double(number: &Number) -> Option<Number> {
 }
 
 fn is_double(number: &Number) -> bool {
+    if number.as_i64().is_some_and(|whole| whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS) {
+        return true;
+    }
     let (Some(value), Some(float)) = (Decimal::of(number), number.as_f64()) else { return false };
     let is_printed_as = |text: String| text.parse().is_ok_and(|printed| Decimal::of(&printed).as_ref() == Some(&value));
     // C prints the float 0.1 with 17 digits, as 0.10000000000000001.

@@ -128,7 +128,7 @@ fn compile(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator>
 }
 
 fn build(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
-    arithmetic::options()
+    arithmetic::options(schema)
         .with_draft(Draft::Draft202012)
         .should_validate_formats(true)
         .with_email_options(EmailOptions::default().without_display_text())

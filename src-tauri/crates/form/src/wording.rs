@@ -84,6 +84,7 @@ pub(crate) fn explain(error: &ValidationError<'_>, schema: &Value) -> Vec<Proble
         }
         Broken::Constant { expected_value } => Advice::OneOf(excerpt(&expected_value.to_string())),
         Broken::Enum { options } => Advice::OneOf(some_of(options.as_array().map_or(&[], Vec::as_slice))),
+        Broken::Custom { keyword, message } if keyword == "enum" => Advice::OneOf(message.clone()),
         Broken::Pattern { pattern } => {
             let keyword = error.schema_path().as_str().strip_suffix("pattern");
             let written = keyword.and_then(|parent| schema.pointer(&format!("{parent}{WRITTEN_PATTERN}"))?.as_str());
@@ -158,7 +159,7 @@ fn nearest_branch<'e>(
         }
     }
     // A wrong constant is usually the tag of another branch.
-    let is_tag = |error: &&ValidationError<'_>| matches!(error.kind(), Broken::Constant { .. } | Broken::Enum { .. });
+    let is_tag = |error: &&ValidationError<'_>| matches!(error.kind().keyword(), "const" | "enum");
     let nearest = candidates.into_iter().min_by_key(|errors| (errors.iter().filter(is_tag).count(), errors.len()));
     nearest
         .map(Vec::as_slice)
@@ -191,7 +192,7 @@ fn enter_one_of(mut types: Vec<&str>) -> String {
     format!("Enter {}", listed(&types.into_iter().map(str::to_owned).collect::<Vec<_>>(), "or"))
 }
 
-fn some_of(values: &[Value]) -> String {
+pub(crate) fn some_of(values: &[Value]) -> String {
     let mut words: Vec<_> = values.iter().take(LISTED_VALUES).map(|value| excerpt(&value.to_string())).collect();
     if values.len() > LISTED_VALUES {
         words.push("another listed value".to_owned());

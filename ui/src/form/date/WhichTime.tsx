@@ -12,7 +12,7 @@ interface WhichTimeProps extends Pick<ControlProps, "id" | "label" | "describedB
 /** For a time that the clocks show twice in one night. */
 export function WhichTime({ id, label, describedBy, offsets, chosen, onChoose }: WhichTimeProps): ReactElement {
   const options = offsets.map((offset, at) => ({
-    label: `${at === 0 ? "Before" : "After"} the clocks go back (${offsetName(offset)})`,
+    label: `${at === 0 ? "First" : "Second"} time (${offsetName(offset)})`,
   }));
   return (
     <div className="date-which">

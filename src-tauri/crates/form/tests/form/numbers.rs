@@ -3,7 +3,7 @@
 use midcall_form::{Draft, Review, first_rounded, same_value, schema_text};
 use serde_json::json;
 
-use crate::support::{control, number, optional, params, parsed, picked, root, sent, text, untouched};
+use crate::support::{control, error, number, optional, params, parsed, picked, root, sent, text, untouched};
 
 const NUMBERS: [&str; 6] = [
     "9007199254740993",
@@ -33,6 +33,7 @@ fn options_are_the_same_by_value_alone() {
         optional(parsed(r#"{"enum": [18446744073709551617, 18446744073709551618, 1.50, 15e-1], "default": 1.5}"#));
     assert_eq!(control(&form), "one of 18446744073709551617|18446744073709551618|1.50");
     assert_eq!(form.model().fields[0].initial, Some(picked(&[2])));
+    assert_eq!(error(&form, parsed("18446744073709551619")).as_deref(), Some("Pick one of the options"));
     assert!(same_value(&parsed("[100, -0]"), &parsed("[1.0e2, 0]")));
     assert!(!same_value(&parsed("1e400"), &parsed("1e401")));
 }
