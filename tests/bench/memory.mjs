@@ -8,7 +8,7 @@ import { PROGRAMS } from "./midcall.mjs";
 import { figures, repeat } from "./samples.mjs";
 
 const FIELDS = 5000;
-/** The most that one field keeps, so that each look-up is the longest there is. */
+/** The most that a look-up reads for one field, so that each look-up is the longest there is. */
 const VALUES = 20;
 const LOOK_UPS_PER_ROUND = 20;
 
@@ -34,6 +34,11 @@ async function ask(bridge, numbers) {
   return until(async () => (await bridge.snapshot()).questions[0]);
 }
 
+/** Memory learns an answer once the server has it. */
+async function finishCalls(bridge) {
+  await until(async () => (await bridge.snapshot()).calls.every((call) => call.endedAt));
+}
+
 export async function memory({ rounds }) {
   const home = mkdtempSync(join(tmpdir(), "midcall-bench-"));
   writeFileSync(join(home, "mcp.json"), JSON.stringify({ mcpServers: { s: scripted() } }));
@@ -43,6 +48,7 @@ export async function memory({ rounds }) {
     for (let value = 0; value < VALUES; value++) {
       const answer = { type: "submit", draft: all.map((field) => [field, asInput(`Place ${field}, ${value}`)]) };
       await bridge.rpc({ type: "answerAndKeep", id: (await ask(bridge, all)).id, answer, keep: { remember: true } });
+      await finishCalls(bridge);
     }
     await bridge.stop();
     bridge = await start(home);
@@ -50,12 +56,16 @@ export async function memory({ rounds }) {
     if (total !== FIELDS * VALUES) throw new Error(`Memory holds ${total} answers.`);
 
     const spread = all.filter((number) => number % 500 === 250);
-    const { id, memory: found } = await ask(bridge, spread);
-    if (found.known.length !== spread.length) throw new Error(`Memory knew ${found.known.length} fields.`);
+    // A form is looked up again only when it is first shown, so each sample has a question of its own.
     const times = await repeat(rounds * LOOK_UPS_PER_ROUND, async () => {
+      const { id, memory: found } = await ask(bridge, spread);
+      if (found.known.length !== spread.length) throw new Error(`Memory knew ${found.known.length} fields.`);
       const started = performance.now();
       await bridge.rpc({ type: "recall", id });
-      return performance.now() - started;
+      const time = performance.now() - started;
+      await bridge.rpc({ type: "answer", id, answer: { type: "cancel" } });
+      await finishCalls(bridge);
+      return time;
     });
     return { lookUp100k: figures("midcall", times) };
   } finally {

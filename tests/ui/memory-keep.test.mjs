@@ -1,4 +1,4 @@
-// "Remember these answers" and "Always answer this so".
+// "Remember these answers" and "Always use this answer".
 import { expect, test } from "vitest";
 import { goTo } from "./app.steps.mjs";
 import { form } from "./dialog.support.mjs";
@@ -9,7 +9,7 @@ const WHERE = form({ city: CITY }, [], "Where to?");
 const remember = (app) => app.dialog.getByRole("checkbox", { name: "Remember these answers for lab" });
 
 async function chooseStanding(app, lasting) {
-  await app.button("Always answer this so…").click();
+  await app.button("Always use this answer…").click();
   expect(await app.dialog.getByRole("radio", { name: "Ask each time" }).isChecked()).toBe(true);
   await app.dialog.getByRole("radio", { name: lasting }).check();
 }
@@ -29,11 +29,29 @@ test("Remember keeps one submitted answer, and neither choice passes to the next
   for (const key of ["Tab", "Space", "Enter"]) await app.page.keyboard.press(key);
 
   await app.dialog.getByRole("listbox").waitFor({ state: "detached" });
-  await expect.poll(() => app.textbox("City").inputValue()).toBe("Porto");
-  expect(await remember(app).isChecked()).toBe(false);
+  await app.ready();
+  expect([await app.textbox("City").inputValue(), await remember(app).isChecked()]).toEqual(["", false]);
   await app.textbox("City").fill("Kyoto");
   await app.submit();
-  expect(await app.remembered()).toEqual(["forGood: Porto", "untilQuit: Kyoto"]);
+  expect(await app.remembered()).toEqual(["forGood: Porto"]);
+});
+
+test.for(["light", "dark"])("Remember shows which values it will keep, in %s", async (colorScheme) => {
+  const app = await openMemoryLab({ colorScheme });
+  const titled = (title) => ({ type: "string", title });
+  await app.ask(form({ city: CITY, losung: titled("Losung"), note: titled("Note") }));
+  await remember(app).check();
+  const values = app.dialog.getByRole("group", { name: "Values to keep" });
+  await values.getByText("nothing to keep yet").waitFor();
+  await app.textbox("City").fill("Rome");
+  await app.textbox("Losung").fill("Tulpe");
+  await app.textbox("Note").fill("ghp_a1b2c3d4e5f6g7h8i9j0");
+  await expect
+    .poll(() => values.locator("span.small, li").allTextContents())
+    .toEqual(["Filled in next time", "City: Rome", "Losung: Tulpe", "Never kept", "Note"]);
+  expect(await app.axeViolations()).toEqual([]);
+  await app.submit();
+  expect(await app.remembered()).toEqual(["forGood: Rome", "forGood: Tulpe"]);
 });
 
 test("Remember stays ticked through Later", async () => {
@@ -72,7 +90,7 @@ test.for(["light", "dark"])(
   },
 );
 
-test("Yes or No, a bare confirmation and Decline can stand, and Later makes nothing stand", async () => {
+test("Yes or No, a bare confirmation and Decline can stand, and Later keeps the choice in view", async () => {
   const app = await openMemoryLab();
   const questions = [
     [
@@ -97,6 +115,8 @@ test("Yes or No, a bare confirmation and Decline can stand, and Later makes noth
   await app.button("Later").click();
   await goTo(app.page, "Questions");
   await app.page.getByRole("button", { name: "Answer: Where to?" }).click();
+  expect(await app.dialog.getByRole("radio", { name: "For good" }).isChecked()).toBe(true);
+  await app.dialog.getByRole("radio", { name: "Ask each time" }).check();
   await app.button("Decline").click();
   await app.answered();
   expect(await app.remembered()).toEqual(
@@ -111,7 +131,7 @@ test("nothing is offered for a secret, or for a server whose memory is off", asy
     [WHERE, "off"],
   ]) {
     await app.ask(request, { server });
-    expect(await app.dialog.getByText(/Remember these|Always answer/).count()).toBe(0);
+    expect(await app.dialog.getByText(/Remember these|Always use/).count()).toBe(0);
     await app.answerBy("Escape");
   }
 });

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { goTo } from "./app.steps.mjs";
 import { expectFocus, expectInvalid, form } from "./dialog.support.mjs";
 import { scripted } from "./harness.mjs";
-import { BOOKING, CITY, openMemoryLab, text, WINDOW_FOR_TWO } from "./memory.support.mjs";
+import { BOOKING, CITY, KEPT, openMemoryLab, text, WINDOW_FOR_TWO } from "./memory.support.mjs";
 
 const WHERE = form({ city: CITY }, [], "Where to?");
 
@@ -27,17 +27,17 @@ async function openMemory(options) {
 
 test.for(["light", "dark"])("answers are listed as they come, searched and filtered, in %s", async (colorScheme) => {
   const app = await openMemory({ colorScheme });
-  await app.teach(BOOKING, WINDOW_FOR_TWO, { remember: true });
+  await app.teach(BOOKING, WINDOW_FOR_TWO, KEPT);
   await app.teach(WHERE, [text("Rome")], { server: "shop", standing: "untilQuit" });
-  const all = ["City: Kyoto", "City: Rome", "City: Rome", "Seat: Window", "Travellers: 2"];
+  const all = ["City: Kyoto", "City: Rome", "Seat: Window", "Travellers: 2"];
   await app.expectListed(all);
   const rows = app.section.getByRole("listitem");
-  expect(await rows.first().textContent()).toMatch(/^Where to\?City: RomeStanding answer shop · ask · Until you quit/);
-  expect(await rows.filter({ hasText: "Kyoto" }).textContent()).toContain("lab · For good");
+  expect(await rows.first().textContent()).toMatch(/^Where to\?City: RomeStanding answer +shop · ask · Until you quit/);
+  expect(await rows.filter({ hasText: "Kyoto" }).textContent()).toContain("lab · ask · For good");
   expect(await app.axeViolations()).toEqual([]);
 
   await app.section.getByRole("textbox", { name: "Search memory" }).fill("CITY");
-  await app.expectListed(["City: Kyoto", "City: Rome", "City: Rome"]);
+  await app.expectListed(["City: Kyoto", "City: Rome"]);
   await app.section.getByRole("combobox", { name: "Answers to" }).selectOption("lab");
   await app.expectListed(["City: Kyoto"]);
   await app.section.getByRole("textbox", { name: "Search memory" }).fill("Rome");
@@ -49,8 +49,8 @@ test.for(["light", "dark"])("answers are listed as they come, searched and filte
 test("a long list comes a page at a time, and an export holds all that matches", async () => {
   const app = await openMemory();
   const names = Array.from({ length: 70 }, (_, at) => `stop_${at}`);
-  await app.teach(form(Object.fromEntries(names.map((name) => [name, CITY]))), names.map(text));
-  await app.teach(WHERE, [text("Rome")]);
+  await app.teach(form(Object.fromEntries(names.map((name) => [name, CITY]))), names.map(text), KEPT);
+  await app.teach(WHERE, [text("Rome")], KEPT);
   await app.section.getByText("10 of 71 answers").waitFor();
   await app.press("Show more answers");
   await expect.poll(app.values).toHaveLength(60);
@@ -72,11 +72,11 @@ test("a long list comes a page at a time, and an export holds all that matches",
 
 test("an edit is checked like any form, and fills the next question", async () => {
   const app = await openMemory();
-  await app.teach(BOOKING, WINDOW_FOR_TWO, { remember: true });
+  await app.teach(BOOKING, WINDOW_FOR_TWO, KEPT);
   await app.press("Edit Travellers: 2");
   const travellers = app.section.getByRole("textbox", { name: "Travellers" });
   await expectFocus(travellers);
-  await travellers.fill("many");
+  await travellers.fill("0");
   await app.press("Save");
   await expectInvalid(travellers);
   expect(await app.axeViolations()).toEqual([]);
@@ -95,8 +95,8 @@ test("an edit is checked like any form, and fills the next question", async () =
 
 test("one answer is forgotten at once, and a server's or all after a confirmation", async () => {
   const app = await openMemory();
-  await app.teach(BOOKING, WINDOW_FOR_TWO, { remember: true });
-  await app.teach(WHERE, [text("Rome")], { server: "shop" });
+  await app.teach(BOOKING, WINDOW_FOR_TWO, KEPT);
+  await app.teach(WHERE, [text("Rome")], { server: "shop", ...KEPT });
   await app.section.getByRole("button", { name: "Forget Seat: Window" }).dblclick({ delay: 100 });
   await app.expectListed(["City: Kyoto", "City: Rome", "Travellers: 2"]);
 
@@ -116,7 +116,7 @@ test("one answer is forgotten at once, and a server's or all after a confirmatio
 
 test("a server's switch turns its memory off and on, and loses nothing", async () => {
   const app = await openMemory();
-  await app.teach(WHERE, [text("Rome")], { remember: true });
+  await app.teach(WHERE, [text("Rome")], KEPT);
   const toggle = app.section.getByRole("switch", { name: "Memory for lab" });
   for (const [on, filled] of [
     [false, ""],
@@ -130,3 +130,43 @@ test("a server's switch turns its memory off and on, and loses nothing", async (
     await app.answerBy("Escape");
   }
 });
+
+test("what was answered without Remember is counted, never listed, and can be forgotten", async () => {
+  const app = await openMemory();
+  await app.teach(WHERE, [text("Rome")]);
+  await app.section.getByText("1 more offered until you quit").waitFor();
+  expect(await app.section.innerHTML()).not.toContain("Rome");
+  await app.press("Forget everything");
+  await app.confirm("Forget");
+  await app.section.getByText("more offered").waitFor({ state: "detached" });
+});
+
+test.for(["light", "dark"])(
+  "a new command sets answers aside, and offers to carry them over, in %s",
+  async (colorScheme) => {
+    const app = await openMemory({ colorScheme });
+    await app.teach(WHERE, [text("Rome")], KEPT);
+    const notice = app.page.getByRole("status", { name: "Answers set aside" });
+    const switchToVersion = (number) =>
+      writeFileSync(app.configPath, JSON.stringify({ mcpServers: { lab: scripted("--page-size", `10${number}`) } }));
+
+    await goTo(app.page, "Tools");
+    switchToVersion(2);
+    await notice.getByText("set aside 1 answer").waitFor();
+    expect(await app.axeViolations()).toEqual([]);
+    await notice.getByRole("button", { name: "Carry over 1 answer to lab" }).click();
+    await notice.waitFor({ state: "detached" });
+
+    switchToVersion(3);
+    await notice.getByRole("button", { name: "Dismiss" }).click();
+    await notice.waitFor({ state: "detached" });
+    await goTo(app.page, "Settings");
+    const list = app.section.getByRole("list", { name: "Set aside" });
+    await list.waitFor();
+    expect(await app.axeViolations()).toEqual([]);
+    await app.press("Carry over 1 answer to lab");
+    await list.waitFor({ state: "detached" });
+    await app.ask(WHERE);
+    expect((await app.answerBy("Enter")).content).toEqual({ city: "Rome" });
+  },
+);

@@ -1,11 +1,14 @@
 // Gives Midcall something to remember.
 import { expect } from "vitest";
+import { goTo } from "./app.steps.mjs";
 import { form, openLab } from "./dialog.support.mjs";
 
 export const SEAT = { type: "string", title: "Seat", enum: ["w", "a"], enumNames: ["Window", "Aisle"] };
 export const TRAVELLERS = { type: "integer", title: "Travellers", minimum: 1 };
 export const CITY = { type: "string", title: "City" };
 export const BOOKING = form({ seat: SEAT, travellers: TRAVELLERS, city: CITY }, ["seat"], "Book the flight");
+
+export const KEPT = { remember: true };
 
 export const text = (typed) => ({ type: "text", text: typed });
 const number = (value) => ({ type: "number", text: String(value), decimal: "." });
@@ -20,9 +23,26 @@ export async function openMemoryLab(options) {
     /** The summary's sources and values, in their order. */
     summarised: () => summary.locator("span.small, li").allTextContents(),
 
+    /** A field's offers in their order, each group after the name of its source. */
+    offered: (label) =>
+      app.dialog
+        .getByRole("toolbar", { name: `Offers for ${label}` })
+        .locator("bdi.offer-source, button")
+        .allTextContents(),
+
     /** Shows `request`, ready to be answered. */
     async ask(request, where) {
       this.call = await app.start(request, where);
+      await app.ready();
+    },
+
+    /** Shows a question that was put off, unless it is on screen. */
+    async reopen(message) {
+      await app.page.getByRole("button", { name: /^Questions/ }).waitFor();
+      if (!(await app.dialog.count())) {
+        await goTo(app.page, "Questions");
+        await app.page.getByRole("button", { name: `Answer: ${message}` }).click();
+      }
       await app.ready();
     },
 

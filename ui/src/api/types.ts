@@ -232,7 +232,7 @@ export type FileFilter = { name: string, extensions: Array<string>, };
  */
 export type FolderServer = { folder: string, state: ServerState, };
 
-export type Forget = { "type": "one", id: MemoryId, } | { "type": "server", name: string, } | { "type": "everything" };
+export type Forget = { "type": "one", id: MemoryId, } | { "type": "server", name: string, wrapped: boolean, } | { "type": "setAside", id: SetAsideId, } | { "type": "everything" };
 
 /**
  * A form's fields, in wire order.
@@ -367,7 +367,7 @@ export type Keep = {
  */
 remember: boolean, 
 /**
- * "Always answer this so". It goes with `Submit` or `Decline`.
+ * "Always use this answer". It goes with `Submit` or `Decline`.
  */
 standing: Lasting | null, };
 
@@ -384,17 +384,18 @@ message: string,
  */
 inMemory: Array<string>, };
 
+/**
+ * A value that the person had Midcall remember for this same question.
+ */
 export type Known = { field: number, input: Input, 
 /**
  * The value in a few words, with options by their labels.
  */
-text: string, source: KnownSource, 
+text: string, 
 /**
  * It goes into the summary, in place of its control.
  */
 folds: boolean, };
-
-export type KnownSource = "arguments" | "clientArguments" | "earlier" | "kept";
 
 export type Lasting = "untilQuit" | "forGood";
 
@@ -419,11 +420,11 @@ export type MemoryId = { lasting: Lasting, row: number, };
 
 export type MemoryPage = { 
 /**
- * Every configured server, then any removed one that still has answers. The filter does not apply.
+ * Every configured server, then any other that has answers. The filter does not apply.
  */
 servers: Array<MemoryServer>, 
 /**
- * Standing answers first, then the latest first.
+ * Standing answers first, then the latest first. Only what the person chose to keep is listed.
  */
 entries: Array<Remembered>, 
 /**
@@ -433,20 +434,46 @@ total: number, };
 
 export type MemoryServer = { name: string, 
 /**
+ * It runs under `midcall wrap`, and shares nothing with an entry of the same name.
+ */
+wrapped: boolean, 
+/**
  * `None` for a server that is no longer in `mcp.json`.
  */
-enabled: boolean | null, entries: number, };
+enabled: boolean | null, entries: number, 
+/**
+ * How many values it was given since launch without Remember.
+ */
+unlisted: number, };
 
 /**
  * A way out of a failure that only the person may choose.
  */
 export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "runAgain" };
 
+/**
+ * A `message` is that of the question which got the answer. It is left out if it is this question's, or unknown.
+ */
+export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, };
+
 export type OfferedServer = { name: string, offered: boolean, 
 /**
  * Why its `review` key cannot be read. Its tools fail until that is mended.
  */
 problem: string | null, folders: Array<FolderServer>, tools: Array<ToolReview>, };
+
+/**
+ * A value that goes into its field only when the person takes it.
+ */
+export type OfferedValue = { field: number, input: Input, text: string, source: OfferSource, 
+/**
+ * It shows only while its field has the focus.
+ */
+onFocus: boolean, 
+/**
+ * "Use earlier answers" takes it. A field has at most one.
+ */
+best: boolean, };
 
 export type Outcome = { "type": "answered" } | { "type": "sent" } | { "type": "accepted" } | { "type": "declined" } | { "type": "cancelled" } | { "type": "notSent", reason: string, } | { "type": "unsure", reason: string, } | { "type": "withdrawn", reason: string, } | { "type": "refused", reason: string, };
 
@@ -598,17 +625,17 @@ putOff: boolean, keep: Keep, body: QuestionBody, panel: PanelState | null,
 memory: Recall | null, };
 
 /**
- * What memory offers for one form. None of it is sent unless it is in the submitted draft.
+ * What memory has for one form. None of it is sent unless it is in the submitted draft.
  */
 export type Recall = { 
 /**
- * In the form's order. A field's entry in the question's draft comes before this.
+ * What is filled in, in the form's order. A field's entry in the question's draft comes before this.
  */
 known: Array<Known>, 
 /**
- * Other past values, by field and then the most used first.
+ * By field, and then the best first.
  */
-suggestions: Array<Suggestion>, 
+offers: Array<OfferedValue>, 
 /**
  * Some field's answer may be kept.
  */
@@ -616,7 +643,11 @@ canRemember: boolean,
 /**
  * The question may get a standing answer.
  */
-canStand: boolean, };
+canStand: boolean, 
+/**
+ * The form has been on screen, so it gains nothing more.
+ */
+shown: boolean, };
 
 export type RegistryEntry = { about: About, deprecated: boolean, 
 /**
@@ -641,9 +672,21 @@ export type Remembered = { id: MemoryId, server: string, standing: boolean,
  */
 label: string | null, 
 /**
- * The only tool and message that it applies to: set for a standing answer, and for a field with a generic name.
+ * The question that got the answer, as far as that is known.
  */
 tool: string | null, message: string | null, 
+/**
+ * The only folder in which it counts.
+ */
+folder: string | null, 
+/**
+ * It is only ever offered, and never filled in.
+ */
+offered: boolean, 
+/**
+ * It is from an earlier command or address of its server, and not in use.
+ */
+setAside: boolean, 
 /**
  * The value in a few words. For a standing answer: "Decline", "Confirm", or each field with its value.
  */
@@ -656,9 +699,9 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -722,6 +765,23 @@ address: string, state: ServerState,
 signIn: SignInState | null, };
 
 /**
+ * The answers that a server got under one earlier command or address.
+ */
+export type SetAside = { id: SetAsideId, answers: number, usedAt: number, 
+/**
+ * The person has seen the offer to carry them over to the present command, and left them.
+ */
+dismissed: boolean, };
+
+export type SetAsideChoice = "carryOver" | "dismiss";
+
+export type SetAsideId = { server: string, 
+/**
+ * The folder of a wrapped server. An entry of `mcp.json` has none.
+ */
+folder: string | null, wrapped: boolean, identity: string, };
+
+/**
  * Enough to tell calls apart: shortened, and with secrets masked.
  */
 export type ShownArgument = { name: string, value: string, };
@@ -765,8 +825,6 @@ export type StorageTrouble = { id: number,
  */
 message: string, };
 
-export type Suggestion = { field: number, input: Input, text: string, };
-
 /**
  * One item of one server.
  */
@@ -799,3 +857,16 @@ export type ToolReview = { name: string, title: string, destructive: boolean, ar
  * Whether [`ReviewSetting::Default`] means a review for this tool.
  */
 reviewedByDefault: boolean, };
+
+/**
+ * What Remember would do with one field of a draft.
+ */
+export type ValueToKeep = { field: number, 
+/**
+ * `None` for a value that is never kept, such as a secret.
+ */
+text: string | null, 
+/**
+ * The same question will come with it filled in. Otherwise it will be offered.
+ */
+fills: boolean, };

@@ -6,6 +6,7 @@ import { Notice } from "../components/Notice";
 import { Preview } from "../panel/Preview";
 import { QuestionDialog } from "../question/QuestionDialog";
 import { QuestionsScreen } from "../question/QuestionsScreen";
+import { SetAsideNotices } from "../settings/memory/SetAside";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import { ToolsScreen } from "../tools/ToolsScreen";
 import { Crash } from "./Crash";
@@ -51,6 +52,7 @@ export function App(): ReactElement {
         <ConfigBanner />
         <KeyringNotice />
         <StorageNotices />
+        <SetAsideNotices />
         <div className="app-screen">
           <ErrorBoundary fallback={(cause) => <Crash cause={cause} />}>{CONTENT[screen]}</ErrorBoundary>
         </div>

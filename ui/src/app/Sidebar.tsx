@@ -2,10 +2,11 @@ import { History, type LucideIcon, MessageCircleQuestion, Settings, Wrench } fro
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
 import type { ServerView } from "../api/types";
+import { shortcutLabel, shortcutName } from "../components/keys";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
 import { navigate, SCREENS, type Screen, showServer, showServerSettings, usePlace } from "./navigation";
-import { SCREEN_KEYS, shortcutLabel, shortcutName } from "./shortcuts";
+import { SCREEN_KEYS } from "./shortcuts";
 
 const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
   questions: { label: "Questions", Icon: MessageCircleQuestion },

@@ -1,6 +1,6 @@
 import { Search } from "lucide-react";
 import type { ComponentProps, ReactElement } from "react";
-import { shortcutLabel, shortcutName } from "../app/shortcuts";
+import { shortcutLabel, shortcutName } from "./keys";
 import "./SearchBox.css";
 
 /** How many rows of the list each key moves by. */

@@ -5,13 +5,12 @@ import { type FocusEvent, type ReactElement, use, useCallback, useId, useRef, us
 import { flushSync } from "react-dom";
 import type { Control, Input } from "../api/types";
 import { AnyControl } from "./controls/AnyControl";
-import { hasChips } from "./controls/ChoiceControl";
 import { emptyInput, pickedIn } from "./controls/control";
 import { afterClick, focusControl } from "./events";
 import type { FormState } from "./FormState";
 import { decimalSeparator } from "./locale";
+import { Offers } from "./Offers";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
-import { Suggestions } from "./Suggestions";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
 function needsClearButton(control: Control, input: Input | undefined): boolean {
@@ -33,7 +32,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
   const watch = useCallback((listener: () => void) => state.watch(index, listener), [state, index]);
-  const { input, error, note, source, suggestions } = useSyncExternalStore(watch, () => state.view(index));
+  const { input, error, note, source, offers } = useSyncExternalStore(watch, () => state.view(index));
   const inReview = use(ProposalContext);
   const field = state.fields[index];
   if (!field) return null;
@@ -51,8 +50,6 @@ export function FormField({ state, index }: { state: FormState; index: number })
   // An empty box would pass for a no.
   const isUnanswered = isCheckbox && !needsClearButton(control, input);
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
-  // A checkbox and chips already show every value.
-  const suggests = suggestions.length > 0 && !isCheckbox && !hasChips(control);
   const describedBy = Object.entries({ error, hint, source, description, note, warnsOfSecret })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
     .join(" ");
@@ -71,9 +68,9 @@ export function FormField({ state, index }: { state: FormState; index: number })
     state.edit(index, fallback ?? emptyInput(control));
   }
 
-  function takeSuggestion(suggested: Input): void {
+  function takeOffer(offered: Input): void {
     // The value may need another element, as several lines do, and that is the one to focus.
-    flushSync(() => state.edit(index, suggested));
+    flushSync(() => state.edit(index, offered));
     focusControl(root.current);
   }
 
@@ -142,7 +139,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
           )}
           {note && <p id={`${id}note`}>{inLocale(control, note)}</p>}
         </div>
-        {suggests && <Suggestions label={label} suggestions={suggestions} current={input} onPick={takeSuggestion} />}
+        {offers.length > 0 && <Offers field={root} label={label} offers={offers} current={input} onPick={takeOffer} />}
         {warnsOfSecret && (
           <p id={`${id}warnsOfSecret`} className="field-warning">
             <ShieldAlert size={14} aria-hidden />

@@ -1,16 +1,16 @@
 // One form's inputs and the host's verdicts on them. It lives outside React so that a keystroke redraws one field.
 
 import { asHostError, rpc } from "../api/host";
-import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input, Suggestion } from "../api/types";
+import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input } from "../api/types";
 import { pickedIn } from "./controls/control";
-import { Recalled } from "./Recalled";
+import { type Offer, Recalled } from "./Recalled";
 
 /** What one field shows. */
 export interface FieldView extends FieldCheck {
   input: Input | undefined;
   /** Where the input comes from, for as long as it is memory's. */
   source: string | undefined;
-  suggestions: Suggestion[];
+  offers: Offer[];
 }
 
 /** What the form shows around its fields. */
@@ -39,6 +39,7 @@ export class FormState {
   readonly fields: Field[];
   readonly #slots = new Map<number, Slot>();
   readonly #outlineListeners = new Set<() => void>();
+  readonly #editListeners = new Set<() => void>();
   #outline: Outline = { messages: [], folded: new Set(), attention: null };
   #recalled = new Recalled(null);
   /** These never fold again. */
@@ -70,6 +71,15 @@ export class FormState {
     return this.#editCount;
   }
 
+  readonly watchEdits = (listener: () => void): (() => void) => {
+    this.#editListeners.add(listener);
+    return () => this.#editListeners.delete(listener);
+  };
+
+  isTouched(index: number): boolean {
+    return this.#slots.get(index)?.touched === true;
+  }
+
   get recalled(): Recalled {
     return this.#recalled;
   }
@@ -80,7 +90,7 @@ export class FormState {
     for (const [index, slot] of this.#slots) {
       const start = this.#startingView(index);
       if (!slot.touched && (start.source || slot.view.source)) this.#show(slot, start);
-      else this.#show(slot, { suggestions: start.suggestions });
+      else this.#show(slot, { offers: start.offers });
     }
     const folding = [...recalled.known.values()].filter(
       ({ field, folds }) => folds && this.#isKnown(field) && !this.#unfolded.has(field),
@@ -94,11 +104,21 @@ export class FormState {
     return index < 0 ? null : index;
   }
 
+  /** The first field that has to be entered before the form can be sent. */
+  firstMissing(): number | null {
+    const isMissing = ({ required, initial }: Field, index: number): boolean =>
+      required && initial === undefined && !this.#recalled.known.has(index) && !this.isTouched(index);
+    const index = this.fields.findIndex(isMissing);
+    return index < 0 ? null : index;
+  }
+
   /** Whether memory left nothing that has to be entered, and the person has changed nothing. */
   isRepeat(): boolean {
-    const isSettled = ({ required, initial }: Field, index: number): boolean =>
-      !required || initial !== undefined || this.#isKnown(index);
-    return this.#recalled.known.size > 0 && !this.isEdited() && this.fields.every(isSettled);
+    return this.#recalled.known.size > 0 && !this.isEdited() && this.firstMissing() === null;
+  }
+
+  moveFocusTo(field: number): void {
+    this.#changeOutline({ attention: { field } });
   }
 
   /** Gives every folded field its control back, and moves focus to the first. */
@@ -160,6 +180,7 @@ export class FormState {
     slot.touched = true;
     this.#editCount++;
     this.#show(slot, { input, source: undefined });
+    for (const listener of this.#editListeners) listener();
     void this.#check(index, slot);
   }
 
@@ -224,15 +245,15 @@ export class FormState {
   }
 
   #isKnown(index: number): boolean {
-    return this.#recalled.known.has(index) && !this.#slots.get(index)?.touched;
+    return this.#recalled.known.has(index) && !this.isTouched(index);
   }
 
   #startingView(index: number): FieldView {
     const known = this.#recalled.known.get(index);
     return {
       input: known?.input ?? this.fields[index]?.initial,
-      source: known && this.#recalled.nameOf(known.source),
-      suggestions: this.#recalled.suggestions(index),
+      source: known && "remembered",
+      offers: this.#recalled.offers(index),
       error: null,
       note: known ? null : (this.fields[index]?.note ?? null),
     };

@@ -14,6 +14,7 @@ import {
 } from "react";
 import type { Field } from "../api/types";
 import { Notice } from "../components/Notice";
+import { EarlierAnswers } from "./EarlierAnswers";
 import { focusControl, hasCommandKey, isEnter } from "./events";
 import { FormField } from "./FormField";
 import type { FormState } from "./FormState";
@@ -129,16 +130,25 @@ function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): R
     if (!event.repeat) onSubmit();
   }
 
+  /** Goes to what is still missing, or else to where Enter submits. */
+  function focusAfterOffers(): void {
+    const missing = state.firstMissing();
+    if (missing === null) root.current?.focus({ preventScroll: true });
+    else state.moveFocusTo(missing);
+  }
+
+  const { known, best } = state.recalled;
   const summary = folded.size > 0 && <KnownSummary state={state} folded={folded} />;
   const summaryLeads = summary && (chunks.length > 1 || !fitsBelow(chunks[0]?.length ?? 0));
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
-    <div ref={root} className="form" tabIndex={state.recalled.known.size ? -1 : undefined} onKeyDown={submitOnEnter}>
+    <div ref={root} className="form" tabIndex={known.size + best.length > 0 ? -1 : undefined} onKeyDown={submitOnEnter}>
       {messages.length > 0 && (
         <div className="form-errors" tabIndex={-1}>
           <Notice tone="error">{messages.join("\n")}</Notice>
         </div>
       )}
+      {best.length > 0 && <EarlierAnswers state={state} onTaken={focusAfterOffers} />}
       {summaryLeads && summary}
       {chunks.slice(0, mounted).map((rows) => (
         <Chunk key={rows[0]?.[0]} state={state} rows={rows} />

@@ -1,11 +1,9 @@
-// The known values that stand in for their fields, under the name of each source.
+// The remembered values that stand in for their fields.
 
 import { memo, type ReactElement } from "react";
-import type { KnownSource } from "../api/types";
 import type { FormState } from "./FormState";
-import { Summary, type SummaryGroup } from "./Summary";
-
-const SOURCES: KnownSource[] = ["arguments", "clientArguments", "earlier", "kept"];
+import { REMEMBERED, textOf } from "./Recalled";
+import { Summary } from "./Summary";
 
 interface KnownSummaryProps {
   state: FormState;
@@ -13,22 +11,17 @@ interface KnownSummaryProps {
 }
 
 export const KnownSummary = memo(function KnownSummary({ state, folded }: KnownSummaryProps): ReactElement {
-  const { recalled, fields } = state;
-  const groups = SOURCES.flatMap((source): SummaryGroup[] => {
-    const known = [...recalled.known.values()].filter((one) => one.source === source && folded.has(one.field));
-    if (known.length === 0) return [];
-    const items = known.map(({ field, text }) => ({
+  const items = [...state.recalled.known.values()]
+    .filter(({ field }) => folded.has(field))
+    .map(({ field, input, text }) => ({
       key: String(field),
-      label: fields[field]?.label ?? "",
-      value: text,
+      label: state.fields[field]?.label ?? "",
+      value: textOf(input, text),
     }));
-    const name = recalled.nameOf(source);
-    return [{ title: name.charAt(0).toUpperCase() + name.slice(1), items }];
-  });
   return (
     <Summary
       name="Known answers"
-      groups={groups}
+      groups={[{ title: REMEMBERED, items }]}
       changeLabel="Change the known answers"
       onChange={() => state.unfold()}
     />

@@ -1,41 +1,52 @@
-// What memory offers for a form, by field.
+// What memory fills in and offers for a form, by field.
 
-import type { Known, KnownSource, Recall, Suggestion } from "../api/types";
+import type { Input, Known, OfferedValue, OfferSource, Recall } from "../api/types";
 import { showInvisible } from "../components/ServerName";
+import { describeInput } from "./proposal";
 
-const NO_SUGGESTIONS: Suggestion[] = [];
+export const REMEMBERED = "Remembered";
+
+export interface Offer {
+  input: Input;
+  text: string;
+  /** Where it came from, in words. */
+  source: string;
+  onFocus: boolean;
+}
+
+const NO_OFFERS: Offer[] = [];
+
+function nameOf(source: OfferSource, client: string): string {
+  if (source.type === "arguments") return "From this call";
+  if (source.type === "clientArguments") return `Sent by ${client}`;
+  const name = source.type === "kept" ? REMEMBERED : "Answered earlier";
+  return source.message ? `${name} for “${source.message.replace(/\s+/g, " ")}”` : name;
+}
+
+/** The host writes a number with a point, which another locale would read as a different number. */
+export function textOf(input: Input | undefined, text: string): string {
+  return input?.type === "number" ? describeInput({ type: "number", integer: false }, input) : text;
+}
 
 export class Recalled {
   readonly known = new Map<number, Known>();
-  readonly #suggestions = new Map<number, Suggestion[]>();
-  readonly #client: string | undefined;
+  /** What "Use earlier answers" takes. */
+  readonly best: OfferedValue[];
+  readonly #offers = new Map<number, Offer[]>();
 
-  /** `client` names the outside app whose call asks. */
-  constructor(memory: Recall | null, client?: string) {
-    this.#client = client;
+  /** `client` names the AI app whose call asks. */
+  constructor(memory: Recall | null, client = "an AI app") {
     for (const known of memory?.known ?? []) this.known.set(known.field, known);
-    for (const suggestion of memory?.suggestions ?? []) {
+    this.best = memory?.offers.filter((offer) => offer.best) ?? [];
+    for (const { field, input, text, source, onFocus } of memory?.offers ?? []) {
       // The known value leads, so that there is a way back to it.
-      const known = this.known.get(suggestion.field);
-      const earlier = this.#suggestions.get(suggestion.field) ?? (known ? [known] : []);
-      this.#suggestions.set(suggestion.field, [...earlier, suggestion]);
+      const known = this.known.get(field);
+      const earlier = this.#offers.get(field) ?? (known ? [{ ...known, source: REMEMBERED, onFocus: false }] : []);
+      this.#offers.set(field, [...earlier, { input, text, source: showInvisible(nameOf(source, client)), onFocus }]);
     }
   }
 
-  suggestions(field: number): Suggestion[] {
-    return this.#suggestions.get(field) ?? NO_SUGGESTIONS;
-  }
-
-  nameOf(source: KnownSource): string {
-    switch (source) {
-      case "arguments":
-        return "from this call";
-      case "clientArguments":
-        return `sent by ${showInvisible(this.#client ?? "an app")}`;
-      case "earlier":
-        return "answered earlier";
-      case "kept":
-        return "remembered";
-    }
+  offers(field: number): Offer[] {
+    return this.#offers.get(field) ?? NO_OFFERS;
   }
 }

@@ -27,26 +27,32 @@ export function colonAfter(label: string): string {
   return /[?:？：؟]$/.test(label.trimEnd()) ? " " : ": ";
 }
 
+export function SummaryGroups({ groups }: { groups: SummaryGroup[] }): ReactElement {
+  return (
+    <div className="summary-groups">
+      {groups.map(({ title, items }) => (
+        <Fragment key={title}>
+          <span className="muted small">{title}</span>
+          <ul className="plain-list">
+            {items.map(({ key, label, value }) => (
+              <li key={key}>
+                <ServerName name={label} className="muted" />
+                {value !== undefined && <span className="muted">{colonAfter(label)}</span>}
+                {value !== undefined && <OneLine text={value} />}
+              </li>
+            ))}
+          </ul>
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
 export function Summary({ name, groups, changeLabel, onChange }: SummaryProps): ReactElement {
   return (
     // biome-ignore lint/a11y/useSemanticElements: it holds no control of the form
     <div className="summary" role="group" aria-label={name} tabIndex={-1}>
-      <div className="summary-groups">
-        {groups.map(({ title, items }) => (
-          <Fragment key={title}>
-            <span className="muted small">{title}</span>
-            <ul className="plain-list">
-              {items.map(({ key, label, value }) => (
-                <li key={key}>
-                  <ServerName name={label} className="muted" />
-                  {value !== undefined && <span className="muted">{colonAfter(label)}</span>}
-                  {value !== undefined && <OneLine text={value} />}
-                </li>
-              ))}
-            </ul>
-          </Fragment>
-        ))}
-      </div>
+      <SummaryGroups groups={groups} />
       <Button variant="quiet" size="small" aria-label={changeLabel} onClick={onChange}>
         Change
       </Button>

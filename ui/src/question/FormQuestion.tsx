@@ -1,15 +1,15 @@
-import type { ReactElement } from "react";
+import { type ReactElement, use } from "react";
 import type { Field } from "../api/types";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
 import { AnswerButton } from "./AnswerButton";
-import { GuardContext, useGuard } from "./guard";
+import { GuardContext } from "./guard";
 import { KeepChoices } from "./KeepChoices";
 import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 import { useKeep } from "./useKeep";
-import { useFreshMemory, useRecall } from "./useRecall";
+import { useRecall } from "./useRecall";
 
 /** What SDKs call the field when they wrap a bare boolean. It adds nothing to the message. */
 const WRAPPER_LABEL = /^value$/i;
@@ -65,11 +65,10 @@ function YesOrNo({ question, body, field, takesFocus }: QuestionProps<"form"> & 
 
 function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactElement {
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
-  const revision = useRecall(state, question);
+  useRecall(state, question);
   const [keep, setKeep] = useKeep(question);
   const answering = useAnswer(question, (errors) => state.showErrors(errors), keep);
-  // New values in the form are as unread as a new question.
-  const guard = useGuard(String(revision));
+  const guard = use(GuardContext);
   const hasFields = state.fields.length > 0;
 
   function submit(): void {
@@ -82,39 +81,37 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
   }
 
   return (
-    <GuardContext value={guard}>
-      <QuestionFrame
+    <QuestionFrame
+      question={question}
+      asks={hasFields ? "asks" : "asks you to confirm"}
+      answering={answering}
+      focusBody={takesFocus && !hasFields}
+      hasProgress={() => state.isEdited()}
+      onAccept={submitByKey}
+      actions={
+        <AnswerButton
+          variant="primary"
+          aria-keyshortcuts={hasFields && !mayRunTwice(question) ? "Control+Enter Meta+Enter" : undefined}
+          accessKey={hasFields ? undefined : "y"}
+          onClick={submit}
+        >
+          {acceptLabel(question, "Submit")}
+        </AnswerButton>
+      }
+    >
+      <FormView state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
+      <KeepChoices
         question={question}
-        asks={hasFields ? "asks" : "asks you to confirm"}
-        answering={answering}
-        focusBody={takesFocus && !hasFields}
-        hasProgress={() => state.isEdited()}
-        onAccept={submitByKey}
-        actions={
-          <AnswerButton
-            variant="primary"
-            aria-keyshortcuts={hasFields && !mayRunTwice(question) ? "Control+Enter Meta+Enter" : undefined}
-            accessKey={hasFields ? undefined : "y"}
-            onClick={submit}
-          >
-            {acceptLabel(question, "Submit")}
-          </AnswerButton>
-        }
-      >
-        <FormView key={revision} state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
-        <KeepChoices
-          question={question}
-          keep={keep}
-          onChange={setKeep}
-          onSubmit={hasFields ? submitByKey : undefined}
-        />
-      </QuestionFrame>
-    </GuardContext>
+        keep={keep}
+        onChange={setKeep}
+        state={state}
+        onSubmit={hasFields ? submitByKey : undefined}
+      />
+    </QuestionFrame>
   );
 }
 
 export function FormQuestion(props: QuestionProps<"form">): ReactElement {
-  useFreshMemory(props.question);
   const { fields } = props.body.form;
   const [field] = fields;
   const isYesOrNo = fields.length === 1 && field?.required && field.control.type === "boolean";

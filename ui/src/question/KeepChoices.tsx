@@ -4,6 +4,8 @@ import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import type { Keep, Lasting, QuestionView } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { hasCommandKey, isEnter } from "../form/events";
+import type { FormState } from "../form/FormState";
+import { ValuesToKeep } from "./ValuesToKeep";
 import "./KeepChoices.css";
 
 const LASTINGS: Array<[Lasting | null, string]> = [
@@ -16,6 +18,8 @@ interface KeepChoicesProps {
   question: QuestionView;
   keep: Keep;
   onChange: (keep: Keep) => void;
+  /** The form whose values Remember keeps. */
+  state?: FormState;
   /** What Enter does, as it would in a field. */
   onSubmit?: () => void;
 }
@@ -37,7 +41,7 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
       aria-describedby={`${id}how`}
     >
       <span id={id} className="question-label">
-        Always answer this so
+        Always use this answer
       </span>
       {LASTINGS.map(([standing, label]) => (
         <label key={label}>
@@ -59,7 +63,8 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
 }
 
 export function KeepChoices(props: KeepChoicesProps): ReactElement | null {
-  const { question, keep, onChange, onSubmit } = props;
+  const { question, keep, onChange, state, onSubmit } = props;
+  const valuesId = useId();
   const [offersStanding, setOffersStanding] = useState(keep.standing !== null);
   const { canRemember, canStand } = question.memory ?? {};
   if (!canRemember && !canStand) return null;
@@ -78,6 +83,7 @@ export function KeepChoices(props: KeepChoicesProps): ReactElement | null {
             type="checkbox"
             className="checkbox"
             checked={keep.remember}
+            aria-describedby={keep.remember ? valuesId : undefined}
             onChange={(event) => onChange({ ...keep, remember: event.target.checked })}
           />
           <span>
@@ -87,9 +93,10 @@ export function KeepChoices(props: KeepChoicesProps): ReactElement | null {
       )}
       {canStand && !offersStanding && (
         <button type="button" className="keep-always" onClick={() => setOffersStanding(true)}>
-          Always answer this so…
+          Always use this answer…
         </button>
       )}
+      {keep.remember && state && <ValuesToKeep id={valuesId} question={question.id} state={state} />}
       {canStand && offersStanding && <Standing {...props} />}
     </div>
   );

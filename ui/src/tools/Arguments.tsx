@@ -3,8 +3,8 @@ import { type KeyboardEvent, type ReactElement, useEffect, useMemo, useRef, useS
 import { asHostError, rpc, type ValueOf } from "../api/host";
 import type { CatalogItem, FormRef, Target } from "../api/types";
 import { useFocusSpot } from "../app/navigation";
-import { shortcutLabel } from "../app/shortcuts";
 import { Button } from "../components/Button";
+import { shortcutLabel } from "../components/keys";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 import { focusControl, hasCommandKey, isEnter } from "../form/events";

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
 import { usePlace } from "../app/navigation";
-import { shortcutLabel } from "../app/shortcuts";
 import { EmptyState } from "../components/EmptyState";
+import { shortcutLabel } from "../components/keys";
 import { useAction } from "../components/useAction";
 import { Welcome } from "../welcome/Welcome";
 import { Browser } from "./Browser";

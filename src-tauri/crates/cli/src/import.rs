@@ -121,7 +121,8 @@ impl Import<'_> {
                 form: FormRef::Import { id },
                 model: &model,
                 draft: Draft::default(),
-                known: &[],
+                memory: Default::default(),
+                keep: &mut Default::default(),
             };
             let Answer::Submit { draft } = form.ask(&[], false).await? else {
                 return Ok(Some("Its values were not given.".into()));

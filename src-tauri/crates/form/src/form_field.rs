@@ -26,8 +26,6 @@ pub(crate) struct FormField {
     pub(crate) secret: bool,
     /// Some part of a JSON value is declared a secret.
     pub(crate) secret_inside: bool,
-    /// The schema has a default that is not empty, be it valid or not.
-    pub(crate) is_proposed: bool,
     purpose: Purpose,
     /// In a review, `default` is what was proposed, and nothing is added or checked unless it is edited.
     in_review: bool,
@@ -85,9 +83,7 @@ impl FormField {
             .as_ref()
             .filter(|default| count_matches(&clean, default) > 0)
             .map(|_| Validator::new(clean.clone(), default_patterns));
-        let is_blank = |value: &Value| value.is_null() || entry.empty_value().as_ref() == Some(value);
         let mut field = Self {
-            is_proposed: facets.get("default").is_some_and(|default| !is_blank(default)),
             secret_inside: matches!(entry, Entry::Json) && declares_secret_inside(&clean),
             entry,
             validator: Validator::new(clean, patterns),
@@ -156,6 +152,10 @@ impl FormField {
     /// The most pattern matches that checking this property's default can take.
     pub(crate) fn default_matches(property: &Property<'_>) -> usize {
         Facets::of(&property.clean).get("default").map_or(0, |default| count_matches(&property.clean, default))
+    }
+
+    pub(crate) fn schema(&self) -> &Value {
+        self.validator.schema()
     }
 
     pub(crate) fn skips_a_pattern(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What a field is, as far as that decides whether an earlier answer may fill it.
+//! What a field is, as far as that decides whether an earlier answer may be used in it.
 
 use serde_json::Value;
 
@@ -27,6 +27,8 @@ const GRAVE_WORDS: &[&str] = &[
 const REFUSING_OPTIONS: &[&str] = &["abort", "cancel", "decline", "deny", "false", "no", "reject"];
 /// A longer list is no yes or no.
 const MOST_CONFIRMING_OPTIONS: usize = 5;
+/// Yes, no, and a way out.
+const MOST_DECIDING_OPTIONS: usize = 3;
 /// Only so much of each end of a text is read, so that a huge one costs nothing.
 const READ_CHARACTERS: usize = 500;
 
@@ -38,8 +40,10 @@ pub struct Nature {
     pub generic: bool,
     pub secret: bool,
     pub confirmation: bool,
-    /// The server gave text to edit, or a date.
-    pub proposed: bool,
+    /// The whole form is one short choice, which may be a yes or no in any language.
+    pub decision: bool,
+    /// It takes free text or numbers, which may be a secret whatever the field is called.
+    pub typed: bool,
 }
 
 impl Form {
@@ -114,14 +118,15 @@ fn nature(shown: &Field, field: &FormField, alone: bool, message: Wording) -> Na
         Entry::Number { .. } => asked.secret || (generic && any(|it| it.secret)),
         _ => false,
     };
-    let is_written =
-        matches!(field.entry, Entry::Text(_) | Entry::List(_) | Entry::Json | Entry::Date | Entry::DateTime);
+    let is_short_choice =
+        matches!(&shown.control, Control::Choice { options } if options.len() <= MOST_DECIDING_OPTIONS);
     Nature {
         kind: kind(&field.entry),
         generic,
         secret: field.secret || field.secret_inside || is_secret_by_words,
         confirmation: confirmation || any(|it| it.confirming),
-        proposed: is_written && field.is_proposed,
+        decision: alone && is_short_choice,
+        typed: matches!(field.entry, Entry::Text(_) | Entry::Number { .. } | Entry::List(_) | Entry::Json),
     }
 }
 

@@ -46,6 +46,10 @@ impl Validator {
         Self { schema, patterns: patterns.clone(), compiled, shallow, without_lookahead }
     }
 
+    pub(crate) fn schema(&self) -> &Value {
+        &self.schema
+    }
+
     /// Leaves out the patterns that would take too long on `value`. Like any that cannot run, they block nothing.
     fn affordable_for(&self, value: &Value) -> &Self {
         if is_too_deep(value) || squared_length(value) <= self.patterns.backtrack_limit * SCAN_STEPS_PER_BACKTRACK {

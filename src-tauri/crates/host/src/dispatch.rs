@@ -49,7 +49,9 @@ impl Host {
                 };
                 self.change_config(remove).await?;
                 self.sign_ins().forget(&removed).await;
-                let _ = self.in_memory(move |memory| memory.forget(&Forget::Server { name: removed })).await;
+                let _ = self
+                    .in_memory(move |memory| memory.forget(&Forget::Server { name: removed, wrapped: false }))
+                    .await;
                 Ok(Reply::Done)
             }
             Request::AddSignInDemo => self.add_sign_in_demo().await.map(Reply::AddSignInDemo),
@@ -121,7 +123,7 @@ impl Host {
             Request::AnswerAndKeep { id, attempt, answer, keep } => {
                 self.questions.answer(id, attempt, answer, keep).map(done)
             }
-            Request::Recall { id } => self.questions.recall_again(id).map(done),
+            Request::Recall { id } => self.questions.recall_to_show(id).map(done),
             Request::DeclineAll { server, through } => {
                 self.questions.decline_all(&server, through);
                 Ok(Reply::Done)
@@ -154,6 +156,11 @@ impl Host {
             Request::OfferServer { name, offered } => self.offer_server(name, offered).await.map(done),
             Request::SetReview { server, tool, setting } => self.set_review(server, tool, setting).await.map(done),
 
+            Request::ValuesToKeep { id, draft } => self.questions.values_to_keep(id, &draft).map(Reply::ValuesToKeep),
+            Request::ListSetAside => self.in_memory(|memory| Ok(memory.set_aside())).await.map(Reply::ListSetAside),
+            Request::DecideOnSetAside { id, choice } => {
+                self.in_memory(move |memory| memory.decide_on_set_aside(&id, choice)).await.map(done)
+            }
             Request::ListMemory { filter, limit } => {
                 self.in_memory(move |memory| memory.list(&filter, limit)).await.map(Reply::ListMemory)
             }
@@ -167,10 +174,7 @@ impl Host {
             Request::SaveRemembered { id, draft } => {
                 self.in_memory(move |memory| memory.save(id, &draft)).await.map(done)
             }
-            Request::Forget { what } => {
-                self.questions.forget_drafts(&what);
-                self.in_memory(move |memory| memory.forget(&what)).await.map(done)
-            }
+            Request::Forget { what } => self.forget(what).await.map(done),
             Request::EnableMemory { server, enabled } => self.enable_memory(server, enabled).await.map(done),
             Request::ExportMemory { filter } => {
                 let memory = self.memory.clone();

@@ -29,6 +29,7 @@ mod playground;
 mod process;
 mod profile;
 mod questions;
+mod requests;
 pub mod review;
 mod runs;
 mod runtime;

@@ -4,7 +4,7 @@ use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 9] = [
+const KEPT: [&str; 10] = [
     "activity-light.png",
     "panel-account-light.png",
     "panel-files-dark.png",
@@ -13,6 +13,7 @@ const KEPT: [&str; 9] = [
     "review-light.png",
     "trip-form-light.png",
     "trip-form-dark.png",
+    "trip-offered-light.png",
     "trip-remembered-light.png",
 ];
 

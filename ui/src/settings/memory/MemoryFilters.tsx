@@ -29,7 +29,7 @@ export function MemoryFilters({ filter, servers, onChange }: MemoryFiltersProps)
           onChange={(event) => onChange({ ...filter, server: event.target.value || null })}
         >
           <option value="">All servers</option>
-          {servers.map(({ name }) => (
+          {[...new Set(servers.map(({ name }) => name))].map((name) => (
             <option key={name} value={name}>
               {showInvisible(name)}
             </option>

@@ -12,13 +12,10 @@ import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
 import { colonAfter, OneLine } from "../../form/Summary";
 import { summarize } from "../../question/Message";
-
-let dayFormat: Intl.DateTimeFormat | undefined;
+import { dayOf } from "./wording";
 
 function usageOf({ uses, usedAt }: Remembered): string {
-  dayFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-  const day = dayFormat.format(usedAt);
-  return uses > 1 ? `Used ${uses.toLocaleString()} times, last on ${day}` : day;
+  return uses > 1 ? `Used ${uses.toLocaleString()} times, last on ${dayOf(usedAt)}` : dayOf(usedAt);
 }
 
 function scrollIntoView(element: HTMLElement | null): void {
@@ -74,12 +71,12 @@ interface MemoryRowProps {
 }
 
 export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
-  const { id, server, standing, label, tool, message, text, editable } = entry;
+  const { id, server, standing, label, tool, message, folder, offered, setAside, text, editable } = entry;
   const [editing, setEditing] = useState<FormState | null>(null);
   const editButton = useRef<HTMLButtonElement>(null);
   const action = useAction();
   const question = message === null ? null : summarize(message) || "No message";
-  const name = showInvisible(`${question ?? label}: ${text}`);
+  const name = showInvisible(`${label ?? question}: ${text}`);
 
   async function edit(): Promise<void> {
     const { form, draft } = await rpc({ type: "openRemembered", id });
@@ -119,12 +116,19 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
             <OneLine text={text} />
           </p>
           <p className="small muted">
-            {standing && <span className="badge memory-standing">Standing answer</span>} <ServerName name={server} /> ·{" "}
+            {standing && <span className="badge memory-standing">Standing answer</span>}{" "}
+            {setAside && <span className="badge">Set aside</span>} <ServerName name={server} /> ·{" "}
+            {folder !== null && (
+              <>
+                <ServerName name={folder} /> ·{" "}
+              </>
+            )}
             {tool !== null && (
               <>
                 <ServerName name={tool} /> ·{" "}
               </>
             )}
+            {offered && "Only offered · "}
             {id.lasting === "forGood" ? "For good" : "Until you quit"} · {usageOf(entry)}
           </p>
         </div>

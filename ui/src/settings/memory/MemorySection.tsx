@@ -12,6 +12,7 @@ import { useAction } from "../../components/useAction";
 import { MemoryFilters } from "./MemoryFilters";
 import { MemoryRow } from "./MemoryRow";
 import { MemoryServerRow } from "./MemoryServerRow";
+import { SetAsideList } from "./SetAside";
 import { useMemoryPage } from "./useMemoryPage";
 import { countAnswers } from "./wording";
 import "./Memory.css";
@@ -29,7 +30,10 @@ interface ConfirmForgetProps {
 
 function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactElement {
   const run = (): Promise<unknown> =>
-    rpc({ type: "forget", what: server ? { type: "server", name: server.name } : { type: "everything" } });
+    rpc({
+      type: "forget",
+      what: server ? { type: "server", name: server.name, wrapped: server.wrapped } : { type: "everything" },
+    });
   return (
     <Confirm
       title={
@@ -45,7 +49,8 @@ function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactEle
       onClose={onClose}
     >
       <p>
-        This removes {countAnswers(server?.entries ?? total)}, standing ones included, from Midcall and its files. You
+        This removes {countAnswers(server?.entries ?? total)} that you kept, standing ones included, and all that you
+        answered since Midcall started. Activity loses the values of {server ? "this server's" : "its"} calls too. You
         cannot undo it.
       </p>
     </Confirm>
@@ -87,9 +92,9 @@ export function MemorySection(): ReactElement {
     <section className="memory stack" aria-labelledby={heading}>
       <h2 id={heading}>Memory</h2>
       <p className="small muted">
-        Midcall fills in a form with what you told the same server before: until you quit, or for good if you chose
-        Remember. It never holds a secret, ticks a confirmation or passes an answer to another server, and it never
-        submits unless you made a standing answer.
+        When a server asks the same question again, Midcall fills in what you ticked Remember for. Other earlier answers
+        are only offered. It never passes an answer to another server, and never submits unless you made a standing
+        answer.
       </p>
       {failure && (
         <Notice
@@ -107,7 +112,7 @@ export function MemorySection(): ReactElement {
       <div ref={list} className="panel" tabIndex={-1} hidden={!page}>
         {total === 0 && (
           <EmptyState title="Nothing is remembered">
-            Answer a form, and its values appear here. To keep them after you quit, tick “Remember these answers”.
+            Tick “Remember these answers” in a form, and its values appear here.
           </EmptyState>
         )}
         {total > 0 && matching === 0 && (
@@ -135,30 +140,28 @@ export function MemorySection(): ReactElement {
           </ul>
         )}
       </div>
-      {total > 0 && (
-        <div className="cluster">
-          <p className="small muted" role="status">
-            {entries.length < matching && `${entries.length.toLocaleString()} of `}
-            {countAnswers(matching)}
-          </p>
-          {entries.length < matching && (
-            <Button size="small" onClick={() => setLimit(limit + NEXT_PAGE)}>
-              Show more answers
-            </Button>
-          )}
-          <Button
-            size="small"
-            className="push-end"
-            disabled={matching === 0}
-            onClick={() => exporting.run(exportMatching)}
-          >
-            {matching < total ? "Export these" : "Export"}
+      <div className="cluster" hidden={!page}>
+        <p className="small muted" role="status">
+          {entries.length < matching && `${entries.length.toLocaleString()} of `}
+          {total > 0 && countAnswers(matching)}
+        </p>
+        {entries.length < matching && (
+          <Button size="small" onClick={() => setLimit(limit + NEXT_PAGE)}>
+            Show more answers
           </Button>
-          <Button size="small" onClick={() => setForgetting({ server: null })}>
-            Forget everything
-          </Button>
-        </div>
-      )}
+        )}
+        <Button
+          size="small"
+          className="push-end"
+          disabled={matching === 0}
+          onClick={() => exporting.run(exportMatching)}
+        >
+          {matching < total ? "Export these" : "Export"}
+        </Button>
+        <Button size="small" onClick={() => setForgetting({ server: null })}>
+          Forget everything
+        </Button>
+      </div>
       {exporting.error && <Notice tone="error">{exporting.error.message}</Notice>}
       <div className="memory-exported" role="status">
         {exportedTo && (
@@ -167,6 +170,7 @@ export function MemorySection(): ReactElement {
           </Notice>
         )}
       </div>
+      <SetAsideList />
       {servers.length > 0 && (
         <>
           <h3 id={serversHeading} className="section-label">
@@ -174,7 +178,11 @@ export function MemorySection(): ReactElement {
           </h3>
           <ul className="panel plain-list" aria-labelledby={serversHeading}>
             {servers.map((server) => (
-              <MemoryServerRow key={server.name} server={server} onForget={() => setForgetting({ server })} />
+              <MemoryServerRow
+                key={`${server.wrapped} ${server.name}`}
+                server={server}
+                onForget={() => setForgetting({ server })}
+              />
             ))}
           </ul>
         </>

@@ -8,34 +8,32 @@ import { Switch } from "../../components/Switch";
 import { useAction } from "../../components/useAction";
 import { countAnswers } from "./wording";
 
-function stateOf({ enabled, entries }: MemoryServer): string {
+function stateOf({ enabled, entries, unlisted }: MemoryServer): string {
   if (enabled === null) return `${countAnswers(entries)} · No longer among your servers`;
-  if (enabled) return countAnswers(entries);
-  return entries > 0 ? `Off · ${countAnswers(entries)}, not in use` : "Off";
+  if (!enabled) return entries > 0 ? `Off · ${countAnswers(entries)}, not in use` : "Off";
+  const kept = `${countAnswers(entries)} kept`;
+  return unlisted > 0 ? `${kept} · ${unlisted.toLocaleString()} more offered until you quit` : kept;
 }
 
 export function MemoryServerRow({ server, onForget }: { server: MemoryServer; onForget: () => void }): ReactElement {
-  const { name, enabled, entries } = server;
+  const { name, wrapped, enabled, entries, unlisted } = server;
+  const spoken = `${showInvisible(name)}${wrapped ? " (wrapped)" : ""}`;
   const action = useAction();
   return (
     <li className="memory-row">
       <div className="memory-line">
         <p className="truncate">
-          <ServerName name={name} className="memory-server" /> <span className="small muted">{stateOf(server)}</span>
+          <ServerName name={name} className="memory-server" /> {wrapped && <span className="badge">Wrapped</span>}{" "}
+          <span className="small muted">{stateOf(server)}</span>
         </p>
-        {entries > 0 && (
-          <Button
-            variant="quiet"
-            size="small"
-            aria-label={`Forget all answers to ${showInvisible(name)}`}
-            onClick={onForget}
-          >
+        {entries + unlisted > 0 && (
+          <Button variant="quiet" size="small" aria-label={`Forget all answers to ${spoken}`} onClick={onForget}>
             Forget all
           </Button>
         )}
-        {enabled !== null && (
+        {enabled !== null && !wrapped && (
           <Switch
-            label={`Memory for ${showInvisible(name)}`}
+            label={`Memory for ${spoken}`}
             on={enabled}
             onChange={(on) => action.run(() => rpc({ type: "enableMemory", server: name, enabled: on }))}
           />

@@ -1,12 +1,12 @@
-// The remembered answers that match a filter, kept fresh.
+// What memory holds, kept fresh.
 
-import { useEffect, useRef, useState } from "react";
-import { asHostError, rpc } from "../../api/host";
+import { useCallback, useState } from "react";
+import { rpc } from "../../api/host";
 import { useHost } from "../../api/store";
-import type { MemoryFilter, MemoryPage } from "../../api/types";
+import type { MemoryFilter, MemoryPage, SetAside } from "../../api/types";
+import { useLatest } from "../../components/useLatest";
 
 export interface MemoryListing {
-  /** The last page that was read, which stays while the next is on its way. */
   page: MemoryPage | null;
   failure: string | null;
   retry: () => void;
@@ -14,26 +14,20 @@ export interface MemoryListing {
 
 export function useMemoryPage({ query, server }: MemoryFilter, limit: number): MemoryListing {
   const revision = useHost((host) => host.memoryRevision);
-  const servers = useHost((host) => host.servers);
-  const [page, setPage] = useState<MemoryPage | null>(null);
-  const [failure, setFailure] = useState<string | null>(null);
   const [attempt, setAttempt] = useState(0);
-  const reading = useRef<Promise<void>>(Promise.resolve());
-
-  // One reading at a time, and only the latest, since a search of a large memory is slower than typing.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each revision, change of servers and attempt reads again
-  useEffect(() => {
-    let wanted = true;
-    async function read(): Promise<void> {
-      if (!wanted) return;
-      setPage(await rpc({ type: "listMemory", filter: { query, server }, limit }));
-      setFailure(null);
-    }
-    reading.current = reading.current.then(read).catch((error: unknown) => setFailure(asHostError(error).message));
-    return () => {
-      wanted = false;
-    };
-  }, [query, server, limit, revision, servers, attempt]);
-
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each revision and attempt reads again
+  const read = useCallback(
+    () => rpc({ type: "listMemory", filter: { query, server }, limit }),
+    [query, server, limit, revision, attempt],
+  );
+  const { value: page, failure } = useLatest(read);
   return { page, failure, retry: () => setAttempt(attempt + 1) };
+}
+
+/** A database's trouble has a notice of its own, so there is no failure to show. */
+export function useSetAside(): SetAside[] {
+  const revision = useHost((host) => host.memoryRevision);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each revision reads again
+  const read = useCallback(() => rpc({ type: "listSetAside" }), [revision]);
+  return useLatest(read).value ?? [];
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use midcall_form::{Draft, FieldMessage};
 use midcall_host::api::{
-    Answer, AnsweredBy, Attempt, CallView, FormRef, QuestionBody, QuestionId, QuestionView, Request, Returned,
+    Answer, AnsweredBy, Attempt, CallView, FormRef, Keep, QuestionBody, QuestionId, QuestionView, Request, Returned,
 };
 use midcall_host::{ErrorCode, Host};
 
@@ -38,6 +38,8 @@ pub(super) struct Answerer {
     introduced: Option<(QuestionId, Attempt)>,
     /// Why the host turned down the person's last answer.
     errors: Vec<FieldMessage>,
+    /// What the person asked for with the answer that is about to be sent.
+    keep: Keep,
     /// How long to give an opened page before asking the server whether it is done.
     pause: Duration,
 }
@@ -50,7 +52,14 @@ impl Answerer {
             _ if terminal::is_attended() => Source::Terminal,
             _ => Source::Nobody,
         };
-        Ok(Self { source, unanswered_in: None, introduced: None, errors: Vec::new(), pause: PAUSE_STEP })
+        Ok(Self {
+            source,
+            unanswered_in: None,
+            introduced: None,
+            errors: Vec::new(),
+            keep: Keep::default(),
+            pause: PAUSE_STEP,
+        })
     }
 
     /// Answers questions until the call ends. After an error the call is still running.
@@ -180,7 +189,8 @@ impl Answerer {
                         form: FormRef::Question { id: question.id },
                         model: form,
                         draft: draft.clone(),
-                        known: question.memory.as_ref().map_or(&[], |memory| &memory.known),
+                        memory: question.memory.clone().unwrap_or_default(),
+                        keep: &mut self.keep,
                     };
                     return asking.ask(&self.errors, setback(question).is_some()).await;
                 }
@@ -254,7 +264,8 @@ impl Answerer {
         answer: Answer,
     ) -> Result<()> {
         let (id, attempt) = (question.id, question.attempt);
-        let sent = host.dispatch(Request::Answer { id, attempt, answer: answer.clone() }).await;
+        let keep = std::mem::take(&mut self.keep);
+        let sent = host.dispatch(Request::AnswerAndKeep { id, attempt, answer: answer.clone(), keep }).await;
         match (sent, answer, watcher.body(id)) {
             (Ok(_), Answer::Open, Some(QuestionBody::Link { opened, .. })) => {
                 *opened = true;

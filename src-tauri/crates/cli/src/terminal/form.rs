@@ -1,12 +1,15 @@
 //! Walks through a form field by field, and then offers the whole answer for review. Nothing is sent before that.
 
-use midcall_form::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input};
-use midcall_host::api::{Answer, FormRef, Known, KnownSource, Reply, Request};
+use std::sync::Arc;
+
+use midcall_form::{Control, Draft, Field, FieldCheck, FieldMessage, FormModel, Input};
+use midcall_host::api::{Answer, FormRef, Keep, Known, OfferedValue, Recall, Reply, Request};
 use midcall_host::{ErrorCode, Host};
 
 use super::control::{Prompt, SKIP, summary};
-use super::picker;
+use super::offers::{self, PICK_KEY, USE_KEY};
 use super::screen::{Line, Screen};
+use super::{picker, remember};
 use crate::exit::Result;
 
 pub(crate) struct Form<'a> {
@@ -14,14 +17,36 @@ pub(crate) struct Form<'a> {
     pub(crate) form: FormRef,
     pub(crate) model: &'a FormModel,
     pub(crate) draft: Draft,
-    /// Each stands where the default would, and is asked about like one.
-    pub(crate) known: &'a [Known],
+    /// A known value stands where the default would. An offer goes in only when it is taken.
+    pub(crate) memory: Arc<Recall>,
+    /// Where the person's wish to have the answer remembered goes.
+    pub(crate) keep: &'a mut Keep,
+}
+
+/// How the prompt for a field ended.
+enum Asked {
+    Answered,
+    /// Esc, which leaves the field as it was.
+    Left,
+    UseEarlierAnswers,
+}
+
+/// Which fields are still asked on the way to the review.
+#[derive(Clone, Copy, PartialEq)]
+enum Walk {
+    Every,
+    /// Those that are required and have no value.
+    Missing,
+    AtFault,
+    None,
 }
 
 #[derive(Clone)]
 enum Action {
     Submit,
     Edit,
+    UseEarlierAnswers,
+    Remember,
     Decline,
     Cancel,
 }
@@ -34,70 +59,108 @@ impl Form<'_> {
         for error in errors.iter().filter(|error| !fields.iter().any(|field| field.name == error.field)) {
             screen.say(&[Line::error(&error.message)])?;
         }
-        let ask_all = errors.is_empty() && !filled_in;
-        let mut walking = true;
+        let is_repeat = !self.memory.known.is_empty() && !(0..fields.len()).any(|index| self.is_missing(index));
+        let mut walk = if !errors.is_empty() || filled_in || is_repeat { Walk::AtFault } else { Walk::Every };
         // Every field leaves its line, asked or not, so that the review has the whole answer above it.
         for (index, field) in fields.iter().enumerate() {
             let error = errors.iter().find(|error| error.field == field.name).map(|error| error.message.clone());
-            let mut note = None;
-            if walking && (ask_all || error.is_some()) {
-                match self.ask_field(screen, index, error).await? {
-                    Some(check) => note = check.note,
-                    None => walking = false,
+            while match walk {
+                Walk::Every => true,
+                Walk::Missing => self.is_missing(index),
+                Walk::AtFault => error.is_some(),
+                Walk::None => false,
+            } {
+                let can_use_earlier = walk == Walk::Every && self.best_offers(index).next().is_some();
+                match self.ask_field(screen, index, error.clone(), can_use_earlier).await? {
+                    Asked::Answered => break,
+                    Asked::Left => walk = Walk::None,
+                    // The fields before this one have had their answers.
+                    Asked::UseEarlierAnswers => {
+                        self.use_earlier_answers(index).await?;
+                        walk = Walk::Missing;
+                    }
                 }
             }
-            screen.say(&self.answer_lines(index, note))?;
+            screen.say(&self.answer_lines(index).await?)?;
         }
         self.review(screen).await
     }
 
     async fn review(mut self, screen: &mut Screen) -> Result<Answer> {
         let fields = &self.model.fields;
-        let mut actions = vec![("Submit", Action::Submit), ("Decline", Action::Decline), ("Cancel", Action::Cancel)];
-        if !fields.is_empty() {
-            actions.insert(1, ("Edit", Action::Edit));
-        }
         loop {
+            let mut actions = vec![("Submit", Action::Submit)];
+            if !fields.is_empty() {
+                actions.push(("Edit", Action::Edit));
+            }
+            if self.best_offers(0).next().is_some() {
+                actions.push(("Use earlier answers", Action::UseEarlierAnswers));
+            }
+            if self.memory.can_remember {
+                actions.push(("Remember and submit", Action::Remember));
+            }
+            actions.extend([("Decline", Action::Decline), ("Cancel", Action::Cancel)]);
             match picker::menu(screen, &[Line::strong("Send this answer?")], &actions).await? {
-                Some(Action::Submit) => {
-                    for Known { field, input, .. } in self.known {
-                        self.draft.0.entry(*field).or_insert_with(|| input.clone());
+                Some(Action::Submit) => return Ok(Answer::Submit { draft: self.whole_draft() }),
+                Some(Action::Remember) => {
+                    let draft = self.whole_draft();
+                    if remember::confirm(screen, self.host, &self.form, self.model, &draft).await? {
+                        self.keep.remember = true;
+                        return Ok(Answer::Submit { draft });
                     }
-                    return Ok(Answer::Submit { draft: self.draft });
                 }
                 Some(Action::Decline) => return Ok(Answer::Decline),
                 Some(Action::Cancel) => return Ok(Answer::Cancel),
                 // One Esc too many must not throw away what was typed.
                 None if self.draft.0.is_empty() => return Ok(Answer::Cancel),
                 None => {}
+                Some(Action::UseEarlierAnswers) => {
+                    screen.say(&[Line::quiet("Changed:")])?;
+                    for index in self.use_earlier_answers(0).await? {
+                        screen.say(&self.answer_lines(index).await?)?;
+                    }
+                }
                 Some(Action::Edit) => {
                     let first_line = |index| self.answer(index).lines().next().unwrap_or_default().to_owned();
                     let rows: Vec<_> = (0..fields.len()).map(first_line).collect();
                     if let Some(index) = picker::one(screen, &[Line::strong("Edit which field?")], &rows, 0).await?
-                        && let Some(check) = self.ask_field(screen, index, None).await?
+                        && let Asked::Answered = self.ask_field(screen, index, None, false).await?
                     {
                         screen.say(&[Line::quiet("Changed:")])?;
-                        screen.say(&self.answer_lines(index, check.note))?;
+                        screen.say(&self.answer_lines(index).await?)?;
                     }
                 }
             }
         }
     }
 
-    /// Asks until the input is valid. `None` is Esc, which leaves the field as it was.
+    /// Asks until the input is valid.
     async fn ask_field(
         &mut self,
         screen: &mut Screen,
         index: usize,
         mut error: Option<String>,
-    ) -> Result<Option<FieldCheck>> {
+        can_use_earlier: bool,
+    ) -> Result<Asked> {
         let field = &self.model.fields[index];
         let mut current = self.input(index).cloned();
+        let memory = self.memory.clone();
+        let offered: Vec<_> = memory.offers.iter().filter(|offer| offer.field == index).collect();
         loop {
-            let heading = heading(field, self.source(index), error.as_deref());
+            let (hints, shortcuts) = offers::hints(&offered, can_use_earlier && error.is_none());
+            let heading = heading(field, self.source(index).as_deref(), hints, error.as_deref());
             let skippable = !field.required && field.initial.is_none();
             let prompt = Prompt { heading: &heading, control: &field.control, current: current.as_ref(), skippable };
-            let Some(input) = prompt.ask(screen).await? else { return Ok(None) };
+            screen.set_shortcuts(shortcuts);
+            let input = match (prompt.ask(screen).await?, screen.take_shortcut()) {
+                (Some(input), _) => input,
+                (None, Some(USE_KEY)) => return Ok(Asked::UseEarlierAnswers),
+                (None, Some(PICK_KEY)) => {
+                    current = offers::pick(screen, field, &offered).await?.or(current);
+                    continue;
+                }
+                (None, _) => return Ok(Asked::Left),
+            };
             let check = self.check(index, input.clone()).await?;
             if check.error.is_some() {
                 (error, current) = (check.error, Some(input));
@@ -114,8 +177,33 @@ impl Form<'_> {
             } else {
                 self.draft.0.insert(index, input);
             }
-            return Ok(Some(check));
+            return Ok(Asked::Answered);
         }
+    }
+
+    /// Takes the best offers into the untouched fields from `first` on, and gives those fields.
+    async fn use_earlier_answers(&mut self, first: usize) -> Result<Vec<usize>> {
+        let taken: Vec<_> = self.best_offers(first).map(|offer| (offer.field, offer.input.clone())).collect();
+        for (field, input) in &taken {
+            self.check(*field, input.clone()).await?;
+            self.draft.0.insert(*field, input.clone());
+        }
+        Ok(taken.into_iter().map(|(field, _)| field).collect())
+    }
+
+    fn best_offers(&self, first: usize) -> impl Iterator<Item = &OfferedValue> {
+        let offers = self.memory.offers.iter();
+        offers.filter(move |offer| offer.best && offer.field >= first && !self.draft.0.contains_key(&offer.field))
+    }
+
+    /// The person's inputs, and the known values of the other fields.
+    fn whole_draft(&self) -> Draft {
+        let known = self.memory.known.iter().map(|known| (known.field, known.input.clone()));
+        Draft(known.chain(self.draft.0.clone()).collect())
+    }
+
+    fn is_missing(&self, index: usize) -> bool {
+        self.model.fields[index].required && self.input(index).is_none()
     }
 
     async fn check(&self, field: usize, input: Input) -> Result<FieldCheck> {
@@ -136,15 +224,14 @@ impl Form<'_> {
     }
 
     fn known(&self, index: usize) -> Option<&Known> {
-        self.known.iter().find(|known| known.field == index)
+        self.memory.known.iter().find(|known| known.field == index)
     }
 
-    fn source(&self, index: usize) -> Option<&'static str> {
-        Some(match self.known(index).filter(|_| !self.draft.0.contains_key(&index))?.source {
-            KnownSource::Arguments | KnownSource::ClientArguments => "from the arguments",
-            KnownSource::Earlier => "answered earlier",
-            KnownSource::Kept => "remembered",
-        })
+    /// Where the field's value comes from, if it is memory's.
+    fn source(&self, index: usize) -> Option<String> {
+        let Some(input) = self.draft.0.get(&index) else { return self.known(index).map(|_| "remembered".to_owned()) };
+        let taken = self.memory.offers.iter().find(|offer| offer.field == index && offer.input == *input)?;
+        Some(offers::name_of(&taken.source))
     }
 
     fn answer(&self, index: usize) -> String {
@@ -153,25 +240,32 @@ impl Form<'_> {
         let shown = match self.input(index).map(|input| summary(&field.control, input)) {
             Some(text) if !text.is_empty() => text,
             Some(_) if field.required || field.initial.is_some() => "(empty)".to_owned(),
+            None if field.required && field.control == Control::Boolean => "No".to_owned(),
             _ => SKIP.to_owned(),
         };
         format!("{}{colon} {shown}", field.label)
     }
 
-    fn answer_lines(&self, index: usize, note: Option<String>) -> Vec<Line> {
+    async fn answer_lines(&self, index: usize) -> Result<Vec<Line>> {
+        let note = match self.draft.0.get(&index).or(self.known(index).map(|known| &known.input)) {
+            Some(input) => self.check(index, input.clone()).await?.note,
+            None => self.model.fields[index].note.clone(),
+        };
         let indented = |(number, line)| Line::plain(format!("{}{line}", if number == 0 { "  " } else { "    " }));
         let mut lines: Vec<_> = self.answer(index).lines().enumerate().map(indented).collect();
+        lines.extend(self.source(index).map(|source| Line::quiet(format!("    ({source})"))));
         lines.extend(note.map(|note| Line::quiet(format!("    {note}"))));
-        lines
+        Ok(lines)
     }
 }
 
-fn heading(field: &Field, source: Option<&str>, error: Option<&str>) -> Vec<Line> {
+fn heading(field: &Field, source: Option<&str>, offers: Vec<Line>, error: Option<&str>) -> Vec<Line> {
     let remarks: Vec<_> =
         (!field.required).then_some("optional").into_iter().chain(field.limits.as_deref()).chain(source).collect();
     let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
     let mut lines = vec![Line::strong(format!("{}{remarks}", field.label))];
     lines.extend(field.description.iter().flat_map(|text| text.lines()).map(Line::quiet));
+    lines.extend(offers);
     lines.extend(error.map(Line::error));
     lines
 }

@@ -7,7 +7,9 @@ mod control;
 mod editor;
 mod form;
 mod moment;
+mod offers;
 mod picker;
+mod remember;
 mod screen;
 mod secret;
 

@@ -63,6 +63,9 @@ pub(super) struct Screen {
     events: EventStream,
     /// How many rows the cursor is below the top of what `draw` drew.
     cursor_row: u16,
+    /// The letters that, with Ctrl, leave a prompt as Esc does. They lapse once the person types.
+    shortcuts: Vec<char>,
+    pressed: Option<char>,
 }
 
 impl Screen {
@@ -73,10 +76,35 @@ impl Screen {
         while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
         // Old Windows consoles lack this, and then a paste arrives as keys.
         let _ = execute!(io::stderr(), event::EnableBracketedPaste);
-        Ok(Self { events: EventStream::new(), cursor_row: 0 })
+        Ok(Self { events: EventStream::new(), cursor_row: 0, shortcuts: Vec::new(), pressed: None })
+    }
+
+    /// For the next prompt.
+    pub(super) fn set_shortcuts(&mut self, letters: Vec<char>) {
+        self.shortcuts = letters;
+    }
+
+    /// The shortcut that the last prompt was left with.
+    pub(super) fn take_shortcut(&mut self) -> Option<char> {
+        self.shortcuts.clear();
+        self.pressed.take()
     }
 
     pub(super) async fn read(&mut self) -> Result<Keystroke> {
+        let keystroke = self.next_keystroke().await?;
+        match keystroke {
+            Keystroke::Control(letter) if self.shortcuts.contains(&letter) => {
+                self.pressed = Some(letter);
+                return Ok(Keystroke::Key(KeyCode::Esc));
+            }
+            // Leaving the prompt would lose what was typed in it.
+            Keystroke::Key(KeyCode::Char(_) | KeyCode::Enter) | Keystroke::Paste(_) => self.shortcuts.clear(),
+            _ => {}
+        }
+        Ok(keystroke)
+    }
+
+    async fn next_keystroke(&mut self) -> Result<Keystroke> {
         let event =
             self.events.next().await.ok_or_else(|| Failure::new(Status::Failed, "The terminal has closed."))??;
         let (code, modifiers) = match event {

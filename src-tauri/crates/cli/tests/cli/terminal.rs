@@ -11,6 +11,8 @@ use crate::support::*;
 const UP: &str = "\x1b[A";
 const ESC: &str = "\x1b";
 const CLEAR: &str = "\x15";
+const USE_EARLIER: &str = "\x12";
+const PICK_OFFER: &str = "\x0f";
 const REVIEW: &str = "Send this answer?";
 
 pub(crate) struct Terminal {
@@ -250,12 +252,41 @@ fn a_link_opens_only_after_consent_and_then_waits() {
 }
 
 #[test]
-fn an_argument_stands_where_the_default_would_and_says_so() {
+fn an_argument_is_offered_and_goes_in_only_when_it_is_taken() {
     let home = Home::with(scripted_entry(&[]));
-    let arguments = asking(form(json!({ "city": { "type": "string" } }), &["city"]), json!({ "city": "Kyoto" }));
-    let mut terminal = Terminal::call(&home, V2025, "ask", &arguments);
-    assert_eq!(
-        terminal.at("city (from the arguments)", "\r").at(REVIEW, "\r").echo(),
-        accept(json!({ "city": "Kyoto" }))
-    );
+    let text = json!({ "type": "string" });
+    let params = form(json!({ "city": text, "seat": text, "note": text }), &["city"]);
+    let arguments = asking(params, json!({ "city": "Kyoto", "seat": "4C" }));
+    let start = || Terminal::call(&home, V2025, "ask", &arguments);
+    let offer = "Offered: Kyoto (from the arguments)";
+
+    let all = start().at(offer, USE_EARLIER).at("(from the arguments)\n  note", "").at(REVIEW, "\r").echo();
+    assert_eq!(all, accept(json!({ "city": "Kyoto", "seat": "4C" })));
+    let none = start().at(offer, "Nara\r").at("Offered: 4C", "\r\r").at(REVIEW, "\r").echo();
+    assert_eq!(none, accept(json!({ "city": "Nara" })));
+    let one = start().at(offer, PICK_OFFER).at("Offers for city", "\r\r").at("Offered: 4C", "\r\r\r").echo();
+    assert_eq!(one, accept(json!({ "city": "Kyoto" })));
+    let rest = start().at(offer, "Nara\r").at("Offered: 4C", ESC).at(REVIEW, "use\r").at("seat: 4C", "\r").echo();
+    assert_eq!(rest, accept(json!({ "city": "Nara", "seat": "4C" })));
+}
+
+#[test]
+fn a_remembered_form_is_one_key_and_a_similar_one_is_two() {
+    for era in ERAS {
+        let home = Home::with(scripted_entry(&[]));
+        let start = |message: &str| {
+            let mut params = form(json!({ "iban": { "type": "string" }, "amount": { "type": "integer" } }), &[]);
+            params["message"] = json!(message);
+            Terminal::call(&home, era, "ask", &asking(params, json!({})))
+        };
+        let rent = accept(json!({ "iban": "DE02", "amount": 900 }));
+        let mut first = start("Pay the rent");
+        first.at("iban (optional)", "DE02\r900\r").at(REVIEW, "rem\r").at("Filled in next time: DE02 (iban)", "\r");
+        assert_eq!(first.echo(), rent);
+
+        assert_eq!(start("Pay the rent").at("iban: DE02\n    (remembered)", "").at(REVIEW, "\r").echo(), rent);
+        let offer = "Offered: DE02 (remembered for \"Pay the rent\")";
+        assert_eq!(start("Pay the water bill").at(offer, "\r\r").at(REVIEW, "\r").echo(), accept(json!({})));
+        assert_eq!(start("Pay the deposit").at(offer, USE_EARLIER).at(REVIEW, "\r").echo(), rent);
+    }
 }

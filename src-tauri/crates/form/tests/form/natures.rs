@@ -58,7 +58,7 @@ fn a_confirmation_is_known_by_its_words_or_its_shape() {
 }
 
 #[test]
-fn a_sketch_edits_the_value_of_every_control() {
+fn a_definition_gives_the_same_field_again() {
     let many: Vec<_> = (0..100).collect();
     for (field, value) in [
         (json!({ "type": "string", "maxLength": 9 }), json!("a\nb")),
@@ -69,10 +69,26 @@ fn a_sketch_edits_the_value_of_every_control() {
         (json!({ "type": "array", "items": { "enum": ["a", "b"] } }), json!(["b", "a"])),
         (json!({ "type": "array", "items": { "type": "number" } }), json!([1.5, 2])),
         (json!({ "type": "object" }), json!({ "a": [1] })),
+        (json!({ "type": "integer", "minimum": 0, "maximum": 20, "default": 1 }), json!(2)),
+        (json!({ "type": "string", "format": "textarea", "pattern": "^\\w+$" }), json!("ab")),
+        (json!({ "oneOf": [{ "const": "w", "title": "Window" }, { "const": "a" }] }), json!("w")),
     ] {
-        let editor = required(required(field).sketch(0, &value));
+        let asked = required(field);
+        let editor = required(asked.definition(0));
+        assert_eq!(editor.model(), asked.model());
         assert_eq!(sent(&editor, editor.input_for(0, &value).unwrap()), Ok(Some(value)));
     }
+}
+
+#[test]
+fn a_definition_holds_what_it_refers_to_and_ignores_the_order_of_keys() {
+    let with = |size: Value| {
+        form(json!({ "type": "object", "properties": { "n": { "$ref": "#/$defs/size" } }, "$defs": { "size": size } }))
+    };
+    let definition = with(json!({ "type": "integer", "maximum": 20 })).definition(0);
+    assert_eq!(definition.to_string(), with(json!({ "maximum": 20, "type": "integer" })).definition(0).to_string());
+    let editor = required(definition);
+    assert!(editor.input_for(0, &json!(20)).is_some() && editor.input_for(0, &json!(99)).is_none());
 }
 
 #[test]
@@ -97,9 +113,10 @@ fn a_description_or_a_nested_schema_makes_a_field_secret() {
 }
 
 #[test]
-fn a_default_is_the_servers_proposal_even_when_it_is_not_valid() {
-    assert!(
-        nature("at", json!({ "type": "string", "format": "date-time", "default": "2027-05-01T10:00:00" }), "").proposed
-    );
-    assert!(nature("body", json!({ "type": "string", "maxLength": 2, "default": "Too long" }), "").proposed);
+fn a_lone_short_choice_is_a_decision_in_any_language() {
+    for options in [json!(["Ja", "Nein"]), json!(["是", "否", "取消"])] {
+        let field = json!({ "enum": options });
+        assert!(required(field.clone()).natures("")[0].decision && !nature("wahl", field, "").decision);
+    }
+    assert!(!required(json!({ "enum": ["N", "O", "S", "W"] })).natures("")[0].decision);
 }

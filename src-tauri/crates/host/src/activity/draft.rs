@@ -40,6 +40,8 @@ pub(super) struct Draft {
     pub(super) bytes: usize,
     /// Set while the running calls together fill the buffer.
     pub(super) starved: bool,
+    /// The person had its values forgotten, so only its outline is shown or saved.
+    pub(super) is_forgotten: bool,
     pub(super) step_of_question: HashMap<QuestionId, usize>,
     step_of_request: HashMap<String, usize>,
     /// The step that last changed.
@@ -68,6 +70,7 @@ impl Draft {
             secrets,
             bytes: 0,
             starved: false,
+            is_forgotten: false,
             step_of_question,
             step_of_request,
             focus: 0,

@@ -33,6 +33,9 @@ static LAYOUT: Layout = Layout {
     ],
 };
 
+const STRIP: &str = "UPDATE calls SET kept_words = NULL, kept_arguments = NULL, kept_timeline = NULL,
+    bytes = octet_length(row) + octet_length(words) + octet_length(timeline) WHERE kept_timeline IS NOT NULL";
+
 pub(super) struct Saved {
     pub(super) outline: Whole,
     pub(super) whole: Option<Whole>,
@@ -104,9 +107,18 @@ impl History {
     pub(super) fn keep_values(&self, enabled: bool) -> Result<()> {
         self.0
             .write(|transaction| transaction.execute("REPLACE INTO settings VALUES ('keep_values', ?1)", [enabled]))?;
-        let strip = "UPDATE calls SET kept_words = NULL, kept_arguments = NULL, kept_timeline = NULL,
-            bytes = octet_length(row) + octet_length(words) + octet_length(timeline) WHERE kept_timeline IS NOT NULL";
-        if enabled { Ok(()) } else { self.0.erase(strip, &[]) }
+        if enabled { Ok(()) } else { self.0.erase(STRIP, &[]) }
+    }
+
+    /// The calls whose values are kept.
+    pub(super) fn with_values(&self) -> Result<Vec<String>> {
+        let all = "SELECT id FROM calls WHERE kept_timeline IS NOT NULL";
+        self.0.read(|connection| connection.prepare_cached(all)?.query_map([], |row| row.get(0))?.collect())
+    }
+
+    /// Leaves only the outlines of these calls.
+    pub(super) fn strip(&self, ids: &[String]) -> Result<()> {
+        self.0.erase(&format!("{STRIP} AND id IN (SELECT value FROM json_each(?1))"), params![json!(ids).to_string()])
     }
 
     pub(super) fn close(&self) {

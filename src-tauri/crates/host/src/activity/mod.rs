@@ -1,6 +1,7 @@
 //! Each call as a timeline. The latest are whole in a bounded buffer, and their outlines go to disk in the background.
 
 mod draft;
+mod forget;
 mod history;
 mod log;
 mod query;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
+pub(crate) use self::forget::ValuesOf;
 use self::history::{History, Saved};
 pub(crate) use self::log::{Asked, CallLog, Ended};
 pub(crate) use self::query::Repeat;
@@ -183,8 +185,10 @@ impl Activity {
         }
         logs.iter().for_each(|log| log.is_unsaved.store(false, Relaxed));
         let saved = self.history.keeps_values().and_then(|keeps_values| {
-            let saved =
-                |log: &Arc<CallLog>| Saved { outline: self.outline(log), whole: keeps_values.then(|| self.whole(log)) };
+            let saved = |log: &Arc<CallLog>| {
+                let is_kept = keeps_values && !log.draft.lock().is_forgotten;
+                Saved { outline: self.outline(log), whole: is_kept.then(|| self.whole(log)) }
+            };
             self.history.save(&logs.iter().map(saved).collect::<Vec<_>>())
         });
         if saved.is_err() {

@@ -22,6 +22,10 @@ pub(super) struct Whole {
 
 impl Activity {
     pub(super) fn whole(&self, log: &CallLog) -> Whole {
+        let is_forgotten = log.draft.lock().is_forgotten;
+        if is_forgotten {
+            return self.outline(log);
+        }
         let (mut timeline, arguments, redactor) = {
             let draft = log.draft.lock();
             (draft.timeline.clone(), draft.arguments.clone(), draft.secrets.redactor(self.redactor()))

@@ -8,7 +8,7 @@ use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
 use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
 use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
 use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
-use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage};
+use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage, SetAside, SetAsideChoice, SetAsideId, ValueToKeep};
 use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -161,7 +161,7 @@ pub enum Request {
         answer: Answer,
         keep: Keep,
     },
-    /// Looks a waiting form up again, for when it is opened after others were answered. A change comes as an event.
+    /// A form is on screen. The first time, it gains the offers that have come up while it waited, as an event.
     Recall {
         id: QuestionId,
     },
@@ -246,6 +246,17 @@ pub enum Request {
         setting: ReviewSetting,
     },
 
+    /// What Remember would keep of this draft.
+    ValuesToKeep {
+        id: QuestionId,
+        draft: Draft,
+    },
+    /// The answers from before a server's command or address changed.
+    ListSetAside,
+    DecideOnSetAside {
+        id: SetAsideId,
+        choice: SetAsideChoice,
+    },
     ListMemory {
         filter: MemoryFilter,
         limit: usize,
@@ -258,6 +269,7 @@ pub enum Request {
         id: MemoryId,
         draft: Draft,
     },
+    /// Activity loses the values of the calls concerned too.
     Forget {
         what: Forget,
     },
@@ -360,6 +372,8 @@ pub enum Reply {
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
     OpenGateway(GatewaySettings),
+    ValuesToKeep(Vec<ValueToKeep>),
+    ListSetAside(Vec<SetAside>),
     ListMemory(MemoryPage),
     OpenRemembered {
         form: FormModel,

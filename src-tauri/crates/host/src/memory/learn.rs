@@ -2,66 +2,106 @@
 
 use std::sync::Arc;
 
+use midcall_form::Draft;
 use serde_json::{Map, Value, json};
 
-use super::store::{Entry, Owner, Past};
-use super::subject::{brief, is_empty};
+use super::store::{Entry, Owner, Role};
+use super::subject::{OpenField, brief, is_empty, storable_schema};
 use super::{Memory, Subject};
-use crate::api::{Event, Lasting};
-use crate::secrets::Mask;
-
-const LEFT_EMPTY: &str = "(left empty)";
+use crate::api::{Event, Keep, Lasting, ValueToKeep};
 
 impl Memory {
-    /// The answer can be recalled as soon as this returns. With `remember`, it is on disk by then.
-    pub(crate) fn learn(self: &Arc<Self>, subject: &Subject<'_>, content: &Map<String, Value>, remember: bool) {
-        let Some(owner) = self.owner(subject.server) else { return };
-        let (fields, slots) = subject.slots();
-        let slots: Vec<_> = slots.iter().map(String::as_str).collect();
-        let [earlier, kept] = self.stores().map(|store| store.find(&owner, &slots).unwrap_or_default());
+    /// The answer can be recalled as soon as this returns. With Remember, it is on disk by then.
+    pub(crate) fn learn(self: &Arc<Self>, subject: &Subject<'_>, content: &Map<String, Value>, keep: Keep) {
+        let Some(owner) = self.owner(subject) else { return };
+        let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
+        let (mut entries, mut reused, mut overruled) = (Vec::new(), Vec::new(), Vec::new());
+        for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
+            let value = content.get(subject.name(field.index)).filter(|it| self.is_worth_holding(subject, field, it));
+            let role = if keep.remember { subject.role_if_kept(field) } else { Role::Unlisted };
+            let question = field.key.question.as_deref();
 
-        let (mut entries, mut reused) = (Vec::new(), Vec::new());
-        for (at, (field, slot)) in fields.into_iter().zip(slots).enumerate() {
-            let [earlier, kept]: [&[Past]; 2] =
-                [&earlier, &kept].map(|found| found.get(at).map_or(&[][..], Vec::as_slice));
-            let value = content.get(subject.name(field)).filter(|value| !is_empty(value)).unwrap_or(&Value::Null);
-            // An empty field is worth a note only where it overrules something.
-            let is_news = !value.is_null() || !earlier.is_empty() || !kept.is_empty();
-            if is_news && subject.may_hold(field, value, &self.mask) {
-                entries.push(entry(subject, &owner, field, slot, value, &self.mask));
-                reused.extend(entries.last().filter(|_| kept.iter().any(|past| past.value == *value)).cloned());
+            // With Remember, even an empty field replaces what was filled in.
+            let is_overruled = keep.remember || subject.repeats.has(&field.key.slot);
+            let is_replaced = role == Role::Applies && value.is_some();
+            if is_overruled && stored.filling().is_some() && (!is_replaced || stored.until_quit.applies.is_some()) {
+                overruled.extend(question);
             }
+            let will_fill = is_replaced || (stored.filling().is_some() && !is_overruled);
+            subject.repeats.note_answered(&field.key.slot, if will_fill { question } else { None });
+
+            let Some(value) = value else { continue };
+            if !keep.remember {
+                let mut kept = stored.kept.applies.iter().chain(&stored.kept.latest);
+                reused.extend(kept.find(|past| past.value == *value).map(|past| past.id));
+            }
+            entries
+                .push(Entry { message: Some(message.clone()), ..self.entry_for(subject, &owner, field, role, value) });
+        }
+        self.stop_filling(&owner, &overruled);
+        if !reused.is_empty() {
+            self.count_uses(Lasting::ForGood, reused);
         }
         if entries.is_empty() {
             return;
         }
-        let _ = self.until_quit.put(&entries);
-        if remember {
-            let _ = self.kept.put(&entries);
-        } else if !reused.is_empty() {
-            self.count_uses(Lasting::ForGood, reused);
+        // What the disk does not take lasts until quit.
+        if !keep.remember || self.kept.put(&entries).is_err() {
+            let _ = self.until_quit.put(&entries);
         }
         self.events.emit(Event::Memory);
     }
+
+    /// What Remember would do with each value of `draft`, in the form's order.
+    pub(crate) fn values_to_keep(&self, subject: &Subject<'_>, draft: &Draft) -> Vec<ValueToKeep> {
+        let mut open = subject.open_fields().into_iter().peekable();
+        let mut values = Vec::new();
+        for index in 0..subject.natures.len() {
+            let field = open.next_if(|field| field.index == index);
+            let Some(value) = subject.form.value_in(index, draft) else { continue };
+            match field.filter(|field| self.is_worth_holding(subject, field, &value)) {
+                Some(field) => values.push(ValueToKeep {
+                    field: index,
+                    text: Some(subject.describe(index, &value)),
+                    fills: subject.role_if_kept(&field) == Role::Applies,
+                }),
+                None if is_empty(&value) => {}
+                None => values.push(ValueToKeep { field: index, text: None, fills: false }),
+            }
+        }
+        values
+    }
+
+    fn is_worth_holding(&self, subject: &Subject<'_>, field: &OpenField, value: &Value) -> bool {
+        // An empty value is an answer only where it overrules a default.
+        let overrules = || subject.form.value_in(field.index, &Draft::default()).is_some_and(|it| !is_empty(&it));
+        let says_something = !is_empty(value) || (!value.is_null() && overrules());
+        says_something && subject.may_hold(field.index, value, &self.mask)
+    }
+
+    fn entry_for(&self, subject: &Subject<'_>, owner: &Owner, field: &OpenField, role: Role, value: &Value) -> Entry {
+        let mut schema = Value::Null;
+        if role != Role::Unlisted {
+            let (name, mut definition) = (subject.name(field.index), subject.form.definition(field.index));
+            if let Some(keywords) = definition.as_object_mut() {
+                keywords.shift_remove("default");
+            }
+            let editor = json!({ "type": "object", "properties": { name: definition }, "required": [name] });
+            schema = storable_schema(&editor.to_string(), &self.mask);
+        }
+        Entry {
+            question: field.key.question.clone().unwrap_or_default(),
+            label: Some(brief(&subject.form.model().fields[field.index].label)),
+            tool: subject.tool.map(str::to_owned),
+            text: subject.describe(field.index, value),
+            schema,
+            ..Entry::bare(owner.clone(), field.key.slot.clone(), role, value.clone())
+        }
+    }
 }
 
-fn entry(subject: &Subject<'_>, owner: &Owner, field: usize, slot: &str, value: &Value, mask: &Mask) -> Entry {
-    let generic = subject.natures[field].generic;
-    let (text, schema) = if value.is_null() {
-        (LEFT_EMPTY.to_owned(), Value::Null)
-    } else {
-        let (name, sketch) = (subject.name(field), subject.form.sketch(field, value));
-        (
-            subject.describe(field, value),
-            json!({ "type": "object", "properties": { name: sketch }, "required": [name] }),
-        )
-    };
-    Entry {
-        label: Some(brief(&subject.form.model().fields[field].label)),
-        tool: subject.tool.filter(|_| generic).map(str::to_owned),
-        message: generic.then(|| subject.shown_message(mask)),
-        text,
-        schema,
-        ..Entry::bare(owner.clone(), slot.to_owned(), value.clone())
+impl Subject<'_> {
+    fn role_if_kept(&self, field: &OpenField) -> Role {
+        if field.key.question.is_some() && !self.repeats.has(&field.key.slot) { Role::Applies } else { Role::Offered }
     }
 }

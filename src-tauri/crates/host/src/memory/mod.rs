@@ -1,59 +1,55 @@
-//! What Midcall knows for a form: this call's arguments, answers since it started, and answers that were kept.
+//! What Midcall has for a form: answers that were kept, answers since it started, and this call's arguments.
 //!
-//! Memory fills in and never submits. `standing` is the one exception. A store that fails is reported by `storage`,
-//! and the question goes on without it.
+//! Memory fills in only what was kept for the same question, and offers the rest. It never submits, and `standing` is
+//! the one exception. A store that fails is reported by `storage`, and the question goes on without it.
 
+mod layout;
 mod learn;
+mod owners;
 mod recall;
+mod set_aside;
 mod settings;
 mod sqlite;
 mod standing;
 mod store;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use self::owners::Owners;
+pub(crate) use self::owners::set_switch;
 use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
-use self::store::{Entry, Owner, Selection, Store};
+use self::store::{Found, Owner, Store};
+use self::subject::OpenField;
 pub(crate) use self::subject::Subject;
 use crate::Profile;
 use crate::api::{Event, Lasting};
-use crate::config::Address;
 use crate::events::Events;
-use crate::panels::Identity;
 use crate::secrets::Mask;
 use crate::storage::{Lane, Troubles};
 
-/// The key of a server's entry that turns its memory off.
-const SWITCH: &str = "memory";
-
-#[derive(Clone, PartialEq)]
-struct Configured {
-    name: String,
-    /// `None` while the entry is broken.
-    identity: Option<String>,
-    enabled: bool,
-}
-
-impl Configured {
-    fn owner(&self) -> Option<Owner> {
-        Some(Owner { server: self.name.clone(), identity: self.identity.clone()? })
-    }
-}
-
 pub(crate) struct Memory {
+    /// Answers without Remember, standing answers that last until quit, and whatever the disk did not take.
     until_quit: Box<dyn Store>,
     kept: Box<dyn Store>,
-    servers: Mutex<Vec<Configured>>,
+    owners: Mutex<Owners>,
     mask: Mask,
     events: Events,
-    /// Uses that are not yet in their store.
-    uncounted: Mutex<Vec<(Lasting, Entry)>>,
-    pub(crate) writes: Lane,
+    /// The entries whose latest use is not yet in their store.
+    uncounted: Mutex<Vec<(Lasting, i64)>>,
+    writes: Lane,
+}
+
+/// What the two stores have for one field.
+struct Stored {
+    until_quit: Found,
+    kept: Found,
 }
 
 impl Memory {
@@ -61,7 +57,7 @@ impl Memory {
         Arc::new(Self {
             until_quit: Box::new(SqliteStore::until_quit(troubles.clone())),
             kept: Box::new(SqliteStore::kept(profile, troubles.clone())),
-            servers: Mutex::default(),
+            owners: Mutex::default(),
             mask,
             events,
             uncounted: Mutex::default(),
@@ -69,26 +65,16 @@ impl Memory {
         })
     }
 
-    /// Takes note of the entries before their servers start, and drops what was learnt from another command or URL.
-    pub(crate) fn follow<'a>(self: &Arc<Self>, entries: impl IntoIterator<Item = (&'a str, &'a Value)>) {
-        let configured = |(name, entry): (&str, &Value)| {
-            let address = entry.as_object().and_then(|entry| Address::parse(entry).ok());
-            let identity = address.map(|address| Identity::of(&address).digest);
-            Configured { name: name.to_owned(), identity, enabled: entry[SWITCH] != false }
-        };
-        let now: Vec<_> = entries.into_iter().map(configured).collect();
-        let before = std::mem::replace(&mut *self.servers.lock(), now.clone());
-        if before == now {
-            return;
-        }
-        let changed: Vec<_> = now.iter().filter(|it| !before.contains(it)).filter_map(Configured::owner).collect();
-        let memory = self.clone();
-        self.writes.queue(move || {
-            for owner in &changed {
-                memory.stores().into_iter().for_each(|store| drop(store.forget(Selection::Superseded(owner))));
-            }
-            memory.events.emit(Event::Memory);
-        });
+    /// Takes note of the entries before their servers start. What was learnt under another command or URL stays in
+    /// the store, where no look-up finds it.
+    pub(crate) fn follow<'a>(&self, entries: impl IntoIterator<Item = (&'a str, &'a Value)>) {
+        self.change_owners(|owners| owners.follow(entries));
+    }
+
+    /// Takes note of the `wrapped` key of `mcp.json`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no wrapped server asks yet"))]
+    pub(crate) fn follow_wrapped(&self, wrapped: &Value) {
+        self.change_owners(|owners| owners.follow_wrapped(wrapped));
     }
 
     pub(crate) async fn shutdown(self: &Arc<Self>) {
@@ -96,9 +82,16 @@ impl Memory {
         let _ = self.writes.run(move || memory.kept.close()).await;
     }
 
+    fn change_owners(&self, change: impl FnOnce(&mut Owners) -> bool) {
+        let has_changed = change(&mut self.owners.lock());
+        if has_changed {
+            self.events.emit(Event::Memory);
+        }
+    }
+
     /// `None` while memory is off for this server.
-    fn owner(&self, server: &str) -> Option<Owner> {
-        self.servers.lock().iter().find(|it| it.name == server && it.enabled)?.owner()
+    fn owner(&self, subject: &Subject<'_>) -> Option<Owner> {
+        self.owners.lock().of(subject)
     }
 
     /// In the order in which they win.
@@ -113,19 +106,41 @@ impl Memory {
         }
     }
 
+    /// In step with `fields`.
+    fn find(&self, owner: &Owner, fields: &[OpenField]) -> Vec<Stored> {
+        let keys: Vec<_> = fields.iter().map(|field| &field.key).collect();
+        let nothing = |_| vec![Found::default(); keys.len()];
+        let [until_quit, kept] = self.stores().map(|store| store.find(owner, &keys).unwrap_or_else(nothing));
+        until_quit.into_iter().zip(kept).map(|(until_quit, kept)| Stored { until_quit, kept }).collect()
+    }
+
+    fn stop_filling(&self, owner: &Owner, questions: &[&str]) {
+        if !questions.is_empty() {
+            self.stores().into_iter().for_each(|store| drop(store.stop_applying(owner, questions)));
+            self.events.emit(Event::Memory);
+        }
+    }
+
     /// In the background, since no answer needs to wait for it.
-    fn count_uses(self: &Arc<Self>, lasting: Lasting, used: impl IntoIterator<Item = Entry>) {
-        self.uncounted.lock().extend(used.into_iter().map(|entry| (lasting, entry)));
+    fn count_uses(self: &Arc<Self>, lasting: Lasting, used: impl IntoIterator<Item = i64>) {
+        self.uncounted.lock().extend(used.into_iter().map(|id| (lasting, id)));
         let memory = self.clone();
         self.writes.catch_up(move || {
             let mut uses = std::mem::take(&mut *memory.uncounted.lock());
             for lasting in [Lasting::UntilQuit, Lasting::ForGood] {
-                let used: Vec<_> = uses.extract_if(.., |(of, _)| *of == lasting).map(|(_, entry)| entry).collect();
+                let used: Vec<_> = uses.extract_if(.., |(of, _)| *of == lasting).map(|(_, id)| id).collect();
                 if !used.is_empty() {
                     let _ = memory.store(lasting).count_uses(&used);
                 }
             }
             memory.events.emit(Event::Memory);
         });
+    }
+}
+
+impl Stored {
+    /// What was kept for this same question.
+    fn filling(&self) -> Option<&Value> {
+        self.until_quit.applies.as_ref().or(self.kept.applies.as_ref()).map(|past| &past.value)
     }
 }

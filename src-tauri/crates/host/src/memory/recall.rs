@@ -1,85 +1,169 @@
-//! Finds the known values and the suggestions for a form.
+//! Finds what is filled in and what is offered for a form.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::store::Past;
-use super::subject::is_empty;
-use super::{Memory, Subject};
-use crate::api::{Known, KnownSource, Recall, Suggestion};
+use super::store::{Owner, Past, Role};
+use super::subject::{OpenField, is_empty};
+use super::{Memory, Stored, Subject};
+use crate::api::{Known, OfferSource, OfferedValue, Recall};
 
-const MOST_SUGGESTIONS: usize = 5;
+/// For each field: so many that always show, and as many that show on focus.
+const MOST_OFFERS: usize = 5;
 /// The summary lists every value that it stands for, and a longer one would not be read.
 const MOST_FOLDED: usize = 20;
 
 impl Memory {
+    /// For a question that is being asked. Call it once, since it counts the question's fields as asked.
     pub(crate) fn recall(&self, subject: &Subject<'_>) -> Option<Recall> {
-        let owner = self.owner(subject.server)?;
-        let (fields, slots) = subject.slots();
-        let slots: Vec<_> = slots.iter().map(String::as_str).collect();
-        let [earlier, kept] = self.stores().map(|store| store.find(&owner, &slots).unwrap_or_default());
+        self.change_owners(|owners| owners.meet(subject));
+        let (owner, fields) = (self.owner(subject)?, subject.open_fields());
+        let doubtful: Vec<_> = fields.iter().flat_map(|field| subject.repeats.note_asked(&field.key.slot)).collect();
+        self.stop_filling(&owner, &doubtful.iter().map(String::as_str).collect::<Vec<_>>());
+
         let mut recall =
             Recall { can_remember: !fields.is_empty(), can_stand: subject.can_stand(), ..Recall::default() };
-        for (at, field) in fields.into_iter().enumerate() {
-            let [earlier, kept] = [&earlier, &kept].map(|found| found.get(at).map_or(&[][..], Vec::as_slice));
-            let known = self.known(subject, field, earlier, kept);
-            let shown =
-                known.as_ref().map(|known| &known.input).or(subject.form.model().fields[field].initial.as_ref());
-            let others = suggestions(subject, field, earlier, kept).filter(|other| Some(&other.input) != shown);
-            recall.suggestions.extend(others.take(MOST_SUGGESTIONS));
-            recall.known.extend(known);
+        let message = subject.shown_message(&self.mask);
+        let mut folded = 0;
+        for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
+            let known = known(subject, field, &stored);
+            let offers = self.offers(subject, &message, field.index, &stored, known.as_ref());
+            if let Some(mut known) = known {
+                // An argument that says otherwise must stay in view.
+                let is_disputed = offers.iter().any(|offer| is_argument(&offer.source));
+                known.folds &= !is_disputed && folded < MOST_FOLDED;
+                folded += usize::from(known.folds);
+                recall.known.push(known);
+            }
+            recall.offers.extend(offers);
         }
-        recall.known.iter_mut().filter(|known| known.folds).skip(MOST_FOLDED).for_each(|known| known.folds = false);
         Some(recall)
     }
 
-    fn known(&self, subject: &Subject<'_>, field: usize, earlier: &[Past], kept: &[Past]) -> Option<Known> {
-        let (nature, fields) = (subject.natures[field], &subject.form.model().fields);
-        if nature.proposed {
+    /// For a form that is about to be shown for the first time. It gains offers, and nothing is filled in.
+    pub(crate) fn recall_to_show(&self, subject: &Subject<'_>, before: &Recall) -> Recall {
+        let Some(owner) = self.owner(subject) else { return Recall { shown: true, ..before.clone() } };
+        Recall { offers: self.all_offers(subject, &owner, &before.known), shown: true, ..before.clone() }
+    }
+
+    /// For a waiting form, after the person has had something forgotten. It loses that, and gains nothing.
+    pub(crate) fn without_forgotten(&self, subject: &Subject<'_>, before: &Recall) -> Recall {
+        let Some(owner) = self.owner(subject) else { return Recall { shown: before.shown, ..Recall::default() } };
+        let fields = subject.open_fields();
+        let stored: HashMap<_, _> = fields.iter().map(|field| field.index).zip(self.find(&owner, &fields)).collect();
+        let is_held = |field: usize, input| {
+            let mut values = stored.get(&field).into_iter().flat_map(Stored::all);
+            values.any(|past| subject.form.input_for(field, &past.value).as_ref() == Some(input))
+        };
+        let known = before.known.iter().filter(|known| is_held(known.field, &known.input));
+        let offers =
+            before.offers.iter().filter(|offer| is_argument(&offer.source) || is_held(offer.field, &offer.input));
+        Recall { known: known.cloned().collect(), offers: offers.cloned().collect(), ..*before }
+    }
+
+    fn all_offers(&self, subject: &Subject<'_>, owner: &Owner, known: &[Known]) -> Vec<OfferedValue> {
+        let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
+        let mut known = known.iter().peekable();
+        let mut offers = Vec::new();
+        for (field, stored) in fields.iter().zip(self.find(owner, &fields)) {
+            let known = known.next_if(|known| known.field == field.index);
+            offers.extend(self.offers(subject, &message, field.index, &stored, known));
+        }
+        offers
+    }
+
+    /// The best first. `message` is the question's, as it would be stored.
+    fn offers(
+        &self,
+        subject: &Subject<'_>,
+        message: &str,
+        field: usize,
+        stored: &Stored,
+        known: Option<&Known>,
+    ) -> Vec<OfferedValue> {
+        let shown = known.map(|known| &known.input).or(subject.form.model().fields[field].initial.as_ref());
+        let mut offers: Vec<OfferedValue> = Vec::new();
+        let mut has_best = known.is_some();
+        for (value, source) in self.argument(subject, field).into_iter().chain(answers(subject, message, field, stored))
+        {
+            let on_focus = subject.natures[field].typed && matches!(source, OfferSource::Earlier { .. });
+            if offers.iter().filter(|offer| offer.on_focus == on_focus).count() == MOST_OFFERS {
+                continue;
+            }
+            let Some(input) = subject.form.input_for(field, value) else { continue };
+            // Where the best value is the one that the field has already, the button leaves the field alone.
+            let best = !has_best && !on_focus;
+            has_best |= best;
+            if Some(&input) != shown && offers.iter().all(|offer| offer.input != input) {
+                offers.push(OfferedValue {
+                    field,
+                    input,
+                    text: subject.describe(field, value),
+                    source,
+                    on_focus,
+                    best,
+                });
+            }
+        }
+        offers
+    }
+
+    fn argument<'a>(&self, subject: &'a Subject<'_>, field: usize) -> Option<(&'a Value, OfferSource)> {
+        let value = subject.arguments.as_ref()?.get(subject.name(field))?;
+        if is_empty(value) || subject.holds_secret(field, value, &self.mask) {
             return None;
         }
-        let argument = subject.arguments.as_ref().and_then(|arguments| arguments.get(subject.name(field)));
-        let argument = argument
-            .filter(|value| !nature.generic && !is_empty(value) && !subject.holds_secret(field, value, &self.mask))
-            .map(|value| {
-                (value, if subject.for_client { KnownSource::ClientArguments } else { KnownSource::Arguments })
-            });
-        let answers = earlier.iter().chain(kept).map(|past| {
-            let is_kept = kept.iter().any(|kept| kept.value == past.value);
-            (&past.value, if is_kept { KnownSource::Kept } else { KnownSource::Earlier })
-        });
-        // What was emptied last time stays empty, unless this form needs it.
-        let mut candidates =
-            argument.into_iter().chain(answers).take_while(|(value, _)| fields[field].required || !value.is_null());
-        candidates.find_map(|(value, source)| {
-            let input = subject.form.input_for(field, value).filter(|_| !value.is_null())?;
-            let text = subject.describe(field, value);
-            // A summary must not hide the end of what is sent.
-            let is_whole = text == subject.form.describe(field, value).trim();
-            let folds = fields.len() > 1 && source != KnownSource::ClientArguments && is_whole;
-            Some(Known { field, input, text, source, folds })
-        })
+        Some((value, if subject.for_client { OfferSource::ClientArguments } else { OfferSource::Arguments }))
     }
 }
 
-/// The most used first, and then the latest.
-fn suggestions<'a>(
-    subject: &'a Subject<'_>,
-    field: usize,
-    earlier: &'a [Past],
-    kept: &'a [Past],
-) -> impl Iterator<Item = Suggestion> + 'a {
-    let mut values: Vec<(&Value, u64)> = Vec::new();
-    for past in earlier.iter().chain(kept).filter(|past| !past.value.is_null() && !past.value.is_boolean()) {
-        match values.iter_mut().find(|(value, _)| **value == past.value) {
-            // Both stores count each use of a kept value.
-            Some((_, uses)) => *uses = past.uses.max(*uses),
-            None => values.push((&past.value, past.uses)),
-        }
+impl Stored {
+    fn all(&self) -> impl Iterator<Item = &Past> {
+        [&self.until_quit, &self.kept].into_iter().flat_map(|found| found.applies.iter().chain(&found.latest))
     }
-    values.sort_by_key(|(_, uses)| Reverse(*uses));
-    values.into_iter().filter_map(move |(value, _)| {
-        Some(Suggestion { field, input: subject.form.input_for(field, value)?, text: subject.describe(field, value) })
-    })
+}
+
+fn known(subject: &Subject<'_>, field: &OpenField, stored: &Stored) -> Option<Known> {
+    if subject.repeats.has(&field.key.slot) {
+        return None;
+    }
+    let (field, value) = (field.index, stored.filling()?);
+    let (input, text) = (subject.form.input_for(field, value)?, subject.describe(field, value));
+    // A summary must not hide the end of what is sent.
+    let is_whole = text == subject.form.describe(field, value).trim();
+    Some(Known { field, input, text, folds: subject.natures.len() > 1 && is_whole })
+}
+
+/// The latest first, so that a corrected answer comes before the one that was rejected.
+fn answers<'a>(
+    subject: &Subject<'_>,
+    message: &str,
+    field: usize,
+    stored: &'a Stored,
+) -> Vec<(&'a Value, OfferSource)> {
+    let nature = subject.natures[field];
+    let is_other = |recorded: &Option<String>, now: Option<&str>| recorded.is_some() && recorded.as_deref() != now;
+    let has_other_message = |past: &Past| is_other(&past.message, Some(message));
+    // A name such as `value` means nothing outside its tool, and a "yes" nothing outside its question.
+    let is_beside_the_point = |past: &Past| {
+        let has_other_tool = is_other(&past.tool, subject.tool);
+        (nature.generic && has_other_tool) || (nature.decision && (has_other_tool || has_other_message(past)))
+    };
+    let mut answers: Vec<_> =
+        stored.all().filter(|past| !is_empty(&past.value) && !is_beside_the_point(past)).collect();
+    answers.sort_by_key(|past| (nature.generic && has_other_message(past), Reverse(past.used_at)));
+    let sourced = |past: &&'a Past| {
+        // A value that was also kept need not hide.
+        let kept = answers.iter().find(|other| other.role != Role::Unlisted && other.value == past.value);
+        let told = if past.role == Role::Unlisted { kept.unwrap_or(past) } else { past };
+        let message = if has_other_message(told) { told.message.clone() } else { None };
+        (&past.value, if kept.is_some() { OfferSource::Kept { message } } else { OfferSource::Earlier { message } })
+    };
+    answers.iter().map(sourced).collect()
+}
+
+fn is_argument(source: &OfferSource) -> bool {
+    matches!(source, OfferSource::Arguments | OfferSource::ClientArguments)
 }

@@ -1,98 +1,113 @@
 //! The store in SQLite: `memory.db` for what is kept, and a database in memory for what lasts until quit.
 
-use rusqlite::{Connection, OptionalExtension, Row, params, params_from_iter};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, params, params_from_iter};
 
-use super::store::{Entry, Owner, Past, Selection, Store};
+use super::layout::LAYOUT;
+use super::store::{Entry, Found, Key, Owner, Past, Role, Selection, Store, Superseded, Tally};
 use crate::api::MemoryFilter;
-use crate::storage::{Database, Layout, Troubles, json_column};
+use crate::events::now;
+use crate::storage::{Database, Troubles, json_column};
 use crate::{Profile, Result};
 
-const VALUES_PER_FIELD: i64 = 20;
+const VALUES_PER_QUESTION: i64 = 20;
+const VALUES_PER_LOOK_UP: i64 = 20;
 /// What is kept has no such cap, since the person asked for each entry.
-const MOST_UNTIL_QUIT: i64 = 5000;
+const MOST_UNLISTED: i64 = 5000;
 
-static LAYOUT: Layout = Layout {
-    file: "memory.db",
-    holds: "your remembered answers",
-    durable: true,
-    migrations: &[
-        "CREATE TABLE entries (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            server TEXT NOT NULL, identity TEXT NOT NULL, slot TEXT NOT NULL,
-            uses INTEGER NOT NULL, used_at INTEGER NOT NULL, value TEXT NOT NULL,
-            label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL
-        );
-        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at)",
-        // A look-up then reads the index alone, and not a page of the table for each value.
-        "DROP INDEX entries_by_slot;
-        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at, id, uses, value)",
-    ],
-};
+const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at";
+const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at";
+const OF_SERVER: &str = "server = ?1 AND wrapped = ?2";
+const IN_OWN_FOLDER: &str = "server = ?1 AND wrapped = ?2 AND identity = ?3 AND folder IS ?4";
+/// An owner with no folder stands for all of them.
+const OF_OWNER: &str = "server = ?1 AND wrapped = ?2 AND identity = ?3 AND (?4 IS NULL OR folder = ?4)";
+const MATCHING: &str =
+    "role <> 'unlisted' AND (?1 IS NULL OR server = ?1) AND (instr(words, ?2) OR instr(lower(server), ?2))";
 
-const COLUMNS: &str = "id, server, identity, slot, label, tool, message, value, text, schema, uses, used_at";
-const IN_SLOT: &str = "server = ?1 AND identity = ?2 AND slot = ?3";
-const MATCHING: &str = "(?1 IS NULL OR server = ?1) AND (instr(words, ?2) OR instr(lower(server), ?2))";
-
-pub(super) struct SqliteStore {
-    database: Database,
-    most_answers: Option<i64>,
-}
+pub(super) struct SqliteStore(Database);
 
 impl SqliteStore {
     pub(super) fn kept(profile: &Profile, troubles: Troubles) -> Self {
-        Self { database: Database::of(profile, &LAYOUT, troubles), most_answers: None }
+        Self(Database::of(profile, &LAYOUT, troubles))
     }
 
     pub(super) fn until_quit(troubles: Troubles) -> Self {
-        Self { database: Database::in_memory(&LAYOUT, troubles), most_answers: Some(MOST_UNTIL_QUIT) }
+        Self(Database::in_memory(&LAYOUT, troubles))
+    }
+
+    /// Most changes find nothing to change, and those must not make a file or wait for the disk.
+    fn has(&self, condition: &str, values: &[&dyn ToSql]) -> Result<bool> {
+        let any = format!("SELECT EXISTS (SELECT 1 FROM entries WHERE {condition})");
+        self.0.read(|connection| connection.prepare_cached(&any)?.query_row(values, |row| row.get(0)))
     }
 }
 
 impl Store for SqliteStore {
-    fn find(&self, owner: &Owner, slots: &[&str]) -> Result<Vec<Vec<Past>>> {
-        let mut found: Vec<Vec<Past>> = self.database.look_up(|connection| {
+    fn find(&self, owner: &Owner, keys: &[&Key]) -> Result<Vec<Found>> {
+        let mut found: Vec<Found> = self.0.look_up(|connection| {
             let _one_snapshot = connection.unchecked_transaction()?;
-            let mut select = connection
-                .prepare_cached(&format!("SELECT value, uses FROM entries WHERE {IN_SLOT} ORDER BY used_at DESC"))?;
-            let past = |row: &Row<'_>| Ok(Past { value: json_column(row, 0)?, uses: count(row, 1)? });
-            let find = |slot: &&str| select.query_map([&owner.server, &owner.identity, *slot], past)?.collect();
-            slots.iter().map(find).collect()
+            let mut latest = connection.prepare_cached(&format!(
+                "SELECT {PAST_COLUMNS} FROM entries WHERE {OF_SERVER} AND identity = ?3 AND slot = ?5
+                 AND (folder IS NULL OR folder = ?4) ORDER BY used_at DESC LIMIT {VALUES_PER_LOOK_UP}"
+            ))?;
+            let mut applying = connection.prepare_cached(&format!(
+                "SELECT {PAST_COLUMNS} FROM entries WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'"
+            ))?;
+            let find = |key: &&Key| {
+                let applies = match &key.question {
+                    Some(question) => applying.query_row(with_owner(owner, &[question]), past).optional()?,
+                    None => None,
+                };
+                let latest = latest.query_map(with_owner(owner, &[&key.slot]), past)?;
+                Ok(Found { applies, latest: latest.collect::<rusqlite::Result<_>>()? })
+            };
+            keys.iter().map(find).collect()
         })?;
-        found.resize(slots.len(), Vec::new());
+        found.resize(keys.len(), Found::default());
         Ok(found)
     }
 
     fn put(&self, entries: &[Entry]) -> Result<()> {
-        self.database.write(|transaction| {
+        self.0.write(|transaction| {
             entries.iter().try_for_each(|entry| put(transaction, entry))?;
-            if let Some(most) = self.most_answers {
+            if entries.iter().any(|entry| entry.role == Role::Unlisted) {
                 // Each use gives an entry a new id, so these are the ones that went unused for longest.
-                let oldest = "DELETE FROM entries WHERE label IS NOT NULL AND id <= last_insert_rowid() - ?1";
-                transaction.prepare_cached(oldest)?.execute([most])?;
+                let oldest = "DELETE FROM entries WHERE role = 'unlisted' AND id <= last_insert_rowid() - ?1";
+                transaction.prepare_cached(oldest)?.execute([MOST_UNLISTED])?;
             }
             Ok(())
         })
     }
 
-    fn count_uses(&self, entries: &[Entry]) -> Result<()> {
-        self.database.write(|transaction| {
+    fn stop_applying(&self, owner: &Owner, questions: &[&str]) -> Result<()> {
+        let applying = format!("{IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
+        for question in questions {
+            if self.has(&applying, params![owner.server, owner.wrapped, owner.identity, owner.folder, question])? {
+                return self.0.write(|transaction| {
+                    questions.iter().try_for_each(|question| stop_applying(transaction, owner, question))
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn count_uses(&self, ids: &[i64]) -> Result<()> {
+        self.0.write(|transaction| {
             let mut update = transaction
-                .prepare_cached(&format!("UPDATE entries SET uses = uses + 1 WHERE {IN_SLOT} AND value = ?4"))?;
-            entries.iter().try_for_each(|Entry { owner, slot, value, .. }| {
-                update.execute([&owner.server, &owner.identity, slot, &value.to_string()]).map(drop)
-            })
+                .prepare_cached("UPDATE entries SET uses = uses + 1, used_at = max(used_at, ?2) WHERE id = ?1")?;
+            ids.iter().try_for_each(|id| update.execute([*id, now() as i64]).map(drop))
         })
     }
 
     fn get(&self, id: i64) -> Result<Option<Entry>> {
-        let select = format!("SELECT {COLUMNS} FROM entries WHERE id = ?1");
-        self.database.look_up(|connection| connection.query_row(&select, [id], entry).optional())
+        let select = format!("SELECT {COLUMNS} FROM entries WHERE id = ?1 AND role <> 'unlisted'");
+        self.0.look_up(|connection| connection.query_row(&select, [id], entry).optional())
     }
 
     fn list(&self, filter: &MemoryFilter, limit: usize) -> Result<(Vec<Entry>, usize)> {
         let (server, query) = (&filter.server, filter.query.trim().to_lowercase());
         let limit = i64::try_from(limit).unwrap_or(i64::MAX);
-        self.database.read(|connection| {
+        self.0.read(|connection| {
             let order = "label IS NOT NULL, used_at DESC, id";
             let mut select = connection
                 .prepare(&format!("SELECT {COLUMNS} FROM entries WHERE {MATCHING} ORDER BY {order} LIMIT ?3"))?;
@@ -102,98 +117,209 @@ impl Store for SqliteStore {
         })
     }
 
-    fn servers(&self) -> Result<Vec<(String, usize)>> {
-        self.database.read(|connection| {
-            let mut select = connection.prepare("SELECT server, count(*) FROM entries GROUP BY server")?;
-            select.query_map([], |row| Ok((row.get(0)?, count(row, 1)? as usize)))?.collect()
+    fn servers(&self) -> Result<Vec<Tally>> {
+        let tally = |row: &Row<'_>| {
+            let (listed, unlisted) = (count(row, 2)? as usize, count(row, 3)? as usize);
+            Ok(Tally { server: row.get(0)?, wrapped: row.get(1)?, listed, unlisted })
+        };
+        self.0.read(|connection| {
+            let mut select = connection.prepare(
+                "SELECT server, wrapped, sum(role <> 'unlisted'), sum(role = 'unlisted') FROM entries
+                 GROUP BY server, wrapped",
+            )?;
+            select.query_map([], tally)?.collect()
         })
     }
 
-    fn forget(&self, selection: Selection<'_>) -> Result<()> {
-        let in_slot = |owner: &Owner, slot: &str| vec![owner.server.clone(), owner.identity.clone(), slot.to_owned()];
-        let (condition, values) = match selection {
-            Selection::Everything => ("TRUE".to_owned(), Vec::new()),
-            Selection::Server(server) => ("server = ?1".to_owned(), vec![server.to_owned()]),
-            Selection::Superseded(Owner { server, identity }) => {
-                ("server = ?1 AND identity <> ?2".to_owned(), vec![server.clone(), identity.clone()])
-            }
-            Selection::Slot(owner, slot) => (IN_SLOT.to_owned(), in_slot(owner, slot)),
-            Selection::Value(owner, slot, value) => {
-                (format!("{IN_SLOT} AND value = ?4"), [in_slot(owner, slot), vec![value.to_string()]].concat())
-            }
+    fn superseded(&self, by: &Owner) -> Result<Vec<Superseded>> {
+        // Two ranges of the index, so that the entries in use are not read.
+        let side = |comparison: &str| {
+            format!(
+                "SELECT identity, count(*), max(used_at), min(dismissed_for IS ?3) FROM entries
+                 WHERE {OF_SERVER} AND identity {comparison} ?3 AND (?4 IS NULL OR folder = ?4) AND role <> 'unlisted'
+                 GROUP BY identity"
+            )
         };
-        let (any, delete) = (
-            format!("SELECT EXISTS (SELECT 1 FROM entries WHERE {condition})"),
-            format!("DELETE FROM entries WHERE {condition}"),
-        );
-        let is_there =
-            |connection: &Connection| connection.query_row(&any, params_from_iter(&values), |row| row.get(0));
-        // Erasing rewrites the file, and most selections find nothing. Forgetting everything also mends an earlier
-        // erasure that stopped halfway.
-        if !matches!(selection, Selection::Everything) && !self.database.read::<bool>(is_there)? {
+        let group = |row: &Row<'_>| {
+            let (entries, used_at) = (count(row, 1)? as usize, count(row, 2)?);
+            Ok(Superseded { identity: row.get(0)?, entries, used_at, dismissed: row.get(3)? })
+        };
+        self.0.read(|connection| {
+            let mut select = connection.prepare_cached(&format!("{} UNION ALL {}", side("<"), side(">")))?;
+            select.query_map(with_owner(by, &[]), group)?.collect()
+        })
+    }
+
+    fn carry_over(&self, from: &Owner, to: &str) -> Result<()> {
+        if !self.has(OF_OWNER, params![from.server, from.wrapped, from.identity, from.folder])? {
             return Ok(());
         }
-        self.database.erase(&delete, &values)
+        let has_newer = |that: &str| {
+            format!(
+                "{OF_OWNER} AND EXISTS (SELECT 1 FROM entries AS newer
+                 WHERE (newer.server, newer.wrapped, newer.identity) = (?1, ?2, ?5) AND newer.folder IS entries.folder
+                 AND newer.slot = entries.slot AND newer.question = entries.question AND {that})"
+            )
+        };
+        let steps = [
+            format!("DELETE FROM entries WHERE label IS NULL AND {}", has_newer("TRUE")),
+            format!("UPDATE entries SET role = 'offered' WHERE role = 'applies' AND {}", has_newer("role = 'applies'")),
+            format!(
+                "DELETE FROM entries WHERE role = 'offered' AND {}",
+                has_newer("newer.value = entries.value AND role <> 'unlisted'")
+            ),
+            format!("UPDATE entries SET identity = ?5, dismissed_for = NULL WHERE {OF_OWNER}"),
+        ];
+        self.0.write(|transaction| {
+            steps.iter().try_for_each(|step| transaction.execute(step, with_owner(from, &[&to])).map(drop))
+        })
+    }
+
+    fn dismiss(&self, from: &Owner, to: &str) -> Result<()> {
+        if !self.has(OF_OWNER, params![from.server, from.wrapped, from.identity, from.folder])? {
+            return Ok(());
+        }
+        let update = format!("UPDATE entries SET dismissed_for = ?5 WHERE {OF_OWNER}");
+        self.0.write(|transaction| transaction.execute(&update, with_owner(from, &[&to])).map(drop))
+    }
+
+    fn forget(&self, selection: Selection<'_>) -> Result<()> {
+        let erase = |condition: &str, values: &[&dyn ToSql]| {
+            // Erasing rewrites the file, and most selections find nothing.
+            if !self.has(condition, values)? {
+                return Ok(());
+            }
+            self.0.erase(&format!("DELETE FROM entries WHERE {condition}"), values)
+        };
+        match selection {
+            // Even with nothing to delete, this completes an earlier erasure that stopped halfway.
+            Selection::Everything => self.0.erase("DELETE FROM entries", &[]),
+            Selection::Server { name, wrapped } => erase(OF_SERVER, params![name, wrapped]),
+            Selection::Owner(Owner { server, wrapped, identity, folder }) => {
+                erase(OF_OWNER, params![server, wrapped, identity, folder])
+            }
+            Selection::Slot(Owner { server, wrapped, identity, folder }, slot) => {
+                erase(&format!("{IN_OWN_FOLDER} AND slot = ?5"), params![server, wrapped, identity, folder, slot])
+            }
+            Selection::Entry(id) => erase("id = ?1", params![id]),
+            Selection::UnlistedCopies(Entry { owner, slot, value, .. }) => erase(
+                &format!("{OF_SERVER} AND slot = ?3 AND value = ?4 AND role = 'unlisted'"),
+                params![owner.server, owner.wrapped, slot, value.to_string()],
+            ),
+        }
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<()> {
-        if self.servers()?.iter().all(|(server, _)| server != from) {
+        if !self.has("server = ?1 AND NOT wrapped", params![from])? {
             return Ok(());
         }
-        let update = "UPDATE entries SET server = ?2 WHERE server = ?1";
-        self.database.write(|transaction| transaction.execute(update, [from, to]).map(drop))
+        let update = "UPDATE entries SET server = ?2 WHERE server = ?1 AND NOT wrapped";
+        self.0.write(|transaction| transaction.execute(update, [from, to]).map(drop))
     }
 
     fn close(&self) {
-        self.database.close();
+        self.0.close();
     }
 }
 
+/// The owner as `?1` to `?4`, and then `more`.
+fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> impl rusqlite::Params + use<'a> {
+    let own: [&dyn ToSql; 4] = [&owner.server, &owner.wrapped, &owner.identity, &owner.folder];
+    params_from_iter([&own, more].concat())
+}
+
+fn stop_applying(connection: &Connection, owner: &Owner, question: &str) -> rusqlite::Result<()> {
+    let update =
+        format!("UPDATE entries SET role = 'offered' WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
+    connection.prepare_cached(&update)?.execute(with_owner(owner, &[&question])).map(drop)
+}
+
 fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
-    let Entry { owner: Owner { server, identity }, slot, label, tool, message, text, .. } = entry;
-    let value = entry.value.to_string();
+    let Entry { owner, slot, question, role, label, tool, message, text, .. } = entry;
+    let (value, is_unlisted) = (entry.value.to_string(), *role == Role::Unlisted);
+    // An answer without Remember never displaces one that was kept.
+    let alike = format!("{IN_OWN_FOLDER} AND slot = ?5 AND question = ?6 AND (role = 'unlisted') = ?7");
     let (uses, latest): (i64, i64) = connection
         .prepare_cached(&format!(
-            "SELECT coalesce(sum(uses * (value = ?4)), 0), coalesce(max(used_at), 0) FROM entries WHERE {IN_SLOT}"
+            "SELECT coalesce(sum(uses * (value = ?8)), 0), coalesce(max(used_at), 0) FROM entries WHERE {alike}"
         ))?
-        .query_row([server, identity, slot, &value], |row| row.try_into())?;
-    let others = if label.is_some() { VALUES_PER_FIELD - 1 } else { 0 };
+        .query_row(with_owner(owner, &[slot, question, &is_unlisted, &value]), |row| row.try_into())?;
+    if *role == Role::Applies && label.is_some() {
+        stop_applying(connection, owner, question)?;
+    }
+    let others = if label.is_some() { VALUES_PER_QUESTION - 1 } else { 0 };
+    // Answers from before folders were recorded may come from many questions, so they have no cap.
+    let others = if label.is_some() && owner.folder.is_none() { -1 } else { others };
     connection
         .prepare_cached(&format!(
-            "DELETE FROM entries WHERE {IN_SLOT} AND id NOT IN
-             (SELECT id FROM entries WHERE {IN_SLOT} AND value <> ?4 ORDER BY used_at DESC LIMIT ?5)"
+            "DELETE FROM entries WHERE {alike} AND id NOT IN (SELECT id FROM entries WHERE {alike} AND value <> ?8
+             ORDER BY role = 'applies' DESC, used_at DESC LIMIT ?9)"
         ))?
-        .execute(params![server, identity, slot, value, others])?;
+        .execute(with_owner(owner, &[slot, question, &is_unlisted, &value, &others]))?;
 
     // The order holds within one millisecond, and when the clock is set back.
     let used_at = (entry.used_at as i64).max(latest + 1);
     let words = [label, tool, message].into_iter().flatten().chain([text, &value]);
     let words = words.map(|part| part.to_lowercase()).collect::<Vec<_>>().join("\n");
     let (uses, schema) = (uses + entry.uses as i64, entry.schema.to_string());
+    let role = stored_name(*role);
+    let rest = params![slot, question, role, label, tool, message, value, text, schema, uses, used_at, words];
     connection
         .prepare_cached(&format!(
-            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         ))?
-        .execute(params![server, identity, slot, label, tool, message, value, text, schema, uses, used_at, words])
+        .execute(with_owner(owner, rest))
         .map(drop)
 }
 
 fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
     Ok(Entry {
         id: row.get(0)?,
-        owner: Owner { server: row.get(1)?, identity: row.get(2)? },
-        slot: row.get(3)?,
-        label: row.get(4)?,
-        tool: row.get(5)?,
-        message: row.get(6)?,
-        value: json_column(row, 7)?,
-        text: row.get(8)?,
-        schema: json_column(row, 9)?,
-        uses: count(row, 10)?,
-        used_at: count(row, 11)?,
+        owner: Owner { server: row.get(1)?, wrapped: row.get(2)?, identity: row.get(3)?, folder: row.get(4)? },
+        slot: row.get(5)?,
+        question: row.get(6)?,
+        role: row.get(7)?,
+        label: row.get(8)?,
+        tool: row.get(9)?,
+        message: row.get(10)?,
+        value: json_column(row, 11)?,
+        text: row.get(12)?,
+        schema: json_column(row, 13)?,
+        uses: count(row, 14)?,
+        used_at: count(row, 15)?,
+    })
+}
+
+fn past(row: &Row<'_>) -> rusqlite::Result<Past> {
+    Ok(Past {
+        id: row.get(0)?,
+        value: json_column(row, 1)?,
+        role: row.get(2)?,
+        tool: row.get(3)?,
+        message: row.get(4)?,
+        used_at: count(row, 5)?,
     })
 }
 
 fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::unsigned_abs)
+}
+
+fn stored_name(role: Role) -> &'static str {
+    match role {
+        Role::Applies => "applies",
+        Role::Offered => "offered",
+        Role::Unlisted => "unlisted",
+    }
+}
+
+impl FromSql for Role {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        match value.as_str()? {
+            "applies" => Ok(Self::Applies),
+            "offered" => Ok(Self::Offered),
+            "unlisted" => Ok(Self::Unlisted),
+            _ => Err(FromSqlError::InvalidType),
+        }
+    }
 }

@@ -1,12 +1,12 @@
-//! "Always answer this so": the one way in which Midcall answers a question without showing it.
+//! "Always use this answer": the one way in which Midcall answers a question without showing it.
 
 use std::sync::Arc;
 
 use midcall_form::{Form, asks_to_confirm};
 use serde_json::{Map, Value, json};
 
-use super::store::{Entry, Selection};
-use super::subject::brief;
+use super::store::{Entry, Key, Owner, Role, Selection};
+use super::subject::{brief, storable_schema};
 use super::{Memory, Subject};
 use crate::api::{Event, Lasting};
 use crate::questions::Response;
@@ -35,11 +35,12 @@ impl Subject<'_> {
 impl Memory {
     /// The standing answer to this question, whose use is counted.
     pub(crate) fn standing_answer(self: &Arc<Self>, subject: &Subject<'_>) -> Option<Response> {
-        let owner = self.owner(subject.server).filter(|_| subject.can_stand())?;
-        let slot = subject.standing_slot();
-        let (lasting, past) = [Lasting::UntilQuit, Lasting::ForGood]
-            .into_iter()
-            .find_map(|lasting| Some((lasting, self.store(lasting).find(&owner, &[&slot]).ok()?.pop()?.pop()?)))?;
+        let owner = self.standing_owner(subject)?;
+        let key = Key { slot: subject.standing_slot(), question: None };
+        let (lasting, past) = [Lasting::UntilQuit, Lasting::ForGood].into_iter().find_map(|lasting| {
+            let found = self.store(lasting).find(&owner, &[&key]).ok()?.pop()?;
+            Some((lasting, found.latest.into_iter().next()?))
+        })?;
         let response = match (past.value["action"].as_str()?, &past.value["content"]) {
             ("decline", _) => Response::Decline,
             ("accept", whole @ Value::Object(content)) if subject.form.validate(whole).is_empty() => {
@@ -47,7 +48,7 @@ impl Memory {
             }
             _ => return None,
         };
-        self.count_uses(lasting, [Entry::bare(owner, slot, past.value)]);
+        self.count_uses(lasting, [past.id]);
         Some(response)
     }
 
@@ -57,7 +58,7 @@ impl Memory {
         response: &Response,
         lasting: Lasting,
     ) -> Result<Standing> {
-        let owner = self.owner(subject.server).filter(|_| subject.can_stand()).ok_or_else(cannot_stand)?;
+        let owner = self.standing_owner(subject).ok_or_else(cannot_stand)?;
         let text = match response {
             Response::Decline => "Decline".to_owned(),
             Response::Accept { content, .. } => {
@@ -74,8 +75,8 @@ impl Memory {
             tool: subject.tool.map(str::to_owned),
             message: Some(subject.shown_message(&self.mask)),
             text,
-            schema: if is_editable { subject.storable_schema(&self.mask) } else { Value::Null },
-            ..Entry::bare(owner, subject.standing_slot(), response.to_result())
+            schema: if is_editable { storable_schema(subject.schema, &self.mask) } else { Value::Null },
+            ..Entry::bare(owner, subject.standing_slot(), Role::Applies, response.to_result())
         };
         Ok(Standing(entry, lasting))
     }
@@ -88,6 +89,10 @@ impl Memory {
         let entries = [entry];
         let _ = self.store(lasting).put(&entries).or_else(|_| self.until_quit.put(&entries));
         self.events.emit(Event::Memory);
+    }
+
+    fn standing_owner(&self, subject: &Subject<'_>) -> Option<Owner> {
+        if subject.can_stand() { self.owner(subject) } else { None }
     }
 }
 

@@ -1,20 +1,30 @@
 //! A form as memory sees it, and which of its fields and values memory may touch.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use midcall_form::{Form, Nature, looks_secret};
 use serde_json::{Map, Value, json};
 
+use super::store::Key;
 use crate::config::guess;
+use crate::runs::Repeats;
 use crate::secrets::{Mask, without_tokens};
 use crate::text::{digest, shorten};
 
 /// A longer value is a document, which nobody wants filled in again.
 const LONGEST_VALUE: usize = 4096;
+/// Room for a list of every country or time zone.
+const LONGEST_SCHEMA: usize = 256 * 1024;
 const SHOWN_LENGTH: usize = 200;
+const LEFT_EMPTY: &str = "(left empty)";
 
 pub(crate) struct Subject<'a> {
     pub(crate) server: &'a str,
+    /// Set for a wrapped server, which has no entry to take its identity from.
+    pub(crate) wrapped_identity: Option<&'a str>,
+    /// The AI app's folder that the server runs in.
+    pub(crate) folder: Option<&'a Path>,
     /// Unknown when no call is running, or when several tools may be asking.
     pub(crate) tool: Option<&'a str>,
     pub(crate) message: &'a str,
@@ -22,22 +32,44 @@ pub(crate) struct Subject<'a> {
     pub(crate) natures: &'a [Nature],
     /// The `requestedSchema` as JSON.
     pub(crate) schema: &'a str,
+    /// Unknown unless one call alone can be asking.
     pub(crate) arguments: Option<Arc<Map<String, Value>>>,
-    /// An outside client's call is asking, or may be.
+    /// An AI app's call is asking, or may be.
     pub(crate) for_client: bool,
+    pub(crate) repeats: Repeats<'a>,
+}
+
+/// A field whose values memory may hold.
+pub(super) struct OpenField {
+    pub(super) index: usize,
+    pub(super) key: Key,
 }
 
 impl Subject<'_> {
-    /// The index and slot of each field that may be filled in and learnt from.
-    pub(super) fn slots(&self) -> (Vec<usize>, Vec<String>) {
-        let question =
-            std::cell::LazyCell::new(|| self.tool.map(|tool| digest(json!([tool, self.message]).to_string())));
-        let slot = |(index, nature): (usize, &Nature)| {
-            let scope = if nature.generic { question.as_deref()? } else { "" };
-            Some((index, format!("{}:{scope}:{}", nature.kind, self.name(index))))
-        };
-        let open = self.natures.iter().enumerate().filter(|(_, nature)| !nature.secret && !nature.confirmation);
-        open.filter_map(slot).unzip()
+    pub(super) fn open_fields(&self) -> Vec<OpenField> {
+        let asked = self.tool.map(|tool| digest(json!([tool, self.message]).to_string()));
+        let mut open = Vec::new();
+        for (index, nature) in self.natures.iter().enumerate() {
+            if !nature.secret && !nature.confirmation {
+                let question = asked.as_deref().and_then(|asked| self.question(asked, index));
+                open.push(OpenField {
+                    index,
+                    key: Key { slot: format!("{}::{}", nature.kind, self.name(index)), question },
+                });
+            }
+        }
+        open
+    }
+
+    /// Tells this field of this question from every other. `asked` stands for the tool and the message.
+    fn question(&self, asked: &str, field: usize) -> Option<String> {
+        let mut parts = json!([asked, self.name(field), self.form.definition(field), null]);
+        // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
+        if self.natures[field].decision {
+            parts[3] = Value::Object((**self.arguments.as_ref()?).clone());
+            parts[3].sort_all_objects();
+        }
+        Some(digest(parts.to_string()))
     }
 
     pub(super) fn name(&self, field: usize) -> &str {
@@ -45,17 +77,11 @@ impl Subject<'_> {
     }
 
     pub(super) fn describe(&self, field: usize, value: &Value) -> String {
-        brief(&self.form.describe(field, value))
+        describe(self.form, field, value)
     }
 
     pub(super) fn holds_secret(&self, field: usize, value: &Value, mask: &Mask) -> bool {
         holds_secret(self.natures[field], value, mask)
-    }
-
-    /// Null if it quotes a secret, as in a default.
-    pub(super) fn storable_schema(&self, mask: &Mask) -> Value {
-        let is_clean = without_tokens(&mask.apply(self.schema)) == self.schema;
-        serde_json::from_str(self.schema).ok().filter(|_| is_clean).unwrap_or_default()
     }
 
     pub(super) fn shown_message(&self, mask: &Mask) -> String {
@@ -65,6 +91,18 @@ impl Subject<'_> {
     pub(super) fn may_hold(&self, field: usize, value: &Value, mask: &Mask) -> bool {
         value.to_string().len() <= LONGEST_VALUE && !self.holds_secret(field, value, mask)
     }
+}
+
+/// The schema of the form that edits an entry. Null if it is very long, or quotes a secret, as in a default.
+pub(super) fn storable_schema(schema: &str, mask: &Mask) -> Value {
+    if schema.len() > LONGEST_SCHEMA || without_tokens(&mask.apply(schema)) != schema {
+        return Value::Null;
+    }
+    serde_json::from_str(schema).unwrap_or_default()
+}
+
+pub(super) fn describe(form: &Form, field: usize, value: &Value) -> String {
+    if is_empty(value) { LEFT_EMPTY.to_owned() } else { brief(&form.describe(field, value)) }
 }
 
 pub(super) fn brief(text: &str) -> String {

@@ -104,7 +104,7 @@ impl Questions {
         }
         let (asker, question) = (open.asker.clone(), open.question.clone());
         drop(queue);
-        self.learn(id, &asker, &question, &given);
+        self.learn(&asker, &question, &given);
     }
 
     /// The server has taken the question back, or is gone.

@@ -117,7 +117,7 @@ impl Drafts {
     pub(super) fn forget(&mut self, what: &Forget) {
         match what {
             Forget::Everything => self.0.clear(),
-            Forget::Server { name } => self.0.retain(|kept| kept.server != *name),
+            Forget::Server { name, .. } => self.0.retain(|kept| kept.server != *name),
             _ => {}
         }
     }

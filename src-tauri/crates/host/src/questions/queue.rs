@@ -245,14 +245,6 @@ impl Queue {
         };
         self.shown().filter(is_untouched).map(|view| view.id).collect()
     }
-
-    /// The server's oldest question, and its first after `id`.
-    pub(super) fn next_in_line(&self, server: &str, id: QuestionId) -> Vec<QuestionId> {
-        let first_from = |from| self.shown().find(|view| view.id >= from && view.server == server).map(|view| view.id);
-        let mut next: Vec<_> = [0, id].into_iter().filter_map(first_from).collect();
-        next.dedup();
-        next
-    }
 }
 
 /// A field that the person has touched since keeps its input.

@@ -2,22 +2,51 @@
 
 use std::sync::Arc;
 
+use midcall_form::Draft;
+
 use super::life::Given;
 use super::{Asker, Kind, Question, Questions, Response, gone};
 use crate::Result;
-use crate::api::{AnsweredBy, Attempt, Keep, QuestionId, Recall};
+use crate::api::{AnsweredBy, Attempt, Keep, QuestionId, Recall, ValueToKeep};
 use crate::memory::{Subject, cannot_stand};
+use crate::runs::Repeats;
 
 impl Questions {
     pub(super) fn recall(&self, asker: &Asker, question: &Question) -> Option<Arc<Recall>> {
         self.memory.recall(&self.subject(asker, question)?).map(Arc::new)
     }
 
-    /// Looks a waiting form up again.
-    pub(crate) fn recall_again(&self, id: QuestionId) -> Result<()> {
+    /// Only a form's first showing counts, so one that was on screen or put off never changes by itself.
+    pub(crate) fn recall_to_show(&self, id: QuestionId) -> Result<()> {
+        self.revise(
+            id,
+            |subject, before| {
+                if before.shown { before.clone() } else { self.memory.recall_to_show(subject, before) }
+            },
+        )
+    }
+
+    /// Takes what the person has just had forgotten out of the forms that wait.
+    pub(crate) fn drop_forgotten(&self) {
+        let ids = self.queue.lock().ids(|open| open.is_shown());
+        for id in ids {
+            // One that ended meanwhile holds nothing.
+            let _ = self.revise(id, |subject, before| self.memory.without_forgotten(subject, before));
+        }
+    }
+
+    pub(crate) fn values_to_keep(&self, id: QuestionId, draft: &Draft) -> Result<Vec<ValueToKeep>> {
         let (asker, question) = self.asked(id)?;
-        let memory = self.recall(&asker, &question);
-        self.queue.lock().set_memory(id, memory);
+        Ok(self.subject(&asker, &question).map(|it| self.memory.values_to_keep(&it, draft)).unwrap_or_default())
+    }
+
+    fn revise(&self, id: QuestionId, revise: impl FnOnce(&Subject<'_>, &Recall) -> Recall) -> Result<()> {
+        let (asker, question) = self.asked(id)?;
+        let before = self.queue.lock().get_mut(id).and_then(|open| open.view.memory.clone());
+        if let (Some(subject), Some(before)) = (self.subject(&asker, &question), before) {
+            let revised = Arc::new(revise(&subject, &before));
+            self.queue.lock().set_memory(id, Some(revised));
+        }
         Ok(())
     }
 
@@ -38,45 +67,35 @@ impl Questions {
     }
 
     /// Comes once the server has the answer.
-    pub(super) fn learn(&self, id: QuestionId, asker: &Asker, question: &Question, given: &Given) {
+    pub(super) fn learn(&self, asker: &Asker, question: &Question, given: &Given) {
         let Given { response, keep, by } = given;
         let Some(subject) = self.subject(asker, question) else { return };
         if *by == AnsweredBy::Standing {
             return;
         }
         if let Response::Accept { content, .. } = response {
-            self.memory.learn(&subject, content, keep.remember);
+            self.memory.learn(&subject, content, *keep);
             asker.run().into_iter().for_each(|run| run.overrule_arguments(content));
         }
         if let Some(Ok(standing)) = keep.standing.map(|lasting| self.memory.check_standing(&subject, response, lasting))
         {
             self.memory.make_standing(standing);
-        }
-        if response.accepts() || keep.standing.is_some() {
-            self.share_with_waiting(&asker.server, id, *keep);
+            self.answer_waiting(&asker.server);
         }
     }
 
-    /// Lets the forms that already wait have the benefit of the answer to `answered`.
-    fn share_with_waiting(&self, server: &str, answered: QuestionId, keep: Keep) {
-        if keep.standing.is_some() {
-            let untouched = self.queue.lock().untouched_forms(server);
-            for id in untouched {
-                let standing =
-                    self.asked(id).ok().and_then(|(asker, question)| self.standing_answer(&asker, &question));
+    /// Gives a new standing answer to the identical forms that wait, unless the person has typed in them.
+    fn answer_waiting(&self, server: &str) {
+        let untouched = self.queue.lock().untouched_forms(server);
+        for id in untouched {
+            if let Ok((asker, question)) = self.asked(id)
+                && let Some(response) = self.standing_answer(&asker, &question)
+            {
+                let given = Given { response, keep: Keep::default(), by: AnsweredBy::Standing };
                 // One that ended meanwhile needs no answer.
-                let _ = standing.map(|response| {
-                    self.settle(
-                        id,
-                        Attempt::default(),
-                        Given { response, keep: Keep::default(), by: AnsweredBy::Standing },
-                    )
-                });
+                let _ = self.settle(id, Attempt::default(), given);
             }
         }
-        // The others are looked up when they are opened, or each answer would cost a look-up of them all.
-        let next = self.queue.lock().next_in_line(server, answered);
-        next.into_iter().for_each(|id| drop(self.recall_again(id)));
     }
 
     fn asked(&self, id: QuestionId) -> Result<(Asker, Arc<Question>)> {
@@ -85,16 +104,23 @@ impl Questions {
 
     fn subject<'a>(&self, asker: &'a Asker, question: &'a Question) -> Option<Subject<'a>> {
         let Kind::Form(form) = &question.kind else { return None };
-        let is_attended = self.queue.lock().answerer == AnsweredBy::Person;
-        is_attended.then(|| Subject {
+        if self.queue.lock().answerer != AnsweredBy::Person {
+            return None;
+        }
+        // The runs that may be asking share one process of the server.
+        let any_run = asker.runs.first();
+        Some(Subject {
             server: &asker.server,
-            tool: asker.shared(|call| call.name.as_str()),
+            wrapped_identity: any_run.and_then(|run| run.identity.as_deref()),
+            folder: any_run.and_then(|run| run.folder.as_deref()),
+            tool: asker.shared(|run| run.name.as_str()),
             message: &question.message,
             form,
             natures: &question.natures,
             schema: &question.schema,
-            arguments: asker.run().map(|call| call.known_arguments()),
-            for_client: asker.runs.iter().any(|call| call.caller.is_some()),
+            arguments: asker.run().map(|run| run.known_arguments()),
+            for_client: asker.runs.iter().any(|run| run.caller.is_some()),
+            repeats: Repeats::among(&asker.runs),
         })
     }
 }

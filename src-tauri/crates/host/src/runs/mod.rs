@@ -4,6 +4,7 @@
 
 mod caller;
 mod clock;
+mod repeats;
 mod run;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 pub use self::caller::{CallError, Update};
 pub(crate) use self::caller::{Caller, Ended, Verdict};
 pub(crate) use self::clock::Asking;
+pub(crate) use self::repeats::Repeats;
 pub(crate) use self::run::{Likeness, Run, RunEnd};
 use crate::activity::Activity;
 use crate::api::Target;

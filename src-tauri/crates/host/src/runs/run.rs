@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use tokio::time::Instant;
 
 use super::clock::Clock;
+use super::repeats::AskedFields;
 use super::{Caller, Opening};
 use crate::activity::CallLog;
 use crate::api::{CallId, ShownArgument};
@@ -78,6 +79,7 @@ pub(crate) struct Run {
     /// The id of the task that the server made of it.
     pub(crate) task: OnceLock<String>,
     pub(super) clock: Clock,
+    pub(super) asked_fields: AskedFields,
     address: Option<Address>,
     arguments: Mutex<Arguments>,
     standing_answers: AtomicUsize,
@@ -100,6 +102,7 @@ impl Run {
             log,
             task: OnceLock::new(),
             clock: Clock::default(),
+            asked_fields: AskedFields::default(),
             address,
             arguments: Mutex::new(Arguments { sent: arguments, ..Arguments::default() }),
             standing_answers: AtomicUsize::new(0),

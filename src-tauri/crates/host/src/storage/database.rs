@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::types::Type;
-use rusqlite::{Connection, Error, ErrorCode as Sqlite, Row, Transaction, TransactionBehavior, params_from_iter};
+use rusqlite::{Connection, Error, ErrorCode as Sqlite, Row, ToSql, Transaction, TransactionBehavior};
 use serde::de::DeserializeOwned;
 
 use super::Troubles;
@@ -130,12 +130,12 @@ impl Database {
     }
 
     /// Deletes, and leaves no trace of it in the files.
-    pub(crate) fn erase(&self, delete: &str, values: &[String]) -> Result<()> {
+    pub(crate) fn erase(&self, delete: &str, values: &[&dyn ToSql]) -> Result<()> {
         if self.is_absent() {
             return Ok(());
         }
         self.run(&self.main, "erase", |connection| {
-            connection.execute(delete, params_from_iter(values))?;
+            connection.execute(delete, values)?;
             // Zeroing what is deleted misses the copies that were left behind when pages split.
             connection.execute_batch("VACUUM")?;
             match connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {

@@ -82,7 +82,7 @@ async fn the_files_are_private_and_memory_has_none_until_something_is_kept() {
 /// The dumps in `tests/stored` are of real files. They are never changed: each new version adds its own.
 #[tokio::test]
 async fn the_files_of_each_version_open_whole() {
-    for memory_version in 1..=2 {
+    for memory_version in 1..=3 {
         open_whole([("memory", memory_version), ("activity", 1)]).await;
     }
 }
@@ -104,7 +104,16 @@ async fn open_whole(versions: [(&str, u32); 2]) {
     assert_eq!(history, fs::read_to_string(repository().join("tests/stored/activity-1.jsonl")).unwrap());
     let fields =
         json!({ "city": { "type": "string" }, "value": { "type": "integer" }, "seat": { "enum": ["a", "w"] } });
-    assert_eq!(known(&app.glimpse(&form("Book", fields)).await), json!({ "city": "Kyoto", "value": "2", "seat": "w" }));
+    let question = app.glimpse(&form("Book", fields)).await;
+    // Before version 3 no question was recorded.
+    if versions[0].1 < 3 {
+        assert_eq!((known(&question), best(&question)), (json!({}), vec!["Kyoto", "2", "w"]));
+    } else {
+        assert_eq!(known(&question), json!({ "city": "Kyoto", "value": "2", "seat": "w" }));
+    }
+    let mut listed = app.remembered().await;
+    listed.sort();
+    assert_eq!(listed, ["2", "Kyoto", "name: Ada", "w"]);
     assert_eq!(app.echoed(app.call("ask", arguments(&name_question("Who?"), json!({})))).await, accepted("Ada"));
     assert!(troubles(&app).is_empty());
 }

@@ -1,31 +1,107 @@
 //! What fills a form, and what never does.
 
 use super::*;
-use KnownSource::*;
 
 #[tokio::test]
-async fn an_answer_fills_the_next_question_and_only_a_kept_one_survives_a_restart() {
+async fn only_what_was_remembered_fills_the_same_question_also_after_a_restart() {
     for era in ERAS {
         let mut app = App::with(json!({ "s": scripted(era, &[]) }));
-        let both = texts(&["city", "seat"]);
-        assert_eq!(known(&app.tell(&both, json!({ "city": "Kyoto" }), REMEMBER).await), json!({}));
-        app.tell(&texts(&["seat"]), json!({ "seat": "4C" }), ONCE).await;
+        let params = texts(&["city", "seat"]);
+        app.tell(&params, json!({ "city": "Osaka", "seat": "1A" }), ONCE).await;
+        assert_eq!(known(&app.tell(&params, json!({ "city": "Kyoto" }), REMEMBER).await), json!({}));
+        app.tell(&params, json!({ "city": "Nara", "seat": "4C" }), ONCE).await;
 
-        let question = app.glimpse(&both).await;
-        assert_eq!(known(&question), json!({ "city": "Kyoto", "seat": "4C" }));
-        assert_eq!(sources(&question), [(Kept, true), (Earlier, true)]);
-        assert_eq!(known(&app.relaunch().await.glimpse(&both).await), json!({ "city": "Kyoto" }));
+        assert_eq!(known(&app.glimpse(&params).await), json!({ "city": "Kyoto" }));
+        let question = app.relaunch().await.glimpse(&params).await;
+        assert_eq!((known(&question), offered(&question)), (json!({ "city": "Kyoto" }), vec![]));
     }
 }
 
 #[tokio::test]
-async fn arguments_win_over_earlier_answers_and_those_over_kept_ones() {
-    let (mut app, params) = (app(), texts(&["city", "seat"]));
+async fn the_rent_does_not_pay_the_water_bill() {
+    let payment = |message, amount: Value| form(message, json!({ "iban": { "type": "string" }, "amount": amount }));
+    let rent = payment("Pay the rent", json!({ "type": "number" }));
+    let water = payment("Pay the water bill", json!({ "type": "number", "default": 15 }));
+    for keep in [ONCE, REMEMBER] {
+        let mut app = app();
+        app.tell(&rent, json!({ "iban": "DE02 1203 0000 0000 2020 51", "amount": 900 }), keep).await;
+        let (call, question) = app.ask(&water).await;
+        assert_eq!(known(&question), json!({}));
+        app.answer(question.id, Answer::Submit { draft: Draft::default() }).await.unwrap();
+        assert_eq!(app.echoed(call).await["content"], json!({ "amount": 15 }));
+    }
+}
+
+#[tokio::test]
+async fn another_tool_message_or_field_definition_makes_another_question() {
+    let mut app = app();
+    let name = |message, field: Value| form(message, json!({ "name": field }));
+    let field = json!({ "type": "string", "title": "Project", "default": "new" });
+    app.tell(&name("Which?", field.clone()), json!({ "name": "alpha" }), REMEMBER).await;
+
+    let in_another_tool = arguments(&name("Which?", field.clone()), json!({}));
+    let mut others = vec![app.glimpse_with("s", "ask.with/schema", in_another_tool).await];
+    others.push(app.glimpse(&name("Which one?", field.clone())).await);
+    for (keyword, value) in [("title", "Project to delete"), ("default", "old"), ("description", "For good")] {
+        let mut changed = field.clone();
+        changed[keyword] = json!(value);
+        others.push(app.glimpse(&name("Which?", changed)).await);
+    }
+    for question in others {
+        assert_eq!((known(&question), best(&question)), (json!({}), vec!["alpha"]));
+    }
+    let reordered = json!({ "default": "new", "title": "Project", "type": "string" });
+    assert_eq!(known(&app.glimpse(&name("Which?", reordered)).await), json!({ "name": "alpha" }));
+}
+
+#[tokio::test]
+async fn with_the_tool_unknown_nothing_is_filled_in_and_remember_keeps_an_offer() {
+    let (mut app, params) = (App::with(json!({ "s": scripted("2025-11-25", &[]) })), texts(&["city"]));
     app.tell(&params, json!({ "city": "Kyoto" }), REMEMBER).await;
-    app.tell(&params, json!({ "city": "Osaka" }), ONCE).await;
-    assert_eq!(known(&app.glimpse(&params).await), json!({ "city": "Osaka" }));
-    let question = app.glimpse_with("s", "ask", arguments(&params, json!({ "city": "Nara", "seat": 4 }))).await;
-    assert_eq!((known(&question), sources(&question)), (json!({ "city": "Nara" }), vec![(Arguments, true)]));
+    // Over stdio a 2025 server does not say which of its running calls asks.
+    let other = app.call("ask", arguments(&name_question("Who?"), json!({ "hang": true })));
+    let first = app.question().await;
+    app.answer(first.id, Answer::Cancel).await.unwrap();
+    let call = app.call("ask.with/schema", arguments(&params, json!({})));
+    let question = app.question().await;
+    assert_eq!((&question.tool, known(&question), best(&question)), (&None, json!({}), vec!["Kyoto"]));
+
+    app.keep(question.id, Answer::Submit { draft: typed("Nara") }, REMEMBER).await.unwrap();
+    app.ended(call).await;
+    app.send(Request::StopCall { id: other }).await;
+    let question = app.relaunch().await.glimpse(&params).await;
+    assert_eq!((known(&question), offered(&question)), (json!({ "city": "Kyoto" }), vec!["Nara"]));
+}
+
+#[tokio::test]
+async fn what_was_typed_for_another_answer_does_not_answer_the_next_question() {
+    let mut app = app();
+    let asking = |message, options: [&str; 2]| {
+        form(message, json!({ "question_0": { "enum": options }, "customAnswer": { "type": "string" } }))
+    };
+    app.tell(&asking("Which database?", ["SQLite", "Postgres"]), json!({ "customAnswer": "DuckDB" }), ONCE).await;
+    let question = app.glimpse(&asking("Which licence?", ["MIT", "GPL"])).await;
+    assert_eq!((known(&question), best(&question)), (json!({}), vec![]));
+}
+
+#[tokio::test]
+async fn a_yes_in_any_language_comes_back_only_for_the_same_message_and_arguments() {
+    let asking = |message| form(message, json!({ "fortfahren": { "type": "string", "enum": ["Ja", "Nein"] } }));
+    for keep in [ONCE, REMEMBER] {
+        let mut app = app();
+        app.tell(&asking("Tabelle test_tmp endgültig löschen?"), json!({ "fortfahren": "Ja" }), keep).await;
+        let question = app.glimpse(&asking("Tabelle customers endgültig löschen?")).await;
+        assert_eq!((known(&question), offered(&question)), (json!({}), vec![]));
+    }
+
+    let mut app = app();
+    let deleting = |table| arguments(&asking("Wirklich löschen?"), json!({ "table": table }));
+    let (call, question) = (app.call("ask", deleting("test_tmp")), app.question().await);
+    let draft = draft(&asking(""), &json!({ "fortfahren": "Ja" }));
+    app.keep(question.id, Answer::Submit { draft }, REMEMBER).await.unwrap();
+    app.ended(call).await;
+    assert_eq!(known(&app.glimpse_with("s", "ask", deleting("customers")).await), json!({}));
+    assert_eq!(known(&app.glimpse_with("s", "ask", deleting("test_tmp")).await), json!({ "fortfahren": "Ja" }));
 }
 
 #[tokio::test]
@@ -41,90 +117,48 @@ async fn memory_never_submits() {
 }
 
 #[tokio::test]
-async fn a_one_field_form_and_a_clients_arguments_never_fold() {
-    let mut entry = scripted(ERAS[1], &[]);
-    entry["gateway"] = json!(true);
-    let mut app = App::with(json!({ "s": entry }));
-    app.tell(&texts(&["seat"]), json!({ "seat": "4C" }), ONCE).await;
-    assert_eq!(sources(&app.glimpse(&texts(&["seat"])).await), [(Earlier, false)]);
-
-    let given = arguments(&texts(&["city", "seat"]), json!({ "city": "Nara" }));
-    let _call = app.admit("Agent").call(target("s", "ask"), given.as_object().unwrap().clone());
-    assert_eq!(sources(&app.question().await), [(ClientArguments, false), (Earlier, true)]);
+async fn a_lone_field_never_folds_nor_one_that_an_argument_disputes() {
+    let (mut app, lone, both) = (app(), name_question("Who?"), texts(&["city", "seat"]));
+    app.tell(&lone, json!({ "name": "Ada" }), REMEMBER).await;
+    app.tell(&both, json!({ "city": "Kyoto", "seat": "4C" }), REMEMBER).await;
+    let folds = |question: QuestionView| question.memory.unwrap().known.iter().map(|it| it.folds).collect::<Vec<_>>();
+    assert_eq!(folds(app.glimpse(&lone).await), [false]);
+    let disputed = app.glimpse_with("s", "ask", arguments(&both, json!({ "city": "Nara", "seat": "4C" }))).await;
+    assert_eq!((offered(&disputed), best(&disputed)), (vec!["Nara"], vec![]));
+    assert_eq!(folds(disputed), [false, true]);
 }
 
 #[tokio::test]
-async fn a_value_fills_only_a_field_of_its_kind_where_it_is_valid() {
+async fn a_field_that_was_emptied_with_remember_comes_back_empty() {
     let mut app = app();
-    let city = |options: Value| form("Where?", json!({ "city": { "oneOf": options }, "size": { "type": "integer" } }));
-    let (kyoto, nara) = (json!({ "const": "kyo", "title": "Kyoto" }), json!({ "const": "nar", "title": "Nara" }));
-    app.tell(&city(json!([kyoto, nara])), json!({ "city": "nar", "size": 7 }), ONCE).await;
-    app.tell(&city(json!([kyoto, nara])), json!({ "city": "kyo", "size": 7 }), ONCE).await;
-
-    let reordered = app.glimpse(&city(json!([nara, kyoto]))).await;
-    assert_eq!(reordered.memory.unwrap().known[0].input, midcall_form::Input::Choice { picked: vec![1] });
-    assert_eq!(known(&app.glimpse(&city(json!([nara]))).await), json!({ "city": "Nara", "size": "7" }));
-    let other = form("Where?", json!({ "city": { "type": "string" }, "size": { "type": "number", "maximum": 5 } }));
-    let question = app.glimpse(&other).await;
-    assert_eq!((known(&question), suggested(&question)), (json!({}), vec![]));
+    let params = form("Send", json!({ "to": { "type": "string" }, "note": { "type": "string", "default": "Hello" } }));
+    app.tell(&params, json!({ "to": "Ada", "note": "Hi" }), REMEMBER).await;
+    app.tell(&params, json!({ "note": "" }), REMEMBER).await;
+    let question = app.glimpse(&params).await;
+    assert_eq!((known(&question), offered(&question)), (json!({ "note": "(left empty)" }), vec!["Ada", "Hi"]));
+    assert_eq!(question.memory.unwrap().known[0].input, midcall_form::Input::Text { text: String::new() });
 }
 
 #[tokio::test]
-async fn a_generic_name_matches_only_the_same_tool_and_message() {
+async fn answers_to_other_questions_never_crowd_out_what_fills_this_one() {
     let mut app = app();
-    let value = |message| form(message, json!({ "value": { "type": "string" } }));
-    app.tell(&value("Your city?"), json!({ "value": "Kyoto" }), ONCE).await;
-    assert_eq!(known(&app.glimpse(&value("Your city?")).await), json!({ "value": "Kyoto" }));
-    let other_message = app.glimpse_with("s", "ask", arguments(&value("Your name?"), json!({ "value": "x" }))).await;
-    let other_tool = app.glimpse_with("s", "ask.with/schema", arguments(&value("Your city?"), json!({}))).await;
-    for question in [other_message, other_tool] {
-        assert_eq!((known(&question), suggested(&question)), (json!({}), vec![]));
+    app.tell(&name_question("Who first?"), json!({ "name": "Ada" }), REMEMBER).await;
+    for number in 0..21 {
+        app.tell(&name_question(&format!("Who is {number}?")), json!({ "name": number.to_string() }), REMEMBER).await;
     }
+    assert_eq!(known(&app.glimpse(&name_question("Who first?")).await), json!({ "name": "Ada" }));
 }
 
 #[tokio::test]
-async fn other_values_are_suggested_by_use_also_across_restarts() {
-    let (mut app, params) = (app(), texts(&["city"]));
-    for (city, keep) in [("Osaka", REMEMBER), ("Osaka", ONCE), ("Osaka", ONCE), ("Nara", REMEMBER), ("Kyoto", REMEMBER)]
-    {
-        app.tell(&params, json!({ "city": city }), keep).await;
-    }
-    assert_eq!(suggested(&app.glimpse(&params).await), ["Osaka", "Nara"]);
-    let question = app.relaunch().await.glimpse(&params).await;
-    assert_eq!((known(&question), suggested(&question)), (json!({ "city": "Kyoto" }), vec!["Osaka", "Nara"]));
-}
-
-#[tokio::test]
-async fn a_field_that_was_emptied_stays_empty_unless_it_is_required() {
+async fn remember_says_what_it_would_keep() {
     let mut app = app();
-    app.tell(&texts(&["name"]), json!({ "name": "Ada" }), REMEMBER).await;
-    app.tell(&texts(&["name"]), json!({}), ONCE).await;
-    let question = app.glimpse(&texts(&["name"])).await;
-    assert_eq!((known(&question), suggested(&question)), (json!({}), vec!["Ada"]));
-    assert_eq!(known(&app.glimpse(&name_question("Who?")).await), json!({ "name": "Ada" }));
-}
-
-#[tokio::test]
-async fn a_question_that_already_waits_gets_the_answer_before_it() {
-    let mut app = app();
-    app.call("ask_many", arguments(&name_question("Who is {n}?"), json!({ "count": 3 })));
-    let [first, _, third] = [app.question().await, app.question().await, app.question().await];
-    app.submit(first.id, "Ada").await.unwrap();
-    app.outcome(first.id).await;
-    assert_eq!(known(&app.waiting()[0]), json!({ "name": "Ada" }));
-    app.send(Request::Recall { id: third.id }).await;
-    assert_eq!(known(&app.waiting()[1]), json!({ "name": "Ada" }));
-}
-
-#[tokio::test]
-async fn an_argument_that_the_person_corrected_does_not_come_back_in_that_call() {
-    let mut app = app();
-    app.call("ask_many", arguments(&name_question("Who is {n}?"), json!({ "count": 2, "name": "Adda" })));
-    let [first, second] = [app.question().await, app.question().await];
-    assert_eq!(known(&second), json!({ "name": "Adda" }));
-    app.submit(first.id, "Ada").await.unwrap();
-    app.outcome(first.id).await;
-    assert_eq!(known(&app.waiting()[0]), json!({ "name": "Ada" }));
+    let params = texts(&["city", "losung", "apiKey", "note", "unanswered"]);
+    let content = json!({ "city": "Kyoto", "losung": "Tulpe", "apiKey": "hush", "note": TOKEN });
+    let (_, question) = app.ask(&params).await;
+    let asking = Request::ValuesToKeep { id: question.id, draft: draft(&params, &content) };
+    let Reply::ValuesToKeep(values) = app.send(asking).await else { unreachable!() };
+    let told: Vec<_> = values.iter().map(|value| (value.field, value.text.as_deref(), value.fills)).collect();
+    assert_eq!(told, [(0, Some("Kyoto"), true), (1, Some("Tulpe"), true), (2, None, false), (3, None, false)]);
 }
 
 #[tokio::test]
@@ -133,7 +167,7 @@ async fn memory_never_crosses_servers() {
     let params = texts(&["city"]);
     app.tell(&params, json!({ "city": "Kyoto" }), Keep { remember: true, ..FOR_GOOD }).await;
     let question = app.glimpse_with("twin", "ask", arguments(&params, json!({}))).await;
-    assert_eq!((known(&question), suggested(&question)), (json!({}), vec![]));
+    assert_eq!((known(&question), offered(&question)), (json!({}), vec![]));
 }
 
 #[tokio::test]
@@ -160,7 +194,8 @@ async fn memory_never_holds_a_secret() {
     .await;
 
     assert_eq!(app.remembered().await, ["eu"]);
-    assert_eq!(known(&app.glimpse_with("s", "ask", arguments(&params, content)).await), json!({ "region": "eu" }));
+    let question = app.glimpse_with("s", "ask", arguments(&params, content)).await;
+    assert_eq!((known(&question), offered(&question)), (json!({ "region": "eu" }), vec![]));
     app.host.shutdown().await;
     assert!(app.files_hold("region") && !app.files_hold("hush") && !app.files_hold(TOKEN));
 }
@@ -187,27 +222,7 @@ async fn memory_never_ticks_a_confirmation() {
         app.tell(&params, content.clone(), REMEMBER).await;
         for given in [json!({}), content] {
             let question = app.glimpse_with("s", "ask", arguments(&params, given)).await;
-            assert_eq!((known(&question), suggested(&question)), (expected.clone(), vec![]));
+            assert_eq!((known(&question), offered(&question)), (expected.clone(), vec![]));
         }
     }
-}
-
-#[tokio::test]
-async fn memory_never_replaces_the_servers_text_or_date() {
-    let mut app = app();
-    let fields = |body: Value, day: Value, count: Value| {
-        let day = json!({ "type": "string", "format": "date", "default": day });
-        form(
-            "Edit",
-            json!({ "body": { "type": "string", "default": body }, "day": day, "count": { "type": "integer", "default": count } }),
-        )
-    };
-    let content = json!({ "body": "Mine", "day": "2027-04-02", "count": 2 });
-    app.tell(&fields(json!(""), Value::Null, Value::Null), content.clone(), REMEMBER).await;
-
-    let proposing = fields(json!("Theirs"), json!("2027-05-01"), json!(1));
-    let question = app.glimpse_with("s", "ask", arguments(&proposing, content)).await;
-    assert_eq!((known(&question), suggested(&question)), (json!({ "count": "2" }), vec!["Mine", "2027-04-02"]));
-    let blank = app.glimpse(&fields(json!(""), Value::Null, Value::Null)).await;
-    assert_eq!(known(&blank), json!({ "body": "Mine", "day": "2027-04-02", "count": "2" }));
 }

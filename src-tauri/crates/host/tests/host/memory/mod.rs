@@ -3,8 +3,12 @@
 mod activity;
 mod files;
 mod filling;
+mod forgetting;
 mod history;
+mod offers;
 mod playground;
+mod repeats;
+mod set_aside;
 mod settings;
 mod standing;
 
@@ -45,12 +49,21 @@ fn known(question: &QuestionView) -> Value {
     known.map(|known| (form.fields[known.field].name.clone(), json!(known.text))).collect()
 }
 
-fn sources(question: &QuestionView) -> Vec<(KnownSource, bool)> {
-    question.memory.as_ref().unwrap().known.iter().map(|known| (known.source, known.folds)).collect()
+fn offers(question: &QuestionView) -> &[OfferedValue] {
+    &question.memory.as_ref().unwrap().offers
 }
 
-fn suggested(question: &QuestionView) -> Vec<&str> {
-    question.memory.as_ref().unwrap().suggestions.iter().map(|suggestion| suggestion.text.as_str()).collect()
+fn offered(question: &QuestionView) -> Vec<&str> {
+    offers(question).iter().map(|offer| offer.text.as_str()).collect()
+}
+
+/// What "Use earlier answers" would take.
+fn best(question: &QuestionView) -> Vec<&str> {
+    offers(question).iter().filter(|offer| offer.best).map(|offer| offer.text.as_str()).collect()
+}
+
+fn kept_for(message: &str) -> OfferSource {
+    OfferSource::Kept { message: Some(message.into()) }
 }
 
 fn target(server: &str, tool: &str) -> Target {
@@ -85,6 +98,12 @@ impl App {
 
     async fn glimpse(&mut self, params: &Value) -> QuestionView {
         self.glimpse_with("s", "ask", arguments(params, json!({}))).await
+    }
+
+    /// A waiting question, as the window has it once it is on screen.
+    async fn show(&self, id: QuestionId) -> QuestionView {
+        self.send(Request::Recall { id }).await;
+        self.waiting().into_iter().find(|question| question.id == id).unwrap()
     }
 
     async fn search_memory(&self, query: &str) -> MemoryPage {

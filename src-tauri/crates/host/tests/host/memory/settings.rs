@@ -1,4 +1,4 @@
-//! Settings > Memory, and what becomes of memory when an entry changes.
+//! Settings > Memory.
 
 use super::*;
 
@@ -14,14 +14,15 @@ async fn each_answer_is_listed_once_and_can_be_found_and_exported() {
     app.tell(&name_question("Who?"), json!({ "name": "Ada" }), FOR_GOOD).await;
     let page = app.search_memory("").await;
     let listed: Vec<_> = page.entries.iter().map(|entry| (entry.text.as_str(), entry.id.lasting)).collect();
-    assert_eq!(listed, [("name: Ada", Lasting::ForGood), ("Ada", Lasting::UntilQuit), ("Zürich", Lasting::ForGood)]);
-    assert_eq!(page.servers, [MemoryServer { name: "s".into(), enabled: Some(true), entries: 3 }]);
+    assert_eq!(listed, [("name: Ada", Lasting::ForGood), ("Zürich", Lasting::ForGood)]);
+    let server = MemoryServer { name: "s".into(), wrapped: false, enabled: Some(true), entries: 2, unlisted: 1 };
+    assert_eq!(page.servers, [server]);
     assert_eq!((app.search_memory("ZÜR").await.total, app.search_memory("%").await.total), (1, 0));
 
     let export = app.exported(Request::ExportMemory { filter: MemoryFilter::default() }).await;
     let answers = serde_json::from_str::<Value>(&export).unwrap()["answers"].take();
     assert_eq!((&answers[0]["value"], &answers[0]["message"]), (&accepted("Ada"), &json!("Who?")));
-    assert_eq!((&answers[2]["field"], &answers[2]["value"]), (&json!("city"), &json!("Zürich")));
+    assert_eq!((&answers[1]["field"], &answers[1]["value"]), (&json!("city"), &json!("Zürich")));
 }
 
 #[tokio::test]
@@ -46,25 +47,19 @@ async fn an_edit_is_checked_and_takes_effect_at_once() {
 }
 
 #[tokio::test]
-async fn forgetting_removes_the_data_from_the_files() {
+async fn an_edit_is_checked_against_the_field_as_the_server_defined_it() {
     let mut app = app();
-    // Enough to split pages, which leaves copies behind.
-    let names: Vec<_> = (0..300).map(|n| format!("stop{n}")).collect();
-    let params = texts(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    app.tell(&params, names.iter().map(|name| (name.clone(), json!(format!("place-{name}-end")))).collect(), REMEMBER)
-        .await;
-    assert!(app.files_hold("place-stop7-end"));
+    let fields = json!({ "bags": { "$ref": "#/$defs/count" }, "ref": { "type": "string", "pattern": "^[A-Z]+$" } });
+    let mut params = form("Book", fields);
+    params["requestedSchema"]["$defs"] = json!({ "count": { "type": "integer", "minimum": 0, "maximum": 20 } });
+    app.tell(&params, json!({ "bags": 2, "ref": "XYZ" }), REMEMBER).await;
 
-    let id = app.search_memory("place-stop7-end").await.entries[0].id;
-    app.send(Request::Forget { what: Forget::One { id } }).await;
-    assert!(!app.files_hold("place-stop7-end") && app.files_hold("place-stop8-end"));
-    assert!(known(&app.glimpse(&params).await)["stop7"].is_null());
-
-    for what in [Forget::Server { name: "s".into() }, Forget::Everything] {
-        app.tell(&texts(&["city"]), json!({ "city": "place-too" }), Keep { remember: true, ..FOR_GOOD }).await;
-        app.send(Request::Forget { what }).await;
-        assert!(!app.files_hold("place-") && app.remembered().await.is_empty());
-    }
+    let number = |value: u32| draft(&form("", json!({ "n": { "type": "integer" } })), &json!({ "n": value }));
+    let refusal = edit(&app, "bags", number(99)).await.unwrap_err();
+    assert!(refusal.fields[0].message.contains("20"), "{refusal:?}");
+    assert!(edit(&app, "xyz", typed("abc")).await.is_err());
+    edit(&app, "bags", number(20)).await.unwrap();
+    assert_eq!(known(&app.glimpse(&params).await), json!({ "bags": "20", "ref": "XYZ" }));
 }
 
 #[tokio::test]
@@ -76,42 +71,4 @@ async fn turned_off_it_fills_learns_and_answers_nothing() {
     assert!(app.tell(&params, json!({ "city": "Osaka" }), REMEMBER).await.memory.is_none());
     app.send(Request::EnableMemory { server: "s".into(), enabled: true }).await;
     assert_eq!(app.remembered().await, ["city: Kyoto", "Kyoto"]);
-}
-
-#[tokio::test]
-async fn it_is_dropped_when_the_entry_is_pointed_elsewhere_and_not_for_a_new_variable() {
-    let (mut app, params) = (app(), texts(&["city", "seat"]));
-    app.tell(&params, json!({ "city": "Kyoto" }), REMEMBER).await;
-    let restart_with = async |app: App, entry: Value| {
-        app.write_config(&json!({ "mcpServers": { "s": entry } }).to_string());
-        app.relaunch().await
-    };
-    let mut entry = scripted(ERAS[1], &[]);
-    entry["env"] = json!({ "LEVEL": "2" });
-    let mut app = restart_with(app, entry).await;
-    assert_eq!(known(&app.glimpse(&params).await), json!({ "city": "Kyoto" }));
-
-    let (remote, _server) = scripted_http(ERAS[0], &[]).await;
-    let mut app = restart_with(app, remote).await;
-    assert_eq!(known(&app.tell(&params, json!({ "seat": "Aisle" }), REMEMBER).await), json!({}));
-    eventually("the old answer left the files", || !app.files_hold("kyoto")).await;
-
-    app.forget_events();
-    app.write_config(&json!({ "mcpServers": { "s": scripted(ERAS[0], &[]) } }).to_string());
-    app.state("s", |state| *state == ServerState::Connecting).await;
-    assert_eq!(known(&app.glimpse(&params).await), json!({}));
-    eventually("the old answer left the files", || !app.files_hold("aisle")).await;
-}
-
-#[tokio::test]
-async fn it_follows_a_rename_and_goes_with_a_removal() {
-    let (mut app, params) = (app(), texts(&["city"]));
-    app.tell(&params, json!({ "city": "Kyoto" }), REMEMBER).await;
-    let Reply::OpenServer(opened) = app.send(Request::OpenServer { name: "s".into() }).await else { unreachable!() };
-    let servers = vec![ServerDraft { name: "t".into(), ..*opened }];
-    let saved = app.send(Request::SaveServers { servers, replaces: Some("s".into()), approved: Vec::new() }).await;
-    assert!(matches!(saved, Reply::SaveServers(approvals) if approvals.is_empty()));
-    assert_eq!(known(&app.glimpse_with("t", "ask", arguments(&params, json!({}))).await), json!({ "city": "Kyoto" }));
-    app.send(Request::RemoveServer { name: "t".into() }).await;
-    assert!(app.remembered().await.is_empty() && !app.files_hold("kyoto"));
 }

@@ -1,4 +1,4 @@
-//! "Always answer this so", and where it never applies.
+//! "Always use this answer", and where it never applies.
 
 use super::*;
 
@@ -34,6 +34,20 @@ async fn a_standing_answer_is_given_unseen_and_shows_in_activity() {
         app.send(Request::Forget { what: Forget::One { id } }).await;
         app.glimpse(&lasting).await;
     }
+}
+
+#[tokio::test]
+async fn each_use_moves_its_date() {
+    let (mut app, params) = (app(), name_question("Who?"));
+    app.tell(&params, json!({ "name": "Ada" }), FOR_GOOD).await;
+    let made = app.search_memory("").await.entries[0].used_at;
+    app.host.shutdown().await;
+    rusqlite::Connection::open(app.path("memory.db")).unwrap().execute("UPDATE entries SET used_at = 1", []).unwrap();
+
+    let mut app = app.relaunch().await;
+    unasked(&mut app, &params).await;
+    let entry = app.relaunch().await.search_memory("").await.entries.remove(0);
+    assert!(entry.uses == 2 && entry.used_at >= made, "{entry:?}");
 }
 
 #[tokio::test]

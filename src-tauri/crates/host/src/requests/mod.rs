@@ -1,0 +1,3 @@
+//! Requests that take several services.
+
+mod memory;
