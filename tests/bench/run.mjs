@@ -12,6 +12,7 @@ import { memory } from "./memory.mjs";
 import { scale } from "./scale.mjs";
 import { table } from "./table.mjs";
 import { machinePercent } from "./usage.mjs";
+import { wrap } from "./wrap.mjs";
 
 const MOST_LAUNCHES = 5;
 const MEASURES = {
@@ -22,17 +23,19 @@ const MEASURES = {
   keys,
   burst,
   gateway,
+  wrap,
   servers,
   scale,
   memory,
 };
+/** Figures that come with another measure's. */
+const TAKEN_WITH = { idlePss: "launch", wrapPss: "wrap", pipe: "wrap" };
 
 function readArguments() {
   const options = { rounds: { type: "string", default: "30" }, alone: { type: "boolean" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const known = Object.keys(MEASURES);
-  // The same launches give both.
-  const named = positionals.map((name) => (name === "idlePss" ? "launch" : name));
+  const named = positionals.map((name) => TAKEN_WITH[name] ?? name);
   const unknown = named.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no measure \`${unknown}\`. The measures are: ${known.join(", ")}.`);
   if (!/^[1-9]\d*$/.test(values.rounds))
@@ -77,6 +80,6 @@ try {
   process.exit(2);
 }
 const entries = await measure(options);
-const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value);
+const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
 writeFileSync(options.file, `${JSON.stringify(entries, rounded, 2)}\n`);
 console.log(`\n${table(entries)}\n\nAll figures are in ${options.file}.`);

@@ -9,6 +9,9 @@ const TARGETS = [
   [/^key/, { unit: "ms", limit: 33 }],
   [/^burst200$/, { unit: "ms", limit: 200 }],
   [/^(gateway|lookUp100k)$/, { unit: "ms", limit: 1 }],
+  [/^wrap$/, { unit: "ms", ratio: 3 }],
+  [/^wrapPss$/, { unit: "MiB", limit: 10 }],
+  [/^pipe$/, { unit: "ms" }],
   // The servers take this long to answer.
   [/^launch20$/, { unit: "ms", limit: 5000 }],
   [/^idleCpu20$/, { unit: "%", limit: 1 }],
@@ -17,16 +20,19 @@ const TARGETS = [
 ];
 const HEADINGS = ["Measure", "Midcall", "p95", "Against", "p95", "Ratio", "Target", ""];
 
+/** A relay adds hundredths of a millisecond. */
+const decimals = (number) => (Math.abs(number) < 0.1 ? 3 : number < 10 ? 2 : 0);
+
 function row([key, { midcall, midcallP95, inspector, inspectorP95, base }]) {
   const [, { unit, ratio, limit }] = TARGETS.find(([keys]) => keys.test(key));
-  const amount = (number) => (number === undefined ? "" : `${number.toFixed(number < 10 ? 2 : 0)} ${unit}`);
+  const amount = (number) => (number === undefined ? "" : `${number.toFixed(decimals(number))} ${unit}`);
   const against = inspector ?? base;
   const most = limit ?? (against > 0 ? ratio * against : undefined);
   return [
     key,
     ...[midcall, midcallP95, against, inspectorP95].map(amount),
     against > 0 ? `${(midcall / against).toFixed(3)}×` : "",
-    limit ? `${limit} ${unit}` : `${ratio}×`,
+    limit ? `${limit} ${unit}` : ratio ? `${ratio}×` : "",
     most === undefined ? "" : midcall <= most ? "met" : "MISSED",
   ];
 }

@@ -14,6 +14,8 @@ function read(path) {
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
+export const isServer = (pid) => /server\.mjs\0|\0demo\0/.test(read(`${pid}/cmdline`));
+
 /** Call before a host starts. The result lists that host's processes, without servers and drivers. */
 export function followHost(home) {
   const ours = () => descendants(process.pid).map(({ pid }) => pid);
@@ -21,7 +23,7 @@ export function followHost(home) {
   // Chromium's crash handlers leave the tree, and name their home folder.
   const isHandler = (line) => line.includes("crashpad_handler") && line.includes(home);
   const handlers = () => readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && isHandler(read(`${pid}/cmdline`)));
-  const isOther = (pid) => /server\.mjs\0|\0demo\0|^WebKitWebDriver\0/.test(read(`${pid}/cmdline`));
+  const isOther = (pid) => isServer(pid) || read(`${pid}/cmdline`).startsWith("WebKitWebDriver\0");
   return () => [...new Set([...ours(), ...handlers().map(Number)])].filter((pid) => !before.has(pid) && !isOther(pid));
 }
 

@@ -13,12 +13,15 @@ const TARGET = process.env.CARGO_TARGET_DIR ?? join(HERE, "../../target");
 /** Each is also the name that its client gives itself. */
 export const CLIENTS = ["TypeScript 2025", "TypeScript 2026", "Python 2025", "Python 2026"];
 
-/** `call` and `list` resolve to the MCP result, or reject with the SDK's error. `flags` go to the gateway. */
-export function startClient(name, home, { flags = [], env = {} } = {}) {
+/**
+ * `call` and `list` resolve to the MCP result, or reject with the SDK's error. `flags` go to the gateway, unless
+ * `args` names another command of `midcall`.
+ */
+export function startClient(name, home, { flags = [], args = ["gateway", ...flags], env = {} } = {}) {
   const [language, era] = name.split(" ");
   const python = () => JSON.parse(readFileSync(join(TARGET, "test-tools/servers.json"), "utf8")).py_mcp2.command;
   const [program, script] = language === "Python" ? [python(), "client.py"] : [process.execPath, "client.mjs"];
-  const child = spawn(program, [join(HERE, script), era, join(TARGET, "debug/midcall"), "gateway", ...flags], {
+  const child = spawn(program, [join(HERE, script), era, join(TARGET, "debug/midcall"), ...args], {
     env: { ...process.env, ...env, MIDCALL_HOME: home },
     stdio: ["pipe", "pipe", "inherit"],
   });

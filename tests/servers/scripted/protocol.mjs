@@ -44,7 +44,6 @@ function context(id, params, channel) {
 }
 
 const methods = {
-  ...taskMethods,
   initialize(_, { channel }) {
     if (flags.era === "2026") throw new RpcError(-32601, "This server speaks 2026-07-28 only");
     if (!flags.http || flags.sse) listeners.add(channel);
@@ -91,8 +90,9 @@ export async function receive({ id, method, params = {}, result, error }, channe
   if (method === undefined) return answers.get(id)?.(result ?? { error });
   if (id === undefined) return;
   try {
-    if (!methods[method]) throw new RpcError(-32601, "Method not found");
-    const reply = await methods[method](params, context(id, params, channel), id);
+    const handler = methods[method] ?? taskMethods[method];
+    if (!handler) throw new RpcError(-32601, "Method not found");
+    const reply = await handler(params, context(id, params, channel), id);
     channel.reply(`{"jsonrpc":"2.0","id":${json(id)},"result":${typeof reply === "string" ? reply : json(reply)}}`);
   } catch (failure) {
     if (!(failure instanceof RpcError)) throw failure;

@@ -34,9 +34,10 @@ export interface HostState {
   preview: PreviewView | null;
   keyring: KeyringTrouble | null;
   storage: StorageTrouble[];
-  /** These count up when the memory or the activity has changed, and has to be read again. */
+  /** These count up when the memory, the activity or the wrapped servers have changed, and must be read again. */
   memoryRevision: number;
   activityRevision: number;
+  wrappedRevision: number;
 }
 
 let state: HostState = {
@@ -54,6 +55,7 @@ let state: HostState = {
   storage: [],
   memoryRevision: 0,
   activityRevision: 0,
+  wrappedRevision: 0,
 };
 const listeners = new Set<() => void>();
 
@@ -85,6 +87,8 @@ function apply(before: HostState, event: Event): HostState {
       const { id, memory } = event;
       return { ...before, questions: before.questions.map((old) => (old.id === id ? { ...old, memory } : old)) };
     }
+    case "wrapped":
+      return { ...before, wrappedRevision: before.wrappedRevision + 1 };
     case "packs":
       return { ...before, packs: event.packs };
     case "preview":

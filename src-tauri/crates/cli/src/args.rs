@@ -38,6 +38,8 @@ pub(crate) enum Command {
         /// A name from mcp.json, or a URL
         server: String,
     },
+    /// Run another app's stdio server in place, with its questions shown in Midcall
+    Wrap(crate::wrap::WrapArgs),
     /// Serve your servers to another app on stdio, with their questions shown in Midcall
     Gateway(crate::gateway::GatewayArgs),
     /// Print a script that completes this program's commands in a shell

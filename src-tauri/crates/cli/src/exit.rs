@@ -14,6 +14,9 @@ pub(crate) enum Status {
     Failed,
     Usage,
     Unanswered,
+    /// A wrapped command cannot be run, or was not found. The numbers are a shell's.
+    NotRunnable,
+    NotFound,
     /// Ended by the signal with this number.
     Signal(u8),
 }
@@ -25,6 +28,8 @@ impl From<Status> for ExitCode {
             Status::Failed => 1,
             Status::Usage => 2,
             Status::Unanswered => 3,
+            Status::NotRunnable => 126,
+            Status::NotFound => 127,
             Status::Signal(number) => 128 + number,
         })
     }

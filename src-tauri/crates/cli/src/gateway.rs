@@ -22,7 +22,7 @@ pub(crate) struct GatewayArgs {
     keep: Option<Duration>,
 }
 
-fn seconds(text: &str) -> std::result::Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "give a number of seconds, 0 or more".to_owned())
 }

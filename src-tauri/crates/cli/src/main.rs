@@ -16,6 +16,7 @@ mod question;
 mod secret;
 mod terminal;
 mod tools;
+mod wrap;
 
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
@@ -28,9 +29,9 @@ use crate::exit::{Failure, Result, Status};
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    // The gateway only passes lines on, and each hop between threads would add to every call.
+    // These two only pass lines on, and each hop between threads would add to every call.
     let runtime = match command {
-        Command::Gateway(_) => Builder::new_current_thread().enable_all().build(),
+        Command::Gateway(_) | Command::Wrap(_) => Builder::new_current_thread().enable_all().build(),
         _ => midcall_host::runtime(),
     };
     let outcome = runtime.map_err(Failure::from).and_then(|runtime| {
@@ -47,6 +48,7 @@ async fn run(command: Command) -> Result<Status> {
         Command::Tools(args) => tools::run(args).await,
         Command::Call(args) => call::run(args).await,
         Command::Gateway(args) => gateway::run(&args).await,
+        Command::Wrap(args) => wrap::run(args).await,
         Command::Import(args) => import::run(args).await,
         Command::Check(args) => check::run(&args),
         Command::Secret(command) => secret::run(command).await,

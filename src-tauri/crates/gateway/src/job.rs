@@ -18,7 +18,7 @@ use crate::shape::{self, RELATED_TASK, without_meta};
 use crate::version::Version;
 
 pub(crate) const WAITING: &str = "Waiting for the user to answer in Midcall.";
-const HEARTBEAT: Duration = Duration::from_secs(5);
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
 /// A model takes a turn to read a handle and ask for it, and its app has not moved on meanwhile.
 const SHORTEST_MODEL_TURN: Duration = Duration::from_secs(3);
 const LONGEST_MODEL_TURN: Duration = Duration::from_secs(15);
@@ -97,7 +97,7 @@ impl Job {
     pub(crate) fn expect_return(self: &Arc<Self>, patience: Duration) {
         let job = Arc::downgrade(self);
         let absence = tokio::spawn(async move {
-            tokio::time::sleep(patience.clamp(SHORTEST_MODEL_TURN, LONGEST_MODEL_TURN)).await;
+            tokio::time::sleep(model_turn(patience)).await;
             let Some(job) = job.upgrade() else { return };
             let waiters = job.waiters.lock();
             if waiters.is_empty() {
@@ -138,7 +138,7 @@ impl Job {
     fn report(&self, progress: &Progress) {
         let Some(session) = self.session.upgrade() else { return };
         for waiter in self.waiters.lock().iter_mut().filter(|waiter| !waiter.progress_token.is_null()) {
-            let least = waiter.progress.map_or(0.0, |last| (last + SMALLEST_STEP).max(last.next_up()));
+            let least = next_progress(waiter.progress);
             let done = progress.done.filter(|done| waiter.progress.is_none_or(|last| *done > last)).unwrap_or(least);
             waiter.progress = Some(done);
             let mut params = json!({ "progressToken": waiter.progress_token, "progress": number(done) });
@@ -210,6 +210,16 @@ async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>, started:
             job.report(&Progress { done: None, total: None, message: Some(WAITING.to_owned()) });
         }
     }
+}
+
+/// How long a client that was told to come back gets, before it counts as having moved on.
+pub(crate) fn model_turn(patience: Duration) -> Duration {
+    patience.clamp(SHORTEST_MODEL_TURN, LONGEST_MODEL_TURN)
+}
+
+/// The least progress that may follow `last`.
+pub(crate) fn next_progress(last: Option<f64>) -> f64 {
+    last.map_or(0.0, |last| (last + SMALLEST_STEP).max(last.next_up()))
 }
 
 /// `3` stays `3`, rather than becoming `3.0`.

@@ -2,6 +2,8 @@
 //!
 //! It works on JSON rather than on rmcp's types, which would alter schemas and results on the way through. It uses
 //! only `midcall_host::clients`, where no question can be read or answered.
+//!
+//! `wrap` is the other way to lend Midcall's dialogs. It shares the socket, and uses only `midcall_host::wrapped`.
 
 mod batch;
 mod cache;
@@ -25,6 +27,7 @@ mod socket;
 mod tasks;
 mod tools;
 mod version;
+mod wrap;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -34,9 +37,11 @@ use std::time::Duration;
 
 use midcall_host::{Host, Profile};
 use serde::{Deserialize, Serialize};
+use tokio::io::BufReader;
 
 pub use self::launch::desktop_program;
 pub use self::relay::relay;
+pub use self::wrap::{Wrapping, wrap};
 
 /// What one client asks of the gateway.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -73,7 +78,16 @@ pub fn serve(host: Host, profile: &Profile) {
         let _lock = lock;
         loop {
             match listener.accept().await {
-                Ok(stream) => drop(tokio::spawn(session::run(host.clone(), cache.clone(), stream))),
+                Ok(stream) => {
+                    let (host, cache, mut stream) = (host.clone(), cache.clone(), BufReader::new(stream));
+                    tokio::spawn(async move {
+                        if wrap::is_wrapper(&mut stream).await {
+                            wrap::attend(host.wrappers(), stream).await;
+                        } else {
+                            session::run(host, cache, stream).await;
+                        }
+                    });
+                }
                 Err(_) => tokio::time::sleep(AFTER_FAILED_ACCEPT).await,
             }
         }

@@ -152,6 +152,9 @@ impl Host {
                 self.panels.set_access(pack, server, identity, access).await.map(done)
             }
 
+            Request::ListWrapped => self.wrappers.list().await.map(Reply::ListWrapped),
+            Request::ChangeWrapped { name, change } => self.wrappers.change(name, change).await.map(done),
+
             Request::OpenGateway => Ok(Reply::OpenGateway(self.gateway_settings())),
             Request::OfferServer { name, offered } => self.offer_server(name, offered).await.map(done),
             Request::SetReview { server, tool, setting } => self.set_review(server, tool, setting).await.map(done),
@@ -162,6 +165,7 @@ impl Host {
                 self.in_memory(move |memory| memory.decide_on_set_aside(&id, choice)).await.map(done)
             }
             Request::ListMemory { filter, limit } => {
+                self.wrappers.follow_memory_switches().await;
                 self.in_memory(move |memory| memory.list(&filter, limit)).await.map(Reply::ListMemory)
             }
             Request::OpenRemembered { id } => {

@@ -24,6 +24,7 @@ use crate::runs::Runs;
 use crate::secrets::Secrets;
 use crate::servers::Servers;
 use crate::storage::Troubles;
+use crate::wrapped::Wrappers;
 use crate::{Profile, Result};
 
 pub struct Options {
@@ -45,6 +46,7 @@ pub struct Host {
     pub(crate) panels: Arc<Panels>,
     pub(crate) calls: Calls,
     pub(crate) clients: Clients,
+    pub(crate) wrappers: Wrappers,
     pub(crate) memory: Arc<Memory>,
     pub(crate) activity: Arc<Activity>,
     pub(crate) troubles: Troubles,
@@ -79,11 +81,24 @@ impl Host {
         };
         let servers =
             Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, memory.clone(), events.clone());
-        let calls = Calls::new(events.clone(), questions.clone(), Runs::new(activity.clone()), secrets.mask().clone());
+        let runs = Runs::new(activity.clone());
+        let calls = Calls::new(events.clone(), questions.clone(), runs.clone(), secrets.mask().clone());
+        let wrappers = Wrappers {
+            questions: questions.clone(),
+            runs,
+            activity: activity.clone(),
+            memory: memory.clone(),
+            panels: panels.clone(),
+            config: ConfigFile::of(&options.profile, secrets.clone()),
+            mask: secrets.mask().clone(),
+            events: events.clone(),
+            seen: Arc::default(),
+        };
         let (clients, profile, own_program) =
             (Clients::new(events.clone()), options.profile.clone(), options.own_program);
         Self {
             clients,
+            wrappers,
             profile,
             own_program,
             events,
@@ -109,6 +124,10 @@ impl Host {
         self.servers.start_all();
         self.panels.follow(&self.servers, self.subscribe());
         self.restart_servers_when_keyring_recovers();
+    }
+
+    pub fn wrappers(&self) -> Wrappers {
+        self.wrappers.clone()
     }
 
     /// Connects one server, by name or URL, and gives the name that calls use.

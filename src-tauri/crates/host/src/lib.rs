@@ -39,6 +39,7 @@ mod servers;
 mod storage;
 pub mod text;
 mod wire;
+pub mod wrapped;
 
 pub use browser::SystemBrowser;
 pub use error::{ErrorCode, HostError, Result};

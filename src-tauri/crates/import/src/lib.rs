@@ -21,7 +21,7 @@ pub use command_line::{CommandLine, split_command};
 pub use connect::{AppFile, DiffLine, Sign, is_gateway};
 pub use encoding::decode;
 pub use model::{Entry, Input, Origin, Reading, Server, Skipped, each_text};
-pub use names::free_name;
+pub use names::{free_name, suggest_name};
 pub use read::{LARGEST_FILE, parse_url, read, read_bytes, read_file};
 pub use size::check_size;
 

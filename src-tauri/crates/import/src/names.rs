@@ -28,7 +28,7 @@ pub fn free_name(wanted: &str, taken: &[String]) -> String {
     name
 }
 
-pub(crate) fn suggest_name(entry: &Entry) -> String {
+pub fn suggest_name(entry: &Entry) -> String {
     let name = match entry.get("url").and_then(Value::as_str) {
         Some(url) => from_url(url),
         None => {

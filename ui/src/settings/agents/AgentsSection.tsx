@@ -8,6 +8,7 @@ import { ConnectApps } from "../import/ConnectApps";
 import { ConnectedClients } from "./ConnectedClients";
 import { OfferedServerRow } from "./OfferedServerRow";
 import { useGateway } from "./useGateway";
+import { WrappedServers } from "./WrappedServers";
 import "./Agents.css";
 
 function EntryToPaste({ entry }: { entry: GatewayEntry }): ReactElement {
@@ -38,6 +39,7 @@ export function AgentsSection(): ReactElement {
       </p>
       {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
       <ConnectApps />
+      <WrappedServers />
       {settings && <EntryToPaste entry={settings.entry} />}
       <ConnectedClients />
       <h3 id={offered} className="section-label">

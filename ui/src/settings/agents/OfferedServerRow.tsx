@@ -1,43 +1,18 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useHost } from "../../api/store";
 import type { FolderServer, OfferedServer } from "../../api/types";
 import { Notice } from "../../components/Notice";
-import { Paged } from "../../components/Paged";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { ServerStatus } from "../../components/ServerStatus";
 import { Switch } from "../../components/Switch";
-import { isReviewed, ToolReviewRow } from "./ToolReviewRow";
+import { ToolReviews } from "./ToolReviews";
 import type { Change } from "./useGateway";
 
-const TOOLS_PER_PAGE = 50;
 const LAST_LINES = 5;
 
 interface RowProps {
   server: OfferedServer;
   onChange: (change: Change) => void;
-}
-
-function Reviews({ server: { name, tools }, onChange }: RowProps): ReactElement {
-  const [open, setOpen] = useState(false);
-  if (tools.length === 0) return <p className="small muted">Its tools appear here once it has listed some.</p>;
-  return (
-    <details className="agents-reviews" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary className="small muted">
-        Review before running: {tools.filter(isReviewed).length} of {tools.length} {tools.length > 1 ? "tools" : "tool"}
-      </summary>
-      {open && (
-        <Paged items={tools} pageSize={TOOLS_PER_PAGE} noun="tools">
-          {(tool) => (
-            <ToolReviewRow
-              key={tool.name}
-              tool={tool}
-              onChange={(setting) => onChange({ type: "setReview", server: name, tool: tool.name, setting })}
-            />
-          )}
-        </Paged>
-      )}
-    </details>
-  );
 }
 
 function InFolder({ folder, state }: FolderServer): ReactElement {
@@ -77,7 +52,12 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
           ))}
         </ul>
       )}
-      {(offered || isAskedFor) && !problem && <Reviews server={server} onChange={onChange} />}
+      {(offered || isAskedFor) && !problem && (
+        <ToolReviews
+          tools={server.tools}
+          onChange={(tool, setting) => onChange({ type: "setReview", server: name, tool, setting })}
+        />
+      )}
     </li>
   );
 }

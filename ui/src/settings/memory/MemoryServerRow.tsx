@@ -19,6 +19,10 @@ export function MemoryServerRow({ server, onForget }: { server: MemoryServer; on
   const { name, wrapped, enabled, entries, unlisted } = server;
   const spoken = `${showInvisible(name)}${wrapped ? " (wrapped)" : ""}`;
   const action = useAction();
+  const enable = (on: boolean): Promise<unknown> =>
+    wrapped
+      ? rpc({ type: "changeWrapped", name, change: { type: "memory", on } })
+      : rpc({ type: "enableMemory", server: name, enabled: on });
   return (
     <li className="memory-row">
       <div className="memory-line">
@@ -31,12 +35,8 @@ export function MemoryServerRow({ server, onForget }: { server: MemoryServer; on
             Forget all
           </Button>
         )}
-        {enabled !== null && !wrapped && (
-          <Switch
-            label={`Memory for ${spoken}`}
-            on={enabled}
-            onChange={(on) => action.run(() => rpc({ type: "enableMemory", server: name, enabled: on }))}
-          />
+        {enabled !== null && (
+          <Switch label={`Memory for ${spoken}`} on={enabled} onChange={(on) => action.run(() => enable(on))} />
         )}
       </div>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}

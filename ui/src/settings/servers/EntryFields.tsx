@@ -1,10 +1,8 @@
-import { ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
 import type { FieldMessage, Protocol, ServerDraft } from "../../api/types";
 import { Labelled } from "./Labelled";
 import { PairsField } from "./PairsField";
-
-const PROTOCOLS: Protocol[] = ["auto", "2025-11-25", "2026-07-28"];
+import { ProtocolSelect } from "./ProtocolSelect";
 
 interface TextFieldProps {
   label: string;
@@ -34,23 +32,7 @@ function TextField({ label, value, error, placeholder, mono = false, onChange }:
 function ProtocolField({ value, onChange }: { value: Protocol; onChange: (value: Protocol) => void }): ReactElement {
   return (
     <Labelled label="Protocol">
-      {({ id }) => (
-        <div className="entry-select">
-          <select
-            id={id}
-            className="input"
-            value={value}
-            onChange={(event) => onChange(PROTOCOLS[event.target.selectedIndex] ?? "auto")}
-          >
-            {PROTOCOLS.map((protocol) => (
-              <option key={protocol} value={protocol}>
-                {protocol === "auto" ? "Automatic" : protocol}
-              </option>
-            ))}
-          </select>
-          <ChevronDown size={14} aria-hidden />
-        </div>
-      )}
+      {({ id }) => <ProtocolSelect id={id} automatic="Automatic" value={value} onChange={onChange} />}
     </Labelled>
   );
 }

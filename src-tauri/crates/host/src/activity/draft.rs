@@ -34,6 +34,8 @@ pub(super) struct Draft {
     pub(super) timeline: Timeline,
     /// As they were sent. Arguments that were cut are of no use for another run.
     pub(super) arguments: Option<String>,
+    /// Its server is another app's, so Midcall would run something else under that name.
+    pub(super) is_foreign: bool,
     /// Why it failed, without anything that the server said.
     pub(super) plain_cause: Option<String>,
     pub(super) secrets: CallSecrets,
@@ -66,6 +68,7 @@ impl Draft {
         Self {
             timeline,
             arguments,
+            is_foreign: false,
             plain_cause,
             secrets,
             bytes: 0,

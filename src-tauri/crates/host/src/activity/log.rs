@@ -71,6 +71,11 @@ impl CallLog {
         log
     }
 
+    /// For a server that only another app can run.
+    pub(crate) fn cannot_run_again(self: &Arc<Self>) {
+        self.change(|draft, _| (draft.is_foreign, draft.arguments) = (true, None));
+    }
+
     /// Fields that are secret whatever their names look like, and any values that they hold so far.
     pub(crate) fn secrets(self: &Arc<Self>, names: impl IntoIterator<Item = String>, values: &Map<String, Value>) {
         self.change(|draft, activity| {
@@ -201,7 +206,8 @@ impl CallLog {
     fn send_arguments(self: &Arc<Self>, arguments: &Map<String, Value>) {
         self.change(|draft, activity| {
             draft.secrets.add_values(arguments, &activity.recent_secrets);
-            draft.arguments = Some(excerpt(arguments, false)).filter(|json| json.len() < LONGEST_ITEM);
+            draft.arguments =
+                Some(excerpt(arguments, false)).filter(|json| json.len() < LONGEST_ITEM && !draft.is_foreign);
             draft.bytes += draft.arguments.as_ref().map_or(0, |json| json.len() + OVERHEAD);
         });
     }

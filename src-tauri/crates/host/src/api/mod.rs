@@ -16,6 +16,7 @@ mod request;
 mod server;
 #[cfg(test)]
 mod typescript;
+mod wrapped;
 
 pub use activity::*;
 pub use auth::*;
@@ -31,3 +32,4 @@ pub use playground::*;
 pub use question::*;
 pub use request::*;
 pub use server::*;
+pub use wrapped::*;

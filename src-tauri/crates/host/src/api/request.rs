@@ -234,6 +234,13 @@ pub enum Request {
         access: Access,
     },
 
+    /// Read it again after each `Wrapped` or `Config` event.
+    ListWrapped,
+    ChangeWrapped {
+        name: String,
+        change: super::WrappedChange,
+    },
+
     /// Read it again after each `Servers`, `Catalog` or `Clients` event.
     OpenGateway,
     OfferServer {
@@ -371,6 +378,7 @@ pub enum Reply {
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
+    ListWrapped(Vec<super::WrappedServer>),
     OpenGateway(GatewaySettings),
     ValuesToKeep(Vec<ValueToKeep>),
     ListSetAside(Vec<SetAside>),

@@ -18,8 +18,16 @@ pub(super) fn offer(connection: &Connection, outcome: &Result<Value, Failure>) -
         Ok(_) => return None,
         Err(failure) => failure.message.clone(),
     };
+    let spoken = if connection.modern { Protocol::V2026 } else { Protocol::V2025 };
+    other_era(&said, spoken).map(|to| Offer::SwitchProtocol { to })
+}
+
+/// The era that a tool needs, if what it `said` as it failed shows that this is not the one that was `spoken`.
+pub fn other_era(said: &str, spoken: Protocol) -> Option<Protocol> {
     let said = said.to_lowercase();
-    let (signs, to) =
-        if connection.modern { (&NEEDS_2025[..], Protocol::V2025) } else { (&NEEDS_2026[..], Protocol::V2026) };
-    signs.iter().any(|sign| said.contains(sign)).then_some(Offer::SwitchProtocol { to })
+    let (signs, other) = match spoken {
+        Protocol::V2026 => (&NEEDS_2025[..], Protocol::V2025),
+        _ => (&NEEDS_2026[..], Protocol::V2026),
+    };
+    if signs.iter().any(|sign| said.contains(sign)) { Some(other) } else { None }
 }

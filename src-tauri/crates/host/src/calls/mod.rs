@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
+pub use self::era::other_era;
 use self::failure::Failure;
 use self::job::Job;
 use self::record::{record_arguments, record_end};

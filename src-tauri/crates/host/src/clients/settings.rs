@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::api::{FolderServer, GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting, ToolReview};
+use crate::api::{FolderServer, GatewayEntry, GatewaySettings, ItemKind, OfferedServer, ReviewSetting};
 use crate::config::review::{self, Reviews};
-use crate::review::is_destructive;
 use crate::servers::Server;
 use crate::{Host, Profile, Result};
 
@@ -56,17 +55,7 @@ fn describe(own: &Arc<Server>, in_folders: &[Arc<Server>]) -> OfferedServer {
     // A server that needs a project may not start in Midcall's own folder.
     let listed = [own].into_iter().chain(in_folders).find_map(|server| server.listed(ItemKind::Tool));
     let listed = listed.unwrap_or_default();
-    let tools = listed.iter().filter_map(|tool| {
-        let reviews = reviews.as_ref().ok()?;
-        Some(ToolReview {
-            name: tool.view.name.clone(),
-            title: tool.view.title.clone(),
-            destructive: is_destructive(&tool.raw),
-            arguments: tool.form().model().fields.iter().map(|field| field.name.clone()).collect(),
-            setting: reviews.setting(&tool.view.name),
-            reviewed_by_default: reviews.default_plan(&tool.raw).is_some(),
-        })
-    });
+    let tools = listed.iter().filter_map(|tool| Some(tool.review(reviews.as_ref().ok()?)));
     let folders = in_folders.iter().filter_map(|server| {
         Some(FolderServer { folder: server.folder()?.display().to_string(), state: server.view().state })
     });

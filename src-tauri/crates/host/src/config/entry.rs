@@ -52,10 +52,7 @@ impl Entry {
     pub(crate) fn parse(entry: &Value) -> Result<Self, String> {
         let entry = entry.as_object().ok_or("The entry must be an object with a \"command\" or a \"url\".")?;
         let address = Address::parse(entry)?;
-        let protocol = present(entry, "protocol").map_or(Ok(Protocol::Auto), |protocol| {
-            serde_json::from_value(protocol.clone())
-                .map_err(|_| format!("\"protocol\" is {protocol}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\"."))
-        })?;
+        let protocol = parse_protocol(present(entry, "protocol"))?;
         if protocol == Protocol::V2026 && matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) {
             return Err("\"type\": \"sse\" does not exist in the protocol 2026-07-28. Remove one of the two.".into());
         }
@@ -130,6 +127,12 @@ impl Command {
 fn quote(word: &str) -> String {
     let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=@%:,./".contains(c));
     if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
+}
+
+pub(super) fn parse_protocol(protocol: Option<&Value>) -> Result<Protocol, String> {
+    let Some(protocol) = protocol else { return Ok(Protocol::Auto) };
+    serde_json::from_value(protocol.clone())
+        .map_err(|_| format!("\"protocol\" is {protocol}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\"."))
 }
 
 pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, String> {

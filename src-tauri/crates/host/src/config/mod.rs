@@ -10,6 +10,7 @@ pub(crate) mod save;
 pub(crate) mod stash;
 pub(crate) mod variables;
 mod watch;
+pub(crate) mod wrapped;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -47,7 +48,7 @@ impl ConfigFile {
     }
 
     pub(crate) fn read(&self) -> Result<Entries> {
-        self.entries(&self.document()?)
+        section(&self.path, &self.document()?, SERVERS_KEY)
     }
 
     /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets and bundle
@@ -64,7 +65,7 @@ impl ConfigFile {
     ) -> Result<T> {
         let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
         let document = self.document()?;
-        let before = self.entries(&document)?;
+        let before = section(&self.path, &document, SERVERS_KEY)?;
         let mut entries = before.clone();
         let outcome = change(&mut entries)?;
         if entries != before {
@@ -73,8 +74,7 @@ impl ConfigFile {
             }
             document.set_object(SERVERS_KEY, &entries);
             let text = document.to_string();
-            files::replace(&self.path, text.as_bytes())
-                .map_err(|error| self.error(format!("cannot be written: {error}")))?;
+            self.write(&text)?;
             stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
             folders::remove_abandoned(&self.bundles, &before, &text);
         }
@@ -82,32 +82,48 @@ impl ConfigFile {
     }
 
     fn document(&self) -> Result<Document> {
-        let bytes = match std::fs::read(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            read => read.map_err(|error| self.error(format!("cannot be read: {error}")))?,
-        };
-        let text = text::decode(&bytes).map_err(|cause| self.error(format!("cannot be read: {cause}")))?;
-        Document::parse(&text).map_err(|cause| self.error(format!("has a syntax error {cause}")))
+        parse(&self.path, &read_text(&self.path)?)
     }
 
-    fn entries(&self, document: &Document) -> Result<Entries> {
-        if let Some(name) = document.repeated_key(SERVERS_KEY) {
-            return Err(self.error(format!("has \"{name}\" twice. Rename or remove one")));
-        }
-        match document.value() {
-            None => Ok(Entries::new()),
-            Some(Value::Object(mut root)) => match root.remove(SERVERS_KEY) {
-                Some(Value::Object(entries)) => Ok(entries),
-                None | Some(Value::Null) => Ok(Entries::new()),
-                Some(_) => Err(self.error(format!("needs \"{SERVERS_KEY}\" to be an object of servers by name"))),
-            },
-            Some(_) => Err(self.error(format!("must hold an object, such as {{\"{SERVERS_KEY}\": {{}}}}"))),
-        }
+    fn write(&self, text: &str) -> Result<()> {
+        files::replace(&self.path, text.as_bytes()).map_err(|error| self.error(format!("cannot be written: {error}")))
     }
 
     fn error(&self, what: String) -> HostError {
-        HostError::new(ErrorCode::Config, format!("{} {what}.", self.path.display()))
+        error(&self.path, what)
     }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = match std::fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(|cause| error(path, format!("cannot be read: {cause}")))?,
+    };
+    text::decode(&bytes).map_err(|cause| error(path, format!("cannot be read: {cause}")))
+}
+
+fn parse(path: &Path, text: &str) -> Result<Document> {
+    Document::parse(text).map_err(|cause| error(path, format!("has a syntax error {cause}")))
+}
+
+/// The object under one of the file's top-level keys.
+fn section(path: &Path, document: &Document, key: &str) -> Result<Entries> {
+    if let Some(name) = document.repeated_key(key) {
+        return Err(error(path, format!("has \"{name}\" twice. Rename or remove one")));
+    }
+    match document.value() {
+        None => Ok(Entries::new()),
+        Some(Value::Object(mut root)) => match root.remove(key) {
+            Some(Value::Object(entries)) => Ok(entries),
+            None | Some(Value::Null) => Ok(Entries::new()),
+            Some(_) => Err(error(path, format!("needs \"{key}\" to be an object of servers by name"))),
+        },
+        Some(_) => Err(error(path, format!("must hold an object, such as {{\"{SERVERS_KEY}\": {{}}}}"))),
+    }
+}
+
+fn error(path: &Path, what: String) -> HostError {
+    HostError::new(ErrorCode::Config, format!("{} {what}.", path.display()))
 }
 
 pub(crate) fn unknown_server(name: &str) -> HostError {

@@ -20,7 +20,7 @@ impl ConfigFile {
     pub(crate) fn set_registry(&self, url: Option<String>) -> Result<()> {
         let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
         let document = self.document()?;
-        self.entries(&document)?;
+        super::section(&self.path, &document, super::SERVERS_KEY)?;
         let mut setting: Map<String, Value> =
             document.value().and_then(|root| root[KEY].as_object().cloned()).unwrap_or_default();
         match url {
@@ -28,7 +28,6 @@ impl ConfigFile {
             None => setting.shift_remove("url"),
         };
         document.set_object(KEY, &setting);
-        files::replace(&self.path, document.to_string().as_bytes())
-            .map_err(|error| self.error(format!("cannot be written: {error}")))
+        self.write(&document.to_string())
     }
 }

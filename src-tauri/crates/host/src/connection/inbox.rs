@@ -213,7 +213,7 @@ impl Listener for Inbox {
     }
 }
 
-fn cancellation_sentence(reason: &str) -> String {
+pub(crate) fn cancellation_sentence(reason: &str) -> String {
     let lowercase = reason.to_lowercase();
     if lowercase.contains("timed out") || lowercase.contains("timeout") {
         "The server timed out waiting for an answer and cancelled the question.".to_owned()

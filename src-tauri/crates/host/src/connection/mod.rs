@@ -21,7 +21,8 @@ pub(crate) use self::attempt::{ConnectError, Session, Trouble};
 pub(crate) use self::changes::ListChange;
 pub(crate) use self::eras::Eras;
 pub(crate) use self::handshake::Connector;
-pub(crate) use self::inbox::Inbox;
+pub(crate) use self::inbox::{Inbox, cancellation_sentence};
+pub(crate) use self::pushed::PING_DEADLINE;
 use crate::runs::Run;
 use crate::wire::{Fault, unseal_result};
 

@@ -21,7 +21,7 @@ use crate::wire::{Fault, PushedQuestion, Responder};
 const INVALID_PARAMS: i32 = -32602;
 const REQUEST_CANCELLED: i32 = -32800;
 /// After this long without a reply to its ping, an answer ends with its call.
-const PING_DEADLINE: Duration = Duration::from_secs(5);
+pub(crate) const PING_DEADLINE: Duration = Duration::from_secs(5);
 
 /// The way back to the server, while there is one.
 type Route = watch::Sender<Option<Arc<Responder>>>;

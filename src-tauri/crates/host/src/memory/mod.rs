@@ -72,7 +72,6 @@ impl Memory {
     }
 
     /// Takes note of the `wrapped` key of `mcp.json`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no wrapped server asks yet"))]
     pub(crate) fn follow_wrapped(&self, wrapped: &Value) {
         self.change_owners(|owners| owners.follow_wrapped(wrapped));
     }

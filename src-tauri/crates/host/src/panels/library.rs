@@ -35,6 +35,11 @@ impl Identity {
         };
         Self { digest: digest(parts.to_string()), address: address.display(), is_demo }
     }
+
+    /// Only the wrapper knows the whole command.
+    pub(crate) fn wrapped(digest: String, address: String, is_demo: bool) -> Self {
+        Self { digest, address, is_demo }
+    }
 }
 
 #[derive(Default)]
@@ -48,6 +53,8 @@ struct Shelf {
 pub(crate) struct Library {
     pub(super) file: ConsentFile,
     pub(super) servers: OnceLock<Weak<Servers>>,
+    /// The wrapped servers that have connected since launch. Several may share a name, also with an entry.
+    pub(super) wrapped: Mutex<Vec<(String, Identity)>>,
     shelf: Mutex<Shelf>,
     /// Keeps a slow reading from replacing a later one.
     reloading: Mutex<()>,
@@ -56,13 +63,26 @@ pub(crate) struct Library {
 impl Library {
     /// Holds no packs until it is reloaded.
     pub(crate) fn new(profile: &Profile) -> Arc<Self> {
-        let (servers, shelf, reloading) = Default::default();
-        Arc::new(Self { file: ConsentFile::of(profile), servers, shelf, reloading })
+        let (servers, wrapped, shelf, reloading) = Default::default();
+        Arc::new(Self { file: ConsentFile::of(profile), servers, wrapped, shelf, reloading })
     }
 
     pub(super) fn identities(&self) -> Vec<(String, Identity)> {
         let servers = self.servers.get().and_then(Weak::upgrade).map(|servers| servers.addresses());
-        servers.into_iter().flatten().map(|(name, address)| (name, Identity::of(&address))).collect()
+        let mut all: Vec<_> =
+            servers.into_iter().flatten().map(|(name, address)| (name, Identity::of(&address))).collect();
+        for wrapped in self.wrapped.lock().iter().rev() {
+            if all.iter().all(|(name, _)| *name != wrapped.0) {
+                all.push(wrapped.clone());
+            }
+        }
+        all
+    }
+
+    /// Whether a server of this name has this digest.
+    pub(super) fn knows(&self, server: &str, digest: &str) -> bool {
+        self.identity(server).is_some_and(|identity| identity.digest == digest)
+            || self.wrapped.lock().iter().any(|(name, identity)| name == server && identity.digest == digest)
     }
 
     pub(crate) fn identity(&self, server: &str) -> Option<Identity> {

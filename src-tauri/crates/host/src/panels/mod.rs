@@ -57,6 +57,14 @@ impl Panels {
         (self.library.view(), self.preview.view())
     }
 
+    /// Lets a pack be allowed for a server that has no entry. Blocks.
+    pub(crate) fn meet_wrapped(&self, name: String, identity: Identity) {
+        if !self.library.knows(&name, &identity.digest) {
+            self.library.wrapped.lock().push((name, identity));
+            self.reload();
+        }
+    }
+
     /// Reads the packs again, and brings waiting questions in line. Blocks.
     fn reload(&self) {
         self.library.reload(&self.events);

@@ -42,7 +42,7 @@ impl Panels {
         identity: String,
         access: Access,
     ) -> Result<()> {
-        if access != Access::Ask && self.library.identity(&server).is_none_or(|now| now.digest != identity) {
+        if access != Access::Ask && !self.library.knows(&server, &identity) {
             return Err(HostError::new(ErrorCode::Gone, format!("\"{server}\" has just changed. Look at it again.")));
         }
         self.change(move |panels| panels.library.file.decide(&pack, &server, Some(&identity), access)).await

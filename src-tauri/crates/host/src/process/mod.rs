@@ -4,9 +4,10 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
 mod output;
+mod own_child;
 mod path;
 
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
@@ -15,6 +16,7 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 pub(crate) use self::output::OutputTail;
+pub use self::own_child::OwnChild;
 pub(crate) use self::path::SearchPath;
 use crate::config::Command;
 
@@ -59,10 +61,7 @@ impl Process {
     /// Waits for the server itself to end, and says how it did.
     pub(crate) async fn exit(&mut self) -> String {
         match os::wait(self.child.as_mut()).await {
-            Ok(status) => match status.code() {
-                Some(code) => format!("The server exited with status {code}."),
-                None => format!("The server exited ({status})."),
-            },
+            Ok(status) => exit_sentence(status),
             Err(error) => format!("The server was lost: {error}."),
         }
     }
@@ -77,5 +76,12 @@ impl Process {
         let _ = timeout(GRACE, self.exit()).await;
         let _ = timeout(GRACE / 4, &mut self.stderr_reader).await;
         self.stderr_reader.abort();
+    }
+}
+
+fn exit_sentence(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("The server exited with status {code}."),
+        None => format!("The server exited ({status})."),
     }
 }

@@ -1,6 +1,7 @@
 //! Job objects. Windows ends a job's processes when its last handle closes, however Midcall ends.
 
-use std::ffi::OsString;
+use std::convert::Infallible;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::process::ExitStatus;
 
@@ -27,6 +28,36 @@ impl Family {
     pub(super) fn kill(&self, leader: &mut dyn ChildWrapper) {
         let _ = leader.start_kill();
     }
+
+    pub(super) fn pass_on(&self, never: Infallible) {
+        match never {}
+    }
+}
+
+/// There are none to pass on. Whatever ends this process ends the job too.
+pub(super) struct Signals;
+
+impl Signals {
+    pub(super) fn listen() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub(super) async fn next(&mut self) -> Infallible {
+        std::future::pending().await
+    }
+}
+
+/// Windows itself looks only for an `.exe`, and `npx` is a `.cmd`.
+pub(super) fn runnable(program: &OsStr) -> OsString {
+    which::which(program).map_or_else(|_| program.to_owned(), Into::into)
+}
+
+pub(super) fn parent_id() -> Option<u32> {
+    None
+}
+
+pub(super) fn exit_like(status: ExitStatus) -> ! {
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 /// Programs started from Explorer already have the user's whole `PATH`.

@@ -35,7 +35,7 @@ pub(crate) use self::pending::Pending;
 pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
 pub(crate) use self::response::{Miss, Proof, Response};
-pub(crate) use self::round::Round;
+pub(crate) use self::round::{Round, refused};
 use crate::api::{EndedQuestion, QuestionView};
 use crate::browser::Browser;
 use crate::events::Events;
@@ -72,6 +72,14 @@ impl Questions {
         let Reading { request, findings } = midcall_form::read(params);
         let request = request.map_err(|refusal| refusal.to_string())?;
         Ok(Question { findings, ..Question::asked(request, params, || self.library.identity(server)) })
+    }
+
+    /// Comes before reading a round, which takes time and memory for each question.
+    pub(crate) fn check_count(&self, asker: &Asker, count: usize) -> Result<(), String> {
+        if count <= WAITING_PER_SERVER {
+            return Ok(());
+        }
+        Err(self.refuse(asker, "", format!("The server asked {count} questions at once. The limit is 1,000.")))
     }
 
     pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: String) -> String {

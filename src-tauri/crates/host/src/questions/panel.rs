@@ -17,7 +17,7 @@ pub(crate) struct PanelRequest {
     pub(crate) handler_type: String,
     pub(super) params: Value,
     /// Who the server was when it asked.
-    pub(super) identity: Option<Identity>,
+    pub(crate) identity: Option<Identity>,
 }
 
 /// Why a panel that could be shown is not.

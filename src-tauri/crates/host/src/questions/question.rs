@@ -17,7 +17,7 @@ pub(crate) struct Question {
     pub(super) schema: String,
     pub(super) findings: Vec<FieldMessage>,
     /// A link that the person has already opened in this run needs no second consent.
-    pub(super) is_opened: bool,
+    pub(crate) is_opened: bool,
 }
 
 pub(crate) enum Kind {

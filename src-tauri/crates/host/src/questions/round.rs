@@ -4,7 +4,7 @@ use futures::future::{select_all, try_join_all};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::{Asker, Kind, Miss, Pending, Proof, Question, Questions, Response, WAITING_PER_SERVER};
+use super::{Asker, Kind, Miss, Pending, Proof, Question, Questions, Response};
 
 struct Asked {
     key: String,
@@ -161,13 +161,8 @@ impl Round {
         Ok(())
     }
 
-    /// Comes before reading, which takes time and memory for each question.
     fn check_count(&self, count: usize) -> Result<(), String> {
-        if count <= WAITING_PER_SERVER {
-            return Ok(());
-        }
-        let reason = format!("The server asked {count} questions at once. The limit is 1,000.");
-        Err(refused(self.questions.refuse(&self.asker, "", reason)))
+        self.questions.check_count(&self.asker, count).map_err(refused)
     }
 
     /// All are read before any is asked, so that nobody fills in a round that cannot be sent.
@@ -253,6 +248,6 @@ async fn visit<F: Future<Output = ()>>(
     Some(url)
 }
 
-fn refused(reason: String) -> String {
+pub(crate) fn refused(reason: String) -> String {
     format!("Midcall refused the server's question. {reason}")
 }

@@ -26,6 +26,11 @@ impl Reviews {
         resolve(self.for_every_tool(), || unchosen(tool))
     }
 
+    /// The same for a wrapped tool, whose app asks about a destructive one itself.
+    pub(crate) fn default_marks(&self, tool: &Value) -> Option<Vec<MarkedArgument>> {
+        resolve(self.for_every_tool(), || marks::of(&tool["inputSchema"]))
+    }
+
     fn chosen_for(&self, tool: &Value) -> ReviewSetting {
         match self.setting(tool["name"].as_str().unwrap_or_default()) {
             ReviewSetting::Default => self.for_every_tool(),

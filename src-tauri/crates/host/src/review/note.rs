@@ -40,6 +40,11 @@ impl Edits {
         self.0.is_empty()
     }
 
+    pub fn sentence(&self) -> String {
+        let lines: String = self.0.iter().map(|(name, what)| format!("\n- {name}: {what}")).collect();
+        format!("The user reviewed this call and changed its arguments before it ran:{lines}")
+    }
+
     /// `output_schema` is the tool's as the client has it, or null. `app` is the client's everyday name.
     pub fn tell(&self, mut result: Value, output_schema: &Value, app: &str) -> Value {
         if self.is_empty() {
@@ -48,8 +53,7 @@ impl Edits {
         if !result.is_object() {
             result = json!({ "content": [text_block(&result.to_string())] });
         }
-        let lines: String = self.0.iter().map(|(name, what)| format!("\n- {name}: {what}")).collect();
-        let note = format!("The user reviewed this call and changed its arguments before it ran:{lines}");
+        let note = self.sentence();
         match result.get_mut("structuredContent") {
             None | Some(Value::Null) => {}
             Some(Value::Object(keys)) if !keys.contains_key(STRUCTURED_KEY) && has_room(output_schema) => {

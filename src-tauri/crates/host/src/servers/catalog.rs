@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use midcall_form::Form;
 use serde_json::Value;
 
-use crate::api::{Catalog, CatalogItem, ItemKind};
+use crate::api::{Catalog, CatalogItem, ItemKind, ToolReview};
 use crate::calls::argument_form;
+use crate::review::{Reviews, is_destructive};
 
 pub(crate) struct Item {
     pub(crate) view: CatalogItem,
@@ -26,7 +27,7 @@ impl ItemKind {
 }
 
 impl Item {
-    fn new(kind: ItemKind, raw: Value) -> Option<Self> {
+    pub(crate) fn new(kind: ItemKind, raw: Value) -> Option<Self> {
         let name = raw[kind.name_key()].as_str()?.to_owned();
         let hints = &raw["annotations"];
         let titles = [&raw["title"], &hints["title"], &raw["name"]];
@@ -45,6 +46,18 @@ impl Item {
 
     pub(crate) fn form(&self) -> &Form {
         self.form.get_or_init(|| argument_form(self.view.kind, &self.raw))
+    }
+
+    /// A tool's row in Settings.
+    pub(crate) fn review(&self, reviews: &Reviews) -> ToolReview {
+        ToolReview {
+            name: self.view.name.clone(),
+            title: self.view.title.clone(),
+            destructive: is_destructive(&self.raw),
+            arguments: self.form().model().fields.iter().map(|field| field.name.clone()).collect(),
+            setting: reviews.setting(&self.view.name),
+            reviewed_by_default: reviews.default_plan(&self.raw).is_some(),
+        }
     }
 }
 

@@ -1,0 +1,143 @@
+//! The wrapper's connection to the app. Only a question or a review starts the app.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use midcall_host::Profile;
+use midcall_host::wrapped::{Order, Report, SecretValues};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::PREFACE;
+use super::pipes::Pipes;
+use super::state::State;
+use crate::frames::{Line, Lines};
+use crate::{launch, socket};
+
+/// Changes are gathered for this long, so that a busy server does not wake the app for each frame.
+const GATHERING: Duration = Duration::from_millis(10);
+const APP_LEFT: &str = "Midcall closed before the user answered. The next question starts it again.";
+const OTHER_VERSION: &str = "The Midcall that is running is another version than this command. Quit it, and try again.";
+
+pub(super) struct Link<'a> {
+    pub(super) profile: &'a Profile,
+    pub(super) pipes: &'a Pipes,
+    pub(super) secrets: SecretValues,
+    pub(super) due: Notify,
+}
+
+/// Why a connection ended.
+enum Parting {
+    ServerExited,
+    AppLeft,
+    OtherVersion,
+}
+
+impl Link<'_> {
+    /// Returns once the app has been told that the server exited, or cannot be.
+    pub(super) async fn run(&self) {
+        tokio::select! {
+            () = self.keep_time() => {}
+            () = self.keep_in_touch() => {}
+        }
+    }
+
+    async fn keep_time(&self) {
+        let mut pause = None;
+        loop {
+            if timeout(pause.unwrap_or(Duration::MAX), self.pipes.stirred.notified()).await.is_ok() {
+                tokio::select! {
+                    () = sleep(GATHERING) => {}
+                    () = self.pipes.question_asked.notified() => {}
+                }
+            }
+            self.pipes.settle();
+            pause = self.pipes.with_state(|state| state.tick(Instant::now()));
+            self.due.notify_one();
+        }
+    }
+
+    async fn keep_in_touch(&self) {
+        loop {
+            while self.pipes.with_state(|state| state.outbox.is_empty()) {
+                self.due.notified().await;
+            }
+            let is_needed = self.pipes.with_state(|state| state.needs_app() && !state.has_exited);
+            let connected = if is_needed {
+                launch::connect(self.profile)
+                    .await
+                    .map_err(|cause| Some(format!("Midcall is not running, and {cause}.")))
+            } else {
+                socket::connect(self.profile).await.map_err(|_| None)
+            };
+            let parting = match connected {
+                Ok(stream) => Ok(self.converse(stream).await),
+                Err(cause) => Err(cause),
+            };
+            let has_exited = self.pipes.change(|state| {
+                match parting {
+                    Ok(Parting::ServerExited) => {}
+                    Ok(Parting::AppLeft) => lose_app(state),
+                    Ok(Parting::OtherVersion) => state.hand_questions_back(OTHER_VERSION),
+                    Err(Some(cause)) => state.hand_questions_back(&cause),
+                    // A question that came meanwhile still has to start the app.
+                    Err(None) if state.needs_app() => {}
+                    Err(None) => state.forget_app(),
+                }
+                state.has_exited
+            });
+            if has_exited {
+                return;
+            }
+        }
+    }
+
+    async fn converse(&self, stream: socket::Stream) -> Parting {
+        let (reader, writer) = tokio::io::split(stream);
+        tokio::select! {
+            biased;
+            parting = self.take_orders(reader) => parting,
+            reported = self.report(writer) => if reported.is_ok() { Parting::ServerExited } else { Parting::AppLeft },
+        }
+    }
+
+    async fn take_orders(&self, reader: impl AsyncRead + Unpin) -> Parting {
+        let mut lines = Lines::from_app(reader);
+        while let Some(Line::Whole(line)) = lines.next().await
+            && line.ends_with(b"\n")
+        {
+            let Ok(order) = serde_json::from_slice::<Order>(&line) else { return Parting::OtherVersion };
+            let revealed = self.secrets.typed_in(&order);
+            self.pipes.change(|state| {
+                state.outbox.extend(revealed);
+                state.obey(order);
+            });
+        }
+        Parting::AppLeft
+    }
+
+    /// Returns after the report that the server exited.
+    async fn report(&self, mut writer: impl AsyncWrite + Unpin) -> io::Result<()> {
+        let mut bytes = PREFACE.to_vec();
+        let mut reports = self.pipes.with_state(|state| state.greeting());
+        loop {
+            reports.extend(self.pipes.with_state(|state| state.outbox.take()));
+            let is_last = reports.iter().any(|report| matches!(report, Report::Exited { .. }));
+            for report in std::mem::take(&mut reports).into_iter().flat_map(|report| self.secrets.hide_in(report)) {
+                serde_json::to_writer(&mut bytes, &report)?;
+                bytes.push(b'\n');
+            }
+            writer.write_all(&std::mem::take(&mut bytes)).await?;
+            if is_last {
+                return writer.flush().await;
+            }
+            self.due.notified().await;
+        }
+    }
+}
+
+fn lose_app(state: &mut State) {
+    state.fail_questions(APP_LEFT);
+    state.forget_app();
+}

@@ -1,0 +1,58 @@
+//! The `wrapped` key: the person's settings for servers that other apps run through `midcall wrap`, by name.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::entry::{parse_protocol, present};
+use super::{ConfigFile, Entries, error, parse, read_text, section};
+use crate::api::Protocol;
+use crate::{Result, files};
+
+const KEY: &str = "wrapped";
+
+/// One server's settings, or null. `None` for a file that is missing or empty, as it is while an editor saves it.
+/// A file that does not parse is an error only if it may say something about this server. Blocks.
+pub(crate) fn settings_of(path: &Path, name: &str) -> Result<Option<Value>> {
+    let text = read_text(path)?;
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match parse(path, &text).and_then(|document| section(path, &document, KEY)) {
+        Ok(mut all) => match all.shift_remove(name).unwrap_or_default() {
+            settings @ (Value::Null | Value::Object(_)) => Ok(Some(settings)),
+            _ => Err(error(path, format!("needs \"{name}\" in \"{KEY}\" to be an object"))),
+        },
+        Err(fault) if text.contains(KEY) && text.contains(name) => Err(fault),
+        Err(_) => Ok(Some(Value::Null)),
+    }
+}
+
+pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, String> {
+    parse_protocol(settings.as_object().and_then(|settings| present(settings, "protocol")))
+}
+
+impl ConfigFile {
+    pub(crate) fn read_wrapped(&self) -> Result<Entries> {
+        section(&self.path, &self.document()?, KEY)
+    }
+
+    /// Applies `change` to one server's settings in the file as it is now. Settings that end up empty are removed.
+    pub(crate) fn edit_wrapped(&self, name: &str, change: impl FnOnce(&mut Map<String, Value>)) -> Result<()> {
+        let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
+        let document = self.document()?;
+        let before = section(&self.path, &document, KEY)?;
+        let mut all = before.clone();
+        let settings = all.entry(name).or_insert_with(|| Map::new().into()).as_object_mut();
+        let settings = settings.ok_or_else(|| self.error(format!("needs \"{name}\" in \"{KEY}\" to be an object")))?;
+        change(settings);
+        if settings.is_empty() {
+            all.shift_remove(name);
+        }
+        if all != before {
+            document.set_object(KEY, &all);
+            self.write(&document.to_string())?;
+        }
+        Ok(())
+    }
+}
