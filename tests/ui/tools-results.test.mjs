@@ -95,6 +95,14 @@ test("JSON, structured content and resources show, and a resource link reads in 
   await shown(call.getByRole("article")).toContain("The text of note://linked");
 });
 
+test("JSON keeps a layout of its own, and is always copied as written", async () => {
+  const [laidOut, oneLine] = ['{\n    "a": [1, 2]\n}', '{"b":1}'];
+  const { page, call } = await showResult(texts(laidOut, oneLine));
+  await shown(call).toContain(laidOut);
+  await call.getByRole("button", { name: "Copy JSON" }).last().click();
+  await clipboard(page).toBe(oneLine);
+});
+
 test("structured content that the text repeats shows once", async () => {
   const { call } = await showResult({ ...texts('{"nights":3}'), structuredContent: { nights: 3 } });
   expect((await call.innerText()).match(/"nights": 3/g)).toHaveLength(1);

@@ -1,7 +1,8 @@
 import { FileText } from "lucide-react";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import type { Block, ResultView } from "../api/types";
 import { CopyButton } from "../components/CopyButton";
+import { indentJson } from "../components/indentJson";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
 import { ServerName } from "../components/ServerName";
@@ -17,11 +18,13 @@ function fileSize(bytes: number): string {
   return `${size.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
 }
 
+/** Only one line of JSON is indented, since it has no layout of its own. Copy always gives it as written. */
 function Json({ text, what }: { text: string; what: string }): ReactElement {
+  const shown = useMemo(() => (text.trimEnd().includes("\n") ? text : indentJson(text)), [text]);
   return (
     <div className="result-json">
       <CopyButton text={text} what={what} />
-      <LongText text={text} className="mono code-box" />
+      <LongText text={shown} className="mono code-box" />
     </div>
   );
 }
@@ -91,7 +94,10 @@ function BlockView({ block, renderLink }: BlockProps): ReactNode {
 export function Result({ result, renderLink }: { result: ResultView; renderLink: RenderLink }): ReactElement {
   const { structured } = result;
   // Servers are told to repeat structured content as text. Once is enough.
-  const blocks = result.blocks.filter((block) => block.type !== "json" || block.text !== structured);
+  const blocks = useMemo(() => {
+    const repeated = structured && indentJson(structured);
+    return result.blocks.filter((block) => block.type !== "json" || !repeated || indentJson(block.text) !== repeated);
+  }, [result, structured]);
   if (blocks.length === 0 && structured === null) return <p className="muted">The result is empty.</p>;
   return (
     <>

@@ -88,7 +88,7 @@ pub enum Block {
     Markdown {
         text: String,
     },
-    /// Text that is JSON, indented, or a block of a kind that Midcall does not know.
+    /// Text that is JSON, as written, or a block of a kind that Midcall does not know.
     Json {
         text: String,
     },

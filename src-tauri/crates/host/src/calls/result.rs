@@ -73,33 +73,7 @@ fn text(text: &str, mime_type: &str) -> Block {
         return Block::Markdown { text: text.to_owned() };
     }
     let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(text).is_ok();
-    if is_json { Block::Json { text: indent(text) } } else { Block::Text { text: text.to_owned() } }
-}
-
-/// Indents valid JSON as text. Parsing and printing it would respell escapes and merge repeated keys.
-fn indent(json: &str) -> String {
-    let mut indented = String::with_capacity(json.len() * 2);
-    let (mut depth, mut in_string, mut escaped, mut previous) = (0_usize, false, false, ' ');
-    for c in json.chars() {
-        if in_string {
-            in_string = escaped || c != '"';
-            escaped = !escaped && c == '\\';
-        } else if c.is_whitespace() {
-            continue;
-        } else {
-            let (after_opening, closes) = (matches!(previous, '{' | '['), matches!(c, '}' | ']'));
-            depth = (depth + usize::from(after_opening)).saturating_sub(usize::from(closes));
-            if after_opening != closes || previous == ',' {
-                indented.push('\n');
-                indented.push_str(&"  ".repeat(depth));
-            } else if previous == ':' {
-                indented.push(' ');
-            }
-            (in_string, previous) = (c == '"', c);
-        }
-        indented.push(c);
-    }
-    indented
+    if is_json { Block::Json { text: text.to_owned() } } else { Block::Text { text: text.to_owned() } }
 }
 
 fn string(value: &Value) -> Option<String> {
