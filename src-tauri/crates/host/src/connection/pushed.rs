@@ -27,6 +27,8 @@ pub(crate) const PING_DEADLINE: Duration = Duration::from_secs(5);
 type Route = watch::Sender<Option<Arc<Responder>>>;
 
 struct Request {
+    /// The id that the server gave it.
+    key: String,
     route: Route,
     /// Its call lost its stream and was sent again. The question waits to be asked once more.
     awaits_repeat_by: Option<CallId>,
@@ -34,7 +36,7 @@ struct Request {
 
 impl Request {
     fn has_id(&self, key: &str) -> bool {
-        self.route.borrow().as_ref().is_some_and(|responder| id_key(&json!(responder.id)) == key)
+        self.awaits_repeat_by.is_none() && self.key == key
     }
 }
 
@@ -64,7 +66,7 @@ impl Inbox {
         });
 
         let asker = self.pushed.candidates.credit(&self.questions, &self.server, &params, runs);
-        self.recorder.question_received(key, asker.logs(), text);
+        self.recorder.question_received(key.clone(), asker.logs(), text);
         let message = params["message"].as_str().unwrap_or_default();
         let asked = read
             .map_err(|reason| self.questions.refuse(&asker, message, reason))
@@ -74,7 +76,7 @@ impl Inbox {
             Err(reason) => return drop(tokio::spawn(async move { responder.error(INVALID_PARAMS, reason).await })),
         };
         let route = Route::new(Some(responder));
-        self.pushed.requests.lock().insert(pending.id(), Request { route: route.clone(), awaits_repeat_by: None });
+        self.pushed.requests.lock().insert(pending.id(), Request { key, route: route.clone(), awaits_repeat_by: None });
         tokio::spawn(async move { self.attend(pending, asker.run(), &route).await });
     }
 
@@ -87,7 +89,7 @@ impl Inbox {
                 && self.questions.still_asks(**id, question)
         });
         let Some((_, request)) = same else { return false };
-        request.awaits_repeat_by = None;
+        (request.key, request.awaits_repeat_by) = (key.to_owned(), None);
         request.route.send_replace(Some(responder.clone()));
         true
     }
