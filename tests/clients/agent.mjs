@@ -6,8 +6,8 @@ import { expect, onTestFinished } from "vitest";
 
 export const MIDCALL = fileURLToPath(new URL("../../target/debug/midcall", import.meta.url));
 
-/** Takes an entry of a client's config. It stays connected until the test ends. */
-export async function connectAgent({ name = "Cursor", command = MIDCALL, args = ["gateway"], env, cwd }) {
+/** Takes an entry of a client's config. It stays connected until the test ends, and has no project unless given one. */
+export async function connectAgent({ name = "Cursor", command = MIDCALL, args = ["gateway"], env, cwd = "/" }) {
   const client = new Client({ name, version: "1.2.3" });
   onTestFinished(() => client.close());
   await client.connect(new StdioClientTransport({ command, args, env, cwd }));

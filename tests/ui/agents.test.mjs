@@ -104,7 +104,7 @@ test("each app's project is shown, and why a server does not start in one", asyn
     .toEqual([expect.stringMatching(/^Codex.*Uses notes in .*alpha$/), expect.stringMatching(/^Gemini CLI.*beta$/)]);
   await expect
     .poll(rows("Folders that notes runs in"))
-    .toEqual([`${alpha}Connected`, expect.stringContaining(`${beta}FailedThe server exited with status 1.`)]);
+    .toEqual([`In ${alpha}Connected`, expect.stringContaining(`${beta}FailedThe server exited with status 1.`)]);
   await section.getByText("Review before running: 0 of 2 tools").waitFor();
   expect(await axeViolations()).toEqual([]);
 });

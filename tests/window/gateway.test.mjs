@@ -65,10 +65,15 @@ test("each SDK, in each era, completes a form, a link, a panel and a review", { 
     expect(reserved, name).toMatchObject({ seat: "1A" });
 
     const issue = { owner: "acme", repo: "site", title: "bug", body: "One\r\nTwo\n" };
-    const created = await complete("create_issue", issue, `${name} wants to run create_issue on demo`, async () => {
-      await replaceText(app, "Title", "Fix it");
-      await page.click("button", /^Run$/);
-    });
+    const created = await complete(
+      "create_issue",
+      issue,
+      `${name} in tests wants to run create_issue on demo`,
+      async () => {
+        await replaceText(app, "Title", "Fix it");
+        await page.click("button", /^Run$/);
+      },
+    );
     const midcall_review = expect.stringContaining('- title: now "Fix it"');
     expect(created, name).toEqual({ ...issue, status: "created", number: index + 1, title: "Fix it", midcall_review });
   }

@@ -17,14 +17,30 @@ use crate::{Options, launch, socket};
 
 const APP_LEFT: &str =
     "Midcall closed before this finished, so it may or may not have run. The next request starts Midcall again.";
-/// The id of the `initialize` that the relay repeats, whose reply the client must not see.
+/// The id of the relay's own `ping`, and of the `initialize` that it repeats. The client must not see their replies.
 const OWN_ID: &str = "midcall/initialize";
 /// Once its servers have started, a script that pipes its requests in gets this long for the replies. The SDKs give a server 2 s to exit.
 const LAST_REPLIES: Duration = Duration::from_secs(1);
+/// After this, a silent app is taken to be busy.
+const FIRST_REPLY: Duration = Duration::from_secs(2);
 
 struct App {
     lines: Lines<ReadHalf<socket::Stream>>,
     writer: WriteHalf<socket::Stream>,
+}
+
+impl App {
+    fn on(stream: socket::Stream) -> Self {
+        let (reader, writer) = tokio::io::split(stream);
+        Self { lines: Lines::from_app(reader), writer }
+    }
+
+    /// An app that is being killed still takes connections for a moment.
+    async fn has_left(&mut self) -> bool {
+        let ping = json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "ping" });
+        frames::write(&mut self.writer, &ping).await.is_err()
+            || matches!(tokio::time::timeout(FIRST_REPLY, self.lines.next()).await, Ok(None))
+    }
 }
 
 struct Relay<'a, W> {
@@ -191,7 +207,10 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
     }
 
     async fn connect(&mut self) -> Result<(), String> {
-        let (reader, mut writer) = tokio::io::split(launch::connect(self.profile).await?);
+        let mut app = App::on(launch::connect(self.profile).await?);
+        if app.has_left().await {
+            app = App::on(launch::connect(self.profile).await?);
+        }
         let options = frames::notification(frames::OPTIONS, json!(self.options));
         let initialize = self
             .initialize
@@ -199,9 +218,9 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
             .map(|params| json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "initialize", "params": params }));
         let opening = [options].into_iter().chain(initialize).map(|frame| frame.to_string().into_bytes());
         for line in opening.chain(self.listens.iter().map(|(_, line, _)| line.clone())).collect::<Vec<_>>() {
-            frames::write_line(&mut writer, line).await.map_err(|error| format!("it closed again ({error})"))?;
+            frames::write_line(&mut app.writer, line).await.map_err(|error| format!("it closed again ({error})"))?;
         }
-        self.app = Some(App { lines: Lines::from_app(reader), writer });
+        self.app = Some(app);
         Ok(())
     }
 

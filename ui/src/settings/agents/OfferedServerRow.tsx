@@ -19,7 +19,9 @@ function InFolder({ folder, state }: FolderServer): ReactElement {
   return (
     <li>
       <div className="agents-running small muted">
-        <ServerName name={folder} className="agents-folder" />
+        <span className="agents-folder">
+          In <ServerName name={folder} />
+        </span>
         <ServerStatus state={state} />
       </div>
       {state.type === "failed" && <Notice tone="error">{state.cause}</Notice>}
@@ -45,6 +47,7 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
         />
       </label>
       {problem && <Notice tone="error">{problem} Apps cannot run its tools until you fix that in mcp.json.</Notice>}
+      {isAskedFor && !offered && <p className="small muted">An app asks for it by name, which needs no offer.</p>}
       {folders.length > 0 && (
         <ul className="agents-folders plain-list" aria-label={`Folders that ${showInvisible(name)} runs in`}>
           {folders.map((running) => (

@@ -29,6 +29,7 @@ fn the_app_takes_neither_the_folder_nor_the_variables_of_its_client() {
     let gateway = gateway.env("MIDCALL_HOME", "../profile").stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut gateway = gateway.spawn().unwrap();
     writeln!(gateway.stdin.take().unwrap(), r#"{{"jsonrpc":"2.0","id":1,"method":"initialize"}}"#).unwrap();
+    // The first launch gives way, as to an app that is quitting, so this is the second one's failure.
     let reply = String::from_utf8(gateway.wait_with_output().unwrap().stdout).unwrap();
     assert!(reply.contains("it did not start, because there is no display"), "{reply}");
 

@@ -8,7 +8,7 @@ mod variables;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use midcall_host::Profile;
 
@@ -16,6 +16,7 @@ pub(crate) use self::variables::remember_desktop;
 use crate::{run_folder, socket};
 
 const START_DEADLINE: Duration = Duration::from_secs(40);
+const BETWEEN_LAUNCHES: Duration = Duration::from_secs(3);
 const BETWEEN_TRIES: Duration = Duration::from_millis(25);
 
 /// The error completes "Midcall is not running, and …".
@@ -23,6 +24,19 @@ pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, String>
     if let Ok(stream) = socket::connect(profile).await {
         return Ok(stream);
     }
+    let late = || Err(format!("it did not start within {} s", START_DEADLINE.as_secs()));
+    let starting = async {
+        loop {
+            if let Some(stream) = start(profile).await? {
+                return Ok(stream);
+            }
+        }
+    };
+    tokio::time::timeout(START_DEADLINE, starting).await.unwrap_or_else(|_| late())
+}
+
+/// `None` if the launch gave way to another app that then did not listen, as when that one was on its way out.
+async fn start(profile: &Profile) -> Result<Option<socket::Stream>, String> {
     let log = run_folder(profile).join("start.log");
     let stderr = socket::make_private(&run_folder(profile)).and_then(|()| File::create(&log));
     let variables = variables::for_app(profile).await;
@@ -32,23 +46,21 @@ pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, String>
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.map_or_else(|_| Stdio::null(), Stdio::from));
     let mut app = os::spawn_detached(command).map_err(|error| format!("it did not start: {error}"))?;
 
-    let connecting = async {
-        loop {
-            tokio::time::sleep(BETWEEN_TRIES).await;
-            if let Ok(stream) = socket::connect(profile).await {
-                return Ok(stream);
-            }
-            // A clean exit means that another launch won, and is about to listen.
-            if let Ok(Some(status)) = app.try_wait()
-                && !status.success()
-            {
+    let started = Instant::now();
+    loop {
+        tokio::time::sleep(BETWEEN_TRIES).await;
+        if let Ok(stream) = socket::connect(profile).await {
+            return Ok(Some(stream));
+        }
+        match app.try_wait() {
+            Ok(Some(status)) if !status.success() => {
                 let why = if variables::lack_display(&variables) { ", because there is no display" } else { "" };
                 return Err(format!("it did not start{why} ({status}; see {})", log.display()));
             }
+            Ok(Some(_)) if started.elapsed() > BETWEEN_LAUNCHES => return Ok(None),
+            _ => {}
         }
-    };
-    let late = || Err(format!("it did not start within {} s", START_DEADLINE.as_secs()));
-    tokio::time::timeout(START_DEADLINE, connecting).await.unwrap_or_else(|_| late())
+    }
 }
 
 /// Where `midcall-desktop` is. The error says where it was looked for.

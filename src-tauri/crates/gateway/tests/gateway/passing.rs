@@ -325,3 +325,17 @@ async fn numbers_pass_exactly() {
     assert_eq!(client.next(Value::is_array).await[0]["result"].to_string(), result);
     assert_eq!(app.frames_with(&format!(r#""sent":{numbers}"#)), 2);
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_request_is_not_lost_to_an_app_that_is_on_its_way_out() {
+    let app = App::with(json!({}));
+    std::fs::create_dir(app.path("run")).unwrap();
+    let leaving = tokio::net::UnixListener::bind(app.path("run/gateway.sock")).unwrap();
+    let succession = async {
+        let _unanswered = leaving.accept().await.unwrap();
+        midcall_gateway::serve(app.host.clone(), &midcall_host::Profile::at(app.path("")));
+    };
+    let (client, ()) = tokio::join!(Client::open(&app, ERAS[0], json!({}), Default::default()), succession);
+    assert_eq!(client.greeting["result"]["serverInfo"]["name"], "midcall");
+}
