@@ -86,14 +86,16 @@ async fn a_clients_call_shows_the_review_and_runs_again_as_it_was_edited() {
     app.ended(review.call.unwrap()).await;
 
     let timeline = app.latest().await;
-    assert_eq!(timeline.call.started_by, Starter::Client { name: "Agent".into(), folder: None });
+    let folder = std::env::current_dir().unwrap().display().to_string();
+    assert_eq!(timeline.call.started_by, Starter::Client { name: "Agent".into(), folder: Some(folder.clone()) });
     let Happened::Question { kind: AskedKind::Review, edits, .. } = &timeline.steps[1].what else {
         panic!("{timeline:?}")
     };
     let (before, after) = (Some(r#""Bug""#.into()), Some(r#""It's mended""#.into()));
     assert_eq!(*edits, [ReviewEdit { name: "title".into(), before, after }]);
     let words = shell_words::split(&timeline.command.unwrap()).unwrap();
-    assert_eq!(words, ["midcall", "call", "s", "file_issue", "--args", r#"{"title":"It's mended"}"#]);
+    assert_eq!(words[..3], ["cd", &folder, "&&"]);
+    assert_eq!(words[3..], ["midcall", "call", "s", "file_issue", "--args", r#"{"title":"It's mended"}"#]);
     let Reply::RunActivityAgain(again) = app.send(Request::RunActivityAgain { id: timeline.call.id }).await else {
         unreachable!()
     };
