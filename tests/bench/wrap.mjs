@@ -19,10 +19,15 @@ export function wrap({ desktop, rounds }) {
       desktop.spawn(join(PROGRAMS, "midcall"), ["wrap", "--", command, ...args], host.env),
     ];
     try {
-      const [direct, piped, wrapped] = await Promise.all(programs.map((program) => connect(program, "echo")));
+      const callers = await Promise.all(programs.map((program) => connect(program, "echo")));
+      const order = [...callers.keys()];
       const sample = async () => {
-        const alone = await direct();
-        return { pipe: (await piped()) - alone, wrap: (await wrapped()) - alone };
+        // A call is slower after a pause, so each way takes its turn in each place.
+        order.push(order.shift());
+        const times = [];
+        for (const way of order) times[way] = await callers[way]();
+        const [direct, piped, wrapped] = times;
+        return { pipe: piped - direct, wrap: wrapped - direct };
       };
       const wrapper = programs[2].child.pid;
       const helpers = descendants(wrapper).map(({ pid }) => pid);

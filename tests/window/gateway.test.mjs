@@ -1,6 +1,7 @@
 // Real SDK clients with no elicitation of their own, whose questions are answered in the real window.
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { MIDCALL } from "../clients/agent.mjs";
 import { CLIENTS, startClient } from "../clients/start.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { clickInPanel, expectInPanel, notingBrowser } from "./harness/panels.mjs";
@@ -14,7 +15,8 @@ async function startWithDemo() {
   const app = await desktop.launch({ servers: { demo: OFFERED_DEMO }, env: { BROWSER } });
   await openTool(app, "demo", "create_issue");
   const options = { flags: ["--patience", "600"], env: { HOME: desktop.home } };
-  return { desktop, app, links, connect: (name) => startClient(name, join(desktop.folder, "profile"), options) };
+  const connect = (name, args) => startClient(name, join(desktop.folder, "profile"), { ...options, args });
+  return { desktop, app, links, connect };
 }
 
 async function replaceText(app, label, text) {
@@ -26,7 +28,7 @@ async function replaceText(app, label, text) {
 test("each SDK, in each era, completes a form, a link, a panel and a review", { timeout: 480_000 }, async () => {
   const { app, links, connect } = await startWithDemo();
   const { page } = app;
-  const clients = CLIENTS.map(connect);
+  const clients = CLIENTS.map((name) => connect(name));
 
   for (const [index, name] of CLIENTS.entries()) {
     /** Gives the tool's structured result, once `answer` has dealt with the dialog that says `heading`. */
@@ -79,36 +81,42 @@ test("each SDK, in each era, completes a form, a link, a panel and a review", { 
   }
 });
 
-test("a killed app fails the call clearly, and the next call starts it from a bare environment", async () => {
-  const { desktop, app, connect } = await startWithDemo();
-  const client = connect("TypeScript 2025");
-  const failure = client.call("demo__increase_counter", {}).catch((error) => error.message);
-  await expectText(app, "How much should it go up?");
-  app.program.child.kill("SIGKILL");
-  expect(await failure).toContain("Midcall closed before this finished");
+test.for([
+  { args: ["gateway", "--patience", "600"], tool: "demo__increase_counter" },
+  { args: ["wrap", "--patience", "600", "--", MIDCALL, "demo"], tool: "increase_counter" },
+])(
+  "through $args.0, a killed app fails the call clearly, and the next call starts it from a bare environment",
+  async ({ args, tool }) => {
+    const { desktop, app, connect } = await startWithDemo();
+    const client = connect("TypeScript 2025", args);
+    const failure = client.call(tool, {}).then(JSON.stringify, (error) => error.message);
+    await expectText(app, "How much should it go up?");
+    app.program.child.kill("SIGKILL");
+    expect(await failure).toContain("Midcall closed before");
 
-  // The SDK gives the gateway neither the display nor the session bus.
-  const next = client.call("demo__increase_counter", {});
-  const { window, ...restarted } = await until("the new window", async () => {
-    const window = await app.xdotool("search", "--onlyvisible", "--name", "^Midcall$");
-    const pid = Number(await app.xdotool("getwindowpid", window));
-    const owner = descendants(process.pid).find((one) => one.pid === pid && pid !== app.program.child.pid);
-    return owner && { ...owner, window };
-  });
-  onTestFinished(async () => {
-    if (isAlive(restarted)) process.kill(restarted.pid, "SIGTERM");
-    await until("the app to end", () => !isAlive(restarted));
-  });
+    // The SDK gives its server neither the display nor the session bus.
+    const next = client.call(tool, {});
+    const { window, ...restarted } = await until("the new window", async () => {
+      const window = await app.xdotool("search", "--onlyvisible", "--name", "^Midcall$");
+      const pid = Number(await app.xdotool("getwindowpid", window));
+      const owner = descendants(process.pid).find((one) => one.pid === pid && pid !== app.program.child.pid);
+      return owner && { ...owner, window };
+    });
+    onTestFinished(async () => {
+      if (isAlive(restarted)) process.kill(restarted.pid, "SIGTERM");
+      await until("the app to end", () => !isAlive(restarted));
+    });
 
-  // No driver can join this app, so Enter is pressed until the form is there to take it.
-  let result;
-  next.then(
-    (value) => (result = value),
-    (error) => (result = error),
-  );
-  await until("the answer", async () => {
-    await desktop.run("xdotool", ["windowactivate", "--sync", window, "key", "Return", "sleep", "0.5"]);
-    return result;
-  });
-  expect(result).toMatchObject({ structuredContent: { amount: 1, total: 1 } });
-});
+    // No driver can join this app, so Enter is pressed until the form is there to take it.
+    let result;
+    next.then(
+      (value) => (result = value),
+      (error) => (result = error),
+    );
+    await until("the answer", async () => {
+      await desktop.run("xdotool", ["windowactivate", "--sync", window, "key", "Return", "sleep", "0.5"]);
+      return result;
+    });
+    expect(result).toMatchObject({ structuredContent: { amount: 1, total: 1 } });
+  },
+);
