@@ -39,8 +39,8 @@ export function AgentsSection(): ReactElement {
       </p>
       {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
       <ConnectApps />
-      <WrappedServers />
       {settings && <EntryToPaste entry={settings.entry} />}
+      <WrappedServers />
       <ConnectedClients />
       <h3 id={offered} className="section-label">
         Offered to apps
