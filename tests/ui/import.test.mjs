@@ -1,25 +1,10 @@
-// Importing from other apps, dropping files, and connecting an app.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Importing from other apps, and dropping files.
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { goTo, shown } from "./app.steps.mjs";
-import { openApp, scripted } from "./harness.mjs";
-
-async function openWith(files) {
-  const app = await openApp();
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(app.home, path)), { recursive: true });
-    writeFileSync(join(app.home, path), typeof text === "string" ? text : JSON.stringify(text, null, 2));
-  }
-  return {
-    ...app,
-    button: (name) => app.page.getByRole("button", { name, exact: true }),
-    flow: app.page.getByRole("region", { name: "Import" }),
-    row: (name) => app.page.getByRole("listitem", { name, exact: true }),
-    saved: () => (existsSync(app.configPath) ? JSON.parse(readFileSync(app.configPath, "utf8")).mcpServers : {}),
-  };
-}
+import { scripted } from "./harness.mjs";
+import { openWith } from "./import.support.mjs";
 
 function drop(page, name, bytes) {
   return page.getByRole("main").evaluate(
@@ -98,33 +83,4 @@ test("a paste with something to explain goes to the list, and no apps is said pl
   await page.getByRole("textbox", { name: "Add a server" }).fill('{"mcpServers": {"a": {"command": "x"}, "b": {}}}');
   await button("Continue").click();
   await shown(flow).toMatch(/Choose the servers.*Skipped b: The entry needs/s);
-});
-
-test("an app is connected after a look at the change, its servers move, and Undo restores it", async () => {
-  const original = `{\n  // Mine.\n  "mcpServers": {\n    "lab": ${JSON.stringify(scripted())}\n  }\n}\n`;
-  const { page, home, button, row, saved, axeViolations } = await openWith({ ".cursor/mcp.json": original });
-  const file = join(home, ".cursor/mcp.json");
-  await goTo(page, "Settings");
-  await button("Connect").click();
-  await shown(row("Cursor").getByRole("figure")).toMatch(/\+\s+"midcall": \{/);
-  await page.getByRole("checkbox", { name: /^Move its servers/ }).check();
-  await shown(row("Cursor").getByRole("figure")).toMatch(/-\s+"lab"/);
-  expect(await axeViolations()).toEqual([]);
-
-  const edited = original.replace("Mine", "Still mine");
-  writeFileSync(file, edited);
-  await button("Approve and apply").click();
-  await shown(row("Cursor").getByRole("alert")).toContain("changed after this preview");
-  expect([readFileSync(file, "utf8"), saved()]).toEqual([edited, {}]);
-
-  await button("Look again").click();
-  await button("Approve and apply").click();
-  await shown(row("Cursor")).toMatch(/Uses Midcall.*Restart Cursor.*mcp\.json\.midcall-1\.bak/s);
-  expect(saved()).toEqual({ lab: { ...scripted(), gateway: true } });
-  expect(readFileSync(file, "utf8")).toMatch(/Still mine.*"gateway"/s);
-
-  await page.reload();
-  await button("Undo").click();
-  await shown(row("Cursor")).toContain("as they were");
-  expect(readFileSync(file, "utf8")).toBe(edited);
 });

@@ -1,5 +1,4 @@
 // Bringing servers in, by mouse and keyboard in the real window.
-import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { bundle, sample, startRegistry } from "../ui/install.support.mjs";
@@ -23,13 +22,10 @@ async function dragIn({ desktop, window }, file, hasArrived) {
   });
 }
 
-test.for(["light", "dark"])("another app's servers are imported, and the app is connected (%s)", async (theme) => {
+test.for(["light", "dark"])("another app's servers are imported (%s)", async (theme) => {
   const desktop = await startDesktop({ theme });
   const live = { type: "ws", url: "wss://chat.example" };
-  const cursor = desktop.write(
-    "home/.cursor/mcp.json",
-    JSON.stringify({ mcpServers: { lab: scripted(), live } }, null, 2),
-  );
+  desktop.write("home/.cursor/mcp.json", JSON.stringify({ mcpServers: { lab: scripted(), live } }, null, 2));
   const app = await desktop.launch();
   await app.page.click("button", "Import from another app");
   await expectText(app, "Skipped live");
@@ -37,14 +33,6 @@ test.for(["light", "dark"])("another app's servers are imported, and the app is 
   await app.page.click("button", "Continue");
   await app.page.click("button", "Approve and add");
   await expectText(app, "Protocol 2026-07-28");
-
-  await app.page.click("button", /^Connect$/);
-  const apply = await app.page.find("button", /apply$/i);
-  await apply.evaluate((button) => button.scrollIntoView({ block: "end" }));
-  await app.screenshot(`connect-${theme}`);
-  await apply.click();
-  await expectText(app, "Uses Midcall");
-  expect(JSON.parse(readFileSync(cursor, "utf8")).mcpServers.midcall.args).toEqual(["gateway"]);
 });
 
 test.for(["light", "dark"])(

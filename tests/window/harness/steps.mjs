@@ -62,3 +62,12 @@ export async function chooseInDialog(app, title, path) {
     return false;
   });
 }
+
+/**
+ * The app's `env` for typing a folder into its dialog, which GTK refuses while it shows the recent files. That folder
+ * needs subfolders that start differently, or GTK completes the path with the start that they share.
+ */
+export function forFolderDialogs(desktop) {
+  desktop.write("home/.config/glib-2.0/settings/keyfile", "[org/gtk/settings/file-chooser]\nstartup-mode='cwd'\n");
+  return { GSETTINGS_BACKEND: "keyfile" };
+}

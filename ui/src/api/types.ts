@@ -56,16 +56,17 @@ export type Answer = { "type": "submit", draft: Draft, } | { "type": "open" } | 
 
 export type AnsweredBy = "person" | "standing" | "script" | "nobody";
 
-/**
- * Another app, as far as the gateway goes.
- */
 export type AppView = { name: string, file: string, installed: boolean, 
 /**
- * Its settings start this Midcall's gateway.
+ * How many of its own servers go through this Midcall.
  */
-connected: boolean, canUndo: boolean, 
+connected: number, 
 /**
- * Why its file cannot be read.
+ * It starts plain `midcall gateway`.
+ */
+hasGateway: boolean, canUndo: boolean, 
+/**
+ * Why its main file cannot be read.
  */
 error: string | null, };
 
@@ -148,11 +149,68 @@ export type ConfigView = { path: string,
  */
 error: string | null, };
 
-export type ConnectPreview = { id: number, 
+export type ConnectFile = { path: string, 
+/**
+ * The project's folder. `None` for a file that counts in every project.
+ */
+project: string | null, 
+/**
+ * Git tracks it, or it is in a repository and git cannot tell.
+ */
+tracked: boolean, 
+/**
+ * Why it cannot be read or changed.
+ */
+error: string | null, servers: Array<ConnectServer>, 
 /**
  * Empty when nothing would change. Secrets are masked.
  */
-diff: Array<DiffLine>, moving: Array<FoundServer>, staying: Array<SkippedServer>, approvals: Array<Approval>, };
+diff: Array<DiffLine>, };
+
+export type ConnectPreview = { id: number, files: Array<ConnectFile>, 
+/**
+ * The app reads servers from a file in each project too.
+ */
+hasProjects: boolean, };
+
+export type ConnectServer = { key: string, name: string, 
+/**
+ * The server's own command line or URL, without secrets.
+ */
+address: string, 
+/**
+ * The one project that Claude Code keeps it for.
+ */
+project: string | null, 
+/**
+ * It is plain `midcall gateway`, whether or not the file has that yet.
+ */
+isGateway: boolean, 
+/**
+ * It goes through Midcall now.
+ */
+connected: boolean, 
+/**
+ * It will after the change.
+ */
+ticked: boolean, 
+/**
+ * The tick cannot change, and the first note says why.
+ */
+fixed: boolean, notes: Array<string>, };
+
+/**
+ * What the person has changed in a preview.
+ */
+export type ConnectWishes = { 
+/**
+ * Projects to look in, beside those that the app has on record.
+ */
+folders: Array<string>, 
+/**
+ * By `ConnectServer.key`.
+ */
+ticks: { [key in string]: boolean }, };
 
 export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, };
 
@@ -699,9 +757,9 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": string | null } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": Array<Approval> } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "previewConnect", app: string, moveServers: boolean, } | { "type": "connectApp", id: number, approved: Array<string>, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "removeServer", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.

@@ -20,7 +20,8 @@ interface Place {
 }
 
 /** A control that should get the focus as soon as it is drawn. */
-type FocusSpot = "search" | "arguments" | "activity" | "addServer" | "importServers" | "panels" | `server:${string}`;
+type FocusSpot =
+  "search" | "arguments" | "activity" | "addServer" | "importServers" | "connectApp" | "panels" | `server:${string}`;
 
 const STORAGE_KEY = "midcall.place";
 export const NO_FILTER: ActivityFilter = { query: "", server: null, only: null };

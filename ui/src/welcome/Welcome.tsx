@@ -1,4 +1,4 @@
-import { Import, Plus, Sparkles } from "lucide-react";
+import { Import, Plug, Plus, Sparkles } from "lucide-react";
 import type { ReactElement } from "react";
 import { navigate } from "../app/navigation";
 import { Button } from "../components/Button";
@@ -23,6 +23,16 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
           <Button variant="primary" autoFocus onClick={() => demo.run(tryDemo)}>
             {demo.pending ? <Spinner /> : <Sparkles size={14} aria-hidden />}
             Try the demo
+          </Button>
+        </div>
+        <div className="welcome-choice">
+          <p>
+            <strong>Answer your AI app's questions here</strong>
+            <span className="muted">For Claude, Codex, Cursor and more. Your servers stay in that app.</span>
+          </p>
+          <Button onClick={() => navigate({ screen: "settings" }, "connectApp")}>
+            <Plug size={14} aria-hidden />
+            Connect an AI app
           </Button>
         </div>
         <div className="welcome-choice">

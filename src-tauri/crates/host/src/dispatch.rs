@@ -74,10 +74,11 @@ impl Host {
                 self.save_import(&Choice { id, picked, draft: Some(draft) }, approved).await.map(Reply::SaveImport)
             }
             Request::ListApps => self.list_apps().await.map(Reply::ListApps),
-            Request::PreviewConnect { app, move_servers } => {
-                self.preview_connect(&app, move_servers).await.map(Reply::PreviewConnect)
+            Request::ChooseProject => self.choose_project().await.map(Reply::ChooseProject),
+            Request::PreviewConnect { app, wishes } => {
+                self.preview_connect(&app, wishes).await.map(Reply::PreviewConnect)
             }
-            Request::ConnectApp { id, approved } => self.connect_app(id, approved).await.map(Reply::ConnectApp),
+            Request::ConnectApp { id } => self.connect_app(id).await.map(Reply::ConnectApp),
             Request::UndoConnect { app } => self.undo_connect(&app).await.map(Reply::UndoConnect),
 
             Request::OpenInstall { source } => self.open_install(source).await.map(Reply::OpenInstall),

@@ -68,7 +68,7 @@ impl Places {
 }
 
 /// Joins with the system's own separator, since these paths are shown.
-fn below(folder: &Path, path: &str) -> PathBuf {
+pub(crate) fn below(folder: &Path, path: &str) -> PathBuf {
     path.split('/').fold(folder.to_owned(), |folder, part| folder.join(part))
 }
 
@@ -106,10 +106,13 @@ impl App {
         before.iter().find(is_set_up).cloned().unwrap_or(usual)
     }
 
+    /// The folder in which the app keeps the user's things.
+    pub fn own_folder(self, places: &Places) -> PathBuf {
+        if self == Self::ClaudeCode { places.home.join(".claude") } else { self.main_file(places).with_file_name("") }
+    }
+
     pub fn is_installed(self, places: &Places) -> bool {
-        let file = self.main_file(places);
-        let folder = if self == Self::ClaudeCode { places.home.join(".claude") } else { file.with_file_name("") };
-        file.exists() || folder.is_dir()
+        self.main_file(places).exists() || self.own_folder(places).is_dir()
     }
 
     /// Every file of this app that exists, those of `project` too.
@@ -117,7 +120,7 @@ impl App {
         let (usual, mut files) = self.user_files(places);
         files.push(usual);
         files.extend(self.further_files(places));
-        files.extend(project.zip(self.project_file()).map(|(project, file)| below(project, file)));
+        files.extend(project.and_then(|project| self.project_file_in(project)));
         let mut found = Vec::new();
         for file in files {
             if file.is_file() && !found.contains(&file) {
@@ -166,7 +169,12 @@ impl App {
         }
     }
 
-    fn project_file(self) -> Option<&'static str> {
+    pub fn project_file_in(self, project: &Path) -> Option<PathBuf> {
+        self.project_file().map(|file| below(project, file))
+    }
+
+    /// Below a project's folder. Some apps have none.
+    pub fn project_file(self) -> Option<&'static str> {
         match self {
             Self::ClaudeCode => Some(".mcp.json"),
             Self::Cursor => Some(".cursor/mcp.json"),
@@ -190,7 +198,7 @@ impl App {
     }
 
     /// The project that `file` belongs to.
-    pub(crate) fn project_of(file: &Path, places: &Places) -> Option<PathBuf> {
+    pub fn project_of(file: &Path, places: &Places) -> Option<PathBuf> {
         let end = Self::of_file(file)?.project_file().filter(|end| file.is_absolute() && file.ends_with(end))?;
         file.ancestors().nth(end.split('/').count()).filter(|root| *root != places.home).map(Path::to_owned)
     }

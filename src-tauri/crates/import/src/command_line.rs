@@ -41,6 +41,14 @@ pub(crate) fn words(line: &str) -> Result<Vec<String>> {
     shell_words::split(&line).map_err(|_| "The command has a quote that is never closed.".to_owned())
 }
 
+/// Cursor lets `command` hold the arguments too. A path with a space in it is no such line.
+pub(crate) fn is_whole_line(command: &str) -> bool {
+    command
+        .trim()
+        .split_once(' ')
+        .is_some_and(|(first, _)| assignment(first).is_some() || !first.contains(['/', '\\', '$']))
+}
+
 /// A bare word is one that is written without quotes or escapes.
 fn words_and_bareness(line: &str) -> Result<Vec<(String, bool)>> {
     let written: HashSet<&str> = line.split_whitespace().collect();

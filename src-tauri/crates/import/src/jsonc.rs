@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::fmt;
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode, ObjectPropName};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRootNode, ObjectPropName};
 use jsonc_parser::errors::ParseError;
 use serde_json::{Map, Value};
+
+use crate::syntax::{new_address_key, shared_end};
 
 pub struct Document(CstRootNode);
 
@@ -46,14 +48,18 @@ impl Document {
     }
 
     pub fn rename(&self, key: &str, from: &str, to: &str) {
-        let property = self.0.object_value().and_then(|root| root.object_value(key)?.get(from));
-        if let Some(ObjectPropName::String(name)) = property.and_then(|property| property.name()) {
-            name.set_raw_value(Value::from(to).to_string());
+        if let Some(object) = self.0.object_value().and_then(|root| root.object_value(key)) {
+            rename(&object, from, to);
         }
     }
 
     pub fn set_object(&self, key: &str, value: &Map<String, Value>) {
-        update_object(&self.0.object_value_or_set().object_value_or_set(key), value);
+        self.set_object_at(&[key.to_owned()], value);
+    }
+
+    pub(crate) fn set_object_at(&self, keys: &[String], value: &Map<String, Value>) {
+        let object = keys.iter().fold(self.0.object_value_or_set(), |object, key| object.object_value_or_set(key));
+        update_object(&object, value);
     }
 }
 
@@ -71,6 +77,12 @@ fn names(object: &CstObject) -> impl Iterator<Item = String> + use<> {
     object.properties().into_iter().filter_map(|property| property.decoded_name())
 }
 
+fn rename(object: &CstObject, from: &str, to: &str) {
+    if let Some(ObjectPropName::String(name)) = object.get(from).and_then(|property| property.name()) {
+        name.set_raw_value(Value::from(to).to_string());
+    }
+}
+
 fn update_object(object: &CstObject, wanted: &Map<String, Value>) {
     let present: HashSet<String> = names(object).collect();
     for property in object.properties() {
@@ -85,36 +97,42 @@ fn update_object(object: &CstObject, wanted: &Map<String, Value>) {
 }
 
 fn update_property(property: &CstObjectProp, wanted: &Value) {
-    if property.value().is_some_and(|node| holds(&node, wanted)) {
-        return;
-    }
-    match (wanted, property.object_value(), property.array_value()) {
-        (Value::Object(wanted), Some(object), _) => update_object(&object, wanted),
-        (Value::Array(wanted), _, Some(array)) => update_array(&array, wanted),
+    let present = property.value().and_then(|node| node.to_serde_value());
+    match (present, wanted, property.object_value(), property.array_value()) {
+        (Some(present), ..) if present == *wanted => {}
+        (Some(Value::Object(present)), Value::Object(wanted), Some(object), _) => {
+            if let Some((from, to)) = new_address_key(&present, wanted) {
+                rename(&object, from, to);
+            }
+            update_object(&object, wanted);
+        }
+        // A list on one line has no layout to keep, and inserting at its front would leave stray spaces.
+        (Some(Value::Array(present)), Value::Array(wanted), _, Some(array)) if has_layout(&array) => {
+            update_array(&array, &present, wanted);
+        }
         _ => property.set_value(input(wanted)),
     }
 }
 
+fn has_layout(array: &CstArray) -> bool {
+    array.children().iter().any(|child| child.is_newline() || child.is_comment())
+}
+
 /// Elements that stay keep their place, and so their comments.
-fn update_array(array: &CstArray, wanted: &[Value]) {
+fn update_array(array: &CstArray, present: &[Value], wanted: &[Value]) {
+    let shared = shared_end(present, wanted);
+    let (present, wanted) = (&present[..present.len() - shared], &wanted[..wanted.len() - shared]);
+    let insert = |from: usize, to: usize| (from..to).for_each(|index| drop(array.insert(index, input(&wanted[index]))));
     let mut next = 0;
-    for element in array.elements() {
-        let Some(skipped) = wanted[next..].iter().position(|value| holds(&element, value)) else {
+    for (element, held) in array.elements().into_iter().zip(present) {
+        let Some(skipped) = wanted[next..].iter().position(|value| value == held) else {
             element.remove();
             continue;
         };
-        for (index, value) in wanted.iter().enumerate().skip(next).take(skipped) {
-            array.insert(index, input(value));
-        }
+        insert(next, next + skipped);
         next += skipped + 1;
     }
-    for value in &wanted[next..] {
-        array.append(input(value));
-    }
-}
-
-fn holds(node: &CstNode, value: &Value) -> bool {
-    node.to_serde_value().as_ref() == Some(value)
+    insert(next, wanted.len());
 }
 
 fn input(value: &Value) -> CstInputValue {

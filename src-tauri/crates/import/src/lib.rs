@@ -1,28 +1,31 @@
-//! Reads servers from wherever people already have them, and edits other apps' settings to add the gateway.
+//! Reads servers from wherever people already have them, and edits other apps' settings to connect them.
 //!
-//! `read` tells what a text is, `syntax` parses it, and `translate` gives each entry Midcall's shape. `connect` changes
-//! an app's servers and proves that nothing else changed. Nothing here writes a file or starts a program, and every
-//! error is a sentence for the user.
+//! `read` tells what a text is, `syntax` parses it, and `translate` gives each entry Midcall's shape. `route` leads an
+//! entry through Midcall and back, and `app_file` writes that and proves that nothing else changed. Nothing here writes
+//! a file or starts a program, and every error is a sentence for the user.
 
+mod app_file;
 mod apps;
 mod command_line;
-mod connect;
 mod encoding;
 pub mod jsonc;
 mod model;
 mod names;
+mod projects;
 mod read;
+mod route;
 mod size;
 mod syntax;
 mod translate;
 
+pub use app_file::{AppFile, DiffLine, EntryChange, Sign, Slot};
 pub use apps::{App, Os, Places};
 pub use command_line::{CommandLine, split_command};
-pub use connect::{AppFile, DiffLine, Sign, is_gateway};
 pub use encoding::decode;
 pub use model::{Entry, Input, Origin, Reading, Server, Skipped, each_text};
 pub use names::{free_name, suggest_name};
 pub use read::{LARGEST_FILE, parse_url, read, read_bytes, read_file};
+pub use route::{Launcher, Route, URL_KEYS, addressed_like, command_words, is_merge_safe, unwrapped};
 pub use size::check_size;
 
 pub type Result<T> = std::result::Result<T, String>;

@@ -34,8 +34,6 @@ pub struct Server {
     pub notes: Vec<String>,
     /// The one project that the app uses it for.
     pub project: Option<String>,
-    /// The app hides some of its tools or sandboxes it, which Midcall would not.
-    pub restricted: bool,
 }
 
 /// A value that the settings refer to and do not hold.

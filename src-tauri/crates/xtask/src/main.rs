@@ -27,6 +27,7 @@ Usage: cargo xtask COMMAND
 
   run [--release]   Build the app and open its window
   test [STEP...]    Run every check, or some of: lint, rust, ui, window, conformance
+  test apps         Try real Codex and Gemini CLI, which is not among those checks
   conformance       Run the official MCP conformance suite against the host
   fuzz TARGET [FLAG...]
                     Fuzz frames, streams, forms, configs, edits, packs or installs; the flags are libFuzzer's

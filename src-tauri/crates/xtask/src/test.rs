@@ -9,6 +9,8 @@ type Step = (&'static str, fn() -> Result);
 
 const STEPS: [Step; 5] =
     [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
+/// It runs only when it is named, since its packages take over 500 MB.
+const APPS: Step = ("apps", with_real_apps);
 
 pub(crate) fn run(names: &[&str]) -> Result {
     let steps = select(names)?;
@@ -31,11 +33,14 @@ pub(crate) fn run(names: &[&str]) -> Result {
 }
 
 fn select(names: &[&str]) -> Result<Vec<Step>> {
-    let known = STEPS.map(|(name, _)| name);
+    let mut steps = STEPS.to_vec();
+    if !names.is_empty() {
+        steps.push(APPS);
+    }
+    let known: Vec<&str> = steps.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
         return Err(format!("There is no step `{unknown}`. The steps are: {}.", known.join(", ")));
     }
-    let mut steps = STEPS.to_vec();
     if !names.is_empty() {
         steps.retain(|(name, _)| names.contains(name));
     } else if !cfg!(target_os = "linux") {
@@ -84,6 +89,15 @@ fn in_the_window() -> Result {
     npm(&paths::tests(), &["run", "test:window"]).run()
 }
 
+fn with_real_apps() -> Result {
+    if !cfg!(target_os = "linux") {
+        return Err("The test with real AI apps runs on Linux only.".into());
+    }
+    setup::for_real_apps()?;
+    build_everything()?;
+    npm(&paths::tests(), &["run", "test:apps"]).run()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,6 +106,12 @@ mod tests {
     fn named_steps_run_in_the_usual_order() {
         let names: Vec<_> = select(&["ui", "lint"]).unwrap().into_iter().map(|(name, _)| name).collect();
         assert_eq!(names, ["lint", "ui"]);
+    }
+
+    #[test]
+    fn the_real_apps_run_only_when_named() {
+        let has_apps = |names: &[&str]| select(names).unwrap().iter().any(|(name, _)| *name == "apps");
+        assert!(has_apps(&["apps"]) && !has_apps(&[]) && !has_apps(&["window"]));
     }
 
     #[test]

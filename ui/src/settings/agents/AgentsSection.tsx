@@ -38,7 +38,7 @@ export function AgentsSection(): ReactElement {
         Let an AI app use your servers. Their questions appear here, and you can review a call before it runs.
       </p>
       {settings?.problem && <Notice tone="error">{settings.problem}</Notice>}
-      <ConnectApps />
+      <ConnectApps offersNothing={settings?.servers.every((server) => !server.offered) ?? false} />
       {settings && <EntryToPaste entry={settings.entry} />}
       <WrappedServers />
       <ConnectedClients />

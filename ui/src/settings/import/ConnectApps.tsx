@@ -1,15 +1,27 @@
-// The apps that Midcall can add its gateway to.
+// The AI apps whose servers Midcall can connect.
 
 import { type ReactElement, useCallback, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
 import type { AppView } from "../../api/types";
+import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
 import { ConnectPreviewPanel } from "./ConnectPreviewPanel";
 import "./Import.css";
 
-function AppRow({ app, onChanged }: { app: AppView; onChanged: () => Promise<void> }): ReactElement {
+interface AppRowProps {
+  app: AppView;
+  offersNothing: boolean;
+  onChanged: () => Promise<void>;
+}
+
+function backupNote(backups: string[]): string {
+  if (backups.length === 0) return "";
+  return ` The ${backups.length === 1 ? "backup is" : "backups are"} ${backups.join(", ")}.`;
+}
+
+function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
   const [open, setOpen] = useState(false);
   const [report, setReport] = useState("");
   const undo = useAction();
@@ -22,8 +34,8 @@ function AppRow({ app, onChanged }: { app: AppView; onChanged: () => Promise<voi
     setReport(outcome);
   }
 
-  function connected(backup: string | null): void {
-    void close(`Restart ${app.name} to use Midcall.${backup === null ? "" : ` The backup is ${backup}.`}`);
+  function connected(backups: string[]): void {
+    void close(`Restart ${app.name} for the change to take effect.${backupNote(backups)}`);
   }
 
   function toggle(): void {
@@ -32,15 +44,18 @@ function AppRow({ app, onChanged }: { app: AppView; onChanged: () => Promise<voi
     setOpen(!open);
   }
 
+  const isIdle = app.hasGateway && offersNothing && app.connected === 0;
+  const isSetUp = app.hasGateway || app.connected > 0;
+  const verb = isSetUp ? "Change" : "Connect";
   return (
     <li className="connect agents-row" aria-label={app.name}>
       <div className="stack">
         <div className="connect-title cluster">
           <span className="connect-facts">
             <span className="agents-name">
-              {app.name} {app.connected && <span className="badge">Uses Midcall</span>}
+              {app.name} {isSetUp && !isIdle && <span className="badge">Uses Midcall</span>}
             </span>
-            <code className="muted">{app.file}</code>
+            {!open && <code className="muted">{app.file}</code>}
           </span>
           {app.canUndo && !open && (
             <Button
@@ -52,10 +67,16 @@ function AppRow({ app, onChanged }: { app: AppView; onChanged: () => Promise<voi
             </Button>
           )}
           <Button once ref={opener} size="small" aria-expanded={open} onClick={toggle}>
-            {app.connected ? "Change" : "Connect"}
+            {open ? "Close" : verb}
           </Button>
         </div>
         {app.error !== null && !open && <Notice tone="warning">{app.error}</Notice>}
+        {isIdle && !open && (
+          <Notice>
+            {app.name} gets no tools from Midcall yet. Switch a server on below, or press Change to connect the servers
+            that {app.name} has.
+          </Notice>
+        )}
         {undo.error && <Notice tone="error">{undo.error.message}</Notice>}
         {open && <ConnectPreviewPanel app={app.name} onConnected={connected} onCancel={() => void close("")} />}
       </div>
@@ -66,7 +87,8 @@ function AppRow({ app, onChanged }: { app: AppView; onChanged: () => Promise<voi
   );
 }
 
-export function ConnectApps(): ReactElement {
+/** `offersNothing` says that plain `midcall gateway` has no server to give. */
+export function ConnectApps({ offersNothing }: { offersNothing: boolean }): ReactElement {
   const [apps, setApps] = useState<AppView[]>([]);
   const [failure, setFailure] = useState<string | null>(null);
   // A row stays in its list when connecting makes the app's folder.
@@ -83,15 +105,22 @@ export function ConnectApps(): ReactElement {
     }
   }, []);
   useEffect(() => void load(), [load]);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useFocusSpot("connectApp", () => {
+    heading.current?.focus();
+    heading.current?.scrollIntoView({ block: "center" });
+  });
 
   const rows = (isFound: boolean): ReactElement[] =>
     apps
       .filter(({ name }) => found?.includes(name) === isFound)
-      .map((app) => <AppRow key={app.name} app={app} onChanged={load} />);
+      .map((app) => <AppRow key={app.name} app={app} offersNothing={offersNothing} onChanged={load} />);
   const [here, others] = [rows(true), rows(false)];
   return (
     <>
-      <h3 className="section-label">Connect an app</h3>
+      <h3 ref={heading} tabIndex={-1} className="connect-heading section-label">
+        Connect an AI app
+      </h3>
       {failure && <Notice tone="error">{failure}</Notice>}
       {here.length > 0 && (
         <ul className="panel plain-list" aria-label="Apps on this computer">
@@ -99,7 +128,7 @@ export function ConnectApps(): ReactElement {
         </ul>
       )}
       {others.length > 0 && (
-        <details className="connect-others">
+        <details className="connect-others" open={here.length === 0}>
           <summary className="small muted">Apps that were not found on this computer</summary>
           <ul className="panel plain-list" aria-label="Other apps">
             {others}

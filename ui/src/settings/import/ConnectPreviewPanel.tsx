@@ -1,112 +1,113 @@
+import { FolderPlus } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
-import type { ConnectPreview, DiffLine } from "../../api/types";
+import type { ConnectPreview, ConnectWishes } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
-import { Approvals } from "../servers/Approvals";
-import { FoundList, Reasons } from "./Found";
-
-const LINES = {
-  same: { Tag: "span", mark: " " },
-  gap: { Tag: "span", mark: "⋯" },
-  added: { Tag: "ins", mark: "+" },
-  removed: { Tag: "del", mark: "-" },
-} as const;
-
-function Diff({ lines }: { lines: DiffLine[] }): ReactElement {
-  return (
-    <figure aria-label="The change">
-      <pre className="connect-diff code-box" dir="ltr">
-        {lines.map(({ sign, text }, index) => {
-          const { Tag, mark } = LINES[sign];
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and have no state
-          return <Tag key={index}>{`${mark} ${text}`}</Tag>;
-        })}
-      </pre>
-    </figure>
-  );
-}
+import { ConnectFileChoices } from "./ConnectFileChoices";
 
 interface ConnectPreviewProps {
   app: string;
-  /** Gets the backup's path, if one was made. */
-  onConnected: (backup: string | null) => void;
+  /** Gets the paths of the backups that were made. */
+  onConnected: (backups: string[]) => void;
   onCancel: () => void;
+}
+
+function nextStep(app: string, { files }: ConnectPreview): string {
+  const servers = files.flatMap((file) => file.servers);
+  if (servers.every((server) => server.isGateway && !server.connected))
+    return `${app} has no servers yet. Add one there and connect again, or offer it a server that you keep in Midcall.`;
+  if (servers.some((server) => server.connected))
+    return "There is nothing to change. Untick a server to disconnect it.";
+  return "Tick the servers that you want to connect.";
 }
 
 /** Shows what would change in an app's settings, and makes exactly that change. */
 export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPreviewProps): ReactElement {
-  const [wish, setWish] = useState({ moveServers: false });
-  const [preview, setPreview] = useState<ConnectPreview | null>(null);
+  const [wishes, setWishes] = useState<ConnectWishes>({ folders: [], ticks: {} });
+  const [shown, setShown] = useState<{ wishes: ConnectWishes; preview: ConnectPreview } | null>(null);
   const [refusal, setRefusal] = useState<string | null>(null);
-  const connect = useAction();
+  const action = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
 
   useEffect(() => {
     let wanted = true;
-    rpc({ type: "previewConnect", app, moveServers: wish.moveServers }).then(
-      (loaded) => wanted && setPreview(loaded),
+    rpc({ type: "previewConnect", app, wishes }).then(
+      (preview) => wanted && setShown({ wishes, preview }),
       (failure: unknown) => wanted && setRefusal(asHostError(failure).message),
     );
     return () => {
       wanted = false;
     };
-  }, [app, wish]);
+  }, [app, wishes]);
 
-  function look(moveServers: boolean): void {
-    connect.clearError();
-    setPreview(null);
+  function look(change: (before: ConnectWishes) => Partial<ConnectWishes>): void {
+    action.clearError();
     setRefusal(null);
-    setWish({ moveServers });
+    setWishes((before) => ({ ...before, ...change(before) }));
   }
 
-  function apply({ id, approvals }: ConnectPreview): void {
-    connect.run(() => rpc({ type: "connectApp", id, approved: approvals.map(({ token }) => token) }).then(onConnected));
+  async function addProject(): Promise<void> {
+    const folder = await rpc({ type: "chooseProject" });
+    if (folder !== null) look(({ folders }) => ({ folders: [...folders, folder] }));
   }
 
-  const failure = refusal ?? connect.error?.message;
+  const preview = shown?.preview;
+  const hasChange = preview?.files.some((file) => file.diff.length > 0) ?? false;
+  const failure = refusal ?? action.error?.message;
   const again = (
-    <Button size="small" onClick={() => look(wish.moveServers)}>
+    <Button size="small" onClick={() => look(() => ({}))}>
       Look again
     </Button>
   );
   return (
     <div className="stack">
-      <h4 ref={heading} tabIndex={-1}>
-        The change to {app}'s settings
-      </h4>
-      <label className="found-choice">
-        <input
-          type="checkbox"
-          className="checkbox"
-          checked={wish.moveServers}
-          onChange={(event) => look(event.target.checked)}
-        />
-        Move its servers behind Midcall, so that their questions appear here
-      </label>
+      <div>
+        <h4 ref={heading} tabIndex={-1}>
+          Which servers should ask in Midcall?
+        </h4>
+        <p className="small muted">They stay in {app}, under the same names and with the same approval settings.</p>
+      </div>
       {!preview && !failure && <Spinner />}
-      {preview && preview.diff.length > 0 && <Diff lines={preview.diff} />}
-      {preview?.diff.length === 0 && <p className="muted">There is nothing to change.</p>}
-      {preview && <FoundList label="Moving to Midcall" servers={preview.moving} />}
-      {preview && <Reasons verb="Not moving" servers={preview.staying} />}
-      {preview && preview.approvals.length > 0 && <Approvals ref={null} approvals={preview.approvals} />}
+      {preview?.files.map((file) => (
+        <ConnectFileChoices
+          key={file.path}
+          app={app}
+          file={file}
+          ticks={wishes.ticks}
+          onTick={(key, ticked) => look(({ ticks }) => ({ ticks: { ...ticks, [key]: ticked } }))}
+        />
+      ))}
+      {preview && !hasChange && <p className="muted">{nextStep(app, preview)}</p>}
       {failure && (
         <Notice tone="error" action={again}>
           {failure}
         </Notice>
       )}
       <div className="cluster">
-        {preview && preview.diff.length > 0 && (
-          <Button once variant="primary" onClick={() => apply(preview)}>
-            {preview.approvals.length > 0 ? "Approve and apply" : "Apply"}
+        {preview && hasChange && (
+          <Button
+            once
+            variant="primary"
+            // Until the preview has caught up with the ticks, it is not the change that the person means.
+            disabled={shown.wishes !== wishes}
+            onClick={() => action.run(() => rpc({ type: "connectApp", id: preview.id }).then(onConnected))}
+          >
+            Apply
           </Button>
         )}
         <Button once variant="quiet" onClick={onCancel}>
           Cancel
         </Button>
+        {preview?.hasProjects && (
+          <Button once className="push-end" onClick={() => action.run(addProject)}>
+            <FolderPlus size={14} aria-hidden />
+            Add a project folder
+          </Button>
+        )}
       </div>
     </div>
   );

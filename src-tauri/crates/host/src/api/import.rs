@@ -1,11 +1,9 @@
-//! Servers found in other apps or in a text, and connecting those apps to the gateway.
+//! Servers found in other apps or in a text.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use super::Approval;
 
 /// Names what was read. The entries stay in the host, since they may hold secrets.
 pub type ImportId = u64;
@@ -70,43 +68,4 @@ pub struct FoundServer {
 pub struct SkippedServer {
     pub name: String,
     pub reason: String,
-}
-
-/// Another app, as far as the gateway goes.
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct AppView {
-    pub name: String,
-    pub file: String,
-    pub installed: bool,
-    /// Its settings start this Midcall's gateway.
-    pub connected: bool,
-    pub can_undo: bool,
-    /// Why its file cannot be read.
-    pub error: Option<String>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct ConnectPreview {
-    pub id: ImportId,
-    /// Empty when nothing would change. Secrets are masked.
-    pub diff: Vec<DiffLine>,
-    pub moving: Vec<FoundServer>,
-    pub staying: Vec<SkippedServer>,
-    pub approvals: Vec<Approval>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct DiffLine {
-    pub sign: DiffSign,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum DiffSign {
-    Same,
-    Added,
-    Removed,
-    Gap,
 }

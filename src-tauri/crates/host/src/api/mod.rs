@@ -3,6 +3,7 @@
 mod activity;
 mod auth;
 mod call;
+mod connect;
 mod event;
 mod gateway;
 mod import;
@@ -21,6 +22,7 @@ mod wrapped;
 pub use activity::*;
 pub use auth::*;
 pub use call::*;
+pub use connect::*;
 pub use event::*;
 pub use gateway::*;
 pub use import::*;

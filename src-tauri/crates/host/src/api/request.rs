@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
 use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
-use super::{AppView, ConnectPreview, ImportId, ImportSource, ImportView};
+use super::{AppView, ConnectPreview, ConnectWishes, ImportId, ImportSource, ImportView};
 use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
 use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage, SetAside, SetAsideChoice, SetAsideId, ValueToKeep};
 use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
@@ -80,14 +80,15 @@ pub enum Request {
         approved: Vec<String>,
     },
     ListApps,
-    /// What adding the gateway would change in an app's settings. Nothing is changed.
+    /// Asks for a project's folder, in the system's dialog.
+    ChooseProject,
+    /// An app's servers, and what connecting the ticked ones would change in its settings. Nothing is changed.
     PreviewConnect {
         app: String,
-        move_servers: bool,
+        wishes: ConnectWishes,
     },
     ConnectApp {
         id: ImportId,
-        approved: Vec<String>,
     },
     UndoConnect {
         app: String,
@@ -359,9 +360,10 @@ pub enum Reply {
     PreviewImport(Vec<Approval>),
     SaveImport(Vec<Approval>),
     ListApps(Vec<AppView>),
+    ChooseProject(Option<String>),
     PreviewConnect(ConnectPreview),
-    /// The backup's path. A new file has none.
-    ConnectApp(Option<String>),
+    /// The backups' paths. A new file has none.
+    ConnectApp(Vec<String>),
     /// What was done, in a sentence or two.
     UndoConnect(String),
     OpenInstall(Option<InstallOffer>),

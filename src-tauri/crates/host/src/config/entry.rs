@@ -70,6 +70,11 @@ impl Entry {
         flag("enabled").unwrap_or(flag("disabled") != Some(true))
     }
 
+    /// Plain `midcall gateway` gives it to AI apps.
+    pub(crate) fn is_offered(entry: &Value) -> bool {
+        entry["gateway"] == true
+    }
+
     /// How long a call may go without progress.
     pub(crate) fn patience(entry: &Value) -> Duration {
         parse_timeout(&entry["timeout"]).unwrap_or(DEFAULT_TIMEOUT)

@@ -1,7 +1,9 @@
 //! Changing the servers in `mcp.json` and in other apps' settings.
 
+use std::path::Path;
+
 use midcall_import::jsonc::Document;
-use midcall_import::{App, AppFile, CommandLine, Entry, is_gateway};
+use midcall_import::{App, AppFile, Entry, Launcher, Route};
 use serde_json::{Value, json};
 
 use super::{Target, assert_sentence, texts};
@@ -12,7 +14,11 @@ pub(super) const TARGET: Target = Target {
     name: "edits",
     check,
     seeds: || texts(&["src-tauri/crates/import/tests/fixtures"], "settings"),
-    sources: &["src-tauri/crates/import/src/connect.rs", "src-tauri/crates/import/src/syntax"],
+    sources: &[
+        "src-tauri/crates/import/src/app_file.rs",
+        "src-tauri/crates/import/src/route",
+        "src-tauri/crates/import/src/syntax",
+    ],
 };
 
 fn check(input: &[u8]) -> bool {
@@ -24,14 +30,24 @@ fn connect(app: App, input: &[u8]) -> bool {
     let Ok(file) = AppFile::parse(app, input.to_vec()).inspect_err(|cause| assert_sentence(cause)) else {
         return false;
     };
-    let gateway = CommandLine { program: "/opt/midcall".into(), args: vec!["gateway".into()], env: Vec::new() };
-    let (name, entry) = file.gateway_entry(&gateway);
-    assert!(is_gateway(&entry), "{entry} starts no gateway");
-    let mut servers: Entry = file.servers().into_iter().skip(1).collect();
-    servers.insert(name, entry);
-    let Ok(connected) = file.with_servers(&servers).inspect_err(|cause| assert_sentence(cause)) else { return false };
-    assert_eq!(AppFile::parse(app, connected.bytes().to_vec()).map(|saved| saved.servers()), Ok(servers));
-    assert!(connected.servers() == file.servers() || !file.diff(&connected).is_empty(), "the change is not shown");
+    let profile = [("MIDCALL_HOME".to_owned(), "/profile".to_owned())];
+    let launcher = Launcher::new("/opt/midcall".into(), profile, Path::new("/nonexistent"));
+    let slot = file.gateway_slot();
+    let mut changes = vec![(slot.clone(), Some(launcher.gateway(app, &slot.name)))];
+    for (slot, entry) in file.entries() {
+        let connected = match Route::of(entry) {
+            Route::Command => launcher.wrap(app, &slot.name, entry, None),
+            Route::Url => launcher.forward(app, "remote", entry, None),
+            _ => continue,
+        };
+        changes.push((slot, connected.inspect_err(|cause| assert_sentence(cause)).ok()));
+    }
+    let Ok(connected) = file.with_changes(&changes).inspect_err(|cause| assert_sentence(cause)) else { return false };
+    let saved = AppFile::parse(app, connected.bytes().to_vec()).unwrap_or_else(|cause| panic!("{cause}"));
+    for (slot, entry) in &changes {
+        assert_eq!(saved.entry(slot), entry.as_ref());
+    }
+    assert!(connected.value() == file.value() || !file.diff(&connected).is_empty(), "the change is not shown");
     true
 }
 

@@ -15,7 +15,7 @@ use crate::files::off_thread;
 use crate::{Host, HostError, Result};
 
 /// Each is compared with all the others.
-const MOST_SERVERS: usize = 1000;
+pub(super) const MOST_SERVERS: usize = 1000;
 
 struct Source {
     app: Option<App>,

@@ -1,4 +1,4 @@
-//! Brings servers in from other apps, and connects those apps to the gateway. `midcall-import` knows their formats.
+//! Brings servers in from other apps, and connects those apps. `midcall-import` knows their formats.
 //!
 //! What was read waits here under an id, so that no secret in it reaches the window. Every route saves through
 //! `save_servers`, and so past its approval.
@@ -10,7 +10,6 @@ mod found;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
 mod save;
-mod undo;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -20,6 +19,7 @@ use midcall_form::Form;
 use midcall_import::Places;
 use parking_lot::Mutex;
 
+pub(crate) use self::connect::AiApp;
 use self::connect::Change;
 use self::entry::Found;
 pub use self::save::Choice;
@@ -34,7 +34,7 @@ struct Batch {
     found: Vec<Found>,
     /// The inputs that were last asked for.
     form: Mutex<Option<Form>>,
-    /// Set when the servers move out of an app.
+    /// Set when an app is being connected.
     change: Option<Change>,
 }
 

@@ -9,6 +9,7 @@ use super::entry::{Found, Prepared, Secret};
 use super::{Batch, out_of_date};
 use crate::api::{Approval, ImportId, ServerDraft};
 use crate::config::variables::secret_key;
+use crate::secrets::Secrets;
 use crate::{ErrorCode, Host, HostError, Result};
 
 /// The servers to import from one reading.
@@ -132,7 +133,7 @@ impl Host {
         let content = content_of(&found, choice.draft.as_ref())?;
         let has_secrets = found.iter().any(|found| found.has_secrets(&answers_for(found, &content)));
         if has_secrets {
-            self.check_keyring().await?;
+            check_keyring(&self.secrets).await?;
         }
         if !self.save_import(choice, approved).await?.is_empty() {
             return Err(HostError::new(ErrorCode::Invalid, "A command is not approved, so nothing was changed."));
@@ -151,11 +152,11 @@ impl Host {
         }
         Ok(self.servers.file.read()?.into_iter().filter(|(name, _)| is_new(name)).collect())
     }
+}
 
-    pub(super) async fn check_keyring(&self) -> Result<()> {
-        let probe = self.secrets.get(&secret_key("midcall.probe")?).await;
-        probe.map(drop).map_err(|error| no_keyring(&error.to_string()))
-    }
+pub(super) async fn check_keyring(secrets: &Secrets) -> Result<()> {
+    let probe = secrets.get(&secret_key("midcall.probe")?).await;
+    probe.map(drop).map_err(|error| no_keyring(&error.to_string()))
 }
 
 fn no_keyring(cause: &str) -> HostError {

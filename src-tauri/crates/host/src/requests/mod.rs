@@ -1,3 +1,4 @@
 //! Requests that take several services.
 
+mod connect;
 mod memory;

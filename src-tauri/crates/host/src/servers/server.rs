@@ -118,7 +118,7 @@ impl Server {
 
     /// Whether every client of the gateway gets it.
     pub(crate) fn is_offered(&self) -> bool {
-        self.raw.lock()["gateway"] == true
+        Entry::is_offered(&self.raw.lock())
     }
 
     pub(crate) fn is_starting(&self) -> bool {

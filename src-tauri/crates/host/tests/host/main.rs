@@ -1,8 +1,10 @@
 //! The host against running servers, through the API that the window uses.
 #![allow(clippy::unwrap_used, reason = "a failed step should fail the test")]
 
+mod ai_apps;
 mod answers;
 mod calls;
+mod computer;
 mod config;
 mod connecting;
 mod framing;

@@ -3,13 +3,17 @@
 mod json;
 mod keys;
 mod toml;
+mod toml_write;
 mod yaml;
 mod yaml_edit;
+
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use self::keys::Keys;
 use crate::jsonc::Document;
+use crate::translate::ADDRESS_KEYS;
 use crate::{Entry, Result};
 
 const DEEPEST: usize = 64;
@@ -42,18 +46,40 @@ impl Syntax {
         })
     }
 
-    /// Makes the map under the top-level `key`, which holds `before`, hold `after`. The caller checks the outcome.
-    pub(crate) fn edit(self, text: &str, key: &str, before: &Entry, after: &Entry) -> Result<String> {
+    /// Makes a text that reads as `before` read as `after`. The two differ only in the maps of servers that `maps`
+    /// lead to. The caller checks the outcome.
+    pub(crate) fn edit(self, text: &str, maps: &[&[String]], before: &Value, after: &Value) -> Result<String> {
         match self {
             Self::Json => {
                 let document = Document::parse(text)?;
-                document.set_object(key, after);
+                for map in maps {
+                    document.set_object_at(map, members(map.iter().fold(after, |value, key| &value[key])));
+                }
                 Ok(document.to_string())
             }
-            Self::Toml => toml::edit(text, key, before, after),
-            Self::Yaml => yaml_edit::edit(text, key, before, after),
+            Self::Toml => toml_write::edit(text, members(before), members(after)),
+            Self::Yaml => yaml_edit::edit(text, before, after),
         }
     }
+}
+
+/// What is no map has none.
+fn members(value: &Value) -> &Entry {
+    static NONE: LazyLock<Entry> = LazyLock::new(Entry::new);
+    value.as_object().unwrap_or(&NONE)
+}
+
+/// The old and the new key, when an entry trades its URL for a command or the reverse. That line keeps its comments.
+pub(crate) fn new_address_key<'a>(before: &'a Entry, after: &'a Entry) -> Option<(&'a str, &'a str)> {
+    let only_in = |one: &'a Entry, other: &Entry| {
+        ADDRESS_KEYS.into_iter().find(|key| one.get(*key).is_some_and(Value::is_string) && !other.contains_key(*key))
+    };
+    only_in(before, after).zip(only_in(after, before))
+}
+
+/// How many items two lists share at their ends. A wrapper comes and goes at the front.
+pub(crate) fn shared_end(before: &[Value], after: &[Value]) -> usize {
+    before.iter().rev().zip(after.iter().rev()).take_while(|(old, new)| old == new).count()
 }
 
 fn check_depth(depth: usize, line: usize) -> Result<()> {

@@ -1,12 +1,12 @@
 //! TOML, which Codex uses.
 
 use serde_json::{Value, json};
-use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
+use toml_edit::{Document, Item, TableLike};
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::{Keys, Lines, Tree, check_depth};
-use crate::{Entry, Result};
+use crate::Result;
 
 pub(super) fn parse(text: &str) -> Result<Tree> {
     let lines = Lines::of(text);
@@ -73,50 +73,4 @@ fn from_value(value: &toml_edit::Value) -> Value {
         toml_edit::Value::Array(items) => items.iter().map(from_value).collect(),
         toml_edit::Value::InlineTable(table) => from_table(table),
     }
-}
-
-fn to_value(value: &Value) -> toml_edit::Value {
-    match value {
-        Value::Null => "".into(),
-        Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Into::into),
-        Value::String(text) => text.into(),
-        Value::Array(items) => items.iter().map(to_value).collect(),
-        Value::Object(map) => map.iter().map(|(name, item)| (name, to_value(item))).collect::<InlineTable>().into(),
-    }
-}
-
-pub(super) fn edit(text: &str, key: &str, before: &Entry, after: &Entry) -> Result<String> {
-    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-    let item = document.entry(key).or_insert_with(|| {
-        let mut table = Table::new();
-        table.set_implicit(true);
-        Item::Table(table)
-    });
-    let is_inline = item.is_inline_table();
-    let servers = item.as_table_like_mut().ok_or_else(|| format!("{key} is not a table"))?;
-
-    // The comments above a table belong to it, but may speak of the whole file.
-    let mut comments = String::new();
-    for name in before.keys().filter(|name| after.get(*name) != before.get(*name)) {
-        let above_key = servers.key(name).and_then(|key| key.leaf_decor().prefix().cloned());
-        let removed = servers.remove(name);
-        let above_table = removed.as_ref().and_then(|item| item.as_table()?.decor().prefix());
-        let above = above_key.iter().chain(above_table).filter_map(|prefix| prefix.as_str());
-        comments.extend(above.filter(|prefix| prefix.contains('#')));
-    }
-    for (name, entry) in after.iter().filter(|(name, entry)| before.get(*name) != Some(entry)) {
-        let item = match to_value(entry) {
-            toml_edit::Value::InlineTable(inline) if !is_inline => {
-                let mut table = inline.into_table();
-                if !comments.is_empty() {
-                    table.decor_mut().set_prefix(std::mem::take(&mut comments));
-                }
-                Item::Table(table)
-            }
-            value => Item::Value(value),
-        };
-        servers.insert(name, item);
-    }
-    Ok(format!("{document}{comments}"))
 }

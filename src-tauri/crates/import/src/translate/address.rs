@@ -5,8 +5,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Translation, names, scalar};
-use crate::command_line::{assignment, words};
-use crate::{Entry, Input, Result, parse_url};
+use crate::command_line::{assignment, is_whole_line, words};
+use crate::route::{PROFILE_VARIABLE, Part};
+use crate::{Entry, Input, Result, Route, parse_url};
 
 impl Translation<'_> {
     pub(super) fn address(&mut self) -> Result<()> {
@@ -49,6 +50,17 @@ impl Translation<'_> {
             env.insert(name, json!(value));
             line.remove(0);
         }
+        let wrappers_variable = match Part::find(&line) {
+            Some(Part { route: Route::Wrapped, words, name }) => {
+                line.drain(words);
+                if self.server.name.is_empty() {
+                    self.server.name = name.unwrap_or_default();
+                }
+                Some(PROFILE_VARIABLE)
+            }
+            Some(_) => return Err("This is Midcall's own gateway.".into()),
+            None => None,
+        };
         self.set("command", line.remove(0));
         if !line.is_empty() {
             self.set("args", line);
@@ -63,6 +75,7 @@ impl Translation<'_> {
         for key in ["envs", "environment", "env"] {
             env.extend(self.pairs(&holder[key], key)?);
         }
+        env.retain(|name, _| Some(name.as_str()) != wrappers_variable);
         if !env.is_empty() {
             self.set("env", env);
         }
@@ -155,12 +168,4 @@ impl Translation<'_> {
         };
         map.iter().filter(|(_, value)| !value.is_null()).map(pair).collect()
     }
-}
-
-/// Cursor lets `command` hold the arguments too. A path with a space in it is no such line.
-fn is_whole_line(command: &str) -> bool {
-    command
-        .trim()
-        .split_once(' ')
-        .is_some_and(|(first, _)| assignment(first).is_some() || !first.contains(['/', '\\', '$']))
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::names::suggest_name;
-use crate::{App, Origin, Reading, Result, Server, Skipped, check_size, is_gateway};
+use crate::{App, Entry, Origin, Reading, Result, Server, Skipped, check_size};
 
 pub(crate) const ADDRESS_KEYS: [&str; 6] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri"];
 
@@ -50,6 +50,15 @@ impl<'a> Context<'a> {
             Err(reason) => Reading { servers: Vec::new(), skipped: vec![Skipped { name: server.name, reason }] },
         }
     }
+
+    /// The keys beside the address, as far as they can be read.
+    pub(crate) fn options(&self, name: &str, source: &Value) -> Entry {
+        let server = Server { name: name.to_owned(), ..Server::default() };
+        let mut translation = Translation { context: self, source, line: None, server };
+        // The app is the judge of its own entry, which stays where it is.
+        let _ = translation.options();
+        translation.server.entry
+    }
 }
 
 impl<'a> Translation<'a> {
@@ -59,9 +68,6 @@ impl<'a> Translation<'a> {
         }
         self.check_size([self.source])?;
         self.address()?;
-        if is_gateway(&Value::Object(self.server.entry.clone())) {
-            return Err("This is Midcall's own gateway.".into());
-        }
         self.options()?;
         self.variables()?;
         let inputs = self.server.inputs.iter().map(|input| json!([input.title, input.options, input.default]));
@@ -107,7 +113,7 @@ impl<'a> Translation<'a> {
 }
 
 /// People write ports and flags without quotes.
-fn scalar(value: &Value) -> Option<String> {
+pub(crate) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),

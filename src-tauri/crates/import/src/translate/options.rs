@@ -48,11 +48,9 @@ impl Translation<'_> {
             self.note("It is offered to the apps that use Midcall's gateway.".into());
         }
         if let Some(key) = TOOL_FILTERS.iter().find(|key| names(&self.source[key]).next().is_some()) {
-            self.server.restricted = true;
             self.note(format!("\"{key}\" is not carried over: Midcall shows all of a server's tools."));
         }
         if self.source["sandboxEnabled"] == true {
-            self.server.restricted = true;
             self.note("VS Code runs it in a sandbox. Midcall runs it with your rights.".into());
         }
         Ok(())

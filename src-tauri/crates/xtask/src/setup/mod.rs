@@ -29,6 +29,12 @@ pub(crate) fn for_conformance() -> Result {
     node::install("tests/conformance")
 }
 
+/// Beyond what `for_tests` installs.
+pub(crate) fn for_real_apps() -> Result {
+    servers::with_packages(&paths::test_tools(), "mcp_server_git")?;
+    node::install("tests/apps")
+}
+
 pub(crate) fn for_bench() -> Result {
     node::check_version()?;
     system::install(&[system::TO_BUILD, system::TO_TEST])?;

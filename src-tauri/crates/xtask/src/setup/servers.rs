@@ -16,20 +16,8 @@ pub(super) fn install(tools: &Path) -> Result {
     let node = command("node").args(["--print", "process.execPath"]).read().ok_or("`node` does not run.")?;
     let mut entries = Vec::new();
 
-    let installer = environment(tools, "uv", |folder, requirements| {
-        command(find_python()?).args(["-m", "venv"]).arg(folder).run()?;
-        command(python_in(folder)).args(["-m", "pip", "install", "--quiet", "--requirement"]).arg(requirements).run()
-    })?;
-    let uv = || {
-        let mut uv = command(&installer);
-        uv.args(["-m", "uv", "--quiet"]);
-        uv
-    };
     for name in ON_PYTHON {
-        let python = environment(tools, name, |folder, requirements| {
-            uv().args(["venv", "--python"]).arg(&installer).arg(folder).run()?;
-            uv().args(["pip", "sync", "--compile-bytecode", "--python"]).arg(folder).arg(requirements).run()
-        })?;
+        let python = with_packages(tools, name)?;
         entries.push(entry(name, &python, &sources.join(format!("{name}.py"))));
     }
     for name in ON_NODE {
@@ -40,6 +28,23 @@ pub(super) fn install(tools: &Path) -> Result {
     let list = tools.join("servers.json");
     let text = format!("{{\n{}\n}}\n", entries.join(",\n"));
     if std::fs::read_to_string(&list).is_ok_and(|last| last == text) { Ok(()) } else { paths::write(&list, &text) }
+}
+
+/// The interpreter of an environment with the packages in `name`'s requirements.
+pub(super) fn with_packages(tools: &Path, name: &str) -> Result<PathBuf> {
+    let installer = environment(tools, "uv", |folder, requirements| {
+        command(find_python()?).args(["-m", "venv"]).arg(folder).run()?;
+        command(python_in(folder)).args(["-m", "pip", "install", "--quiet", "--requirement"]).arg(requirements).run()
+    })?;
+    let uv = || {
+        let mut uv = command(&installer);
+        uv.args(["-m", "uv", "--quiet"]);
+        uv
+    };
+    environment(tools, name, |folder, requirements| {
+        uv().args(["venv", "--python"]).arg(&installer).arg(folder).run()?;
+        uv().args(["pip", "sync", "--compile-bytecode", "--python"]).arg(folder).arg(requirements).run()
+    })
 }
 
 /// Makes a Python environment anew when its requirements have changed. Returns its interpreter.

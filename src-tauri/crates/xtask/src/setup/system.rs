@@ -25,6 +25,7 @@ pub(super) const TO_BUILD: &[Need] = &[
 ];
 
 pub(super) const TO_TEST: &[Need] = &[
+    need("git", || program("git"), &["git"]),
     need("Xvfb", || program("Xvfb"), &["xvfb"]),
     need("Openbox", || program("openbox"), &["openbox"]),
     need("xdotool", || program("xdotool"), &["xdotool"]),

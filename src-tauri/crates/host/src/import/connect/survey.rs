@@ -1,0 +1,51 @@
+//! Finds and reads the files that hold an app's servers.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use midcall_import::{App, AppFile};
+
+use super::{AiApp, file_error, open};
+use crate::import::found::MOST_SERVERS;
+
+pub(super) struct Settings {
+    pub(super) path: PathBuf,
+    /// `None` for a file that counts in every project.
+    pub(super) project: Option<PathBuf>,
+    pub(super) content: Result<AppFile, String>,
+}
+
+impl AiApp {
+    /// The main file comes first, even if it does not exist. A project counts if the app has it on record, if it was
+    /// connected before, or if it is among `chosen`. The last kind is listed even without a file, to say so.
+    pub(super) fn survey(&self, chosen: &[PathBuf]) -> Vec<Settings> {
+        let Self { app, places, .. } = self;
+        let own = app.files(places, None);
+        let mut files: Vec<_> = [vec![app.main_file(places)], own].concat().into_iter().map(|it| (it, None)).collect();
+        let earlier = self.history.files().into_iter().filter_map(|file| App::project_of(&file, places));
+        for project in app.recorded_projects(places).into_iter().chain(earlier).chain(chosen.iter().cloned()) {
+            if let Some(file) = app.project_file_in(&project).filter(|it| it.is_file() || chosen.contains(&project)) {
+                files.push((file, Some(project)));
+            }
+        }
+        // The home folder may be on record as a project, and projects may link to one file.
+        let mut seen = HashSet::new();
+        files.retain(|(file, _)| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        files.into_iter().map(|(path, project)| Settings { content: read(*app, &path), path, project }).collect()
+    }
+
+    /// A backup inside a project would not be ignored by git, and could be committed with its secrets.
+    pub(super) fn backup_stem(&self, settings: &Settings) -> PathBuf {
+        let Some(project) = &settings.project else { return settings.path.clone() };
+        let [project, file] = [project, &settings.path].map(|path| path.file_name().unwrap_or_default().display());
+        self.app.own_folder(&self.places).join("midcall-backups").join(format!("{project}-{file}"))
+    }
+}
+
+fn read(app: App, path: &Path) -> Result<AppFile, String> {
+    let file = open(app, path).map_err(|error| error.message)?;
+    if file.entries().len() > MOST_SERVERS {
+        return Err(file_error(path, format!("It has more than {MOST_SERVERS} servers.")).message);
+    }
+    Ok(file)
+}

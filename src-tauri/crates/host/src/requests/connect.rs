@@ -1,0 +1,44 @@
+//! Connecting an AI app.
+
+use crate::api::{AppView, ConnectPreview, ConnectWishes, FileChoice, ImportId};
+use crate::files::off_thread;
+use crate::import::AiApp;
+use crate::{Choice, ErrorCode, Host, HostError, Result};
+
+impl Host {
+    pub(crate) async fn list_apps(&self) -> Result<Vec<AppView>> {
+        let apps = self.imports.ai_apps(&self.profile, self.gateway_entry())?;
+        off_thread(move || Ok(apps.iter().map(AiApp::view).collect())).await
+    }
+
+    pub(crate) async fn choose_project(&self) -> Result<Option<String>> {
+        let choice = FileChoice { title: "Choose a project folder".into(), directory: true, ..FileChoice::default() };
+        Ok(self.panels.choose(choice).await?.pop())
+    }
+
+    pub(crate) async fn preview_connect(&self, app: &str, wishes: ConnectWishes) -> Result<ConnectPreview> {
+        self.ai_app(app)?.preview(wishes, self.servers.file.read()?, &self.secrets, &self.imports).await
+    }
+
+    /// Makes the change that was shown, and gives the backups' paths.
+    pub(crate) async fn connect_app(&self, id: ImportId) -> Result<Vec<String>> {
+        let (change, new_servers) = self.imports.change(id)?;
+        let change = off_thread(move || change.check().map(|()| change)).await?;
+        // A URL leaves the app's file only once it is saved here.
+        if new_servers > 0 {
+            self.save_import_for_good(&Choice { id, picked: (0..new_servers).collect(), draft: None }, Vec::new())
+                .await?;
+        }
+        off_thread(move || change.apply()).await
+    }
+
+    pub(crate) async fn undo_connect(&self, app: &str) -> Result<String> {
+        let app = self.ai_app(app)?;
+        off_thread(move || app.undo()).await
+    }
+
+    fn ai_app(&self, name: &str) -> Result<AiApp> {
+        let app = self.imports.ai_apps(&self.profile, self.gateway_entry())?.into_iter().find(|it| it.name() == name);
+        app.ok_or_else(|| HostError::new(ErrorCode::Invalid, format!("Midcall does not know the app \"{name}\".")))
+    }
+}

@@ -1,0 +1,63 @@
+//! A home folder with other apps in it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use midcall_host::{Host, Options, Profile};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub(crate) const TOKEN: &str = "ghp_madeUp0123456789";
+pub(crate) const CURSOR: &str = ".cursor/mcp.json";
+pub(crate) const CODEX: &str = ".codex/config.toml";
+
+/// Its Midcall starts no server.
+pub(crate) struct Computer {
+    pub(crate) home: TempDir,
+    pub(crate) host: Host,
+}
+
+impl Computer {
+    pub(crate) fn with(files: &[(&str, String)]) -> Self {
+        let computer = Self::in_home(TempDir::new().unwrap());
+        computer.write("bin/midcall", "");
+        computer.write("bin/midcall.exe", "");
+        files.iter().for_each(|(path, text)| computer.write(path, text));
+        computer
+    }
+
+    pub(crate) fn in_home(home: TempDir) -> Self {
+        let profile = Profile::at(home.path().join("profile")).without_keyring();
+        let options = Options { profile, own_program: home.path().join("bin/midcall"), system_browser: None };
+        Self { host: Host::new(options).with_apps_in(home.path()), home }
+    }
+
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
+        self.home.path().join(path)
+    }
+
+    pub(crate) fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    pub(crate) fn text(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_default()
+    }
+
+    pub(crate) fn servers(&self, path: &str) -> Value {
+        serde_json::from_str::<Value>(&self.text(path)).unwrap_or_default()["mcpServers"].clone()
+    }
+
+    pub(crate) fn saved(&self) -> Value {
+        self.servers("profile/mcp.json")
+    }
+}
+
+pub(crate) fn settings(servers: Value) -> String {
+    format!("{:#}", json!({ "mcpServers": servers }))
+}
+
+pub(crate) fn names(servers: &Value) -> Vec<&str> {
+    servers.as_object().unwrap().keys().map(String::as_str).collect()
+}
