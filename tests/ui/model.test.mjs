@@ -107,9 +107,9 @@ function personAt(app, model, random) {
       { deck: random.pick(["lower", "main", "upper", "sun"].filter((deck) => deck !== model.shown.fields.deck)) },
     ]);
     if ("note" in change) await app.textbox("Note").fill(change.note);
-    if ("count" in change) await dialog.getByLabel("Count").fill(change.count);
+    if ("count" in change) await app.textbox("Count").fill(change.count);
     if ("gift" in change) await dialog.getByRole("checkbox", { name: "Gift" }).click();
-    if ("deck" in change) await dialog.getByText(change.deck, { exact: true }).click();
+    if ("deck" in change) await dialog.locator("label").getByText(change.deck, { exact: true }).click();
     model.edit(change);
   }
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
-import { forgetSession, refusals } from "./transports.mjs";
+import { beforeFailing, forgetSession, refusals } from "./transports.mjs";
 
 const frame = (body) => ({ jsonrpc: "2.0", ...body });
 const pretty = (value) => JSON.stringify(value, null, 2);
@@ -70,6 +70,17 @@ export const tools = {
     description: "Forgets the session, and never replies.",
     run() {
       forgetSession();
+      return never();
+    },
+  },
+  cut_under_answer: {
+    description: "Asks, and breaks its stream as the answer's POST arrives. That POST then fails.",
+    run(_, { push, channel }) {
+      push(JSON.stringify(params));
+      beforeFailing.push(async () => {
+        channel.drop();
+        await sleep(300);
+      });
       return never();
     },
   },

@@ -57,6 +57,8 @@ function jsonBody(response) {
 }
 
 let failuresLeft = Number(flags["fail-answers"] ?? 0);
+/** What happens before a POST is failed. */
+export const beforeFailing = [];
 /** The statuses for the next requests for a GET stream. */
 export const refusals = flags["refuse-streams"]?.split(",") ?? [];
 
@@ -71,6 +73,7 @@ async function streamable(request, response) {
   const carriesAnswer = frame.result?.action || frame.params?.inputResponses;
   const fails = carriesAnswer ? failuresLeft-- > 0 : frame.method === "server/discover" && flags.discover === "500";
   const error = JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32603, message: "out of order" } });
+  if (fails) await beforeFailing.shift()?.();
   if (fails)
     return response.writeHead(Number(flags["fail-with"] ?? 500)).end(flags["fail-with"] ? error : "out of order");
   log(body);

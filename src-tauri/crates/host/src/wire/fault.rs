@@ -77,9 +77,14 @@ impl Fault {
     }
 }
 
-/// rmcp makes this error up for each request that a new session leaves unanswered. The server said nothing.
+/// rmcp makes these errors up for a request whose stream or session has ended. The server said nothing.
 pub(super) fn is_made_up(error: &ErrorData) -> bool {
-    error.message == "streamable HTTP session was re-initialized before the response arrived"
+    matches!(
+        &*error.message,
+        "streamable HTTP response stream closed before its final response"
+            | "streamable HTTP session was re-initialized before the response arrived"
+            | "Session expired (HTTP 404)"
+    )
 }
 
 impl From<ErrorData> for Fault {

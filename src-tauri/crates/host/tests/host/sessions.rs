@@ -1,6 +1,6 @@
 //! A 2025 session over HTTP whose questions come on its GET stream.
 
-use midcall_host::api::{Answer, Returned};
+use midcall_host::api::{Answer, Outcome, Returned};
 use serde_json::json;
 
 use crate::framing::{STREAM, odd_server};
@@ -48,4 +48,13 @@ async fn a_call_that_a_new_session_leaves_without_a_reply_may_have_run() {
     eventually("the call", || app.frames_with("tools/call") == 1).await;
     app.run("slow", json!({ "steps": 1 })).await;
     assert!(failure_of(&app.ended(call).await).ends_with("The tool may or may not have run."));
+}
+
+#[tokio::test]
+async fn a_stream_that_breaks_is_no_reply_and_so_no_receipt() {
+    let mut app = odd_server(&["--http", "--fail-answers", "1"]).await;
+    app.call("cut_under_answer", json!({}));
+    let question = app.question().await;
+    app.answer(question.id, Answer::Content(json!({}))).await.unwrap();
+    assert!(matches!(app.outcome(question.id).await, Outcome::Unsure { .. }));
 }
