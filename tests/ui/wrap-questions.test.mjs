@@ -1,4 +1,7 @@
 // Each way in which a wrapped server can ask, and what becomes of the question.
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
   accepted,
@@ -275,4 +278,20 @@ test("the answer to a question in a 2025 task names its task", async () => {
   const _meta = { "io.modelcontextprotocol/related-task": { taskId } };
   expect(echoed(await client.request("tasks/result", { taskId }))).toEqual({ ...accepted("Ada"), _meta });
   expect(await app.outcome(question)).toEqual({ type: "accepted" });
+});
+
+test("an app that takes the connection on its way out costs the question nothing", async () => {
+  const home = newHome();
+  const client = await connect(home, OLD, { capabilities: { elicitation: {} } });
+  const dying = createServer((socket) =>
+    socket.once("data", () => {
+      dying.close();
+      socket.destroy();
+    }),
+  );
+  await once(dying.listen(join(project(home, "run"), "gateway.sock")), "listening");
+  client.start("ask", asking());
+  await once(dying, "close");
+  // No other app can start here, so the question goes on to the client.
+  expect((await client.asked("elicitation/create")).params.message).toBe("Who?");
 });

@@ -31,6 +31,8 @@ pub(super) struct Link<'a> {
 enum Parting {
     ServerExited,
     AppLeft,
+    /// It was on its way out, and has been given no question.
+    NoWelcome,
     OtherVersion,
 }
 
@@ -82,8 +84,8 @@ impl Link<'_> {
                     Ok(Parting::OtherVersion) => state.hand_questions_back(OTHER_VERSION),
                     Err(Some(cause)) => state.hand_questions_back(&cause),
                     // A question that came meanwhile still has to start the app.
-                    Err(None) if state.needs_app() => {}
-                    Err(None) => state.forget_app(),
+                    Ok(Parting::NoWelcome) | Err(None) if state.needs_app() => {}
+                    Ok(Parting::NoWelcome) | Err(None) => state.forget_app(),
                 }
                 state.has_exited
             });
@@ -94,16 +96,27 @@ impl Link<'_> {
     }
 
     async fn converse(&self, stream: socket::Stream) -> Parting {
-        let (reader, writer) = tokio::io::split(stream);
+        let (reader, mut writer) = tokio::io::split(stream);
+        let mut lines = Lines::from_app(reader);
+        // If this fails, so does the read.
+        let greeting = self.pipes.with_state(|state| state.greeting());
+        let _ = self.write(&mut writer, PREFACE.to_vec(), greeting).await;
+        match lines.next().await {
+            Some(Line::Whole(line)) if matches!(serde_json::from_slice(&line), Ok(Order::Welcome)) => {}
+            Some(_) => return Parting::OtherVersion,
+            None => {
+                sleep(GATHERING).await;
+                return Parting::NoWelcome;
+            }
+        }
         tokio::select! {
             biased;
-            parting = self.take_orders(reader) => parting,
+            parting = self.take_orders(lines) => parting,
             reported = self.report(writer) => if reported.is_ok() { Parting::ServerExited } else { Parting::AppLeft },
         }
     }
 
-    async fn take_orders(&self, reader: impl AsyncRead + Unpin) -> Parting {
-        let mut lines = Lines::from_app(reader);
+    async fn take_orders(&self, mut lines: Lines<impl AsyncRead + Unpin>) -> Parting {
         while let Some(Line::Whole(line)) = lines.next().await
             && line.ends_with(b"\n")
         {
@@ -119,21 +132,30 @@ impl Link<'_> {
 
     /// Returns after the report that the server exited.
     async fn report(&self, mut writer: impl AsyncWrite + Unpin) -> io::Result<()> {
-        let mut bytes = PREFACE.to_vec();
-        let mut reports = self.pipes.with_state(|state| state.greeting());
         loop {
-            reports.extend(self.pipes.with_state(|state| state.outbox.take()));
+            let reports = self.pipes.with_state(|state| state.outbox.take());
             let is_last = reports.iter().any(|report| matches!(report, Report::Exited { .. }));
-            for report in std::mem::take(&mut reports).into_iter().flat_map(|report| self.secrets.hide_in(report)) {
-                serde_json::to_writer(&mut bytes, &report)?;
-                bytes.push(b'\n');
-            }
-            writer.write_all(&std::mem::take(&mut bytes)).await?;
+            self.write(&mut writer, Vec::new(), reports).await?;
             if is_last {
-                return writer.flush().await;
+                return Ok(());
             }
             self.due.notified().await;
         }
+    }
+
+    /// Writes `bytes`, and then the reports without their secrets.
+    async fn write(
+        &self,
+        writer: &mut (impl AsyncWrite + Unpin),
+        mut bytes: Vec<u8>,
+        reports: Vec<Report>,
+    ) -> io::Result<()> {
+        for report in reports.into_iter().flat_map(|report| self.secrets.hide_in(report)) {
+            serde_json::to_writer(&mut bytes, &report)?;
+            bytes.push(b'\n');
+        }
+        writer.write_all(&bytes).await?;
+        writer.flush().await
     }
 }
 

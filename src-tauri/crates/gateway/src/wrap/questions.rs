@@ -140,6 +140,7 @@ impl State {
 
     pub(super) fn obey(&mut self, order: Order) {
         match order {
+            Order::Welcome => {}
             Order::Attributed { question, calls } => self.attribute(question, calls),
             Order::Opened { question } => self.opened(question),
             Order::Answer { question, result } => self.answered(question, result),

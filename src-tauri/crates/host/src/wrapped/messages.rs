@@ -218,6 +218,8 @@ impl End {
 /// From the app.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
+    /// The first. It shows that the app is alive, since one that was just killed still takes connections.
+    Welcome,
     /// The calls that may be behind a pushed question.
     Attributed {
         question: Serial,

@@ -51,6 +51,7 @@ impl Wrappers {
         let (panels, name, known) = (self.panels.clone(), server.name.clone(), identity.clone());
         let _ = tokio::task::spawn_blocking(move || panels.meet_wrapped(name, known)).await;
         let (sender, orders) = unbounded_channel();
+        let _ = sender.send(Order::Welcome);
         (Session::new(self.clone(), server, identity, sender), orders)
     }
 
