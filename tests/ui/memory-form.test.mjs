@@ -81,7 +81,7 @@ test("a form stays unfolded when its client moves on", async () => {
 
 test("what is remembered in one AI app's folder stays there", async () => {
   const app = await openMemoryLab({ servers: { lab: { ...scripted(), gateway: true } } });
-  const agent = await connectAgent({ args: ["gateway"], env: { MIDCALL_HOME: app.home } });
+  const agent = await connectAgent({ env: { MIDCALL_HOME: app.home }, cwd: import.meta.dirname });
   await agent.listed("lab__ask");
   const book = () => agent.call("lab__ask", { request: JSON.stringify(BOOKING) });
   const first = book();

@@ -237,8 +237,10 @@ fn stop_applying(connection: &Connection, owner: &Owner, question: &str) -> rusq
 fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
     let Entry { owner, slot, question, role, label, tool, message, text, .. } = entry;
     let (value, is_unlisted) = (entry.value.to_string(), *role == Role::Unlisted);
+    // Any number of fields may have an unknown question. The plus makes SQLite search by slot instead.
+    let by_question = if question.is_empty() { "+question" } else { "question" };
     // An answer without Remember never displaces one that was kept.
-    let alike = format!("{IN_OWN_FOLDER} AND slot = ?5 AND question = ?6 AND (role = 'unlisted') = ?7");
+    let alike = format!("{IN_OWN_FOLDER} AND slot = ?5 AND {by_question} = ?6 AND (role = 'unlisted') = ?7");
     let (uses, latest): (i64, i64) = connection
         .prepare_cached(&format!(
             "SELECT coalesce(sum(uses * (value = ?8)), 0), coalesce(max(used_at), 0) FROM entries WHERE {alike}"

@@ -119,6 +119,8 @@ async fn links_and_forms_with_secrets_never_have_one() {
 async fn a_review_never_has_one_and_none_applies_to_a_confirmation_in_a_gateway_call() {
     let mut entry = scripted(ERAS[0], &[]);
     entry["gateway"] = json!(true);
+    // With a folder of its own, the server has one memory for the window and for every AI app.
+    entry["cwd"] = json!(repository());
     let mut app = App::with(json!({ "s": entry }));
     let client = app.admit("Agent");
     let call = |tool, arguments: Value| client.call(target("s", tool), arguments.as_object().unwrap().clone());
