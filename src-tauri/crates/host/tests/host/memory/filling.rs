@@ -67,6 +67,8 @@ async fn with_the_tool_unknown_nothing_is_filled_in_and_remember_keeps_an_offer(
     assert_eq!((&question.tool, known(&question), best(&question)), (&None, json!({}), vec!["Kyoto"]));
 
     app.keep(question.id, Answer::Submit { draft: typed("Nara") }, REMEMBER).await.unwrap();
+    // With the call unknown, its end is no receipt.
+    assert_eq!(app.outcome(question.id).await, Outcome::Accepted);
     app.ended(call).await;
     app.send(Request::StopCall { id: other }).await;
     let question = app.relaunch().await.glimpse(&params).await;
