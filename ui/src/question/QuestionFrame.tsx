@@ -58,13 +58,16 @@ function ServerHeader({ question, asks }: { question: QuestionView; asks: string
   );
 }
 
-/** The line is always there, so that a change of it does not move the buttons. */
-function ClientState({ client }: { client: QuestionClient }): ReactElement {
+/** It lies over the body's margin, so that it does not move the buttons. */
+function MovedOn({ client }: { client: QuestionClient | null }): ReactElement {
   return (
-    <p className="question-client-state truncate" data-moved-on={client.movedOn || undefined} aria-live="polite">
-      <ServerName name={client.name} />{" "}
-      {client.movedOn ? "has moved on. Submitting still takes effect." : "is waiting."}
-    </p>
+    <div className="question-moved-on" aria-live="polite">
+      {client?.movedOn && (
+        <p className="truncate">
+          <ServerName name={client.name} /> has moved on. Submitting still takes effect.
+        </p>
+      )}
+    </div>
   );
 }
 
@@ -135,7 +138,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
           {answering.failure}
         </Notice>
       )}
-      {question.client && <ClientState client={question.client} />}
+      <MovedOn client={question.client} />
       <div className="question-footer">
         <Button variant="quiet" className="question-later" onClick={putOffQuestions}>
           Later

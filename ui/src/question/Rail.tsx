@@ -4,6 +4,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { KeyboardEvent, ReactElement } from "react";
 import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
+import { projectName } from "../components/ClientName";
 import { ServerName } from "../components/ServerName";
 import { rowAfterKey, rowId, VirtualList } from "../form/VirtualList";
 import { DeclineAll } from "./DeclineAll";
@@ -72,13 +73,14 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
       >
         {(row) => {
           const question = questions[row] ?? shown;
-          const { server, call, message, body } = question;
-          const mark = setbackOf(question) ?? (call !== null && hasSeveralCalls && `Call ${call}`);
+          const { server, call, client, message, body } = question;
+          const mark =
+            setbackOf(question) ?? projectName(client?.folder) ?? (call !== null && hasSeveralCalls && `Call ${call}`);
           return (
             <>
               <span className="rail-server">
                 <ServerName name={server} className="truncate" />{" "}
-                {mark && <span className="rail-mark small">{mark}</span>}
+                {mark && <ServerName name={mark} className="rail-mark small truncate" />}
               </span>{" "}
               <span className="muted small truncate" dir="auto">
                 {body.type === "link" ? `Open ${body.link.domain}` : summarize(message)}
