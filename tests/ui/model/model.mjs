@@ -41,7 +41,7 @@ export class Model {
       question.notice = question.doubted.length > 0 ? "unsure" : "notSent";
       return;
     }
-    const isContested = !this.isModern && question.doubted.some((other) => !isDeepStrictEqual(other, answer));
+    const isContested = question.doubted.some((other) => !isDeepStrictEqual(other, answer));
     const received = answer.action === "accept" ? "Answered" : "Declined";
     this.#end(question, isContested ? "May have arrived" : received, "done");
   }

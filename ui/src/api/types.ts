@@ -660,7 +660,7 @@ export type QuestionView = { id: number, attempt: Attempt, server: string,
 /**
  * The call that asks, its tool's title and its AI app, each only if it is known.
  */
-call: number | null, tool: string | null, client: QuestionClient | null, 
+call: number | null, tool: string | null, client: QuestionClient | null, arguments: Array<ShownArgument>, 
 /**
  * Several calls may be asking. `candidates` lists them, unless they are too many.
  */

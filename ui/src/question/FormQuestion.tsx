@@ -3,6 +3,7 @@ import type { Field } from "../api/types";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
 import { AnswerButton } from "./AnswerButton";
+import { CallArguments } from "./CallArguments";
 import { GuardContext } from "./guard";
 import { KeepChoices } from "./KeepChoices";
 import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
@@ -99,6 +100,7 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
         </AnswerButton>
       }
     >
+      <CallArguments question={question} />
       <FormView state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
       <KeepChoices
         question={question}

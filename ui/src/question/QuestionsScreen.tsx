@@ -4,6 +4,7 @@ import { memo, type ReactElement, type ReactNode } from "react";
 import { useHost } from "../api/store";
 import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
 import { Button } from "../components/Button";
+import { ClientName } from "../components/ClientName";
 import { EmptyState } from "../components/EmptyState";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
@@ -39,13 +40,15 @@ interface RowProps {
   tool: string | null;
   summary: string;
   at: number;
+  /** Which call it is, and whose. */
+  origin?: ReactNode;
   reason?: string;
   /** Goes under the text. */
   more?: ReactNode;
   children: ReactNode;
 }
 
-function Row({ server, tool, summary, at, reason, more, children }: RowProps): ReactElement {
+function Row({ server, tool, summary, at, origin, reason, more, children }: RowProps): ReactElement {
   timeFormat ??= new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
   return (
     <li className="questions-row">
@@ -62,6 +65,7 @@ function Row({ server, tool, summary, at, reason, more, children }: RowProps): R
             </>
           )}
           {timeFormat.format(at)}
+          {origin}
         </p>
         {reason && <p className="questions-reason small verbatim">{reason}</p>}
         {more}
@@ -74,8 +78,16 @@ function Row({ server, tool, summary, at, reason, more, children }: RowProps): R
 const WaitingRow = memo(function WaitingRow({ question }: { question: QuestionView }): ReactElement {
   const summary = summarize(question.message);
   const setback = setbackOf(question);
+  const { call, client } = question;
+  const origin = (
+    <>
+      {call !== null && ` · Call ${call}`}
+      {client && " · for "}
+      {client && <ClientName client={client} />}
+    </>
+  );
   return (
-    <Row server={question.server} tool={question.tool} summary={summary} at={question.askedAt}>
+    <Row server={question.server} tool={question.tool} summary={summary} at={question.askedAt} origin={origin}>
       {setback && (
         <span className="questions-outcome" data-outcome="lost">
           {setback}

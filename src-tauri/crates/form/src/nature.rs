@@ -42,8 +42,17 @@ pub struct Nature {
     pub confirmation: bool,
     /// The whole form is one short choice, which may be a yes or no in any language.
     pub decision: bool,
+    /// It is a decision, a checkbox or a choice of two. Any of those may give consent, in any language.
+    pub may_consent: bool,
     /// It takes free text or numbers, which may be a secret whatever the field is called.
     pub typed: bool,
+}
+
+impl Control {
+    /// Whether it could be a yes, a no and a way out.
+    pub fn is_short_choice(&self) -> bool {
+        matches!(self, Self::Choice { options } if options.len() <= MOST_DECIDING_OPTIONS)
+    }
 }
 
 impl Form {
@@ -118,14 +127,15 @@ fn nature(shown: &Field, field: &FormField, alone: bool, message: Wording) -> Na
         Entry::Number { .. } => asked.secret || (generic && any(|it| it.secret)),
         _ => false,
     };
-    let is_short_choice =
-        matches!(&shown.control, Control::Choice { options } if options.len() <= MOST_DECIDING_OPTIONS);
+    let is_pair = matches!(&shown.control, Control::Choice { options } if options.len() == 2);
+    let decision = alone && shown.control.is_short_choice();
     Nature {
         kind: kind(&field.entry),
         generic,
         secret: field.secret || field.secret_inside || is_secret_by_words,
         confirmation: confirmation || any(|it| it.confirming),
-        decision: alone && is_short_choice,
+        decision,
+        may_consent: decision || is_pair || matches!(shown.control, Control::Boolean),
         typed: matches!(field.entry, Entry::Text(_) | Entry::Number { .. } | Entry::List(_) | Entry::Json),
     }
 }

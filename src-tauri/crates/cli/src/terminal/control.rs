@@ -153,8 +153,15 @@ pub(super) fn summary(control: &Control, input: &Input) -> String {
         }
         (Control::List { item }, Input::List { rows }) => joined(rows.iter().map(|row| summary(item, row))),
         (Control::Secret, _) if !moment::typed(input).is_empty() => "••••••••".to_owned(),
+        (_, Input::Number { text, .. }) if could_be_thousands(text) => format!("{text} (with a decimal point)"),
         _ => moment::typed(input),
     }
+}
+
+/// In much of the world, 1.500 is fifteen hundred.
+fn could_be_thousands(text: &str) -> bool {
+    let (whole, fraction) = text.trim().trim_start_matches('-').split_once('.').unwrap_or_default();
+    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && fraction.len() == 3
 }
 
 /// Quotes an item that could pass for two, or for none.

@@ -149,7 +149,9 @@ impl Form<'_> {
         loop {
             let (hints, shortcuts) = offers::hints(&offered, can_use_earlier && error.is_none());
             let heading = heading(field, self.source(index).as_deref(), hints, error.as_deref());
-            let skippable = !field.required && field.initial.is_none();
+            // A yes in any language must be picked, so Enter alone gives none.
+            let is_decision = self.model.fields.len() == 1 && field.control.is_short_choice();
+            let skippable = (!field.required || is_decision) && field.initial.is_none();
             let prompt = Prompt { heading: &heading, control: &field.control, current: current.as_ref(), skippable };
             screen.set_shortcuts(shortcuts);
             let input = match (prompt.ask(screen).await?, screen.take_shortcut()) {

@@ -290,3 +290,17 @@ fn a_remembered_form_is_one_key_and_a_similar_one_is_two() {
         assert_eq!(start("Pay the deposit").at(offer, USE_EARLIER).at(REVIEW, "\r").echo(), rent);
     }
 }
+
+#[test]
+fn enter_alone_gives_no_yes_and_a_point_that_could_mean_thousands_is_named() {
+    let home = Home::with(scripted_entry(&[]));
+    let call =
+        |field: Value| Terminal::call(&home, V2025, "ask", &asking(form(json!({ "a": field }), &["a"]), json!({})));
+    let mut terminal = call(json!({ "type": "string", "enum": ["Ja", "Nein"] }));
+    terminal.at("(no answer)", "\r").at("Pick", "Nein\r").at(REVIEW, "\r");
+    assert_eq!(terminal.echo(), accept(json!({ "a": "Nein" })));
+
+    let mut terminal = call(json!({ "type": "number" }));
+    terminal.at("like 1234.5", "1.500\r").at("1.500 (with a decimal point)", "").at(REVIEW, "\r");
+    assert_eq!(terminal.echo()["content"]["a"].as_f64(), Some(1.5));
+}

@@ -36,6 +36,7 @@ pub struct QuestionView {
     pub call: Option<CallId>,
     pub tool: Option<String>,
     pub client: Option<QuestionClient>,
+    pub arguments: Arc<Vec<ShownArgument>>,
     /// Several calls may be asking. `candidates` lists them, unless they are too many.
     pub is_call_unknown: bool,
     pub candidates: Vec<Candidate>,

@@ -155,7 +155,9 @@ async fn a_round_that_fails_comes_back_whole_and_is_never_sent_again_unasked() {
         assert_eq!(retry["params"]["inputResponses"], json!({ "a": accepted("Ada"), "b": accepted("Bo") }));
         lab.server.reply(&retry, json!({ "content": [] }));
         call.outcome.await.unwrap().unwrap();
-        assert!(ids.iter().all(|id| lab.desk.outcome(*id) == Outcome::Accepted));
+        assert_eq!(lab.desk.outcome(ids[0]), Outcome::Accepted);
+        // Its Decline may have been acted on.
+        assert_eq!(lab.desk.outcome(ids[1]) == Outcome::Accepted, !is_unsure);
     }
 }
 

@@ -21,7 +21,7 @@ impl Subject<'_> {
     pub(super) fn can_stand(&self) -> bool {
         let confirms = || {
             self.natures.is_empty()
-                || self.natures.iter().any(|nature| nature.confirmation)
+                || self.natures.iter().any(|nature| nature.confirmation || nature.may_consent)
                 || asks_to_confirm(self.message)
         };
         self.tool.is_some() && !self.natures.iter().any(|nature| nature.secret) && !(self.for_client && confirms())

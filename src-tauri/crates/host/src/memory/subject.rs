@@ -65,7 +65,7 @@ impl Subject<'_> {
     fn question(&self, asked: &str, field: usize) -> Option<String> {
         let mut parts = json!([asked, self.name(field), self.form.definition(field), null]);
         // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
-        if self.natures[field].decision {
+        if self.natures[field].may_consent {
             parts[3] = Value::Object((**self.arguments.as_ref()?).clone());
             parts[3].sort_all_objects();
         }

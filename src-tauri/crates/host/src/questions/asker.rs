@@ -66,10 +66,13 @@ impl Asker {
         self.runs.iter().rev().find_map(|run| run.how_it_ended())
     }
 
-    /// A run that has its reply was not the one that waits, unless no other is left.
-    pub(super) fn rule_out(&mut self, replied: &Run) {
+    /// A call that replies was not the one that waits. If it was the only candidate, the others were ruled out in error,
+    /// or else it has given up on its question.
+    pub(super) fn take_reply(&mut self, replied: &Run) {
         if self.runs.len() > 1 {
             self.runs.retain(|run| run.id != replied.id);
+        } else {
+            self.admit_ruled_out();
         }
     }
 

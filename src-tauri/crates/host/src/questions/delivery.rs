@@ -56,7 +56,7 @@ impl Questions {
             let Some(open) = queue.open.get_mut(&id) else { continue };
             // If the server may have the answer, that answer may be the very reason for the reply.
             if has_reply && !open.life.may_have_arrived() {
-                open.asker.rule_out(run);
+                open.asker.take_reply(run);
             }
             if !open.asker.is_gone() || open.awaits_receipt() {
                 queue.describe_asker(id);
@@ -99,7 +99,7 @@ impl Questions {
         let mut queue = self.queue.lock();
         let Some(open) = queue.open.get_mut(&id).filter(|open| open.life.stage() != Stage::Waiting) else { return };
         let Some(given) = open.life.given().cloned() else { return };
-        if std::mem::replace(&mut open.is_learnt, true) {
+        if std::mem::replace(&mut open.is_learnt, true) || open.life.is_contested() {
             return;
         }
         let (asker, question) = (open.asker.clone(), open.question.clone());

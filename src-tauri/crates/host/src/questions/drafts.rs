@@ -126,7 +126,7 @@ impl Drafts {
 /// Another call needs its own yes. Text counts only if the message dictates it.
 fn confirms(question: &Question, field: usize, input: &Input) -> bool {
     let is_own_words = matches!(input, Input::Text { text } if !question.message.contains(text.trim()));
-    question.natures.get(field).is_some_and(|nature| nature.confirmation) && !is_own_words
+    question.natures.get(field).is_some_and(|nature| nature.confirmation || nature.decision) && !is_own_words
 }
 
 fn typed(input: &Input) -> Option<String> {

@@ -14,7 +14,7 @@ use crate::api::{Action, AnsweredBy, Attempt, Keep, Outcome, Returned};
 
 const EARLIER_DOUBT: &str = "An earlier try may have arrived.";
 const TWO_ANSWERS: &str =
-    "Your second answer arrived, but the first may have arrived before it. The server acts on the first that it gets.";
+    "Your last answer arrived, but an earlier one may have arrived before it, and the tool may have acted on that.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -38,7 +38,7 @@ pub(super) struct Life {
     given: Option<Given>,
     /// The answers that may have arrived. No later try can undo them.
     doubted: Vec<Value>,
-    /// Two different replies went to one request, and the server uses only one.
+    /// Another answer may have arrived before this one.
     is_contested: bool,
 }
 
@@ -70,6 +70,10 @@ impl Life {
         matches!(self.stage, Stage::Waiting | Stage::Answered)
     }
 
+    pub(super) fn is_contested(&self) -> bool {
+        self.is_contested
+    }
+
     pub(super) fn may_have_arrived(&self) -> bool {
         !self.is_unsent() || !self.doubted.is_empty()
     }
@@ -80,7 +84,7 @@ impl Life {
 
     pub(super) fn send(&mut self, proof: Proof) {
         let Some(given) = self.given.as_ref().filter(|_| self.stage == Stage::Answered) else { return };
-        self.is_contested = proof != Proof::Reply && self.doubted.iter().any(|it| *it != given.response.to_result());
+        self.is_contested = self.doubted.iter().any(|it| *it != given.response.to_result());
         self.stage = Stage::Sent(proof);
     }
 

@@ -183,17 +183,20 @@ async fn no_later_try_takes_a_doubt_back() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn of_two_different_replies_to_one_request_neither_is_known_to_count() {
+async fn of_two_different_answers_neither_is_known_to_count_or_is_learnt() {
     for (second, proof, is_sure) in
-        [("Ada", Proof::Status, true), ("Bo", Proof::Reply, true), ("Bo", Proof::Status, false)]
+        [("Ada", Proof::Status, true), ("Bo", Proof::Reply, false), ("Bo", Proof::Status, false)]
     {
         let desk = Desk::new();
         let mut pending = desk.ask(&Asker::of(&desk.run("t", Value::Null)), &form("Who?"));
         desk.send(&pending, "Ada", proof);
         pending.bring_back(&Miss::Unsure("Cut.".into()));
-        desk.send(&pending, second, proof);
+        let (answer, keep) = (Answer::Submit { draft: typed(second) }, Keep { remember: true, standing: None });
+        desk.questions.answer(pending.id(), Attempt::default().next(), answer, keep).unwrap();
+        assert!(pending.sending(proof));
         pending.received();
         assert_eq!(desk.outcome(pending.id()) == Outcome::Accepted, is_sure, "{second} by {proof:?}");
+        assert_eq!(desk.memory.list(&MemoryFilter::default(), 10).unwrap().total, usize::from(is_sure));
     }
 }
 
@@ -351,6 +354,44 @@ async fn a_tool_that_asks_several_at_once_undoes_what_waiting_ruled_out() {
     let third = desk.ask_among(&candidates, &[&first, &second], &form("Three"));
     for pending in [&likely, &third] {
         assert_eq!(desk.candidates_of(pending), [(first.id, false), (second.id, false)]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_replies_while_its_supposed_question_waits_does_not_take_it_along() {
+    let (desk, candidates) = (Desk::new(), Candidates::default());
+    let (asking, report) = (desk.run("t", Value::Null), desk.run("report", Value::Null));
+    let _first = desk.ask_among(&candidates, &[&asking], &form("One"));
+    let second = desk.ask_among(&candidates, &[&asking, &report], &form("Two"));
+    desk.questions.end_run(&report, RunEnd::Done);
+    assert_eq!(desk.candidates_of(&second), [(asking.id, false), (report.id, false)]);
+    desk.questions.end_run(&asking, RunEnd::Done);
+    assert!(matches!(desk.outcome(second.id()), Outcome::Withdrawn { .. }));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_yes_in_any_language_is_reused_only_for_the_same_arguments_and_never_stands_for_an_ai_app() {
+    let choice = json!({ "enum": ["Ja", "Nein"] });
+    let forms = [
+        (json!({ "antwort": choice }), json!({ "antwort": "Ja" })),
+        (json!({ "grund": { "type": "string" }, "antwort": choice }), json!({ "antwort": "Ja" })),
+        (json!({ "grund": { "type": "string" }, "sicher": { "type": "boolean" } }), json!({ "sicher": true })),
+    ];
+    for (fields, content) in forms {
+        let desk = Desk::new();
+        let params = json!({ "message": "Wirklich löschen?", "requestedSchema": { "properties": fields } });
+        let ask = |run: Arc<Run>, table: &str| {
+            run.know_arguments(json!({ "tabelle": table }).as_object().unwrap());
+            desk.ask(&Asker::of(&run), &params)
+        };
+        let first = ask(desk.run("t", Value::Null), "tmp");
+        let keep = Keep { remember: true, standing: None };
+        desk.questions.answer(first.id(), Attempt::default(), Answer::Content(content), keep).unwrap();
+        first.received();
+        let memory = |run, table| desk.view(ask(run, table).id()).memory.unwrap();
+        let filled = ["tmp", "kunden"].map(|table| memory(desk.run("t", Value::Null), table).known.len());
+        assert_eq!(filled, [1, 0], "{fields}");
+        assert!(!memory(desk.run_for("Codex", "/alpha"), "tmp").can_stand, "{fields}");
     }
 }
 
