@@ -124,6 +124,18 @@ describe.each(ERAS)("in %s", (era) => {
     expect((await app.question()).id).not.toBe(question.id);
   });
 
+  test("a result that waited while other calls were made says that it is the earlier one", async () => {
+    const { app, client } = await wrapped(era, { flags: ["--patience", "0.2"] });
+    await client.call("ask", asking());
+    const question = await app.question();
+    await app.submit(question, { name: "Ada" });
+    await app.outcome(question);
+    await client.call("slow", { steps: 1, stepMs: 1 });
+    const { content } = (await client.call("ask", asking())).result;
+    expect(content[0].text).toContain("Ada");
+    expect(content.at(-1).text).toContain("The tool did not run again");
+  });
+
   test("a slow call that asks nothing is never cut short", async () => {
     const { client } = await wrapped(era, { flags: ["--patience", "0"] });
     expect(textOf(await client.call("slow", { steps: 3, stepMs: 50 }))).toBe("finished");

@@ -115,6 +115,8 @@ test("an edit leaves the digits of other arguments alone", async () => {
 
 test.each([
   ['{"wrapped": {"s": {"review": "yes"}}}', '"review" must be'],
+  ['{"wrapped": {"s": {"reviews": true}}}', 'no setting "reviews"'],
+  ['{"wrapped": {"s": {"memory": "false"}}}', "without quotes"],
   ['{"wrapped": {"s": true}}', "to be an object"],
   ['{"wrapped": {"s": {"review": true}', "syntax error"],
 ])("settings that cannot be read block the call until they are fixed: %s", async (text, cause) => {

@@ -8,6 +8,17 @@ const SECRET_WORDS: &[&str] = &[
 /// These also end names that are written without separators, such as `PGPASSWORD`.
 const SECRET_ENDINGS: &[&str] =
     &["password", "secret", "apikey", "accesskey", "privatekey", "secretkey", "accesstoken", "apitoken", "authtoken"];
+/// "Password" and "secret" in other languages, many of which join words.
+#[rustfmt::skip]
+const FOREIGN_ENDINGS: &[&str] = &[
+    "passwort", "passwoerter", "passwörter", "kennwort", "geheimnis", "geheimzahl", "zugangsdaten", "zugangscode",
+    "zugangsschluessel", "zugangsschlüssel", "contrasena", "contraseña", "secreto", "secreta", "motdepasse", "senha",
+    "segredo", "segreto", "wachtwoord", "losenord", "lösenord", "passord", "adgangskode", "salasana", "haslo", "hasło",
+    "heslo", "jelszo", "jelszó", "sifre", "şifre", "пароль", "токен", "密码", "密碼", "密钥", "パスワード", "暗証番号",
+    "비밀번호",
+];
+const FOREIGN_KEYS: &[&str] =
+    &["schluessel", "schlüssel", "clave", "cle", "clé", "chave", "chiave", "sleutel", "nyckel", "klucz", "ключ"];
 #[rustfmt::skip]
 const SECRET_KEYS: &[&str] = &[
     "access", "account", "admin", "api", "app", "auth", "client", "consumer", "deploy", "encryption", "licence",
@@ -16,7 +27,7 @@ const SECRET_KEYS: &[&str] = &[
 #[rustfmt::skip]
 const PLAIN_KEYS: &[&str] = &[
     "cache", "foreign", "idempotency", "issue", "object", "partition", "primary", "project", "public", "publishable",
-    "sort", "space",
+    "sort", "space", "mot", "mots", "palabra", "palavra", "parola",
 ];
 const PLAIN_TOKENS: &[&str] =
     &["continuation", "cursor", "max", "min", "next", "page", "pagination", "per", "progress", "stop", "sync"];
@@ -38,24 +49,33 @@ pub fn looks_secret(name: &str) -> bool {
     let mut previous = "";
     words.iter().any(|word| {
         let before = std::mem::replace(&mut previous, word);
-        match word.as_str() {
+        match in_english(word) {
             "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
             "pin" | "pat" | "auth" => word == last,
+            "sk" | "pw" => word == last && is_variable && !before.is_empty(),
             "pass" | "pwd" => word == last && (is_variable || before.is_empty() || before == "db") && name != "PWD",
             word => is_secret_after(before, word),
         }
     })
 }
 
+fn in_english(word: &str) -> &str {
+    if FOREIGN_KEYS.contains(&word) { "key" } else { word }
+}
+
 fn is_secret_after(before: &str, word: &str) -> bool {
-    match word {
+    match in_english(word) {
+        "api" => FOREIGN_KEYS.contains(&before),
+        "passe" => matches!(before, "de" | "palavra"),
         "token" => !PLAIN_TOKENS.contains(&before),
         "tokens" => matches!(before, "access" | "api" | "auth" | "refresh"),
         "key" | "keys" => SECRET_KEYS.contains(&before),
         "code" => SECRET_CODES.contains(&before),
         "phrase" => matches!(before, "pass" | "recovery" | "seed"),
         "number" => before == "card",
-        word => SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)),
+        word => {
+            SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().chain(FOREIGN_ENDINGS).any(|end| word.ends_with(end))
+        }
     }
 }
 

@@ -217,6 +217,10 @@ pub(crate) fn model_turn(patience: Duration) -> Duration {
     patience.clamp(SHORTEST_MODEL_TURN, LONGEST_MODEL_TURN)
 }
 
+/// For a call that finds the result of an identical one, when the model has made other calls in between.
+pub(crate) const EARLIER_RESULT: &str = "Midcall: this is the result of your earlier call with these arguments, which \
+    had to wait for the user. The tool did not run again. If you meant a new run, call it once more.";
+
 /// The least progress that may follow `last`.
 pub(crate) fn next_progress(last: Option<f64>) -> f64 {
     last.map_or(0.0, |last| (last + SMALLEST_STEP).max(last.next_up()))

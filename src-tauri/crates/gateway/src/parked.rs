@@ -28,6 +28,8 @@ struct Place {
     claim: Claim,
     keep: Duration,
     expires: Instant,
+    /// The client has started another call since it was told to come back.
+    is_overtaken: bool,
 }
 
 type Places = Mutex<HashMap<String, Place>>;
@@ -46,7 +48,10 @@ impl Parked {
             tokio::spawn(expire(Arc::downgrade(&self.0), id.clone()));
             id
         });
-        places.insert(id.clone(), Place { job: job.clone(), claim, keep, expires: Instant::now() + keep });
+        places.insert(
+            id.clone(),
+            Place { job: job.clone(), claim, keep, expires: Instant::now() + keep, is_overtaken: false },
+        );
         id
     }
 
@@ -57,10 +62,15 @@ impl Parked {
         Some((place.job.clone(), place.claim))
     }
 
-    pub(crate) fn identical(&self, target: &Target, arguments: &Map<String, Value>) -> Option<Arc<Job>> {
-        let places = self.0.lock();
-        let mut handles = places.values().filter(|place| place.claim == Claim::Handle).map(|place| &place.job);
-        handles.find(|job| job.target == *target && job.arguments == *arguments).cloned()
+    /// The job that a call joins, and whether it has ended while the client made other calls.
+    pub(crate) fn identical(&self, target: &Target, arguments: &Map<String, Value>) -> Option<(Arc<Job>, bool)> {
+        let mut places = self.0.lock();
+        let mut handles = places.values().filter(|place| place.claim == Claim::Handle);
+        if let Some(place) = handles.find(|place| place.job.target == *target && place.job.arguments == *arguments) {
+            return Some((place.job.clone(), place.is_overtaken && place.job.ended().is_some()));
+        }
+        places.values_mut().for_each(|place| place.is_overtaken = true);
+        None
     }
 
     pub(crate) fn forget(&self, job: &Arc<Job>) {

@@ -7,7 +7,7 @@ use midcall_host::clients::CallError;
 use serde_json::{Map, Value, json};
 
 use crate::frames::{INVALID_PARAMS, Reply, error};
-use crate::job::Job;
+use crate::job::{EARLIER_RESULT, Job};
 use crate::names::{Naming, WAIT_TOOL};
 use crate::parked::Claim;
 use crate::session::Request;
@@ -57,7 +57,16 @@ pub(crate) async fn call(request: &Request) -> Reply {
     if request.version.has_requested_tasks() && request.params["task"].is_object() {
         return Ok(tasks::create(request, &Job::start(request, tool.target, arguments)));
     }
-    let job = parked.identical(&tool.target, &arguments).unwrap_or_else(|| Job::start(request, tool.target, arguments));
+    let (job, is_earlier) = parked
+        .identical(&tool.target, &arguments)
+        .unwrap_or_else(|| (Job::start(request, tool.target, arguments), false));
+    if is_earlier {
+        let mut result = collect(request, &job, &tool.item["outputSchema"]).await?;
+        if let Some(content) = result.get_mut("content").and_then(Value::as_array_mut) {
+            content.push(json!({ "type": "text", "text": EARLIER_RESULT }));
+        }
+        return Ok(result);
+    }
     if !(request.version.is_modern() && request.declares_tasks) {
         return collect(request, &job, &tool.item["outputSchema"]).await;
     }

@@ -16,6 +16,15 @@ fn secrets_are_known_by_their_words() {
 }
 
 #[test]
+fn secrets_are_known_in_other_languages() {
+    let secret = "DB_PASSWORT KENNWORT Datenbankpasswort API_SCHLUESSEL apiSchlüssel contraseña CLAVE_API mot_de_passe \
+        SENHA_DB wachtwoord ПАРОЛЬ 数据库密码 パスワード STRIPE_SK ADMIN_PW";
+    let plain = "PALABRA_CLAVE MOT_CLE schluessel clave passe Stichwort PASSWORT_FILE sk name_sk API";
+    secret.split_whitespace().for_each(|name| assert!(looks_secret(name), "{name}"));
+    plain.split_whitespace().for_each(|name| assert!(!looks_secret(name), "{name}"));
+}
+
+#[test]
 fn a_remembered_draft_has_no_secrets() {
     let form = form(json!({ "properties": {
         "user": { "type": "string" },

@@ -81,6 +81,8 @@ pub(super) struct Call {
     pub(super) expires: Option<Instant>,
     /// The client was told to repeat the call.
     pub(super) is_parked: bool,
+    /// It has made another call since, so an identical one may be meant as new.
+    pub(super) is_overtaken: bool,
     /// Unless it has done so by then, the person is told that it has moved on.
     pub(super) expected_back: Option<Instant>,
     pub(super) has_asked: bool,
@@ -109,6 +111,7 @@ impl Call {
             kept_reply: None,
             expires: None,
             is_parked: false,
+            is_overtaken: false,
             expected_back: None,
             has_asked: false,
             rounds: 0,
@@ -164,6 +167,9 @@ impl State {
             return Fate::Taken;
         }
 
+        for parked in &self.resumable {
+            self.calls.entry(*parked).and_modify(|call| call.is_overtaken = true);
+        }
         let declared_once = self.client.as_ref().map(|client| client.abilities).unwrap_or_default();
         let abilities = incoming.declared.as_ref().map_or(declared_once, Abilities::of);
         let call = Call {

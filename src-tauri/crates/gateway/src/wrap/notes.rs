@@ -58,7 +58,7 @@ impl State {
 }
 
 /// Adds a paragraph to an error's message, or a text block to a result.
-fn with_words(reply: &Object<'_>, words: &str) -> String {
+pub(super) fn with_words(reply: &Object<'_>, words: &str) -> String {
     if reply.get("result").is_none() {
         let message = reply.object("error").string("message").unwrap_or_default();
         return reply.with(&["error", "message"], &quote(&format!("{message}\n\n{words}")));

@@ -1,6 +1,6 @@
 //! The questions that Midcall has taken off the wire, and what becomes of each.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use midcall_host::wrapped::{Asked, End, Order, Origin, Report, Serial};
 
@@ -123,12 +123,17 @@ impl State {
         Fate::Taken
     }
 
-    pub(super) fn calls_with_open_questions(&self) -> BTreeSet<Serial> {
-        let mut calls = BTreeSet::new();
+    /// Each with whether it is certain that this call asked.
+    pub(super) fn calls_with_open_questions(&self) -> BTreeMap<Serial, bool> {
+        let mut calls = BTreeMap::new();
         for question in self.questions.values().filter(|question| question.is_waiting()) {
             match &question.source {
-                Source::Pushed { candidates, .. } => calls.extend(candidates),
-                source => calls.extend(source.call()),
+                Source::Pushed { candidates, .. } => {
+                    for call in candidates {
+                        *calls.entry(*call).or_default() |= candidates.len() == 1;
+                    }
+                }
+                source => calls.extend(source.call().map(|call| (call, true))),
             }
         }
         calls

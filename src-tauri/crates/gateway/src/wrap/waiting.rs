@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::calls::{KEEP, Stage};
 use super::json::{self, Object, key_of};
+use super::notes::with_words;
 use super::state::{Fate, Side, State};
-use crate::job::{HEARTBEAT, WAITING, model_turn, next_progress};
+use crate::job::{EARLIER_RESULT, HEARTBEAT, WAITING, model_turn, next_progress};
 
 /// The client's request that waits for a call.
 pub(super) struct Waiter {
@@ -34,13 +35,18 @@ impl State {
         let concerned = self
             .calls
             .iter()
-            .filter(|(serial, call)| call.has_asked || call.expires.is_some() || asking.contains(*serial));
+            .filter(|(serial, call)| call.has_asked || call.expires.is_some() || asking.contains_key(*serial));
         let concerned: Vec<Serial> = concerned.map(|(serial, _)| *serial).collect();
         let mut pauses = Vec::from_iter(self.retry_translated_rounds(now));
         for serial in concerned {
-            if asking.contains(&serial) {
+            if let Some(&is_certain) = asking.get(&serial) {
+                let status = if is_certain {
+                    "is still waiting for the user in Midcall"
+                } else {
+                    "is still running, and may be waiting for the user in Midcall"
+                };
                 pauses.extend(self.beat(serial, now));
-                pauses.extend(self.park_when_due(serial, now, "is still waiting for the user in Midcall"));
+                pauses.extend(self.park_when_due(serial, now, status));
             } else {
                 pauses.extend(self.park_when_due(serial, now, "has its answer and is still running"));
             }
@@ -114,7 +120,11 @@ impl State {
     pub(super) fn join(&mut self, serial: Serial, waiter: Waiter) {
         let Some(call) = self.calls.get_mut(&serial) else { return };
         (call.waiter, call.is_parked, call.expected_back, call.expires) = (Some(waiter), false, None, None);
-        let kept = call.kept_reply.take();
+        let is_overtaken = std::mem::take(&mut call.is_overtaken);
+        let kept = call.kept_reply.take().map(|reply| {
+            let marked = Object::parse(&reply).filter(|_| is_overtaken).map(|reply| with_words(&reply, EARLIER_RESULT));
+            marked.unwrap_or(reply)
+        });
         self.report_about(serial, || Report::CameBack { call: serial });
         if let Some(reply) = kept {
             self.deliver(serial, &reply);

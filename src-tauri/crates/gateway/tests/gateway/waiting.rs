@@ -92,6 +92,18 @@ async fn an_identical_call_joins_until_the_result_is_collected() {
 }
 
 #[tokio::test]
+async fn a_result_that_waited_while_other_calls_were_made_says_that_it_is_the_earlier_one() {
+    let mut app = app_with(ERAS[0], json!({}));
+    let mut client = Client::impatient(&app, ERAS[0]).await;
+    handle(&client.call("s__ask", asking()).await);
+    app.submit(app.waiting()[0].id, "Ada").await.unwrap();
+    call_has_ended(&mut app).await;
+    client.call("s__slow", json!({ "steps": 1, "stepMs": 1 })).await;
+    let reply = client.call("s__ask", asking()).await.to_string();
+    assert!(reply.contains("Ada") && reply.contains("The tool did not run again"), "{reply}");
+}
+
+#[tokio::test]
 async fn a_slow_call_that_asks_nothing_is_not_cut_short() {
     let app = app_with(ERAS[1], json!({}));
     let reply = Client::impatient(&app, ERAS[0]).await.call("s__slow", json!({ "steps": 1, "stepMs": 600 })).await;

@@ -5,11 +5,13 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::entry::{parse_protocol, present};
+use super::review::Reviews;
 use super::{ConfigFile, Entries, error, parse, read_text, section};
 use crate::api::Protocol;
 use crate::{Result, files};
 
 const KEY: &str = "wrapped";
+const SETTINGS: [&str; 3] = ["review", "memory", "protocol"];
 
 /// One server's settings, or null. `None` for a file that is missing or empty, as it is while an editor saves it.
 /// A file that does not parse is an error only if it may say something about this server. Blocks.
@@ -25,6 +27,18 @@ pub(crate) fn settings_of(path: &Path, name: &str) -> Result<Option<Value>> {
         },
         Err(fault) if text.contains(KEY) && text.contains(name) => Err(fault),
         Err(_) => Ok(Some(Value::Null)),
+    }
+}
+
+/// A setting that is misspelt may be meant as a review, so it is a fault too.
+pub(crate) fn reviews_in(settings: &Value) -> std::result::Result<Reviews, String> {
+    let mut keys = settings.as_object().into_iter().flat_map(Map::keys);
+    if let Some(key) = keys.find(|key| !SETTINGS.contains(&key.as_str())) {
+        return Err(format!("There is no setting \"{key}\". Use \"review\", \"memory\" or \"protocol\"."));
+    }
+    match &settings["memory"] {
+        Value::Null | Value::Bool(_) => Reviews::of(settings),
+        other => Err(format!("\"memory\" is {other}. Use true or false, without quotes.")),
     }
 }
 

@@ -22,7 +22,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use self::owners::Owners;
-pub(crate) use self::owners::set_switch;
+pub(crate) use self::owners::{is_switched_on, set_switch};
 use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
 use self::store::{Found, Owner, Store};

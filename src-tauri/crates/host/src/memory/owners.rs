@@ -30,6 +30,11 @@ pub(super) struct Owners {
     wrapped: BTreeMap<(String, String), String>,
 }
 
+/// Whoever wrote `"false"` or `0` did not ask for memory.
+pub(crate) fn is_switched_on(settings: &Value) -> bool {
+    matches!(settings[SWITCH], Value::Null | Value::Bool(true))
+}
+
 /// Turns memory on or off in a server's settings.
 pub(crate) fn set_switch(settings: &mut Map<String, Value>, enabled: bool) {
     if enabled {
@@ -45,7 +50,7 @@ impl Owners {
         let configured = |(name, entry): (&str, &Value)| {
             let address = entry.as_object().and_then(|entry| Address::parse(entry).ok());
             let identity = address.map(|address| Identity::of(&address).digest);
-            Configured { name: name.to_owned(), identity, enabled: entry[SWITCH] != false }
+            Configured { name: name.to_owned(), identity, enabled: is_switched_on(entry) }
         };
         let before = std::mem::replace(&mut self.entries, entries.into_iter().map(configured).collect());
         before != self.entries
@@ -53,7 +58,7 @@ impl Owners {
 
     pub(super) fn follow_wrapped(&mut self, wrapped: &Value) -> bool {
         let named = wrapped.as_object().into_iter().flatten();
-        let switches = named.map(|(name, settings)| (name.clone(), settings[SWITCH] != false)).collect();
+        let switches = named.map(|(name, settings)| (name.clone(), is_switched_on(settings))).collect();
         std::mem::replace(&mut self.wrapped_switches, switches) != self.wrapped_switches
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Introduction;
 use crate::api::Protocol;
-use crate::config::wrapped::{protocol_in, settings_of};
+use crate::config::wrapped::{protocol_in, reviews_in, settings_of};
 use crate::review::Reviews;
 use crate::{Profile, files};
 
@@ -60,7 +60,7 @@ impl Preferences {
         if stamp != self.stamp || self.reviews.is_err() {
             self.stamp = stamp;
             match settings_of(&self.path, &self.name) {
-                Ok(Some(settings)) => self.reviews = Reviews::of(&settings).map_err(|cause| self.located(&cause)),
+                Ok(Some(settings)) => self.reviews = reviews_in(&settings).map_err(|cause| self.located(&cause)),
                 Ok(None) if self.reviews.is_err() => self.reviews = Reviews::of(&Value::Null),
                 Ok(None) => {}
                 Err(error) => self.reviews = Err(error.message),

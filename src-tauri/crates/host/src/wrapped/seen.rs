@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use super::{Introduction, Wrappers};
 use crate::Result;
 use crate::api::{Event, Protocol, ToolReview, WrappedChange, WrappedServer, WrappedUse};
-use crate::config::review::{self, Reviews};
-use crate::config::wrapped::protocol_in;
+use crate::config::review;
+use crate::config::wrapped::{protocol_in, reviews_in};
 use crate::events::Events;
 use crate::files::off_thread;
+use crate::memory::is_switched_on;
 use crate::servers::Item;
 
 #[derive(Default)]
@@ -102,7 +103,7 @@ impl Wrappers {
 }
 
 fn describe(name: String, server: Server, settings: &Value) -> WrappedServer {
-    let (reviews, protocol) = (Reviews::of(settings), protocol_in(settings));
+    let (reviews, protocol) = (reviews_in(settings), protocol_in(settings));
     let tools = server.tools.values().filter_map(|tool| {
         let reviews = reviews.as_ref().ok()?;
         Some(ToolReview { reviewed_by_default: reviews.default_marks(&tool.raw).is_some(), ..tool.review(reviews) })
@@ -111,7 +112,7 @@ fn describe(name: String, server: Server, settings: &Value) -> WrappedServer {
         name,
         address: server.address,
         uses: server.uses.into_values().collect(),
-        memory: settings["memory"] != false,
+        memory: is_switched_on(settings),
         protocol: protocol.clone().unwrap_or_default(),
         tools: tools.collect(),
         problem: reviews.err().or(protocol.err()),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use midcall_import::{AppFile, Origin, Route, Slot, addressed_like, is_merge_safe, unwrapped};
+use midcall_import::{AppFile, Origin, Route, Slot, addressed_like, command_words, is_merge_safe, unwrapped};
 use serde_json::{Value, json};
 
 use super::remote::Remotes;
@@ -117,7 +117,11 @@ impl Planner {
             row.renewed = None;
             row.notes.push("It starts another Midcall or profile. To change that, untick it and tick it again.".into());
         } else if row.renewed.is_some() && row.ticked {
-            row.notes.push("It starts another Midcall or profile, and will start this one.".into());
+            row.notes.push("It starts another Midcall or profile, and will use this one.".into());
+        }
+        let program = command_words(row.entry.as_ref().unwrap_or(&Value::Null)).unwrap_or_default().into_iter().next();
+        if row.renewed.is_some() && program.as_deref() == Some("midcall") {
+            row.notes.push(format!("Its command stays \"midcall\", which {} has to find on its PATH.", app.name()));
         }
         row
     }
