@@ -5,8 +5,6 @@ export default defineConfig({
     include: ["ui/**/*.test.mjs", "soak/**/*.test.mjs", "window/**/*.test.mjs"],
     // Each file starts a browser or a window, and real servers. `test:ui` runs two at a time.
     fileParallelism: false,
-    // A shared machine can stall a browser. The report marks each test that needed its second try.
-    retry: process.env.CI ? 1 : 0,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },

@@ -2,4 +2,4 @@
 import { defineConfig } from "vitest/config";
 import base from "../vitest.config.mjs";
 
-export default defineConfig({ test: { ...base.test, include: ["apps/*.test.mjs"], retry: 0, testTimeout: 300_000 } });
+export default defineConfig({ test: { ...base.test, include: ["apps/*.test.mjs"], testTimeout: 300_000 } });

@@ -3,8 +3,7 @@ import { describe, expect, test } from "vitest";
 import { asInput } from "../ui/bridge.mjs";
 import { soak } from "./soak.mjs";
 
-// A second try would hide a race, which is what the soak is there to find.
-describe.runIf(process.platform === "linux")("the soak", { retry: 0, timeout: 300_000 }, () => {
+describe.runIf(process.platform === "linux")("the soak", { timeout: 300_000 }, () => {
   test("finds nothing wrong in a short run", async () => {
     const { problems, events, questions, undisturbedCalls } = await soak({
       seed: 1,

@@ -210,31 +210,27 @@ test.for([
   ["2025-11-25", "HTTP"],
   ["2026-07-28", "stdio"],
   ["2026-07-28", "HTTP"],
-])(
-  "in %s over %s, what is on screen is what is sent",
-  { retry: 0, timeout: 300_000 },
-  async ([protocol, transport]) => {
-    const app = await openOrders(protocol, transport);
-    const model = new Model(protocol);
-    const nextStep = personAt(app, model, randomFor(SEED, `${protocol} ${transport}`));
-    const walk = [];
-    while (walk.length < STEPS) {
-      const { name, take } = nextStep();
-      walk.push(name);
-      await take();
-      await expectAsModelled(app, model, walk);
-    }
+])("in %s over %s, what is on screen is what is sent", { timeout: 300_000 }, async ([protocol, transport]) => {
+  const app = await openOrders(protocol, transport);
+  const model = new Model(protocol);
+  const nextStep = personAt(app, model, randomFor(SEED, `${protocol} ${transport}`));
+  const walk = [];
+  while (walk.length < STEPS) {
+    const { name, take } = nextStep();
+    walk.push(name);
+    await take();
+    await expectAsModelled(app, model, walk);
+  }
 
-    if (model.shown) await app.button("Later").click();
-    await app.page
-      .getByRole("navigation")
-      .getByRole("button", { name: /^Questions/ })
-      .click();
-    const rows = app.page.getByRole("list", { name: "Earlier" }).getByRole("listitem");
-    const read = (row) =>
-      `${row.querySelector("bdi").textContent}: ${row.querySelector(".questions-outcome").textContent}`;
-    const shown = async () => (await Promise.all((await rows.all()).map((row) => row.evaluate(read)))).sort();
-    await expect.poll(shown).toEqual(model.ends.map(({ tag, label }) => `Order ${tag}: ${label}`).sort());
-    expect(Math.min(model.ledger.length, model.ends.length)).toBeGreaterThan(2);
-  },
-);
+  if (model.shown) await app.button("Later").click();
+  await app.page
+    .getByRole("navigation")
+    .getByRole("button", { name: /^Questions/ })
+    .click();
+  const rows = app.page.getByRole("list", { name: "Earlier" }).getByRole("listitem");
+  const read = (row) =>
+    `${row.querySelector("bdi").textContent}: ${row.querySelector(".questions-outcome").textContent}`;
+  const shown = async () => (await Promise.all((await rows.all()).map((row) => row.evaluate(read)))).sort();
+  await expect.poll(shown).toEqual(model.ends.map(({ tag, label }) => `Order ${tag}: ${label}`).sort());
+  expect(Math.min(model.ledger.length, model.ends.length)).toBeGreaterThan(2);
+});

@@ -106,7 +106,11 @@ async fn a_withdrawn_draft_comes_back_without_its_secret() {
     app.send(Request::StopCall { id: call }).await;
     app.withdrawal(question.id).await;
 
-    assert!(draft_of(&app.ask(&name_question("Who?")).await.1).0.is_empty());
+    let (call, other) = app.ask(&name_question("Who?")).await;
+    assert!(draft_of(&other).0.is_empty());
+    // While it waits, the next question could be its own.
+    app.answer(other.id, Answer::Cancel).await.unwrap();
+    app.ended(call).await;
     assert_eq!(*draft_of(&app.ask(&params).await.1), typed("Ad"));
 }
 

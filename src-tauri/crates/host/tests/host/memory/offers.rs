@@ -41,11 +41,11 @@ async fn an_ai_apps_argument_is_offered_as_its_own() {
 async fn without_remember_text_and_numbers_show_only_on_focus_and_nothing_is_listed_exported_or_saved() {
     let mut app = app();
     let fields = json!({
-        "losung": { "type": "string" }, "geheimzahl": { "type": "integer" },
+        "losung": { "type": "string" }, "kennzahl": { "type": "integer" },
         "wörter": { "type": "array", "items": { "type": "string" } },
         "platz": { "enum": ["Fenster", "Gang"] }, "essen": { "type": "boolean" },
     });
-    let content = json!({ "losung": "Tulpe", "geheimzahl": 4711, "wörter": ["Tulpe"], "platz": "Gang", "essen": true });
+    let content = json!({ "losung": "Tulpe", "kennzahl": 4711, "wörter": ["Tulpe"], "platz": "Gang", "essen": true });
     app.tell(&form("Buchen", fields.clone()), content, ONCE).await;
 
     let question = app.glimpse(&form("Buchen", fields)).await;
