@@ -13,6 +13,8 @@ use crate::secrets::{Mask, without_tokens};
 use crate::text::{digest, shorten};
 
 /// A longer value is a document, which nobody wants filled in again.
+/// A yes or no, and perhaps a reason.
+const MOST_FIELDS_OF_A_CONFIRMATION: usize = 2;
 const LONGEST_VALUE: usize = 4096;
 /// Room for a list of every country or time zone.
 const LONGEST_SCHEMA: usize = 256 * 1024;
@@ -65,7 +67,7 @@ impl Subject<'_> {
     fn question(&self, asked: &str, field: usize) -> Option<String> {
         let mut parts = json!([asked, self.name(field), self.form.definition(field), null]);
         // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
-        if self.natures[field].may_consent {
+        if self.natures[field].may_consent && self.natures.len() <= MOST_FIELDS_OF_A_CONFIRMATION {
             parts[3] = Value::Object((**self.arguments.as_ref()?).clone());
             parts[3].sort_all_objects();
         }

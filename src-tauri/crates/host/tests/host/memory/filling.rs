@@ -222,10 +222,9 @@ async fn memory_never_ticks_a_confirmation() {
         (form("Type the name to confirm", json!({ "name": text })), json!({ "name": "main" }), json!({})),
     ] {
         app.tell(&params, content.clone(), REMEMBER).await;
-        let same = app.glimpse(&params).await;
-        assert_eq!((known(&same), offered(&same)), (expected.clone(), vec![]));
-        // With other arguments, even a plain checkbox is only offered.
-        let other = app.glimpse_with("s", "ask", arguments(&params, content)).await;
-        assert_eq!((known(&other), offered(&other).len()), (json!({}), expected.as_object().unwrap().len()));
+        for given in [json!({}), content] {
+            let question = app.glimpse_with("s", "ask", arguments(&params, given)).await;
+            assert_eq!((known(&question), offered(&question)), (expected.clone(), vec![]));
+        }
     }
 }
