@@ -12,9 +12,9 @@ use crate::runs::Repeats;
 use crate::secrets::{Mask, without_tokens};
 use crate::text::{digest, shorten};
 
-/// A longer value is a document, which nobody wants filled in again.
 /// A yes or no, and perhaps a reason.
 const MOST_FIELDS_OF_A_CONFIRMATION: usize = 2;
+/// A longer value is a document, which nobody wants filled in again.
 const LONGEST_VALUE: usize = 4096;
 /// Room for a list of every country or time zone.
 const LONGEST_SCHEMA: usize = 256 * 1024;
