@@ -15,8 +15,8 @@ async function openWith(serversAt) {
   const stateOf = (name) => latest(({ servers }) => servers.find((it) => it.name === name)?.state);
   async function answer(text) {
     await latest(({ questions }) => questions).toContain("Who is it?");
-    const [{ id }] = (await app.snapshot()).questions;
-    await app.rpc({ type: "answer", id, answer: { type: "submit", draft: [[0, { type: "text", text }]] } });
+    const [{ id, attempt }] = (await app.snapshot()).questions;
+    await app.rpc({ type: "answer", id, attempt, answer: { type: "submit", draft: [[0, { type: "text", text }]] } });
   }
   return { ...app, origin, latest, stateOf, answer };
 }

@@ -42,8 +42,12 @@ describe("the list", () => {
 
   test("thousands of tools in many pages are all there, and few are drawn", async () => {
     const { page } = await openApp({ servers: { big: scripted("--extra-tools", "5000", "--page-size", "400") } });
-    await page.getByRole("listbox").press("End");
-    await shown(page.getByRole("option", { selected: true })).toContain("Any note");
+    // The resources are listed after the tools, and may come later.
+    const last = async () => {
+      await page.getByRole("listbox").press("End");
+      return page.getByRole("option", { selected: true }).innerText();
+    };
+    await expect.poll(last).toContain("Any note");
     await page.getByRole("option", { name: "extra_4999" }).waitFor();
     expect(await page.getByRole("option").count()).toBeLessThan(100);
     await shown(await runTool(page, "extra_2500")).toContain("extra 2500");
