@@ -23,7 +23,7 @@ INSERT INTO "entries" VALUES(3,'s','b871150caa3e04200a15288784373481f9109b9bd8cd
 ask
 book
 w
-"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','01360ff322074d407c52838d1ab3079a8726d34159b01ab8c57b815750872e51','applies',NULL);
+"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','2c672eebe8351ed2bd27cb623e795ac7011a0df44214a7f7441a9a6a5098d561','applies',NULL);
 INSERT INTO "entries" VALUES(4,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','standing:7487fbf57d3919ac1005886994dde6f626d40217cb9af616e202784987b54b73',1,1798697170047,'{"action":"accept","content":{"name":"Ada"}}',NULL,'ask','Who?','name: Ada','ask
 who?
 name: ada
