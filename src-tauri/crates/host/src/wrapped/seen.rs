@@ -15,7 +15,7 @@ use crate::config::review;
 use crate::config::wrapped::{protocol_in, reviews_in};
 use crate::events::Events;
 use crate::files::off_thread;
-use crate::memory::is_switched_on;
+use crate::memory::{is_switched_on, set_switch};
 use crate::servers::Item;
 
 #[derive(Default)]
@@ -89,8 +89,7 @@ impl Wrappers {
         off_thread(move || {
             config.edit_wrapped(&name, |settings| match change {
                 WrappedChange::Review { tool, setting } => review::set(settings, &tool, &setting),
-                WrappedChange::Memory { on: true } => drop(settings.shift_remove("memory")),
-                WrappedChange::Memory { on: false } => drop(settings.insert("memory".to_owned(), json!(false))),
+                WrappedChange::Memory { on } => set_switch(settings, on),
                 WrappedChange::Protocol { protocol: Protocol::Auto } => drop(settings.shift_remove("protocol")),
                 WrappedChange::Protocol { protocol } => drop(settings.insert("protocol".to_owned(), json!(protocol))),
             })
