@@ -196,6 +196,21 @@ test("when two calls may be asking, both are listed, and a ping shows that the a
   expect(client.frames.filter((frame) => String(frame.id).includes("midcall"))).toEqual([]);
 });
 
+test("when two calls may be asking, each is told so, and each repeat gets its own result", async () => {
+  const { app, client } = await wrapped(OLD, { flags: ["--patience", "0.2"] });
+  const slow = { steps: 1, stepMs: 60_000 };
+  const ids = [client.start("slow", slow), client.start("ask", asking())];
+  for (const id of ids) expect(textOf(await client.reply(id))).toContain("may be waiting for the user");
+  const question = await app.question();
+  await app.submit(question, { name: "Ada" });
+  await app.outcome(question);
+  expect(echoed(await client.call("ask", asking()))).toEqual(accepted("Ada"));
+  const repeated = client.start("slow", slow);
+  client.cancel(repeated);
+  await found(() => client.server.received("notifications/cancelled")[0]);
+  expect(client.server.received("tools/call").map(({ params }) => params.name)).toEqual(["slow", "ask"]);
+});
+
 test("a question outside any call still names the app", async () => {
   const { app, client } = await wrapped(OLD);
   await client.call("ask_later");

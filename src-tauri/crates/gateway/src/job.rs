@@ -13,17 +13,10 @@ use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::frames::{INTERNAL_ERROR, Reply, error};
+use crate::patience::{HEARTBEAT, WAITING, model_turn, next_progress};
 use crate::session::{Request, Session};
 use crate::shape::{self, RELATED_TASK, without_meta};
 use crate::version::Version;
-
-pub(crate) const WAITING: &str = "Waiting for the user to answer in Midcall.";
-pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
-/// A model takes a turn to read a handle and ask for it, and its app has not moved on meanwhile.
-const SHORTEST_MODEL_TURN: Duration = Duration::from_secs(3);
-const LONGEST_MODEL_TURN: Duration = Duration::from_secs(15);
-/// Progress has to grow, and a heartbeat should not get in the way of the server's own figures.
-const SMALLEST_STEP: f64 = 1e-6;
 
 #[derive(Clone)]
 pub(crate) struct State {
@@ -210,20 +203,6 @@ async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>, started:
             job.report(&Progress { done: None, total: None, message: Some(WAITING.to_owned()) });
         }
     }
-}
-
-/// How long a client that was told to come back gets, before it counts as having moved on.
-pub(crate) fn model_turn(patience: Duration) -> Duration {
-    patience.clamp(SHORTEST_MODEL_TURN, LONGEST_MODEL_TURN)
-}
-
-/// For a call that finds the result of an identical one, when the model has made other calls in between.
-pub(crate) const EARLIER_RESULT: &str = "Midcall: this is the result of your earlier call with these arguments, which \
-    had to wait for the user. The tool did not run again. If you meant a new run, call it once more.";
-
-/// The least progress that may follow `last`.
-pub(crate) fn next_progress(last: Option<f64>) -> f64 {
-    last.map_or(0.0, |last| (last + SMALLEST_STEP).max(last.next_up()))
 }
 
 /// `3` stays `3`, rather than becoming `3.0`.

@@ -17,6 +17,7 @@ mod names;
 mod offer;
 mod outline;
 mod parked;
+mod patience;
 mod relay;
 mod resources;
 mod session;

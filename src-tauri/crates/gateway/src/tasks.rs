@@ -6,8 +6,9 @@ use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
 use crate::frames::{INVALID_PARAMS, Reply, error};
-use crate::job::{Job, WAITING};
+use crate::job::Job;
 use crate::parked::Claim;
+use crate::patience::WAITING;
 use crate::session::Request;
 use crate::shape::{self, RELATED_TASK};
 use crate::tools::outcome;

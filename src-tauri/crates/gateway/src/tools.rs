@@ -7,9 +7,10 @@ use midcall_host::clients::CallError;
 use serde_json::{Map, Value, json};
 
 use crate::frames::{INVALID_PARAMS, Reply, error};
-use crate::job::{EARLIER_RESULT, Job};
+use crate::job::Job;
 use crate::names::{Naming, WAIT_TOOL};
 use crate::parked::Claim;
+use crate::patience::{Delay, EARLIER_RESULT, by_repeating, still_waiting};
 use crate::session::Request;
 use crate::version::Version;
 use crate::{lists, tasks};
@@ -60,15 +61,12 @@ pub(crate) async fn call(request: &Request) -> Reply {
     let (job, is_earlier) = parked
         .identical(&tool.target, &arguments)
         .unwrap_or_else(|| (Job::start(request, tool.target, arguments), false));
-    if is_earlier {
+    if is_earlier || !(request.version.is_modern() && request.declares_tasks) {
         let mut result = collect(request, &job, &tool.item["outputSchema"]).await?;
-        if let Some(content) = result.get_mut("content").and_then(Value::as_array_mut) {
+        if is_earlier && let Some(content) = result.get_mut("content").and_then(Value::as_array_mut) {
             content.push(json!({ "type": "text", "text": EARLIER_RESULT }));
         }
         return Ok(result);
-    }
-    if !(request.version.is_modern() && request.declares_tasks) {
-        return collect(request, &job, &tool.item["outputSchema"]).await;
     }
     let _attached = job.attach(request);
     job.wait_until(|state| state.has_asked || state.ended.is_some()).await;
@@ -96,21 +94,15 @@ async fn collect(request: &Request, job: &Arc<Job>, output_schema: &Value) -> Re
     job.expect_return(request.session.options.patience);
     let naming = request.session.offer.naming;
     let name = naming.outside_name(&job.target.server, &job.target.name);
-    let status = if job.state.borrow().asking {
-        "is still waiting for the user in Midcall"
-    } else {
-        "has its answer and is still running"
-    };
-    let advice = match naming {
+    let delay = if job.state.borrow().asking { Delay::Asking } else { Delay::Working };
+    let way_back = match naming {
         Naming::Prefixed => {
-            format!("It has not failed, so do not start it again. Call {WAIT_TOOL} with {{\"handle\": \"{handle}\"}} to get its result.")
+            format!("Do not start it again. Call {WAIT_TOOL} with {{\"handle\": \"{handle}\"}} to get its result.")
         }
         // An app's own settings for that server, such as the tools that it allows, know of no further tool.
-        Naming::Own => "It has not failed. Call it again with exactly the same arguments to get its result. That does not run it twice.".to_owned(),
+        Naming::Own => by_repeating(&name),
     };
-    let text = format!("{name} {status}. {advice}");
-    // A client would reject a success that lacks the structured content that its schema promises.
-    let mut result = if output_schema.is_object() { failure(&text) } else { text_result(&text) };
+    let mut result = still_waiting(&name, delay, &way_back, output_schema);
     result["_meta"] = json!({ "midcall/handle": handle });
     Ok(result)
 }
@@ -120,14 +112,8 @@ pub(crate) fn outcome(ended: Result<Value, CallError>) -> Reply {
     ended.or_else(|error| error.rpc.map_or_else(|| Ok(failure(&error.message)), Err))
 }
 
-fn text_result(text: &str) -> Value {
-    json!({ "content": [{ "type": "text", "text": text }] })
-}
-
 fn failure(text: &str) -> Value {
-    let mut result = text_result(text);
-    result["isError"] = json!(true);
-    result
+    json!({ "content": [{ "type": "text", "text": text }], "isError": true })
 }
 
 fn arguments(request: &Request) -> Result<Map<String, Value>, Value> {

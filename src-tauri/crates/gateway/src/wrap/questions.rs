@@ -9,6 +9,7 @@ use super::capability::Mode;
 use super::json::{self, Object, key_of};
 use super::state::{Awaited, Fate, Side, State, error_reply, request, result_reply};
 use crate::frames::{INTERNAL_ERROR, INVALID_PARAMS};
+use crate::patience::Delay;
 use crate::shape::RELATED_TASK;
 
 const REMEMBERED_COMPLETIONS: usize = 64;
@@ -123,17 +124,19 @@ impl State {
         Fate::Taken
     }
 
-    /// Each with whether it is certain that this call asked.
-    pub(super) fn calls_with_open_questions(&self) -> BTreeMap<Serial, bool> {
+    pub(super) fn calls_with_open_questions(&self) -> BTreeMap<Serial, Delay> {
         let mut calls = BTreeMap::new();
         for question in self.questions.values().filter(|question| question.is_waiting()) {
             match &question.source {
-                Source::Pushed { candidates, .. } => {
+                Source::Pushed { candidates, .. } if candidates.len() > 1 => {
                     for call in candidates {
-                        *calls.entry(*call).or_default() |= candidates.len() == 1;
+                        calls.entry(*call).or_insert(Delay::MayBeAsking);
                     }
                 }
-                source => calls.extend(source.call().map(|call| (call, true))),
+                Source::Pushed { candidates, .. } => {
+                    calls.extend(candidates.first().map(|call| (*call, Delay::Asking)))
+                }
+                source => calls.extend(source.call().map(|call| (call, Delay::Asking))),
             }
         }
         calls

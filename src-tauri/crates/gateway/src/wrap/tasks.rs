@@ -15,7 +15,7 @@ use super::questions::{Progress, Source};
 use super::rounds::{other_requests, questions_in};
 use super::state::{Awaited, Fate, Side, State, request};
 use crate::frames::{INTERNAL_ERROR, error};
-use crate::job::WAITING;
+use crate::patience::WAITING;
 
 #[derive(Default)]
 pub(super) struct Task {

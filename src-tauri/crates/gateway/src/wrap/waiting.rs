@@ -9,7 +9,9 @@ use super::calls::{KEEP, Stage};
 use super::json::{self, Object, key_of};
 use super::notes::with_words;
 use super::state::{Fate, Side, State};
-use crate::job::{EARLIER_RESULT, HEARTBEAT, WAITING, model_turn, next_progress};
+use crate::patience::{
+    Delay, EARLIER_RESULT, HEARTBEAT, WAITING, by_repeating, model_turn, next_progress, still_waiting,
+};
 
 /// The client's request that waits for a call.
 pub(super) struct Waiter {
@@ -39,17 +41,11 @@ impl State {
         let concerned: Vec<Serial> = concerned.map(|(serial, _)| *serial).collect();
         let mut pauses = Vec::from_iter(self.retry_translated_rounds(now));
         for serial in concerned {
-            if let Some(&is_certain) = asking.get(&serial) {
-                let status = if is_certain {
-                    "is still waiting for the user in Midcall"
-                } else {
-                    "is still running, and may be waiting for the user in Midcall"
-                };
+            let delay = asking.get(&serial).copied().unwrap_or(Delay::Working);
+            if delay != Delay::Working {
                 pauses.extend(self.beat(serial, now));
-                pauses.extend(self.park_when_due(serial, now, status));
-            } else {
-                pauses.extend(self.park_when_due(serial, now, "has its answer and is still running"));
             }
+            pauses.extend(self.park_when_due(serial, now, delay));
             pauses.extend(self.move_on_when_due(serial, now));
             pauses.extend(self.expire_when_due(serial, now));
         }
@@ -70,22 +66,15 @@ impl State {
         Some(HEARTBEAT)
     }
 
-    fn park_when_due(&mut self, serial: Serial, now: Instant, status: &str) -> Option<Duration> {
+    fn park_when_due(&mut self, serial: Serial, now: Instant, delay: Delay) -> Option<Duration> {
         let call = self.calls.get_mut(&serial).filter(|call| call.takes_words)?;
         let pause = self.patience.saturating_sub(now - call.waiter.as_ref()?.since);
         if !pause.is_zero() {
             return Some(pause);
         }
         let name = &call.name;
-        let text = format!(
-            "{name} {status}. It has not failed. Call {name} again with exactly the same arguments: \
-             that joins this call and gets its result, and does not run the tool a second time."
-        );
-        let mut result = json!({ "content": [{ "type": "text", "text": text }], "_meta": { "midcall/waiting": true } });
-        // A client would reject a success that lacks the structured content that its schema promises.
-        if self.tools.output_schema(name).is_object() {
-            result["isError"] = json!(true);
-        }
+        let mut result = still_waiting(name, delay, &by_repeating(name), &self.tools.output_schema(name));
+        result["_meta"] = json!({ "midcall/waiting": true });
         let reply = json::set(&call.own_reply(result), &["id"], &call.waiter.take()?.id);
         (call.is_parked, call.expires) = (true, Some(now + KEEP));
         call.expected_back = Some(now + model_turn(self.patience));
