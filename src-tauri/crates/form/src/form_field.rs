@@ -1,12 +1,12 @@
 //! One field's rules: what it sends when it is untouched, emptied or filled in.
 
+use midcall_credentials::{has_secret_key, is_secret_name};
 use serde_json::Value;
 
 use crate::entry::{Entry, TextReading};
 use crate::json::Types;
 use crate::notes::{self, Notes};
 use crate::schema::{Facets, Property, Purpose};
-use crate::secret::{has_secret_key, looks_secret};
 use crate::shape::{Setting, declares_secret, declares_secret_inside, shape};
 use crate::validator::{Patterns, Validator, count_matches};
 use crate::{Control, Field, FieldMessage, Input, limits};
@@ -62,8 +62,8 @@ impl FormField {
         let facets = Facets::of(&clean);
         let title = facets.text("title");
         let secret = declares_secret(&facets)
-            || looks_secret(name)
-            || title.is_some_and(|title| title.split(' ').count() <= SECRET_TITLE_WORDS && looks_secret(title));
+            || is_secret_name(name)
+            || title.is_some_and(|title| title.split(' ').count() <= SECRET_TITLE_WORDS && is_secret_name(title));
         let (entry, control) = shape(&facets, Setting { purpose, required, secret });
         let secret = is_masked(&control) || (secret && matches!(entry, Entry::Json));
         let mut model = Field {

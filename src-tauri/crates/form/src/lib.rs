@@ -23,7 +23,6 @@ mod request;
 mod reuse;
 mod review;
 mod schema;
-mod secret;
 mod shape;
 mod subset;
 mod text;
@@ -40,7 +39,6 @@ pub use repeated_key::repeated_key;
 pub use report::{Kind, Report, check};
 pub use request::{Reading, Refusal, Request, RequestKind, params_in, read};
 pub use review::{Marked, Review};
-pub use secret::looks_secret;
 pub use text::visible;
 
 impl FieldMessage {

@@ -1,10 +1,10 @@
 //! What a field is, as far as that decides whether an earlier answer may be used in it.
 
+use midcall_credentials::{mentions_secret, words};
 use serde_json::Value;
 
 use crate::entry::Entry;
 use crate::form_field::FormField;
-use crate::secret::{mentions_secret, words};
 use crate::{Control, Field, Form};
 
 /// Names that SDKs and hurried authors give to anything.

@@ -1,8 +1,8 @@
 //! A form over arguments that a model proposed. What the person leaves alone passes exactly as it came.
 
+use midcall_credentials::{has_secret_key, is_secret_name};
 use serde_json::{Map, Value, json};
 
-use crate::secret::{has_secret_key, looks_secret};
 use crate::{Draft, FieldMessage, Form};
 
 /// An argument to show first, and what to say about it.
@@ -52,7 +52,7 @@ impl Review {
     /// Whether this argument is a secret or has one inside, so that its value must not be repeated to the model.
     pub fn holds_secret(&self, name: &str, value: &Value) -> bool {
         let has_inside = !value.is_string() && has_secret_key(&value.to_string());
-        self.form.is_secret(name) || looks_secret(name) || has_inside
+        self.form.is_secret(name) || is_secret_name(name) || has_inside
     }
 
     /// The arguments to send, in the order that they came. Only edits are validated.

@@ -1,6 +1,7 @@
 //! No JSON and no draft makes a public function panic or hang, and the verdicts agree with one another.
 
-use midcall_form::{Draft, Form, Input, Link, RequestKind, check, looks_secret, read, visible};
+use midcall_credentials::is_secret_name;
+use midcall_form::{Draft, Form, Input, Link, RequestKind, check, read, visible};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -160,7 +161,7 @@ proptest! {
 
     #[test]
     fn any_text_is_shown_safely(text in prop_oneof![any::<String>(), vec(any::<char>(), 0..20).prop_map(String::from_iter)]) {
-        looks_secret(&text);
+        is_secret_name(&text);
         prop_assert!(!visible(&text).contains(char::is_control));
         for url in [format!("https://{text}"), format!("http://a.{text}.example/{text}")] {
             if let Ok(Link { url, model, .. }) = Link::parse(&url) {

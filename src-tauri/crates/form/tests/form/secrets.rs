@@ -1,6 +1,7 @@
 //! What counts as a secret, and that none is kept or repeated.
 
-use midcall_form::{Draft, looks_secret, visible};
+use midcall_credentials::is_secret_name;
+use midcall_form::{Draft, visible};
 use serde_json::json;
 
 use crate::support::{describe, form, optional, rows, sent, text};
@@ -11,8 +12,8 @@ fn secrets_are_known_by_their_words() {
         Authorization client_secret AWS_SECRET_ACCESS_KEY STRIPE_KEY privateKey pin otp Cookie 2fa_code GITHUB_PAT";
     let plain = "max_tokens tokenizer keyword sort_key SORT_KEY author key page_token nextPageToken token_count PWD PATH \
         secretary passenger password_file authorization_url public_key pinned zip_code AWS_ACCESS_KEY_ID";
-    secret.split_whitespace().for_each(|name| assert!(looks_secret(name), "{name}"));
-    plain.split_whitespace().for_each(|name| assert!(!looks_secret(name), "{name}"));
+    secret.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
+    plain.split_whitespace().for_each(|name| assert!(!is_secret_name(name), "{name}"));
 }
 
 #[test]
@@ -20,8 +21,8 @@ fn secrets_are_known_in_other_languages() {
     let secret = "DB_PASSWORT KENNWORT Datenbankpasswort API_SCHLUESSEL apiSchlüssel contraseña CLAVE_API mot_de_passe \
         SENHA_DB wachtwoord ПАРОЛЬ 数据库密码 パスワード STRIPE_SK ADMIN_PW";
     let plain = "PALABRA_CLAVE MOT_CLE schluessel clave passe Stichwort PASSWORT_FILE sk name_sk API";
-    secret.split_whitespace().for_each(|name| assert!(looks_secret(name), "{name}"));
-    plain.split_whitespace().for_each(|name| assert!(!looks_secret(name), "{name}"));
+    secret.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
+    plain.split_whitespace().for_each(|name| assert!(!is_secret_name(name), "{name}"));
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use midcall_form::looks_secret;
+use midcall_credentials::is_secret_name;
 use serde_json::Value;
 
 use crate::secrets::{HIDDEN, Mask, without_tokens};
@@ -54,7 +54,7 @@ impl Redactor {
     }
 
     pub(super) fn is_secret(&self, name: &str) -> bool {
-        self.names.contains(name) || looks_secret(name)
+        self.names.contains(name) || is_secret_name(name)
     }
 
     fn hide_at(&self, text: &str, depth: usize) -> String {

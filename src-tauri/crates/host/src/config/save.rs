@@ -1,7 +1,8 @@
 //! Saves drafts. An entry in the file counts as approved, so a command gets there only past the user's approval.
 
 use futures::future::join_all;
-use midcall_form::{looks_secret, visible};
+use midcall_credentials::is_secret_name;
+use midcall_form::visible;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
@@ -177,7 +178,7 @@ fn check_new_name(entries: &Entries, name: &str) -> Result<()> {
 fn approval(draft: &ServerDraft, command: &Command) -> Approval {
     let shown = |text: &str| visible(text).into_owned();
     let env = command.env.iter().map(|(name, value)| {
-        let is_secret = looks_secret(name) || is_marked(&draft.address, name, value);
+        let is_secret = is_secret_name(name) || is_marked(&draft.address, name, value);
         let is_masked = is_secret && !value.is_empty() && !(value.starts_with("${") && has_variables(value));
         shown(&format!("{name}={}", if is_masked { guess::masked(value) } else { value.clone() }))
     });

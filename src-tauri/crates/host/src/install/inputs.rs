@@ -1,6 +1,7 @@
 //! The values that a server asks for. One walk of its description both gathers the form and reads the answers.
 
-use midcall_form::{Control, Form, looks_secret};
+use midcall_credentials::is_secret_name;
+use midcall_form::{Control, Form};
 use serde_json::{Map, Value, json};
 
 use super::json::scalar;
@@ -95,7 +96,7 @@ impl<'a> Inputs<'a> {
 
     /// Gives nothing when it is unanswered. The same question from two places is asked once.
     pub(super) fn ask(&mut self, mut wanted: Wanted) -> Vec<Text> {
-        wanted.secret |= wanted.kind == Kind::Text && wanted.choices.is_empty() && looks_secret(&wanted.name);
+        wanted.secret |= wanted.kind == Kind::Text && wanted.choices.is_empty() && is_secret_name(&wanted.name);
         let schema = wanted.schema();
         let mut key = wanted.name.clone();
         while self.properties.get(&key).is_some_and(|other| *other != schema) {

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use midcall_form::{Form, Nature, looks_secret};
+use midcall_credentials::is_secret_name;
+use midcall_form::{Form, Nature};
 use serde_json::{Map, Value, json};
 
 use super::store::Key;
@@ -130,7 +131,7 @@ fn has_secret(value: &Value, mask: &Mask) -> bool {
                 || inner().is_some_and(|inner| has_secret(&inner, mask))
         }
         Value::Array(items) => items.iter().any(|item| has_secret(item, mask)),
-        Value::Object(members) => members.iter().any(|(key, member)| looks_secret(key) || has_secret(member, mask)),
+        Value::Object(members) => members.iter().any(|(key, member)| is_secret_name(key) || has_secret(member, mask)),
         _ => false,
     }
 }

@@ -4,10 +4,8 @@
 
 mod error;
 mod format;
-mod mask;
 mod os;
 mod requests;
-mod shapes;
 mod state;
 mod worker;
 
@@ -15,14 +13,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use midcall_credentials::{HIDDEN, Mask, without_keys, without_tokens};
 use parking_lot::Mutex;
 use secrecy::SecretString;
 use tokio::sync::{Notify, oneshot};
 use tokio::time::timeout;
 
 pub(crate) use self::error::KeyringError;
-pub(crate) use self::mask::{HIDDEN, Mask};
-pub(crate) use self::shapes::{without_keys, without_tokens};
 use self::state::State;
 use self::worker::{Handle, Job, Outcome, Task};
 use crate::Profile;

@@ -112,7 +112,7 @@ impl SecretValues {
 /// `None` when there is nothing to hide. The values are changed one by one, so that the text stays JSON.
 fn hidden(mask: &Mask, json: &str) -> Option<String> {
     let may_be_escaped = json.contains("\\u") || json.contains("\\/") || json.contains("\\\\");
-    if mask.len() == 0 || !may_be_escaped && mask.apply(json) == json {
+    if mask.is_empty() || !may_be_escaped && mask.apply(json) == json {
         return None;
     }
     let Ok(mut value) = serde_json::from_str::<Value>(&without_lone_surrogates(json)) else {

@@ -1,6 +1,6 @@
 //! The keys beside the address: on or off, the timeout, and sign-in.
 
-use midcall_form::looks_secret;
+use midcall_credentials::is_secret_name;
 use serde_json::{Value, json};
 
 use super::{ADDRESS_KEYS, Translation, names, scalar};
@@ -63,7 +63,7 @@ impl Translation<'_> {
         }
         let is_known = |key: &str| [FOREIGN_KEYS, &ADDRESS_KEYS, &TOOL_FILTERS].iter().any(|keys| keys.contains(&key));
         for (key, value) in self.source.as_object().into_iter().flatten() {
-            if !is_known(key) && !looks_secret(key) {
+            if !is_known(key) && !is_secret_name(key) {
                 self.server.entry.entry(key).or_insert_with(|| value.clone());
             }
         }

@@ -41,7 +41,7 @@ const DESCRIPTIONS: &[&str] = &[
 ];
 
 /// Whether a property, header or variable with this name probably holds a secret.
-pub fn looks_secret(name: &str) -> bool {
+pub fn is_secret_name(name: &str) -> bool {
     let words = words(name);
     let Some(last) = words.last().filter(|last| !DESCRIPTIONS.contains(&last.as_str())) else { return false };
     // Variables such as STRIPE_KEY name the service and nothing else.
@@ -80,7 +80,7 @@ fn is_secret_after(before: &str, word: &str) -> bool {
 }
 
 /// Whether a sentence, split into [`words`], speaks of a secret anywhere.
-pub(crate) fn mentions_secret(words: &[String]) -> bool {
+pub fn mentions_secret(words: &[String]) -> bool {
     words.iter().enumerate().any(|(at, word)| {
         let before = words[..at].last().map_or("", String::as_str);
         let is_yours = || words[at.saturating_sub(3)..at].iter().any(|word| word == "your");
@@ -96,16 +96,16 @@ pub(crate) fn mentions_secret(words: &[String]) -> bool {
 }
 
 /// Whether JSON text, finished or not, has a key that looks like a secret's.
-pub(crate) fn has_secret_key(json: &str) -> bool {
+pub fn has_secret_key(json: &str) -> bool {
     json.split(':')
         .rev()
         .skip(1)
         .filter_map(|before| before.trim_end().strip_suffix('"'))
-        .any(|before| before.rsplit('"').next().is_some_and(looks_secret))
+        .any(|before| before.rsplit('"').next().is_some_and(is_secret_name))
 }
 
 /// Splits at anything but a letter and at changes of case, keeping acronyms whole: `myAPIKey2` is my, api, key.
-pub(crate) fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
     for run in name.split(|character: char| !character.is_alphabetic()) {
         let mut letters = run.chars().peekable();

@@ -2,55 +2,35 @@
 
 use std::ops::Range;
 
-use midcall_form::looks_secret;
-
-use super::HIDDEN;
-use crate::config::guess::{SCHEMES, is_prefixed};
+use crate::is_secret_name;
+use crate::shapes::{SCHEMES, is_prefixed, is_random};
 
 /// A shorter word with a token's prefix is more likely a name.
-const SHORTEST_TOKEN: usize = 16;
+pub(crate) const SHORTEST_TOKEN: usize = 16;
 const SHORTEST_CREDENTIAL: usize = 8;
 /// In a URL's query, these are secrets too.
 const QUERY_SECRETS: [&str; 4] = ["key", "sig", "signature", "x-amz-signature"];
 /// What stands between a name and its quoted value in a shell, in Python, and in either inside JSON.
 const QUOTED_AFTER: [&str; 4] = ["=\"", "='", "=\\\"", "': '"];
 
-/// Hides tokens, private keys, the secret parts of URLs, and what is assigned to a secret's name.
-pub(crate) fn without_tokens(text: &str) -> String {
-    let mut hidden = String::with_capacity(text.len());
+/// Tokens, private keys, the secret parts of URLs, and what is assigned to a secret's name.
+pub fn in_text(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
     let mut rest = text;
     while let Some(start) = rest.find(is_in_word) {
         let (gap, from) = rest.split_at(start);
         // The letter of an escape such as `\n` is no part of the word after it.
         let length = if gap.ends_with('\\') { 1 } else { from.find(|c| !is_in_word(c)).unwrap_or(from.len()) };
         let secret = secret_at(gap, &from[..length], from).filter(|secret| !secret.is_empty());
-        hidden += gap;
-        match &secret {
-            Some(secret) => hidden.extend([&from[..secret.start], HIDDEN]),
-            None => hidden += &from[..length],
-        }
+        let at = text.len() - from.len();
+        found.extend(secret.iter().map(|secret| at + secret.start..at + secret.end));
         rest = &from[secret.map_or(length, |secret| secret.end)..];
     }
-    hidden + rest
-}
-
-/// For a server that goes by its URL. Any long, random part of that may be its key.
-pub(crate) fn without_keys(url: &str) -> String {
-    let url = without_tokens(url);
-    let path = url.match_indices(['/', '?']).nth(2).map_or(url.len(), |(at, _)| at);
-    let parts = url[path..].split_inclusive(['/', '?', '&', '=']).flat_map(|part| {
-        let word = part.trim_end_matches(['/', '?', '&', '=']);
-        [if word.len() >= SHORTEST_TOKEN && is_random(word) { HIDDEN } else { word }, &part[word.len()..]]
-    });
-    std::iter::once(&url[..path]).chain(parts).collect()
+    found
 }
 
 fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || "-_.".contains(character)
-}
-
-fn is_random(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit()) || word.chars().skip(1).any(char::is_uppercase)
 }
 
 /// The secret that `word` is or introduces, as a range of `from`, which starts with it.
@@ -62,7 +42,7 @@ fn secret_at(gap: &str, word: &str, from: &str) -> Option<Range<usize>> {
     };
     let bare_until = |lead, ends: &str| until(lead, &|c| c.is_whitespace() || ends.contains(c));
     let is_named =
-        || looks_secret(word) || (gap.ends_with(['?', '&']) && QUERY_SECRETS.contains(&&*word.to_lowercase()));
+        || is_secret_name(word) || (gap.ends_with(['?', '&']) && QUERY_SECRETS.contains(&&*word.to_lowercase()));
 
     if word == "-----BEGIN" && from[..from.floor_char_boundary(50)].contains("PRIVATE KEY") {
         // A key that was cut has no end of its own.

@@ -1,0 +1,14 @@
+//! The one home of what looks like a secret. It does no I/O, and its work is linear in the text.
+//!
+//! Ranges are in bytes, in order, never empty, and do not overlap.
+
+mod entry;
+mod mask;
+mod names;
+mod shapes;
+mod text;
+
+pub use entry::{in_args, in_url, in_value};
+pub use mask::{HIDDEN, Mask, without_keys, without_tokens};
+pub use names::{has_secret_key, is_secret_name, mentions_secret, words};
+pub use text::in_text;
