@@ -12,8 +12,8 @@ use crate::{Profile, Result};
 
 const VALUES_PER_QUESTION: i64 = 20;
 const VALUES_PER_LOOK_UP: i64 = 20;
-/// What is kept has no such cap, since the person asked for each entry.
-const MOST_UNLISTED: i64 = 5000;
+/// These are held in memory. What is kept has no such cap, since the person asked for each entry.
+const MOST_UNLISTED: i64 = 1000;
 
 const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at";
 const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at";

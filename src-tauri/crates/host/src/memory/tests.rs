@@ -120,3 +120,19 @@ fn a_wrapped_servers_new_command_sets_aside_the_answers_of_that_folder() {
     lab.memory.decide_on_set_aside(&all[0].id, SetAsideChoice::CarryOver).unwrap();
     assert_eq!((lab.recall(updated), lab.recall(WRAPPED_IN_BETA)), (json!([["Kyoto"], []]), json!([["Nara"], []])));
 }
+
+#[test]
+fn answers_without_remember_make_way_for_newer_ones_and_kept_answers_do_not() {
+    let lab = Lab::new("", "city");
+    let answer = |scope, message: &str| {
+        let subject = Subject { message, ..lab.subject(scope) };
+        lab.memory.learn(&subject, json!({ "city": "Nara" }).as_object().unwrap(), Keep::default());
+    };
+    lab.remember(WINDOW, "Kyoto");
+    answer(IN_ALPHA, "Who?");
+    (1..1000).for_each(|count| answer(IN_BETA, &format!("Question {count}")));
+    assert_eq!(lab.recall(IN_ALPHA), json!([[], ["Nara"]]));
+
+    answer(IN_BETA, "One more");
+    assert_eq!([IN_ALPHA, WINDOW].map(|scope| lab.recall(scope)), [json!([[], []]), json!([["Kyoto"], []])]);
+}
