@@ -7,9 +7,9 @@ import { LAUNCHER } from "./installed.mjs";
 const run = (command, ...args) => execFileSync(command, args, { encoding: "utf8" }).trim();
 const files = () => run("dpkg-query", "--listfiles", "midcall").split("\n");
 
-test("it holds the two programs and no other", () => {
+test("it holds the three programs and no other", () => {
   const programs = files().filter((file) => file.includes("/bin/"));
-  expect(programs.sort()).toEqual(["/usr/bin/midcall", "/usr/bin/midcall-desktop"]);
+  expect(programs.sort()).toEqual(["/usr/bin/midcall", "/usr/bin/midcall-desktop", "/usr/bin/midcall-wrap"]);
 });
 
 test("it holds the launcher's icon, completions for three shells and the licences", () => {

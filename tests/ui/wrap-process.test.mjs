@@ -1,8 +1,9 @@
 // The wrapper as a process: what passes through it, and what it leaves behind.
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { MIDCALL } from "../clients/agent.mjs";
 import { descendants, isAlive } from "../window/harness/processes.mjs";
 import { scripted } from "./bridge.mjs";
 import { connect, ERAS, echoed, found, newHome, project, spawnWrapper, startApp, textOf } from "./wrap.support.mjs";
@@ -40,6 +41,20 @@ test.each(ERAS)(
     expect(client.tools.some(({ name }) => name.includes("midcall"))).toBe(false);
   },
 );
+
+test("the small program takes over, and a `midcall` that was copied without it wraps by itself", async () => {
+  const home = newHome();
+  const copy = join(home, "midcall");
+  copyFileSync(MIDCALL, copy);
+  for (const [midcall, running] of [
+    [MIDCALL, `${MIDCALL}-wrap`],
+    [copy, copy],
+  ]) {
+    const client = await connect(home, ERAS[0], { midcall, env: { FLAVOUR: "mint" } });
+    expect(echoed(await client.call("environment", { name: "FLAVOUR" })).value).toBe("mint");
+    expect(readlinkSync(`/proc/${client.wrapper.child.pid}/exe`)).toBe(running);
+  }
+});
 
 test("a server that refuses the modes of elicitation still starts", async () => {
   const server = node(`require("readline").createInterface({ input: process.stdin }).on("line", (line) => {

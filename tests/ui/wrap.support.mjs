@@ -80,9 +80,9 @@ export async function startApp(home) {
 export function spawnWrapper(
   home,
   { command, args },
-  { flags = ["--name", "s"], cwd = project(home, "alpha"), env } = {},
+  { flags = ["--name", "s"], cwd = project(home, "alpha"), env, midcall = MIDCALL } = {},
 ) {
-  const child = spawn(MIDCALL, ["wrap", ...flags, "--", command, ...args], {
+  const child = spawn(midcall, ["wrap", ...flags, "--", command, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: home, MIDCALL_HOME: home, ...env },
   });

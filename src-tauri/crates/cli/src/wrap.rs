@@ -26,6 +26,22 @@ pub(crate) struct WrapArgs {
     command: Vec<OsString>,
 }
 
+/// Replaces this process with `midcall-wrap`, which does the same with a fraction of the memory.
+/// Returns if that is not beside this program.
+#[cfg(unix)]
+pub(crate) fn become_small_program() {
+    use std::os::unix::process::CommandExt;
+
+    let mut args = std::env::args_os();
+    if let (Ok(own), Some(name)) = (std::env::current_exe(), args.next()) {
+        let small = own.with_file_name("midcall-wrap");
+        // A failed `exec` would leave SIGPIPE fatal.
+        if which::which(&small).is_ok() {
+            let _ = std::process::Command::new(small).arg0(name).args(args).exec();
+        }
+    }
+}
+
 /// Returns only if the server does not start.
 pub(crate) async fn run(WrapArgs { name, patience, mut command }: WrapArgs) -> Result<Status> {
     let program = command.remove(0);

@@ -10,7 +10,7 @@ pub(crate) fn run(arguments: &[&str]) -> Result {
     setup::for_bench()?;
     ui::build()?;
     announce("Building Midcall for release");
-    let programs = ["midcall-desktop", "midcall", "midcall-bridge"].map(|program| ["--bin", program]);
+    let programs = ["midcall-desktop", "midcall", "midcall-wrap", "midcall-bridge"].map(|program| ["--bin", program]);
     cargo(&["build", "--workspace", "--release"]).args(programs.concat()).run()?;
     let folder = paths::tests().join("bench");
     command(folder.join("node_modules/.bin/node")).arg(folder.join("run.mjs")).args(arguments).run()

@@ -18,7 +18,8 @@ pub(crate) fn run(build: Build) -> Result {
     };
     announce("Building Midcall");
     // Other apps reach Midcall through `midcall gateway`, which looks for the app beside itself.
-    cargo(&["build", "--workspace", "--bin", "midcall-desktop", "--bin", "midcall", "--profile", profile]).run()?;
+    let programs = ["midcall-desktop", "midcall", "midcall-wrap"].map(|program| ["--bin", program]);
+    cargo(&["build", "--workspace", "--profile", profile]).args(programs.concat()).run()?;
     announce("Starting Midcall");
     // A relative MIDCALL_HOME means the folder that the user is in.
     let here = std::env::current_dir().map_err(|error| format!("The current folder cannot be read: {error}."))?;

@@ -1,5 +1,6 @@
 //! What a wrapper and the app say to each other, one message a line. A server's JSON travels as text.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -45,8 +46,10 @@ impl Introduction {
         let name = name.unwrap_or_else(|| entry.as_object().map(midcall_import::suggest_name).unwrap_or_default());
         let folder = std::env::current_dir().unwrap_or_default();
         let real = |path: Option<PathBuf>| path?.canonicalize().ok();
-        let is_demo = args == ["demo"]
-            && real(which::which(&program).ok()).is_some_and(|it| Some(it) == real(std::env::current_exe().ok()));
+        // This process may be `midcall-wrap`.
+        let midcall =
+            || real(std::env::current_exe().ok()).map(|own| own.with_file_name(format!("midcall{EXE_SUFFIX}")));
+        let is_demo = args == ["demo"] && real(which::which(&program).ok()).is_some_and(|it| Some(it) == midcall());
         let command = |args: Vec<String>| Command {
             program: program.clone(),
             args,

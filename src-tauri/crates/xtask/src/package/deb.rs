@@ -9,7 +9,7 @@ use crate::{Result, paths};
 
 const LIMIT_MIB: f64 = 15.0;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PROGRAMS: [&str; 2] = ["midcall-desktop", "midcall"];
+const PROGRAMS: [&str; 3] = ["midcall-desktop", "midcall", "midcall-wrap"];
 
 /// From the repository's root, to `/usr/share`.
 const FILES: [(&str, &str); 8] = [

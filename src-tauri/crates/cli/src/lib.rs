@@ -18,24 +18,48 @@ mod terminal;
 mod tools;
 mod wrap;
 
+use std::io;
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::args::Command;
 use crate::exit::{Failure, Result, Status};
 
-fn main() -> ExitCode {
+/// The arguments of `midcall-wrap`, which are those that `midcall` was given.
+#[derive(Parser)]
+enum WrapOnly {
+    Wrap(wrap::WrapArgs),
+}
+
+pub fn command_line() -> ExitCode {
     let command = Command::parse();
-    // These two only pass lines on, and each hop between threads would add to every call.
+    #[cfg(unix)]
+    if matches!(command, Command::Wrap(_)) {
+        wrap::become_small_program();
+    }
     let runtime = match command {
-        Command::Gateway(_) | Command::Wrap(_) => Builder::new_current_thread().enable_all().build(),
+        Command::Gateway(_) | Command::Wrap(_) => one_thread(),
         _ => midcall_host::runtime(),
     };
+    finish(runtime, run(command))
+}
+
+pub fn wrapper() -> ExitCode {
+    let WrapOnly::Wrap(args) = WrapOnly::parse();
+    finish(one_thread(), wrap::run(args))
+}
+
+/// For the commands that only pass lines on, where each hop between threads would add to every call.
+fn one_thread() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+fn finish(runtime: io::Result<Runtime>, work: impl Future<Output = Result<Status>>) -> ExitCode {
     let outcome = runtime.map_err(Failure::from).and_then(|runtime| {
-        let outcome = runtime.block_on(run(command));
+        let outcome = runtime.block_on(work);
         // A read of stdin cannot be cancelled, so waiting for it could take for ever.
         runtime.shutdown_background();
         outcome
