@@ -1,6 +1,7 @@
 // A wrapped server in the window: its dialog, memory, panels, Activity and settings.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { MIDCALL } from "../clients/agent.mjs";
 import { packFolder } from "../packs/support.mjs";
 import { openApp, scripted } from "./harness.mjs";
 import { panelOf, SCHEMALESS } from "./panel.support.mjs";
@@ -70,6 +71,13 @@ test("a panel is allowed once, for all projects, and an entry of the same name l
     await (await panelOf(app)).evaluate((result) => void reply(result), accepted(folder));
     expect(echoed(await client.reply(id))).toEqual(accepted(folder));
   }
+});
+
+test("the wrapped demo gets its own panels without being asked", async () => {
+  const app = await openApp({ servers: {} });
+  const client = await connect(app.home, ERAS[0], { server: { command: MIDCALL, args: ["demo"] } });
+  client.start("pick_seat");
+  expect(await (await panelOf(app)).locator("body").textContent()).toMatch(/seat/i);
 });
 
 test.each(ERAS)(
