@@ -54,6 +54,9 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
           Export call
         </Button>
       </div>
+      {command?.includes("••••••••") && (
+        <p className="small muted">The copied command has •••••••• for each secret. It runs once you fill those in.</p>
+      )}
       {!hasServer && (
         <p className="small muted">
           <ServerName name={target.server} /> is no longer among your servers, so this cannot run again.

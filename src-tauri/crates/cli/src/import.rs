@@ -1,12 +1,13 @@
 //! `midcall import`: adds servers from a file, a link or the other apps on this computer.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use midcall_form::{Draft, visible};
 use midcall_host::api::{Answer, Approval, FormRef, FoundServer, ImportId, ImportSource, SkippedServer};
-use midcall_host::{Choice, ErrorCode, Host, Options, Profile};
+use midcall_host::{Choice, ErrorCode, Host, Options, Profile, shell};
 use serde_json::{Map, Value, json};
 
 use crate::exit::{Failure, Result, Status};
@@ -135,8 +136,9 @@ impl Import<'_> {
         };
         output::note(&describe(server, approvals.first()));
         if choice.draft.is_none() {
-            unset_secrets(name, &self.previews[name])
-                .for_each(|secret| output::note(&format!("  It needs: midcall secret set {secret}")));
+            for secret in unset_secrets(name, &self.previews[name]) {
+                output::note(&format!("  It needs: {}", shell::midcall("secret set", &[&secret], &[])));
+            }
         }
         if self.args.dry_run {
             self.added.insert(name.clone(), self.previews[name].clone());
@@ -186,8 +188,11 @@ fn describe(server: &FoundServer, approval: Option<&Approval>) -> String {
 }
 
 /// The secrets that stand in for inputs that were not asked. Those of the entry's own values start with its name.
-fn unset_secrets(server: &str, entry: &Value) -> impl Iterator<Item = String> + use<> {
-    let text = entry.to_string();
-    let names = text.split("${secret:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
-    names.filter(|name| !name.starts_with(&format!("{server}."))).collect::<std::collections::BTreeSet<_>>().into_iter()
+fn unset_secrets(server: &str, entry: &Value) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    midcall_import::each_text("", &mut entry.clone(), &mut |_, text| {
+        names.extend(text.split("${secret:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned())));
+    });
+    names.retain(|name| !name.starts_with(&format!("{server}.")));
+    names
 }

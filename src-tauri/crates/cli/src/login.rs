@@ -73,7 +73,10 @@ pub(crate) async fn logout(server: &str) -> Result<Status> {
 
 /// For a command that has nobody to ask.
 pub(crate) fn run_login_first(server: &str, why: &str) -> Failure {
-    Failure::new(Status::Unanswered, format!("{why} Run `midcall login {}` first.", shell_words::quote(server)))
+    Failure::new(
+        Status::Unanswered,
+        format!("{why} Run `{}` first.", midcall_host::shell::midcall("login", &[server], &[])),
+    )
 }
 
 pub(crate) async fn sign_in(host: &Host, server: &str, occasion: Occasion) -> Result<()> {

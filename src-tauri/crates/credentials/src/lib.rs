@@ -6,9 +6,11 @@ mod entry;
 mod mask;
 mod names;
 mod shapes;
+mod spellings;
 mod text;
 
 pub use entry::{in_args, in_url, in_value};
-pub use mask::{HIDDEN, Mask, without_keys, without_tokens};
+pub use mask::{HIDDEN, Mask, hidden, hide_inside, without_keys, without_tokens};
 pub use names::{has_secret_key, is_secret_name, mentions_secret, words};
+pub use shapes::is_token;
 pub use text::in_text;

@@ -1,73 +1,108 @@
 //! Hides secret values in text that a server wrote, since servers print their settings when they fail.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
 
+use crate::spellings::spellings;
 use crate::{in_text, in_url};
 
 pub const HIDDEN: &str = "••••••••";
 /// Anything shorter would be found all over ordinary text.
 const SHORTEST: usize = 4;
-const SHORTEST_CREDENTIAL: usize = 8;
-/// Enough for any private key. Each line costs a pass over every text.
-const MOST_LINES: usize = 200;
 
-/// Longest first, so that a value is hidden whole before its pieces.
 #[derive(Clone, Default)]
-pub struct Mask(Arc<Mutex<Vec<SecretString>>>);
+pub struct Mask(Arc<Mutex<Known>>);
+
+#[derive(Default)]
+struct Known {
+    values: usize,
+    /// Longest first, so that a value is hidden whole before its pieces.
+    spellings: Vec<SecretString>,
+}
 
 impl Mask {
     pub fn add(&self, value: &str) {
-        let in_json = serde_json::Value::from(value).to_string();
-        let in_url: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-        // The token of `Bearer TOKEN`.
-        let credential = value.split_once(' ').map(|(_, rest)| rest).filter(|rest| rest.len() >= SHORTEST_CREDENTIAL);
-        let forms = [&in_json[1..in_json.len() - 1], &in_url]
-            .into_iter()
-            .chain(value.lines().take(MOST_LINES))
-            .chain(credential);
-
+        let mut new = spellings(value);
         let mut known = self.0.lock();
-        for form in forms.map(str::trim).filter(|form| form.len() >= SHORTEST) {
-            if !known.iter().any(|known| known.expose_secret() == form) {
-                known.push(form.into());
-            }
+        new.retain(|new| new.len() >= SHORTEST && !known.spellings.iter().any(|it| it.expose_secret() == new));
+        known.values += usize::from(!new.is_empty());
+        known.spellings.extend(new.into_iter().map(SecretString::from));
+        known.spellings.sort_by_key(|spelling| Reverse(spelling.expose_secret().len()));
+    }
+
+    /// For a value that has turned out to be no secret.
+    pub fn remove(&self, value: &str) {
+        let mut known = self.0.lock();
+        if known.spellings.iter().any(|it| it.expose_secret() == value) {
+            let spellings = spellings(value);
+            known.spellings.retain(|it| !spellings.iter().any(|spelling| spelling == it.expose_secret()));
         }
-        known.sort_by_key(|form| std::cmp::Reverse(form.expose_secret().len()));
     }
 
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// How many values were added.
     pub fn len(&self) -> usize {
-        self.0.lock().len()
+        self.0.lock().values
     }
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    pub fn finds(&self, text: &str) -> bool {
+        self.0.lock().spellings.iter().any(|spelling| text.contains(spelling.expose_secret()))
+    }
+
     pub fn apply(&self, text: &str) -> String {
         let hide = |text: String, form: &str| if text.contains(form) { text.replace(form, HIDDEN) } else { text };
-        self.0.lock().iter().map(ExposeSecret::expose_secret).fold(text.to_owned(), hide)
+        self.0.lock().spellings.iter().map(ExposeSecret::expose_secret).fold(text.to_owned(), hide)
     }
+}
+
+/// Changes the values one by one, so that the whole stays JSON. True if anything was hidden.
+pub fn hide_inside(mask: &Mask, value: &mut Value) -> bool {
+    let text = match value {
+        _ if mask.is_empty() => return false,
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+        Value::Array(items) => return items.iter_mut().fold(false, |any, item| hide_inside(mask, item) | any),
+        Value::Object(members) => {
+            let mut any = false;
+            for (key, mut member) in std::mem::take(members) {
+                let hidden_key = mask.apply(&key);
+                any |= hide_inside(mask, &mut member) | (hidden_key != key);
+                members.insert(hidden_key, member);
+            }
+            return any;
+        }
+        _ => return false,
+    };
+    let is_found = mask.finds(&text);
+    if is_found {
+        *value = mask.apply(&text).into();
+    }
+    is_found
 }
 
 /// Hides tokens, private keys, the secret parts of URLs, and what is assigned to a secret's name.
 pub fn without_tokens(text: &str) -> String {
-    without(text, in_text(text))
+    hidden(text, in_text(text))
 }
 
 /// For a server that goes by its URL. Any long, random part of that may be its key.
 pub fn without_keys(url: &str) -> String {
-    without(url, in_url(url))
+    hidden(url, in_url(url))
 }
 
-fn without(text: &str, secrets: Vec<Range<usize>>) -> String {
+pub fn hidden(text: &str, secrets: impl IntoIterator<Item = Range<usize>>) -> String {
     let (mut hidden, mut done) = (String::with_capacity(text.len()), 0);
     for secret in secrets {
         hidden.extend([&text[done..secret.start], HIDDEN]);

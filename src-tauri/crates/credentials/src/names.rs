@@ -6,19 +6,42 @@ const SECRET_WORDS: &[&str] = &[
     "passcode", "passphrase", "passwd", "passwords", "secrets", "ssn", "totp",
 ];
 /// These also end names that are written without separators, such as `PGPASSWORD`.
-const SECRET_ENDINGS: &[&str] =
-    &["password", "secret", "apikey", "accesskey", "privatekey", "secretkey", "accesstoken", "apitoken", "authtoken"];
-/// "Password" and "secret" in other languages, many of which join words.
+#[rustfmt::skip]
+const SECRET_ENDINGS: &[&str] = &[
+    "accesskey", "accesstoken", "apikey", "apitoken", "authtoken", "bottoken", "passwd", "password", "privatekey",
+    "refreshtoken", "secret", "secretkey", "sessiontoken",
+];
+/// "Password", "secret" and "token" in other languages, many of which join words.
 #[rustfmt::skip]
 const FOREIGN_ENDINGS: &[&str] = &[
-    "passwort", "passwoerter", "passwörter", "kennwort", "geheimnis", "geheimzahl", "zugangsdaten", "zugangscode",
-    "zugangsschluessel", "zugangsschlüssel", "contrasena", "contraseña", "secreto", "secreta", "motdepasse", "senha",
-    "segredo", "segreto", "wachtwoord", "losenord", "lösenord", "passord", "adgangskode", "salasana", "haslo", "hasło",
-    "heslo", "jelszo", "jelszó", "sifre", "şifre", "пароль", "токен", "密码", "密碼", "密钥", "パスワード", "暗証番号",
-    "비밀번호",
+    "passwort", "passwoerter", "passwörter", "kennwort", "geheim", "geheimnis", "geheimzahl", "zugangsdaten",
+    "zugangscode", "zugangstoken", "zugriffstoken", "apischluessel", "apischlüssel", "zugangsschluessel",
+    "zugangsschlüssel", "zugriffsschluessel", "zugriffsschlüssel", "lizenzschluessel", "lizenzschlüssel", "contrasena",
+    "contraseña", "contrasenya", "secreto", "secreta", "credenciales", "motdepasse", "jeton", "secrète", "senha",
+    "segredo", "credenciais", "segreto", "segreta", "credenziali", "wachtwoord", "toegangscode", "losenord", "lösenord",
+    "passord", "adgangskode", "kodeord", "salasana", "haslo", "hasło", "heslo", "jelszo", "jelszó", "lozinka", "parolă",
+    "sifre", "şifre", "sifresi", "şifresi", "şifreniz", "katasandi", "matkhau", "пароль", "пароля", "парола", "токен",
+    "секрет", "συνθηματικό", "סיסמה", "סיסמא", "گذرواژه", "पासवर्ड", "令牌", "トークン", "シークレット", "apiキー", "토큰",
+    "암호", "api키",
 ];
-const FOREIGN_KEYS: &[&str] =
-    &["schluessel", "schlüssel", "clave", "cle", "clé", "chave", "chiave", "sleutel", "nyckel", "klucz", "ключ"];
+/// In these languages a password's word may stand anywhere in a run of letters.
+#[rustfmt::skip]
+const UNSPACED: &[&str] = &[
+    "密码", "密碼", "口令", "密钥", "秘钥", "私钥", "密鑰", "金鑰", "验证码", "パスワード", "暗証番号", "秘密鍵", "비밀번호",
+    "비밀키", "รหัสผ่าน",
+];
+/// Passwords that take two words.
+#[rustfmt::skip]
+const FOREIGN_PAIRS: &[(&str, &str)] = &[
+    ("de", "passe"), ("palavra", "passe"), ("d", "ordine"), ("kata", "sandi"), ("mật", "khẩu"), ("mat", "khau"),
+    ("κωδικός", "πρόσβασης"), ("كلمة", "المرور"), ("كلمة", "السر"), ("رمز", "عبور"), ("clave", "acceso"),
+    ("chave", "acesso"), ("code", "acces"), ("code", "accès"),
+];
+#[rustfmt::skip]
+const FOREIGN_KEYS: &[&str] = &[
+    "schluessel", "schlüssel", "clave", "cle", "clé", "clef", "chave", "chiave", "sleutel", "nyckel", "klucz", "anahtar",
+    "anahtari", "anahtarı", "ключ",
+];
 #[rustfmt::skip]
 const SECRET_KEYS: &[&str] = &[
     "access", "account", "admin", "api", "app", "auth", "client", "consumer", "deploy", "encryption", "licence",
@@ -40,6 +63,16 @@ const DESCRIPTIONS: &[&str] = &[
     "policy", "required", "scope", "scopes", "size", "symbol", "timeout", "ttl", "type", "uri", "url", "usage",
 ];
 
+/// A flag that starts so takes no value.
+const SWITCHES: &[&str] = &["allow", "ask", "disable", "enable", "no", "prompt", "require", "skip", "use", "without"];
+/// A random value under a name that ends so says which thing is meant.
+#[rustfmt::skip]
+const IDENTIFIERS: &[&str] = &[
+    "checksum", "client", "commit", "commits", "database", "digest", "folder", "guid", "hash", "instance", "org",
+    "organization", "page", "project", "ref", "rev", "session", "sha", "signature", "tag", "team", "tenant", "uuid",
+    "version", "workspace",
+];
+
 /// Whether a property, header or variable with this name probably holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let words = words(name);
@@ -51,12 +84,26 @@ pub fn is_secret_name(name: &str) -> bool {
         let before = std::mem::replace(&mut previous, word);
         match in_english(word) {
             "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
-            "pin" | "pat" | "auth" => word == last,
+            "pin" | "pat" | "auth" | "mdp" | "parola" => word == last,
             "sk" | "pw" => word == last && is_variable && !before.is_empty(),
             "pass" | "pwd" => word == last && (is_variable || before.is_empty() || before == "db") && name != "PWD",
             word => is_secret_after(before, word),
         }
     })
+}
+
+/// In a server's entry, `--stripe-key` and `stripeKey` mean what `STRIPE_KEY` does. In a form they may be any key.
+pub(crate) fn is_secret_in_entry(name: &str) -> bool {
+    is_secret_name(name) || is_secret_name(&words(name).join("_").to_uppercase())
+}
+
+pub(crate) fn is_switch(flag: &str) -> bool {
+    words(flag).first().is_some_and(|first| SWITCHES.contains(&first.as_str()))
+}
+
+/// Whether the name says that its value is no secret, however random it looks.
+pub(crate) fn describes(name: &str) -> bool {
+    words(name).last().is_some_and(|last| [DESCRIPTIONS, IDENTIFIERS].iter().any(|list| list.contains(&last.as_str())))
 }
 
 fn in_english(word: &str) -> &str {
@@ -66,7 +113,6 @@ fn in_english(word: &str) -> &str {
 fn is_secret_after(before: &str, word: &str) -> bool {
     match in_english(word) {
         "api" => FOREIGN_KEYS.contains(&before),
-        "passe" => matches!(before, "de" | "palavra"),
         "token" => !PLAIN_TOKENS.contains(&before),
         "tokens" => matches!(before, "access" | "api" | "auth" | "refresh"),
         "key" | "keys" => SECRET_KEYS.contains(&before),
@@ -74,7 +120,10 @@ fn is_secret_after(before: &str, word: &str) -> bool {
         "phrase" => matches!(before, "pass" | "recovery" | "seed"),
         "number" => before == "card",
         word => {
-            SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().chain(FOREIGN_ENDINGS).any(|end| word.ends_with(end))
+            SECRET_WORDS.contains(&word)
+                || SECRET_ENDINGS.iter().chain(FOREIGN_ENDINGS).any(|end| word.ends_with(end))
+                || !word.is_ascii() && UNSPACED.iter().any(|part| word.contains(part))
+                || FOREIGN_PAIRS.contains(&(before, word))
         }
     }
 }
@@ -107,7 +156,9 @@ pub fn has_secret_key(json: &str) -> bool {
 /// Splits at anything but a letter and at changes of case, keeping acronyms whole: `myAPIKey2` is my, api, key.
 pub fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for run in name.split(|character: char| !character.is_alphabetic()) {
+    // Hindi and Thai have marks inside words that count as no letters.
+    let is_letter = |c: char| c.is_alphabetic() || matches!(c, '\u{94d}' | '\u{e47}'..='\u{e4e}');
+    for run in name.split(|character| !is_letter(character)) {
         let mut letters = run.chars().peekable();
         let mut word = String::new();
         let mut after_lower = false;

@@ -1,72 +1,261 @@
-//! Finds what is a secret by its shape alone, anywhere in a text. The work is linear in the text.
+//! Finds the secrets in a text, word by word. A word is one, or introduces one.
 
 use std::ops::Range;
 
-use crate::is_secret_name;
-use crate::shapes::{SCHEMES, is_prefixed, is_random};
+use crate::names::{describes, is_secret_in_entry, is_switch};
+use crate::shapes::{is_prefixed, is_reference, is_scheme, is_setting, is_unlike_a_word, looks_random};
+use crate::{HIDDEN, is_secret_name};
 
 /// A shorter word with a token's prefix is more likely a name.
-pub(crate) const SHORTEST_TOKEN: usize = 16;
+const SHORTEST_TOKEN: usize = 16;
 const SHORTEST_CREDENTIAL: usize = 8;
+/// A look ahead that may find nothing stops here, which keeps the work linear.
+const FARTHEST_LOOK: usize = 512;
 /// In a URL's query, these are secrets too.
 const QUERY_SECRETS: [&str; 4] = ["key", "sig", "signature", "x-amz-signature"];
-/// What stands between a name and its quoted value in a shell, in Python, and in either inside JSON.
-const QUOTED_AFTER: [&str; 4] = ["=\"", "='", "=\\\"", "': '"];
+/// In a URL's path, a key follows these.
+const PATH_SECRETS: [&str; 3] = ["k", "key", "s"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    /// Output or a message, which is mostly sentences, ids and hashes.
+    Prose,
+    /// A part of a server's entry, where whatever looks random may be a key.
+    Entry,
+}
 
 /// Tokens, private keys, the secret parts of URLs, and what is assigned to a secret's name.
 pub fn in_text(text: &str) -> Vec<Range<usize>> {
+    scan(text, Kind::Prose)
+}
+
+pub(crate) fn scan(text: &str, kind: Kind) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let mut rest = text;
-    while let Some(start) = rest.find(is_in_word) {
+    let (mut rest, mut before, mut in_url) = (text, "", false);
+    while let Some(start) = rest.find(|c| script_of(c).is_some()) {
         let (gap, from) = rest.split_at(start);
+        let script = from.chars().next().and_then(script_of);
         // The letter of an escape such as `\n` is no part of the word after it.
-        let length = if gap.ends_with('\\') { 1 } else { from.find(|c| !is_in_word(c)).unwrap_or(from.len()) };
-        let secret = secret_at(gap, &from[..length], from).filter(|secret| !secret.is_empty());
+        let is_escape = gap.ends_with('\\') && from.starts_with(['n', 'r', 't']);
+        let length = if is_escape { 1 } else { from.find(|c| script_of(c) != script).unwrap_or(from.len()) };
+        in_url &= !gap.contains(|c: char| c.is_whitespace() || "\"'".contains(c));
+        let word = Word { kind, before, gap, text: &from[..length], from, in_url };
+        in_url |= word.after().starts_with("://") && word.text != "file";
+
+        let secret = word.secret();
         let at = text.len() - from.len();
-        found.extend(secret.iter().map(|secret| at + secret.start..at + secret.end));
-        rest = &from[secret.map_or(length, |secret| secret.end)..];
+        let is_real = |secret: &Range<usize>| {
+            let value = &from[secret.clone()];
+            !is_setting(value) && !is_reference(value) && value != HIDDEN
+        };
+        found.extend(secret.clone().filter(is_real).map(|secret| at + secret.start..at + secret.end));
+        (rest, before) = (&from[secret.map_or(length, |secret| secret.end)..], word.text);
     }
     found
 }
 
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "-_.".contains(character)
+/// Thai, Chinese and Japanese put no space between a word and the key after it.
+#[derive(PartialEq)]
+enum Script {
+    Spaced,
+    Unspaced,
 }
 
-/// The secret that `word` is or introduces, as a range of `from`, which starts with it.
-fn secret_at(gap: &str, word: &str, from: &str) -> Option<Range<usize>> {
-    let after = &from[word.len()..];
-    let until = |lead: usize, ends: &dyn Fn(char) -> bool| {
-        let start = word.len() + lead;
-        start..from[start..].find(ends).map_or(from.len(), |end| start + end)
-    };
-    let bare_until = |lead, ends: &str| until(lead, &|c| c.is_whitespace() || ends.contains(c));
-    let is_named =
-        || is_secret_name(word) || (gap.ends_with(['?', '&']) && QUERY_SECRETS.contains(&&*word.to_lowercase()));
+fn script_of(character: char) -> Option<Script> {
+    match character {
+        '-' | '_' | '.' | '\u{94d}' => Some(Script::Spaced),
+        '\u{e01}'..='\u{e4e}' => Some(Script::Unspaced),
+        _ if !character.is_alphanumeric() => None,
+        ..'\u{2e80}' => Some(Script::Spaced),
+        _ => Some(Script::Unspaced),
+    }
+}
 
-    if word == "-----BEGIN" && from[..from.floor_char_boundary(50)].contains("PRIVATE KEY") {
+/// Its ranges are those of `from`.
+struct Word<'a> {
+    kind: Kind,
+    before: &'a str,
+    /// What stands between `before` and it.
+    gap: &'a str,
+    text: &'a str,
+    /// The word and all that follows.
+    from: &'a str,
+    in_url: bool,
+}
+
+impl Word<'_> {
+    fn secret(&self) -> Option<Range<usize>> {
+        let is_token = self.text.len() >= SHORTEST_TOKEN && is_prefixed(self.text) && is_unlike_a_word(self.text);
+        if is_token && !self.after().starts_with('=') {
+            return Some(0..self.text.trim_end_matches('.').len());
+        }
+        self.private_key()
+            .or_else(|| self.url_password())
+            .or_else(|| self.assigned())
+            .or_else(|| self.credential())
+            .or_else(|| self.database_password())
+            .or_else(|| self.random())
+    }
+
+    fn after(&self) -> &str {
+        &self.from[self.text.len()..]
+    }
+
+    fn until(&self, start: usize, is_end: impl Fn(char) -> bool) -> Range<usize> {
+        start..self.from[start..].find(is_end).map_or(self.from.len(), |length| start + length)
+    }
+
+    fn bare(&self, start: usize, ends: &str) -> Range<usize> {
+        self.until(start, |c| c.is_whitespace() || ends.contains(c))
+    }
+
+    /// What follows `start`, up to a space or a quote.
+    fn ahead(&self, start: usize) -> &str {
+        let ahead = &self.from[start..self.from.floor_char_boundary(start + FARTHEST_LOOK)];
+        ahead.split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default()
+    }
+
+    fn private_key(&self) -> Option<Range<usize>> {
+        let from = self.from;
+        if self.text != "-----BEGIN" || !from[..from.floor_char_boundary(50)].contains("PRIVATE KEY") {
+            return None;
+        }
         // A key that was cut has no end of its own.
-        let mut ends =
-            from.match_indices(['"', 'Y']).filter(|(at, it)| *it == "\"" || from[*at..].starts_with("Y-----"));
-        let end = ends.find(|(at, it)| {
-            *it == "\"" || from[from.floor_char_boundary(at.saturating_sub(40))..*at].contains("-END")
-        });
-        Some(0..end.map_or(from.len(), |(at, it)| if it == "\"" { at } else { at + "Y-----".len() }))
-    } else if word.len() >= SHORTEST_TOKEN && is_prefixed(word) && is_random(word) {
-        Some(0..word.len())
-    } else if after.starts_with("://") {
-        let authority = bare_until("://".len(), "/?#\"\\");
-        let login = from[authority.clone()].rsplit_once('@').filter(|(login, _)| login.contains(':'))?.0;
-        Some(authority.start..authority.start + login.len())
-    } else if let Some(lead) = QUOTED_AFTER.iter().find(|lead| after.starts_with(**lead)) {
+        let key = &from[self.until(0, |c| c == '"')];
+        let end = key.find("-----END").and_then(|at| Some(at + key[at..].find("KEY-----")? + "KEY-----".len()));
+        Some(0..end.unwrap_or(key.len()))
+    }
+
+    fn url_password(&self) -> Option<Range<usize>> {
+        let start = self.text.len() + "://".len();
+        let rest = self.after().starts_with("://").then(|| self.ahead(start))?;
+        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+        let (user, after_colon) = authority.split_once(':').filter(|(user, _)| !user.starts_with('['))?;
+        // People leave a `/` or `#` in a password unescaped, so what is no port is the start of one.
+        let is_port = after_colon.starts_with(['$', '{']) || after_colon.chars().all(|c| c.is_ascii_digit());
+        let end = authority.rfind('@').or_else(|| rest.find('@').filter(|_| !is_port))?;
+        let password = start + user.len() + 1..start + end;
+        if password.start > password.end {
+            return None;
+        }
+        // Some services take their key as the user's name.
+        let is_key = looks_random(user) || user.len() >= SHORTEST_TOKEN && is_prefixed(user);
+        Some(if is_key { start..password.end } else { password })
+    }
+
+    /// As in `user:password@tcp(host)/db` or `user/password@host:1521`, which have no scheme.
+    fn database_password(&self) -> Option<Range<usize>> {
+        if self.kind == Kind::Prose || self.in_url || !self.after().starts_with([':', '/']) {
+            return None;
+        }
+        let start = self.text.len() + 1;
+        let (password, host) = self.ahead(start).rsplit_once('@')?;
+        let (name, port) = host.trim_start_matches('/').split_once(':').unwrap_or_default();
+        let has_port = name != "sha256" && port.starts_with(|c: char| c.is_ascii_digit());
+        let is_host = has_port || host.starts_with("tcp(") || host.starts_with("unix(");
+        let is_last_word = !password.contains([':', '/']) || host.starts_with("tcp(");
+        (is_host && is_last_word).then(|| start..start + password.len())
+    }
+
+    fn credential(&self) -> Option<Range<usize>> {
+        if !is_scheme(self.text) || !self.after().starts_with(' ') {
+            return None;
+        }
+        let credential = self.bare(self.text.len() + 1, ",;)\"'\\");
+        let value = &self.from[credential.clone()];
+        let is_long = value.len() >= SHORTEST_CREDENTIAL;
+        let is_surely_one = self.kind == Kind::Entry && self.text.eq_ignore_ascii_case("bearer");
+        (is_long && (is_surely_one || is_unlike_a_word(value))).then_some(credential)
+    }
+
+    /// Where the value starts that is given to this word, and whether a sentence could go on there instead.
+    fn assignment(&self) -> Option<(usize, bool)> {
+        let after = self.after();
+        let unquoted = after.trim_start_matches('\\').strip_prefix(['"', '\'']).unwrap_or(after);
+        let (value, may_be_sentence) = match unquoted.trim_start_matches(' ') {
+            signed if signed.starts_with("==") || signed.starts_with("::") || signed.starts_with("://") => return None,
+            _ if after.starts_with('=') => (&after[1..], false),
+            signed if signed.starts_with(['=', ':', '：']) => {
+                (signed.trim_start_matches(['=', '>', ':', '：', ' ']), unquoted.len() == after.len())
+            }
+            value if self.text.starts_with("--") && after.starts_with(' ') && !value.starts_with('-') => (value, true),
+            _ => return None,
+        };
+        Some((self.from.len() - value.len(), may_be_sentence))
+    }
+
+    fn assigned(&self) -> Option<Range<usize>> {
+        let (start, may_be_sentence) = self.assignment()?;
+        let in_query = self.gap.ends_with(['?', '&']);
+        let is_named = match self.kind {
+            _ if in_query && QUERY_SECRETS.iter().any(|name| self.text.eq_ignore_ascii_case(name)) => true,
+            // Elsewhere it is the working folder.
+            _ if self.text == "PWD" => self.gap.contains(';'),
+            _ if self.text.starts_with("--") && is_switch(self.text) => false,
+            Kind::Prose => is_secret_name(self.text),
+            Kind::Entry => is_secret_in_entry(self.text),
+        };
+        if !is_named {
+            return None;
+        }
+        if let Some(quoted) = self.quoted(start) {
+            return Some(self.without_scheme(quoted));
+        }
+        let start = self.without_scheme(start..self.from.len()).start;
+        let value = match (self.gap.chars().next_back(), self.kind) {
+            _ if self.from[start..].starts_with(['{', '[']) => return None,
+            _ if in_query => self.bare(start, "&#\"'\\"),
+            (Some(';'), Kind::Entry) => self.until(start, |c| ";\"\n".contains(c)),
+            (Some('"' | '\'' | ','), _) | (_, Kind::Prose) => self.bare(start, "&;,)}]\"'\\"),
+            (_, Kind::Entry) => self.bare(start, "&;|\"'"),
+        };
+        let is_sentence = may_be_sentence && self.kind == Kind::Prose && !is_unlike_a_word(&self.from[value.clone()]);
+        Some(if is_sentence { start..start } else { value })
+    }
+
+    /// The inside of a value in quotes, which JSON may have escaped, or in the braces of a connection string.
+    fn quoted(&self, start: usize) -> Option<Range<usize>> {
+        let value = &self.from[start..];
+        let quote = ["\"", "'", "\\\"", "{"].into_iter().find(|quote| value.starts_with(quote))?;
+        let (start, inside) = (start + quote.len(), &value[quote.len()..]);
+        let is_tight = self.after().starts_with('=');
+        if quote == "{" {
+            return (is_tight && self.gap.contains(';')).then(|| self.until(start, |c| c == '}'));
+        }
         // In JSON, `="` may as well be the end of a string.
-        let is_value = !after[lead.len()..].starts_with([',', '}', ']', '\n']);
-        (is_value && is_named()).then(|| until(lead.len(), &|c| "\"'\\\n".contains(c)))
-    } else if after.starts_with('=') {
-        is_named().then(|| bare_until(1, "&;,)\"'\\"))
-    } else if after.starts_with(' ') && SCHEMES.iter().any(|scheme| word.eq_ignore_ascii_case(scheme)) {
-        Some(bare_until(1, ",)\"'\\")).filter(|it| it.len() >= SHORTEST_CREDENTIAL && is_random(&from[it.clone()]))
-    } else {
-        None
+        if is_tight && inside.starts_with([',', '}', ']', '\n']) {
+            return Some(start..start);
+        }
+        let mut is_escaped = false;
+        let closes = |&(at, character): &(usize, char)| {
+            let closes = !is_escaped && inside[at..].starts_with(quote) || character == '\n';
+            is_escaped = !is_escaped && character == '\\';
+            closes
+        };
+        Some(start..start + inside.char_indices().find(closes).map_or(inside.len(), |(at, _)| at))
+    }
+
+    fn without_scheme(&self, value: Range<usize>) -> Range<usize> {
+        let scheme = self.ahead(value.start);
+        let end = value.start + scheme.len() + 1;
+        let is_one = is_scheme(scheme) || scheme.eq_ignore_ascii_case("token");
+        if is_one && end < value.end && self.from[..end].ends_with(' ') { end..value.end } else { value }
+    }
+
+    fn random(&self) -> Option<Range<usize>> {
+        if self.kind == Kind::Prose || describes(self.before) {
+            return None;
+        }
+        let in_path = self.in_url && self.gap.ends_with('/');
+        // A hash in a file's path or after `@` says what runs.
+        if !in_path && self.gap.ends_with(['/', '\\', '@', '#', '$', '{']) {
+            return None;
+        }
+        let is_part = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c) || "+/=".contains(c) && !in_path;
+        let word = self.ahead(0).split(|c| !is_part(c)).next().unwrap_or_default();
+        let is_announced = PATH_SECRETS.contains(&self.before) || is_secret_name(self.before);
+        let is_key_in_path = in_path && !word.contains('.') && is_unlike_a_word(word) && is_announced;
+        let is_key = looks_random(word) || is_key_in_path && word.len() >= SHORTEST_CREDENTIAL;
+        is_key.then(|| self.until(0, |c| !(is_part(c) || self.in_url && "%=".contains(c))))
     }
 }

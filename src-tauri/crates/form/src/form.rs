@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use midcall_credentials::is_secret_name;
 use serde_json::{Map, Value};
 
 use crate::entry::Entry;
@@ -187,6 +188,12 @@ impl Form {
     /// The names of the fields that are masked, or have a part that would be.
     pub fn secret_fields(&self) -> impl Iterator<Item = &str> {
         self.fields().filter(|(_, field)| field.secret || field.secret_inside).map(|(name, _)| name)
+    }
+
+    /// The options of the choices that have a secret's name, such as a currency called `token`. They are no secrets.
+    pub fn listed_under_secret_names(&self) -> impl Iterator<Item = &Value> {
+        let choices = self.fields().filter(|(name, field)| field.entry.option(0).is_some() && is_secret_name(name));
+        choices.flat_map(|(_, field)| (0..).map_while(|index| field.entry.option(index)))
     }
 
     pub(crate) fn is_whole(&self) -> bool {

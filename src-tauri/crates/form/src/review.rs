@@ -52,7 +52,9 @@ impl Review {
     /// Whether this argument is a secret or has one inside, so that its value must not be repeated to the model.
     pub fn holds_secret(&self, name: &str, value: &Value) -> bool {
         let has_inside = !value.is_string() && has_secret_key(&value.to_string());
-        self.form.is_secret(name) || is_secret_name(name) || has_inside
+        let is_listed = |value: &Value| self.form.listed_under_secret_names().any(|option| option == value);
+        let is_choice = value.as_array().map_or_else(|| is_listed(value), |items| items.iter().all(is_listed));
+        self.form.is_secret(name) || is_secret_name(name) && !is_choice || has_inside
     }
 
     /// The arguments to send, in the order that they came. Only edits are validated.

@@ -19,6 +19,15 @@ const FIRST_DEMO_TOOL: &str = "plan_trip";
 impl Host {
     /// An `Edit` or an `Answer` is done before the first await, so these apply in the order that they are polled.
     pub async fn dispatch(&self, request: Request) -> Result<Reply> {
+        self.handle(request).await.map_err(|mut error| {
+            if matches!(error.code, ErrorCode::Connection | ErrorCode::SignIn) {
+                error.message = self.activity.for_failures().hide(&error.message);
+            }
+            error
+        })
+    }
+
+    async fn handle(&self, request: Request) -> Result<Reply> {
         let done = |()| Reply::Done;
         match request {
             Request::ReadServers { text } => self.read_servers(&text).map(Reply::ReadServers),
@@ -80,6 +89,7 @@ impl Host {
             }
             Request::ConnectApp { id } => self.connect_app(id).await.map(Reply::ConnectApp),
             Request::UndoConnect { app } => self.undo_connect(&app).await.map(Reply::UndoConnect),
+            Request::DeleteBackup { app, path } => self.delete_backup(&app, path).await.map(done),
 
             Request::OpenInstall { source } => self.open_install(source).await.map(Reply::OpenInstall),
             Request::ChooseInstall { id, way } => self.choose_install(id, way).await.map(Reply::ChooseInstall),

@@ -82,7 +82,7 @@ impl Host {
         let servers =
             Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, memory.clone(), events.clone());
         let runs = Runs::new(activity.clone());
-        let calls = Calls::new(events.clone(), questions.clone(), runs.clone(), secrets.mask().clone());
+        let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
         let wrappers = Wrappers {
             questions: questions.clone(),
             runs,

@@ -36,6 +36,7 @@ mod runtime;
 pub mod schema;
 mod secrets;
 mod servers;
+pub mod shell;
 mod storage;
 pub mod text;
 mod wire;

@@ -49,8 +49,9 @@ impl Playground {
             Some(match question.form()?.answer(draft) {
                 Ok(content) => {
                     let result = format!("{:#}", json!({ "action": "accept", "content": content }));
-                    let result = Redactor::hiding(question.secret_fields()).hide(&result);
-                    PlaygroundAnswer { result: Some(result), errors: Vec::new() }
+                    let mut redactor = Redactor::default();
+                    redactor.learn(question.secret_fields());
+                    PlaygroundAnswer { result: Some(redactor.hide(&result)), errors: Vec::new() }
                 }
                 Err(errors) => PlaygroundAnswer { result: None, errors },
             })

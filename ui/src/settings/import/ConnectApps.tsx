@@ -21,6 +21,31 @@ function backupNote(backups: string[]): string {
   return ` The ${backups.length === 1 ? "backup is" : "backups are"} ${backups.join(", ")}.`;
 }
 
+interface SpareBackupProps {
+  app: string;
+  path: string;
+  onDeleted: () => Promise<void>;
+}
+
+function SpareBackup({ app, path, onDeleted }: SpareBackupProps): ReactElement {
+  const action = useAction();
+  const remove = (): void => action.run(() => rpc({ type: "deleteBackup", app, path }).then(onDeleted));
+  const button = (
+    <Button once size="small" aria-label={`Delete ${path}`} onClick={remove}>
+      Delete
+    </Button>
+  );
+  return (
+    <Notice tone={action.error ? "error" : "warning"} action={button}>
+      {action.error?.message ?? (
+        <>
+          Undo left a backup, with any keys that were in the settings: <code>{path}</code>
+        </>
+      )}
+    </Notice>
+  );
+}
+
 function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
   const [open, setOpen] = useState(false);
   const [report, setReport] = useState("");
@@ -77,6 +102,10 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
             that {app.name} has.
           </Notice>
         )}
+        {!open &&
+          app.spareBackups.map((path) => (
+            <SpareBackup key={path} app={app.name} path={path} onDeleted={() => close("The backup is deleted.")} />
+          ))}
         {undo.error && <Notice tone="error">{undo.error.message}</Notice>}
         {open && <ConnectPreviewPanel app={app.name} onConnected={connected} onCancel={() => void close("")} />}
       </div>

@@ -6,6 +6,7 @@ mod script;
 mod trace;
 mod watcher;
 
+use midcall_credentials::HIDDEN;
 use midcall_host::Host;
 use midcall_host::api::{ItemKind, Request, Target};
 use serde_json::{Map, Value};
@@ -17,6 +18,11 @@ use crate::connection::with_server;
 use crate::exit::{Failure, Result, Status};
 
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
+    if args.args.iter().chain([&args.server.server]).any(|text| text.contains(HIDDEN)) {
+        return Err(Failure::usage(format!(
+            "The command has {HIDDEN} where a secret was masked. Put the value there."
+        )));
+    }
     let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
     let mut answerer = Answerer::new(&args)?;
     let who = answerer.who();

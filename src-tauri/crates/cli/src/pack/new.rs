@@ -41,7 +41,8 @@ pub(super) fn run(dir: &Path, react: bool) -> Result<()> {
     }
     let id = write_project(dir, if react { REACT } else { PLAIN })
         .map_err(|error| Failure::new(Status::Failed, format!("Cannot write in {shown}: {error}.")))?;
-    let folder = if cfg!(windows) { format!("\"{shown}\"").into() } else { shell_words::quote(&shown) };
+    let folder = if shown.starts_with('-') { format!("./{shown}") } else { shown.to_string() };
+    let folder = if cfg!(windows) { format!("\"{folder}\"") } else { midcall_host::shell::quote(&folder) };
     output::text(&format!(
         "Made the pack {id}. To see its panel in Midcall:\n\n  cd {folder}\n  midcall pack dev\n\n\
          To let a server use it:\n\n  midcall pack build\n  midcall pack install . --server NAME"

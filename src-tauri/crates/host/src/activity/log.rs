@@ -8,8 +8,8 @@ use midcall_form::FieldMessage;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-use super::Activity;
 use super::draft::{Draft, LONGEST_ITEM, OVERHEAD, cut, excerpt};
+use super::{Activity, Redactor, SecretFields};
 use crate::api::{
     ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
@@ -77,11 +77,17 @@ impl CallLog {
     }
 
     /// Fields that are secret whatever their names look like, and any values that they hold so far.
-    pub(crate) fn secrets(self: &Arc<Self>, names: impl IntoIterator<Item = String>, values: &Map<String, Value>) {
+    pub(crate) fn secrets(self: &Arc<Self>, fields: SecretFields, values: &Map<String, Value>) {
         self.change(|draft, activity| {
-            draft.secrets.add_names(names);
+            draft.secrets.add_fields(fields, &activity.recent_secrets);
             draft.secrets.add_values(values, &activity.recent_secrets);
         });
+    }
+
+    /// As [`Activity::for_failures`], with this call's own secrets.
+    pub(crate) fn for_failures(&self) -> Redactor {
+        let shared = self.activity.upgrade().map(|activity| activity.for_failures());
+        self.draft.lock().secrets.redactor(shared.unwrap_or_default())
     }
 
     pub(crate) fn asked(self: &Arc<Self>, id: QuestionId, asked: Asked<'_>) {

@@ -26,6 +26,7 @@ pub(crate) use self::query::Repeat;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::redact::Redactor;
 use self::secrets::RecentSecrets;
+pub(crate) use self::secrets::SecretFields;
 use crate::Profile;
 use crate::api::{ActivityRow, ActivityStatus, CallId, Event, Frame, QuestionClient, Starter, Target};
 use crate::events::{Events, now};
@@ -131,6 +132,13 @@ impl Activity {
             activity.history.close();
         });
         let _ = closed.await;
+    }
+
+    /// The one mask for what a failure says. It knows the entries' secrets, and those that were lately typed or passed.
+    pub(crate) fn for_failures(&self) -> Redactor {
+        let mut redactor = self.redactor();
+        redactor.masks.extend(self.recent_secrets.short_masks());
+        redactor
     }
 
     fn redactor(&self) -> Redactor {

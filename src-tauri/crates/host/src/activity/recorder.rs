@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::draft::{Role, excerpt};
-use super::{Activity, CallLog};
+use super::{Activity, CallLog, SecretFields};
 use crate::api::Frame;
 use crate::events::now;
 use crate::questions::Question;
@@ -86,8 +86,10 @@ impl Recorder {
         self.state.lock().unanswered.get(&(id, false)).into_iter().flatten().filter_map(Weak::upgrade).collect()
     }
 
-    pub(crate) fn output(&self, line: &str) {
+    /// Gives the line back without its secrets.
+    pub(crate) fn output(&self, line: &str) -> String {
         self.sharing(TRAILING_OUTPUT).iter().for_each(|log| log.change(|draft, _| draft.add_output(line)));
+        self.activity.for_failures().hide(line)
     }
 
     fn sharing(&self, grace: u64) -> Vec<Arc<CallLog>> {
@@ -116,7 +118,7 @@ impl Recorder {
         if let Some(log) = last {
             redactor = log.draft.lock().secrets.redactor(redactor);
         }
-        redactor.names.extend(secret_fields(text));
+        secret_fields(text).into_iter().for_each(|fields| redactor.learn(fields));
         tracer(Frame { at: now(), outgoing, text: redactor.hide(text) });
     }
 }
@@ -133,11 +135,11 @@ impl State {
 }
 
 /// A trace prints a question before the queue has read it.
-fn secret_fields(text: &str) -> Vec<String> {
+fn secret_fields(text: &str) -> Vec<SecretFields> {
     let frame: Value = serde_json::from_str(text).unwrap_or_default();
     let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
     let questions = requests.chain([&frame]).filter_map(|request| {
         Some(Question::asked(midcall_form::read(&request["params"]).request.ok()?, &request["params"], || None))
     });
-    questions.flat_map(|question| question.secret_fields()).collect()
+    questions.map(|question| question.secret_fields()).collect()
 }

@@ -4,10 +4,11 @@
 
 use std::collections::HashSet;
 
-use midcall_credentials::is_secret_name;
+use midcall_credentials::{hidden, hide_inside, in_text, is_secret_name};
 use serde_json::Value;
 
-use crate::secrets::{HIDDEN, Mask, without_tokens};
+use super::SecretFields;
+use crate::secrets::{HIDDEN, Mask};
 
 /// JSON inside a string inside a frame is common. More than this is not.
 const DEEPEST_QUOTING: usize = 3;
@@ -19,6 +20,8 @@ pub(crate) struct Redactor {
     pub(super) masks: Vec<Mask>,
     /// Names that a schema or a message made secret, whatever they look like.
     pub(super) names: HashSet<String>,
+    /// Values that a schema lists as options.
+    pub(super) listed: HashSet<String>,
 }
 
 /// What the keys so far say about a value.
@@ -35,8 +38,16 @@ enum Place {
 }
 
 impl Redactor {
-    pub(crate) fn hiding(names: impl IntoIterator<Item = String>) -> Self {
-        Self { masks: Vec::new(), names: names.into_iter().collect() }
+    pub(crate) fn learn(&mut self, fields: SecretFields) {
+        self.names.extend(fields.names);
+        self.listed.extend(fields.listed);
+    }
+
+    /// Goes by value alone. What a tool says may quote source code, which has to stay as it is.
+    pub(crate) fn hide_known(&self, value: &mut Value) {
+        for mask in &self.masks {
+            hide_inside(mask, value);
+        }
     }
 
     pub(crate) fn hide(&self, text: &str) -> String {
@@ -53,7 +64,13 @@ impl Redactor {
         hidden
     }
 
-    pub(super) fn is_secret(&self, name: &str) -> bool {
+    pub(super) fn is_secret_under(&self, name: &str, value: &Value) -> bool {
+        let is_listed = |value: &Value| !self.listed.is_empty() && self.listed.contains(&as_text(value));
+        let is_choice = value.as_array().map_or_else(|| is_listed(value), |items| items.iter().all(is_listed));
+        self.is_secret(name) && !is_choice
+    }
+
+    fn is_secret(&self, name: &str) -> bool {
         self.names.contains(name) || is_secret_name(name)
     }
 
@@ -75,6 +92,7 @@ impl Redactor {
                 b'}' | b']' => place = around.pop().unwrap_or(Place::Plain),
                 b',' => place = parent,
                 b'"' if after.trim_start().starts_with(':') => place = self.inside(parent, &unquote(token)),
+                b'"' | b'-' | b'0'..=b'9' if self.listed.contains(token.trim_matches('"')) => {}
                 b'"' | b'-' | b'0'..=b'9' if matches!(place, Place::Secret | Place::Indexed) => {
                     hidden += &format!("\"{HIDDEN}\"");
                     continue;
@@ -92,7 +110,12 @@ impl Redactor {
             hidden += token;
         }
         // The keys are read first, since a secret such as "password" would hide the key of another.
-        without_tokens(&self.masks.iter().fold(hidden, |text, mask| mask.apply(&text)))
+        let text = self.masks.iter().fold(hidden, |text, mask| mask.apply(&text));
+        self.without_tokens(&text)
+    }
+
+    fn without_tokens(&self, text: &str) -> String {
+        hidden(text, in_text(text).into_iter().filter(|secret| !self.listed.contains(&text[secret.clone()])))
     }
 
     fn inside(&self, parent: Place, key: &str) -> Place {
@@ -107,6 +130,10 @@ impl Redactor {
             _ => Place::Plain,
         }
     }
+}
+
+pub(super) fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// A string, a number, or else one character.
@@ -143,7 +170,9 @@ mod tests {
     fn hidden(text: &str) -> String {
         let mask = Mask::default();
         ["hunter\"2é", "passwd"].into_iter().for_each(|secret| mask.add(secret));
-        Redactor { masks: vec![mask], names: HashSet::from(["value".to_owned()]) }.hide(text).replace(HIDDEN, "*")
+        let mut redactor = Redactor { masks: vec![mask], ..Redactor::default() };
+        redactor.learn(SecretFields { names: vec!["value".into()], listed: vec!["USDC".into()] });
+        redactor.hide(text).replace(HIDDEN, "*")
     }
 
     #[test]
@@ -161,7 +190,7 @@ mod tests {
             ),
             (
                 "using ghp_a1b2c3d4e5f6g7h8 at https://me:pw@host/?api_key=k1&page=2",
-                "using * at https://*@host/?api_key=*&page=2",
+                "using * at https://me:*@host/?api_key=*&page=2",
             ),
             (r#"{"db_passwd":"x"}"#, r#"{"db_*":"*"}"#),
             (
@@ -170,7 +199,7 @@ mod tests {
             ),
             (
                 "redis://:pw@cache:6379 http://h/?key=k&sig=s key=value",
-                "redis://*@cache:6379 http://h/?key=*&sig=* key=value",
+                "redis://:*@cache:6379 http://h/?key=*&sig=* key=value",
             ),
             (
                 r#"DB_PASSWORD="a b" {'password': '!x', 'user': 'y'}"#,
@@ -189,6 +218,7 @@ mod tests {
         for text in [
             r#"{ "n": 12345678901234567890123, "n": 1.50, "t": "\u00e9\n", "progressToken": 4 }"#,
             r#"{"url":"https://h/?token=","n":1}"#,
+            r#"{"token":"USDC","text":"{\"token\":\"USDC\"}"}"#,
             "Basic plan, the bearer of sk-SK, npm_package_version, x=1 ]}\"é",
         ] {
             assert_eq!(hidden(text), text);

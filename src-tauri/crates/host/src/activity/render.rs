@@ -7,6 +7,7 @@ use super::redact::Redactor;
 use super::{Activity, CallLog};
 use crate::api::{Happened, ItemKind, Outcome, ReviewEdit, ShownArgument, Step, Target, Timeline};
 use crate::secrets::HIDDEN;
+use crate::shell;
 use crate::text::shorten;
 
 const MOST_SHOWN_ARGUMENTS: usize = 20;
@@ -31,6 +32,8 @@ impl Activity {
             (draft.timeline.clone(), draft.arguments.clone(), draft.secrets.redactor(self.redactor()))
         };
         timeline.steps.iter_mut().for_each(|step| mask(step, &redactor));
+        // `midcall call` refuses the mask, so dots that were really sent are written as escapes.
+        let arguments = arguments.map(|arguments| arguments.replace(HIDDEN, &HIDDEN.replace('•', "\\u2022")));
         let masked = arguments.as_deref().map(|arguments| redactor.hide(arguments));
         timeline.command = masked
             .as_deref()
@@ -96,7 +99,7 @@ impl CallLog {
         let show = |(name, value): (&String, &Value)| {
             let hide = |text: &str| redactor.hide_cut(&text[..text.ceil_char_boundary(SEARCHED)], SEARCHED);
             let value = match value {
-                _ if redactor.is_secret(name) => HIDDEN.to_owned(),
+                _ if redactor.is_secret_under(name, value) => HIDDEN.to_owned(),
                 Value::String(text) if !text.is_empty() => hide(text),
                 other => hide(&excerpt(other, false)),
             };
@@ -117,7 +120,8 @@ fn mask(step: &mut Step, redactor: &Redactor) {
             *outcome = outcome.as_ref().map(|outcome| with_reason(outcome, |reason| redactor.hide(reason)));
             for ReviewEdit { name, before, after } in edits {
                 for value in before.iter_mut().chain(after) {
-                    if redactor.is_secret(name) { *value = format!("\"{HIDDEN}\"") } else { hide(value) }
+                    let is_secret = redactor.is_secret_under(name, &serde_json::from_str(value).unwrap_or_default());
+                    if is_secret { *value = format!("\"{HIDDEN}\"") } else { hide(value) }
                 }
             }
         }
@@ -136,15 +140,9 @@ pub(super) fn with_reason(outcome: &Outcome, change: impl Fn(&str) -> String) ->
 }
 
 fn command(Target { server, kind, name }: &Target, arguments: &str, folder: Option<&str>) -> Option<String> {
-    let names = [server.as_str(), name.as_str()];
-    let arguments = if arguments == "{}" { &[][..] } else { &["--args", arguments] };
-    let words = if names.iter().any(|name| name.starts_with('-')) {
-        [arguments, &["--"], &names].concat()
-    } else {
-        [&names, arguments].concat()
-    };
-    let enter = folder.map(|folder| format!("cd {} && ", shell_words::quote(folder))).unwrap_or_default();
-    (*kind == ItemKind::Tool).then(|| format!("{enter}midcall call {}", shell_words::join(words)))
+    let options = if arguments == "{}" { &[][..] } else { &["--args", arguments] };
+    let enter = folder.map(|folder| format!("cd {} && ", shell::quote(folder))).unwrap_or_default();
+    (*kind == ItemKind::Tool).then(|| enter + &shell::midcall("call", &[server, name], options))
 }
 
 /// What a search looks through, in lower case. Frames would only repeat it.

@@ -1,19 +1,43 @@
 //! The secrets that one call has carried, and those of the calls just before it.
 
+use midcall_form::Form;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-use super::redact::Redactor;
+use super::redact::{Redactor, as_text};
 use crate::secrets::Mask;
 
 /// Each costs a pass over all that is shown. Beyond this, a secret is still hidden under its name.
 const MOST_VALUES: usize = 100;
-/// A shorter one would be hidden all over other calls by chance.
+/// A shorter one would be hidden all over the results of other calls by chance.
 const SHORTEST_SHARED: usize = 6;
+
+/// What a form says about secrets, beyond the look of its names.
+#[derive(Clone, Default)]
+pub(crate) struct SecretFields {
+    pub(crate) names: Vec<String>,
+    /// Options that are no secrets, although their field's name looks like one's.
+    pub(super) listed: Vec<String>,
+}
+
+impl SecretFields {
+    pub(crate) fn of(form: &Form) -> Self {
+        let names = form.secret_fields().map(str::to_owned).collect();
+        Self { names, listed: form.listed_under_secret_names().map(as_text).collect() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.names.is_empty() && self.listed.is_empty()
+    }
+}
 
 /// A server may print a secret long after it was given.
 #[derive(Default)]
-pub(super) struct RecentSecrets(Mutex<Generations>);
+pub(super) struct RecentSecrets {
+    long: Mutex<Generations>,
+    /// Such as a PIN. In other calls, only failures lose these.
+    short: Mutex<Generations>,
+}
 
 #[derive(Default)]
 struct Generations {
@@ -21,14 +45,23 @@ struct Generations {
     newer: Mask,
 }
 
+impl Generations {
+    fn masks(&self) -> [Mask; 2] {
+        [self.older.clone(), self.newer.clone()]
+    }
+}
+
 impl RecentSecrets {
     pub(super) fn masks(&self) -> [Mask; 2] {
-        let generations = self.0.lock();
-        [generations.older.clone(), generations.newer.clone()]
+        self.long.lock().masks()
+    }
+
+    pub(super) fn short_masks(&self) -> [Mask; 2] {
+        self.short.lock().masks()
     }
 
     fn add(&self, value: &str) {
-        let mut generations = self.0.lock();
+        let mut generations = if value.len() >= SHORTEST_SHARED { &self.long } else { &self.short }.lock();
         if generations.newer.len() >= MOST_VALUES {
             generations.older = std::mem::take(&mut generations.newer);
         }
@@ -45,16 +78,21 @@ pub(super) struct CallSecrets {
 }
 
 impl CallSecrets {
-    pub(super) fn add_names(&mut self, names: impl IntoIterator<Item = String>) {
-        self.named.names.extend(names);
+    /// Arguments are looked at before their tool's form is known, so a listed option may have passed for a secret.
+    pub(super) fn add_fields(&mut self, fields: SecretFields, recent: &RecentSecrets) {
+        for option in fields.listed.iter().filter(|option| self.values.finds(option)) {
+            let masks = recent.masks().into_iter().chain(recent.short_masks()).chain([self.values.clone()]);
+            masks.for_each(|mask| mask.remove(option));
+        }
+        self.named.learn(fields);
     }
 
     /// Finds the secrets in arguments or an answer, so that they are hidden wherever they come back.
     pub(super) fn add_values(&mut self, members: &Map<String, Value>, recent: &RecentSecrets) {
         for (name, value) in members {
-            let is_secret = self.named.is_secret(name);
+            let is_secret = self.named.is_secret_under(name, value);
             if is_secret {
-                self.add_names([name.clone()]);
+                self.named.names.insert(name.clone());
             }
             self.add(value, is_secret, recent);
         }
@@ -66,11 +104,9 @@ impl CallSecrets {
             Value::Object(members) => members.values().for_each(|member| self.add(member, true, recent)),
             Value::Array(items) => items.iter().for_each(|item| self.add(item, is_secret, recent)),
             Value::String(_) | Value::Number(_) if is_secret && self.values.len() < MOST_VALUES => {
-                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                let text = as_text(value);
                 self.values.add(&text);
-                if text.len() >= SHORTEST_SHARED {
-                    recent.add(&text);
-                }
+                recent.add(&text);
             }
             _ => {}
         }
@@ -81,6 +117,6 @@ impl CallSecrets {
         let rotated_out: Vec<_> =
             self.earlier.iter().filter(|it| !shared.masks.iter().any(|mask| mask.is(it))).cloned().collect();
         shared.masks.extend(rotated_out);
-        Redactor { masks: shared.masks, names: self.named.names.clone() }
+        Redactor { masks: shared.masks, ..self.named.clone() }
     }
 }

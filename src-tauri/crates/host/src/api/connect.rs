@@ -18,6 +18,8 @@ pub struct AppView {
     /// It starts plain `midcall gateway`.
     pub has_gateway: bool,
     pub can_undo: bool,
+    /// Backups that outlasted their undo, with any secrets in them.
+    pub spare_backups: Vec<String>,
     /// Why its main file cannot be read.
     pub error: Option<String>,
 }

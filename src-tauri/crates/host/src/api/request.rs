@@ -93,6 +93,11 @@ pub enum Request {
     UndoConnect {
         app: String,
     },
+    /// `path` is one of the app's `spareBackups`.
+    DeleteBackup {
+        app: String,
+        path: String,
+    },
 
     /// Opens a bundle or a `server.json`. Anything else gives nothing, and is for `ReadImport`.
     OpenInstall {

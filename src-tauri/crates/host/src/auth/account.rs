@@ -280,8 +280,10 @@ impl Account {
 
     fn remember(&self, stamp: Option<String>, record: Option<Record>, unreadable: bool) -> Current {
         let mut current = Current { stamp, record: record.map(Arc::new), unreadable, refused: false };
-        // A server's error message can quote the token that it was sent.
-        current.tokens().into_iter().for_each(|tokens| self.shared.secrets.mask().add(&tokens.access));
+        // An error message can quote what was sent.
+        let tokens = current.tokens().into_iter().flat_map(|tokens| tokens.refresh.iter().chain([&tokens.access]));
+        let client_secret = current.record.iter().flat_map(|record| &record.client.secret);
+        tokens.chain(client_secret).for_each(|secret| self.shared.secrets.mask().add(secret));
         self.current.send_modify(|known| {
             current.refused = known.refused && known.stamp == current.stamp;
             *known = current.clone();

@@ -44,8 +44,8 @@ pub(super) async fn see_through(
     };
     let end = match &outcome {
         Ok(_) => RunEnd::Done,
-        Err(failure) if failure.rpc.is_some() => RunEnd::Rejected(failure.message.clone()),
-        Err(failure) => RunEnd::Failed(failure.message.clone()),
+        Err(failure) if failure.rpc.is_some() => RunEnd::Rejected(run.log.for_failures().hide(&failure.message)),
+        Err(failure) => RunEnd::Failed(run.log.for_failures().hide(&failure.message)),
     };
     // The reason comes first, because dropping the work withdraws its questions with it.
     connection.inbox.questions.end_run(run, end);

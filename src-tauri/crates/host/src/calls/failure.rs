@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::activity::{CallLog, Redactor};
 use crate::api::Offer;
 use crate::questions::Miss;
 use crate::wire::Fault;
@@ -35,6 +36,39 @@ impl Failure {
         match &self.rpc {
             Some(error) => format!("The server replied with error {}.", error["code"]),
             None => self.message.lines().next().and_then(|line| line.split(": ").next()).unwrap_or_default().to_owned(),
+        }
+    }
+}
+
+/// A server that fails often quotes what it was given. A result that is no error stays as it is.
+pub(super) fn without_secrets(mut outcome: Result<Value, Failure>, log: &CallLog) -> Result<Value, Failure> {
+    match &mut outcome {
+        Ok(result) if result["isError"] == true => {
+            let redactor = log.for_failures();
+            for part in ["content", "structuredContent", "_meta"] {
+                result.get_mut(part).into_iter().for_each(|part| hide_known_in_texts(&redactor, part));
+            }
+        }
+        Ok(_) => {}
+        Err(Failure { message, rpc, .. }) => {
+            let redactor = log.for_failures();
+            *message = redactor.hide(message);
+            for (key, part) in rpc.iter_mut().filter_map(Value::as_object_mut).flatten() {
+                if key != "code" {
+                    redactor.hide_known(part);
+                }
+            }
+        }
+    }
+    outcome
+}
+
+/// A password such as "text" must not change a block's `type`, and a picture is no text.
+fn hide_known_in_texts(redactor: &Redactor, part: &mut Value) {
+    let Value::Array(blocks) = part else { return redactor.hide_known(part) };
+    for block in blocks {
+        for pointer in ["/text", "/uri", "/resource/text", "/resource/uri"] {
+            block.pointer_mut(pointer).into_iter().for_each(|text| redactor.hide_known(text));
         }
     }
 }

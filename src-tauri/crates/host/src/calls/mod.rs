@@ -30,7 +30,6 @@ use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
 use crate::runs::{CallError, Caller, Ended, Opening, Run, RunEnd, Runs};
-use crate::secrets::Mask;
 use crate::servers::{Lease, Server};
 use crate::{ErrorCode, HostError, Result};
 
@@ -48,7 +47,6 @@ pub(crate) struct Calls {
     events: Events,
     questions: Questions,
     runs: Runs,
-    mask: Mask,
     records: Arc<Mutex<BTreeMap<CallId, Record>>>,
 }
 
@@ -60,8 +58,8 @@ pub(crate) struct Finished {
 }
 
 impl Calls {
-    pub(crate) fn new(events: Events, questions: Questions, runs: Runs, mask: Mask) -> Self {
-        Self { events, questions, runs, mask, records: Arc::default() }
+    pub(crate) fn new(events: Events, questions: Questions, runs: Runs) -> Self {
+        Self { events, questions, runs, records: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
@@ -182,13 +180,12 @@ impl Calls {
         arguments: Map<String, Value>,
     ) -> Finished {
         record_end(call, &outcome);
-        let (state, offer, ended) = match outcome {
+        let (state, offer, ended) = match failure::without_secrets(outcome, &call.log) {
             Ok(result) => (CallState::Done { result: Arc::new(result::view(result.clone())) }, switch, Ok(result)),
             Err(_) if call.how_it_ended() == Some(RunEnd::Stopped) => {
                 (CallState::Stopped, None, Err("The user stopped the call in Midcall.".to_owned().into()))
             }
             Err(Failure { message, offer, rpc, .. }) => {
-                let message = self.mask.apply(&message);
                 (CallState::Failed { message: message.clone() }, switch.or(offer), Err(CallError { message, rpc }))
             }
         };

@@ -3,14 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::Failure;
-use crate::activity;
+use crate::activity::{self, SecretFields};
 use crate::runs::{Run, RunEnd};
 use crate::servers::Item;
 
 /// Until the log knows which of them are secret, no argument is shown.
 pub(super) fn record_arguments(call: &Run, item: Option<&Item>, arguments: &Map<String, Value>) {
     if let Some(item) = item.filter(|_| !arguments.is_empty()) {
-        call.log.secrets(item.form().secret_fields().map(str::to_owned), arguments);
+        call.log.secrets(SecretFields::of(item.form()), arguments);
     }
     call.know_arguments(arguments);
 }

@@ -123,15 +123,8 @@ impl Command {
     }
 
     pub(crate) fn line(&self) -> String {
-        let words = std::iter::once(&self.program).chain(&self.args);
-        words.map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+        crate::shell::line(std::iter::once(&self.program).chain(&self.args).map(String::as_str))
     }
-}
-
-/// Quotes less than a shell would need: `--port=80` reads better bare.
-fn quote(word: &str) -> String {
-    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=@%:,./".contains(c));
-    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
 }
 
 pub(super) fn parse_protocol(protocol: Option<&Value>) -> Result<Protocol, String> {

@@ -106,7 +106,7 @@ fn from_environment(variable: &str) -> Result<String, HostError> {
 }
 
 fn missing_secret(name: &str) -> HostError {
-    let command = format!("midcall secret set {}", shell_words::quote(name));
+    let command = crate::shell::midcall("secret set", &[name], &[]);
     let advice = format!("The secret \"{name}\" is not in the keyring. Enter it in Settings, or run `{command}`.");
     HostError::new(ErrorCode::Config, advice)
 }

@@ -137,7 +137,7 @@ impl Connector {
     ) -> Result<Session, ConnectError> {
         let recorder = Recorder::new(self.activity.clone());
         let inbox = Inbox::new(server, self.questions.clone(), account.cloned(), recorder.clone());
-        let (tail, transport_ended) = (OutputTail::new(self.secrets.mask(), recorder), CancellationToken::new());
+        let (tail, transport_ended) = (OutputTail::new(recorder), CancellationToken::new());
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
         let opening = Opening { inbox: &inbox, ended: &transport_ended, lifecycle, deadline, stop };
         let (opened, mut process) = match address {

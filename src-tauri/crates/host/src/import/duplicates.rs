@@ -2,27 +2,44 @@
 
 use serde_json::{Map, Value};
 
+use crate::config::variables::expand_text;
 use crate::config::{Address, Entries};
+use crate::secrets::Secrets;
 
 pub(super) struct Twin {
     pub(super) name: String,
-    /// Values that were taken to be equal because the saved one is in the keyring: as saved, and as found.
-    pub(super) unchecked: Vec<(String, String)>,
+    /// The saved entry has a secret that the found one has too.
+    pub(super) shares_secret: bool,
 }
 
-/// A secret or an answer cannot be compared, so an entry with one matches only under the same name.
-pub(super) fn twin_of(name: &str, entry: &Map<String, Value>, known: &Entries) -> Option<Twin> {
-    let found = texts(entry)?;
-    known.iter().find_map(|(known_name, known)| {
-        let saved = texts(known.as_object()?).filter(|saved| saved.len() == found.len())?;
-        let unchecked: Vec<_> = saved.into_iter().zip(found.clone()).filter(|(saved, found)| saved != found).collect();
+/// With another token it is another account. The error is why the keyring cannot tell.
+pub(super) async fn twin_of(
+    name: &str,
+    entry: &Map<String, Value>,
+    known: &Entries,
+    secrets: &Secrets,
+) -> Result<Option<Twin>, String> {
+    let Some(found) = texts(entry) else { return Ok(None) };
+    'known: for (known_name, known) in known {
+        let Some(saved) = known.as_object().and_then(texts).filter(|saved| saved.len() == found.len()) else {
+            continue;
+        };
+        let mut unlike: Vec<_> = saved.iter().zip(&found).filter(|(saved, found)| saved != found).collect();
         let is_namesake = known_name == name
             || known_name.rsplit_once('-').is_some_and(|(stem, number)| stem == name && number.parse::<u32>().is_ok());
-        let is_alike =
-            |(saved, found): &(String, String)| fits(saved, "${secret:", found) || fits(found, "${input:", saved);
-        (unchecked.is_empty() || is_namesake && unchecked.iter().all(is_alike))
-            .then(|| Twin { name: known_name.clone(), unchecked })
-    })
+        // An answer that was not given yet cannot be compared, so it matches only under the same name.
+        unlike.retain(|(saved, found)| !(is_namesake && fits(found, "${input:", saved)));
+        if !unlike.iter().all(|(saved, found)| fits(saved, "${secret:", found)) {
+            continue;
+        }
+        for (saved, found) in &unlike {
+            if expand_text(saved, secrets).await? != **found {
+                continue 'known;
+            }
+        }
+        return Ok(Some(Twin { name: known_name.clone(), shares_secret: !unlike.is_empty() }));
+    }
+    Ok(None)
 }
 
 /// All that decides which server an entry reaches and as whom, in a fixed order.

@@ -6,12 +6,14 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use midcall_import::{App, Origin, Places, Reading, Server, free_name, read, read_bytes, read_file};
 use serde_json::{Map, Value};
+use tokio::runtime::Handle;
 
 use super::duplicates::twin_of;
 use super::entry::Found;
 use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
 use crate::config::{Entries, draft};
 use crate::files::off_thread;
+use crate::secrets::Secrets;
 use crate::{Host, HostError, Result};
 
 /// Each is compared with all the others.
@@ -47,7 +49,8 @@ impl Sorter {
         Ok(&self.found[self.found.len() - 1])
     }
 
-    fn sort(&mut self, source: Source, saved: &Entries) -> SourceView {
+    /// Blocks, also on the keyring.
+    fn sort(&mut self, source: Source, saved: &Entries, secrets: &Secrets) -> SourceView {
         let mut view = SourceView {
             app: source.app.map(|app| app.name().to_owned()),
             file: source.file.map(|file| file.display().to_string()),
@@ -56,9 +59,14 @@ impl Sorter {
         };
         let reading = source.reading.unwrap_or_default();
         view.skipped.extend(reading.skipped.into_iter().map(|it| SkippedServer { name: it.name, reason: it.reason }));
-        for server in reading.servers {
+        for mut server in reading.servers {
             let (name, key) = (server.name.clone(), self.found.len());
-            let outcome = match twin_of(&name, &server.entry, &self.known) {
+            let twin = Handle::current().block_on(twin_of(&name, &server.entry, &self.known, secrets));
+            let twin = twin.unwrap_or_else(|cause| {
+                server.notes.push(format!("Midcall may have it already, but cannot compare the secrets. {cause}"));
+                None
+            });
+            let outcome = match twin {
                 Some(twin) if saved.contains_key(&twin.name) => {
                     Err(format!("Midcall already has it, as \"{}\".", twin.name))
                 }
@@ -75,9 +83,10 @@ impl Sorter {
 }
 
 impl Host {
-    /// Saves nothing, and leaves the keyring alone.
+    /// Saves nothing. It reads the keyring only to tell a saved server from the same one with another token.
     pub async fn read_import(&self, source: ImportSource) -> Result<ImportView> {
         let (places, file, imports) = (self.imports.places()?, self.servers.file.clone(), self.imports.clone());
+        let secrets = self.secrets.clone();
         off_thread(move || {
             let saved = file.read()?;
             let sources = read_source(source, &places).map_err(unreadable)?;
@@ -86,7 +95,8 @@ impl Host {
             let is_plain = |server: &Server| server.inputs.is_empty() && server.notes.is_empty();
             let plain = readings().all(|reading| reading.skipped.is_empty() && reading.servers.iter().all(is_plain));
             let count: usize = readings().map(|reading| reading.servers.len()).sum();
-            let sources: Vec<SourceView> = sources.into_iter().map(|source| sorter.sort(source, &saved)).collect();
+            let sources: Vec<SourceView> =
+                sources.into_iter().map(|source| sorter.sort(source, &saved, &secrets)).collect();
             // One server that is pasted again may be meant as a copy to change.
             let plain = plain && sources.iter().all(|source| source.file.is_none());
             let plain = plain && (count == 1 || count > 0 && sorter.found.len() == count);

@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use midcall_credentials::is_secret_name;
+use midcall_credentials::{is_secret_name, is_token};
 use midcall_form::{Form, Nature};
 use serde_json::{Map, Value, json};
 
 use super::store::Key;
-use crate::config::guess;
 use crate::runs::Repeats;
 use crate::secrets::{Mask, without_tokens};
 use crate::text::{digest, shorten};
@@ -126,7 +125,7 @@ fn has_secret(value: &Value, mask: &Mask) -> bool {
     match value {
         Value::String(text) => {
             let inner = || serde_json::from_str(text).ok().filter(|inner: &Value| !inner.is_string());
-            guess::is_secret("", text)
+            is_token(text.trim())
                 || without_tokens(&mask.apply(text)) != *text
                 || inner().is_some_and(|inner| has_secret(&inner, mask))
         }

@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
 use crate::activity::Recorder;
-use crate::secrets::Mask;
 use crate::text::shorten;
 
 const LINES: usize = 30;
@@ -17,13 +16,12 @@ const READ_AT_ONCE: u64 = 64 * 1024;
 #[derive(Clone)]
 pub(crate) struct OutputTail {
     lines: Arc<Mutex<VecDeque<String>>>,
-    mask: Mask,
     recorder: Arc<Recorder>,
 }
 
 impl OutputTail {
-    pub(crate) fn new(mask: &Mask, recorder: Arc<Recorder>) -> Self {
-        Self { lines: Arc::default(), mask: mask.clone(), recorder }
+    pub(crate) fn new(recorder: Arc<Recorder>) -> Self {
+        Self { lines: Arc::default(), recorder }
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {
@@ -35,9 +33,8 @@ impl OutputTail {
         if line.is_empty() {
             return;
         }
-        self.recorder.output(&line);
         // Masked before it is cut, or the start of a secret would stay.
-        let line = shorten(&self.mask.apply(&line), LINE_LENGTH);
+        let line = shorten(&self.recorder.output(&line), LINE_LENGTH);
         let mut lines = self.lines.lock();
         if lines.len() == LINES {
             lines.pop_front();

@@ -103,7 +103,7 @@ impl Pending {
     /// The try failed, and Midcall will make another by itself.
     pub(crate) fn hold(&self, miss: &Miss) {
         let mut queue = self.questions.queue.lock();
-        queue.open.get_mut(&self.id).into_iter().for_each(|open| open.life.hold(miss));
+        queue.open.get_mut(&self.id).into_iter().for_each(|open| open.life.hold(&open.asker.without_secrets(miss)));
         queue.report(self.id);
     }
 
@@ -115,14 +115,16 @@ impl Pending {
     pub(crate) fn bring_back(&mut self, miss: &Miss) {
         let mut queue = self.questions.queue.lock();
         while self.responses.try_recv().is_ok() {}
-        queue.bring_back(self.id, miss);
+        if let Some(miss) = queue.open.get(&self.id).map(|open| open.asker.without_secrets(miss)) {
+            queue.bring_back(self.id, &miss);
+        }
     }
 
     /// Ends the question, when no other try is possible.
     pub(crate) fn give_up(&self, miss: &Miss) {
         let mut queue = self.questions.queue.lock();
         if let Some(open) = queue.open.get(&self.id) {
-            let outcome = open.life.outcome_of(miss);
+            let outcome = open.life.outcome_of(&open.asker.without_secrets(miss));
             queue.close(self.id, outcome, Parting::Lost);
         }
     }

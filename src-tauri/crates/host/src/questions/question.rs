@@ -4,6 +4,7 @@ use midcall_form::{FieldMessage, Form, Link, Nature, Request, RequestKind, Revie
 use serde_json::{Map, Value};
 
 use super::PanelRequest;
+use crate::activity::SecretFields;
 use crate::api::QuestionBody;
 use crate::panels::Identity;
 use crate::{HostError, Result};
@@ -78,9 +79,12 @@ impl Question {
         has_same_kind && self.message == other.message && self.schema == other.schema && own_panel == other_panel
     }
 
-    pub(crate) fn secret_fields(&self) -> Vec<String> {
-        let fields = self.form().into_iter().flat_map(|form| &form.model().fields).zip(&self.natures);
-        fields.filter(|(_, nature)| nature.secret).map(|(field, _)| field.name.clone()).collect()
+    pub(crate) fn secret_fields(&self) -> SecretFields {
+        let Some(form) = self.form() else { return SecretFields::default() };
+        let secret = form.model().fields.iter().zip(&self.natures).filter(|(_, nature)| nature.secret);
+        let mut fields = SecretFields::of(form);
+        fields.names.extend(secret.map(|(field, _)| field.name.clone()));
+        fields
     }
 
     pub(crate) fn form(&self) -> Option<&Form> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Asker, Kind, Question};
+use super::{Asker, Kind, Miss, Question};
 use crate::activity::Asked;
 use crate::api::{AnsweredBy, AskedKind, Outcome, QuestionBody, QuestionId};
 
@@ -57,9 +57,17 @@ impl Asker {
 
     /// Any of the calls may be the one whose result repeats the secret.
     fn record_secrets(&self, question: &Question, content: &Map<String, Value>) {
-        let names = question.secret_fields();
-        if !names.is_empty() {
-            self.runs.iter().chain(&self.ruled_out).for_each(|run| run.log.secrets(names.clone(), content));
+        let fields = question.secret_fields();
+        if !fields.is_empty() {
+            self.runs.iter().chain(&self.ruled_out).for_each(|run| run.log.secrets(fields.clone(), content));
         }
+    }
+
+    /// A server that refuses an answer may quote it.
+    pub(super) fn without_secrets(&self, miss: &Miss) -> Miss {
+        let mut miss = miss.clone();
+        let (Miss::NotSent(cause) | Miss::Unsure(cause)) = &mut miss;
+        self.logs.iter().for_each(|log| *cause = log.for_failures().hide(cause));
+        miss
     }
 }

@@ -37,6 +37,11 @@ impl Host {
         off_thread(move || app.undo()).await
     }
 
+    pub(crate) async fn delete_backup(&self, app: &str, path: String) -> Result<()> {
+        let app = self.ai_app(app)?;
+        off_thread(move || app.delete_backup(path.as_ref())).await
+    }
+
     fn ai_app(&self, name: &str) -> Result<AiApp> {
         let app = self.imports.ai_apps(&self.profile, self.gateway_entry())?.into_iter().find(|it| it.name() == name);
         app.ok_or_else(|| HostError::new(ErrorCode::Invalid, format!("Midcall does not know the app \"{name}\".")))

@@ -51,7 +51,8 @@ impl Run {
         }
     }
 
-    pub(crate) fn report(&self, progress: Progress) {
+    pub(crate) fn report(&self, mut progress: Progress) {
+        progress.message = progress.message.map(|message| self.log.for_failures().hide(&message));
         self.tell_caller(|| Update::Progress(progress.clone()));
         self.clock.signs.send_modify(|signs| signs.progress = Some(progress));
     }

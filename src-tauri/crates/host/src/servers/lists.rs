@@ -143,10 +143,11 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
         Ok(Vec::new())
     };
     let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
-    server
-        .listing
-        .lock()
-        .set(kind, loaded.map_err(|fault| format!("The list of {capability} cannot be read. {fault}")));
+    let problem = |fault: Fault| {
+        servers.connector.activity.for_failures().hide(&format!("The list of {capability} cannot be read. {fault}"))
+    };
+    let loaded = loaded.map_err(problem);
+    server.listing.lock().set(kind, loaded);
     servers.publish_catalog(server);
     outcome
 }

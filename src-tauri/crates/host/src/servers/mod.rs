@@ -197,7 +197,7 @@ impl Servers {
 
     fn set_status(&self, server: &Server, mut status: Status) {
         if let Status::Failed { error, .. } = &mut status {
-            error.cause = self.connector.secrets.mask().apply(&error.cause);
+            error.cause = self.connector.activity.for_failures().hide(&error.cause);
         }
         let state = self.state.lock();
         server.status.send_replace(status);

@@ -1,9 +1,9 @@
 //! The secrets in a wrapped server's variables and arguments. Only its wrapper knows them, so that hides them.
 
+use midcall_credentials::{hide_inside, in_args, in_value};
 use serde_json::Value;
 
 use super::{End, Order, Origin, Report, Verdict};
-use crate::config::guess::is_secret;
 use crate::secrets::{Mask, without_tokens};
 use crate::text::without_lone_surrogates;
 
@@ -24,33 +24,17 @@ impl SecretValues {
     fn of(variables: impl Iterator<Item = (String, String)>, words: &[String]) -> Self {
         let mut secrets = Self::default();
         for (name, value) in variables {
-            secrets.consider(&name, &value);
+            in_value(&name, &value).into_iter().for_each(|secret| secrets.add(&value[secret]));
         }
-        for (before, word) in words.iter().zip(words.iter().skip(1)) {
-            let is_value_of_flag = before.starts_with('-') && !before.contains('=') && !word.starts_with('-');
-            secrets.consider(if is_value_of_flag { before } else { "" }, word);
-            for separator in ['=', ':'] {
-                if let Some((name, value)) = word.split_once(separator) {
-                    secrets.consider(name, value.trim());
-                }
-            }
-        }
+        in_args(words).into_iter().for_each(|(index, secret)| secrets.add(&words[index][secret]));
         secrets
     }
 
-    fn consider(&mut self, name: &str, value: &str) {
-        if !is_secret(name, value) {
-            return;
-        }
-        let password = url::Url::parse(value).ok().and_then(|url| url.password().map(str::to_owned));
-        for secret in password.into_iter().chain([value.to_owned()]) {
-            let own = Mask::default();
-            for form in [&secret, &as_python_writes_it(&secret)] {
-                self.all.add(form);
-                own.add(form);
-            }
-            self.each.push((secret, own));
-        }
+    fn add(&mut self, secret: &str) {
+        let own = Mask::default();
+        own.add(secret);
+        self.all.add(secret);
+        self.each.push((secret.to_owned(), own));
     }
 
     pub(super) fn hide_in_text(&self, text: &str) -> String {
@@ -112,48 +96,13 @@ impl SecretValues {
 /// `None` when there is nothing to hide. The values are changed one by one, so that the text stays JSON.
 fn hidden(mask: &Mask, json: &str) -> Option<String> {
     let may_be_escaped = json.contains("\\u") || json.contains("\\/") || json.contains("\\\\");
-    if mask.is_empty() || !may_be_escaped && mask.apply(json) == json {
+    if mask.is_empty() || !may_be_escaped && !mask.finds(json) {
         return None;
     }
     let Ok(mut value) = serde_json::from_str::<Value>(&without_lone_surrogates(json)) else {
         return Some(mask.apply(json)).filter(|hidden| hidden != json);
     };
     if hide_inside(mask, &mut value) { Some(value.to_string()) } else { None }
-}
-
-/// True if anything was hidden.
-fn hide_inside(mask: &Mask, value: &mut Value) -> bool {
-    let text = match value {
-        Value::String(text) => text.clone(),
-        Value::Number(number) => number.to_string(),
-        Value::Array(items) => return items.iter_mut().fold(false, |any, item| hide_inside(mask, item) | any),
-        Value::Object(members) => {
-            let mut any = false;
-            for (key, mut member) in std::mem::take(members) {
-                let hidden_key = mask.apply(&key);
-                any |= hide_inside(mask, &mut member) | (hidden_key != key);
-                members.insert(hidden_key, member);
-            }
-            return any;
-        }
-        _ => return false,
-    };
-    let hidden = mask.apply(&text);
-    let is_changed = hidden != text;
-    if is_changed {
-        *value = hidden.into();
-    }
-    is_changed
-}
-
-/// Its `json.dumps` escapes all but ASCII, also in the JSON that a tool returns as text.
-fn as_python_writes_it(secret: &str) -> String {
-    let quoted = Value::from(secret).to_string();
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(ascii @ ..0x7f) => char::from(ascii).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    quoted[1..quoted.len() - 1].encode_utf16().map(escape).collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::asking::Open;
 use super::messages::LEFT_OUT;
 use super::seen::Presence;
 use super::{End, Introduction, Order, Report, Serial, Wrappers, value_of};
-use crate::activity::{self, Recorder};
+use crate::activity::{self, Recorder, SecretFields};
 use crate::ai_app::everyday_name;
 use crate::api::{ItemKind, Target};
 use crate::panels::Identity;
@@ -148,7 +148,7 @@ impl Session {
 
     pub(super) fn know_arguments(&self, run: &Run, arguments: &Map<String, Value>) {
         if let Some(tool) = self.tools.get(&run.name).filter(|_| !arguments.is_empty()) {
-            run.log.secrets(tool.form().secret_fields().map(str::to_owned), arguments);
+            run.log.secrets(SecretFields::of(tool.form()), arguments);
         }
         run.know_arguments(arguments);
         // What the wrapper has hidden or left out is no value to offer.

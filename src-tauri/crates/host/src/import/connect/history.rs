@@ -108,6 +108,11 @@ impl History {
         self.records().unwrap_or_default().into_iter().map(|record| record.file).collect()
     }
 
+    /// Those that an undo would read.
+    pub(super) fn backups(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.records()?.into_iter().filter_map(|record| record.backup).collect())
+    }
+
     pub(super) fn left_out(&self) -> Result<Vec<String>> {
         Ok(self.records()?.pop().map(|record| record.left_out).unwrap_or_default())
     }

@@ -1,65 +1,63 @@
 //! Shows parts of another app's settings without the secrets in them.
 
-use std::cmp::Reverse;
-
+use midcall_credentials::{in_args, in_value};
 use midcall_form::visible;
 use midcall_import::{AppFile, Sign, URL_KEYS, command_words, each_text};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::api::{DiffLine, DiffSign};
-use crate::config::{Command, guess};
-use crate::import::entry::hide_in_words;
-use crate::secrets::HIDDEN;
+use crate::secrets::{HIDDEN, Mask, without_tokens};
+use crate::shell;
 use crate::text::shorten;
 
 const LONGEST_LINE: usize = 4000;
-/// A shorter value, such as "1", would blank out parts of every line.
+/// A shorter value, such as "app", would blank out parts of every line.
 const SHORTEST_HIDDEN_ANYWHERE: usize = 6;
 
-/// Each spelling of each secret, the longest first.
-pub(super) struct Masks(Vec<String>);
+#[derive(Default)]
+pub(super) struct Masks {
+    long: Mask,
+    /// Hidden only where they stand alone in quotes.
+    short: Vec<String>,
+}
 
 impl Masks {
     pub(super) fn of(files: &[&AppFile]) -> Self {
-        let mut secrets = Vec::new();
-        for file in files {
-            each_text("", &mut file.value().clone(), &mut |name, value| {
-                if !value.is_empty() && !value.contains("${") && guess::is_secret(name, value) {
-                    secrets.push(value.clone());
-                }
-            });
-            for (_, entry) in file.entries() {
-                let written = [&entry["command"], &entry["cmd"]].into_iter().filter_map(Value::as_str);
-                let split: Vec<&str> = written.flat_map(str::split_whitespace).collect();
-                let args = json!([command_words(entry).unwrap_or_default(), split, entry["args"]]);
-                hide_in_words(
-                    &mut json!({ "args": args, "url": URL_KEYS.map(|key| &entry[key]) }),
-                    &mut |_, secret| {
-                        secrets.push(secret.to_owned());
-                        String::new()
-                    },
-                );
+        let mut masks = Self::default();
+        for (_, entry) in files.iter().flat_map(|file| file.entries()) {
+            let args = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned);
+            for words in [command_words(entry).unwrap_or_default(), args.collect()] {
+                in_args(&words).into_iter().for_each(|(index, secret)| masks.add(&words[index][secret]));
             }
         }
-        // In the file, a secret may be escaped or stand on several lines.
-        let spellings = |secret: &String| {
-            let quoted = json!(secret).to_string();
-            secret.lines().map(str::to_owned).chain([quoted[1..quoted.len() - 1].to_owned()]).collect::<Vec<_>>()
-        };
-        let mut secrets: Vec<String> = secrets.iter().flat_map(spellings).filter(|it| !it.trim().is_empty()).collect();
-        secrets.sort_by(|one, other| (Reverse(one.len()), one).cmp(&(Reverse(other.len()), other)));
-        secrets.dedup();
-        Self(secrets)
+        // A diff's context can show any key of the file.
+        for file in files {
+            each_text("", &mut file.value().clone(), &mut |name, value| {
+                let secrets = in_value(name, value).into_iter().map(|secret| &value[secret]);
+                secrets.filter(|secret| !secret.contains("${")).for_each(|secret| masks.add(secret));
+            });
+        }
+        masks
+    }
+
+    fn add(&mut self, secret: &str) {
+        if secret.len() >= SHORTEST_HIDDEN_ANYWHERE {
+            self.long.add(secret)
+        } else {
+            self.short.push(secret.to_owned())
+        }
     }
 
     /// The entry's command line or URL.
     pub(super) fn address(&self, entry: &Value) -> String {
-        match command_words(entry).unwrap_or_default().split_first() {
-            Some((program, args)) => {
-                let (program, args) = (program.clone(), args.to_vec());
-                self.show(Command { program, args, env: Vec::new(), cwd: None, callers_folder: None }.line())
+        match command_words(entry).unwrap_or_default().as_slice() {
+            [] => self.show(URL_KEYS.iter().filter_map(|key| entry[key].as_str()).take(1).collect()),
+            words => {
+                // Quoting would change a secret's spelling.
+                let hide =
+                    |word: &String| if self.short.contains(word) { HIDDEN.into() } else { self.long.apply(word) };
+                self.show(shell::line(words.iter().map(hide).collect::<Vec<_>>().iter().map(String::as_str)))
             }
-            None => self.show(URL_KEYS.iter().filter_map(|key| entry[key].as_str()).take(1).collect()),
         }
     }
 
@@ -76,18 +74,13 @@ impl Masks {
         before.diff(after).into_iter().map(show).collect()
     }
 
-    pub(super) fn show(&self, mut text: String) -> String {
-        for secret in &self.0 {
-            if !text.contains(secret) {
-                continue;
+    pub(super) fn show(&self, text: String) -> String {
+        let mut text = self.long.apply(&text);
+        for secret in &self.short {
+            for quote in ['"', '\''] {
+                text = text.replace(&format!("{quote}{secret}{quote}"), &format!("{quote}{HIDDEN}{quote}"));
             }
-            text = if secret.len() < SHORTEST_HIDDEN_ANYWHERE {
-                let quoted = text.replace(&format!("\"{secret}\""), HIDDEN).replace(&format!("'{secret}'"), HIDDEN);
-                quoted.replace(&format!(":{secret}@"), &format!(":{HIDDEN}@"))
-            } else {
-                text.replace(secret, HIDDEN)
-            };
         }
-        visible(&shorten(&text.replace('\t', "    "), LONGEST_LINE)).into_owned()
+        visible(&shorten(&without_tokens(&text).replace('\t', "    "), LONGEST_LINE)).into_owned()
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! `survey` finds the files, `plan` says what each tick comes to, and `history` writes it so that `undo` can take it back.
 
+mod backups;
 mod git;
 mod history;
 mod masks;
@@ -85,6 +86,7 @@ impl AiApp {
             connected: routes.iter().filter(|route| matches!(route, Route::Wrapped | Route::OneServer(_))).count(),
             has_gateway: routes.contains(&Route::Gateway),
             can_undo: self.history.can_undo(),
+            spare_backups: self.spare_backups().iter().map(|backup| backup.display().to_string()).collect(),
             error: files.first().and_then(|main| main.content.as_ref().err().cloned()),
         }
     }

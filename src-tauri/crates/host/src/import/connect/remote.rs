@@ -1,14 +1,11 @@
 //! Finds a home in Midcall for an app's remote servers, which have no command to wrap.
 
-use std::borrow::Cow;
-
 use midcall_import::{Route, Server};
 use serde_json::Map;
 
 use super::Change;
-use crate::config::variables::expand_text;
 use crate::config::{Entries, Entry};
-use crate::import::duplicates::{Twin, twin_of};
+use crate::import::duplicates::twin_of;
 use crate::import::entry::Found;
 use crate::import::found::Sorter;
 use crate::import::save::check_keyring;
@@ -26,12 +23,10 @@ impl<'a> Remotes<'a> {
 
     /// The name under which Midcall has it already, if any. The error is why it cannot go through Midcall.
     pub(super) async fn find(&self, server: &Server) -> Result<Option<String>, String> {
-        let mut known = Cow::Borrowed(&self.sorter.known);
-        while let Some(twin) = twin_of(&server.name, &server.entry, &known) {
-            // With another token it is another account, as two projects may well have.
-            if !self.has_same_secrets(&twin).await? {
-                known.to_mut().shift_remove(&twin.name);
-                continue;
+        if let Some(twin) = twin_of(&server.name, &server.entry, &self.sorter.known, self.secrets).await? {
+            // The app's entry is about to lose its secret.
+            if twin.shares_secret && self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
+                return Err(format!("Midcall has it as \"{}\", but its secret is not in the keyring yet.", twin.name));
             }
             let is_on = self.sorter.known[&twin.name].as_object().is_some_and(Entry::is_enabled);
             if !is_on && Entry::is_enabled(&server.entry) {
@@ -63,22 +58,5 @@ impl<'a> Remotes<'a> {
         let routes: Vec<Route> = entries.map(|(_, entry)| Route::of(entry)).collect();
         let is_needed = |found: &Found| routes.contains(&Route::OneServer(found.server.name.clone()));
         self.sorter.found.into_iter().filter(is_needed).collect()
-    }
-
-    /// The app's entry is about to lose its secrets, so they must really be the saved ones.
-    async fn has_same_secrets(&self, twin: &Twin) -> Result<bool, String> {
-        for (saved, found) in &twin.unchecked {
-            if !saved.contains("${secret:") {
-                continue;
-            }
-            let value = expand_text(saved, self.secrets).await?;
-            if self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
-                return Err(format!("Midcall has it as \"{}\", but its secret is not in the keyring yet.", twin.name));
-            }
-            if value != *found && !found.contains("${") {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }

@@ -8,6 +8,8 @@ use midcall_import::{App, AppFile};
 use super::{AiApp, file_error, open};
 use crate::import::found::MOST_SERVERS;
 
+pub(super) const PROJECT_BACKUPS: &str = "midcall-backups";
+
 pub(super) struct Settings {
     pub(super) path: PathBuf,
     /// `None` for a file that counts in every project.
@@ -38,7 +40,7 @@ impl AiApp {
     pub(super) fn backup_stem(&self, settings: &Settings) -> PathBuf {
         let Some(project) = &settings.project else { return settings.path.clone() };
         let [project, file] = [project, &settings.path].map(|path| path.file_name().unwrap_or_default().display());
-        self.app.own_folder(&self.places).join("midcall-backups").join(format!("{project}-{file}"))
+        self.app.own_folder(&self.places).join(PROJECT_BACKUPS).join(format!("{project}-{file}"))
     }
 }
 

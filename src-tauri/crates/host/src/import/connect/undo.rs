@@ -1,7 +1,5 @@
 //! Takes a recorded change back, and keeps what was edited since.
 
-use std::path::PathBuf;
-
 use midcall_import::{App, AppFile, EntryChange, Route, Slot, addressed_like, unwrapped};
 use serde_json::Value;
 
@@ -14,7 +12,6 @@ use crate::text::digest;
 #[derive(Default)]
 pub(super) struct Outcome {
     has_later_edits: bool,
-    kept_backup: Option<PathBuf>,
     /// The servers that only the backup could have given back.
     missed: Vec<String>,
     /// Midcall had taken servers in.
@@ -42,7 +39,6 @@ impl Record {
         }
 
         outcome.has_later_edits = true;
-        outcome.kept_backup = self.backup.clone().filter(|backup| backup.exists());
         if path.exists() {
             let now = open(app, path)?;
             let mut changes = self.moves_back(app, &now, original.as_ref(), &mut outcome.missed);
@@ -120,9 +116,6 @@ pub(super) fn report(outcomes: &[Outcome]) -> String {
         if !outcome.missed.is_empty() {
             let names = outcome.missed.join(", ");
             sentences.push(format!("The backup is gone or changed, so {names} could not be put back."));
-        }
-        if let Some(backup) = &outcome.kept_backup {
-            sentences.push(format!("The backup {} is still there, with any secrets in it.", backup.display()));
         }
     }
     if outcomes.iter().any(|outcome| outcome.has_copies) {

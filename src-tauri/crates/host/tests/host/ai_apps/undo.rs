@@ -85,9 +85,15 @@ async fn undo_keeps_later_edits_also_inside_a_connected_entry() {
         servers.as_object_mut().unwrap().shift_remove("deleted");
     }
     computer.write(CURSOR, &settings(edited));
-    let report = computer.undo("Cursor").await;
-    assert!(report.contains("later edits are kept") && report.contains(&backups[0]), "{report}");
+    let delete = |path: &str| computer.host.dispatch(Request::DeleteBackup { app: "Cursor".into(), path: path.into() });
+    assert!(delete(&backups[0]).await.is_err(), "an undo needs it");
+    assert!(computer.undo("Cursor").await.contains("later edits are kept"));
     assert_eq!(computer.servers(CURSOR), servers);
+
+    assert_eq!(computer.app("Cursor").await.spare_backups, backups);
+    assert!(delete(computer.path(CURSOR).to_str().unwrap()).await.is_err());
+    delete(&backups[0]).await.unwrap();
+    assert_eq!(fs::read_dir(computer.path(".cursor")).unwrap().count(), 1);
 }
 
 #[tokio::test]
