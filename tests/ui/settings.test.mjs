@@ -1,5 +1,5 @@
 // Adding and managing servers.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { EXITING_SERVER, goTo, runTool, shown } from "./app.steps.mjs";
@@ -109,7 +109,62 @@ describe("adding", () => {
   });
 });
 
+describe("work in progress", () => {
+  const writeByHand = ({ configPath }, mcpServers) => writeFileSync(configPath, JSON.stringify({ mcpServers }));
+
+  test("a new server and an edit are still there after a visit to Tools", async () => {
+    const { page, paste, button, field, saved } = await openSettings({ servers: { lab: scripted() } });
+    await paste("http://127.0.0.1:1/mcp");
+    await field("Name").fill("half");
+    await button("Edit lab").click();
+    const timeout = page.getByRole("group", { name: "Edit lab" }).getByRole("textbox", { name: "Timeout in seconds" });
+    await timeout.fill("45");
+    await goTo(page, "Tools");
+    await goTo(page, "Settings");
+    await button("Save").click();
+    await button("Add").click();
+    await expect.poll(saved).toEqual({ lab: { ...scripted(), timeout: 45 }, half: { url: "http://127.0.0.1:1/mcp" } });
+  });
+
+  test("a conflict with a change by hand is named, and the rest of both is kept", async () => {
+    const app = await openSettings({ servers: { lab: scripted() } });
+    const { button, field, row, saved, axeViolations } = app;
+    await button("Edit lab").click();
+    await field("Timeout in seconds").fill("45");
+    const byHand = { ...scripted(), timeout: 9, env: { MODE: "slow" } };
+    writeByHand(app, { lab: byHand });
+    await button("Save").click();
+    await shown(row("lab")).toContain("You changed the timeout here");
+    expect([saved(), await axeViolations()]).toEqual([{ lab: byHand }, []]);
+    await button("Keep my version").click();
+    await field("Variable 1 name").waitFor();
+    await button("Save").click();
+    await expect.poll(saved).toEqual({ lab: { ...byHand, timeout: 45 } });
+  });
+
+  test("an edit outlasts its entry", async () => {
+    const app = await openSettings({ servers: { lab: { url: "http://127.0.0.1:1/mcp", note: "mine" } } });
+    await app.button("Edit lab").click();
+    await app.field("Timeout in seconds").fill("45");
+    writeByHand(app, {});
+    await shown(app.page.getByRole("main")).toContain("lab was removed or renamed");
+    await app.button("Add").click();
+    await expect.poll(app.saved).toEqual({ lab: { url: "http://127.0.0.1:1/mcp", note: "mine", timeout: 45 } });
+  });
+});
+
 describe("a server's row", () => {
+  test("a relative path asks for a folder", async () => {
+    const servers = { lab: scripted("--log", "./frames") };
+    const { home, button, row, saved, axeViolations } = await openSettings({ servers });
+    await shown(row("lab")).toMatch(/Needs a folder.*Which folder should it run in\? "\.\/frames"/s);
+    expect(await axeViolations()).toEqual([]);
+    writeFileSync(join(home, "chosen.json"), JSON.stringify([home]));
+    await button("Choose folder for lab").click();
+    await shown(row("lab")).toContain("Connected");
+    expect([saved().lab.cwd, existsSync(join(home, "frames"))]).toEqual([home, true]);
+  });
+
   test("a changed environment or folder needs approval, and reaches the server", async () => {
     const { page, home, approval, button, field, saved } = await openSettings({ servers: { lab: scripted() } });
     await button("Edit lab").click();

@@ -59,3 +59,28 @@ test("a sign-in lasts through a restart and an expired token, steps up in mid-ca
   await expectText(app, "Needs sign-in");
   expect([await keyring(), (await notes.seen()).revoked[0]]).toEqual(["", "refresh_token"]);
 });
+
+test("the demo calendar is still signed in after a restart, and stays signed out after Sign out", async () => {
+  const desktop = await startDesktop({ keyring: true });
+  const { BROWSER, links } = notingBrowser(desktop);
+  let app = await desktop.launch({ env: { BROWSER } });
+  async function restart() {
+    await app.stop();
+    app = await desktop.launch({ env: { BROWSER } });
+    await app.page.click("button", "Settings");
+  }
+  await app.page.click("button", "Settings");
+  await app.page.click("button", "Try signing in");
+  await questionReady(app);
+  await app.page.click("button", /^Sign in$/);
+  await expect.poll(links).toHaveLength(1);
+  await decide(await openTab(links()[0]), "Allow");
+  await expectText(app, "2 tools");
+
+  await restart();
+  await expectText(app, "2 tools");
+  await app.page.click("button", "Sign out of demo-calendar");
+  await expectText(app, "Needs sign-in");
+  await restart();
+  await expectText(app, "Needs sign-in");
+});

@@ -7,6 +7,7 @@ const LABELS: Record<ServerState["type"], string> = {
   connecting: "Connecting",
   disabled: "Disabled",
   failed: "Failed",
+  needsFolder: "Needs a folder",
   needsSignIn: "Needs sign-in",
 };
 

@@ -16,6 +16,7 @@ export function ServerTrouble(): ReactElement | null {
   const troubled = servers.filter(
     ({ name, state }) =>
       state.type === "failed" ||
+      state.type === "needsFolder" ||
       state.type === "needsSignIn" ||
       catalogs.some((catalog) => catalog.server === name && catalog.problems.length > 0),
   );

@@ -70,7 +70,7 @@ impl Failure {
 impl From<HostError> for Failure {
     fn from(error: HostError) -> Self {
         let status = match error.code {
-            ErrorCode::Config | ErrorCode::UnknownServer | ErrorCode::Invalid => Status::Usage,
+            ErrorCode::Config | ErrorCode::Conflict | ErrorCode::UnknownServer | ErrorCode::Invalid => Status::Usage,
             _ => Status::Failed,
         };
         let details = error.fields.iter().filter(|field| field.message != error.message);

@@ -93,7 +93,7 @@ async fn demo(http: Option<u16>, sign_in: bool) -> Result<Status> {
             })?;
             output::note(&format!("http://{}/mcp", listener.local_addr()?));
             if sign_in {
-                midcall_demo::serve_with_sign_in(listener).await?;
+                midcall_demo::serve_with_sign_in(listener, None).await?;
             } else {
                 midcall_demo::serve_http(listener).await?;
             }

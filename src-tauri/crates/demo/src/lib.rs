@@ -22,7 +22,7 @@ use rmcp::{ServerHandler, ServiceExt};
 use tokio::net::TcpListener;
 
 use crate::handler::Demo;
-pub use crate::protected::serve_with_sign_in;
+pub use crate::protected::{Keeper, serve_with_sign_in};
 
 /// Serves one client on stdin and stdout, until stdin closes.
 pub async fn serve_stdio() -> io::Result<()> {

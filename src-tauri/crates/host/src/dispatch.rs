@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::activity::Activity;
 use crate::activity::Repeat;
 use crate::api::{CallId, Forget, FormRef, ItemKind, Keep, Offer, Protocol, Reply, Request, Target};
-use crate::config::{ConfigFile, draft, entry_mut, guess, unknown_server};
+use crate::config::{ConfigFile, entry_mut, guess, unknown_server};
 use crate::files::off_thread;
 use crate::memory::Memory;
 use crate::servers::Item;
@@ -31,13 +31,11 @@ impl Host {
         let done = |()| Reply::Done;
         match request {
             Request::ReadServers { text } => self.read_servers(&text).map(Reply::ReadServers),
-            Request::OpenServer { name } => {
-                let entries = self.servers.file.read()?;
-                let draft = draft::from_saved(&name, entries.get(&name).ok_or_else(|| unknown_server(&name))?);
-                let unfit =
-                    |cause: String| HostError::new(ErrorCode::Config, format!("{cause} Correct it in mcp.json."));
-                Ok(Reply::OpenServer(Box::new(draft.map_err(unfit)?)))
+            Request::OpenServer { name } => self.open_server(&name).map(Box::new).map(Reply::OpenServer),
+            Request::MergeServer { name, draft, prefer } => {
+                self.merge_server(&name, &draft, prefer).map(Box::new).map(Reply::MergeServer)
             }
+            Request::ChooseServerFolder { name } => self.choose_server_folder(name).await.map(done),
             Request::SaveServers { servers, replaces, approved } => {
                 let names = replaces.clone().zip(servers.first().map(|draft| draft.name.trim().to_owned()));
                 let approvals = self.save_servers(servers, replaces, approved).await?;
@@ -253,6 +251,7 @@ impl Host {
         &self,
         change: impl FnOnce(&ConfigFile) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.servers.await_file().await;
         let file = self.servers.file.clone();
         let outcome = off_thread(move || change(&file)).await;
         self.servers.reload();
@@ -265,13 +264,6 @@ impl Host {
         change: impl FnOnce(&mut Map<String, Value>) + Send + 'static,
     ) -> Result<()> {
         self.change_config(move |file| file.edit(|entries| entry_mut(entries, &name).map(change))).await
-    }
-
-    async fn enable_server(&self, name: String, enabled: bool) -> Result<()> {
-        let change = move |entry: &mut Map<String, Value>| {
-            entry.insert("enabled".to_owned(), json!(enabled));
-        };
-        self.change_entry(name, change).await
     }
 
     async fn add_demo(&self) -> Result<Target> {

@@ -12,7 +12,7 @@ pub struct HostError {
     pub code: ErrorCode,
     /// A sentence that names the cause and says what to do.
     pub message: String,
-    /// For a form, by property name. For a server's entry, by `name`, `address`, `env`, `headers` or `timeout`.
+    /// For a form, by property name. For a server's entry, by `name`, `address`, `cwd`, `env`, `headers` or `timeout`.
     pub fields: Vec<FieldMessage>,
 }
 
@@ -23,6 +23,8 @@ pub enum ErrorCode {
     Invalid,
     /// `mcp.json`, or an entry in it, cannot be read or written.
     Config,
+    /// The editor and `mcp.json` have different changes to the same thing; `fields` says where.
+    Conflict,
     /// There is no such server.
     UnknownServer,
     /// The question, call or item is not there, or no longer.

@@ -23,8 +23,12 @@ pub(crate) fn lock(path: &Path) -> io::Result<File> {
 }
 
 /// Replaces a file whole or not at all. A symbolic link and the file's permissions survive; a new file is private.
+/// A read-only file is refused, although renaming another into its place would work.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if is_read_only(&path) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
@@ -35,4 +39,10 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// The mark counts even for an administrator, whom the system would let write.
+fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
+        || File::options().write(true).open(path).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
 }

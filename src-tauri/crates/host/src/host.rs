@@ -75,12 +75,12 @@ impl Host {
             questions: questions.clone(),
             activity: activity.clone(),
             search,
+            inheritance: Default::default(),
             secrets: secrets.clone(),
             sign_ins: SignIns::new(&options.profile, secrets.clone(), questions.clone(), browser.clone()),
             eras: Eras::of(&options.profile),
         };
-        let servers =
-            Servers::new(ConfigFile::of(&options.profile, secrets.clone()), connector, memory.clone(), events.clone());
+        let servers = Servers::new(&options.profile, connector, memory.clone(), events.clone());
         let runs = Runs::new(activity.clone());
         let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
         let wrappers = Wrappers {

@@ -23,6 +23,7 @@ mod heap;
 mod host;
 mod import;
 mod install;
+mod login_shell;
 mod memory;
 mod panels;
 mod playground;

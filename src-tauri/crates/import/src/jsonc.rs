@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRootNode, ObjectPropName};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode, ObjectPropName};
 use jsonc_parser::errors::ParseError;
 use serde_json::{Map, Value};
 
@@ -29,7 +29,7 @@ pub(crate) const DIALECT: ParseOptions = ParseOptions {
 impl Document {
     /// The error reads "on line 3, column 5: …".
     pub fn parse(text: &str) -> Result<Self, String> {
-        CstRootNode::parse(text, &DIALECT).map(Self).map_err(|error| describe(&error))
+        CstRootNode::parse(text, &DIALECT).map(Self).map_err(|error| describe(&error) + number_advice(text, &error))
     }
 
     /// `None` when there is nothing but space and comments.
@@ -37,14 +37,13 @@ impl Document {
         self.0.to_serde_value()
     }
 
-    /// A name that stands twice in the object under `key`, or `key` itself. Reading would drop one silently.
-    pub fn repeated_key(&self, key: &str) -> Option<String> {
-        let root = self.0.object_value()?;
-        if names(&root).filter(|name| name == key).count() > 1 {
-            return Some(key.to_owned());
-        }
-        let mut seen = HashSet::new();
-        names(&root.object_value(key)?).find(|name| !seen.insert(name.clone()))
+    pub fn is_empty(&self) -> bool {
+        self.0.value().is_none()
+    }
+
+    /// Each key that stands twice in its object, at any depth, after the keys that lead to it.
+    pub fn repeated_keys(&self) -> Vec<Vec<String>> {
+        self.0.value().map(|root| repeated_keys(&root)).unwrap_or_default()
     }
 
     pub fn rename(&self, key: &str, from: &str, to: &str) {
@@ -73,8 +72,30 @@ pub(crate) fn describe(error: &ParseError) -> String {
     format!("on line {}, column {}: {}", error.line_display(), error.column_display(), error.kind())
 }
 
+/// JSON has no `007`, `1.2.3` or `30s`, and the parser only says that it missed a comma.
+fn number_advice(text: &str, error: &ParseError) -> &'static str {
+    let (before, after) = text.split_at_checked(error.range().start).unwrap_or_default();
+    let is_cut_number = before.ends_with(|c: char| c.is_ascii_digit())
+        && after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.');
+    if is_cut_number { ". This is no number in JSON, so put it in quotes" } else { "" }
+}
+
 fn names(object: &CstObject) -> impl Iterator<Item = String> + use<> {
     object.properties().into_iter().filter_map(|property| property.decoded_name())
+}
+
+fn repeated_keys(node: &CstNode) -> Vec<Vec<String>> {
+    let elements = node.as_array().map(|array| array.elements()).unwrap_or_default();
+    let mut found: Vec<_> = elements.iter().flat_map(repeated_keys).collect();
+    let mut seen = HashSet::new();
+    for property in node.as_object().map(|object| object.properties()).unwrap_or_default() {
+        let (Some(name), Some(value)) = (property.decoded_name(), property.value()) else { continue };
+        if !seen.insert(name.clone()) {
+            found.push(vec![name.clone()]);
+        }
+        found.extend(repeated_keys(&value).into_iter().map(|keys| [vec![name.clone()], keys].concat()));
+    }
+    found
 }
 
 fn rename(object: &CstObject, from: &str, to: &str) {

@@ -1,10 +1,11 @@
-import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useRef } from "react";
 import { rpc } from "../../api/host";
 import type { ImportSource, ImportView, InstallOffer, ServerDraft } from "../../api/types";
 import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { hasCommandKey, isEnter } from "../../form/events";
 import { ImportButtons } from "../import/ImportButtons";
 import { ImportFlow } from "../import/ImportFlow";
@@ -94,10 +95,10 @@ function Sources(props: PasteBoxProps): ReactElement {
   );
 }
 
-/** Paste or import, Continue, Approve. Going back keeps what was pasted. */
+/** Paste or import, Continue, Approve. Going back, or to another screen, keeps what was pasted. */
 export function AddServers(): ReactElement {
-  const [text, setText] = useState("");
-  const [reading, setReading] = useState<Reading | null>(null);
+  const [text, setText] = useKept("servers.pasted", "");
+  const [reading, setReading] = useKept<Reading | null>("servers.reading", null);
 
   function onSaved(name: string): void {
     setText("");
@@ -115,7 +116,13 @@ export function AddServers(): ReactElement {
   if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (
     <div className="panel servers-new">
-      <ServerEditor initial={reading.drafts} replaces={null} onSaved={onSaved} onCancel={onCancel} />
+      <ServerEditor
+        drafts={reading.drafts}
+        replaces={null}
+        onChange={(drafts) => setReading({ drafts })}
+        onSaved={onSaved}
+        onCancel={onCancel}
+      />
     </div>
   );
 }

@@ -29,9 +29,15 @@ function TextField({ label, value, error, placeholder, mono = false, onChange }:
   );
 }
 
-function ProtocolField({ value, onChange }: { value: Protocol; onChange: (value: Protocol) => void }): ReactElement {
+interface ProtocolFieldProps {
+  value: Protocol;
+  error?: string;
+  onChange: (value: Protocol) => void;
+}
+
+function ProtocolField({ value, error, onChange }: ProtocolFieldProps): ReactElement {
   return (
-    <Labelled label="Protocol">
+    <Labelled label="Protocol" error={error}>
       {({ id }) => <ProtocolSelect id={id} automatic="Automatic" value={value} onChange={onChange} />}
     </Labelled>
   );
@@ -93,11 +99,17 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
               <TextField
                 mono
                 label="Working folder"
+                placeholder="Your home folder"
                 value={address.cwd}
+                error={errorOf("cwd")}
                 onChange={(cwd) => change({ address: { ...address, cwd } })}
               />
             )}
-            <ProtocolField value={draft.protocol} onChange={(protocol) => change({ protocol })} />
+            <ProtocolField
+              value={draft.protocol}
+              error={errorOf("protocol")}
+              onChange={(protocol) => change({ protocol })}
+            />
             <TextField
               label="Timeout in seconds"
               placeholder="120"

@@ -1,18 +1,22 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { Approval, ServerDraft } from "../../api/types";
+import type { Approval, ServerDraft, Version } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
 import { isEnter } from "../../form/events";
 import { Approvals } from "./Approvals";
+import { Conflict } from "./Conflict";
 import { EntryFields } from "./EntryFields";
 import { settleSecrets } from "./secrets";
 
 interface ServerEditorProps {
-  initial: ServerDraft[];
+  /** The caller keeps them, so that they outlive the screen. */
+  drafts: ServerDraft[];
   /** The server that is edited, or null when adding. */
   replaces: string | null;
+  onChange: (drafts: ServerDraft[]) => void;
+  onSaving?: (isSaving: boolean) => void;
   /** Gets the name of the first server that was saved. */
   onSaved: (name: string) => void;
   onCancel: () => void;
@@ -24,24 +28,30 @@ function submitLabel(adding: boolean, approving: boolean): string {
 }
 
 /** Edits entries and saves them. The host saves a command only with the token of an approval that was on screen. */
-export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEditorProps): ReactElement {
-  const [entries, setEntries] = useState(() => initial.map((draft, key) => ({ key, draft })));
+export function ServerEditor({
+  drafts,
+  replaces,
+  onChange,
+  onSaving,
+  onSaved,
+  onCancel,
+}: ServerEditorProps): ReactElement {
+  const [keys, setKeys] = useState(() => drafts.map((_, index) => index));
   const [approvals, setApprovals] = useState<Approval[]>([]);
   const save = useAction();
   const editor = useRef<HTMLFieldSetElement>(null);
   const approvalBox = useRef<HTMLElement>(null);
   const adding = replaces === null;
-  const single = entries.length === 1;
+  const single = drafts.length === 1;
 
   // A new command is never saved unapproved, so asking to save it only previews its approval. An edit might be saved.
   useEffect(() => {
-    const servers = entries.map(({ draft }) => draft);
-    if (!adding || !servers.some(({ address }) => address.type === "command")) {
+    if (!adding || !drafts.some(({ address }) => address.type === "command")) {
       setApprovals([]);
       return undefined;
     }
     let wanted = true;
-    settleSecrets(servers)
+    settleSecrets(drafts)
       .then((settled) => rpc({ type: "saveServers", servers: settled, replaces: null, approved: [] }))
       .then(
         (preview) => wanted && setApprovals(preview),
@@ -51,7 +61,7 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
     return () => {
       wanted = false;
     };
-  }, [entries, adding]);
+  }, [drafts, adding]);
 
   useEffect(() => editor.current?.querySelector("input")?.focus(), []);
 
@@ -63,21 +73,35 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
 
   function submit(): void {
     save.run(async () => {
-      const servers = await settleSecrets(entries.map(({ draft }) => draft));
-      const needed = await rpc({
-        type: "saveServers",
-        servers,
-        replaces,
-        approved: approvals.map(({ token }) => token),
-      });
-      if (needed.length === 0) onSaved(servers[0]?.name.trim() ?? "");
-      else setApprovals(needed);
+      const servers = await settleSecrets(drafts);
+      const approved = approvals.map(({ token }) => token);
+      onSaving?.(true);
+      try {
+        const needed = await rpc({ type: "saveServers", servers, replaces, approved });
+        if (needed.length === 0) onSaved(servers[0]?.name.trim() ?? "");
+        else setApprovals(needed);
+      } finally {
+        onSaving?.(false);
+      }
     });
   }
 
-  function change(key: number, draft: ServerDraft | null): void {
+  function resolve(prefer: Version): void {
+    save.run(async () => {
+      const [draft] = await settleSecrets(drafts);
+      if (draft && replaces !== null) onChange([await rpc({ type: "mergeServer", name: replaces, draft, prefer })]);
+      editor.current?.querySelector("input")?.focus();
+    });
+  }
+
+  function change(next: ServerDraft[]): void {
     save.clearError();
-    setEntries(entries.flatMap((entry) => (entry.key !== key ? entry : draft ? { key, draft } : [])));
+    onChange(next);
+  }
+
+  function leaveOut(index: number): void {
+    setKeys(keys.toSpliced(index, 1));
+    change(drafts.toSpliced(index, 1));
   }
 
   // Enter in a field saves, but never approves: it leads to the commands, and the button is the next stop.
@@ -89,20 +113,25 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
   }
 
   const fieldErrors = single ? (save.error?.fields ?? []) : [];
-  const title = adding ? (single ? "New server" : `${entries.length} new servers`) : `Edit ${replaces}`;
+  const title = adding ? (single ? "New server" : `${drafts.length} new servers`) : `Edit ${replaces}`;
   return (
     <fieldset ref={editor} className="entry-editor stack" aria-label={title} onKeyDown={onKeyDown}>
       {adding && <h3>{title}</h3>}
-      {entries.map(({ key, draft }) => (
-        <div key={key} className="entry stack">
-          <EntryFields draft={draft} errors={fieldErrors} expanded={!adding} onChange={(next) => change(key, next)} />
+      {drafts.map((draft, index) => (
+        <div key={keys[index]} className="entry stack">
+          <EntryFields
+            draft={draft}
+            errors={fieldErrors}
+            expanded={!adding}
+            onChange={(next) => change(drafts.with(index, next))}
+          />
           {!single && (
             <Button
               once
               variant="quiet"
               size="small"
               aria-label={`Leave out ${draft.name}`}
-              onClick={() => change(key, null)}
+              onClick={() => leaveOut(index)}
             >
               Leave out
             </Button>
@@ -110,6 +139,7 @@ export function ServerEditor({ initial, replaces, onSaved, onCancel }: ServerEdi
         </div>
       ))}
       {approvals.length > 0 && <Approvals ref={approvalBox} approvals={approvals} />}
+      {save.error?.code === "conflict" && <Conflict message={save.error.message} onChoose={resolve} />}
       {save.error && fieldErrors.length === 0 && <Notice tone="error">{save.error.message}</Notice>}
       <div className="cluster">
         <Button once variant="primary" onClick={submit}>

@@ -1,11 +1,14 @@
 // What there is to know about a server in its present state.
 
 import { type ReactElement, useState } from "react";
+import { rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import type { Catalog, ServerState, ServerView } from "../../api/types";
 import { showServer } from "../../app/navigation";
+import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { ServerName } from "../../components/ServerName";
+import { useAction } from "../../components/useAction";
 import { useNow } from "../../components/useNow";
 
 type Failed = Extract<ServerState, { type: "failed" }>;
@@ -41,6 +44,29 @@ function Failure({ state, retrying }: { state: Failed; retrying: boolean }): Rea
   );
 }
 
+function FolderQuestion({ name, cause }: { name: string; cause: string }): ReactElement {
+  const choice = useAction();
+  const choose = (
+    <Button
+      size="small"
+      variant="primary"
+      aria-label={`Choose folder for ${name}`}
+      onClick={() => choice.run(() => rpc({ type: "chooseServerFolder", name }))}
+    >
+      Choose folder
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="warning" action={choose}>
+        <p className="verbatim">Which folder should it run in? {cause}</p>
+        <p className="muted">Your choice is for this window. AI apps still run it in their own project.</p>
+      </Notice>
+      {choice.error && <Notice tone="error">{choice.error.message}</Notice>}
+    </>
+  );
+}
+
 export function ServerFacts({ server: { name, state } }: { server: ServerView }): ReactElement | null {
   const catalog = useHost((host) => host.catalogs.find(({ server }) => server === name));
   // A failure stays up during the next try, or it would vanish every few seconds while it is being read.
@@ -49,6 +75,7 @@ export function ServerFacts({ server: { name, state } }: { server: ServerView })
   if (failure !== lastFailure) setLastFailure(failure);
 
   if (failure) return <Failure state={failure} retrying={state.type === "connecting"} />;
+  if (state.type === "needsFolder") return <FolderQuestion name={name} cause={state.cause} />;
   if (state.type !== "connected") return null;
   return (
     <>

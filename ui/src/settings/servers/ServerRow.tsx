@@ -1,7 +1,7 @@
 import { type ReactElement, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { ServerDraft, ServerView } from "../../api/types";
-import { showServerSettings, useFocusSpot } from "../../app/navigation";
+import type { ServerView } from "../../api/types";
+import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { Notice } from "../../components/Notice";
@@ -9,7 +9,8 @@ import { ServerAvatar } from "../../components/ServerAvatar";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { ServerStatus } from "../../components/ServerStatus";
 import { useAction } from "../../components/useAction";
-import { ServerEditor } from "./ServerEditor";
+import { EditServer } from "./EditServer";
+import { useEdits } from "./edits";
 import { ServerFacts } from "./ServerFacts";
 import { SignInStatus } from "./SignIn";
 
@@ -32,16 +33,17 @@ function ConfirmRemoval({ name, onClose }: { name: string; onClose: () => void }
 
 export function ServerRow({ server }: { server: ServerView }): ReactElement {
   const { name, address, state } = server;
-  const [editing, setEditing] = useState<ServerDraft | null>(null);
+  const [edits, setEdit] = useEdits();
+  const editing = edits.has(name);
   const [removing, setRemoving] = useState(false);
   const action = useAction();
   const row = useRef<HTMLLIElement>(null);
   useFocusSpot(`server:${name}`, () => row.current?.focus());
   const disabled = state.type === "disabled";
 
-  function closeEditor(nameNow: string): void {
-    setEditing(null);
-    showServerSettings(nameNow);
+  async function openEditor(): Promise<void> {
+    const draft = await rpc({ type: "openServer", name });
+    setEdit(name, () => ({ drafts: [draft], isSaving: false }));
   }
 
   const button = (label: string, onClick: () => void): ReactElement => (
@@ -61,7 +63,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
           <ServerStatus state={state} />
           {!editing && (
             <div className="server-actions push-end">
-              {button("Edit", () => action.run(() => rpc({ type: "openServer", name }).then(setEditing)))}
+              {button("Edit", () => action.run(openEditor))}
               {!disabled && button("Restart", () => action.run(() => rpc({ type: "restartServer", name })))}
               {button(disabled ? "Enable" : "Disable", () =>
                 action.run(() => rpc({ type: "enableServer", name, enabled: disabled })),
@@ -74,9 +76,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
         <ServerFacts server={server} />
         <SignInStatus server={server} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
-        {editing && (
-          <ServerEditor initial={[editing]} replaces={name} onSaved={closeEditor} onCancel={() => closeEditor(name)} />
-        )}
+        <EditServer name={name} />
       </div>
       {removing && <ConfirmRemoval name={name} onClose={() => setRemoving(false)} />}
     </li>

@@ -7,6 +7,7 @@ import { useAction } from "../../components/useAction";
 import { tryDemo } from "../../welcome/tryDemo";
 import { Registry } from "../install/Registry";
 import { AddServers } from "./AddServers";
+import { StrandedEdits } from "./EditServer";
 import { ServerRow } from "./ServerRow";
 import { SignInDemo } from "./SignIn";
 import "./Servers.css";
@@ -21,6 +22,7 @@ export function ServersSection(): ReactElement {
       <h2 id={heading}>Servers</h2>
       <AddServers />
       <Registry />
+      <StrandedEdits />
       {servers.length > 0 && (
         <ul className="panel plain-list" aria-labelledby={heading}>
           {servers.map((server) => (

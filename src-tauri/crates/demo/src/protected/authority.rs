@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::grants::{Client, Grants, Wish};
-use super::{READ, WRITE};
+use super::{Keeper, READ, WRITE};
 use crate::calendar::{escape, page};
 
 const SCOPES: [(&str, &str); 2] = [(READ, "See your events"), (WRITE, "Add events")];
@@ -34,11 +34,19 @@ impl Params {
 pub(super) struct Authority {
     pub(super) issuer: String,
     pub(super) grants: Mutex<Grants>,
+    keeper: Option<Keeper>,
 }
 
 impl Authority {
-    pub(super) fn new(issuer: String) -> Self {
-        Self { issuer, grants: Mutex::default() }
+    pub(super) fn new(issuer: String, keeper: Option<Keeper>) -> Self {
+        let kept = keeper.as_ref().and_then(|keeper| serde_json::from_str(&keeper.kept).ok());
+        Self { issuer, grants: Mutex::new(kept.unwrap_or_default()), keeper }
+    }
+
+    fn keep(&self, grants: &Grants) {
+        if let Some(keeper) = &self.keeper {
+            (keeper.keep)(&json!(grants).to_string());
+        }
     }
 
     pub(super) fn routes(self: Arc<Self>) -> Router {
@@ -148,6 +156,7 @@ async fn token(State(authority): Shared, Form(form): Form<Params>) -> Response {
         "refresh_token" => grants.refresh(client, form.get("refresh_token")),
         _ => return refuse("unsupported_grant_type"),
     };
+    authority.keep(&grants);
     issued.map_or_else(
         || refuse("invalid_grant"),
         |reply| ([(header::CACHE_CONTROL, "no-store")], Json(reply)).into_response(),
@@ -155,7 +164,9 @@ async fn token(State(authority): Shared, Form(form): Form<Params>) -> Response {
 }
 
 async fn revoke(State(authority): Shared, Form(form): Form<Params>) {
-    authority.grants.lock().revoke(form.get("token"));
+    let mut grants = authority.grants.lock();
+    grants.revoke(form.get("token"));
+    authority.keep(&grants);
 }
 
 fn refuse(error: &str) -> Response {

@@ -1,10 +1,11 @@
 //! What the demo's authorization server remembers, from a request for consent to the tokens that come of it.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
@@ -13,7 +14,7 @@ use uuid::Uuid;
 const TOKEN_LIFETIME: Duration = Duration::from_secs(120);
 const MOST_KEPT: usize = 1000;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Client {
     pub(super) name: String,
     pub(super) redirects: Vec<String>,
@@ -28,14 +29,16 @@ pub(super) struct Wish {
     pub(super) scope: String,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Grant {
     client_id: String,
     scope: String,
-    access: String,
-    issued: Instant,
+    access_digest: String,
+    issued: SystemTime,
 }
 
-/// Values under keys that nobody can guess. The oldest make room.
+/// Values under keys that nobody can guess. It holds only each key's digest. The oldest make room.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Table<T>(VecDeque<(String, T)>);
 
 impl<T> Default for Table<T> {
@@ -48,24 +51,28 @@ impl<T> Table<T> {
     pub(super) fn add(&mut self, value: T) -> String {
         let key = random();
         self.0.truncate(MOST_KEPT - 1);
-        self.0.push_front((key.clone(), value));
+        self.0.push_front((digest(&key), value));
         key
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&T> {
-        self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value)
+        let key = digest(key);
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
     }
 
     pub(super) fn take(&mut self, key: &str) -> Option<T> {
-        let index = self.0.iter().position(|(known, _)| known == key)?;
+        let key = digest(key);
+        let index = self.0.iter().position(|(known, _)| *known == key)?;
         self.0.remove(index).map(|(_, value)| value)
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Grants {
     pub(super) clients: Table<Client>,
+    #[serde(skip)]
     pub(super) awaiting_consent: Table<Wish>,
+    #[serde(skip)]
     pub(super) codes: Table<Wish>,
     by_refresh_token: Table<Grant>,
 }
@@ -73,7 +80,7 @@ pub(super) struct Grants {
 impl Grants {
     pub(super) fn redeem(&mut self, client_id: &str, code: &str, verifier: &str, redirect: &str) -> Option<Value> {
         let wish = self.codes.take(code)?;
-        let proven = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier)) == wish.challenge;
+        let proven = digest(verifier) == wish.challenge;
         (proven && wish.client_id == client_id && wish.redirect == redirect).then(|| self.issue(client_id, wish.scope))
     }
 
@@ -84,12 +91,14 @@ impl Grants {
     }
 
     pub(super) fn revoke(&mut self, token: &str) {
-        self.by_refresh_token.0.retain(|(refresh, grant)| refresh != token && grant.access != token);
+        let token = digest(token);
+        self.by_refresh_token.0.retain(|(refresh, grant)| *refresh != token && grant.access_digest != token);
     }
 
     pub(super) fn scope_of(&self, access: &str) -> Option<String> {
-        let (_, grant) = self.by_refresh_token.0.iter().find(|(_, grant)| grant.access == access)?;
-        (grant.issued.elapsed() < TOKEN_LIFETIME).then(|| grant.scope.clone())
+        let access = digest(access);
+        let (_, grant) = self.by_refresh_token.0.iter().find(|(_, grant)| grant.access_digest == access)?;
+        (grant.issued.elapsed().ok()? < TOKEN_LIFETIME).then(|| grant.scope.clone())
     }
 
     fn issue(&mut self, client_id: &str, scope: String) -> Value {
@@ -97,10 +106,16 @@ impl Grants {
         let mut reply = json!({
             "access_token": access, "token_type": "Bearer", "expires_in": TOKEN_LIFETIME.as_secs(), "scope": scope,
         });
-        let grant = Grant { client_id: client_id.to_owned(), scope, access, issued: Instant::now() };
+        let grant =
+            Grant { client_id: client_id.to_owned(), scope, access_digest: digest(&access), issued: SystemTime::now() };
         reply["refresh_token"] = self.by_refresh_token.add(grant).into();
         reply
     }
+}
+
+/// As PKCE's S256 makes it.
+fn digest(text: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(text))
 }
 
 fn random() -> String {

@@ -23,11 +23,20 @@ const READ: &str = "calendar:read";
 const WRITE: &str = "calendar:write";
 const LARGEST_REQUEST: usize = 1024 * 1024;
 
+/// Carries the sign-ins from one run to the next. The text holds digests of the tokens, and never a token.
+pub struct Keeper {
+    /// What the last run gave to `keep`.
+    pub kept: String,
+    pub keep: Keep,
+}
+
+type Keep = Box<dyn Fn(&str) + Send + Sync>;
+
 /// Serves Streamable HTTP at `/mcp` to those who have signed in. `listener` must be on a loopback address, since
 /// anyone who can reach the consent page can press Allow.
-pub async fn serve_with_sign_in(listener: TcpListener) -> io::Result<()> {
+pub async fn serve_with_sign_in(listener: TcpListener, keeper: Option<Keeper>) -> io::Result<()> {
     let address = listener.local_addr()?;
-    let authority = Arc::new(Authority::new(format!("http://{address}")));
+    let authority = Arc::new(Authority::new(format!("http://{address}"), keeper));
     let routes = crate::mcp_route(address, Events::default())?
         .route_layer(middleware::from_fn_with_state(authority.clone(), require_token))
         .merge(authority.routes())

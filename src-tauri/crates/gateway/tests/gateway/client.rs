@@ -21,7 +21,7 @@ pub(crate) fn serving(app: App) -> App {
 /// An app that offers one scripted server, `s`, whose frames are logged.
 pub(crate) fn app_with(era: &str, extra: Value) -> App {
     let app = App::stopped();
-    let mut entry = offered(scripted(era, &["--log", app.path("frames").to_str().unwrap()]));
+    let mut entry = offered(shared(scripted(era, &["--log", app.path("frames").to_str().unwrap()])));
     entry.as_object_mut().unwrap().extend(extra.as_object().cloned().unwrap());
     app.start(json!({ "s": entry }));
     serving(app)
@@ -82,7 +82,7 @@ impl Client {
         client
     }
 
-    /// Unless it is given a folder, it works in the app's own, and so shares the app's processes.
+    /// Unless it is given a folder, it works in this process's, and so uses the app's own process of a `shared` entry.
     pub(crate) async fn open(app: &App, era: &str, capabilities: Value, mut options: Options) -> Self {
         options.folder.get_or_insert(std::env::current_dir().unwrap().into());
         let ((input, relay_input), (relay_output, output)) = (tokio::io::duplex(1 << 16), tokio::io::duplex(1 << 16));

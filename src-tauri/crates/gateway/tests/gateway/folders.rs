@@ -115,7 +115,7 @@ async fn a_server_that_starts_only_in_a_project_is_offered_and_can_be_set_up() {
     std::fs::copy(repository().join("tests/servers/fixed.mjs"), alpha.join("server.mjs")).unwrap();
     app.start(json!({ "s": offered(json!({ "command": "node", "args": ["server.mjs"], "protocol": ERAS[0] })) }));
     let mut app = serving(app);
-    app.failed("s").await;
+    app.state("s", |state| matches!(state, ServerState::NeedsFolder { .. })).await;
     let mut client = client_in(&app, &alpha).await;
     assert_eq!(whereabouts(&mut client).await["folder"], json!(alpha));
 

@@ -204,7 +204,8 @@ async fn a_request_over_16_mib_is_refused_under_its_own_id() {
 /// The gateway builds its directory again only when this differs.
 #[tokio::test]
 async fn what_is_offered_changes_only_with_an_offered_server() {
-    let mut app = serving(App::with(json!({ "s": offered(scripted(ERAS[0], &[])), "other": scripted(ERAS[0], &[]) })));
+    let mut app =
+        serving(App::with(json!({ "s": offered(shared(scripted(ERAS[0], &[]))), "other": scripted(ERAS[0], &[]) })));
     let kinds = [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template];
     let client = app.admit("Quill");
     eventually("every list is read", || kinds.iter().all(|kind| client.reach().offered()[0].list(*kind).is_some()))

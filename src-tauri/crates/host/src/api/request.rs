@@ -29,6 +29,16 @@ pub enum Request {
         replaces: Option<String>,
         approved: Vec<String>,
     },
+    /// Takes what has changed in the file into a draft, and settles each conflict. Nothing is saved.
+    MergeServer {
+        name: String,
+        draft: Box<ServerDraft>,
+        prefer: super::Version,
+    },
+    /// Opens a folder chooser for a server that needs a folder, and saves the choice.
+    ChooseServerFolder {
+        name: String,
+    },
     /// Whether a variable or header that is being typed looks like a secret.
     GuessSecret {
         name: String,
@@ -348,6 +358,7 @@ pub enum Reply {
     Done,
     ReadServers(Vec<ServerDraft>),
     OpenServer(Box<ServerDraft>),
+    MergeServer(Box<ServerDraft>),
     /// The commands that still need approval. Empty means saved.
     SaveServers(Vec<Approval>),
     GuessSecret(bool),

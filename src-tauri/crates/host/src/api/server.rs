@@ -30,6 +30,10 @@ pub enum ServerState {
     Connecting,
     /// It connects by itself once the person has signed in.
     NeedsSignIn,
+    /// Its command holds a relative path, and it starts once the person has said which folder that is in.
+    NeedsFolder {
+        cause: String,
+    },
     Connected {
         /// The negotiated revision, such as `2025-11-25`.
         protocol: String,
@@ -67,6 +71,16 @@ pub struct ServerDraft {
     pub timeout: String,
     /// The other keys of a pasted entry, as JSON text. The UI passes it back untouched.
     pub other_keys: Option<String>,
+    /// The saved entry as it was when the editor opened it, as JSON text. The UI passes it back untouched.
+    pub opened: Option<String>,
+}
+
+/// One side of a conflict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Version {
+    Editor,
+    File,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -24,7 +24,7 @@ use self::failure::Failure;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
 use crate::activity::Repeat;
-use crate::api::{CallId, CallState, CallView, Event, Offer, Target};
+use crate::api::{CallId, CallState, CallView, Event, ItemKind, Offer, Target};
 use crate::clients::review;
 use crate::connection::Connection;
 use crate::events::{Events, now};
@@ -153,6 +153,12 @@ impl Calls {
         target: &Target,
         arguments: &mut Map<String, Value>,
     ) -> std::result::Result<(Job, Arc<Connection>), String> {
+        if target.kind == ItemKind::Tool && !server.allows_tool(&target.name) {
+            let (tool, server) = (&target.name, &target.server);
+            return Err(format!(
+                "{tool} is switched off for {server}, by \"disabledTools\" or \"enabledTools\" in mcp.json."
+            ));
+        }
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
         let reviewed = review(&self.questions, server, call, target, arguments).await?;

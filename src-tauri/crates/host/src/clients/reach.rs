@@ -140,7 +140,10 @@ fn describe(server: &Server, own: &Server) -> Offered {
         identity: digest(format!("{}\n{}\n{:?}", view.name, view.address, server.folder())),
         alive_since,
         needs_sign_in: view.state == ServerState::NeedsSignIn,
-        failure: if let ServerState::Failed { cause, .. } = view.state { Some(cause) } else { None },
+        failure: match view.state {
+            ServerState::Failed { cause, .. } | ServerState::NeedsFolder { cause } => Some(cause),
+            _ => None,
+        },
         instructions: server.instructions(),
         lists,
         tools_elsewhere,

@@ -7,18 +7,20 @@ use midcall_import::CommandLine;
 pub(crate) use midcall_import::parse_url;
 use serde_json::{Map, Value, json};
 
-use super::entry::parse_timeout;
+use super::entry::{FOLLOW_CALLER, as_written, parse_protocol, parse_timeout, present};
+use super::stash::is_marked;
 use super::variables::{Piece, pieces};
 use super::{Address, Command, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
-use crate::{HostError, Result};
+use crate::{ErrorCode, HostError, Result};
 
-const COMMAND_KEYS: [&str; 4] = ["command", "args", "env", "cwd"];
+const COMMAND_KEYS: [&str; 5] = ["command", "args", "env", "cwd", FOLLOW_CALLER];
 const REMOTE_KEYS: [&str; 2] = ["url", "headers"];
 
 /// An entry of the file. A value that stands there in plain text stays, until the user marks it as secret.
-pub(crate) fn from_saved(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
-    let mut draft = from_entry(name, entry)?;
+pub(crate) fn from_saved(name: &str, entry: &Value) -> Result<ServerDraft> {
+    let mut draft = from_entry(name, entry).map_err(|cause| unfit(&cause))?;
+    draft.opened = Some(entry.to_string());
     let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = &mut draft.address;
     for row in rows {
         row.secret = is_stored(&row.value);
@@ -26,14 +28,24 @@ pub(crate) fn from_saved(name: &str, entry: &Value) -> std::result::Result<Serve
     Ok(draft)
 }
 
+/// For an entry that the editor cannot show.
+pub(super) fn unfit(cause: &str) -> HostError {
+    HostError::new(ErrorCode::Config, format!("{cause} Correct it in mcp.json."))
+}
+
 /// An entry from elsewhere, with the values that look like secrets marked.
 pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
     let entry = entry.as_object().ok_or("The entry must be an object.")?;
     let mut others = entry.clone();
     others.retain(|key, _| !COMMAND_KEYS.iter().chain(&REMOTE_KEYS).chain(&["protocol", "timeout"]).any(|k| k == key));
-    let protocol = entry.get("protocol").and_then(|protocol| serde_json::from_value(protocol.clone()).ok());
+    if let Some(url) = entry.get("url").and_then(Value::as_str)
+        && entry.get("type").is_some_and(|kind| kind == "sse")
+    {
+        // Saving has to know which endpoint the type was for.
+        others.insert("url".to_owned(), json!(endpoint(url)));
+    }
     Ok(ServerDraft {
-        protocol: protocol.unwrap_or_default(),
+        protocol: parse_protocol(present(entry, "protocol"))?,
         timeout: entry.get("timeout").filter(|timeout| !timeout.is_null()).map(Value::to_string).unwrap_or_default(),
         other_keys: (!others.is_empty()).then(|| Value::Object(others).to_string()),
         ..from_address(name, Address::parse(entry)?)
@@ -50,7 +62,14 @@ pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
         },
         Address::Remote(remote) => AddressDraft::Url { url: remote.url, headers: pairs(remote.headers) },
     };
-    ServerDraft { name: name.to_owned(), address, protocol: Protocol::Auto, timeout: String::new(), other_keys: None }
+    ServerDraft {
+        name: name.to_owned(),
+        address,
+        protocol: Protocol::Auto,
+        timeout: String::new(),
+        other_keys: None,
+        opened: None,
+    }
 }
 
 fn guessed((name, value): (String, String)) -> Pair {
@@ -63,28 +82,39 @@ fn is_stored(value: &str) -> bool {
 
 /// Writes `draft` over `entry`, leaving the keys that the screen does not show.
 pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Result<Address> {
-    let address = checked_address(&draft.address)?;
-    let object = |pairs: &[(String, String)]| {
-        (!pairs.is_empty()).then(|| pairs.iter().map(|(name, value)| (name.clone(), json!(value))).collect())
-    };
-    let (foreign_keys, is_command) = match &address {
+    let before = Address::parse(entry).ok();
+    let mut address = checked_address(&draft.address, before.as_ref())?;
+    match &mut address {
         Address::Command(command) => {
+            if entry.contains_key("url") {
+                entry.retain(|key, _| key != "type" && !REMOTE_KEYS.contains(&key.as_str()));
+            }
             set(entry, "command", Some(json!(command.program)));
-            set(entry, "args", (!command.args.is_empty()).then(|| json!(command.args)));
-            set(entry, "env", object(&command.env));
+            let args = arguments(&command.args, entry.get("args"));
+            set(entry, "args", args);
+            let env = object(&command.env, entry.get("env"), &draft.address);
+            set(entry, "env", env);
             set(entry, "cwd", command.cwd.as_deref().map(Value::from));
-            (&REMOTE_KEYS[..], true)
+            if command.cwd.is_none() {
+                command.chosen_over = None;
+                entry.shift_remove(FOLLOW_CALLER);
+            }
         }
         Address::Remote(remote) => {
+            if entry.contains_key("command") {
+                entry.retain(|key, _| key != "type" && !COMMAND_KEYS.contains(&key.as_str()));
+            }
+            // The editor does not show the type. Without it, connecting finds out which transport the new URL has.
+            let has_moved =
+                entry.get("url").and_then(Value::as_str).is_some_and(|old| endpoint(old) != endpoint(&remote.url));
+            if entry.get("type").is_some_and(|kind| kind == "sse") && (has_moved || draft.protocol == Protocol::V2026) {
+                entry.shift_remove("type");
+            }
             set(entry, "url", Some(json!(remote.url)));
-            set(entry, "headers", object(&remote.headers));
-            (&COMMAND_KEYS[..], false)
+            let headers = object(&remote.headers, entry.get("headers"), &draft.address);
+            set(entry, "headers", headers);
         }
-    };
-    entry.retain(|key, value| {
-        let wrong_type = key == "type" && (value == "stdio") != is_command;
-        !wrong_type && !foreign_keys.contains(&key.as_str())
-    });
+    }
 
     let keeps_auto = entry.get("protocol").is_some_and(|protocol| protocol == "auto");
     set(entry, "protocol", (draft.protocol != Protocol::Auto || keeps_auto).then(|| json!(draft.protocol)));
@@ -95,17 +125,53 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
     Ok(address)
 }
 
-fn set(entry: &mut Map<String, Value>, key: &str, value: Option<Value>) {
-    match value {
-        Some(value) => entry.insert(key.to_owned(), value),
-        None => entry.shift_remove(key),
-    };
+/// The last part of a URL's path, such as `sse` or `mcp`.
+fn endpoint(url: &str) -> &str {
+    let path = url.split(['?', '#']).next().unwrap_or_default();
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
 }
 
-fn checked_address(draft: &AddressDraft) -> Result<Address> {
+/// An empty list or object that is there stays, since it may hold comments.
+fn set(entry: &mut Map<String, Value>, key: &str, value: Option<Value>) {
+    match value {
+        Some(value) => drop(entry.insert(key.to_owned(), value)),
+        None if entry.get(key).is_some_and(|held| *held == json!([]) || *held == json!({})) => {}
+        None => drop(entry.shift_remove(key)),
+    }
+}
+
+/// A value that stands in the file without quotes stays so.
+fn respelt<'a>(text: &str, held: impl IntoIterator<Item = &'a Value>) -> Value {
+    let same = held.into_iter().find(|held| as_written(held).as_deref() == Some(text));
+    same.cloned().unwrap_or_else(|| json!(text))
+}
+
+fn arguments(args: &[String], held: Option<&Value>) -> Option<Value> {
+    let held = || held.and_then(Value::as_array).into_iter().flatten();
+    (!args.is_empty()).then(|| args.iter().map(|arg| respelt(arg, held())).collect())
+}
+
+fn object(pairs: &[(String, String)], held: Option<&Value>, draft: &AddressDraft) -> Option<Value> {
+    let member = |(name, value): &(String, String)| {
+        // Only text goes to the keyring.
+        let held = if is_marked(draft, name, value) { None } else { held.and_then(|held| held.get(name)) };
+        (name.clone(), respelt(value, held))
+    };
+    (!pairs.is_empty()).then(|| pairs.iter().map(member).collect())
+}
+
+fn checked_address(draft: &AddressDraft, before: Option<&Address>) -> Result<Address> {
     match draft {
         AddressDraft::Command { command_line, cwd, env } => {
-            let mut command = split_command(command_line).map_err(|cause| HostError::in_field("address", cause))?;
+            let mut command = match before {
+                Some(Address::Command(before)) if before.line() == *command_line => {
+                    Command { env: Vec::new(), ..before.clone() }
+                }
+                _ => split_command(command_line).map_err(|cause| HostError::in_field("address", cause))?,
+            };
+            if let Some(Address::Command(before)) = before {
+                command.chosen_over.clone_from(&before.chosen_over);
+            }
             let inline = command.env.drain(..).map(guessed);
             let env: Vec<Pair> = inline.chain(env.iter().cloned()).collect();
             command.env =
@@ -134,7 +200,9 @@ fn checked_pairs(field: &str, pairs: &[Pair], valid: impl Fn(&str, &str) -> bool
             name if !valid(name, &pair.value) => {
                 Err(HostError::in_field(field, format!("\"{name}\" or its value has a character that is not allowed.")))
             }
-            name if !seen.insert(name) => Err(HostError::in_field(field, format!("\"{name}\" is given twice."))),
+            name if !seen.insert(if field == "headers" { name.to_lowercase() } else { name.to_owned() }) => {
+                Err(HostError::in_field(field, format!("\"{name}\" is given twice.")))
+            }
             name => Ok((name.to_owned(), pair.value.clone())),
         })
         .collect()

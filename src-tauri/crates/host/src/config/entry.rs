@@ -1,16 +1,20 @@
 //! One server's entry, checked. A bad entry fails alone; the others go on.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::OAuth;
+use super::{OAuth, ToolFilter};
 use crate::api::Protocol;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 /// Longer than anyone waits, and short enough to add to a clock.
 const LONGEST_TIMEOUT_SECONDS: f64 = 1e8;
+/// Stands beside a `cwd` that is for the window alone. It holds the `cwd` that the entry had before, or else `true`.
+pub(super) const FOLLOW_CALLER: &str = "followCaller";
+const SWITCHES: [&str; 5] = ["enabled", "disabled", "memory", "gateway", "demo"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Entry {
@@ -19,6 +23,7 @@ pub(crate) struct Entry {
     pub(crate) protocol: Protocol,
     pub(crate) timeout: Option<Duration>,
     pub(crate) oauth: OAuth,
+    pub(crate) tools: ToolFilter,
     /// Midcall itself serves the URL, as the demo behind sign-in.
     pub(crate) is_demo: bool,
 }
@@ -36,6 +41,8 @@ pub(crate) struct Command {
     pub(crate) args: Vec<String>,
     pub(crate) env: Vec<(String, String)>,
     pub(crate) cwd: Option<String>,
+    /// Set when `cwd` is the person's answer to which folder is meant: what stood there before, or else empty.
+    pub(crate) chosen_over: Option<String>,
     /// The folder of the AI app that it runs for. Unlike `cwd` it is no part of the entry, and holds no variables.
     pub(crate) callers_folder: Option<PathBuf>,
 }
@@ -56,12 +63,11 @@ impl Entry {
         if protocol == Protocol::V2026 && matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) {
             return Err("\"type\": \"sse\" does not exist in the protocol 2026-07-28. Remove one of the two.".into());
         }
-        if present(entry, "enabled").is_some_and(|enabled| !enabled.is_boolean()) {
-            return Err("\"enabled\" must be true or false.".into());
-        }
+        check_switches(entry)?;
         let timeout = present(entry, "timeout").map(parse_timeout).transpose()?;
         let (oauth, is_demo) = (OAuth::parse(entry)?, entry.get("demo").is_some_and(|demo| demo == true));
-        Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout, oauth, is_demo })
+        let tools = ToolFilter::parse(entry)?;
+        Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout, oauth, tools, is_demo })
     }
 
     /// Also honours `disabled`, so that a server switched off in another host does not start here.
@@ -83,20 +89,13 @@ impl Entry {
 
 impl Address {
     pub(crate) fn parse(entry: &Map<String, Value>) -> Result<Self, String> {
+        let (args, env, cwd) = (arguments(entry)?, variables(entry)?, text(entry, "cwd")?);
+        let (headers, kind, chosen_over) = (headers(entry)?, text(entry, "type")?, chosen_over(entry)?);
         match (text(entry, "command")?, text(entry, "url")?) {
             (Some(program), None) => {
-                let args = match present(entry, "args") {
-                    None => Some(Vec::new()),
-                    Some(args) => args.as_array().and_then(|args| args.iter().map(scalar).collect()),
-                };
-                let args = args.ok_or("\"args\" must be a list of strings.")?;
-                let (env, cwd) = (pairs(entry, "env")?, text(entry, "cwd")?);
-                Ok(Self::Command(Command { program, args, env, cwd, callers_folder: None }))
+                Ok(Self::Command(Command { program, args, env, cwd, chosen_over, callers_folder: None }))
             }
-            (None, Some(url)) => {
-                let is_old_sse = present(entry, "type").is_some_and(|kind| kind == "sse");
-                Ok(Self::Remote(Remote { url, headers: pairs(entry, "headers")?, is_old_sse }))
-            }
+            (None, Some(url)) => Ok(Self::Remote(Remote { url, headers, is_old_sse: kind.as_deref() == Some("sse") })),
             (Some(_), Some(_)) => Err("The entry has both a \"command\" and a \"url\". Keep one.".into()),
             (None, None) => Err("The entry needs a \"command\" or a \"url\".".into()),
         }
@@ -112,14 +111,24 @@ impl Address {
 }
 
 impl Command {
-    /// `None` is Midcall's own.
+    /// `None` is this process's own.
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.callers_folder.as_deref().or(self.cwd.as_deref().map(Path::new))
     }
 
-    /// A `cwd` of `.` names none either: it is wherever Midcall happened to start.
-    pub(crate) fn names_no_folder(&self) -> bool {
-        self.cwd.as_deref().is_none_or(|cwd| Path::new(cwd) == Path::new("."))
+    /// A `cwd` of `.` names none.
+    pub(crate) fn own_folder(&self) -> Option<&str> {
+        self.cwd.as_deref().filter(|cwd| Path::new(cwd) != Path::new("."))
+    }
+
+    /// An AI app, or the command line, runs it in its own folder.
+    pub(crate) fn follows_caller(&self) -> bool {
+        self.chosen_over.is_some() || self.own_folder().is_none()
+    }
+
+    /// Saying which folder is meant does not make it another server.
+    pub(crate) fn identifying_cwd(&self) -> Option<&str> {
+        self.chosen_over.as_deref().or(self.cwd.as_deref()).filter(|cwd| !cwd.is_empty())
     }
 
     pub(crate) fn line(&self) -> String {
@@ -147,17 +156,63 @@ pub(super) fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<Strin
     match present(entry, key) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
-        Some(_) => Err(format!("\"{key}\" must be a string.")),
+        Some(_) => Err(format!("\"{key}\" must be a string, in quotes.")),
     }
 }
 
-/// People write ports and flags without quotes.
-fn scalar(value: &Value) -> Option<String> {
+/// A switch that cannot be read stops the entry, since either guess could be the unsafe one.
+fn check_switches(entry: &Map<String, Value>) -> Result<(), String> {
+    if let Some(key) = SWITCHES.iter().find(|key| present(entry, key).is_some_and(|value| !value.is_boolean())) {
+        return Err(format!("\"{key}\" must be true or false, without quotes."));
+    }
+    if ["enabled", "disabled"].iter().all(|key| entry.get(*key) == Some(&Value::Bool(true))) {
+        return Err("\"enabled\" and \"disabled\" are both true. Remove one of them.".into());
+    }
+    Ok(())
+}
+
+fn chosen_over(entry: &Map<String, Value>) -> Result<Option<String>, String> {
+    match present(entry, FOLLOW_CALLER) {
+        None | Some(Value::Bool(false)) => Ok(None),
+        Some(Value::Bool(true)) => Ok(Some(String::new())),
+        Some(Value::String(cwd)) if cwd.starts_with(['.', '$']) => Ok(Some(cwd.clone())),
+        Some(_) => Err(format!("\"{FOLLOW_CALLER}\" must be true or false, without quotes.")),
+    }
+}
+
+/// People write ports and flags without quotes. A number keeps its digits, but not the spelling of an exponent.
+pub(super) fn as_written(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        Value::Number(_) => Some(value.to_string()).filter(|number| !number.contains(['e', 'E'])),
+        Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
+}
+
+fn arguments(entry: &Map<String, Value>) -> Result<Vec<String>, String> {
+    let Some(args) = present(entry, "args") else { return Ok(Vec::new()) };
+    let args = args.as_array().ok_or("\"args\" must be a list of strings.")?;
+    let unfit = |index: usize| format!("\"args\" must be a list of strings. Put its item {} in quotes.", index + 1);
+    args.iter().enumerate().map(|(index, arg)| as_written(arg).ok_or_else(|| unfit(index))).collect()
+}
+
+fn variables(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, String> {
+    let variables = pairs(entry, "env")?;
+    if variables.iter().any(|(name, _)| name.is_empty() || name.contains('=')) {
+        return Err("A name in \"env\" is empty or holds a =. Write each as \"NAME\": \"value\".".into());
+    }
+    Ok(variables)
+}
+
+fn headers(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, String> {
+    let (headers, mut seen) = (pairs(entry, "headers")?, HashSet::new());
+    if let Some((name, _)) = headers.iter().find(|(name, _)| !seen.insert(name.to_lowercase())) {
+        return Err(format!(
+            "\"headers\" has \"{name}\" twice, since upper and lower case are the same there. Remove one."
+        ));
+    }
+    Ok(headers)
 }
 
 fn pairs(entry: &Map<String, Value>, key: &str) -> Result<Vec<(String, String)>, String> {
@@ -165,9 +220,9 @@ fn pairs(entry: &Map<String, Value>, key: &str) -> Result<Vec<(String, String)>,
     let object = value.as_object().ok_or_else(|| format!("\"{key}\" must be an object of names and values."))?;
     object
         .iter()
-        .map(|(name, value)| match scalar(value) {
+        .map(|(name, value)| match as_written(value) {
             Some(value) => Ok((name.clone(), value)),
-            None => Err(format!("\"{name}\" in \"{key}\" must be a string.")),
+            None => Err(format!("\"{name}\" in \"{key}\" must be a string, in quotes.")),
         })
         .collect()
 }

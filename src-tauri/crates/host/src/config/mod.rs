@@ -1,13 +1,18 @@
 //! `mcp.json`: reading it, and editing it without losing what the user wrote.
 
+pub(crate) mod credentials;
 pub(crate) mod draft;
 mod entry;
+pub(crate) mod folder;
 pub(crate) mod guess;
+pub(crate) mod merge;
 mod oauth;
 mod registry;
+mod repeats;
 pub(crate) mod review;
 pub(crate) mod save;
 pub(crate) mod stash;
+mod tool_filter;
 pub(crate) mod variables;
 mod watch;
 pub(crate) mod wrapped;
@@ -19,7 +24,10 @@ use midcall_import::jsonc::Document;
 use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
+pub(crate) use self::folder::Starter;
 pub(crate) use self::oauth::OAuth;
+pub(crate) use self::repeats::Repeats;
+pub(crate) use self::tool_filter::ToolFilter;
 use crate::install::folders;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result, files, text};
@@ -28,6 +36,13 @@ const SERVERS_KEY: &str = "mcpServers";
 
 /// Entries by name, as JSON and in the file's order.
 pub(crate) type Entries = Map<String, Value>;
+
+/// The servers of the file at one moment.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) entries: Entries,
+    pub(crate) repeats: Repeats,
+}
 
 #[derive(Clone)]
 pub(crate) struct ConfigFile {
@@ -48,7 +63,25 @@ impl ConfigFile {
     }
 
     pub(crate) fn read(&self) -> Result<Entries> {
-        section(&self.path, &self.document()?, SERVERS_KEY)
+        Ok(self.reading()?.unwrap_or_default().entries)
+    }
+
+    /// `None` for a file that is missing or empty, as it can be while an editor saves it.
+    pub(crate) fn reading(&self) -> Result<Option<Reading>> {
+        let document = self.document()?;
+        if document.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Reading {
+            entries: section(&self.path, &document, SERVERS_KEY)?,
+            repeats: Repeats::in_servers(&document),
+        }))
+    }
+
+    pub(crate) fn entry_to_edit(&self, name: &str) -> Result<Value> {
+        let Reading { mut entries, repeats } = self.reading()?.unwrap_or_default();
+        repeats.check(name)?;
+        entries.shift_remove(name).ok_or_else(|| unknown_server(name))
     }
 
     /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets and bundle
@@ -69,6 +102,12 @@ impl ConfigFile {
         let mut entries = before.clone();
         let outcome = change(&mut entries)?;
         if entries != before {
+            // Writing would give both of an entry's repeated keys the same value.
+            let repeats = Repeats::in_servers(&document);
+            let changed = entries.iter().filter(|(name, entry)| before.get(*name) != Some(entry));
+            for name in changed.map(|(name, _)| name.as_str()).chain(rename.map(|(from, _)| from)) {
+                repeats.check(name)?;
+            }
             if let Some((from, to)) = rename {
                 document.rename(SERVERS_KEY, from, to);
             }
@@ -108,8 +147,8 @@ fn parse(path: &Path, text: &str) -> Result<Document> {
 
 /// The object under one of the file's top-level keys.
 fn section(path: &Path, document: &Document, key: &str) -> Result<Entries> {
-    if let Some(name) = document.repeated_key(key) {
-        return Err(error(path, format!("has \"{name}\" twice. Rename or remove one")));
+    if let Some(repeat) = repeats::spoiling(document, key) {
+        return Err(error(path, format!("has {repeat}. Rename or remove one")));
     }
     match document.value() {
         None => Ok(Entries::new()),

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::stash::{Stash, Stashed, is_marked};
 use super::variables::{expand_home, has_variables};
-use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, guess};
+use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, guess, merge};
 use crate::api::{Approval, ServerDraft};
 use crate::text::digest;
 use crate::{Host, HostError, Result};
@@ -23,6 +23,7 @@ impl Host {
         replaces: Option<String>,
         approved: Vec<String>,
     ) -> Result<Vec<Approval>> {
+        self.servers.await_file().await;
         let saving = Saving { drafts, replaces, approved, seed: Uuid::new_v4().to_string() };
         let Plan { approvals, secrets, entries } = saving.plan(&self.servers.file.read()?)?;
         if !approvals.is_empty() {
@@ -140,6 +141,10 @@ fn put(
     if replaces != Some(name) {
         check_new_name(entries, name)?;
     }
+    let draft = &match replaces.and_then(|old_name| entries.get(old_name)) {
+        Some(entry) => merge::onto(draft, entry, None)?,
+        None => draft.clone(),
+    };
     let mut entry: Map<String, Value> = match replaces {
         Some(old_name) => entry_mut(entries, old_name)?.clone(),
         None => draft.other_keys.as_deref().and_then(|keys| serde_json::from_str(keys).ok()).unwrap_or_default(),

@@ -2,9 +2,9 @@
 
 use secrecy::ExposeSecret;
 
-use super::{Address, Command, Remote};
+use super::{Address, Command, Remote, Starter};
 use crate::secrets::Secrets;
-use crate::{ErrorCode, HostError};
+use crate::{ErrorCode, HostError, login_shell};
 
 const LONGEST_SECRET_NAME: usize = 200;
 
@@ -13,6 +13,67 @@ pub(super) enum Piece<'a> {
     Text(&'a str),
     Env(&'a str),
     Secret(&'a str),
+}
+
+/// What stands after `env:`.
+pub(super) struct Variable<'a> {
+    pub(super) name: &'a str,
+    if_unset: IfUnset<'a>,
+}
+
+enum IfUnset<'a> {
+    Fail,
+    /// `NAME?`
+    LeaveOut,
+    /// `NAME:-default`, which also stands in for an empty value.
+    Use(&'a str),
+}
+
+impl<'a> Variable<'a> {
+    pub(super) fn parse(written: &'a str) -> Self {
+        match (written.split_once(":-"), written.strip_suffix('?')) {
+            (Some((name, default)), _) => Self { name, if_unset: IfUnset::Use(default) },
+            (None, Some(name)) => Self { name, if_unset: IfUnset::LeaveOut },
+            (None, None) => Self { name: written, if_unset: IfUnset::Fail },
+        }
+    }
+
+    /// Midcall's own value comes before the login shell's. `None` is for an optional variable that neither has.
+    async fn value(&self, starter: Starter) -> Result<Option<String>, HostError> {
+        let value = match std::env::var(self.name) {
+            _ if self.name == "PATH" && starter == Starter::App => {
+                Some(login_shell::exports().await.path().to_string_lossy().into_owned())
+            }
+            Ok(own) => Some(own),
+            Err(_) => login_shell::exports().await.get(self.name).map(str::to_owned),
+        };
+        match self.if_unset {
+            IfUnset::Use(default) if value.as_deref().is_none_or(str::is_empty) => Ok(Some(default.to_owned())),
+            IfUnset::Fail if value.is_none() => {
+                let name = self.name;
+                let unset = format!(
+                    "The entry uses ${{env:{name}}}, but {name} is not set in Midcall's environment or by your login shell."
+                );
+                Err(HostError::new(ErrorCode::Config, login_shell::exports().await.explain(unset)))
+            }
+            _ => Ok(value),
+        }
+    }
+}
+
+/// A variable that `text` cannot do without, and that is not set as far as is known without waiting for the shell.
+pub(crate) fn first_unset(text: &str) -> Option<&str> {
+    let exports = login_shell::latest();
+    let is_set = |name: &str| std::env::var_os(name).is_some() || exports.iter().any(|it| it.get(name).is_some());
+    for piece in pieces(text) {
+        if let Piece::Env(written) = piece
+            && let Variable { name, if_unset: IfUnset::Fail } = Variable::parse(written)
+            && !is_set(name)
+        {
+            return Some(name);
+        }
+    }
+    None
 }
 
 /// Any other `${…}` is text, since it may be meant for a shell that the command starts.
@@ -42,30 +103,40 @@ pub(super) fn has_variables(text: &str) -> bool {
 }
 
 /// The error's code is `Config` unless the keyring is at fault.
-pub(crate) async fn expand(address: &Address, secrets: &Secrets) -> Result<Address, HostError> {
+pub(crate) async fn expand(address: &Address, secrets: &Secrets, starter: Starter) -> Result<Address, HostError> {
     Ok(match address {
         Address::Command(command) => {
             let mut command: Command = command.clone();
-            let values = command.env.iter_mut().map(|(_, value)| value);
             let texts = [&mut command.program].into_iter().chain(&mut command.args).chain(&mut command.cwd);
-            for text in texts.chain(values).collect::<Vec<_>>() {
-                *text = fill(text, secrets).await?;
+            for text in texts.collect::<Vec<_>>() {
+                *text = fill(text, secrets, starter).await?.unwrap_or_default();
             }
             command.program = expand_home(&command.program);
-            command.cwd = command.cwd.as_deref().map(expand_home);
-            mask_secrets(&command.env, secrets);
+            command.cwd = command.cwd.as_deref().filter(|cwd| !cwd.is_empty()).map(expand_home);
+            command.env = fill_pairs(&command.env, secrets, starter).await?;
             Address::Command(command)
         }
-        Address::Remote(remote) => {
-            let mut remote: Remote = remote.clone();
-            remote.url = fill(&remote.url, secrets).await?;
-            for (_, value) in &mut remote.headers {
-                *value = fill(value, secrets).await?;
-            }
-            mask_secrets(&remote.headers, secrets);
-            Address::Remote(remote)
-        }
+        Address::Remote(remote) => Address::Remote(Remote {
+            url: fill(&remote.url, secrets, starter).await?.unwrap_or_default(),
+            headers: fill_pairs(&remote.headers, secrets, starter).await?,
+            is_old_sse: remote.is_old_sse,
+        }),
     })
+}
+
+async fn fill_pairs(
+    pairs: &[(String, String)],
+    secrets: &Secrets,
+    starter: Starter,
+) -> Result<Vec<(String, String)>, HostError> {
+    let mut filled = Vec::new();
+    for (name, value) in pairs {
+        if let Some(value) = fill(value, secrets, starter).await? {
+            filled.push((name.clone(), value));
+        }
+    }
+    mask_secrets(&filled, secrets);
+    Ok(filled)
 }
 
 /// A secret need not come from the keyring. A short value, as in `AUTH=true`, is taken for a setting.
@@ -77,15 +148,20 @@ fn mask_secrets(pairs: &[(String, String)], secrets: &Secrets) {
 
 /// A value that was filled in is never expanded again.
 pub(crate) async fn expand_text(text: &str, secrets: &Secrets) -> Result<String, String> {
-    fill(text, secrets).await.map_err(|error| error.message)
+    fill(text, secrets, Starter::CommandLine).await.map(Option::unwrap_or_default).map_err(|error| error.message)
 }
 
-async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
-    let mut filled = String::new();
-    for piece in pieces(text) {
+/// `None` for a text that is one optional variable, which is unset.
+async fn fill(text: &str, secrets: &Secrets, starter: Starter) -> Result<Option<String>, HostError> {
+    let (pieces, mut filled) = (pieces(text), String::new());
+    for piece in &pieces {
         match piece {
             Piece::Text(text) => filled += text,
-            Piece::Env(variable) => filled += &from_environment(variable)?,
+            Piece::Env(written) => match Variable::parse(written).value(starter).await? {
+                Some(value) => filled += &value,
+                None if pieces.len() == 1 => return Ok(None),
+                None => {}
+            },
             Piece::Secret(name) => {
                 let value = secrets.get(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
                 secrets.mask().add(value.expose_secret());
@@ -93,16 +169,7 @@ async fn fill(text: &str, secrets: &Secrets) -> Result<String, HostError> {
             }
         }
     }
-    Ok(filled)
-}
-
-/// `NAME`, or `NAME:-default` for when it is unset or empty.
-fn from_environment(variable: &str) -> Result<String, HostError> {
-    if let Some((name, default)) = variable.split_once(":-") {
-        return Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).unwrap_or_else(|| default.to_owned()));
-    }
-    let unset = format!("The entry uses ${{env:{variable}}}, but {variable} is not set in Midcall's environment.");
-    std::env::var(variable).map_err(|_| HostError::new(ErrorCode::Config, unset))
+    Ok(Some(filled))
 }
 
 fn missing_secret(name: &str) -> HostError {

@@ -10,7 +10,7 @@ use super::{ConfigFile, Entries, error, parse, read_text, section};
 use crate::api::Protocol;
 use crate::{Result, files};
 
-const KEY: &str = "wrapped";
+pub(super) const KEY: &str = "wrapped";
 const SETTINGS: [&str; 3] = ["review", "memory", "protocol"];
 
 /// One server's settings, or null. `None` for a file that is missing or empty, as it is while an editor saves it.

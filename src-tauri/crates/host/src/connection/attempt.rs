@@ -37,6 +37,8 @@ pub(crate) enum Trouble {
     Config,
     /// Something else that only the user can mend, such as a missing program.
     Setup,
+    /// Its command holds a relative path, and nobody has said which folder that is in.
+    NoFolder,
     SignIn,
     /// The saved sign-in cannot be read, or the server wants credentials of another kind.
     Credentials,
@@ -52,7 +54,7 @@ pub(crate) enum Trouble {
 
 impl ConnectError {
     pub(crate) fn needs_the_user(&self) -> bool {
-        matches!(self.kind, Trouble::Config | Trouble::Setup) || self.ends_with_sign_in()
+        matches!(self.kind, Trouble::Config | Trouble::Setup | Trouble::NoFolder) || self.ends_with_sign_in()
     }
 
     pub(crate) fn ends_with_sign_in(&self) -> bool {
@@ -158,7 +160,8 @@ impl Connector {
                 (opening.over(transport).await, None)
             }
             Address::Command(command) => {
-                let (mut process, stdin, stdout) = Process::spawn(command, &self.search, &tail).await.map_err(setup)?;
+                let (mut process, stdin, stdout) =
+                    Process::spawn(command, &self.search, &self.inheritance, &tail).await.map_err(setup)?;
                 let transport =
                     StdioTransport::new(stdin, stdout, tail.clone(), inbox.clone(), transport_ended.clone());
                 // What the server started can hold its pipes open after it is gone.

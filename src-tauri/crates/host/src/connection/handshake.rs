@@ -15,9 +15,10 @@ use crate::ErrorCode;
 use crate::api::Protocol;
 use crate::auth::{Account, SignIns};
 use crate::config::draft::parse_url;
-use crate::config::{Address, Entry, Remote, variables};
+use crate::config::folder::{self, FolderError};
+use crate::config::{Address, Entry, Remote, Starter, variables};
 use crate::ending::Ending;
-use crate::process::SearchPath;
+use crate::process::{Inheritance, SearchPath};
 use crate::questions::Questions;
 use crate::secrets::Secrets;
 
@@ -31,6 +32,7 @@ pub(crate) struct Connector {
     pub(crate) questions: Questions,
     pub(crate) activity: Arc<crate::activity::Activity>,
     pub(crate) search: SearchPath,
+    pub(crate) inheritance: Inheritance,
     pub(crate) secrets: Secrets,
     pub(crate) sign_ins: SignIns,
     pub(crate) eras: Eras,
@@ -42,16 +44,23 @@ impl Connector {
         &self,
         server: &str,
         entry: &Entry,
+        starter: Starter,
         kept_account: &Mutex<Option<Arc<Account>>>,
         stop: &Ending<String>,
     ) -> Result<Session, ConnectError> {
-        let address = tokio::select! {
+        let mut address = tokio::select! {
             reason = stop.wait() => return Err(ConnectError::new(Trouble::Setup, reason)),
-            expanded = variables::expand(&entry.address, &self.secrets) => expanded.map_err(|error| {
+            expanded = variables::expand(&entry.address, &self.secrets, starter) => expanded.map_err(|error| {
                 let kind = if error.code == ErrorCode::Config { Trouble::Config } else { Trouble::Setup };
                 ConnectError::new(kind, error.message)
             })?,
         };
+        if let Address::Command(command) = &mut address {
+            folder::settle(command, starter).map_err(|error| {
+                let kind = if matches!(error, FolderError::Unknown(_)) { Trouble::NoFolder } else { Trouble::Setup };
+                ConnectError::new(kind, error.to_string())
+            })?;
+        }
         let account = self.account(server, entry, &address, kept_account.lock().clone());
         kept_account.lock().clone_from(&account);
         if let Some(account) = &account {

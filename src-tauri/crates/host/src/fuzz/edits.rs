@@ -54,7 +54,7 @@ fn connect(app: App, input: &[u8]) -> bool {
 /// Unlike an edit of another app's file, this one is written without being read back.
 fn edit_own_file(input: &[u8]) -> Option<()> {
     let document = Document::parse(&midcall_import::decode(input).ok()?).ok()?;
-    let mut root = document.value().filter(|root| root.is_object() && document.repeated_key(KEY).is_none())?;
+    let mut root = document.value().filter(|root| root.is_object() && document.repeated_keys().is_empty())?;
     let mut entries: Entry = root[KEY].as_object()?.clone().into_iter().skip(1).collect();
     for entry in entries.values_mut().filter_map(Value::as_object_mut) {
         let mut args = entry.get("args").and_then(Value::as_array).cloned().unwrap_or_default();

@@ -61,8 +61,7 @@ impl Found {
     /// Says why it would not start. Its app may run in a terminal, with variables that Midcall does not have.
     pub(super) fn unset_variable(&self) -> Option<String> {
         let text = Value::Object(self.server.entry.clone()).to_string();
-        let mut names = text.split("${env:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        let name = names.find(|name| !name.contains(":-") && std::env::var_os(name).is_none())?;
+        let name = crate::config::variables::first_unset(&text)?;
         Some(format!("It needs the variable {name}, which is not set in Midcall's environment."))
     }
 

@@ -123,6 +123,6 @@ impl Launch {
             }
         };
         let name = embedded.server.to_owned();
-        Ok(ServerDraft { name, address, protocol: Protocol::Auto, timeout: String::new(), other_keys })
+        Ok(ServerDraft { name, address, protocol: Protocol::Auto, timeout: String::new(), other_keys, opened: None })
     }
 }

@@ -29,7 +29,7 @@ impl Identity {
         let (parts, is_demo) = match address {
             Address::Command(command) => {
                 let is_demo = command.program == "midcall" && command.args == ["demo"];
-                (json!([command.program, command.args, command.cwd]), is_demo)
+                (json!([command.program, command.args, command.identifying_cwd()]), is_demo)
             }
             Address::Remote(remote) => (json!(remote.url), false),
         };

@@ -1,5 +1,6 @@
 //! A server's process, with all that it starts. None of them outlives Midcall.
 
+mod inheritance;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -15,6 +16,7 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+pub(crate) use self::inheritance::Inheritance;
 pub(crate) use self::output::OutputTail;
 pub use self::own_child::OwnChild;
 pub(crate) use self::path::SearchPath;
@@ -33,6 +35,7 @@ impl Process {
     pub(crate) async fn spawn(
         command: &Command,
         search: &SearchPath,
+        inheritance: &Inheritance,
         tail: &OutputTail,
     ) -> Result<(Self, ChildStdin, ChildStdout), String> {
         if let Some(cwd) = command.folder().filter(|cwd| !cwd.is_dir()) {
@@ -40,8 +43,13 @@ impl Process {
         }
         let (program, path) = search.find(command).await?;
         let mut wrapped = CommandWrap::with_new(&program, |child| {
+            for name in inheritance.withheld_from(command) {
+                child.env_remove(name);
+            }
             // Some servers take their folder from this variable, as a shell would have set it.
-            child.envs(command.callers_folder.iter().map(|folder| ("PWD", folder)));
+            child.envs(
+                command.folder().and_then(|folder| std::path::absolute(folder).ok()).map(|folder| ("PWD", folder)),
+            );
             child.args(&command.args).envs(command.env.iter().cloned()).env("PATH", path);
             child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
             if let Some(cwd) = command.folder() {

@@ -6,23 +6,21 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tokio::sync::OnceCell;
-
-use super::os;
 use crate::config::Command;
+use crate::login_shell;
 
-const LOGIN_SHELL_DEADLINE: Duration = Duration::from_secs(5);
+/// A command that an older reading of the shell does not have may have been installed since.
+const FRESH: Duration = Duration::from_secs(30);
 
 pub(crate) struct SearchPath {
     own_program: PathBuf,
     /// A terminal's `PATH` is already the user's, so there the login shell is asked only for a missing command.
     trusts_inherited: AtomicBool,
-    with_login: OnceCell<OsString>,
 }
 
 impl SearchPath {
     pub(crate) fn new(own_program: PathBuf) -> Self {
-        Self { own_program, trusts_inherited: AtomicBool::new(true), with_login: OnceCell::new() }
+        Self { own_program, trusts_inherited: AtomicBool::new(true) }
     }
 
     pub(crate) fn always_ask_login_shell(&self) {
@@ -44,24 +42,20 @@ impl SearchPath {
         {
             return Ok((program, path));
         }
-        let path = self.with_login.get_or_init(merge_with_login).await;
-        let program = find_in(path).ok_or_else(|| not_found(&command.program))?;
-        Ok((program, own_path.unwrap_or_else(|| path.clone())))
+        let mut exports = login_shell::exports().await;
+        if find_in(&exports.path()).is_none() && exports.read_at.elapsed() > FRESH {
+            login_shell::expire();
+            exports = login_shell::exports().await;
+        }
+        let path = exports.path();
+        let program = find_in(&path).ok_or_else(|| exports.explain(not_found(&command.program)))?;
+        Ok((program, own_path.unwrap_or(path)))
     }
 }
 
 /// `midcall demo` works whether or not the command line is installed.
 fn is_demo(command: &Command) -> bool {
     command.program == "midcall" && command.args.first().is_some_and(|first| first == "demo")
-}
-
-/// Folders that only the inherited `PATH` has were put there on purpose, so they come first.
-async fn merge_with_login() -> OsString {
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let Ok(Some(login)) = tokio::time::timeout(LOGIN_SHELL_DEADLINE, os::login_path()).await else { return inherited };
-    let login: Vec<PathBuf> = env::split_paths(&login).collect();
-    let extra = env::split_paths(&inherited).filter(|folder| !login.contains(folder) && !folder.as_os_str().is_empty());
-    env::join_paths(extra.chain(login.iter().cloned())).unwrap_or(inherited)
 }
 
 fn not_found(program: &str) -> String {

@@ -1,22 +1,19 @@
-//! Process groups, signals and the login shell.
+//! Process groups and signals.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitStatus, Stdio};
 
 use futures::future::select_all;
 use nix::sys::signal::{Signal, kill, killpg};
-use nix::unistd::{Pid, User, getuid};
-use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop, ProcessSession};
-use tokio::io::{AsyncBufReadExt, BufReader};
+use nix::unistd::Pid;
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{Child, Command};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Joins the server's group and ends it when its stdin closes, which happens even if Midcall is killed outright.
 const WATCHDOG: &str = "trap '' TERM INT HUP QUIT; read _; kill -TERM 0; sleep 1; kill -KILL 0";
-const PATH_MARK: &str = "midcall-path";
 /// These go to a server's whole group, because a launcher such as `sh -c` does not pass them on.
 const ENDING_SIGNALS: [Signal; 4] = [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT];
 const USER_SIGNALS: [Signal; 2] = [Signal::SIGUSR1, Signal::SIGUSR2];
@@ -43,7 +40,7 @@ pub(super) fn spawn(command: &mut CommandWrap) -> io::Result<(Box<dyn ChildWrapp
     let child = command.spawn()?;
     let leader = child.id().and_then(|id| i32::try_from(id).ok()).ok_or(io::ErrorKind::NotFound)?;
     let mut watchdog = Command::new("/bin/sh");
-    watchdog.args(["-c", WATCHDOG]).process_group(leader).env("PATH", "/usr/bin:/bin");
+    watchdog.args(["-c", WATCHDOG]).process_group(leader).env_clear().env("PATH", "/usr/bin:/bin");
     watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     Ok((child, Family { group: Pid::from_raw(leader), _watchdog: watchdog.spawn().ok() }))
 }
@@ -95,19 +92,4 @@ pub(super) fn exit_like(status: ExitStatus) -> ! {
         let _ = signal_hook::low_level::emulate_default_handler(number);
     }
     std::process::exit(128 + number)
-}
-
-/// The shell is interactive because version managers set themselves up in its rc file.
-pub(super) async fn login_path() -> Option<OsString> {
-    let shell = std::env::var_os("SHELL").filter(|shell| !shell.is_empty());
-    let shell = shell.or_else(|| Some(User::from_uid(getuid()).ok()??.shell.into_os_string()))?;
-    let mut command = CommandWrap::with_new(shell, |shell| {
-        shell.args(["-i", "-l", "-c", &format!("echo; echo {PATH_MARK}; printenv PATH")]);
-        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    });
-    // In a session of its own it cannot take over the terminal.
-    let mut shell = command.wrap(ProcessSession).wrap(KillOnDrop).spawn().ok()?;
-    let mut lines = BufReader::new(shell.stdout().take()?).split(b'\n');
-    while !lines.next_segment().await.ok()??.ends_with(PATH_MARK.as_bytes()) {}
-    Some(OsString::from_vec(lines.next_segment().await.ok()??))
 }

@@ -59,8 +59,3 @@ pub(super) fn parent_id() -> Option<u32> {
 pub(super) fn exit_like(status: ExitStatus) -> ! {
     std::process::exit(status.code().unwrap_or(1))
 }
-
-/// Programs started from Explorer already have the user's whole `PATH`.
-pub(super) async fn login_path() -> Option<OsString> {
-    None
-}

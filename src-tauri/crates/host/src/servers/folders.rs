@@ -33,7 +33,7 @@ pub(super) type InFolders = HashMap<(String, PathBuf), (Arc<Server>, Weak<Lease>
 
 impl Servers {
     pub(crate) fn lease(self: &Arc<Self>, own: &Arc<Server>, folder: &Path) -> Arc<Lease> {
-        if !own.follows_folder() || std::env::current_dir().is_ok_and(|here| here == folder) {
+        if !own.follows_folder() || own.callers_folder().is_some_and(|shared| shared == folder) {
             return Arc::new(Lease { server: own.clone(), own: own.clone() });
         }
         let mut state = self.state.lock();
@@ -52,7 +52,7 @@ impl Servers {
         let lease = Arc::new(Lease { server: server.clone(), own: own.clone() });
         state.in_folders.insert(key, (server.clone(), Arc::downgrade(&lease)));
         self.supervisors.spawn(stop_with(own.clone(), server.clone()));
-        self.supervisors.spawn(supervisor::run(self.clone(), server, previous, state.keeps_all_running));
+        self.supervisors.spawn(supervisor::run(self.clone(), server, previous, state.starter()));
         lease
     }
 

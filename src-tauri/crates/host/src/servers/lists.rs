@@ -132,7 +132,7 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
     };
     let declared = connection.capabilities[capability].is_object();
     // Some servers have tools without saying so.
-    let loaded = if declared || kind == ItemKind::Tool {
+    let mut loaded = if declared || kind == ItemKind::Tool {
         let deadline = server.patience().max(SHORTEST_DEADLINE);
         let pages = tokio::time::timeout(deadline, read_pages(connection, method, key)).await;
         match pages.unwrap_or_else(|_| Err(Fault::Other(format!("It took over {} s.", deadline.as_secs())))) {
@@ -142,6 +142,9 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
     } else {
         Ok(Vec::new())
     };
+    if let (ItemKind::Tool, Ok(tools)) = (kind, &mut loaded) {
+        tools.retain(|tool| tool["name"].as_str().is_some_and(|name| server.allows_tool(name)));
+    }
     let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
     let problem = |fault: Fault| {
         servers.connector.activity.for_failures().hide(&format!("The list of {capability} cannot be read. {fault}"))

@@ -7,7 +7,9 @@ mod lists;
 mod server;
 mod supervisor;
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -19,12 +21,16 @@ use self::folders::InFolders;
 pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
-use crate::Result;
 use crate::api::{Catalog, ConfigView, Event, Protocol, ServerView};
-use crate::config::{ConfigFile, unknown_server};
+use crate::config::{ConfigFile, Reading, Starter, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
 use crate::memory::Memory;
+use crate::{Profile, Result, login_shell};
+
+/// How long `mcp.json` may be missing or empty, as in an editor's save, before that means "no servers".
+const LONGEST_GAP: Duration = Duration::from_secs(5);
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 struct State {
@@ -33,12 +39,21 @@ struct State {
     config_error: Option<String>,
     /// Every enabled server runs, is restarted and has its lists followed. The command line wants just one, once.
     keeps_all_running: bool,
+    /// Since when the file has been missing or empty, while its last servers go on.
+    gap_since: Option<Instant>,
     shut_down: bool,
+}
+
+impl State {
+    fn starter(&self) -> Starter {
+        if self.keeps_all_running { Starter::App } else { Starter::CommandLine }
+    }
 }
 
 pub(crate) struct Servers {
     pub(crate) file: ConfigFile,
     pub(crate) connector: Connector,
+    data_dir: PathBuf,
     memory: Arc<Memory>,
     events: Events,
     state: Mutex<State>,
@@ -47,9 +62,10 @@ pub(crate) struct Servers {
 }
 
 impl Servers {
-    pub(crate) fn new(file: ConfigFile, connector: Connector, memory: Arc<Memory>, events: Events) -> Arc<Self> {
+    pub(crate) fn new(profile: &Profile, connector: Connector, memory: Arc<Memory>, events: Events) -> Arc<Self> {
         let (state, changes, supervisors) = Default::default();
-        Arc::new(Self { file, connector, memory, events, state, changes, supervisors })
+        let (file, data_dir) = (ConfigFile::of(profile, connector.secrets.clone()), profile.data_dir().to_owned());
+        Arc::new(Self { file, connector, data_dir, memory, events, state, changes, supervisors })
     }
 
     pub(crate) fn start_all(self: &Arc<Self>) {
@@ -57,13 +73,30 @@ impl Servers {
         self.connector.search.always_ask_login_shell();
         let (edits, servers) = (self.file.edits(), Arc::downgrade(self));
         self.reload();
+        // An import says which variables are missing, also before there is any server.
+        tokio::spawn(login_shell::exports());
         tokio::spawn(async move {
             loop {
                 edits.next().await;
                 let Some(servers) = servers.upgrade() else { break };
                 servers.reload();
+                servers.await_file().await;
             }
         });
+    }
+
+    /// Sits out an editor's save. A change to the file now would be made to no servers, and then be overwritten.
+    pub(crate) async fn await_file(self: &Arc<Self>) {
+        while self.is_in_gap() {
+            tokio::time::sleep(LOOK_AGAIN).await;
+            self.reload();
+        }
+    }
+
+    fn is_in_gap(&self) -> bool {
+        let state = self.state.lock();
+        let has_servers = state.keeps_all_running && !state.servers.is_empty();
+        has_servers && (state.gap_since.is_some() || matches!(self.file.reading(), Ok(None)))
     }
 
     /// The entry of that name in the file, or else one for the URL that the name is.
@@ -89,39 +122,57 @@ impl Servers {
         if let (Some(protocol), Some(entry)) = (protocol, raw.as_object_mut()) {
             entry.insert("protocol".to_owned(), json!(protocol));
         }
+        // A URL needs no file.
+        let Reading { entries, repeats } = self.file.reading().ok().flatten().unwrap_or_default();
+        self.connector.inheritance.follow(&entries);
         let mut state = self.state.lock();
         if !state.keeps_all_running {
             self.memory.follow([(name, &raw)]);
         }
         let previous =
             state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
-        let server = self.launch(&state, name, raw, previous);
+        let server = self.launch(&state, name, raw, repeats.fault(name), previous);
         state.servers.push(server.clone());
         self.publish_locked(&state);
         Ok(server)
     }
 
-    /// Reads the file again. If it is broken, the last good servers go on.
+    /// Reads the file again. If it is broken, or gone for a moment, the last good servers go on.
     pub(crate) fn reload(self: &Arc<Self>) {
         let mut state = self.state.lock();
         if !state.keeps_all_running {
             return;
         }
-        let read = self.file.read();
+        let read = self.file.reading();
+        if matches!(read, Ok(None))
+            && !state.servers.is_empty()
+            && state.gap_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_GAP
+        {
+            return;
+        }
+        state.gap_since = None;
         let config_error = read.as_ref().err().map(|error| error.message.clone());
         if state.config_error != config_error {
             state.config_error = config_error;
             self.events.emit(Event::Config { config: self.config_view(&state) });
         }
-        let Ok(entries) = read else { return };
+        let Ok(Reading { entries, repeats }) = read.map(Option::unwrap_or_default) else { return };
+        self.connector.inheritance.follow(&entries);
         self.memory.follow(entries.iter().map(|(name, raw)| (name.as_str(), raw)));
 
         let mut before = std::mem::take(&mut state.servers);
+        let mut has_launched = false;
         for (name, raw) in entries {
             let previous = before.iter().position(|server| server.name == name).map(|index| before.remove(index));
+            let repeat = repeats.fault(&name);
             let server = match previous {
-                Some(server) if server.adopt(&raw) => server,
-                previous => self.launch(&state, &name, raw, previous),
+                Some(server) if server.repeat == repeat && server.adopt(&raw) => server,
+                previous => {
+                    if !std::mem::replace(&mut has_launched, true) {
+                        login_shell::expire();
+                    }
+                    self.launch(&state, &name, raw, repeat, previous)
+                }
             };
             state.servers.push(server);
         }
@@ -135,13 +186,21 @@ impl Servers {
         let mut state = self.state.lock();
         let index = state.servers.iter().position(|server| server.name == name).ok_or_else(|| unknown_server(name))?;
         let previous = state.servers[index].clone();
-        state.servers[index] = self.launch(&state, name, previous.raw_entry(), Some(previous));
+        login_shell::expire();
+        state.servers[index] = self.launch(&state, name, previous.raw_entry(), previous.repeat.clone(), Some(previous));
         self.publish_locked(&state);
         Ok(())
     }
 
-    fn launch(self: &Arc<Self>, state: &State, name: &str, raw: Value, previous: Option<Arc<Server>>) -> Arc<Server> {
-        let server = Arc::new(Server::new(name, raw, previous.as_deref()));
+    fn launch(
+        self: &Arc<Self>,
+        state: &State,
+        name: &str,
+        raw: Value,
+        repeat: Option<String>,
+        previous: Option<Arc<Server>>,
+    ) -> Arc<Server> {
+        let server = Arc::new(Server::new(name, raw, repeat, previous.as_deref()));
         let disabled = !server.is_enabled();
         if let Some(previous) = &previous {
             previous
@@ -152,7 +211,7 @@ impl Servers {
         if state.shut_down {
             server.stop.end(QUIT.to_owned());
         }
-        self.supervisors.spawn(supervisor::run(self.clone(), server.clone(), previous, state.keeps_all_running));
+        self.supervisors.spawn(supervisor::run(self.clone(), server.clone(), previous, state.starter()));
         server
     }
 

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::catalog::{Item, Items, Listing};
 use crate::api::{Catalog, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
-use crate::config::{Address, Command, Entry};
+use crate::config::{Address, Command, Entry, ToolFilter};
 use crate::connection::{ConnectError, Connection, Trouble};
 use crate::ending::Ending;
 use crate::runs::Run;
@@ -31,6 +31,8 @@ pub(crate) struct Server {
     /// Shared with the same entry's servers in other folders.
     raw: Arc<Mutex<Value>>,
     pub(super) entry: std::result::Result<Entry, String>,
+    /// What is wrong with the entry's text, which `raw` does not show.
+    pub(super) repeat: Option<String>,
     address: String,
     pub(crate) created: Instant,
     pub(super) status: watch::Sender<Status>,
@@ -44,9 +46,9 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(super) fn new(name: &str, raw: Value, previous: Option<&Self>) -> Self {
-        let entry = Entry::parse(&raw);
-        let enabled = raw.as_object().is_none_or(Entry::is_enabled);
+    pub(super) fn new(name: &str, raw: Value, repeat: Option<String>, previous: Option<&Self>) -> Self {
+        let entry = repeat.clone().map_or_else(|| Entry::parse(&raw), Err);
+        let enabled = repeat.is_some() || raw.as_object().is_none_or(Entry::is_enabled);
         let status = match &entry {
             _ if !enabled => Status::Disabled,
             Ok(_) => Status::Connecting,
@@ -55,13 +57,15 @@ impl Server {
         let address = raw.as_object().and_then(|raw| Address::parse(raw).ok()).map(|address| address.display());
         let address = address.unwrap_or_default();
         // The lists stay on screen through a restart.
+        let tools = entry.as_ref().ok().map(|entry| &entry.tools);
         let listing = previous
-            .filter(|previous| enabled && previous.address == address)
+            .filter(|previous| enabled && previous.address == address && previous.tool_filter() == tools)
             .map(|previous| previous.listing.lock().clone());
         Self {
             name: name.to_owned(),
             raw: Arc::new(Mutex::new(raw)),
             entry,
+            repeat,
             address,
             created: Instant::now(),
             status: watch::Sender::new(status),
@@ -75,7 +79,7 @@ impl Server {
 
     /// The same entry, to run in an AI app's folder.
     pub(super) fn in_folder(&self, folder: &Path) -> Self {
-        let mut server = Self::new(&self.name, self.raw_entry(), None);
+        let mut server = Self::new(&self.name, self.raw_entry(), self.repeat.clone(), None);
         server.raw = self.raw.clone();
         if let Ok(Entry { address: Address::Command(command), .. }) = &mut server.entry {
             command.callers_folder = Some(folder.to_owned());
@@ -85,7 +89,7 @@ impl Server {
 
     /// Whether it runs in the folder of the AI app that calls it.
     pub(crate) fn follows_folder(&self) -> bool {
-        self.is_enabled() && self.command().is_some_and(Command::names_no_folder)
+        self.is_enabled() && self.command().is_some_and(Command::follows_caller)
     }
 
     /// The AI app's folder that it was started for.
@@ -93,10 +97,10 @@ impl Server {
         self.command()?.callers_folder.as_deref()
     }
 
-    /// Where an AI app's call runs, if that depends on the app. An app in Midcall's own folder shares its process.
+    /// Where an AI app's call runs, if that depends on the app. An app in the window's folder shares its process.
     pub(crate) fn callers_folder(&self) -> Option<PathBuf> {
         match self.folder() {
-            None if self.follows_folder() => std::env::current_dir().ok(),
+            None if self.follows_folder() => self.command()?.own_folder().map(PathBuf::from),
             started_for => started_for.map(Path::to_owned),
         }
     }
@@ -106,6 +110,15 @@ impl Server {
             Address::Command(command) => Some(command),
             Address::Remote(_) => None,
         }
+    }
+
+    fn tool_filter(&self) -> Option<&ToolFilter> {
+        Some(&self.entry.as_ref().ok()?.tools)
+    }
+
+    /// An entry that cannot be read does not connect, and says why itself.
+    pub(crate) fn allows_tool(&self, tool: &str) -> bool {
+        self.tool_filter().is_none_or(|filter| filter.allows(tool))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -226,7 +239,7 @@ impl Server {
 
     fn failure(&self, error: &ConnectError) -> HostError {
         let code = match error.kind {
-            Trouble::Config => ErrorCode::Config,
+            Trouble::Config | Trouble::NoFolder => ErrorCode::Config,
             Trouble::SignIn => ErrorCode::SignIn,
             _ => ErrorCode::Connection,
         };
@@ -265,6 +278,9 @@ impl Server {
                 ServerState::Connected { protocol: connection.protocol.clone(), product: connection.product.clone() }
             }
             Status::Failed { error, .. } if error.kind == Trouble::SignIn => ServerState::NeedsSignIn,
+            Status::Failed { error, .. } if error.kind == Trouble::NoFolder => {
+                ServerState::NeedsFolder { cause: error.cause }
+            }
             Status::Failed { error, retry_at } => {
                 ServerState::Failed { cause: error.cause, stderr: error.stderr, retry_at }
             }

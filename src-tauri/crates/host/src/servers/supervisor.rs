@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::server::Status;
 use super::{Server, Servers, demo, lists};
 use crate::auth::Account;
-use crate::config::{Address, Entry};
+use crate::config::{Address, Entry, Starter};
 use crate::connection::{ConnectError, Trouble};
 use crate::events::now;
 
@@ -17,12 +17,7 @@ const STABLE: Duration = Duration::from_secs(30);
 /// A command that fails this often in a row waits for the user. A URL is tried for ever, since networks come back.
 const MOST_RESTARTS: u32 = 6;
 
-pub(super) async fn run(
-    servers: Arc<Servers>,
-    server: Arc<Server>,
-    previous: Option<Arc<Server>>,
-    keeps_running: bool,
-) {
+pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Option<Arc<Server>>, starter: Starter) {
     let _stopped = server.stopped.clone().drop_guard();
     // The old process may hold a port or a lock that the new one needs.
     if let Some(previous) = previous {
@@ -32,7 +27,7 @@ pub(super) async fn run(
 
     let mut failures = 0;
     while server.stop.reason().is_none() {
-        let (error, lasted) = serve(&servers, &server, entry, keeps_running).await;
+        let (mut error, lasted) = serve(&servers, &server, entry, starter).await;
         if server.stop.reason().is_some() {
             return;
         }
@@ -40,9 +35,15 @@ pub(super) async fn run(
             await_sign_in(&servers, &server, &account, error).await;
             continue;
         }
+        if let Address::Command(command) = &entry.address
+            && !error.needs_the_user()
+            && let Some(advice) = servers.connector.inheritance.advice(command, &error.stderr)
+        {
+            error.cause = format!("{} {advice}", error.cause);
+        }
         failures = if lasted >= STABLE { 0 } else { failures };
         let gives_up = failures >= MOST_RESTARTS && matches!(entry.address, Address::Command(_));
-        if !keeps_running || gives_up || error.needs_the_user() {
+        if starter == Starter::CommandLine || gives_up || error.needs_the_user() {
             return servers.set_status(&server, Status::Failed { error, retry_at: None });
         }
         let delay = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_RETRY);
@@ -81,11 +82,12 @@ async fn await_sign_in(servers: &Servers, server: &Server, account: &Account, mu
 }
 
 /// Returns why the connection ended or never began, and how long it lasted.
-async fn serve(servers: &Servers, server: &Server, entry: &Entry, follows_lists: bool) -> (ConnectError, Duration) {
+async fn serve(servers: &Servers, server: &Server, entry: &Entry, starter: Starter) -> (ConnectError, Duration) {
     if let (true, Address::Remote(remote)) = (entry.is_demo, &entry.address) {
-        demo::serve(&remote.url).await;
+        demo::serve(&remote.url, &servers.data_dir).await;
     }
-    let mut session = match servers.connector.connect(&server.name, entry, &server.account, &server.stop).await {
+    let mut session = match servers.connector.connect(&server.name, entry, starter, &server.account, &server.stop).await
+    {
         Ok(session) => session,
         Err(error) => return (error, Duration::ZERO),
     };
@@ -96,7 +98,7 @@ async fn serve(servers: &Servers, server: &Server, entry: &Entry, follows_lists:
             return fault.into();
         }
         servers.set_status(server, Status::Ready(connection.clone()));
-        if follows_lists {
+        if starter == Starter::App {
             lists::follow(servers, server, &connection).await;
         }
         std::future::pending().await

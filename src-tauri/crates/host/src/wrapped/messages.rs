@@ -50,13 +50,7 @@ impl Introduction {
         let midcall =
             || real(std::env::current_exe().ok()).map(|own| own.with_file_name(format!("midcall{EXE_SUFFIX}")));
         let is_demo = args == ["demo"] && real(which::which(&program).ok()).is_some_and(|it| Some(it) == midcall());
-        let command = |args: Vec<String>| Command {
-            program: program.clone(),
-            args,
-            env: Vec::new(),
-            cwd: None,
-            callers_folder: None,
-        };
+        let command = |args: Vec<String>| Command { program: program.clone(), args, ..Command::default() };
         Self {
             identity: digest(json!([name, words, folder.to_string_lossy()]).to_string()),
             name,

@@ -1,5 +1,7 @@
 //! `mcp.json`, and adding servers to it.
 
+use std::time::Duration;
+
 use midcall_host::api::*;
 use midcall_host::{ErrorCode, HostError};
 use serde_json::{Value, json};
@@ -40,7 +42,7 @@ fn set_command(draft: &mut ServerDraft, line: &str) {
     *command_line = line.into();
 }
 
-async fn config_error(app: &mut App) -> Option<String> {
+pub(crate) async fn config_error(app: &mut App) -> Option<String> {
     app.next("the config's state", |event| match event {
         Event::Config { config } => Some(config.error.clone()),
         _ => None,
@@ -207,4 +209,138 @@ async fn a_linked_config_stays_a_link() {
     std::os::unix::fs::symlink(app.path("dotfile"), app.path("mcp.json")).unwrap();
     save_approved(&app, &read(&app, "http://localhost:1").await.unwrap(), None).await;
     assert!(app.path("mcp.json").is_symlink() && app.config().contains("localhost"));
+}
+
+fn set_row(draft: &mut ServerDraft, name: &str, value: &str) {
+    let AddressDraft::Command { env, .. } = &mut draft.address else { panic!("not a command") };
+    env.retain(|row| row.name != name);
+    env.push(Pair { name: name.into(), value: value.into(), secret: false });
+}
+
+fn saved(app: &App) -> Value {
+    serde_json::from_str::<Value>(&app.config()).unwrap()["mcpServers"]["s"].take()
+}
+
+fn write_entry(app: &App, entry: Value) {
+    app.write_config(&json!({ "mcpServers": { "s": entry } }).to_string());
+}
+
+#[tokio::test]
+async fn a_change_made_by_hand_is_kept_beside_the_editors() {
+    let app = App::stopped();
+    write_entry(&app, json!({ "command": "x", "env": { "A": "1", "B": "1", "C": "1" } }));
+    let mut draft = open(&app, "s").await;
+    set_row(&mut draft, "A", "typed");
+    draft.timeout = "5".into();
+    let env = json!({ "A": "1", "B": "by hand", "D": "new" });
+    write_entry(&app, json!({ "command": "x", "args": ["--read-only"], "env": env, "cwd": "/srv", "note": 1 }));
+
+    save_approved(&app, &[draft], Some("s")).await;
+    let env = json!({ "A": "typed", "B": "by hand", "D": "new" });
+    let both = json!({ "command": "x", "args": ["--read-only"], "env": env, "cwd": "/srv", "note": 1, "timeout": 5 });
+    assert_eq!(saved(&app), both);
+}
+
+#[tokio::test]
+async fn two_changes_to_one_thing_are_named_and_the_person_picks() {
+    for (prefer, value) in [(Version::Editor, "typed"), (Version::File, "by hand")] {
+        let app = App::stopped();
+        write_entry(&app, json!({ "command": "x", "env": { "A": "1" } }));
+        let mut draft = open(&app, "s").await;
+        set_row(&mut draft, "A", "typed");
+        set_command(&mut draft, "y");
+        write_entry(&app, json!({ "command": "x", "env": { "A": "by hand" }, "timeout": 9 }));
+        let by_hand = app.config();
+
+        let error = save(&app, &[draft.clone()], Some("s"), &[]).await.unwrap_err();
+        assert_eq!((error.code, &*error.fields[0].field, app.config()), (ErrorCode::Conflict, "env", by_hand));
+        assert!(error.message.contains("\"A\""), "{error}");
+        let merging = Request::MergeServer { name: "s".into(), draft: Box::new(draft), prefer };
+        let Reply::MergeServer(merged) = app.send(merging).await else { unreachable!() };
+        save_approved(&app, &[*merged], Some("s")).await;
+        assert_eq!(saved(&app), json!({ "command": "y", "env": { "A": value }, "timeout": 9 }));
+    }
+}
+
+#[tokio::test]
+async fn saving_rewrites_nothing_that_was_not_changed() {
+    let app = App::stopped();
+    let original = r#"{ "mcpServers": {
+  "s": {
+    "command": "~/bin/x", "type": "local", "headers": {},
+    "args": [
+      1.10, // the version
+      "~", "$HOME"
+    ],
+    "env": { /* none yet */ }
+  }
+} }"#;
+    app.write_config(original);
+    save_approved(&app, &[open(&app, "s").await], Some("s")).await;
+    assert_eq!(app.config(), original);
+}
+
+#[tokio::test]
+async fn the_old_transport_goes_with_its_endpoint() {
+    let (remote, _server) = scripted_http("auto", &[]).await;
+    let url = remote["url"].as_str().unwrap();
+    let old = json!({ "url": url.replace("/mcp", "/sse"), "type": "sse" });
+    let set_url = |draft: &mut ServerDraft, url: &str| {
+        draft.address = AddressDraft::Url { url: url.into(), headers: Vec::new() };
+    };
+    let mut app = App::with(json!({ "s": old }));
+    let mut draft = open(&app, "s").await;
+    set_url(&mut draft, &url.replace("/mcp", "/sse?team=blue"));
+    save_approved(&app, &[draft], Some("s")).await;
+    assert_eq!(saved(&app)["type"], "sse");
+
+    let mut draft = open(&app, "s").await;
+    set_url(&mut draft, url);
+    save_approved(&app, &[draft], Some("s")).await;
+    assert_eq!(saved(&app), json!({ "url": url }));
+    assert_eq!(app.connected("s").await, ERAS[1]);
+
+    let app = App::stopped();
+    let mut pasted = read(&app, &json!({ "s": old }).to_string()).await.unwrap();
+    set_url(&mut pasted[0], url);
+    save_approved(&app, &pasted, None).await;
+    assert_eq!(saved(&app), json!({ "url": url }));
+}
+
+#[tokio::test]
+async fn a_read_only_file_is_refused_and_stays() {
+    let app = App::stopped();
+    write_entry(&app, json!({ "command": "x" }));
+    let (before, mut permissions) = (app.config(), std::fs::metadata(app.path("mcp.json")).unwrap().permissions());
+    permissions.set_readonly(true);
+    std::fs::set_permissions(app.path("mcp.json"), permissions).unwrap();
+    let disabling = Request::EnableServer { name: "s".into(), enabled: false };
+    for request in [disabling, Request::AddSignInDemo, Request::SetRegistry { url: "http://localhost:1".into() }] {
+        let error = app.host.dispatch(request).await.unwrap_err();
+        assert!(error.message.contains("mcp.json cannot be written: it is read-only"), "{error}");
+    }
+    assert_eq!(app.config(), before);
+}
+
+#[tokio::test]
+async fn a_file_that_is_gone_for_a_moment_ends_no_call_and_loses_no_change() {
+    let mut app = App::with(json!({ "s": scripted(ERAS[1], &[]) }));
+    let (call, question) = app.ask(&name_question("Who?")).await;
+    let good = app.config();
+    let save_slowly = async {
+        std::fs::remove_file(app.path("mcp.json")).unwrap();
+        tokio::time::sleep(Duration::from_millis(400)).await;
+        app.write_config("");
+        tokio::time::sleep(Duration::from_millis(400)).await;
+        app.write_config(&good);
+    };
+    tokio::join!(biased; save_slowly, app.send(Request::OfferServer { name: "s".into(), offered: true }));
+    assert_eq!(saved(&app)["gateway"], true);
+    app.submit(question.id, "Ada").await.unwrap();
+    assert_eq!(app.echoed(call).await, accepted("Ada"));
+
+    app.forget_events();
+    std::fs::remove_file(app.path("mcp.json")).unwrap();
+    app.next("no servers", |event| matches!(event, Event::Servers { servers } if servers.is_empty()).then_some(()))
+        .await;
 }

@@ -7,6 +7,7 @@ mod calls;
 mod computer;
 mod config;
 mod connecting;
+mod entries;
 mod framing;
 mod import;
 mod life;

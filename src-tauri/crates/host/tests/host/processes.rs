@@ -13,10 +13,8 @@ async fn a_crashed_server_shows_its_last_words_and_comes_back_ever_later() {
         app.connected("s").await;
         let crashed_at = app.run("crash", json!({})).await.ended_at.unwrap();
         let (cause, stderr, retry_at) = app.failed("s").await;
-        assert_eq!(
-            (&*cause, &stderr[..]),
-            ("The server exited with status 9.", &["fatal: out of biscuits".to_owned()][..])
-        );
+        assert!(cause.starts_with("The server exited with status 9."), "{cause}");
+        assert_eq!(stderr, ["fatal: out of biscuits"]);
         delays.push(retry_at.unwrap() - crashed_at);
     }
     assert!(delays[0] >= 400 && delays[1] >= 900 && delays[2] >= 1900, "{delays:?}");

@@ -31,6 +31,12 @@ pub(crate) fn scripted(protocol: &str, flags: &[&str]) -> Value {
     json!({ "command": "node", "args": args, "protocol": protocol })
 }
 
+/// The window runs it in the folder of the tests' AI apps, so they all share one process.
+pub(crate) fn shared(mut entry: Value) -> Value {
+    (entry["cwd"], entry["followCaller"]) = (json!(std::env::current_dir().unwrap()), json!(true));
+    entry
+}
+
 /// The entry of a scripted HTTP server, which lives as long as the child.
 pub(crate) async fn scripted_http(protocol: &str, flags: &[&str]) -> (Value, Child) {
     let mut command = Command::new("node");

@@ -76,7 +76,7 @@ async fn a_crash_shows_its_cause_and_the_servers_output() {
 
 #[tokio::test]
 async fn a_clients_call_shows_the_review_and_runs_again_as_it_was_edited() {
-    let mut entry = scripted(ERAS[0], &[]);
+    let mut entry = shared(scripted(ERAS[0], &[]));
     entry["gateway"] = json!(true);
     let mut app = App::with(json!({ "s": entry }));
     let proposed = json!({ "title": "Bug" }).as_object().unwrap().clone();

@@ -31,7 +31,8 @@ impl App {
         let edited = serde_json::from_str(&change(json!(opened).to_string())).unwrap();
         let mut approved = Vec::new();
         for _ in 0..2 {
-            let servers = vec![ServerDraft { name: name.into(), ..ServerDraft::clone(&edited) }];
+            let servers =
+                vec![ServerDraft { name: name.into(), opened: opened.opened.clone(), ..ServerDraft::clone(&edited) }];
             let saving = Request::SaveServers { servers, replaces: Some("s".into()), approved: approved.clone() };
             let Reply::SaveServers(approvals) = self.send(saving).await else { unreachable!() };
             if approvals.is_empty() {
