@@ -24,9 +24,11 @@ export function startBridge(home, { env = {}, launcher = [], program = BRIDGE } 
   const DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(home, "no-bus")}`;
   // Nor does it see the settings of the person's other apps.
   const folders = { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: join(home, ".config"), APPDATA: home };
+  const movesSettings = /^(CLAUDE_CONFIG_DIR|CLINE_|CODEX_HOME|COPILOT_HOME|GEMINI_CLI_HOME|GOOSE_PATH_ROOT|OPENCODE_)/;
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !movesSettings.test(name)));
   const [command, ...args] = [...launcher, program];
   const child = spawn(command, args, {
-    env: { ...process.env, ...folders, MIDCALL_HOME: home, DBUS_SESSION_BUS_ADDRESS, ...env },
+    env: { ...inherited, ...folders, MIDCALL_HOME: home, DBUS_SESSION_BUS_ADDRESS, ...env },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const exited = once(child, "exit").then(([status, signal]) => status ?? signal);

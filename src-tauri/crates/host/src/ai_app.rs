@@ -11,10 +11,11 @@ const LONGEST_NAME: usize = 60;
 const CODEX: &str = "Codex";
 
 /// By `clientInfo.name`. An app that already sends its everyday name, as Zed and Cline do, needs no row.
-const EVERYDAY_NAMES: [(&str, &str); 9] = [
+const EVERYDAY_NAMES: [(&str, &str); 10] = [
     ("claude-ai", "Claude Desktop"),
     ("claude-code", "Claude Code"),
     ("codex-mcp-client", CODEX),
+    ("copilot-cli", "Copilot CLI"),
     ("cursor-vscode", "Cursor"),
     ("gemini-cli-mcp-client", "Gemini CLI"),
     ("goose-cli", "Goose"),

@@ -4,7 +4,7 @@ use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 use crate::encoding::{encode_like, with_line_feeds};
-use crate::translate::Context;
+use crate::translate::{Context, Purpose};
 use crate::{App, Entry, Origin, Result, Route, Server, decode, free_name};
 
 const GATEWAY_NAME: &str = "midcall";
@@ -94,7 +94,9 @@ impl AppFile {
         let mut entries = Vec::new();
         for map in self.maps() {
             for (name, entry) in self.at(&map).as_object().into_iter().flatten() {
-                entries.push((Slot { map: map.clone(), name: name.clone() }, entry));
+                if self.app.is_server(entry) {
+                    entries.push((Slot { map: map.clone(), name: name.clone() }, entry));
+                }
             }
         }
         entries
@@ -106,17 +108,16 @@ impl AppFile {
 
     /// Where plain `midcall gateway` stands, or else a free place for it.
     pub fn gateway_slot(&self) -> Slot {
-        let servers = self.root[self.app.servers_key()].as_object().into_iter().flatten();
-        match servers.clone().find(|(_, entry)| Route::of(entry) == Route::Gateway) {
-            Some((name, _)) => Slot::named(self.app, name),
-            None => {
-                let taken: Vec<String> = servers.map(|(name, _)| name.clone()).collect();
-                Slot::named(self.app, &free_name(GATEWAY_NAME, &taken))
-            }
-        }
+        let map = self.maps().swap_remove(0);
+        let servers = self.at(&map).as_object().into_iter().flatten();
+        let name = match servers.clone().find(|(_, entry)| Route::of(entry) == Route::Gateway) {
+            Some((name, _)) => name.clone(),
+            None => free_name(GATEWAY_NAME, &servers.map(|(name, _)| name.clone()).collect::<Vec<_>>()),
+        };
+        Slot { map, name }
     }
 
-    /// One entry as Midcall would import it. The error is why it would not.
+    /// One entry as Midcall would keep it for this app. The error is why it would not.
     pub fn import(&self, slot: &Slot, origin: Origin<'_>) -> Result<Server> {
         let mut reading = self.context(slot, origin).translate(Some(&slot.name), &self.at(&slot.map)[&slot.name], None);
         reading.servers.pop().ok_or_else(|| reading.skipped.into_iter().map(|skipped| skipped.reason).collect())
@@ -130,26 +131,18 @@ impl AppFile {
     /// This file after `changes`, in the same encoding and with the same line ends.
     pub fn with_changes(&self, changes: &[EntryChange]) -> Result<Self> {
         let mut wanted = self.root.clone();
-        let mut maps = Vec::new();
         for (slot, entry) in changes.iter().filter(|(slot, entry)| self.entry(slot) != entry.as_ref()) {
             let servers = map_at(&mut wanted, &slot.map);
             match entry {
                 Some(entry) => servers.insert(slot.name.clone(), entry.clone()),
                 None => servers.shift_remove(&slot.name),
             };
-            if !maps.contains(&slot.map.as_slice()) {
-                maps.push(slot.map.as_slice());
-            }
         }
-        if maps.is_empty() {
+        if wanted == self.root {
             return Ok(self.clone());
         }
         let unsafe_edit = |cause: &str| format!("Midcall cannot change it safely, as {cause}. Edit it yourself.");
-        let edited = self.app.syntax().edit(&with_line_feeds(&self.text), &maps, &self.root, &wanted);
-        let mut text = edited.map_err(|cause| unsafe_edit(&cause))?;
-        if 2 * self.text.matches("\r\n").count() > self.text.matches('\n').count() {
-            text = text.replace('\n', "\r\n");
-        }
+        let text = self.app.syntax().edit(&self.text, &self.root, &wanted).map_err(|cause| unsafe_edit(&cause))?;
         match Self::parse(self.app, encode_like(&self.bytes, &text)) {
             Ok(outcome) if outcome.reads_as(wanted) => Ok(outcome),
             _ => Err(unsafe_edit("the edit would also change other settings")),
@@ -177,18 +170,7 @@ impl AppFile {
     }
 
     fn maps(&self) -> Vec<Vec<String>> {
-        let key = self.app.servers_key();
-        let mut maps = vec![vec![key]];
-        match self.app {
-            // In `settings.json`, where it kept them before it had `mcp.json`.
-            App::VsCode => maps.push(vec!["mcp", key]),
-            App::ClaudeCode => {
-                let folders = self.root["projects"].as_object().into_iter().flat_map(Entry::keys);
-                maps.extend(folders.map(|folder| vec!["projects", folder, key]));
-            }
-            _ => {}
-        }
-        maps.into_iter().map(|map| map.into_iter().map(str::to_owned).collect()).collect()
+        self.app.maps(&self.root).into_iter().map(|map| map.into_iter().map(str::to_owned).collect()).collect()
     }
 
     fn at(&self, keys: &[String]) -> &Value {
@@ -196,9 +178,13 @@ impl AppFile {
     }
 
     fn context<'a>(&'a self, slot: &Slot, origin: Origin<'a>) -> Context<'a> {
-        let settings = self.at(slot.map.split_last().map_or(&[], |(_, above)| above));
+        let settings = match slot.map.split_last() {
+            Some((_, above)) if self.app != App::Opencode => self.at(above),
+            _ => &self.root,
+        };
         let mut context = Context::new(origin, Some(self.app), settings);
         context.project = slot.project().map(Into::into).or(context.project);
+        context.purpose = Purpose::Connect;
         context
     }
 

@@ -1,9 +1,13 @@
 //! The other hosts, and where each keeps its servers.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
+use crate::places::below;
 use crate::syntax::Syntax;
+use crate::translate::is_entry;
+use crate::{Entry, Os, Places};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum App {
@@ -11,78 +15,36 @@ pub enum App {
     ClaudeCode,
     Cursor,
     VsCode,
+    Devin,
     Windsurf,
     Zed,
     Codex,
     Gemini,
     Goose,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Os {
-    Linux,
-    MacOs,
-    Windows,
-}
-
-/// The folders that apps keep settings in.
-#[derive(Debug, Clone)]
-pub struct Places {
-    pub os: Os,
-    pub home: PathBuf,
-    /// `$XDG_CONFIG_HOME`, `~/Library/Application Support` or `%APPDATA%`.
-    pub settings: PathBuf,
-    /// `%LOCALAPPDATA%`. Only Windows uses it.
-    pub local: PathBuf,
-}
-
-impl Places {
-    /// `None` without a home folder.
-    pub fn from_env() -> Option<Self> {
-        let os = match env::consts::OS {
-            "windows" => Os::Windows,
-            "macos" => Os::MacOs,
-            _ => Os::Linux,
-        };
-        let folder = |name: &str| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let usual = Self::under(os, env::home_dir()?);
-        let settings = match os {
-            Os::Linux => folder("XDG_CONFIG_HOME"),
-            Os::MacOs => None,
-            Os::Windows => folder("APPDATA"),
-        };
-        let local = folder("LOCALAPPDATA").unwrap_or(usual.local);
-        Some(Self { settings: settings.unwrap_or(usual.settings), local, ..usual })
-    }
-
-    /// The usual layout of `os` below `home`.
-    pub fn under(os: Os, home: impl Into<PathBuf>) -> Self {
-        let home = home.into();
-        let settings = match os {
-            Os::Linux => ".config",
-            Os::MacOs => "Library/Application Support",
-            Os::Windows => "AppData/Roaming",
-        };
-        Self { os, settings: below(&home, settings), local: below(&home, "AppData/Local"), home }
-    }
-}
-
-/// Joins with the system's own separator, since these paths are shown.
-pub(crate) fn below(folder: &Path, path: &str) -> PathBuf {
-    path.split('/').fold(folder.to_owned(), |folder, part| folder.join(part))
+    Copilot,
+    Opencode,
+    Cline,
+    LmStudio,
+    Kiro,
 }
 
 impl App {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 15] = [
         Self::ClaudeDesktop,
         Self::ClaudeCode,
         Self::Cursor,
         Self::VsCode,
+        Self::Devin,
         Self::Windsurf,
         Self::Zed,
         Self::Codex,
         Self::Gemini,
         Self::Goose,
+        Self::Copilot,
+        Self::Opencode,
+        Self::Cline,
+        Self::LmStudio,
+        Self::Kiro,
     ];
 
     pub fn name(self) -> &'static str {
@@ -91,36 +53,48 @@ impl App {
             Self::ClaudeCode => "Claude Code",
             Self::Cursor => "Cursor",
             Self::VsCode => "VS Code",
+            Self::Devin => "Devin Desktop",
             Self::Windsurf => "Windsurf",
             Self::Zed => "Zed",
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
             Self::Goose => "Goose",
+            Self::Copilot => "Copilot CLI",
+            Self::Opencode => "opencode",
+            Self::Cline => "Cline",
+            Self::LmStudio => "LM Studio",
+            Self::Kiro => "Kiro",
         }
     }
 
     /// The file that the app reads for all projects, whether or not it exists yet.
     pub fn main_file(self, places: &Places) -> PathBuf {
-        let (usual, before) = self.user_files(places);
-        let is_set_up = |file: &&PathBuf| file.exists() || file.parent().is_some_and(Path::is_dir);
-        before.iter().find(is_set_up).cloned().unwrap_or(usual)
+        let is_set_up = |file: &PathBuf| match self {
+            // Its files share one folder.
+            Self::Opencode => file.exists(),
+            _ => file.parent().is_some_and(Path::is_dir),
+        };
+        self.preferred_files(places).into_iter().find(is_set_up).unwrap_or_else(|| self.usual_file(places))
     }
 
     /// The folder in which the app keeps the user's things.
     pub fn own_folder(self, places: &Places) -> PathBuf {
-        if self == Self::ClaudeCode { places.home.join(".claude") } else { self.main_file(places).with_file_name("") }
+        match self {
+            Self::ClaudeCode => places.folder("CLAUDE_CONFIG_DIR", ".claude"),
+            _ => self.main_file(places).with_file_name(""),
+        }
     }
 
     pub fn is_installed(self, places: &Places) -> bool {
-        self.main_file(places).exists() || self.own_folder(places).is_dir()
+        self.own_folder(places).is_dir() || !self.files(places, None).is_empty()
     }
 
     /// Every file of this app that exists, those of `project` too.
     pub fn files(self, places: &Places, project: Option<&Path>) -> Vec<PathBuf> {
-        let (usual, mut files) = self.user_files(places);
-        files.push(usual);
+        let mut files = self.preferred_files(places);
+        files.push(self.usual_file(places));
         files.extend(self.further_files(places));
-        files.extend(project.and_then(|project| self.project_file_in(project)));
+        files.extend(project.into_iter().flat_map(|project| self.project_files_in(project)));
         let mut found = Vec::new();
         for file in files {
             if file.is_file() && !found.contains(&file) {
@@ -130,59 +104,111 @@ impl App {
         found
     }
 
-    /// The usual file, and one that takes its place where that kind of install is present.
-    fn user_files(self, places: &Places) -> (PathBuf, Vec<PathBuf>) {
-        const CLAUDE: &str = "Claude/claude_desktop_config.json";
-        let (home, settings) = (&places.home, &places.settings);
-        let usual = match (self, places.os) {
-            (Self::ClaudeDesktop, _) => below(settings, CLAUDE),
-            (Self::ClaudeCode, _) => below(home, ".claude.json"),
-            (Self::Cursor, _) => below(home, ".cursor/mcp.json"),
-            (Self::VsCode, _) => below(settings, "Code/User/mcp.json"),
-            (Self::Windsurf, _) => below(home, ".codeium/windsurf/mcp_config.json"),
-            (Self::Zed, Os::Linux) => below(settings, "zed/settings.json"),
-            (Self::Zed, Os::MacOs) => below(home, ".config/zed/settings.json"),
-            (Self::Zed, Os::Windows) => below(settings, "Zed/settings.json"),
-            (Self::Codex, _) => below(home, ".codex/config.toml"),
-            (Self::Gemini, _) => below(home, ".gemini/settings.json"),
-            (Self::Goose, Os::Linux) => below(settings, "goose/config.yaml"),
-            (Self::Goose, Os::MacOs) => below(home, ".config/goose/config.yaml"),
-            (Self::Goose, Os::Windows) => below(settings, "Block/goose/config/config.yaml"),
+    fn usual_file(self, places: &Places) -> PathBuf {
+        let home = || places.home.clone();
+        let (folder, file) = match (self, places.os) {
+            (Self::ClaudeDesktop, _) => (places.settings(), "Claude/claude_desktop_config.json"),
+            (Self::ClaudeCode, _) => (places.moved("CLAUDE_CONFIG_DIR").unwrap_or_else(home), ".claude.json"),
+            (Self::Cursor, _) => (home(), ".cursor/mcp.json"),
+            (Self::VsCode, _) => (places.settings(), "Code/User/mcp.json"),
+            (Self::Devin, Os::Windows) => (places.settings(), "devin/mcp_config.json"),
+            (Self::Devin, _) => (places.xdg_config(), "devin/mcp_config.json"),
+            (Self::Windsurf, _) => (home(), ".codeium/windsurf/mcp_config.json"),
+            (Self::Zed, Os::Linux) => (places.settings(), "zed/settings.json"),
+            (Self::Zed, Os::MacOs) => (home(), ".config/zed/settings.json"),
+            (Self::Zed, Os::Windows) => (places.settings(), "Zed/settings.json"),
+            (Self::Codex, _) => (places.folder("CODEX_HOME", ".codex"), "config.toml"),
+            (Self::Gemini, _) => (places.moved("GEMINI_CLI_HOME").unwrap_or_else(home), ".gemini/settings.json"),
+            (Self::Goose, os) => match places.moved("GOOSE_PATH_ROOT") {
+                Some(root) => (root, "config/config.yaml"),
+                None if os == Os::Windows => (places.settings(), "Block/goose/config/config.yaml"),
+                None => (places.xdg_config(), "goose/config.yaml"),
+            },
+            (Self::Copilot, _) => (places.folder("COPILOT_HOME", ".copilot"), "mcp-config.json"),
+            (Self::Opencode, _) => (places.xdg_config(), "opencode/opencode.json"),
+            (Self::Cline, _) => {
+                if let Some(file) = places.moved("CLINE_MCP_SETTINGS_PATH") {
+                    return file;
+                }
+                let data = places.moved("CLINE_DATA_DIR");
+                let data = data.unwrap_or_else(|| places.folder("CLINE_DIR", ".cline").join("data"));
+                (data, "settings/cline_mcp_settings.json")
+            }
+            (Self::LmStudio, _) => (lm_studio_home(&places.home), "mcp.json"),
+            (Self::Kiro, _) => (home(), ".kiro/settings/mcp.json"),
         };
-        let packaged = below(&places.local, &format!("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/{CLAUDE}"));
-        let is_packaged = self == Self::ClaudeDesktop && places.os == Os::Windows;
-        (usual, Vec::from_iter(is_packaged.then_some(packaged)))
+        below(&folder, file)
+    }
+
+    /// Files that take the place of the usual one where they are present, the most recent kind first.
+    fn preferred_files(self, places: &Places) -> Vec<PathBuf> {
+        match self {
+            // An install from the Microsoft Store.
+            Self::ClaudeDesktop if places.os == Os::Windows => {
+                let local = places.folder("LOCALAPPDATA", "AppData/Local");
+                ["Claude-Data/claude_pzs8sxrjxfjjc", "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"]
+                    .map(|folder| below(&local, folder).join("claude_desktop_config.json"))
+                    .into()
+            }
+            Self::Opencode => vec![self.usual_file(places).with_extension("jsonc")],
+            // Its older extension keeps them in the editor's storage. A newer one has copied them from there.
+            Self::Cline if !self.usual_file(places).exists() => {
+                const STORAGE: &str = "User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json";
+                ["Code", "Cursor"].map(|editor| below(&places.settings().join(editor), STORAGE)).into()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn further_files(self, places: &Places) -> Vec<PathBuf> {
+        let beside = |name: &str| self.usual_file(places).with_file_name(name);
         match self {
             Self::Windsurf => vec![below(&places.home, ".codeium/mcp_config.json")],
+            Self::Devin => vec![beside("config.json")],
             Self::VsCode => {
-                let user = below(&places.settings, "Code/User");
-                let profiles = std::fs::read_dir(user.join("profiles")).into_iter().flatten().flatten();
+                let profiles = std::fs::read_dir(beside("profiles")).into_iter().flatten().flatten();
                 let mut files: Vec<PathBuf> = profiles.map(|profile| profile.path().join("mcp.json")).collect();
                 files.sort();
-                files.extend([user.join("settings.json"), below(&places.settings, "Code - Insiders/User/mcp.json")]);
+                files.extend([beside("settings.json"), below(&places.settings(), "Code - Insiders/User/mcp.json")]);
+                files
+            }
+            Self::Opencode => {
+                let mut files = vec![beside("config.json")];
+                files.extend(places.moved("OPENCODE_CONFIG"));
+                if let Some(folder) = places.moved("OPENCODE_CONFIG_DIR") {
+                    files.extend([folder.join("opencode.json"), folder.join("opencode.jsonc")]);
+                }
                 files
             }
             _ => Vec::new(),
         }
     }
 
-    pub fn project_file_in(self, project: &Path) -> Option<PathBuf> {
-        self.project_file().map(|file| below(project, file))
+    pub fn project_files_in(self, project: &Path) -> Vec<PathBuf> {
+        self.project_files().iter().map(|file| below(project, file)).collect()
     }
 
-    /// Below a project's folder. Some apps have none.
-    pub fn project_file(self) -> Option<&'static str> {
+    /// Below a project's folder, the usual one first. Some apps have none.
+    pub fn project_files(self) -> &'static [&'static str] {
         match self {
-            Self::ClaudeCode => Some(".mcp.json"),
-            Self::Cursor => Some(".cursor/mcp.json"),
-            Self::VsCode => Some(".vscode/mcp.json"),
-            Self::Zed => Some(".zed/settings.json"),
-            Self::Codex => Some(".codex/config.toml"),
-            Self::Gemini => Some(".gemini/settings.json"),
-            Self::ClaudeDesktop | Self::Windsurf | Self::Goose => None,
+            Self::ClaudeCode => &[".mcp.json"],
+            Self::Cursor => &[".cursor/mcp.json"],
+            Self::VsCode => &[".vscode/mcp.json"],
+            Self::Devin => &[
+                ".devin/mcp_config.json",
+                ".devin/mcp_config.local.json",
+                ".devin/config.json",
+                ".devin/config.local.json",
+            ],
+            Self::Zed => &[".zed/settings.json"],
+            Self::Codex => &[".codex/config.toml"],
+            Self::Gemini => &[".gemini/settings.json"],
+            Self::Copilot => &[".github/mcp.json"],
+            Self::Opencode => {
+                &["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"]
+            }
+            Self::Kiro => &[".kiro/settings/mcp.json"],
+            Self::ClaudeDesktop | Self::Windsurf | Self::Goose | Self::Cline | Self::LmStudio => &[],
         }
     }
 
@@ -192,15 +218,25 @@ impl App {
             ("claude_desktop_config.json", Self::ClaudeDesktop),
             (".claude.json", Self::ClaudeCode),
             ("mcp_config.json", Self::Windsurf),
+            ("cline_mcp_settings.json", Self::Cline),
         ];
-        let by_name = own_names.into_iter().find(|(name, _)| file.ends_with(name)).map(|(_, app)| app);
-        by_name.or_else(|| Self::ALL.into_iter().find(|app| app.project_file().is_some_and(|end| file.ends_with(end))))
+        let in_project = Self::ALL.into_iter().find(|app| app.project_files().iter().any(|end| file.ends_with(end)));
+        in_project.or_else(|| own_names.into_iter().find(|(name, _)| file.ends_with(name)).map(|(_, app)| app))
     }
 
     /// The project that `file` belongs to.
     pub fn project_of(file: &Path, places: &Places) -> Option<PathBuf> {
-        let end = Self::of_file(file)?.project_file().filter(|end| file.is_absolute() && file.ends_with(end))?;
-        file.ancestors().nth(end.split('/').count()).filter(|root| *root != places.home).map(Path::to_owned)
+        let app = Self::of_file(file)?;
+        if !file.is_absolute() || file == app.usual_file(places) || app.owns(file, places) {
+            return None;
+        }
+        let depth = app.project_files().iter().filter(|end| file.ends_with(end)).map(|end| end.split('/').count());
+        file.ancestors().nth(depth.max()?).filter(|root| *root != places.home).map(Path::to_owned)
+    }
+
+    /// Whether the app reads `file` for all projects.
+    pub fn owns(self, file: &Path, places: &Places) -> bool {
+        self.files(places, None).iter().any(|own| own == file)
     }
 
     pub(crate) fn syntax(self) -> Syntax {
@@ -217,7 +253,49 @@ impl App {
             Self::Zed => "context_servers",
             Self::Codex => "mcp_servers",
             Self::Goose => "extensions",
+            Self::Opencode => "mcp",
             _ => "mcpServers",
         }
+    }
+
+    /// The keys that lead to each map of servers in the settings `root`. A new server goes into the first.
+    pub(crate) fn maps(self, root: &Value) -> Vec<Vec<&str>> {
+        let key = self.servers_key();
+        let mut maps = vec![vec![key]];
+        match self {
+            // In `settings.json`, where it kept them before it had `mcp.json`.
+            Self::VsCode => maps.push(vec!["mcp", key]),
+            Self::ClaudeCode => {
+                let folders = root["projects"].as_object().into_iter().flat_map(Entry::keys);
+                maps.extend(folders.map(|folder| vec!["projects", folder, key]));
+            }
+            // Its second format.
+            Self::Opencode if root[key]["servers"].is_object() && !is_entry(&root[key]["servers"]) => {
+                maps.insert(0, vec![key, "servers"]);
+            }
+            // A project's file may leave the key out.
+            Self::Copilot
+                if root.get(key).is_none() && root.as_object().is_some_and(|it| it.values().any(is_entry)) =>
+            {
+                maps = vec![Vec::new()];
+            }
+            _ => {}
+        }
+        maps
+    }
+
+    /// Beside its servers, opencode keeps a timeout, and switches for the servers of other files.
+    pub(crate) fn is_server(self, member: &Value) -> bool {
+        self != Self::Opencode || is_entry(member) || member["type"].is_string()
+    }
+}
+
+fn lm_studio_home(home: &Path) -> PathBuf {
+    let pointer = std::fs::read_to_string(home.join(".lmstudio-home-pointer")).unwrap_or_default();
+    let older = below(home, ".cache/lm-studio");
+    match Path::new(pointer.trim().trim_matches('"')) {
+        folder if folder.is_absolute() => folder.to_owned(),
+        _ if older.is_dir() => older,
+        _ => home.join(".lmstudio"),
     }
 }

@@ -53,12 +53,7 @@ impl Document {
     }
 
     pub fn set_object(&self, key: &str, value: &Map<String, Value>) {
-        self.set_object_at(&[key.to_owned()], value);
-    }
-
-    pub(crate) fn set_object_at(&self, keys: &[String], value: &Map<String, Value>) {
-        let object = keys.iter().fold(self.0.object_value_or_set(), |object, key| object.object_value_or_set(key));
-        update_object(&object, value);
+        update_object(&self.0.object_value_or_set().object_value_or_set(key), value);
     }
 }
 

@@ -11,21 +11,24 @@ mod encoding;
 pub mod jsonc;
 mod model;
 mod names;
+mod places;
 mod projects;
 mod read;
 mod route;
+mod shell;
 mod size;
 mod syntax;
 mod translate;
 
 pub use app_file::{AppFile, DiffLine, EntryChange, Sign, Slot};
-pub use apps::{App, Os, Places};
+pub use apps::App;
 pub use command_line::{CommandLine, split_command};
 pub use encoding::decode;
 pub use model::{Entry, Input, Origin, Reading, Server, Skipped, each_text};
 pub use names::{free_name, suggest_name};
+pub use places::{Os, Places};
 pub use read::{LARGEST_FILE, parse_url, read, read_bytes, read_file};
-pub use route::{Launcher, Route, URL_KEYS, addressed_like, command_words, is_merge_safe, unwrapped};
+pub use route::{Launcher, Route, URL_KEYS, addressed_like, command_words, is_merge_safe, transport, unwrapped};
 pub use size::check_size;
 
 pub type Result<T> = std::result::Result<T, String>;

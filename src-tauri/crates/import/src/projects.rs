@@ -5,9 +5,16 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use url::Url;
 
-use crate::apps::below;
+use crate::places::below;
 use crate::syntax::Syntax;
 use crate::{App, Places, decode, read_file};
+
+/// A folder that VS Code or one of its forks has opened.
+pub(crate) struct Workspace {
+    pub(crate) project: PathBuf,
+    /// Where the editor keeps its state for that folder.
+    pub(crate) state: PathBuf,
+}
 
 impl App {
     /// The folders that the app has worked in, in order of their paths. They need not exist any more.
@@ -20,32 +27,41 @@ impl App {
                 keys(&settings(&main.with_file_name("trustedFolders.json"), Syntax::Json)),
             ]
             .concat(),
-            Self::VsCode => workspaces(places, "Code"),
-            Self::Cursor => workspaces(places, "Cursor"),
-            Self::ClaudeDesktop | Self::Windsurf | Self::Zed | Self::Goose => Vec::new(),
+            _ => self.workspaces(places).into_iter().map(|workspace| workspace.project).collect(),
         };
         folders.retain(|folder| folder.is_absolute());
         folders.sort();
         folders.dedup();
         folders
     }
+
+    /// The `User` folder of VS Code or one of its forks.
+    pub(crate) fn editor_folder(self, places: &Places) -> Option<PathBuf> {
+        let product = match self {
+            Self::VsCode => "Code",
+            Self::Cursor => "Cursor",
+            Self::Kiro => "Kiro",
+            _ => return None,
+        };
+        Some(below(&places.settings().join(product), "User"))
+    }
+
+    pub(crate) fn workspaces(self, places: &Places) -> Vec<Workspace> {
+        let states = self.editor_folder(places).and_then(|user| std::fs::read_dir(user.join("workspaceStorage")).ok());
+        let workspace = |state: std::fs::DirEntry| {
+            let record = settings(&state.path().join("workspace.json"), Syntax::Json);
+            let url = Url::parse(record["folder"].as_str()?).ok().filter(|url| url.scheme() == "file")?;
+            Some(Workspace { project: url.to_file_path().ok()?, state: state.path() })
+        };
+        states.into_iter().flatten().flatten().filter_map(workspace).collect()
+    }
 }
 
-/// A record that cannot be read names no project. The person can still choose the folder.
-fn settings(file: &Path, syntax: Syntax) -> Value {
+/// A file that is missing or cannot be read says nothing, to its app either.
+pub(crate) fn settings(file: &Path, syntax: Syntax) -> Value {
     read_file(file).and_then(|bytes| syntax.parse(&decode(&bytes)?)).map(|tree| tree.value).unwrap_or_default()
 }
 
 fn keys(map: &Value) -> Vec<PathBuf> {
     map.as_object().into_iter().flatten().map(|(folder, _)| folder.into()).collect()
-}
-
-/// VS Code and its forks keep a folder of state for each workspace, with that workspace's URL in it.
-fn workspaces(places: &Places, product: &str) -> Vec<PathBuf> {
-    let states = std::fs::read_dir(below(&places.settings, &format!("{product}/User/workspaceStorage")));
-    let folder_of = |state: std::fs::DirEntry| {
-        let workspace = settings(&state.path().join("workspace.json"), Syntax::Json);
-        Url::parse(workspace["folder"].as_str()?).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
-    };
-    states.into_iter().flatten().flatten().filter_map(folder_of).collect()
 }

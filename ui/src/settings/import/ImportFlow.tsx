@@ -93,8 +93,9 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
       </h3>
       {sources.length === 0 && (
         <p className="muted">
-          Midcall looked in the settings of Claude Desktop, Claude Code, Cursor, VS Code, Windsurf, Zed, Codex, Gemini
-          CLI and Goose. For a project's own settings, go back and choose that file.
+          Midcall looked in the settings of Claude Desktop, Claude Code, Cursor, VS Code, Devin Desktop, Windsurf, Zed,
+          Codex, Gemini CLI, Goose, Copilot CLI, opencode, Cline, LM Studio and Kiro. For a project's own settings, go
+          back and choose that file.
         </p>
       )}
       {step.type === "pick" && <Picker sources={sources} picked={picked} onChange={setPicked} />}

@@ -115,6 +115,9 @@ fn without_a_file_the_apps_and_the_project_are_searched() {
         fs::write(home.path(path), json!({ "mcpServers": { name: { "command": name } } }).to_string()).unwrap();
     }
     let mut command = home.command(&["import", "--yes", "--only", "a", "--only", "c"]);
+    for variable in midcall_import::Places::VARIABLES {
+        command.env_remove(variable);
+    }
     let output = command
         .env("HOME", home.path(""))
         .env("XDG_CONFIG_HOME", home.path("xdg"))
@@ -123,7 +126,7 @@ fn without_a_file_the_apps_and_the_project_are_searched() {
         .unwrap();
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "Added a, c.\n");
     assert!(String::from_utf8(output.stderr).unwrap().contains("Claude Desktop ("));
-    assert_eq!(saved(&home), json!({ "a": { "command": "a" }, "c": { "command": "c" } }));
+    assert_eq!(saved(&home), json!({ "a": { "command": "a" }, "c": { "command": "c", "cwd": home.path("shop") } }));
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn read_source(source: ImportSource, places: &Places) -> midcall_import::Result<
         }
         ImportSource::Bytes { bytes, file } => (bytes, file),
     };
-    let app = App::ALL.into_iter().find(|app| file.as_ref().is_some_and(|file| app.files(places, None).contains(file)));
+    let app = App::ALL.into_iter().find(|app| file.as_ref().is_some_and(|file| app.owns(file, places)));
     let reading = read_bytes(&bytes, Origin { places, app, file: file.as_deref() }).map_err(|cause| match &file {
         Some(file) => format!("{}: {cause}", file.display()),
         None => cause,

@@ -91,7 +91,7 @@ async fn unusable_text_gets_its_cause() {
     let cases = [
         ("  ", "Paste a command"),
         ("npx 'open", "never closed"),
-        ("cd srv && node a.js", "without a shell"),
+        ("npm ci && node a.js", "without a shell"),
         ("ftp://files.example", "https://"),
         ("{\n\"a\": {\"command\" \"x\"}}", "line 2"),
         ("{\"a\": {}}", "\"a\": The entry needs"),

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{parse_url, settings};
 use crate::syntax::Syntax;
-use crate::translate::Context;
+use crate::translate::{Context, is_entry};
 use crate::{App, Entry, Origin, Reading, Result};
 
 /// Whether a line is a URL, rather than a command that takes one.
@@ -86,7 +86,7 @@ pub(super) fn read_json(
     origin: Origin<'_>,
 ) -> Result<Reading> {
     let mut tree = Syntax::Json.parse(text)?;
-    if !settings::is_entry(&tree.value) {
+    if !is_entry(&tree.value) {
         return settings::read(&tree, origin);
     }
     if let Some(inputs) = inputs {

@@ -1,5 +1,6 @@
 //! Tells from its content what a text is: settings, a piece of them, a README, a command line, a URL or a link.
 
+mod adding;
 mod commands;
 mod links;
 mod settings;
@@ -176,8 +177,9 @@ fn read_blocks(blocks: &[Block], origin: Origin<'_>) -> Result<Reading> {
     if let [only] = blocks {
         return only.read(origin);
     }
-    const SIGNS: [&str; 8] = [
+    const SIGNS: [&str; 9] = [
         "mcpServers",
+        "opencode.ai/config",
         "mcp_servers",
         "context_servers",
         "\"servers\"",

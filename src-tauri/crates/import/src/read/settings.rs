@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::WHERE_TO_INSTALL;
 use crate::syntax::Tree;
-use crate::translate::{ADDRESS_KEYS, Context};
+use crate::translate::{Context, is_entry};
 use crate::{App, Origin, Reading, Result};
 
 /// Where servers stand, and the app that this gives away.
@@ -26,6 +26,13 @@ pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
     let root = &tree.value;
     let named_app = origin.app.or_else(|| App::of_file(origin.file?));
     let mut reading = Reading::default();
+    if let Some(app) = app_with_own_layout(root, origin, named_app) {
+        let context = Context::new(origin, Some(app), root);
+        for path in app.maps(root) {
+            reading.append(read_map(tree, &path, path.iter().fold(root, |value, key| &value[key]), &context)?);
+        }
+        return Ok(reading);
+    }
     let mut has_map = false;
     for (path, app) in MAPS {
         let Some((key, above)) = path.split_last() else { continue };
@@ -48,16 +55,28 @@ pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
     for (folder, project) in root["projects"].as_object().into_iter().flatten() {
         if project["mcpServers"].is_object() {
             has_map = true;
-            let context = Context {
-                project: Some(PathBuf::from(folder)),
-                ..Context::new(origin, Some(App::ClaudeCode), project)
-            };
+            let mut context = Context::new(origin, Some(App::ClaudeCode), project);
+            context.project = Some(PathBuf::from(folder));
             let mut part = read_map(tree, &["projects", folder, "mcpServers"], &project["mcpServers"], &context)?;
             part.servers.iter_mut().for_each(|server| server.project = Some(folder.clone()));
             reading.append(part);
         }
     }
     if has_map || origin.app.is_some() { Ok(reading) } else { read_fragment(tree, origin, named_app) }
+}
+
+/// opencode's `mcp` is also a key of Gemini CLI and VS Code, and Copilot CLI may have no key at all.
+fn app_with_own_layout(root: &Value, origin: Origin<'_>, named_app: Option<App>) -> Option<App> {
+    let mut members = [&root["mcp"], &root["mcp"]["servers"]].into_iter().flat_map(entries);
+    let is_opencode = match named_app {
+        Some(app) => app == App::Opencode && root["mcp"].is_object(),
+        None => members.any(|(_, entry)| app_of_entry(entry) == Some(App::Opencode)),
+    };
+    match origin.app {
+        _ if is_opencode => Some(App::Opencode),
+        Some(App::Copilot) if root.get("mcpServers").is_none() => Some(App::Copilot),
+        _ => None,
+    }
 }
 
 /// One entry, or some entries without the key above them.
@@ -94,6 +113,9 @@ fn read_map(tree: &Tree, path: &[&str], servers: &Value, context: &Context<'_>) 
     tree.keys.refuse_repeats(path)?;
     let mut reading = Reading::default();
     for (name, entry) in entries(servers) {
+        if path.first() == Some(&"mcp") && context.app.is_some_and(|app| !app.is_server(entry)) {
+            continue;
+        }
         let line = name.and_then(|name| tree.keys.line(&[path, &[name]].concat()));
         reading.append(context.translate(name, entry, line));
     }
@@ -106,10 +128,6 @@ fn entries(servers: &Value) -> Vec<(Option<&str>, &Value)> {
         Value::Array(list) => list.iter().map(|entry| (entry["name"].as_str(), entry)).collect(),
         _ => Vec::new(),
     }
-}
-
-pub(super) fn is_entry(value: &Value) -> bool {
-    ADDRESS_KEYS.iter().any(|key| value[key].is_string()) || value["command"]["path"].is_string()
 }
 
 fn guess_app(root: &Value, servers: &Value) -> Option<App> {
@@ -130,6 +148,12 @@ fn app_of_entry(entry: &Value) -> Option<App> {
         Some(App::Gemini)
     } else if has(&["cmd", "uri"]) {
         Some(App::Goose)
+    } else if entry["tools"].is_array() && (entry["type"] == "local" || entry["tools"][0] == "*") {
+        Some(App::Copilot)
+    } else if entry["command"].is_array() || entry["type"] == "remote" {
+        Some(App::Opencode)
+    } else if entry["transport"].is_object() {
+        Some(App::Cline)
     } else {
         None
     }

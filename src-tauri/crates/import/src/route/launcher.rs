@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::shape::{
-    REMOTE_KEYS, URL_KEYS, command_words, edit_variables, holds_arguments, is_file, program, set_command, variables,
+    REMOTE_KEYS, URL_KEYS, command_words, edit_variables, foreign_sign_in, holds_arguments, is_file, program,
+    runs_elsewhere, set_command, transport_mut, variables,
 };
 use super::{PROFILE_VARIABLE, Part};
-use crate::apps::below;
 use crate::command_line::expand_home;
+use crate::places::below;
 use crate::{App, Result};
 
 /// Without `MIDCALL_HOME`, these choose the profile. Each has its usual value, below the home folder.
@@ -18,8 +19,6 @@ const FOLDER_VARIABLES: [(&str, &str); 3] =
 /// Midcall's own patience suits an app that waits this many seconds for a call.
 const USUAL_TIMEOUT: f64 = 60.0;
 const PATIENCE_PER_TIMEOUT: f64 = 0.75;
-/// Ways to sign in that only their own app has.
-const FOREIGN_SIGN_INS: [&str; 4] = ["http_headers_helper", "authProviderType", "targetAudience", "auth"];
 
 /// How another app starts this Midcall, with this profile.
 #[derive(Clone)]
@@ -71,25 +70,33 @@ impl Launcher {
 
     /// A remote server's `entry`, led to the server that Midcall has as `server`.
     pub fn forward(&self, app: App, server: &str, entry: &Value, timeout: Option<f64>) -> Result<Value> {
-        let is_foreign =
-            |key: &&&str| entry[**key].as_str().is_some_and(|way| !["oauth", "dynamic_discovery"].contains(&way));
-        if let Some(key) = FOREIGN_SIGN_INS.iter().find(is_foreign) {
+        if let Some(key) = foreign_sign_in(entry) {
             return Err(format!("It signs in by \"{key}\", which only {} can do.", app.name()));
         }
-        let mut keys = entry.as_object().cloned().unwrap_or_default();
-        keys.retain(|key, _| !URL_KEYS.contains(&key.as_str()) && !REMOTE_KEYS.contains(&key.as_str()));
-        if keys.contains_key("type") || names_its_type(app) {
-            keys.insert("type".to_owned(), json!("stdio"));
+        let drop_remote_keys = |part: &mut Value| {
+            let Some(keys) = part.as_object_mut() else { return };
+            keys.retain(|key, value| {
+                key == "transport" && value.is_object()
+                    || !URL_KEYS.contains(&key.as_str()) && !REMOTE_KEYS.contains(&key.as_str())
+            });
+        };
+        let mut entry = Value::Object(entry.as_object().cloned().unwrap_or_default());
+        drop_remote_keys(&mut entry);
+        let address = transport_mut(&mut entry);
+        drop_remote_keys(address);
+        if let Some(kind) = local_type(app).or(address.get("type").and(Some("stdio"))) {
+            address["type"] = json!(kind);
         }
-        Ok(self.starting(app, Value::Object(keys), &self.words("gateway", ("--server", server), timeout)))
+        Ok(self.starting(app, entry, &self.words("gateway", ("--server", server), timeout)))
     }
 
     /// A new entry for plain `midcall gateway`.
     pub fn gateway(&self, app: App, name: &str) -> Value {
-        let entry = match app {
-            App::Goose => json!({ "enabled": true, "type": "stdio", "name": name, "timeout": 300 }),
-            _ if names_its_type(app) => json!({ "type": "stdio" }),
-            _ => json!({}),
+        let entry = match (app, local_type(app)) {
+            (App::Goose, Some(kind)) => json!({ "enabled": true, "type": kind, "name": name, "timeout": 300 }),
+            (App::Copilot, Some(kind)) => json!({ "type": kind, "tools": ["*"] }),
+            (_, Some(kind)) => json!({ "type": kind }),
+            (_, None) => json!({}),
         };
         self.starting(app, entry, &[self.program.clone(), "gateway".to_owned()])
     }
@@ -154,7 +161,8 @@ impl Launcher {
         let variables = variables(app, entry);
         for (name, value) in needed {
             let Some(set) = variables.get(name).and_then(Value::as_str) else { continue };
-            let passes_it_on = [format!("${name}"), format!("${{{name}}}"), format!("${{env:{name}}}")];
+            let passes_it_on =
+                [format!("${name}"), format!("${{{name}}}"), format!("${{env:{name}}}"), format!("{{env:{name}}}")];
             if value.as_deref() != Some(Path::new(set)) && !passes_it_on.iter().any(|form| form == set) {
                 return Err(format!("It sets {name} to another folder, where Midcall would not find your settings."));
             }
@@ -163,23 +171,23 @@ impl Launcher {
     }
 }
 
-fn names_its_type(app: App) -> bool {
-    matches!(app, App::ClaudeCode | App::VsCode | App::Goose)
+/// The `type` of a server with a command, in the apps that want one.
+fn local_type(app: App) -> Option<&'static str> {
+    match app {
+        App::ClaudeCode | App::VsCode | App::Goose => Some("stdio"),
+        App::Copilot | App::Opencode => Some("local"),
+        _ => None,
+    }
 }
 
 /// Refuses an entry whose command the app does not simply start on this computer.
 fn check_local_server(app: App, entry: &Value) -> Result<()> {
-    let is_elsewhere = |key: &str| entry[key].as_str().is_some_and(|place| place != "local");
     let reason = match program(entry) {
         None if app == App::Zed => "A Zed extension provides this server, so the settings hold no command.",
         Some(_) if entry["sandboxEnabled"] == true => {
             "VS Code runs it in a sandbox, from which Midcall is out of reach."
         }
-        Some(_)
-            if entry["remote"] == true
-                || is_elsewhere("environment_id")
-                || is_elsewhere("experimental_environment") =>
-        {
+        Some(_) if entry["remote"] == true || runs_elsewhere(entry) => {
             "It may run on another computer, where Midcall is out of reach."
         }
         // Cursor splits a command at its spaces, and the other apps do not.

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 pub use self::launcher::Launcher;
 use self::shape::{REMOTE_KEYS, edit_variables, set_command, variables};
-pub use self::shape::{URL_KEYS, command_words};
+pub use self::shape::{URL_KEYS, command_words, transport};
+pub(crate) use self::shape::{foreign_sign_in, runs_elsewhere};
 use crate::{App, Result};
 
 pub(crate) const PROFILE_VARIABLE: &str = "MIDCALL_HOME";
@@ -40,7 +41,9 @@ impl Route {
     pub fn of(entry: &Value) -> Self {
         match Part::find(&command_words(entry).unwrap_or_default()) {
             Some(part) => part.route,
-            None if URL_KEYS.iter().any(|key| entry[key].as_str().is_some_and(|url| !url.is_empty())) => Self::Url,
+            None if URL_KEYS.iter().any(|key| transport(entry)[key].as_str().is_some_and(|url| !url.is_empty())) => {
+                Self::Url
+            }
             None => Self::Command,
         }
     }

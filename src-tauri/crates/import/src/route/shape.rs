@@ -4,34 +4,65 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::command_line::{is_whole_line, words};
+use crate::command_line::is_whole_line;
 use crate::translate::scalar;
 use crate::{App, Entry, Result, split_command};
 
-pub const URL_KEYS: [&str; 4] = ["url", "httpUrl", "serverUrl", "uri"];
+pub const URL_KEYS: [&str; 5] = ["httpUrl", "serverUrl", "url", "uri", "baseUrl"];
 /// What goes with a URL. Codex refuses its whole file when a command has one of them.
 #[rustfmt::skip]
-pub(super) const REMOTE_KEYS: [&str; 13] = [
+pub(super) const REMOTE_KEYS: [&str; 18] = [
     "auth", "bearer_token", "bearer_token_env_var", "client_id", "client_secret_key", "env_http_headers", "headers",
-    "http_headers", "oauth", "oauth_resource", "scopes", "transport", "transportType",
+    "http_headers", "oauth", "oauth_resource", "oauthClient", "oauthClientId", "oauthGrantType", "oauthPublicClient",
+    "oauthScopes", "scopes", "transport", "transportType",
 ];
+/// Ways to sign in that only their own app has.
+const FOREIGN_SIGN_INS: [&str; 6] =
+    ["http_headers_helper", "authProviderType", "targetAudience", "auth", "oauthGrantType", "oidc"];
+
+/// The part of an entry that has its command or URL. Cline may keep those apart from its other keys.
+pub fn transport(entry: &Value) -> &Value {
+    if entry["transport"].is_object() { &entry["transport"] } else { entry }
+}
+
+pub(super) fn transport_mut(entry: &mut Value) -> &mut Value {
+    if entry["transport"].is_object() { &mut entry["transport"] } else { entry }
+}
+
+/// The key that asks for a way to sign in that Midcall lacks.
+pub(crate) fn foreign_sign_in(entry: &Value) -> Option<&'static str> {
+    let is_foreign = |way: &Value| match way {
+        Value::String(way) => !["oauth", "dynamic_discovery", "authorization_code"].contains(&way.as_str()),
+        _ => way == true,
+    };
+    FOREIGN_SIGN_INS.into_iter().find(|key| is_foreign(&entry[key]))
+}
+
+pub(crate) fn runs_elsewhere(entry: &Value) -> bool {
+    ["environment_id", "experimental_environment"].iter().any(|key| entry[key].as_str().is_some_and(|it| it != "local"))
+}
 
 /// Zed once kept the arguments and variables inside the command.
 fn holder(entry: &Value) -> &Value {
-    if entry["command"].is_object() { &entry["command"] } else { entry }
+    if entry["command"].is_object() { &entry["command"] } else { transport(entry) }
 }
 
 fn holder_mut(entry: &mut Value) -> Option<&mut Entry> {
-    if entry["command"].is_object() { entry["command"].as_object_mut() } else { entry.as_object_mut() }
+    if entry["command"].is_object() { entry["command"].as_object_mut() } else { transport_mut(entry).as_object_mut() }
 }
 
+/// `None` also for a command that is a list.
 pub(super) fn program(entry: &Value) -> Option<&str> {
-    let program = [&entry["command"]["path"], &entry["command"], &entry["cmd"]].into_iter().find_map(Value::as_str);
+    let program = [&entry["command"]["path"], &transport(entry)["command"], &entry["cmd"]];
+    let program = program.into_iter().find_map(Value::as_str);
     program.map(str::trim).filter(|program| !program.is_empty())
 }
 
 /// The program and its arguments, with the app's variables still in them.
 pub fn command_words(entry: &Value) -> Result<Vec<String>> {
+    if let Some(words) = entry["command"].as_array().filter(|words| !words.is_empty()) {
+        return Ok(words.iter().map(scalar).collect::<Option<_>>().ok_or("\"command\" must be a list of strings.")?);
+    }
     let program = program(entry).ok_or("The entry needs a \"command\" or a \"url\".")?;
     let args = match &holder(entry)["args"] {
         Value::Null => Some(Vec::new()),
@@ -50,7 +81,7 @@ pub fn command_words(entry: &Value) -> Result<Vec<String>> {
 
 /// Whether `command` is a whole line, and not a path with a space in it.
 pub(super) fn holds_arguments(command: &str) -> bool {
-    let starts_with_program = || words(command).is_ok_and(|words| words.first().is_some_and(|it| is_file(it)));
+    let starts_with_program = || command.split(' ').next().is_some_and(is_file) || command.starts_with(['"', '\'']);
     command.contains(' ') && !is_file(command) && (is_whole_line(command) || starts_with_program())
 }
 
@@ -60,6 +91,10 @@ pub(super) fn is_file(path: &str) -> bool {
 
 /// Arguments that stay are left as they are written, so that a number remains one.
 pub(super) fn set_command(app: App, entry: &mut Value, words: &[String]) {
+    if let (App::Opencode, Some(entry)) = (app, entry.as_object_mut()) {
+        entry.insert("command".to_owned(), json!(words));
+        return;
+    }
     let key = match app {
         _ if entry["command"].is_object() => "path",
         App::Goose => "cmd",
@@ -74,8 +109,8 @@ pub(super) fn set_command(app: App, entry: &mut Value, words: &[String]) {
         }
     }
     holder.insert(key.to_owned(), json!(program));
-    // Those two refuse an entry without the key.
-    if args.is_empty() && !matches!(app, App::Goose | App::Zed) {
+    // Those refuse an entry without the key.
+    if args.is_empty() && !matches!(app, App::Goose | App::Zed | App::Copilot | App::Kiro) {
         holder.shift_remove("args");
     } else {
         holder.insert("args".to_owned(), args.into());
@@ -83,7 +118,11 @@ pub(super) fn set_command(app: App, entry: &mut Value, words: &[String]) {
 }
 
 fn variables_key(app: App) -> &'static str {
-    if app == App::Goose { "envs" } else { "env" }
+    match app {
+        App::Goose => "envs",
+        App::Opencode => "environment",
+        _ => "env",
+    }
 }
 
 pub(super) fn variables(app: App, entry: &Value) -> Entry {

@@ -1,7 +1,9 @@
 //! JSON with comments, TOML and YAML, read into one kind of tree and edited in place.
 
 mod json;
+mod json_edit;
 mod keys;
+mod lines;
 mod toml;
 mod toml_write;
 mod yaml;
@@ -12,7 +14,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use self::keys::Keys;
-use crate::jsonc::Document;
+use crate::encoding::with_line_feeds;
 use crate::translate::ADDRESS_KEYS;
 use crate::{Entry, Result};
 
@@ -46,20 +48,19 @@ impl Syntax {
         })
     }
 
-    /// Makes a text that reads as `before` read as `after`. The two differ only in the maps of servers that `maps`
-    /// lead to. The caller checks the outcome.
-    pub(crate) fn edit(self, text: &str, maps: &[&[String]], before: &Value, after: &Value) -> Result<String> {
-        match self {
-            Self::Json => {
-                let document = Document::parse(text)?;
-                for map in maps {
-                    document.set_object_at(map, members(map.iter().fold(after, |value, key| &value[key])));
-                }
-                Ok(document.to_string())
+    /// Makes a text that reads as `before` read as `after`, and leaves all lines alone that need no change. The two
+    /// differ only in their maps of servers. The caller checks the outcome.
+    pub(crate) fn edit(self, written: &str, before: &Value, after: &Value) -> Result<String> {
+        let text = with_line_feeds(written);
+        let (unedited, edited) = match self {
+            Self::Json => (text.clone(), json_edit::edit(&text, before, after)?),
+            Self::Toml => {
+                let write = |wanted: &Value| toml_write::edit(&text, members(before), members(wanted));
+                (write(before)?, write(after)?)
             }
-            Self::Toml => toml_write::edit(text, members(before), members(after)),
-            Self::Yaml => yaml_edit::edit(text, before, after),
-        }
+            Self::Yaml => (text.clone(), yaml_edit::edit(&text, before, after)?),
+        };
+        Ok(lines::carry_over(written, &unedited, &edited))
     }
 }
 
@@ -72,7 +73,8 @@ fn members(value: &Value) -> &Entry {
 /// The old and the new key, when an entry trades its URL for a command or the reverse. That line keeps its comments.
 pub(crate) fn new_address_key<'a>(before: &'a Entry, after: &'a Entry) -> Option<(&'a str, &'a str)> {
     let only_in = |one: &'a Entry, other: &Entry| {
-        ADDRESS_KEYS.into_iter().find(|key| one.get(*key).is_some_and(Value::is_string) && !other.contains_key(*key))
+        let is_address = |value: &Value| value.is_string() || value.is_array();
+        ADDRESS_KEYS.into_iter().find(|key| one.get(*key).is_some_and(is_address) && !other.contains_key(*key))
     };
     only_in(before, after).zip(only_in(after, before))
 }

@@ -55,6 +55,9 @@ fn update(item: &mut Item, before: &Value, after: &Value) {
     if before == after {
         return;
     }
+    if let (Some(table), Value::Object(before), Value::Object(after)) = (item.as_inline_table_mut(), before, after) {
+        return update_inline_table(table, before, after);
+    }
     if let (Some(table), Value::Object(before), Value::Object(after)) = (item.as_table_like_mut(), before, after) {
         return update_table(table, before, after);
     }
@@ -64,6 +67,21 @@ fn update(item: &mut Item, before: &Value, after: &Value) {
     let mut value = to_value(after);
     *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
     *item = Item::Value(value);
+}
+
+/// The space before the closing brace belongs to the last value, and has to move to the new last one.
+fn update_inline_table(table: &mut InlineTable, before: &Entry, after: &Entry) {
+    let mut closing = None;
+    if let Some((_, last)) = table.iter_mut().last()
+        && let Some(space) = last.decor().suffix().and_then(RawString::as_str).filter(|it| it.trim().is_empty())
+    {
+        closing = Some(space.to_owned());
+        last.decor_mut().set_suffix("");
+    }
+    update_table(table, before, after);
+    if let (Some((_, last)), Some(closing)) = (table.iter_mut().last(), closing) {
+        last.decor_mut().set_suffix(closing);
+    }
 }
 
 fn update_table(table: &mut dyn TableLike, before: &Entry, after: &Entry) {

@@ -83,8 +83,29 @@ impl Editor<'_> {
                 }
                 Ok(())
             }
+            _ if !is_block && self.edit_in_brackets(line..end, before, after) => Ok(()),
             _ => self.rewrite(name, line..end, after),
         }
+    }
+
+    /// Puts new members right after the `[` or `{`, or takes them from there again. False if more has to change.
+    fn edit_in_brackets(&mut self, old: Range<usize>, before: &Value, after: &Value) -> bool {
+        let opens = |line: &usize| self.lines[*line].contains(['[', '{']) && is_content(self.lines[*line]);
+        let Some(line) = old.into_iter().find(opens) else { return false };
+        let text = self.lines[line];
+        let (start, rest) = text.split_at(text.find(['[', '{']).map_or(0, |bracket| bracket + 1));
+        let is_last = !is_content(rest);
+        let (space, rest) = rest.split_at(if is_last { 0 } else { indent(rest) });
+        let edited = match (front_members(before, after), front_members(after, before)) {
+            (Some(added), _) => Some(format!("{added},{}{rest}", if is_last { "" } else { " " })),
+            (_, Some(removed)) => rest
+                .strip_prefix(&format!("{removed},"))
+                .map(|kept| if is_content(kept) { kept.trim_start() } else { kept }.to_owned()),
+            _ => None,
+        };
+        let Some(edited) = edited else { return false };
+        self.edits.push((line..line + 1, vec![format!("{start}{space}{edited}")]));
+        true
     }
 
     /// Writes a key and its value anew. Lines that hold only a comment stay, and so does the first line's comment.
@@ -122,6 +143,29 @@ impl Editor<'_> {
     }
 }
 
+/// What `larger` has beyond all of `smaller`, as it is written inside brackets.
+fn front_members(smaller: &Value, larger: &Value) -> Option<String> {
+    let members: Vec<String> = match (smaller, larger) {
+        (Value::Array(old), Value::Array(new)) if !old.is_empty() => {
+            new.strip_suffix(old.as_slice())?.iter().map(Value::to_string).collect()
+        }
+        (Value::Object(old), Value::Object(new))
+            if !old.is_empty() && old.iter().all(|(key, it)| new.get(key) == Some(it)) =>
+        {
+            let added = new.iter().filter(|(key, _)| !old.contains_key(*key));
+            added.map(|(key, value)| format!("{}: {value}", spelled_key(key))).collect()
+        }
+        _ => return None,
+    };
+    Some(members.join(", "))
+}
+
+fn spelled_key(key: &str) -> String {
+    let is_plain = key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if is_plain { key.to_owned() } else { Value::from(key).to_string() }
+}
+
 fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
@@ -132,10 +176,7 @@ fn is_content(line: &str) -> bool {
 
 /// Whatever is not a map is written as JSON, which YAML includes.
 fn write(key: &str, value: &Value, depth: usize, lines: &mut Vec<String>) {
-    let is_plain = key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    let start =
-        format!("{}{}:", " ".repeat(depth), if is_plain { key.to_owned() } else { Value::from(key).to_string() });
+    let start = format!("{}{}:", " ".repeat(depth), spelled_key(key));
     match value {
         Value::Object(map) if !map.is_empty() => {
             lines.push(start);

@@ -1,13 +1,15 @@
 //! How a server is reached: its command and environment, or its URL and headers.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use super::{Translation, names, scalar};
-use crate::command_line::{assignment, is_whole_line, words};
-use crate::route::{PROFILE_VARIABLE, Part};
-use crate::{Entry, Input, Result, Route, parse_url};
+use crate::command_line::{assignment, expand_home, is_whole_line};
+use crate::route::{PROFILE_VARIABLE, Part, URL_KEYS, foreign_sign_in, runs_elsewhere};
+use crate::{App, Entry, Input, Os, Result, Route, parse_url, split_command};
+
+/// The variables by which Cherry Studio gives its `registryUrl` to each program.
+const REGISTRY_VARIABLES: [(&[&str], &[&str]); 2] =
+    [(&["npx", "bun", "bunx"], &["NPM_CONFIG_REGISTRY"]), (&["uv", "uvx"], &["UV_DEFAULT_INDEX", "PIP_INDEX_URL"])];
 
 impl Translation<'_> {
     pub(super) fn address(&mut self) -> Result<()> {
@@ -17,10 +19,13 @@ impl Translation<'_> {
         if matches!(kind.as_str(), "builtin" | "platform" | "frontend" | "inlinepython") {
             return Err("This is a part of Goose, not a server.".into());
         }
+        if kind == "inmemory" || self.get(&["dxtPath"]).is_some() {
+            return Err("Only Cherry Studio can start this server.".into());
+        }
         if !matches!(kind.as_str(), "" | "stdio" | "local" | "http" | "streamablehttp" | "remote" | "sse") {
             return Err(self.fault(&format!("Midcall does not speak the transport \"{kind}\"")));
         }
-        match (self.get(&["command", "cmd"]), self.text(&["httpUrl", "serverUrl", "url", "uri"])?) {
+        match (self.get(&["command", "cmd"]), self.text(&URL_KEYS)?) {
             (Some(_), Some(_)) => Err(self.fault("The entry has both a \"command\" and a \"url\". Keep one")),
             (Some((_, command)), None) => self.command(command),
             (None, Some(url)) => self.remote(url.trim(), &kind),
@@ -32,11 +37,25 @@ impl Translation<'_> {
     }
 
     fn command(&mut self, command: &Value) -> Result<()> {
+        if self.source["sandboxEnabled"] == true {
+            return Err(self.fault(
+                "VS Code runs it in a sandbox, and Midcall has none. To run it with your rights, paste it without \
+                 \"sandboxEnabled\"",
+            ));
+        }
+        if runs_elsewhere(self.source) {
+            return Err(self.fault("Its app runs it on another computer"));
+        }
         // Zed once kept the arguments inside the command.
         let holder = if command.is_object() { command } else { self.source };
         let mut args = self.list(&holder["args"], "args")?;
+        let mut env = Entry::new();
         let mut line = match command.get("path").unwrap_or(command) {
-            Value::String(line) if args.is_empty() && is_whole_line(line) => words(line)?,
+            Value::String(line) if args.is_empty() && is_whole_line(line) => {
+                let line = split_command(line, None).map_err(|cause| self.fault(cause.trim_end_matches('.')))?;
+                env.extend(line.env.into_iter().map(|(name, value)| (name, json!(value))));
+                [vec![line.program], line.args].concat()
+            }
             Value::String(program) => vec![program.trim().to_owned()],
             list @ Value::Array(_) => self.list(list, "command")?,
             _ => Vec::new(),
@@ -45,7 +64,6 @@ impl Translation<'_> {
             return Err(self.fault("\"command\" must be a string"));
         }
         line.append(&mut args);
-        let mut env = Entry::new();
         while let Some((name, value)) = assignment(&line[0]).filter(|_| line.len() > 1) {
             env.insert(name, json!(value));
             line.remove(0);
@@ -61,19 +79,33 @@ impl Translation<'_> {
             Some(_) => return Err("This is Midcall's own gateway.".into()),
             None => None,
         };
-        self.set("command", line.remove(0));
+        let program = line.remove(0);
+        self.set("command", program.as_str());
+        if self.context.app == Some(App::VsCode) {
+            line = line.iter().map(|arg| expand_home(arg, &self.context.origin.places.home)).collect();
+        }
         if !line.is_empty() {
             self.set("args", line);
         }
 
+        // Codex passes these on if they are set.
         for name in names(&self.source["env_vars"]) {
-            env.insert(name.to_owned(), json!(format!("${{env:{name}}}")));
+            env.insert(name.to_owned(), json!(format!("${{env:{name}?}}")));
         }
         for name in names(&self.source["env_keys"]) {
-            env.insert(name.to_owned(), json!(self.goose_secret(name)));
+            if holder["envs"][name].is_null() {
+                env.insert(name.to_owned(), json!(self.goose_secret(name)));
+            }
         }
         for key in ["envs", "environment", "env"] {
             env.extend(self.pairs(&holder[key], key)?);
+        }
+        if self.context.app == Some(App::VsCode) {
+            self.as_vs_code_sets(&mut env);
+        }
+        if let Some(registry) = self.text(&["registryUrl"])? {
+            let rows = REGISTRY_VARIABLES.iter().filter(|(programs, _)| programs.contains(&program.as_str()));
+            env.extend(rows.flat_map(|(_, names)| *names).map(|name| ((*name).to_owned(), json!(registry))));
         }
         env.retain(|name, _| Some(name.as_str()) != wrappers_variable);
         if !env.is_empty() {
@@ -85,6 +117,23 @@ impl Translation<'_> {
         Ok(())
     }
 
+    /// VS Code adds an entry's `PATH` to the end of its own, and takes away a variable that is `null`.
+    fn as_vs_code_sets(&mut self, env: &mut Entry) {
+        let separator = if self.context.origin.places.os == Os::Windows { ';' } else { ':' };
+        for (name, value) in self.source["env"].as_object().into_iter().flatten() {
+            match scalar(value) {
+                Some(folders) if name.eq_ignore_ascii_case("PATH") => {
+                    env.insert(name.clone(), json!(format!("${{env:PATH}}{separator}{folders}")));
+                }
+                Some(_) => {}
+                None => {
+                    env.insert(name.clone(), json!(""));
+                    self.note(format!("VS Code takes {name} away from it. Midcall sets that to nothing."));
+                }
+            }
+        }
+    }
+
     fn remote(&mut self, url: &str, kind: &str) -> Result<()> {
         if url.starts_with("unix:") || url.starts_with("pipe:") || self.get(&["socket"]).is_some() {
             return Err(self.fault("Midcall does not connect over a socket or a pipe"));
@@ -92,15 +141,20 @@ impl Translation<'_> {
         if self.get(&["headersHelper"]).is_some() {
             return Err(self.fault("Its headers come from a program (\"headersHelper\"), which Midcall does not run"));
         }
+        if let Some(key) = foreign_sign_in(self.source) {
+            return Err(self.fault(&format!("It signs in by \"{key}\", which only its own app can do")));
+        }
         self.set("url", url);
         let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
-        if kind == "sse" || kind.is_empty() && self.get(&["httpUrl"]).is_none() && path.ends_with("/sse") {
+        // Cline takes a URL without a type for the old transport.
+        let is_old_by_default = path.ends_with("/sse") || self.context.app == Some(App::Cline);
+        if kind == "sse" || kind.is_empty() && self.get(&["httpUrl"]).is_none() && is_old_by_default {
             self.set("type", "sse");
         }
         let mut headers = self.pairs(&self.source["headers"], "headers")?;
         headers.extend(self.pairs(&self.source["http_headers"], "http_headers")?);
         for (name, variable) in self.pairs(&self.source["env_http_headers"], "env_http_headers")? {
-            headers.insert(name, json!(format!("${{env:{}}}", variable.as_str().unwrap_or_default())));
+            headers.insert(name, json!(format!("${{env:{}?}}", variable.as_str().unwrap_or_default())));
         }
         let from_variable = self.text(&["bearer_token_env_var"])?.map(|name| format!("${{env:{name}}}"));
         if let Some(token) = from_variable.or(self.text(&["bearer_token"])?.map(str::to_owned)) {
@@ -119,26 +173,9 @@ impl Translation<'_> {
             let checked = if url.contains("${") { Ok(()) } else { parse_url(url).map(drop) };
             return checked.map_err(|cause| self.fault(cause.trim_end_matches('.')));
         }
-        // The app starts a project's servers in that project.
-        if let Some(project) = &self.context.project {
-            let args = entry.get("args").and_then(Value::as_array).into_iter().flatten();
-            let is_in_project = |word: &str| {
-                word.starts_with("./")
-                    || word.starts_with("../")
-                    || !word.is_empty() && Path::new(word).is_relative() && project.join(word).exists()
-            };
-            match entry.get("cwd").and_then(Value::as_str) {
-                Some(cwd) if !cwd.starts_with(['~', '$']) => {
-                    let cwd = project.join(cwd).components().collect::<std::path::PathBuf>();
-                    self.set("cwd", cwd.display().to_string());
-                }
-                None if entry.get("command").into_iter().chain(args).filter_map(Value::as_str).any(is_in_project) => {
-                    self.set("cwd", project.display().to_string());
-                }
-                _ => {}
-            }
-        }
-        self.env_file()
+        self.env_file()?;
+        self.folder();
+        Ok(())
     }
 
     /// Goose keeps the value in its own secret store, or else takes it from the environment.
@@ -147,7 +184,7 @@ impl Translation<'_> {
         self.ask(Input { id: name.to_owned(), title: name.to_owned(), secret: true, fallback, ..Input::default() })
     }
 
-    fn list(&self, value: &Value, key: &str) -> Result<Vec<String>> {
+    pub(super) fn list(&self, value: &Value, key: &str) -> Result<Vec<String>> {
         let items = if value.is_null() {
             Some(Vec::new())
         } else {

@@ -1,18 +1,33 @@
 //! Gives one entry of any app Midcall's shape, or says why it cannot have it.
 
 mod address;
+mod elsewhere;
 mod env_file;
+mod folder;
 mod options;
+mod tools;
 mod variables;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use self::elsewhere::Elsewhere;
 use crate::names::suggest_name;
-use crate::{App, Entry, Origin, Reading, Result, Server, Skipped, check_size};
+use crate::{App, Entry, Origin, Reading, Result, Server, Skipped, check_size, transport};
 
-pub(crate) const ADDRESS_KEYS: [&str; 6] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri"];
+pub(crate) const ADDRESS_KEYS: [&str; 7] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri", "baseUrl"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Import,
+    /// The entry comes from a command line, whose variables are translated already.
+    CommandLine,
+    /// The app goes on using the server through Midcall, and so goes on hiding the tools that it hides.
+    Connect,
+}
 
 /// What the entries of one map share.
 pub(crate) struct Context<'a> {
@@ -22,6 +37,8 @@ pub(crate) struct Context<'a> {
     /// The object that holds the map, for its `inputs` and switches.
     pub(crate) settings: &'a Value,
     pub(crate) project: Option<PathBuf>,
+    pub(crate) purpose: Purpose,
+    elsewhere: OnceCell<Elsewhere>,
 }
 
 /// One entry on its way.
@@ -34,12 +51,16 @@ struct Translation<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(origin: Origin<'a>, app: Option<App>, settings: &'a Value) -> Self {
-        Self { origin, app, settings, project: origin.file.and_then(|file| App::project_of(file, origin.places)) }
+        let project = origin.file.and_then(|file| App::project_of(file, origin.places));
+        Self { origin, app, settings, project, purpose: Purpose::Import, elsewhere: OnceCell::new() }
     }
 
     pub(crate) fn translate(&self, name: Option<&str>, source: &Value, line: Option<usize>) -> Reading {
+        // Cherry Studio keeps a server under an id.
+        let name = source["name"].as_str().filter(|_| is_from_cherry_studio(source)).or(name);
         let server = Server { name: name.unwrap_or_default().trim().to_owned(), ..Server::default() };
-        let mut translation = Translation { context: self, source, line, server };
+        let source = flattened(source);
+        let mut translation = Translation { context: self, source: &source, line, server };
         let outcome = translation.run();
         let mut server = translation.server;
         if server.name.is_empty() {
@@ -70,6 +91,9 @@ impl<'a> Translation<'a> {
         self.address()?;
         self.options()?;
         self.variables()?;
+        if self.context.purpose != Purpose::Connect {
+            self.tools()?;
+        }
         let inputs = self.server.inputs.iter().map(|input| json!([input.title, input.options, input.default]));
         self.check_size(self.server.entry.values().chain(&inputs.collect::<Vec<_>>()))?;
         self.keep_unknown_keys();
@@ -109,6 +133,28 @@ impl<'a> Translation<'a> {
             Some(line) => format!("{what} (line {line})."),
             None => format!("{what}."),
         }
+    }
+}
+
+pub(crate) fn is_entry(value: &Value) -> bool {
+    let value = transport(value);
+    ADDRESS_KEYS.iter().any(|key| value[key].is_string())
+        || value["command"][0].is_string()
+        || value["command"]["path"].is_string()
+}
+
+fn is_from_cherry_studio(entry: &Value) -> bool {
+    ["isActive", "baseUrl", "longRunning"].iter().any(|key| entry.get(key).is_some())
+}
+
+/// With the keys that Cline keeps under `transport` beside the others.
+fn flattened(entry: &Value) -> Cow<'_, Value> {
+    match (entry, &entry["transport"]) {
+        (Value::Object(outer), Value::Object(inner)) => {
+            let members = outer.iter().filter(|(key, _)| *key != "transport").chain(inner);
+            Cow::Owned(members.map(|(key, value)| (key.clone(), value.clone())).collect())
+        }
+        _ => Cow::Borrowed(entry),
     }
 }
 

@@ -3,21 +3,24 @@
 use midcall_credentials::is_secret_name;
 use serde_json::{Value, json};
 
-use super::{ADDRESS_KEYS, Translation, names, scalar};
-use crate::{App, Entry, Result, decode, jsonc, read_file};
+use super::tools::{OFF_KEYS, ONLY_KEYS};
+use super::{ADDRESS_KEYS, Translation, is_from_cherry_studio, scalar};
+use crate::{App, Entry, Result};
 
 const OWN_KEYS: [&str; 3] = ["protocol", "gateway", "review"];
-const TOOL_FILTERS: [&str; 6] =
-    ["disabledTools", "includeTools", "excludeTools", "enabled_tools", "disabled_tools", "available_tools"];
+/// Cline and its forks write these keys, and count seconds up to an hour.
+const CLINE_KEYS: [&str; 3] = ["autoApprove", "alwaysAllow", "transportType"];
+const LONGEST_IN_CLINE: f64 = 3600.0;
+const SHORTEST_IN_CLAUDE_CODE: f64 = 1000.0;
 /// Few would wait 17 minutes, and few less than a second.
 const FIRST_LIKELY_MILLISECONDS: f64 = 1000.0;
 /// Each of Midcall's keys, and what other apps call it.
 const OAUTH_KEYS: [(&str, &[&str]); 5] = [
-    ("clientId", &["clientId", "client_id", "CLIENT_ID"]),
+    ("clientId", &["clientId", "client_id", "CLIENT_ID", "oauthClientId"]),
     ("clientSecret", &["clientSecret", "client_secret", "CLIENT_SECRET"]),
     ("clientMetadataUrl", &["clientMetadataUrl"]),
-    ("scopes", &["scopes"]),
-    ("callbackPort", &["callbackPort"]),
+    ("scopes", &["scopes", "scope", "oauthScopes"]),
+    ("callbackPort", &["callbackPort", "callback_port", "redirectPort"]),
 ];
 const OAUTH_ENDPOINTS: [&str; 3] = ["authorizationUrl", "tokenUrl", "authServerMetadataUrl"];
 /// Keys that are translated, or that mean something only to their own app.
@@ -27,7 +30,8 @@ const FOREIGN_KEYS: &[&str] = &[
     "cwd", "demo", "dev", "disabled", "enabled", "env", "envFile", "env_http_headers", "env_keys", "env_vars",
     "environment", "envs", "headers", "http_headers", "inputs", "name", "oauth", "request_timeout_ms", "sandbox",
     "sandboxEnabled", "scopes", "source", "startup_timeout_ms", "startup_timeout_sec", "timeout", "tool_timeout_sec",
-    "transport", "transportType", "type",
+    "transport", "transportType", "type", "isActive", "longRunning", "registryUrl", "oauthClient", "oauthClientId",
+    "oauthScopes", "trust",
 ];
 
 impl Translation<'_> {
@@ -35,7 +39,10 @@ impl Translation<'_> {
         if self.server.entry.contains_key("url") {
             self.oauth()?;
         }
-        if self.flag("enabled")? == Some(false) || self.flag("disabled")? == Some(true) || self.is_off_in_settings() {
+        let is_off = self.flag("enabled")? == Some(false)
+            || self.flag("isActive")? == Some(false)
+            || self.flag("disabled")? == Some(true);
+        if is_off || self.is_off_elsewhere() {
             self.set("enabled", false);
         }
         self.timeout()?;
@@ -47,12 +54,6 @@ impl Translation<'_> {
         if self.source["gateway"] == true {
             self.note("It is offered to the apps that use Midcall's gateway.".into());
         }
-        if let Some(key) = TOOL_FILTERS.iter().find(|key| names(&self.source[key]).next().is_some()) {
-            self.note(format!("\"{key}\" is not carried over: Midcall shows all of a server's tools."));
-        }
-        if self.source["sandboxEnabled"] == true {
-            self.note("VS Code runs it in a sandbox. Midcall runs it with your rights.".into());
-        }
         Ok(())
     }
 
@@ -61,7 +62,8 @@ impl Translation<'_> {
         if self.context.app.is_some() || self.context.origin.file.is_some() {
             return;
         }
-        let is_known = |key: &str| [FOREIGN_KEYS, &ADDRESS_KEYS, &TOOL_FILTERS].iter().any(|keys| keys.contains(&key));
+        let is_known =
+            |key: &str| [FOREIGN_KEYS, &ADDRESS_KEYS, &ONLY_KEYS, &OFF_KEYS].iter().any(|keys| keys.contains(&key));
         for (key, value) in self.source.as_object().into_iter().flatten() {
             if !is_known(key) && !is_secret_name(key) {
                 self.server.entry.entry(key).or_insert_with(|| value.clone());
@@ -78,37 +80,32 @@ impl Translation<'_> {
         }
     }
 
-    /// Gemini CLI and Claude Code keep these switches away from the entry.
-    fn is_off_in_settings(&self) -> bool {
-        let (settings, name) = (self.context.settings, self.server.name.as_str());
-        let lists = |list: &Value| names(list).any(|listed| listed == name);
-        let allowed = &settings["mcp"]["allowed"];
-        let switches = || {
-            let file =
-                self.context.origin.file.filter(|file| file.is_absolute() && self.context.app == Some(App::Gemini))?;
-            let text = decode(&read_file(&file.with_file_name("mcp-server-enablement.json")).ok()?).ok()?;
-            jsonc::Document::parse(&text).ok()?.value()
-        };
-        lists(&settings["mcp"]["excluded"])
-            || lists(&settings["disabledMcpServers"])
-            || names(allowed).next().is_some() && !lists(allowed)
-            || switches()
-                .is_some_and(|all| [name, &name.to_lowercase()].iter().any(|name| all[name]["enabled"] == false))
-    }
-
     fn timeout(&mut self) -> Result<()> {
-        let Some((key, value)) = self.get(&["tool_timeout_sec", "timeout", "request_timeout_ms"]) else {
-            return Ok(());
-        };
-        let number = scalar(value).and_then(|text| text.trim().parse::<f64>().ok()).filter(|number| number.is_finite());
+        let own = self.get(&["tool_timeout_sec", "timeout", "request_timeout_ms"]);
+        let own = own.map(|(key, value)| (key, value.clone()));
+        let Some((key, mut value)) = own.or_else(|| Some(("timeout", self.timeout_for_all()?))) else { return Ok(()) };
+        let app = self.context.app;
+        // The second format of opencode has one for each phase.
+        if app == Some(App::Opencode) && value.is_object() {
+            let Some(for_calls) = value.get("execution").cloned() else { return Ok(()) };
+            value = for_calls;
+        }
+        let number =
+            scalar(&value).and_then(|text| text.trim().parse::<f64>().ok()).filter(|number| number.is_finite());
         let number = number.ok_or_else(|| self.fault(&format!("\"{key}\" must be a number, and is {value}")))?;
-        if number <= 0.0 {
+        // Claude Code ignores a shorter one.
+        if number <= 0.0 || app == Some(App::ClaudeCode) && key == "timeout" && number < SHORTEST_IN_CLAUDE_CODE {
             return Ok(());
         }
-        let is_milliseconds = match (key, self.context.app) {
-            ("request_timeout_ms", _) | ("timeout", Some(App::ClaudeCode | App::Gemini)) => true,
-            ("tool_timeout_sec", _) | (_, Some(App::Zed | App::Goose | App::Codex)) => false,
-            _ if number < FIRST_LIKELY_MILLISECONDS || self.get(&OWN_KEYS).is_some() => false,
+        let is_like_cline = number <= LONGEST_IN_CLINE && self.get(&CLINE_KEYS).is_some();
+        let is_milliseconds = match (key, app) {
+            ("request_timeout_ms", _) => true,
+            _ if key == "tool_timeout_sec" || is_from_cherry_studio(self.source) => false,
+            (_, Some(App::ClaudeCode | App::Gemini | App::Copilot | App::Opencode)) => true,
+            (_, Some(App::Zed | App::Goose | App::Codex | App::Cline)) => false,
+            // Kiro counts milliseconds, but many of its entries were written for Cline.
+            (_, Some(App::Kiro)) => number >= FIRST_LIKELY_MILLISECONDS,
+            _ if number < FIRST_LIKELY_MILLISECONDS || is_like_cline || self.get(&OWN_KEYS).is_some() => false,
             _ => {
                 let doubt = self.fault(&format!("Apps differ in the unit of \"timeout\": {number}"));
                 self.note(format!("{doubt} It is read as milliseconds, so {} s.", number / 1000.0));
@@ -130,9 +127,12 @@ impl Translation<'_> {
             return Ok(());
         }
         let find = |names: &[&str]| {
-            let holders = [&source["oauth"], &source["auth"], source].into_iter();
+            let holders = [&source["oauth"], &source["oauthClient"], &source["auth"], source].into_iter();
             holders
-                .flat_map(|holder| names.iter().map(move |name| &holder[name]))
+                .flat_map(|holder| names.iter().map(move |name| (holder, *name)))
+                // Beside the address, that word says which projects have the server.
+                .filter(|(holder, name)| *name != "scope" || !std::ptr::eq(*holder, source))
+                .map(|(holder, name)| &holder[name])
                 .find(|value| !value.is_null())
                 .cloned()
         };
@@ -144,7 +144,8 @@ impl Translation<'_> {
         if let Some(Value::String(scopes)) = oauth.get("scopes") {
             oauth["scopes"] = scopes.split([' ', ',']).filter(|scope| !scope.is_empty()).collect();
         }
-        let redirect = source["oauth"]["redirectUri"].as_str().and_then(|uri| url::Url::parse(uri).ok()?.port());
+        let redirect = source["oauth"]["redirectUri"].as_str().or(source["oauth"]["redirect_uri"].as_str());
+        let redirect = redirect.and_then(|uri| url::Url::parse(uri).ok()?.port());
         let port = oauth.shift_remove("callbackPort").or_else(|| redirect.map(Value::from));
         let port = port
             .or_else(|| self.context.settings.get("mcp_oauth_callback_port").filter(|_| !oauth.is_empty()).cloned());

@@ -1,16 +1,10 @@
 //! Each app's settings: finding them, and reading them.
 
-use std::path::Path;
-
-use midcall_import::{App, Origin, Os, Places, Reading, read_bytes, read_file};
+use midcall_import::{App, Origin, Os, Places, read_bytes};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::*;
-
-fn read_at(file: &Path, places: &Places) -> Reading {
-    read_bytes(&read_file(file).unwrap(), Origin { places, app: None, file: Some(file) }).unwrap()
-}
 
 #[test]
 fn each_apps_settings_give_its_servers_however_they_are_saved() {
@@ -44,6 +38,11 @@ fn files_are_found_where_each_system_keeps_them() {
         (App::Windsurf, ".codeium/windsurf/mcp_config.json"),
         (App::Codex, ".codex/config.toml"),
         (App::Gemini, ".gemini/settings.json"),
+        (App::Copilot, ".copilot/mcp-config.json"),
+        (App::Opencode, ".config/opencode/opencode.json"),
+        (App::Cline, ".cline/data/settings/cline_mcp_settings.json"),
+        (App::LmStudio, ".lmstudio/mcp.json"),
+        (App::Kiro, ".kiro/settings/mcp.json"),
     ];
     let systems = [
         (Os::Linux, ".config", ".config/zed/settings.json", ".config/goose/config.yaml"),
@@ -61,7 +60,8 @@ fn files_are_found_where_each_system_keeps_them() {
         let (claude, code) =
             (format!("{settings}/Claude/claude_desktop_config.json"), format!("{settings}/Code/User/mcp.json"));
         let own = [(App::ClaudeDesktop, claude.as_str()), (App::VsCode, &code), (App::Zed, zed), (App::Goose, goose)];
-        for (app, path) in shared.into_iter().chain(own) {
+        let devin = format!("{}/devin/mcp_config.json", if os == Os::Windows { settings } else { ".config" });
+        for (app, path) in shared.into_iter().chain(own).chain([(App::Devin, devin.as_str())]) {
             assert!(!app.is_installed(&places) && app.files(&places, None).is_empty(), "{app:?}");
             let file = write(home.path().join(path), "");
             assert!(app.is_installed(&places));
@@ -74,8 +74,13 @@ fn files_are_found_where_each_system_keeps_them() {
 fn a_packaged_claude_desktop_reads_its_own_copy() {
     let home = TempDir::new().unwrap();
     let places = Places::under(Os::Windows, home.path());
-    let files = ["Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming", "Roaming"]
-        .map(|folder| write(home.path().join(format!("AppData/{folder}/Claude/claude_desktop_config.json")), "{}"));
+    let folders = [
+        "Local/Claude-Data/claude_pzs8sxrjxfjjc",
+        "Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude",
+        "Roaming/Claude",
+    ];
+    let files =
+        folders.map(|folder| write(home.path().join(format!("AppData/{folder}/claude_desktop_config.json")), "{}"));
     assert_eq!(App::ClaudeDesktop.files(&places, None), files);
     assert_eq!(App::ClaudeDesktop.main_file(&places), files[0]);
 }
@@ -122,6 +127,47 @@ fn geminis_switches_and_windows_variables_are_followed() {
     let text = r#"{"mcpServers": {"Stock": {"command": "x", "env": {"A": "%TEMP%\\a 5%"}, "timeout": 900}}}"#;
     let file = write(App::Gemini.main_file(&places), text);
     write(file.with_file_name("mcp-server-enablement.json"), r#"{"stock": {"enabled": false}}"#);
-    let expected = json!({ "command": "x", "env": { "A": "${env:TEMP}\\a 5%" }, "enabled": false, "timeout": 0.9 });
+    let expected = json!({ "command": "x", "env": { "A": "${env:TEMP?}\\a 5%" }, "enabled": false, "timeout": 0.9 });
     assert_eq!(entries(&read_at(&file, &places))["Stock"], expected);
+}
+
+#[test]
+fn each_apps_variable_moves_its_settings() {
+    let cases = [
+        (App::Codex, "CODEX_HOME", "config.toml"),
+        (App::ClaudeCode, "CLAUDE_CONFIG_DIR", ".claude.json"),
+        (App::Gemini, "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        (App::Goose, "GOOSE_PATH_ROOT", "config/config.yaml"),
+        (App::Copilot, "COPILOT_HOME", "mcp-config.json"),
+        (App::Cline, "CLINE_DIR", "data/settings/cline_mcp_settings.json"),
+        (App::Cline, "CLINE_DATA_DIR", "settings/cline_mcp_settings.json"),
+        (App::Opencode, "XDG_CONFIG_HOME", "opencode/opencode.json"),
+    ];
+    for (app, variable, path) in cases {
+        let [home, moved] = [(); 2].map(|()| TempDir::new().unwrap());
+        let usual = Places::under(Os::MacOs, home.path());
+        write(app.main_file(&usual), "");
+        let places = usual.moved_by(|name| (name == variable).then(|| moved.path().to_owned()));
+        let file = write(moved.path().join(path), "");
+        assert_eq!(app.files(&places, None), std::slice::from_ref(&file), "{variable}");
+        assert!(app.own_folder(&places).starts_with(moved.path()), "{variable}");
+        assert_eq!(App::project_of(&file, &places), None, "{variable}");
+    }
+}
+
+#[test]
+fn the_file_that_an_app_really_uses_is_its_main_one() {
+    let home = TempDir::new().unwrap();
+    let places = Places::under(Os::Linux, home.path());
+    write(home.path().join(".lmstudio-home-pointer"), &format!("{}\n", home.path().join("models").display()));
+    let cases = [
+        (App::LmStudio, "models/mcp.json"),
+        (App::Opencode, ".config/opencode/opencode.jsonc"),
+        (App::Cline, ".config/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"),
+        (App::Cline, ".cline/data/settings/cline_mcp_settings.json"),
+    ];
+    for (app, path) in cases {
+        let file = write(home.path().join(path), "{}");
+        assert_eq!((app.files(&places, None), app.main_file(&places)), (vec![file.clone()], file));
+    }
 }

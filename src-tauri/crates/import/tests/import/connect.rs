@@ -134,6 +134,9 @@ fn a_server_is_wrapped_and_unwrapped_however_its_entry_is_laid_out() {
         (App::Goose, "extensions:\n  a:\n    cmd: \"x\"\n    args: [\"a #b\"] # c\n"),
         (App::Goose, "extensions:\n  a:\n    cmd: \"x\"\n    args: []\n"),
         (App::Goose, "extensions:\n  a: {cmd: x, args: [a]} # b\nB: c\n"),
+        (App::Goose, "extensions:\n  a:\n    cmd: x\n    args: [\n      a, # why\n    ]\n"),
+        (App::Opencode, r#"{"mcp": {"timeout": 9000, "servers": {"a": {"type": "local", "command": ["x", "a b"]}}}}"#),
+        (App::Copilot, r#"{"a": {"command": "x", "args": []}}"#),
         (App::Goose, "extensions: {a: {cmd: x, args: [a]}}\n"),
         (App::Goose, "base: &base\n  cmd: x\n  args: [a]\nextensions:\n  a:\n    <<: *base\n    name: a\n"),
     ];
@@ -268,6 +271,8 @@ fn settings_without_servers_get_their_first() {
         (App::Cursor, ""),
         (App::Cursor, "{\"mcpServers\": null}"),
         (App::Zed, "// nothing yet\n"),
+        (App::Opencode, "{}"),
+        (App::Copilot, ""),
         (App::Codex, ""),
         (App::Codex, "# mine\nmodel = 'a'"),
         (App::Codex, "mcp_servers = { a = { command = 'x' } }"),
@@ -296,11 +301,7 @@ fn another_server_keeps_the_name_midcall() {
 #[test]
 fn what_cannot_be_changed_safely_is_refused() {
     let cases = [
-        (
-            App::Goose,
-            "extensions:\n  a:\n    cmd: x\n    args: [\n      a, # why\n    ]",
-            "comment inside args, from line 4",
-        ),
+        (App::Goose, "extensions:\n  a: {\n    cmd: x, # why\n  }", "comment inside a, from line 2"),
         (App::Goose, "extensions:\n  a: &shared\n    cmd: x\nother: *shared", "also change other settings"),
         (App::Cursor, "{\"mcpServers\": {},\n\"mcpServers\": {}}", "twice"),
         (App::ClaudeCode, r#"{"projects": {"/a": {"mcpServers": {"a": {}, "a": {}}}}}"#, "twice"),

@@ -3,6 +3,9 @@
 
 mod apps;
 mod connect;
+mod layout;
 mod limits;
+mod meaning;
 mod pasting;
+mod shell;
 mod support;

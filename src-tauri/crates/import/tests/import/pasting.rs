@@ -130,7 +130,7 @@ fn what_cannot_be_read_gets_its_cause_and_line() {
         (format!("a0: &a0 x\n{aliases}"), "aliases"),
         ("- ".repeat(5000), "nested"),
         ("{\"a\":".repeat(5000), "nesting"),
-        ("cd srv\n\nnode a.js".into(), "Line 3 starts another command"),
+        ("npm ci\n\nnode a.js".into(), "Line 3 starts another command"),
         ("{\"mcpServers\": 3}".into(), "line 1 must hold servers"),
         ("{\"name\": \"x\", \"version\": \"1\"}".into(), "holds no server"),
         ("cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=%%%".into(), "not base64"),

@@ -1,11 +1,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use midcall_import::{App, Origin, Os, Places, Reading, Result, read_bytes};
+use midcall_import::{App, Origin, Os, Places, Reading, Result, read_bytes, read_file};
 use serde_json::Value;
 
 /// Each app's folder in `fixtures` holds its `settings`, what is `imported` from them, and the file once `connected`.
-pub(crate) const FIXTURES: [(App, &str, &str); 9] = [
+pub(crate) const FIXTURES: [(App, &str, &str); 15] = [
     (App::ClaudeDesktop, "claude-desktop", "json"),
     (App::ClaudeCode, "claude-code", "json"),
     (App::Cursor, "cursor", "json"),
@@ -15,6 +15,12 @@ pub(crate) const FIXTURES: [(App, &str, &str); 9] = [
     (App::Codex, "codex", "toml"),
     (App::Gemini, "gemini", "json"),
     (App::Goose, "goose", "yaml"),
+    (App::Devin, "devin", "json"),
+    (App::Copilot, "copilot", "json"),
+    (App::Opencode, "opencode", "jsonc"),
+    (App::Cline, "cline", "json"),
+    (App::LmStudio, "lm-studio", "json"),
+    (App::Kiro, "kiro", "json"),
 ];
 
 pub(crate) fn fixture(folder: &str, name: &str) -> String {
@@ -24,6 +30,11 @@ pub(crate) fn fixture(folder: &str, name: &str) -> String {
 
 pub(crate) fn by_content(bytes: impl AsRef<[u8]>) -> Result<Reading> {
     read_bytes(bytes.as_ref(), Origin { places: &Places::under(Os::Linux, "/home/ada"), app: None, file: None })
+}
+
+pub(crate) fn read_at(file: &Path, places: &Places) -> Reading {
+    let app = App::ALL.into_iter().find(|app| app.owns(file, places));
+    read_bytes(&read_file(file).unwrap(), Origin { places, app, file: Some(file) }).unwrap()
 }
 
 pub(crate) fn entries(reading: &Reading) -> Value {

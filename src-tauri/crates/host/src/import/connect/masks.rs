@@ -2,7 +2,7 @@
 
 use midcall_credentials::{in_args, in_value};
 use midcall_form::visible;
-use midcall_import::{AppFile, Sign, URL_KEYS, command_words, each_text};
+use midcall_import::{AppFile, Sign, URL_KEYS, command_words, each_text, transport};
 use serde_json::Value;
 
 use crate::api::{DiffLine, DiffSign};
@@ -25,7 +25,8 @@ impl Masks {
     pub(super) fn of(files: &[&AppFile]) -> Self {
         let mut masks = Self::default();
         for (_, entry) in files.iter().flat_map(|file| file.entries()) {
-            let args = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned);
+            let args =
+                transport(entry)["args"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned);
             for words in [command_words(entry).unwrap_or_default(), args.collect()] {
                 in_args(&words).into_iter().for_each(|(index, secret)| masks.add(&words[index][secret]));
             }
@@ -51,7 +52,7 @@ impl Masks {
     /// The entry's command line or URL.
     pub(super) fn address(&self, entry: &Value) -> String {
         match command_words(entry).unwrap_or_default().as_slice() {
-            [] => self.show(URL_KEYS.iter().filter_map(|key| entry[key].as_str()).take(1).collect()),
+            [] => self.show(URL_KEYS.iter().filter_map(|key| transport(entry)[key].as_str()).take(1).collect()),
             words => {
                 // Quoting would change a secret's spelling.
                 let hide =

@@ -100,7 +100,7 @@ impl AiApp {
         imports: &Imports,
     ) -> Result<ConnectPreview> {
         self.launcher.check().map_err(|advice| HostError::new(ErrorCode::Config, advice))?;
-        let has_projects = self.app.project_file().is_some();
+        let has_projects = !self.app.project_files().is_empty();
         let mut remotes = Remotes::new(saved.clone(), secrets);
         let mut plan = off_thread(move || Planner::new(self, wishes, saved).map(Planner::plan)).await?;
         plan.forward(&mut remotes).await;

@@ -26,9 +26,12 @@ impl AiApp {
         let mut files: Vec<_> = [vec![app.main_file(places)], own].concat().into_iter().map(|it| (it, None)).collect();
         let earlier = self.history.files().into_iter().filter_map(|file| App::project_of(&file, places));
         for project in app.recorded_projects(places).into_iter().chain(earlier).chain(chosen.iter().cloned()) {
-            if let Some(file) = app.project_file_in(&project).filter(|it| it.is_file() || chosen.contains(&project)) {
-                files.push((file, Some(project)));
+            let possible = app.project_files_in(&project);
+            let mut found: Vec<PathBuf> = possible.iter().filter(|file| file.is_file()).cloned().collect();
+            if found.is_empty() && chosen.contains(&project) {
+                found.extend(possible.into_iter().next());
             }
+            files.extend(found.into_iter().map(|file| (file, Some(project.clone()))));
         }
         // The home folder may be on record as a project, and projects may link to one file.
         let mut seen = HashSet::new();

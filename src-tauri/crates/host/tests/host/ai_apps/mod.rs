@@ -1,5 +1,6 @@
 //! Connecting AI apps, and taking that back.
 
+mod formats;
 mod projects;
 mod servers;
 mod undo;
