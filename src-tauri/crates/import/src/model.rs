@@ -57,6 +57,12 @@ pub struct Skipped {
 }
 
 impl Input {
+    pub(crate) const PROJECT_FOLDER: &str = "workspaceFolder";
+
+    pub fn is_folder(&self) -> bool {
+        self.id == Self::PROJECT_FOLDER
+    }
+
     pub fn placeholder(&self) -> String {
         format!("${{input:{}}}", self.id)
     }

@@ -1,6 +1,7 @@
 //! `midcall import`, with a real keyring and a real terminal.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 
 use serde_json::{Value, json};
@@ -127,6 +128,40 @@ fn without_a_file_the_apps_and_the_project_are_searched() {
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "Added a, c.\n");
     assert!(String::from_utf8(output.stderr).unwrap().contains("Claude Desktop ("));
     assert_eq!(saved(&home), json!({ "a": { "command": "a" }, "c": { "command": "c", "cwd": home.path("shop") } }));
+}
+
+#[test]
+fn settings_that_the_login_shell_moves_are_found_and_start_without_their_optional_variables() {
+    let home = empty_home();
+    let shell = format!("#!/bin/sh\nexport CODEX_HOME='{}'\nshift 2\nexec sh \"$@\"\n", home.path("moved").display());
+    fs::write(home.path("shell"), shell).unwrap();
+    fs::set_permissions(home.path("shell"), fs::Permissions::from_mode(0o755)).unwrap();
+    let entry = scripted_entry(&[]);
+    let (program, args) = (&entry["command"], &entry["args"]);
+    fs::create_dir(home.path("moved")).unwrap();
+    let settings = format!("[mcp_servers.s]\ncommand = {program}\nargs = {args}\nenv_vars = ['MIDCALL_UNSET_LEVEL']");
+    fs::write(home.path("moved/config.toml"), settings).unwrap();
+    let mut command = home.command(&["import", "--yes"]);
+    for variable in midcall_import::Places::VARIABLES {
+        command.env_remove(variable);
+    }
+    let command = command.env("HOME", home.path("")).env("SHELL", home.path("shell")).current_dir(home.path(""));
+    assert_eq!(String::from_utf8(command.output().unwrap().stdout).unwrap(), "Added s.\n");
+    assert_eq!(seen_by_server(&home, "MIDCALL_UNSET_LEVEL"), Value::Null);
+}
+
+#[test]
+fn a_pasted_commands_current_folder_is_asked_for() {
+    let home = empty_home();
+    let file = home.file("claude mcp add notes -- notes-server --folder \"$(pwd)\"");
+    home.run(&["import", &file, "--yes"]).says("It needs a value for \"Project folder\"");
+    let mut terminal = Terminal::run(&home, &["import", &file, "--json"]);
+    terminal.at("Project folder", "~/shop\r").at("Send this answer?", "\r");
+    terminal.at("Add notes?", "\x1b[B\r").exits(0);
+    let entry = saved(&home)["notes"].take();
+    let folder = entry["cwd"].as_str().unwrap();
+    assert!(folder.starts_with('/') && folder.ends_with("/shop"), "{entry}");
+    assert_eq!(entry["args"], json!(["--folder", folder]));
 }
 
 #[test]

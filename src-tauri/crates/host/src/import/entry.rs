@@ -121,6 +121,7 @@ impl Found {
         for input in &self.server.inputs {
             let value = match answer(input, answers) {
                 Some(value) if input.secret => hide(&input.id, value),
+                Some(value) if input.is_folder() => crate::config::variables::expand_home(value),
                 Some(value) => value.to_owned(),
                 None => input.fallback.clone().unwrap_or_else(|| input.placeholder()),
             };

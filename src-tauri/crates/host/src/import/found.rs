@@ -85,8 +85,11 @@ impl Sorter {
 impl Host {
     /// Saves nothing. It reads the keyring only to tell a saved server from the same one with another token.
     pub async fn read_import(&self, source: ImportSource) -> Result<ImportView> {
-        let (places, file, imports) = (self.imports.places()?, self.servers.file.clone(), self.imports.clone());
-        let secrets = self.secrets.clone();
+        let places = match source {
+            ImportSource::Apps | ImportSource::AppsAndProject { .. } => self.imports.places_of_apps().await?,
+            _ => self.imports.places()?,
+        };
+        let (file, imports, secrets) = (self.servers.file.clone(), self.imports.clone(), self.secrets.clone());
         off_thread(move || {
             let saved = file.read()?;
             let sources = read_source(source, &places).map_err(unreadable)?;

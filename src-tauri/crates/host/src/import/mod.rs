@@ -24,7 +24,7 @@ use self::connect::Change;
 use self::entry::Found;
 pub use self::save::Choice;
 use crate::api::ImportId;
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::{ErrorCode, Host, HostError, Result, login_shell};
 
 /// More than a window shows at once.
 const MOST_KEPT: usize = 12;
@@ -38,20 +38,32 @@ struct Batch {
     change: Option<Change>,
 }
 
+#[derive(Default)]
 pub(crate) struct Imports {
-    places: Option<Places>,
+    /// Stands in for the user's own folders.
+    given_places: Option<Places>,
     kept: Mutex<VecDeque<(ImportId, Arc<Batch>)>>,
-}
-
-impl Default for Imports {
-    fn default() -> Self {
-        Self { places: Places::from_env(), kept: Mutex::default() }
-    }
 }
 
 impl Imports {
     fn places(&self) -> Result<Places> {
-        self.places.clone().ok_or_else(|| HostError::new(ErrorCode::Config, "There is no home folder. Set HOME."))
+        let places = self.given_places.clone().or_else(Places::from_env);
+        places.ok_or_else(|| HostError::new(ErrorCode::Config, "There is no home folder. Set HOME."))
+    }
+
+    /// An app that runs in a terminal gets a variable such as `CODEX_HOME` from the login shell.
+    async fn places_of_apps(&self) -> Result<Places> {
+        if let Some(places) = &self.given_places {
+            return Ok(places.clone());
+        }
+        let exports = login_shell::exports().await;
+        Ok(self.places()?.moved_by(|name| {
+            // Apps with a window use that folder too, and they do not see the shell's value.
+            if name == "XDG_CONFIG_HOME" || std::env::var_os(name).is_some() {
+                return None;
+            }
+            exports.get(name).map(PathBuf::from)
+        }))
     }
 
     fn keep(&self, found: Vec<Found>, change: Option<Change>) -> ImportId {
@@ -73,8 +85,8 @@ impl Imports {
 impl Host {
     /// Looks for other apps' settings below `home`, laid out as on Linux, instead of in the user's own folders.
     pub fn with_apps_in(mut self, home: impl Into<PathBuf>) -> Self {
-        let places = Some(Places::under(midcall_import::Os::Linux, home));
-        self.imports = Arc::new(Imports { places, kept: Mutex::default() });
+        let given_places = Some(Places::under(midcall_import::Os::Linux, home));
+        self.imports = Arc::new(Imports { given_places, kept: Mutex::default() });
         self
     }
 }

@@ -7,7 +7,7 @@ use crate::{Choice, ErrorCode, Host, HostError, Result};
 
 impl Host {
     pub(crate) async fn list_apps(&self) -> Result<Vec<AppView>> {
-        let apps = self.imports.ai_apps(&self.profile, self.gateway_entry())?;
+        let apps = self.imports.ai_apps(&self.profile, self.gateway_entry()).await?;
         off_thread(move || Ok(apps.iter().map(AiApp::view).collect())).await
     }
 
@@ -17,7 +17,7 @@ impl Host {
     }
 
     pub(crate) async fn preview_connect(&self, app: &str, wishes: ConnectWishes) -> Result<ConnectPreview> {
-        self.ai_app(app)?.preview(wishes, self.servers.file.read()?, &self.secrets, &self.imports).await
+        self.ai_app(app).await?.preview(wishes, self.servers.file.read()?, &self.secrets, &self.imports).await
     }
 
     /// Makes the change that was shown, and gives the backups' paths.
@@ -33,17 +33,18 @@ impl Host {
     }
 
     pub(crate) async fn undo_connect(&self, app: &str) -> Result<String> {
-        let app = self.ai_app(app)?;
+        let app = self.ai_app(app).await?;
         off_thread(move || app.undo()).await
     }
 
     pub(crate) async fn delete_backup(&self, app: &str, path: String) -> Result<()> {
-        let app = self.ai_app(app)?;
+        let app = self.ai_app(app).await?;
         off_thread(move || app.delete_backup(path.as_ref())).await
     }
 
-    fn ai_app(&self, name: &str) -> Result<AiApp> {
-        let app = self.imports.ai_apps(&self.profile, self.gateway_entry())?.into_iter().find(|it| it.name() == name);
+    async fn ai_app(&self, name: &str) -> Result<AiApp> {
+        let app =
+            self.imports.ai_apps(&self.profile, self.gateway_entry()).await?.into_iter().find(|it| it.name() == name);
         app.ok_or_else(|| HostError::new(ErrorCode::Invalid, format!("Midcall does not know the app \"{name}\".")))
     }
 }

@@ -6,7 +6,6 @@ use super::{Purpose, Translation, names, scalar};
 use crate::command_line::is_variable_name;
 use crate::{App, Input, Os, Result, each_text};
 
-const PROJECT_INPUT: &str = "workspaceFolder";
 /// Only the editor that runs the server knows these.
 const EDITOR_VARIABLES: [&str; 8] = [
     "file",
@@ -163,11 +162,11 @@ impl Translation<'_> {
     /// The project's folder, or else the placeholder for it.
     pub(super) fn project_folder(&mut self) -> String {
         let known = self.context.project.as_ref().map(|project| project.display().to_string());
-        known.unwrap_or_else(|| self.ask_plain(PROJECT_INPUT, "Project folder"))
+        known.unwrap_or_else(|| self.ask_plain(Input::PROJECT_FOLDER, "Project folder"))
     }
 
     pub(super) fn asks_for_project(&self) -> bool {
-        self.server.inputs.iter().any(|input| input.id == PROJECT_INPUT)
+        self.server.inputs.iter().any(Input::is_folder)
     }
 
     fn declared_input(&mut self, id: &str) -> String {

@@ -54,8 +54,8 @@ struct FileChange {
 }
 
 impl Imports {
-    pub(crate) fn ai_apps(&self, profile: &Profile, entry: GatewayEntry) -> Result<Vec<AiApp>> {
-        let places = self.places()?;
+    pub(crate) async fn ai_apps(&self, profile: &Profile, entry: GatewayEntry) -> Result<Vec<AiApp>> {
+        let places = self.places_of_apps().await?;
         let launcher = Launcher::new(entry.command, entry.env, &places.home);
         let on_this_computer =
             |app| AiApp { app, places: places.clone(), launcher: launcher.clone(), history: History::of(profile, app) };
