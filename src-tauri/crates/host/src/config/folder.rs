@@ -6,7 +6,7 @@ use midcall_credentials::words;
 use midcall_form::visible;
 use serde_json::{Map, Value, json};
 
-use super::entry::{FOLLOW_CALLER, text};
+use super::entry::FOLLOW_CALLER;
 use super::variables::has_variables;
 use super::{Address, Command};
 use crate::text::shorten;
@@ -31,6 +31,8 @@ pub(crate) enum Starter {
 pub(crate) enum FolderError {
     #[error("\"{0}\" is a relative path, and the server has no working folder.")]
     Unknown(String),
+    #[error("An empty argument can mean the working folder, and the server has none.")]
+    EmptyArgument,
     #[error("There is no home folder to run the server in. Give it a \"cwd\".")]
     NoHome,
 }
@@ -52,6 +54,7 @@ pub(crate) fn settle(command: &mut Command, starter: Starter) -> Result<(), Fold
     let home = etcetera::home_dir().map_err(|_| FolderError::NoHome)?;
     let folder = match (command.own_folder(), relative_path(command)) {
         (Some(folder), _) => home.join(folder),
+        (None, Some(path)) if path.is_empty() => return Err(FolderError::EmptyArgument),
         (None, Some(path)) => return Err(FolderError::Unknown(shorten(&visible(&path), LONGEST_SHOWN))),
         (None, None) => home,
     };
@@ -68,17 +71,13 @@ pub(crate) fn choose(entry: &mut Map<String, Value>, folder: &str) -> crate::Res
     let Address::Command(command) = Address::parse(entry).map_err(refusal)? else {
         return Err(refusal("Only a server with a command has a working folder.".into()));
     };
-    if command.chosen_over.is_none() {
-        let before = text(entry, "cwd").map_err(refusal)?;
-        if command.own_folder().is_some_and(|cwd| !has_variables(cwd)) {
-            return Err(refusal(
-                "The server has been given a working folder meanwhile. Edit it to change that.".into(),
-            ));
-        }
-        entry.insert("cwd".to_owned(), json!(folder));
-        entry.insert(FOLLOW_CALLER.to_owned(), before.map_or(json!(true), Value::from));
-    } else {
-        entry.insert("cwd".to_owned(), json!(folder));
+    let is_first_choice = command.chosen_over.is_none();
+    if is_first_choice && command.own_folder().is_some_and(|cwd| !has_variables(cwd)) {
+        return Err(refusal("The server has been given a working folder meanwhile. Edit it to change that.".into()));
+    }
+    entry.insert("cwd".to_owned(), json!(folder));
+    if is_first_choice {
+        entry.insert(FOLLOW_CALLER.to_owned(), command.cwd.map_or(json!(true), Value::from));
     }
     Ok(())
 }
@@ -110,6 +109,9 @@ fn in_words(program: &str, args: &[String]) -> Option<String> {
         } else if name == "uv" && option == "--directory" && !is_unanchored(value) {
             // uv moves there before it reads the rest.
             return None;
+        } else if value.is_empty() && (takes_path(option) || !option.starts_with('-')) {
+            // An optional variable leaves this behind, and servers resolve it as they do `.`.
+            return Some(arg.clone());
         } else if holds_dotted_path(arg)
             || is_unanchored(value) && (takes_path(option) || value.ends_with(['/', '\\']) || script == Some(arg))
         {
@@ -184,6 +186,8 @@ mod tests {
             ("npx files /srv ..", ".."),
             ("files ./data", "./data"),
             (r"files '..\data'", r"..\data"),
+            ("npx files ''", ""),
+            ("files --root=", "--root="),
             ("files notes/", "notes/"),
             ("uvx git --repository=.", "--repository=."),
             ("tool -C.", "-C."),
@@ -213,7 +217,7 @@ mod tests {
             "npx mcp-remote https://example.com/a/../mcp/ --version 1.2",
             "uvx --from git+https://example.com/a.git@main tool",
             r"files /srv/./notes ~/notes 'C:\notes\' --dir=/srv --dir '~/x'",
-            "python -m server.main",
+            "python -m server.main --password '' --prefix=",
             "deno run npm:chart.js",
             "uv --directory /srv/weather run weather.py",
             "node /srv/index.js --repo vercel/next.js",

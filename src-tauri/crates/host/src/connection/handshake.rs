@@ -57,7 +57,7 @@ impl Connector {
         };
         if let Address::Command(command) = &mut address {
             folder::settle(command, starter).map_err(|error| {
-                let kind = if matches!(error, FolderError::Unknown(_)) { Trouble::NoFolder } else { Trouble::Setup };
+                let kind = if matches!(error, FolderError::NoHome) { Trouble::Setup } else { Trouble::NoFolder };
                 ConnectError::new(kind, error.to_string())
             })?;
         }
