@@ -157,7 +157,7 @@ describe("a server's row", () => {
   test("a relative path asks for a folder", async () => {
     const servers = { lab: scripted("--log", "./frames") };
     const { home, button, row, saved, axeViolations } = await openSettings({ servers });
-    await shown(row("lab")).toMatch(/Needs a folder.*Which folder should it run in\? "\.\/frames"/s);
+    await shown(row("lab")).toMatch(/Needs a folder.*Which folder should it run in\?\s+"\.\/frames"/s);
     expect(await axeViolations()).toEqual([]);
     writeFileSync(join(home, "chosen.json"), JSON.stringify([home]));
     await button("Choose folder for lab").click();

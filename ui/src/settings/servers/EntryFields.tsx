@@ -99,7 +99,6 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
               <TextField
                 mono
                 label="Working folder"
-                placeholder="Your home folder"
                 value={address.cwd}
                 error={errorOf("cwd")}
                 onChange={(cwd) => change({ address: { ...address, cwd } })}

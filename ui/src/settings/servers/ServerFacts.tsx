@@ -59,8 +59,8 @@ function FolderQuestion({ name, cause }: { name: string; cause: string }): React
   return (
     <>
       <Notice tone="warning" action={choose}>
-        <p className="verbatim">Which folder should it run in? {cause}</p>
-        <p className="muted">Your choice is for this window. AI apps still run it in their own project.</p>
+        <p>Which folder should it run in?</p>
+        <p className="muted verbatim">{cause} AI apps go on running it in their own project.</p>
       </Notice>
       {choice.error && <Notice tone="error">{choice.error.message}</Notice>}
     </>

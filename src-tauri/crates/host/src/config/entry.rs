@@ -143,6 +143,9 @@ pub(super) fn parse_protocol(protocol: Option<&Value>) -> Result<Protocol, Strin
 }
 
 pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, String> {
+    if value.is_string() {
+        return Err("The timeout must be a number of seconds, without quotes.".into());
+    }
     let seconds = value.as_f64().filter(|seconds| *seconds > 0.0);
     let seconds = seconds.ok_or("The timeout must be a number of seconds above 0.")?;
     Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT_SECONDS)))

@@ -66,7 +66,7 @@ impl Inheritance {
         let missed = names.iter().find(|name| output.iter().any(|line| line.contains(name.as_str())));
         let example = missed.or(names.first())?;
         Some(format!(
-            "Midcall kept these variables from it, because they may be secret: {}. To pass one on, add it to the \
+            "Midcall keeps variables that may be secret from servers, so this one did not get {}. To pass one on, add it to the \
              server's environment (\"env\" in mcp.json) with a value such as ${{env:{example}}}.",
             names.join(", ")
         ))
