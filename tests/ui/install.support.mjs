@@ -1,10 +1,12 @@
 // Bundles, and a registry on loopback that follows the published API.
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { asInput, startBridge } from "./bridge.mjs";
 import { openApp } from "./harness.mjs";
 
 export const sample = (name) => JSON.parse(readFileSync(new URL(`../install/${name}`, import.meta.url), "utf8"));
@@ -66,27 +68,57 @@ export async function startRegistry(listed, files = {}) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests, stop };
 }
 
+function installSteps({ home, rpc, snapshot }) {
+  const [bundles, configPath] = [join(home, "bundles"), join(home, "mcp.json")];
+  /** Takes a file, or a document, as far as its approval. `typed` has values by field name. */
+  async function preview(file, typed = {}, givenName = undefined) {
+    const base64 = Buffer.from(Buffer.isBuffer(file) ? file : JSON.stringify(file)).toString("base64");
+    const { id } = await rpc({ type: "openInstall", source: { type: "file", name: "given", base64 } });
+    const chosen = await rpc({ type: "chooseInstall", id, way: 0 });
+    const input = (value) => (Array.isArray(value) ? { type: "list", rows: value.map(asInput) } : asInput(value));
+    const draft = chosen.form.fields.flatMap((it, at) => (it.name in typed ? [[at, input(typed[it.name])]] : []));
+    const send = (approved) => rpc({ type: "install", id, name: givenName ?? chosen.name, draft, approved });
+    const step = await send(null);
+    const [approval] = step.approvals ?? [];
+    return { ...chosen, ...step, ...approval, send, approve: () => send(approval ? [approval.token] : []) };
+  }
+  const state = async (name) => (await snapshot()).servers.find((server) => server.name === name)?.state;
+  const connected = (name) => expect.poll(() => state(name)).toMatchObject({ type: "connected" });
+  return {
+    configPath,
+    preview,
+    connected,
+    folders: () => (existsSync(bundles) ? readdirSync(bundles).map((name) => join(bundles, name)) : []),
+    saved: () => (existsSync(configPath) ? JSON.parse(readFileSync(configPath, "utf8")).mcpServers : {}),
+    /** Returns once the server runs. */
+    async install(file, typed, name) {
+      const offer = await preview(file, typed, name);
+      expect(await offer.approve()).toEqual({ type: "saved" });
+      await connected(name ?? offer.name);
+      return offer;
+    },
+  };
+}
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "midcall-install-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The host without a window, until the test ends. */
+export function startInstaller({ home = scratchFolder(), env } = {}) {
+  const bridge = startBridge(home, { env });
+  onTestFinished(() => bridge.stop());
+  return { ...bridge, home, ...installSteps({ home, ...bridge }) };
+}
+
 export async function openInstaller(options) {
   const app = await openApp(options);
-  const home = join(app.home, "bundles");
   return {
     ...app,
+    ...installSteps(app),
     button: (name) => app.page.getByRole("button", { name, exact: true }),
     flow: app.page.getByRole("region", { name: "Install" }),
-    folders: () => (existsSync(home) ? readdirSync(home).map((name) => join(home, name)) : []),
-    saved: () => (existsSync(app.configPath) ? JSON.parse(readFileSync(app.configPath, "utf8")).mcpServers : {}),
-    /** Takes a file, or a document, as far as its approval. `typed` has texts by field name. */
-    async preview(file, typed = {}) {
-      const base64 = Buffer.from(Buffer.isBuffer(file) ? file : JSON.stringify(file)).toString("base64");
-      const { id } = await app.rpc({ type: "openInstall", source: { type: "file", name: "given", base64 } });
-      const { name, form, updates } = await app.rpc({ type: "chooseInstall", id, way: 0 });
-      const draft = form.fields.flatMap((it, at) =>
-        it.name in typed ? [[at, { type: "text", text: typed[it.name] }]] : [],
-      );
-      const send = (approved) => app.rpc({ type: "install", id, name, draft, approved });
-      const step = await send(null);
-      const [approval] = step.approvals ?? [];
-      return { ...step, ...approval, updates, send, approve: () => send(approval ? [approval.token] : []) };
-    },
   };
 }

@@ -7,10 +7,11 @@ use serde_json::{Map, Value, json};
 
 use crate::activity::Activity;
 use crate::activity::Repeat;
-use crate::api::{CallId, Forget, FormRef, ItemKind, Keep, Offer, Protocol, Reply, Request, Target};
-use crate::config::{ConfigFile, entry_mut, guess, unknown_server};
+use crate::api::{CallId, FormRef, ItemKind, Keep, Offer, Protocol, Reply, Request, Target};
+use crate::config::{ConfigFile, entry_mut, guess};
 use crate::files::off_thread;
 use crate::memory::Memory;
+use crate::requests::Data;
 use crate::servers::Item;
 use crate::{Choice, ErrorCode, Host, HostError, Result};
 
@@ -49,18 +50,9 @@ impl Host {
             Request::GuessSecret { name, value } => Ok(Reply::GuessSecret(guess::is_secret(&name, &value))),
             Request::EnableServer { name, enabled } => self.enable_server(name, enabled).await.map(done),
             Request::RestartServer { name } => self.servers.restart(&name).map(done),
-            Request::RemoveServer { name } => {
-                let removed = name.clone();
-                let remove = move |file: &ConfigFile| {
-                    file.edit(|entries| entries.shift_remove(&name).map(drop).ok_or_else(|| unknown_server(&name)))
-                };
-                self.change_config(remove).await?;
-                self.sign_ins().forget(&removed).await;
-                let _ = self
-                    .in_memory(move |memory| memory.forget(&Forget::Server { name: removed, wrapped: false }))
-                    .await;
-                Ok(Reply::Done)
-            }
+            Request::OpenRemoval { name } => self.open_removal(&name).await.map(Reply::OpenRemoval),
+            Request::RemoveServer { name } => self.remove_server(name, Data::Keep).await.map(done),
+            Request::RemoveServerAndData { name } => self.remove_server(name, Data::Delete).await.map(done),
             Request::AddSignInDemo => self.add_sign_in_demo().await.map(Reply::AddSignInDemo),
             Request::SignIn { name } => self.sign_in(&name).await.map(done),
             Request::SignOut { name } => self.sign_out(&name).await.map(Reply::SignOut),

@@ -81,6 +81,7 @@ impl Host {
             eras: Eras::of(&options.profile),
         };
         let servers = Servers::new(&options.profile, connector, memory.clone(), events.clone());
+        crate::install::settle_interrupted(&options.profile, &servers.file);
         let runs = Runs::new(activity.clone());
         let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
         let wrappers = Wrappers {

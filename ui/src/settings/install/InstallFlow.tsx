@@ -2,17 +2,19 @@
 
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
-import type { InstallForm, InstallOffer, InstallStep } from "../../api/types";
+import type { EarlierInstall, InstallForm, InstallOffer, InstallStep } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { isEnter } from "../../form/events";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
 import { Approvals } from "../servers/Approvals";
 import { Labelled } from "../servers/Labelled";
 import { AboutFacts } from "./AboutFacts";
+import { Earlier } from "./Earlier";
 import { Ways } from "./Ways";
 
 interface Chosen extends InstallForm {
@@ -28,13 +30,21 @@ interface InstallFlowProps {
   onCancel: () => void;
 }
 
+function earlierNamed(chosen: Chosen | null, name: string): EarlierInstall | undefined {
+  return chosen?.earlier.find((earlier) => earlier.name === name.trim());
+}
+
 export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): ReactElement {
   const { id, about, ways } = offer;
   const hasChoice = ways.length > 1 || ways.some(({ downloads }) => downloads);
-  const [way, setWay] = useState(() => ways.findIndex(({ obstacle }) => obstacle === null));
+  const [way, setWay] = useKept(
+    `install.${id}.way`,
+    ways.findIndex(({ obstacle }) => obstacle === null),
+  );
   const [step, setStep] = useState<Step>({ type: "pick" });
-  const [chosen, setChosen] = useState<Chosen | null>(null);
-  const [name, setName] = useState("");
+  const [chosen, setChosen] = useKept<Chosen | null>(`install.${id}.chosen`, null);
+  const [name, setName] = useKept(`install.${id}.name`, "");
+  const [isRenamed, setIsRenamed] = useState(false);
   const action = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
 
@@ -54,10 +64,26 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
     setStep({ type: "inputs" });
   }
 
+  /** The name decides whose saved settings the form starts from. What was typed stays. */
+  function rename(to: string): void {
+    setName(to);
+    const target = earlierNamed(chosen, to);
+    if (chosen === null || target === earlierNamed(chosen, name)) return;
+    const form = target?.form ?? chosen.newForm;
+    setChosen({ ...chosen, form, inputs: new FormState({ type: "install", id }, form, chosen.inputs.draft()) });
+    setIsRenamed(true);
+  }
+
+  /** What was typed may be secret, and is not kept past the end. */
+  function leave(then: () => void): void {
+    setChosen(null);
+    then();
+  }
+
   async function install(inputs: FormState, approved: string[] | null): Promise<void> {
     try {
       const next = await rpc({ type: "install", id, name, draft: inputs.draft(), approved });
-      if (next.type === "saved") onSaved(name.trim());
+      if (next.type === "saved") leave(() => onSaved(name.trim()));
       else setStep(next);
     } catch (failure) {
       // An error about the entry has its own sentence, and the form may have a field of the same name.
@@ -74,13 +100,15 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
   }
 
   function back(): void {
+    const cancel = (): void => leave(onCancel);
     action.clearError();
     if (step.type === "approve" || step.type === "confirm") setStep({ type: "inputs" });
     else if (step.type === "inputs" && hasChoice) setStep({ type: "pick" });
-    else void rpc({ type: "closeInstall", id }).then(onCancel, onCancel);
+    else void rpc({ type: "closeInstall", id }).then(cancel, cancel);
   }
 
-  const verb = chosen?.updates != null ? "update" : "add";
+  const earlier = earlierNamed(chosen, name);
+  const verb = earlier && !earlier.isRemoved ? "update" : "add";
   const labels = { pick: "Continue", inputs: "Continue", approve: `Approve and ${verb}`, confirm: "Add" };
   const nameError = action.error?.fields.find(({ field }) => field === "name")?.message;
   const showsNameError = step.type === "inputs" && nameError !== undefined;
@@ -92,11 +120,6 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
         </h3>
       </AboutFacts>
       {step.type === "pick" && hasChoice && <Ways ways={ways} picked={way} onChange={setWay} />}
-      {step.type !== "pick" && chosen?.updates != null && (
-        <Notice>
-          This replaces {chosen.name}, which has version {chosen.updates}.
-        </Notice>
-      )}
       {step.type !== "pick" && chosen?.notes.map((note) => <Notice key={note}>{note}</Notice>)}
       {step.type === "inputs" && chosen && (
         <>
@@ -106,14 +129,18 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
                 {...control}
                 className="input"
                 value={name}
-                onChange={(event) => setName(event.target.value)}
+                onChange={(event) => rename(event.target.value)}
                 onKeyDown={(event) => isEnter(event) && next()}
               />
             )}
           </Labelled>
-          {chosen.form.fields.length > 0 && <FormView state={chosen.inputs} onSubmit={next} autoFocus />}
+          {earlier && <Earlier earlier={earlier} />}
+          {chosen.form.fields.length > 0 && (
+            <FormView key={earlier?.name ?? ""} state={chosen.inputs} onSubmit={next} autoFocus={!isRenamed} />
+          )}
         </>
       )}
+      {step.type === "approve" && earlier && <Earlier earlier={earlier} />}
       {step.type === "approve" && <Approvals ref={null} approvals={step.approvals} />}
       {step.type === "confirm" && (
         <section className="found-facts" aria-label="Address">

@@ -3,7 +3,6 @@ import { rpc } from "../../api/host";
 import type { ServerView } from "../../api/types";
 import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
-import { Confirm } from "../../components/Confirm";
 import { Notice } from "../../components/Notice";
 import { ServerAvatar } from "../../components/ServerAvatar";
 import { ServerName, showInvisible } from "../../components/ServerName";
@@ -11,25 +10,9 @@ import { ServerStatus } from "../../components/ServerStatus";
 import { useAction } from "../../components/useAction";
 import { EditServer } from "./EditServer";
 import { useEdits } from "./edits";
+import { RemoveServer } from "./RemoveServer";
 import { ServerFacts } from "./ServerFacts";
 import { SignInStatus } from "./SignIn";
-
-function ConfirmRemoval({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
-  const title = (
-    <>
-      Remove <ServerName name={name} />?
-    </>
-  );
-  const run = (): Promise<void> => rpc({ type: "removeServer", name });
-  return (
-    <Confirm title={title} confirm={{ label: "Remove", danger: true, run }} onClose={onClose}>
-      <p>
-        This stops the server and its calls, and deletes its entry and the secrets saved with it. To keep them, disable
-        the server instead.
-      </p>
-    </Confirm>
-  );
-}
 
 export function ServerRow({ server }: { server: ServerView }): ReactElement {
   const { name, address, state } = server;
@@ -78,7 +61,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         <EditServer name={name} />
       </div>
-      {removing && <ConfirmRemoval name={name} onClose={() => setRemoving(false)} />}
+      {removing && <RemoveServer name={name} onClose={() => setRemoving(false)} />}
     </li>
   );
 }

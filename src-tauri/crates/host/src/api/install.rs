@@ -39,13 +39,44 @@ pub struct InstallWay {
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct InstallForm {
-    /// A free name for the server, or the name of the one that it updates.
+    /// A free name for the server, or the name of the first in `earlier`.
     pub name: String,
-    /// The installed version that it replaces.
+    /// The installed version that it replaces under that name.
     pub updates: Option<String>,
     pub notes: Vec<String>,
+    /// The form under that name. All of these forms have the same fields.
     pub form: FormModel,
+    /// Installing under one of these names takes its place. Any other name makes a new server.
+    pub earlier: Vec<EarlierInstall>,
+    pub new_form: FormModel,
+}
+
+/// A server that runs the same bundle, or the data that it left.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct EarlierInstall {
+    pub name: String,
+    pub version: String,
+    pub is_removed: bool,
+    /// The files that stay as they are.
+    pub kept: Vec<String>,
+    /// The files that are replaced, of which a copy goes to `set_aside_in`.
+    pub set_aside: Vec<String>,
+    pub set_aside_in: String,
+    /// With the saved settings as its defaults.
+    pub form: FormModel,
+}
+
+/// What a bundle's server has written in its folder.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BundleData {
+    pub folder: String,
+    pub names: Vec<String>,
+    /// Otherwise Midcall cannot tell the data from the files that came with the bundle.
+    pub is_certain: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -51,7 +51,15 @@ pub enum Request {
     RestartServer {
         name: String,
     },
+    /// Tells what data a bundle's server has. Nothing is removed.
+    OpenRemoval {
+        name: String,
+    },
+    /// Keeps the data in a bundle's folder.
     RemoveServer {
+        name: String,
+    },
+    RemoveServerAndData {
         name: String,
     },
     /// Adds the bundled demo server unless it is there, and replies once its tools are listed.
@@ -382,6 +390,7 @@ pub enum Reply {
     ConnectApp(Vec<String>),
     /// What was done, in a sentence or two.
     UndoConnect(String),
+    OpenRemoval(Option<super::BundleData>),
     OpenInstall(Option<InstallOffer>),
     ChooseInstall(InstallForm),
     Install(InstallStep),

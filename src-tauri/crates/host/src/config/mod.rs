@@ -28,7 +28,6 @@ pub(crate) use self::folder::Starter;
 pub(crate) use self::oauth::OAuth;
 pub(crate) use self::repeats::Repeats;
 pub(crate) use self::tool_filter::ToolFilter;
-use crate::install::folders;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result, files, text};
 
@@ -48,14 +47,13 @@ pub(crate) struct Reading {
 pub(crate) struct ConfigFile {
     path: PathBuf,
     lock: PathBuf,
-    bundles: PathBuf,
     secrets: Secrets,
 }
 
 impl ConfigFile {
     pub(crate) fn of(profile: &Profile, secrets: Secrets) -> Self {
         let lock = profile.data_dir().join("locks").join("config");
-        Self { path: profile.config_file(), lock, bundles: folders::home(profile), secrets }
+        Self { path: profile.config_file(), lock, secrets }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -84,8 +82,8 @@ impl ConfigFile {
         entries.shift_remove(name).ok_or_else(|| unknown_server(name))
     }
 
-    /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets and bundle
-    /// folders that Midcall made for what `change` removes are deleted.
+    /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets that
+    /// Midcall made for what `change` removes are deleted.
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Entries) -> Result<T>) -> Result<T> {
         self.edit_renaming(None, change)
     }
@@ -115,7 +113,6 @@ impl ConfigFile {
             let text = document.to_string();
             self.write(&text)?;
             stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
-            folders::remove_abandoned(&self.bundles, &before, &text);
         }
         Ok(outcome)
     }

@@ -1,6 +1,5 @@
 //! A bundle's zip. It is read through once when it is opened, so that a bad one is refused before any question.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -8,6 +7,7 @@ use std::path::Path;
 use midcall_packs::inner_path;
 use zip::ZipArchive;
 
+use super::contents::{Digests, digest_of};
 use super::json::shown;
 use super::manifest::Manifest;
 use super::refusal;
@@ -20,6 +20,7 @@ const MOST_ENTRIES: usize = 100_000;
 
 pub(super) struct Bundle {
     pub(super) manifest: Manifest,
+    pub(super) files: Digests,
     bytes: Vec<u8>,
     /// The folder in the zip that holds the manifest, with its slash, or nothing.
     top: String,
@@ -28,24 +29,26 @@ pub(super) struct Bundle {
 impl Bundle {
     pub(super) fn open(bytes: Vec<u8>) -> Result<Self> {
         check_file_size(bytes.len())?;
-        let (mut names, mut manifests) = (HashSet::new(), Vec::new());
+        let (mut digests, mut manifests) = (Digests::new(), Vec::new());
         each_file(&bytes, LARGEST_UNPACKED, |name, _, content| {
-            if !names.insert(name.to_owned()) {
-                return Err(refusal(format!("The bundle has {} twice.", shown(name))));
-            }
             let top = name.strip_suffix(Manifest::FILE).filter(|top| top.is_empty() || is_one_folder(top));
+            let mut start = Vec::new();
             if let Some(top) = top.filter(|top| top.is_empty() || manifests.is_empty()) {
-                let mut text = Vec::new();
-                content.take(LARGEST_MANIFEST).read_to_end(&mut text).map_err(unusable)?;
-                manifests.push((top.to_owned(), text));
+                content.take(LARGEST_MANIFEST).read_to_end(&mut start).map_err(unusable)?;
+                manifests.push((top.to_owned(), start.clone()));
             }
-            Ok(())
+            let digest = digest_of(start.as_slice().chain(content)).map_err(unusable)?;
+            match digests.insert(name.to_owned(), digest) {
+                Some(_) => Err(refusal(format!("The bundle has {} twice.", shown(name)))),
+                None => Ok(()),
+            }
         })?;
-        let found = manifests.into_iter().find(|(top, _)| names.iter().all(|name| name.starts_with(top)));
+        let found = manifests.into_iter().find(|(top, _)| digests.keys().all(|name| name.starts_with(top)));
         let (top, text) = found.ok_or_else(|| refusal("This zip is no bundle: it has no manifest.json at its top."))?;
         let manifest = Manifest::parse(&text)?;
         manifest.check_platform()?;
-        Ok(Self { manifest, bytes, top })
+        let files = digests.into_iter().map(|(name, digest)| (name[top.len()..].to_owned(), digest)).collect();
+        Ok(Self { manifest, files, bytes, top })
     }
 
     pub(super) fn unpack(&self, folder: &Path) -> Result<()> {

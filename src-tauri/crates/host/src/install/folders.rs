@@ -1,22 +1,22 @@
-//! Where bundles are unpacked. Each install has a new folder, which lives as long as `mcp.json` names it.
+//! Where bundles are unpacked. A server keeps its folder through every update, and its data may outlast it.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde_json::Value;
 use uuid::Uuid;
 
+use super::contents::{Record, data_in, names};
 use super::manifest::Manifest;
-use crate::Profile;
+use crate::api::BundleData;
 use crate::config::Entries;
+use crate::{ErrorCode, HostError, Profile, Result};
 
 const LONGEST_LABEL: usize = 40;
 const ID_LENGTH: usize = 12;
-const REMOVAL_TRIES: usize = 10;
 
-pub(crate) fn home(profile: &Profile) -> PathBuf {
+pub(super) fn home(profile: &Profile) -> PathBuf {
     profile.data_dir().join("bundles")
 }
 
@@ -25,37 +25,99 @@ pub(super) fn new(home: &Path, manifest: &Manifest) -> PathBuf {
     home.join(format!("{label:.LONGEST_LABEL$}-{:.ID_LENGTH$}", Uuid::new_v4().simple().to_string()))
 }
 
-/// The server that runs this bundle now, and its version.
-pub(super) fn installed(home: &Path, entries: &Entries, manifest: &Manifest) -> Option<(String, String)> {
-    entries.iter().find_map(|(name, entry)| {
-        let manifests = named_in(home, &entry.to_string()).into_iter().map(|folder| folder.join(Manifest::FILE));
-        let mut manifests = manifests.filter_map(|path| Manifest::parse(&fs::read(path).ok()?).ok());
-        Some((name.clone(), manifests.find(|other| other.is_same_bundle(manifest))?.about().version))
-    })
-}
-
-/// Removes the folders that `before` used and that `text` no longer names, even in a comment.
-pub(crate) fn remove_abandoned(home: &Path, before: &Entries, text: &str) {
-    let kept = named_in(home, text);
-    let used = named_in(home, &Value::Object(before.clone()).to_string());
-    for folder in used.into_iter().filter(|folder| !kept.contains(folder)) {
-        let is_gone = move || fs::remove_dir_all(&folder).err().is_none_or(|error| error.kind() == ErrorKind::NotFound);
-        if !is_gone() {
-            // Windows holds the files until the server has stopped.
-            std::thread::spawn(move || {
-                (0..REMOVAL_TRIES).any(|_| {
-                    std::thread::sleep(Duration::from_secs(1));
-                    is_gone()
-                })
-            });
-        }
-    }
-}
-
-/// A folder that the user put here has no id, and is never Midcall's to remove.
-fn named_in(home: &Path, text: &str) -> Vec<PathBuf> {
+/// A folder that the user put here has no id, and is never Midcall's to change.
+fn all(home: &Path) -> Vec<PathBuf> {
     let is_id = |id: &str| id.len() == ID_LENGTH && id.chars().all(|c| c.is_ascii_hexdigit());
     let names = fs::read_dir(home).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-    let own = names.filter(|name| name.rsplit_once('-').is_some_and(|(_, id)| is_id(id)));
-    own.filter(|name| text.contains(name)).map(|name| home.join(name)).collect()
+    let own = names.filter(|name| !name.starts_with('.') && name.rsplit_once('-').is_some_and(|(_, id)| is_id(id)));
+    own.map(|name| home.join(name)).collect()
+}
+
+pub(super) fn is_named_in(folder: &Path, part_of_entry: &Value) -> bool {
+    folder.file_name().is_some_and(|name| part_of_entry.to_string().contains(&*name.to_string_lossy()))
+}
+
+/// The servers that run the bundle in this folder. Another entry may merely be given its path.
+fn servers_in<'a>(folder: &Path, entries: &'a Entries) -> Vec<&'a String> {
+    let naming = |keys: &[&str]| -> Vec<&'a String> {
+        let names_it = |entry: &Value| keys.iter().any(|key| is_named_in(folder, &entry[key]));
+        entries.iter().filter(|(_, entry)| names_it(entry)).map(|(name, _)| name).collect()
+    };
+    let working_there = naming(&["cwd", "command"]);
+    let runs_a_file = |name: &&String| is_named_in(folder, &entries[*name]["args"][0]);
+    if working_there.is_empty() { naming(&["args"]).into_iter().filter(runs_a_file).collect() } else { working_there }
+}
+
+/// An earlier install of a bundle.
+pub(super) struct Installed {
+    pub(super) server: String,
+    pub(super) folder: PathBuf,
+    pub(super) manifest: Manifest,
+    /// `None` once the server was removed, and only its data is left.
+    pub(super) entry: Option<Value>,
+}
+
+/// One for each name: the servers in the order of `mcp.json`, then those that were removed, the latest first.
+pub(super) fn installed(home: &Path, entries: &Entries, bundle: &Manifest) -> Vec<Installed> {
+    let mut found = Vec::new();
+    for folder in all(home) {
+        let Some(manifest) = Manifest::read(&folder).filter(|other| other.is_same_bundle(bundle)) else { continue };
+        let at =
+            |server: String, entry| Installed { server, folder: folder.clone(), manifest: manifest.clone(), entry };
+        let servers = servers_in(&folder, entries);
+        found.extend(servers.iter().map(|name| at((*name).clone(), Some(entries[*name].clone()))));
+        if servers.is_empty() {
+            let last_name = Record::read(&folder).server.unwrap_or_else(|| manifest.name());
+            if !entries.contains_key(&last_name) {
+                found.push(at(last_name, None));
+            }
+        }
+    }
+    found.sort_by_cached_key(|it| {
+        let position = entries.keys().position(|name| *name == it.server).unwrap_or(usize::MAX);
+        (position, it.server.clone(), std::cmp::Reverse(fs::metadata(&it.folder).and_then(|it| it.modified()).ok()))
+    });
+    found.dedup_by(|a, b| a.server == b.server);
+    found
+}
+
+/// The folder of a bundle that only this server uses. Every method blocks.
+pub(crate) struct OwnFolder(PathBuf);
+
+impl OwnFolder {
+    pub(crate) fn of(profile: &Profile, entries: &Entries, server: &str) -> Option<Self> {
+        let is_own = |folder: &PathBuf| {
+            servers_in(folder, entries) == [server]
+                && entries.iter().all(|(name, entry)| name == server || !is_named_in(folder, entry))
+        };
+        all(&home(profile)).into_iter().find(is_own).map(Self)
+    }
+
+    /// `None` when all that it holds came with the bundle.
+    pub(crate) fn data(&self) -> Option<BundleData> {
+        let folder = self.0.display().to_string();
+        match data_in(&self.0) {
+            Ok(data) if data.is_certain && data.paths.is_empty() => None,
+            Ok(data) => Some(BundleData { folder, names: names(&data.paths), is_certain: data.is_certain }),
+            Err(_) => Some(BundleData { folder, names: Vec::new(), is_certain: false }),
+        }
+    }
+
+    /// Leaves the folder for the next install under this name, unless it holds no data.
+    pub(crate) fn keep_data(&self, server: &str) -> Result<()> {
+        if self.data().is_none() {
+            return self.delete();
+        }
+        let record = Record { server: Some(server.to_owned()), ..Record::read(&self.0) };
+        record.write(&self.0).map_err(|error| self.failure("written", &error))
+    }
+
+    pub(crate) fn delete(&self) -> Result<()> {
+        fs::remove_dir_all(&self.0).map_err(|error| self.failure("deleted", &error))
+    }
+
+    fn failure(&self, verb: &str, error: &io::Error) -> HostError {
+        let message = format!("The server was removed, but {} cannot be {verb}: {error}.", self.0.display());
+        HostError::new(ErrorCode::System, message)
+    }
 }

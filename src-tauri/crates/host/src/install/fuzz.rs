@@ -32,7 +32,7 @@ fn check(input: &[u8]) -> bool {
         assert_visible(&manifest.about());
         let _ = (manifest.check_platform(), manifest.runtimes());
         assert!(manifest.own_program().is_none_or(|path| !path.split('/').any(|part| part == "..")));
-        return install(|inputs| manifest.launch(Path::new("/nonexistent"), inputs)).is_some();
+        return install(|inputs| manifest.launch(Path::new("/nonexistent"), inputs).map(Launch::Command)).is_some();
     }
     let Ok(document) = midcall_import::decode(input).and_then(|text| json::parse(&text)) else { return false };
     assert_visible(&listing::about(&document));

@@ -10,13 +10,15 @@ use serde_json::{Value, json};
 
 use super::inputs::{Inputs, Kind, Wanted};
 use super::json::{self, is_on, list, scalar, shown, shown_at, word};
-use super::launch::{Launch, Text};
+use super::launch::Program;
 use super::refusal;
+use super::text::{Origin, Text};
 use crate::Result;
 use crate::api::About;
 
 const SETTING: &str = "user_config.";
 
+#[derive(Clone)]
 pub(super) struct Manifest(Value);
 
 /// This system, as manifests name it.
@@ -40,6 +42,11 @@ impl Manifest {
         check_size([&manifest["server"], &manifest["user_config"]])
             .map_err(|excess| refusal(format!("The server and its settings in manifest.json have {excess}.")))?;
         Ok(Self(manifest))
+    }
+
+    /// The manifest of the bundle that is unpacked there.
+    pub(super) fn read(folder: &Path) -> Option<Self> {
+        Self::parse(&std::fs::read(folder.join(Self::FILE)).ok()?).ok()
     }
 
     pub(super) fn name(&self) -> String {
@@ -81,6 +88,16 @@ impl Manifest {
         inner_path(&command.replace("${__dirname}", "."))
     }
 
+    /// Whether the bundle starts with this file of its own.
+    pub(super) fn starts_with(&self, path: &str) -> bool {
+        let entry_point = word(&self.0["server"], "entry_point").and_then(|path| inner_path(&path));
+        [entry_point, self.own_program()].into_iter().flatten().any(|own| own == path)
+    }
+
+    pub(super) fn setting(&self, key: &str) -> Wanted {
+        wanted(key, &self.0["user_config"][key], &Values::default())
+    }
+
     fn is_of_type(&self, kind: &str) -> bool {
         word(&self.0["server"], "type").is_some_and(|found| found.eq_ignore_ascii_case(kind))
     }
@@ -95,7 +112,7 @@ impl Manifest {
         word(self.config_with("command"), "command")
     }
 
-    pub(super) fn launch(&self, folder: &Path, inputs: &mut Inputs) -> Result<Launch> {
+    pub(super) fn launch(&self, folder: &Path, inputs: &mut Inputs) -> Result<Program> {
         let mut values = Values { folder: folder.display().to_string(), settings: HashMap::new() };
         for (key, setting) in self.0["user_config"].as_object().into_iter().flatten() {
             let answer = inputs.ask(wanted(key, setting, &values));
@@ -108,7 +125,7 @@ impl Manifest {
             }
             _ => return Err(refusal("The bundle's manifest.json has no \"command\" in its \"mcp_config\".")),
         };
-        let mut words = vec![self.program(values.fill(&command), folder)];
+        let (program, mut words) = (self.program(values.fill(&command), folder), Vec::new());
         let mut follows_flag = false;
         for arg in &args {
             let arg = scalar(arg).ok_or_else(|| refusal("The bundle's \"args\" must be a list of strings."))?;
@@ -124,7 +141,7 @@ impl Manifest {
         let env = env.filter_map(|(name, value)| Some((name.clone(), scalar(value)?)));
         let env = env.filter(|(_, value)| values.whole(value).is_none_or(|answers| !answers.is_empty()));
         let env = env.map(|(name, value)| (name, values.fill(&value))).collect();
-        Ok(Launch::Command { words, env, cwd: values.folder })
+        Ok(Program { program, args: words, env, cwd: values.folder })
     }
 
     fn takes_several(&self, placeholder: &str) -> bool {
@@ -135,7 +152,8 @@ impl Manifest {
     fn program(&self, command: Text, folder: &Path) -> Text {
         let named = command.masked();
         let is_entry_point = self.is_of_type("binary") && word(&self.0["server"], "entry_point") == Some(named.clone());
-        if named != command.revealed() || !named.contains(['/', '\\']) && !is_entry_point {
+        let is_from_setting = command.parts().iter().any(|(_, origin)| *origin != Origin::Open);
+        if is_from_setting || !named.contains(['/', '\\']) && !is_entry_point {
             return command;
         }
         let path = folder.join(named.trim_start_matches("./"));
@@ -166,6 +184,7 @@ fn wanted(key: &str, setting: &Value, values: &Values) -> Wanted {
 }
 
 /// What a manifest's `${…}` stand for.
+#[derive(Default)]
 struct Values {
     folder: String,
     settings: HashMap<String, Vec<Text>>,
@@ -179,7 +198,7 @@ impl Values {
 
     fn fill(&self, template: &str) -> Text {
         Text::fill(template, "${", |name| {
-            self.settings.get(name).cloned().map(Text::joined).or_else(|| self.place(name))
+            self.settings.get(name).map(|values| Text::joined(values.clone(), ",")).or_else(|| self.place(name))
         })
     }
 

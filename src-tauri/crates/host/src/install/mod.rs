@@ -1,23 +1,33 @@
 //! Installs a server from a `.mcpb` bundle, a `server.json` or the registry.
 //!
 //! `source` tells what was given. `manifest` and `listing` each turn their format into questions and a `launch`, which
-//! becomes a draft for `save_servers`, and so passes its approval. Until then nothing is written.
+//! becomes a draft for `save_servers`, and so passes its approval. Until then nothing is written. Over an earlier
+//! install, `update` keeps what the person set, and `swap` keeps the server's data.
 
 mod archive;
-pub(crate) mod folders;
+mod contents;
+mod filler;
+mod folders;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
 mod inputs;
 mod json;
 mod launch;
+mod launcher;
 mod listing;
 mod manifest;
+mod package;
+mod plan;
 mod registry;
 mod runtime;
 mod save;
+mod settings;
 mod source;
+mod swap;
 #[cfg(test)]
 mod tests;
+mod text;
+mod update;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,15 +35,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use midcall_form::{FieldCheck, Form, Input};
 use midcall_import::free_name;
 use parking_lot::Mutex;
-use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use self::archive::Bundle;
-use self::inputs::Inputs;
-use self::launch::Launch;
+use self::contents::{Luggage, names};
+use self::folders::Installed;
+pub(crate) use self::folders::OwnFolder;
 use self::listing::Way;
+use self::plan::{Plan, Recipe};
 use self::source::Source;
-use crate::api::{ImportSource, InstallForm, InstallId, InstallOffer, InstallWay};
+pub(crate) use self::swap::settle_interrupted;
+use crate::api::{EarlierInstall, ImportSource, InstallForm, InstallId, InstallOffer, InstallWay};
 use crate::files::off_thread;
 use crate::{ErrorCode, Host, HostError, Result};
 
@@ -52,25 +63,10 @@ struct Offer {
 
 struct Chosen {
     recipe: Recipe,
+    /// The form for the name that was suggested.
     form: Form,
-    /// The server that it updates.
-    replaces: Option<String>,
     /// Keeps the names of its secrets, and so its approval, the same from preview to saving.
     seed: String,
-}
-
-enum Recipe {
-    Listed(Way),
-    Bundle { bundle: Arc<Bundle>, folder: std::path::PathBuf },
-}
-
-impl Recipe {
-    fn launch(&self, inputs: &mut Inputs) -> Result<Launch> {
-        match self {
-            Self::Listed(way) => way.launch(inputs),
-            Self::Bundle { bundle, folder } => bundle.manifest.launch(folder, inputs),
-        }
-    }
 }
 
 impl Installs {
@@ -116,37 +112,54 @@ impl Host {
 
     pub(crate) async fn choose_install(&self, id: InstallId, way: usize) -> Result<InstallForm> {
         let offer = self.installs.offer(id)?;
-        let home = folders::home(&self.profile);
-        let unpacked = |bundle: Arc<Bundle>| Recipe::Bundle { folder: folders::new(&home, &bundle.manifest), bundle };
-        let (name, recipe) = match &offer.source {
-            Source::Bundle(bundle) => (bundle.manifest.name(), unpacked(bundle.clone())),
+        let unpacked = |bundle| Recipe::for_bundle(bundle, &self.profile, &self.servers.connector.search);
+        let (name, (recipe, notes)) = match &offer.source {
+            Source::Bundle(bundle) => (bundle.manifest.name(), unpacked(bundle.clone()).await?),
             Source::Listing(document) => {
                 let way = Way::all(document).into_iter().nth(way).ok_or_else(ended)?;
                 let recipe = match way.download()? {
-                    Some(download) => unpacked(Arc::new(registry::fetch_bundle(download).await?)),
-                    None => Recipe::Listed(way),
+                    Some(download) => unpacked(Arc::new(registry::fetch_bundle(download).await?)).await?,
+                    None => (Recipe::Listed(way), Vec::new()),
                 };
                 (listing::short_name(document), recipe)
             }
         };
-        let unanswered = Map::<String, Value>::new();
-        let mut inputs = Inputs::new(&unanswered);
-        let launch = recipe.launch(&mut inputs)?;
-        let entries = self.servers.file.read()?;
-        let (installed, notes) = match &recipe {
-            Recipe::Bundle { bundle, .. } => {
-                let notes = runtime::check(&bundle.manifest, &launch, &self.servers.connector.search).await?;
-                (folders::installed(&home, &entries, &bundle.manifest), notes)
-            }
-            Recipe::Listed(_) => (None, Vec::new()),
-        };
-        let (replaces, updates) = installed.unzip();
-        let name = replaces.clone().unwrap_or_else(|| free_name(&name, &entries.keys().cloned().collect::<Vec<_>>()));
-        let form = inputs.into_form();
-        let view = InstallForm { name, updates, notes, form: (**form.model()).clone() };
-        *offer.chosen.lock() = Some(Arc::new(Chosen { recipe, form, replaces, seed: Uuid::new_v4().to_string() }));
-        Ok(view)
+        let (entries, profile) = (self.servers.file.read()?, self.profile.clone());
+        off_thread(move || {
+            let installed = recipe.installed(&profile, &entries);
+            let suggested = installed.first();
+            let taken: Vec<String> = entries.keys().cloned().collect();
+            let form = Plan::new(&recipe, suggested)?.form()?;
+            let view = InstallForm {
+                name: suggested.map_or_else(|| free_name(&name, &taken), |it| it.server.clone()),
+                updates: suggested.filter(|it| it.entry.is_some()).map(|it| it.manifest.about().version),
+                notes,
+                form: (**form.model()).clone(),
+                earlier: installed.iter().map(|installed| earlier(&recipe, installed)).collect::<Result<_>>()?,
+                new_form: (**Plan::new(&recipe, None)?.form()?.model()).clone(),
+            };
+            *offer.chosen.lock() = Some(Arc::new(Chosen { recipe, form, seed: Uuid::new_v4().to_string() }));
+            Ok(view)
+        })
+        .await
     }
+}
+
+fn earlier(recipe: &Recipe, installed: &Installed) -> Result<EarlierInstall> {
+    let luggage = match recipe {
+        // A folder that cannot be read stops the update itself, with the cause.
+        Recipe::Bundle { bundle, .. } => Luggage::of(&installed.folder, bundle).unwrap_or_default(),
+        Recipe::Listed(_) => Luggage::default(),
+    };
+    Ok(EarlierInstall {
+        name: installed.server.clone(),
+        version: installed.manifest.about().version,
+        is_removed: installed.entry.is_none(),
+        kept: names(&luggage.kept),
+        set_aside: names(&luggage.set_aside),
+        set_aside_in: installed.folder.join(swap::SET_ASIDE).display().to_string(),
+        form: (**Plan::new(recipe, Some(installed))?.form()?.model()).clone(),
+    })
 }
 
 fn refusal(message: impl Into<String>) -> HostError {

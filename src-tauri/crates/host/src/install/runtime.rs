@@ -1,10 +1,9 @@
-//! Holds the installed Node.js or Python against the versions that a bundle asks for.
+//! Finds the installed Python, and holds it or Node.js against the versions that a bundle asks for.
 
 use std::process::Stdio;
 use std::time::Duration;
 
 use super::json::shown;
-use super::launch::Launch;
 use super::manifest::Manifest;
 use super::refusal;
 use crate::Result;
@@ -15,14 +14,34 @@ const DEADLINE: Duration = Duration::from_secs(10);
 /// Only these are asked for their version. Nothing that a bundle names freely runs before its approval.
 const PROGRAMS: [(&str, &str); 3] = [("node", "node"), ("python", "python"), ("python", "python3")];
 
+/// The two names of Python 3, this system's usual one first.
+const PYTHONS: [&str; 2] = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
+
+pub(super) fn is_python(program: &str) -> bool {
+    PYTHONS.contains(&program)
+}
+
+/// The name that Python 3 has on this computer, if `program` asks for it by either name.
+pub(super) async fn python_for(program: &str, search: &SearchPath) -> Option<&'static str> {
+    if !is_python(program) {
+        return None;
+    }
+    let mut names = PYTHONS;
+    names.sort_by_key(|name| *name != program);
+    for name in names {
+        if version_of(name, search).await.is_some_and(|version| version.starts_with("3.")) {
+            return Some(name);
+        }
+    }
+    Some(PYTHONS[0])
+}
+
 /// Refuses a version that is out of range. Gives a note for each need that cannot be checked.
-pub(super) async fn check(manifest: &Manifest, launch: &Launch, search: &SearchPath) -> Result<Vec<String>> {
-    let Launch::Command { words, .. } = launch else { return Ok(Vec::new()) };
-    let program = words.first().map(|word| word.masked()).unwrap_or_default();
+pub(super) async fn check(manifest: &Manifest, program: &str, search: &SearchPath) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for (runtime, range) in manifest.runtimes() {
         let need = format!("It needs {}", shown(&format!("{runtime} {range}")));
-        let found = if PROGRAMS.contains(&(&runtime, &program)) { version_of(&program, search).await } else { None };
+        let found = if PROGRAMS.contains(&(&runtime, program)) { version_of(program, search).await } else { None };
         match found.and_then(|version| Some((is_within(&numbers(&version)?, &range)?, version))) {
             Some((true, _)) => {}
             Some((false, version)) => return Err(refusal(format!("{need}, and this computer has {version}."))),

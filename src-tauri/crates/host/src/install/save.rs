@@ -1,20 +1,31 @@
 //! The last step: shows what would be saved, and once that is approved unpacks and saves it.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use midcall_form::{Draft, FieldMessage, visible};
-use tempfile::TempDir;
+use serde_json::{Map, Value};
 
-use super::Recipe;
 use super::archive::Bundle;
-use super::inputs::Inputs;
 use super::launch::{Embedded, Launch};
-use crate::api::{InstallId, InstallStep};
-use crate::config::draft;
+use super::swap::Swap;
+use super::{Plan, Recipe};
+use crate::api::{Approval, InstallId, InstallStep, ServerDraft, SetAsideChoice, SetAsideId};
 use crate::config::variables::secret_key;
+use crate::config::{Address, draft};
 use crate::files::off_thread;
+use crate::panels::Identity;
 use crate::{ErrorCode, Host, HostError, Result};
+
+/// What was approved.
+struct Saving {
+    server: ServerDraft,
+    /// The entry that it updates.
+    old_entry: Option<Value>,
+    /// Names and values.
+    secrets: Vec<(String, String)>,
+    approved: Vec<String>,
+}
 
 impl Host {
     /// Without `approved` it changes nothing.
@@ -25,79 +36,120 @@ impl Host {
         answers: &Draft,
         approved: Option<Vec<String>>,
     ) -> Result<InstallStep> {
-        let chosen = self.installs.chosen(id)?;
-        let answers = chosen.form.answer(answers).map_err(HostError::in_fields)?;
-        let mut inputs = Inputs::new(&answers);
-        let launch = chosen.recipe.launch(&mut inputs)?;
-        let empty = |field: &String| FieldMessage { field: field.clone(), message: "Enter a value.".into() };
-        let empty: Vec<FieldMessage> = inputs.left_empty().map(empty).collect();
-        if !empty.is_empty() {
-            return Err(HostError::in_fields(empty));
-        }
-        let mut embedded = Embedded { seed: &chosen.seed, server: name.trim(), secrets: Vec::new() };
-        let mut server = launch.draft(&mut embedded)?;
-        if let Some(old) = &chosen.replaces
-            && let Some(Ok(old)) = self.servers.file.read()?.get(old).map(|entry| draft::from_saved(old, entry))
-        {
-            (server.protocol, server.timeout) = (old.protocol, old.timeout);
-        }
-        let save = |approved: Vec<String>| self.save_servers(vec![server.clone()], chosen.replaces.clone(), approved);
+        let (chosen, name) = (self.installs.chosen(id)?, name.trim());
+        let installed = chosen.recipe.installed(&self.profile, &self.servers.file.read()?);
+        let installed = installed.into_iter().find(|installed| installed.server == name);
+        let plan = Plan::new(&chosen.recipe, installed.as_ref())?;
+        let answers = plan.form()?.answer(answers).map_err(HostError::in_fields)?;
+        let launch = answered(&plan, &answers)?;
+        let mut embedded = Embedded { seed: &chosen.seed, server: name, secrets: Vec::new() };
+        let added = launch.draft(&mut embedded)?;
+        let old_entry = installed.as_ref().and_then(|installed| installed.entry.clone());
 
-        let approved = match (&launch, approved) {
-            (Launch::Remote { url, headers, .. }, None) => {
-                self.preview_servers(vec![server.clone()]).await?;
+        // An update may leave the command as it is, and is approved all the same, as if it were another server.
+        let previewed = if old_entry.is_some() { chosen.seed.clone() } else { name.to_owned() };
+        let mut approvals = self.preview_servers(vec![ServerDraft { name: previewed, ..added.clone() }]).await?;
+        let is_approved = |approval: &Approval| approved.iter().flatten().any(|token| *token == approval.token);
+        match &launch {
+            Launch::Remote { url, headers, .. } if approved.is_none() => {
                 let headers = headers.iter().map(|(name, value)| format!("{name}: {}", visible(&value.masked())));
                 return Ok(InstallStep::Confirm { url: visible(&url.masked()).into(), headers: headers.collect() });
             }
-            (Launch::Remote { .. }, Some(approved)) => approved,
-            (Launch::Command { words, cwd, .. }, approved) => {
-                // An update has a new folder, so its command is never one that is approved already.
-                let (mut approvals, approved) = (save(Vec::new()).await?, approved.unwrap_or_default());
-                if !approvals.iter().all(|approval| approved.contains(&approval.token)) {
+            Launch::Command(command) if !approvals.iter().all(is_approved) => {
+                for approval in &mut approvals {
+                    name.clone_into(&mut approval.server);
                     // A bundle's own program is not there yet.
-                    if !cwd.is_empty() && words.first().is_some_and(|program| program.masked().starts_with(cwd)) {
-                        approvals.iter_mut().for_each(|approval| approval.missing = None);
+                    if !command.cwd.is_empty() && command.program.masked().starts_with(&command.cwd) {
+                        approval.missing = None;
                     }
-                    return Ok(InstallStep::Approve { approvals });
                 }
-                approved
+                return Ok(InstallStep::Approve { approvals });
             }
-        };
+            _ => {}
+        }
 
-        let unpacked = match &chosen.recipe {
-            Recipe::Bundle { bundle, folder } => Some(unpack(bundle.clone(), folder).await?),
-            Recipe::Listed(_) => None,
+        let server = match &old_entry {
+            Some(entry) => {
+                let old = draft::from_saved(name, entry)?;
+                ServerDraft { address: added.address, ..old }
+            }
+            None => added,
         };
-        let keys = embedded.secrets.iter().map(|(name, _)| secret_key(name)).collect::<Result<Vec<_>>>()?;
-        for (key, (_, value)) in keys.iter().zip(embedded.secrets) {
+        let saving = Saving { server, old_entry, secrets: embedded.secrets, approved: approved.unwrap_or_default() };
+        match &chosen.recipe {
+            Recipe::Bundle { bundle, .. } => self.save_bundle(bundle.clone(), plan.folder.clone(), saving).await?,
+            Recipe::Listed(_) => self.save_entry(saving).await?,
+        }
+        self.installs.close(id);
+        Ok(InstallStep::Saved)
+    }
+
+    async fn save_bundle(&self, bundle: Arc<Bundle>, folder: PathBuf, saving: Saving) -> Result<()> {
+        let (name, old_entry) = (saving.server.name.clone(), saving.old_entry.clone());
+        let users = self.servers.file.read()?;
+        let users = users.iter().filter(|(_, entry)| super::folders::is_named_in(&folder, entry));
+        let users: Vec<String> = users.map(|(name, _)| name.clone()).collect();
+
+        let (profile, file, unpacked) = (self.profile.clone(), self.servers.file.clone(), bundle.clone());
+        let swap = off_thread(move || Swap::prepare(&profile, &file, &folder, &unpacked)).await?;
+        // A server that still ran could write to the old folder after its data was taken.
+        let paused = self.servers.pause(&users).await;
+        let (file, server, expected) = (self.servers.file.clone(), name.clone(), old_entry.clone());
+        let swapping = off_thread(move || {
+            let entries = file.read()?;
+            if entries.get(&server) != expected.as_ref() {
+                return Err(changed_meanwhile());
+            }
+            swap.put_in_place(&bundle, &server, &entries).map(|()| swap)
+        });
+        let outcome = match swapping.await {
+            Ok(swap) => {
+                let saved = self.save_entry(saving).await;
+                off_thread(move || saved.map(|()| swap.finish())).await
+            }
+            Err(error) => Err(error),
+        };
+        if let (Ok(()), Some(old_entry)) = (&outcome, old_entry) {
+            self.carry_memory_over(name, &old_entry).await;
+        }
+        self.servers.resume(paused);
+        outcome
+    }
+
+    async fn save_entry(&self, saving: Saving) -> Result<()> {
+        let keys = saving.secrets.iter().map(|(name, _)| secret_key(name)).collect::<Result<Vec<_>>>()?;
+        for (key, (_, value)) in keys.iter().zip(saving.secrets) {
             // Without a keyring it is held in memory, and watchers are told.
             let _ = self.secrets.set(key, value.into()).await;
         }
-        match save(approved).await {
-            Ok(approvals) if approvals.is_empty() => {
-                let _ = unpacked.map(TempDir::keep);
-                self.installs.close(id);
-                Ok(InstallStep::Saved)
-            }
+        let replaces = saving.old_entry.map(|_| saving.server.name.clone());
+        match self.save_servers(vec![saving.server], replaces, saving.approved).await {
+            Ok(unapproved) if unapproved.is_empty() => Ok(()),
             unsaved => {
                 keys.iter().for_each(|key| self.secrets.discard(key));
-                Ok(InstallStep::Approve { approvals: unsaved? })
+                Err(unsaved.err().unwrap_or_else(changed_meanwhile))
             }
         }
     }
+
+    /// A changed command sets its answers aside, but this one is known to be the same server.
+    async fn carry_memory_over(&self, server: String, old_entry: &Value) {
+        let Some(Ok(address)) = old_entry.as_object().map(Address::parse) else { return };
+        let id = SetAsideId { server, wrapped: false, folder: None, identity: Identity::of(&address).digest };
+        let memory = self.memory.clone();
+        // It fails when nothing was set aside. A database's trouble is shown by itself.
+        let _ = off_thread(move || memory.decide_on_set_aside(&id, SetAsideChoice::CarryOver)).await;
+    }
 }
 
-/// The folder goes again unless it is kept.
-async fn unpack(bundle: Arc<Bundle>, folder: &Path) -> Result<TempDir> {
-    let (home, name) = (folder.with_file_name(""), folder.file_name().unwrap_or_default().to_owned());
-    off_thread(move || {
-        let made = std::fs::create_dir_all(&home)
-            .and_then(|()| tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(&home));
-        let unwritable =
-            |error| HostError::new(ErrorCode::System, format!("{} cannot be written: {error}.", home.display()));
-        let folder = made.map_err(unwritable)?;
-        bundle.unpack(folder.path())?;
-        Ok(folder)
-    })
-    .await
+fn answered(plan: &Plan, answers: &Map<String, Value>) -> Result<Launch> {
+    let mut inputs = plan.inputs(answers);
+    let launch = plan.launch(&mut inputs)?;
+    let empty = |field: &String| FieldMessage { field: field.clone(), message: "Enter a value.".into() };
+    let empty: Vec<FieldMessage> = inputs.left_empty().map(empty).collect();
+    if empty.is_empty() { Ok(launch) } else { Err(HostError::in_fields(empty)) }
+}
+
+fn changed_meanwhile() -> HostError {
+    HostError::new(ErrorCode::Gone, "The server's entry has just changed, so nothing was installed. Try again.")
 }

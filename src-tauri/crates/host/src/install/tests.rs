@@ -2,9 +2,10 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::launch::Embedded;
+use super::Way;
+use super::inputs::Inputs;
+use super::launch::{Embedded, Launch};
 use super::manifest::Manifest;
-use super::{Inputs, Way};
 use crate::api::AddressDraft;
 
 fn manifest(args: Value, setting: Value) -> crate::Result<Manifest> {
@@ -21,7 +22,7 @@ fn what_the_form_masks_for_its_title_goes_to_the_keyring() {
     ] {
         let answers = Map::from_iter([("k".to_owned(), answer)]);
         let manifest = manifest(json!(["${user_config.k}"]), setting).unwrap();
-        let launch = manifest.launch(Path::new("/b"), &mut Inputs::new(&answers)).unwrap();
+        let launch = Launch::Command(manifest.launch(Path::new("/b"), &mut Inputs::new(&answers)).unwrap());
         let mut embedded = Embedded { seed: "", server: "a", secrets: Vec::new() };
         let AddressDraft::Command { command_line, .. } = launch.draft(&mut embedded).unwrap().address else { panic!() };
         let [(name, value)] = &embedded.secrets[..] else { panic!("it is in {command_line}") };

@@ -2,4 +2,7 @@
 
 mod connect;
 mod memory;
+mod remove;
 mod servers;
+
+pub(crate) use self::remove::Data;

@@ -4,6 +4,7 @@ mod catalog;
 pub(crate) mod demo;
 mod folders;
 mod lists;
+mod pause;
 mod server;
 mod supervisor;
 
