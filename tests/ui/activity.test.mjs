@@ -160,6 +160,18 @@ test("an export holds only the calls that match, and a tool that is not listed a
   await shown(app.page.getByRole("alertdialog")).toContain("Its server has not said what it may change.");
 });
 
+test("a copied command with a masked secret fails until that is filled in, and real dots stay", async () => {
+  const app = await openActivity();
+  const args = { title: "••••••••", body: "https://shop.example/?key=color" };
+  await app.startTool("lab", "file_issue", args);
+  await app.press("Copy as command");
+  await app.page.getByRole("button", { name: "Copied as command" }).waitFor();
+  await shown(app.timeline).toContain("It runs once you fill those in");
+  const command = await app.copied();
+  await expect(app.shell(command)).rejects.toThrow("where a secret was masked");
+  expect(JSON.parse(await app.shell(command.replace("••••••••", "color"))).args).toEqual(args);
+});
+
 test("the copied command runs, and its call leaves an outline unless values are kept", async () => {
   const app = await openActivity();
   const { page, rows, timeline } = app;

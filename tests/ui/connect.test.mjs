@@ -1,5 +1,5 @@
 // Connecting an AI app's servers.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { goTo, shown } from "./app.steps.mjs";
@@ -45,6 +45,28 @@ test("the first screen leads to an app's servers, the ticked ones are connected,
   await button("Undo").click();
   await shown(row("Cursor")).toContain("as they were");
   expect(readFileSync(file, "utf8")).toBe(edited);
+});
+
+test("a diff masks a token in a one-string command, and a backup that outlasts Undo can be deleted", async () => {
+  const mcpServers = { lab: { command: "npx lab --access-token=made-up-token --key 'made-up 77'" } };
+  const { page, home, button, row, axeViolations } = await openWith({ ".cursor/mcp.json": { mcpServers } });
+  const file = join(home, ".cursor/mcp.json");
+  await goTo(page, "Settings");
+  await button("Connect").click();
+  await shown(row("Cursor").getByRole("figure")).toContain("--access-token=••••••••");
+  await shown(row("Cursor")).not.toContain("made-up");
+  await button("Apply").click();
+  await shown(row("Cursor")).toContain("Uses Midcall");
+  writeFileSync(file, `// Later.\n${readFileSync(file, "utf8")}`);
+  await button("Undo").click();
+  await shown(row("Cursor")).toContain("later edits are kept");
+
+  await page.reload();
+  await shown(row("Cursor")).toMatch(/Undo left a backup.*midcall-1\.bak/s);
+  expect(await axeViolations()).toEqual([]);
+  await button(`Delete ${file}.midcall-1.bak`).click();
+  await shown(row("Cursor")).toContain("The backup is deleted");
+  expect(readdirSync(join(home, ".cursor"))).toEqual(["mcp.json"]);
 });
 
 test("with nothing to connect and nothing offered, it says what to do next", async () => {

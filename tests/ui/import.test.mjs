@@ -47,6 +47,28 @@ test("the first launch imports the picked servers, asking for their inputs", asy
   expect(saved().lab.args.at(-1)).toMatch(/^\$\{secret:/);
 });
 
+test("each value is listed before an import, and its switch outlasts a visit to Tools", async () => {
+  const remote = { url: "http://127.0.0.1:1/mcp", headers: { "X-Team": "tulip", "X-Api-Key": "public-demo" } };
+  const { page, button, flow, row, saved, axeViolations } = await openWith({
+    ".cursor/mcp.json": { mcpServers: { remote, local: { command: "other", args: ["--level", "debug"] } } },
+  });
+  await button("Import from another app").click();
+  await button("Continue").click();
+  await shown(flow.getByRole("region", { name: "Values" })).toMatch(/X-Team\s*tulip.*X-Api-Key\s*•+.*--level\s*debug/s);
+  await flow.getByLabel("X-Team is secret").check();
+  await flow.getByLabel("X-Api-Key is secret").uncheck();
+  await shown(flow).toMatch(/X-Team\s*•+.*X-Api-Key\s*public-demo/s);
+  expect(await axeViolations()).toEqual([]);
+  await goTo(page, "Tools");
+  await goTo(page, "Settings");
+  await button("Approve and add").click();
+  await row("remote").waitFor();
+  expect(saved().remote.headers).toEqual({
+    "X-Team": expect.stringMatching(/^\$\{secret:/),
+    "X-Api-Key": "public-demo",
+  });
+});
+
 test("a dropped file is read by content, and a missing runtime is named", async () => {
   const { page, button, flow, saved } = await openWith({});
   await goTo(page, "Settings");

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { goTo, shown } from "./app.steps.mjs";
-import { openApp, scripted, scriptedOverHttp } from "./harness.mjs";
+import { nodeServer, openApp, scripted, scriptedOverHttp } from "./harness.mjs";
 import { filesHolding, startKeyring } from "./keyring.support.mjs";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
@@ -101,6 +101,68 @@ describe("saving", () => {
       { API_KEY: REFERENCE, DB_PASSWORD: REFERENCE },
       ["one", "two"],
     ]);
+  });
+
+  test("a key in a pasted command moves to the keyring, a miss can be ticked, and a false alarm unticked", async () => {
+    const app = await openSettings();
+    const { page, keyring, paste, button, field, row, saved } = app;
+    const { command, args: script } = nodeServer("blabbing.mjs");
+    await paste(
+      `REGION=north '${command}' '${script[0]}' --api-key ${TOKEN} --word tulip --shard 3f9a1c77e2b05d384f9a`,
+    );
+    const values = page.getByRole("region", { name: "Values" });
+    await shown(values).toMatch(/--api-key\s*•+.*--word\s*tulip.*--shard\s*•+.*REGION\s*north/s);
+    await field("--word is secret").check();
+    await field("--shard is secret").uncheck();
+    await field("REGION is secret").check();
+    await shown(field("Approval")).toMatch(/--api-key •+ --word •+ --shard 3f9a.*REGION=•+/s);
+    expect(await app.axeViolations()).toEqual([]);
+    await button("Approve and add").click();
+    await shown(row("blabbing")).toMatch(/Connected.*--api-key •+ --word •+/s);
+    const { args, env } = saved().blabbing;
+    expect([args.slice(-6), env, keyring.values()]).toEqual([
+      ["--api-key", REFERENCE, "--word", REFERENCE, "--shard", "3f9a1c77e2b05d384f9a"],
+      { REGION: REFERENCE },
+      ["north", TOKEN, "tulip"],
+    ]);
+
+    await button("Edit blabbing").click();
+    await button("Replace secret api-key").click();
+    await page.keyboard.type("renewed");
+    await button("Save").click();
+    await button("Edit blabbing").waitFor();
+    expect([saved().blabbing.args, keyring.values()]).toEqual([args, ["north", "renewed", "tulip"]]);
+  });
+
+  test("a key that is written in the file is masked in the list, and stays until it is ticked", async () => {
+    const url = await scriptedOverHttp();
+    const servers = { remote: { url: `${url}?api_key=${TOKEN}` } };
+    const { keyring, button, field, row, saved } = await openSettings({ servers });
+    await shown(row("remote")).toMatch(/Connected.*api_key=•+/s);
+    await button("Edit remote").click();
+    await field("Timeout in seconds").fill("9");
+    await button("Save").click();
+    await button("Edit remote").click();
+    expect(saved().remote.url).toBe(servers.remote.url);
+    await field("api_key is secret").check();
+    await button("Save").click();
+    await button("Edit remote").waitFor();
+    expect([saved().remote.url.replace(`${url}?api_key=`, ""), keyring.values()]).toEqual([REFERENCE, [TOKEN]]);
+  });
+
+  test("a secret that is named by hand is set in Settings, for every server that names it", async () => {
+    const servers = { lab: withKey("${secret:mine}"), other: withKey("Key ${secret:mine}") };
+    const { button, field, row, saved, keySeenBy } = await openSettings({ servers });
+    await shown(row("lab")).toContain('"mine" is not in the keyring');
+    for (const value of ["first", "second"]) {
+      await button("Edit lab").click();
+      if (value === "second") await button("Replace secret mine").click();
+      await field("Secret mine").fill(value);
+      await shown(row("lab")).toContain("also counts for other");
+      await button("Save").click();
+      await button("Edit lab").waitFor();
+      expect([await keySeenBy("lab"), await keySeenBy("other"), saved()]).toEqual([value, `Key ${value}`, servers]);
+    }
   });
 
   test("a typed row's switch follows the guess until the person sets it", async () => {

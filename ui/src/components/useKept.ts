@@ -23,3 +23,8 @@ export function useKept<Value>(key: string, initial: Value): [Value, (next: Valu
   );
   return [useSyncExternalStore(listen, read), write];
 }
+
+/** Drops all that is kept under keys that start so. */
+export function forgetKept(prefix: string): void {
+  for (const key of kept.keys()) if (key.startsWith(prefix)) kept.delete(key);
+}

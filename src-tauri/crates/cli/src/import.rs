@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use midcall_form::{Draft, visible};
-use midcall_host::api::{Answer, Approval, FormRef, FoundServer, ImportId, ImportSource, SkippedServer};
+use midcall_host::api::{
+    Answer, Approval, EntryValue, FormRef, FoundServer, ImportId, ImportSource, SavePreview, SkippedServer,
+};
 use midcall_host::{Choice, ErrorCode, Host, Options, Profile, shell};
 use serde_json::{Map, Value, json};
 
@@ -113,7 +115,7 @@ impl Import<'_> {
     async fn try_to_add(&mut self, server: &FoundServer) -> Result<Option<String>> {
         let (host, id, name) = (self.host, self.id, &server.name);
         let asks = !self.args.yes && !self.args.dry_run;
-        let mut choice = Choice { id, picked: vec![server.key], draft: None };
+        let mut choice = Choice::new(id, vec![server.key]);
         let model = host.import_form(id, &choice.picked)?;
         if asks && terminal::is_attended() && !model.fields.is_empty() {
             output::note(&format!("{name} needs some values: {}", server.address));
@@ -130,11 +132,11 @@ impl Import<'_> {
             };
             choice.draft = Some(draft);
         }
-        let approvals = match host.preview_import(&choice).await {
+        let SavePreview { approvals, values, .. } = match host.preview_import(&choice).await {
             Err(error) if error.code == ErrorCode::Invalid => return Ok(Some(error.message)),
-            approvals => approvals?,
+            preview => preview?,
         };
-        output::note(&describe(server, approvals.first()));
+        output::note(&describe(server, approvals.first(), &values));
         if choice.draft.is_none() {
             for secret in unset_secrets(name, &self.previews[name]) {
                 output::note(&format!("  It needs: {}", shell::midcall("secret set", &[&secret], &[])));
@@ -175,13 +177,16 @@ impl Import<'_> {
     }
 }
 
-fn describe(server: &FoundServer, approval: Option<&Approval>) -> String {
+fn describe(server: &FoundServer, approval: Option<&Approval>, values: &[EntryValue]) -> String {
     let mut lines =
         vec![format!("{}: {}", server.name, approval.map_or(&server.address, |approval| &approval.command))];
     if let Some(approval) = approval {
         lines.extend(approval.cwd.iter().map(|cwd| format!("In {cwd}")));
         lines.extend(approval.env.iter().map(|variable| format!("With {variable}")));
         lines.extend(approval.missing.clone());
+    } else {
+        let headers = values.iter().filter(|value| value.row.is_some());
+        lines.extend(headers.map(|header| format!("With {}: {}", header.label, header.shown)));
     }
     lines.extend(server.notes.iter().cloned());
     lines.join("\n  ")

@@ -47,6 +47,10 @@ impl Host {
                 }
                 Ok(Reply::SaveServers(approvals))
             }
+            Request::PreviewServers { servers, replaces } => {
+                self.preview_servers(servers, replaces).await.map(Reply::PreviewServers)
+            }
+            Request::HasSecret { name } => self.has_secret(&name).await.map(Reply::HasSecret),
             Request::GuessSecret { name, value } => Ok(Reply::GuessSecret(guess::is_secret(&name, &value))),
             Request::EnableServer { name, enabled } => self.enable_server(name, enabled).await.map(done),
             Request::RestartServer { name } => self.servers.restart(&name).map(done),
@@ -66,12 +70,14 @@ impl Host {
             Request::Edit { form: FormRef::Import { id }, field, input } => {
                 self.check_import_input(id, field, &input).map(Reply::Edit)
             }
-            Request::PreviewImport { id, picked, draft } => {
-                self.preview_import(&Choice { id, picked, draft: Some(draft) }).await.map(Reply::PreviewImport)
-            }
-            Request::SaveImport { id, picked, draft, approved } => {
-                self.save_import(&Choice { id, picked, draft: Some(draft) }, approved).await.map(Reply::SaveImport)
-            }
+            Request::PreviewImport { id, picked, draft, switches } => self
+                .preview_import(&Choice { id, picked, draft: Some(draft), switches })
+                .await
+                .map(Reply::PreviewImport),
+            Request::SaveImport { id, picked, draft, switches, approved } => self
+                .save_import(&Choice { id, picked, draft: Some(draft), switches }, approved)
+                .await
+                .map(Reply::SaveImport),
             Request::ListApps => self.list_apps().await.map(Reply::ListApps),
             Request::ChooseProject => self.choose_project().await.map(Reply::ChooseProject),
             Request::PreviewConnect { app, wishes } => {
@@ -86,8 +92,8 @@ impl Host {
             Request::Edit { form: FormRef::Install { id }, field, input } => {
                 self.installs.check_input(id, field, &input).map(Reply::Edit)
             }
-            Request::Install { id, name, draft, approved } => {
-                self.install(id, &name, &draft, approved).await.map(Reply::Install)
+            Request::Install { id, name, draft, switches, approved } => {
+                self.install(id, &name, &draft, switches, approved).await.map(Reply::Install)
             }
             Request::CloseInstall { id } => {
                 self.installs.close(id);

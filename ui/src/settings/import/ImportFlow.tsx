@@ -1,18 +1,21 @@
 // Pick, answer the inputs if there are any, approve. The entries and their secrets stay in the host all the way.
 
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useRef } from "react";
 import { asHostError, rpc } from "../../api/host";
-import type { Approval, ImportView } from "../../api/types";
+import type { Approval, ImportView, SavePreview } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
 import { Approvals } from "../servers/Approvals";
+import { EntryValues } from "../servers/EntryValues";
+import { useSwitches } from "../servers/useSwitches";
 import { FoundList } from "./Found";
 import { Picker } from "./Picker";
 
-type Step = { type: "pick" } | { type: "inputs" } | { type: "approve"; approvals: Approval[] };
+type Step = { type: "pick" } | { type: "inputs" } | ({ type: "approve" } & SavePreview);
 
 interface ImportFlowProps {
   view: ImportView;
@@ -30,9 +33,16 @@ function titleOf(step: Step, found: number, picked: number): string {
 export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactElement {
   const { id, sources } = view;
   const found = sources.flatMap((source) => source.servers);
-  const [picked, setPicked] = useState(() => found.map(({ key }) => key));
-  const [step, setStep] = useState<Step>({ type: "pick" });
-  const [inputs, setInputs] = useState<FormState | null>(null);
+  const [picked, setPicked] = useKept(
+    "flow.picked",
+    found.map(({ key }) => key),
+  );
+  const [step, setStep] = useKept<Step>("flow.step", { type: "pick" });
+  const [inputs, setInputs] = useKept<FormState | null>("flow.inputs", null);
+  const [switches, onSwitch] = useSwitches<SavePreview>(
+    (switches) => rpc({ type: "previewImport", id, picked, draft: inputs?.draft() ?? [], switches }),
+    (change) => setStep((now) => (now.type === "approve" ? { ...now, ...change(now) } : now)),
+  );
   const action = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   const chosen = found.filter(({ key }) => picked.includes(key));
@@ -54,8 +64,8 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
 
   async function preview(state: FormState | null): Promise<void> {
     try {
-      const approvals = await rpc({ type: "previewImport", id, picked, draft: state?.draft() ?? [] });
-      setStep({ type: "approve", approvals });
+      const preview = await rpc({ type: "previewImport", id, picked, draft: state?.draft() ?? [], switches });
+      setStep({ type: "approve", ...preview });
     } catch (failure) {
       const errors = asHostError(failure).fields.filter(({ field }) =>
         state?.fields.some(({ name }) => name === field),
@@ -67,9 +77,9 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
 
   async function save(shown: Approval[]): Promise<void> {
     const approved = shown.map(({ token }) => token);
-    const approvals = await rpc({ type: "saveImport", id, picked, draft: inputs?.draft() ?? [], approved });
+    const approvals = await rpc({ type: "saveImport", id, picked, draft: inputs?.draft() ?? [], switches, approved });
     if (approvals.length === 0) onSaved(chosen[0]?.name ?? "");
-    else setStep({ type: "approve", approvals });
+    else setStep((now) => (now.type === "approve" ? { ...now, approvals } : now));
   }
 
   function next(): void {
@@ -101,6 +111,7 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
       {step.type === "pick" && <Picker sources={sources} picked={picked} onChange={setPicked} />}
       {step.type === "inputs" && inputs && <FormView state={inputs} onSubmit={next} autoFocus />}
       {step.type === "approve" && <FoundList label="Remote servers" servers={remote} />}
+      {step.type === "approve" && <EntryValues values={step.values} onSwitch={onSwitch} />}
       {approvals.length > 0 && <Approvals ref={null} approvals={approvals} />}
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
       <div className="cluster">

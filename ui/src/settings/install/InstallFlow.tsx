@@ -12,7 +12,9 @@ import { isEnter } from "../../form/events";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
 import { Approvals } from "../servers/Approvals";
+import { EntryValues } from "../servers/EntryValues";
 import { Labelled } from "../servers/Labelled";
+import { useSwitches } from "../servers/useSwitches";
 import { AboutFacts } from "./AboutFacts";
 import { Earlier } from "./Earlier";
 import { Ways } from "./Ways";
@@ -22,7 +24,8 @@ interface Chosen extends InstallForm {
   inputs: FormState;
 }
 
-type Step = { type: "pick" } | { type: "inputs" } | Exclude<InstallStep, { type: "saved" }>;
+type Shown = Exclude<InstallStep, { type: "saved" }>;
+type Step = { type: "pick" } | { type: "inputs" } | Shown;
 
 interface InstallFlowProps {
   offer: InstallOffer;
@@ -38,13 +41,27 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
   const { id, about, ways } = offer;
   const hasChoice = ways.length > 1 || ways.some(({ downloads }) => downloads);
   const [way, setWay] = useKept(
-    `install.${id}.way`,
+    "flow.way",
     ways.findIndex(({ obstacle }) => obstacle === null),
   );
   const [step, setStep] = useState<Step>({ type: "pick" });
-  const [chosen, setChosen] = useKept<Chosen | null>(`install.${id}.chosen`, null);
-  const [name, setName] = useKept(`install.${id}.name`, "");
+  const [chosen, setChosen] = useKept<Chosen | null>("flow.chosen", null);
+  const [name, setName] = useKept("flow.name", "");
   const [isRenamed, setIsRenamed] = useState(false);
+  const [switches, onSwitch] = useSwitches<Shown>(
+    async (switches) => {
+      const shown = await rpc({
+        type: "install",
+        id,
+        name,
+        draft: chosen?.inputs.draft() ?? [],
+        switches,
+        approved: null,
+      });
+      return shown.type === "saved" ? {} : shown;
+    },
+    (change) => setStep((now) => ("values" in now ? change(now) : now)),
+  );
   const action = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
 
@@ -82,7 +99,7 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
 
   async function install(inputs: FormState, approved: string[] | null): Promise<void> {
     try {
-      const next = await rpc({ type: "install", id, name, draft: inputs.draft(), approved });
+      const next = await rpc({ type: "install", id, name, draft: inputs.draft(), switches, approved });
       if (next.type === "saved") leave(() => onSaved(name.trim()));
       else setStep(next);
     } catch (failure) {
@@ -141,7 +158,6 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
         </>
       )}
       {step.type === "approve" && earlier && <Earlier earlier={earlier} />}
-      {step.type === "approve" && <Approvals ref={null} approvals={step.approvals} />}
       {step.type === "confirm" && (
         <section className="found-facts" aria-label="Address">
           <p className="entry-label">Midcall connects to</p>
@@ -150,6 +166,8 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
           </code>
         </section>
       )}
+      {"values" in step && <EntryValues values={step.values} onSwitch={onSwitch} />}
+      {step.type === "approve" && <Approvals ref={null} approvals={step.approvals} />}
       {action.error && !showsNameError && <Notice tone="error">{action.error.message}</Notice>}
       <div className="cluster">
         {/* A new button for each step, so that a second Enter cannot approve. */}

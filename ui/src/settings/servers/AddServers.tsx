@@ -5,7 +5,7 @@ import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
-import { useKept } from "../../components/useKept";
+import { forgetKept, useKept } from "../../components/useKept";
 import { hasCommandKey, isEnter } from "../../form/events";
 import { ImportButtons } from "../import/ImportButtons";
 import { ImportFlow } from "../import/ImportFlow";
@@ -100,18 +100,23 @@ export function AddServers(): ReactElement {
   const [text, setText] = useKept("servers.pasted", "");
   const [reading, setReading] = useKept<Reading | null>("servers.reading", null);
 
+  function read(next: Reading | null): void {
+    forgetKept("flow.");
+    setReading(next);
+  }
+
   function onSaved(name: string): void {
     setText("");
-    setReading(null);
+    read(null);
     showServerSettings(name);
   }
 
   function onCancel(): void {
-    setReading(null);
+    read(null);
     navigate({}, "addServer");
   }
 
-  if (reading === null) return <Sources text={text} onChange={setText} onRead={setReading} />;
+  if (reading === null) return <Sources text={text} onChange={setText} onRead={read} />;
   if ("offer" in reading) return <InstallFlow offer={reading.offer} onSaved={onSaved} onCancel={onCancel} />;
   if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (

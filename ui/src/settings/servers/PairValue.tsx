@@ -1,8 +1,7 @@
-import { KeyRound } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { flushSync } from "react-dom";
-import { useHost } from "../../api/store";
 import { Button } from "../../components/Button";
+import { Stored, useIsStored } from "./Stored";
 import { type Row, storedName, useIsSecret } from "./secrets";
 import "./PairValue.css";
 
@@ -13,21 +12,12 @@ interface PairValueProps {
   onChange: (row: Row) => void;
 }
 
-function Stored({ name }: { name: string }): ReactElement {
-  const inMemory = useHost((state) => state.keyring?.inMemory.includes(`secret/${name}`) ?? false);
-  return (
-    <span className="pair-stored muted" title={name}>
-      <KeyRound size={14} aria-hidden />
-      {inMemory ? "In memory until you quit" : "Stored in the keyring"}
-    </span>
-  );
-}
-
 /** A row's value and its Secret switch. A stored value never reaches the window, so it can only be replaced. */
 export function PairValue({ label, row, onChange }: PairValueProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   const secret = useIsSecret(row);
   const stored = row.decidedBy === undefined ? storedName(row.value) : undefined;
+  const isStored = useIsStored(stored);
   // The stored secret stays until something is typed in its place.
   const keepsStored = row.value === row.replaces;
 
@@ -43,7 +33,7 @@ export function PairValue({ label, row, onChange }: PairValueProps): ReactElemen
   if (stored !== undefined) {
     return (
       <div className="pair-value">
-        <Stored name={stored} />
+        <Stored name={stored} isStored={isStored} />
         <Button size="small" aria-label={`Replace ${label.toLowerCase()} value`} onClick={replace}>
           Replace
         </Button>

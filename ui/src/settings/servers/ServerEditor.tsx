@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { Approval, ServerDraft, Version } from "../../api/types";
+import type { EntryValue, ServerDraft, Version } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
@@ -8,7 +8,11 @@ import { isEnter } from "../../form/events";
 import { Approvals } from "./Approvals";
 import { Conflict } from "./Conflict";
 import { EntryFields } from "./EntryFields";
-import { settleSecrets } from "./secrets";
+import { EntryValues } from "./EntryValues";
+import { NamedSecrets } from "./NamedSecrets";
+import { settleSecrets, switched } from "./secrets";
+import { usePreview } from "./usePreview";
+import { withSwitch } from "./useSwitches";
 
 interface ServerEditorProps {
   /** The caller keeps them, so that they outlive the screen. */
@@ -37,31 +41,12 @@ export function ServerEditor({
   onCancel,
 }: ServerEditorProps): ReactElement {
   const [keys, setKeys] = useState(() => drafts.map((_, index) => index));
-  const [approvals, setApprovals] = useState<Approval[]>([]);
+  const [{ approvals, values, namedSecrets }, changePreview] = usePreview(drafts, replaces);
   const save = useAction();
   const editor = useRef<HTMLFieldSetElement>(null);
   const approvalBox = useRef<HTMLElement>(null);
   const adding = replaces === null;
   const single = drafts.length === 1;
-
-  // A new command is never saved unapproved, so asking to save it only previews its approval. An edit might be saved.
-  useEffect(() => {
-    if (!adding || !drafts.some(({ address }) => address.type === "command")) {
-      setApprovals([]);
-      return undefined;
-    }
-    let wanted = true;
-    settleSecrets(drafts)
-      .then((settled) => rpc({ type: "saveServers", servers: settled, replaces: null, approved: [] }))
-      .then(
-        (preview) => wanted && setApprovals(preview),
-        // A half-typed entry is no error yet. Saving reports it.
-        () => undefined,
-      );
-    return () => {
-      wanted = false;
-    };
-  }, [drafts, adding]);
 
   useEffect(() => editor.current?.querySelector("input")?.focus(), []);
 
@@ -79,7 +64,7 @@ export function ServerEditor({
       try {
         const needed = await rpc({ type: "saveServers", servers, replaces, approved });
         if (needed.length === 0) onSaved(servers[0]?.name.trim() ?? "");
-        else setApprovals(needed);
+        else changePreview((now) => ({ ...now, approvals: needed }));
       } finally {
         onSaving?.(false);
       }
@@ -97,6 +82,13 @@ export function ServerEditor({
   function change(next: ServerDraft[]): void {
     save.clearError();
     onChange(next);
+  }
+
+  function onSwitch(value: EntryValue, secret: boolean): void {
+    changePreview((now) => ({ ...now, values: withSwitch(now.values, value, secret) }));
+    change(
+      drafts.map((draft) => (single || draft.name.trim() === value.server ? switched(draft, value, secret) : draft)),
+    );
   }
 
   function leaveOut(index: number): void {
@@ -125,6 +117,11 @@ export function ServerEditor({
             expanded={!adding}
             onChange={(next) => change(drafts.with(index, next))}
           />
+          <NamedSecrets
+            secrets={namedSecrets.filter(({ server }) => single || server === draft.name.trim())}
+            values={draft.secretValues}
+            onChange={(secretValues) => change(drafts.with(index, { ...draft, secretValues }))}
+          />
           {!single && (
             <Button
               once
@@ -138,6 +135,8 @@ export function ServerEditor({
           )}
         </div>
       ))}
+      {/* An edit shows its rows, which have switches of their own. */}
+      <EntryValues values={adding ? values : values.filter(({ row }) => row === null)} onSwitch={onSwitch} />
       {approvals.length > 0 && <Approvals ref={approvalBox} approvals={approvals} />}
       {save.error?.code === "conflict" && <Conflict message={save.error.message} onChoose={resolve} />}
       {save.error && fieldErrors.length === 0 && <Notice tone="error">{save.error.message}</Notice>}

@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "react";
 import { rpc } from "../../api/host";
-import type { Pair, ServerDraft } from "../../api/types";
+import type { EntryValue, Pair, ServerDraft } from "../../api/types";
 
 export interface Row extends Pair {
   /** Who decides `secret`. Absent while the row is as the host sent it. */
@@ -11,9 +11,23 @@ export interface Row extends Pair {
   replaces?: string;
 }
 
-/** The NAME of a value that is `${secret:NAME}` and nothing else. */
+/** The name of the secret that Midcall made, if the value is that and nothing else. */
 export function storedName(value: string): string | undefined {
-  return /^\$\{secret:([^}]+)\}$/.exec(value)?.[1];
+  return /^\$\{secret:(midcall\.[^}]*\.[0-9a-f]{12})\}$/.exec(value)?.[1];
+}
+
+/** A value that is a row has the row's own switch. */
+export function switched(draft: ServerDraft, value: EntryValue, secret: boolean): ServerDraft {
+  const { address } = draft;
+  const rows: Row[] = address.type === "command" ? address.env : address.headers;
+  const at = rows.findIndex(({ name }) => name.trim() === value.row);
+  const row = rows[at];
+  if (!row) return { ...draft, switches: { ...draft.switches, [value.key]: secret } };
+  const changed = rows.with(at, { ...row, secret, decidedBy: "person" });
+  return {
+    ...draft,
+    address: address.type === "command" ? { ...address, env: changed } : { ...address, headers: changed },
+  };
 }
 
 export function renamed(row: Row, name: string): Row {

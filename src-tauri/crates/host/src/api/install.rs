@@ -4,7 +4,7 @@ use midcall_form::FormModel;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Approval;
+use super::{Approval, EntryValue};
 
 /// Names what was opened. Opening another ends it.
 pub type InstallId = u64;
@@ -84,11 +84,13 @@ pub struct BundleData {
 pub enum InstallStep {
     Approve {
         approvals: Vec<Approval>,
+        values: Vec<EntryValue>,
     },
     /// A remote server has no command to approve. Secrets are masked.
     Confirm {
         url: String,
         headers: Vec<String>,
+        values: Vec<EntryValue>,
     },
     Saved,
 }

@@ -7,6 +7,7 @@ use ts_rs::TS;
 use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
 use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
 use super::{AppView, ConnectPreview, ConnectWishes, ImportId, ImportSource, ImportView};
+use super::{Approval, SavePreview, Switches};
 use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
 use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage, SetAside, SetAsideChoice, SetAsideId, ValueToKeep};
 use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
@@ -37,6 +38,15 @@ pub enum Request {
     },
     /// Opens a folder chooser for a server that needs a folder, and saves the choice.
     ChooseServerFolder {
+        name: String,
+    },
+    /// What `SaveServers` would do. Nothing is saved.
+    PreviewServers {
+        servers: Vec<ServerDraft>,
+        replaces: Option<String>,
+    },
+    /// Whether the keyring has the value of `${secret:NAME}`.
+    HasSecret {
         name: String,
     },
     /// Whether a variable or header that is being typed looks like a secret.
@@ -89,12 +99,16 @@ pub enum Request {
         id: ImportId,
         picked: Vec<usize>,
         draft: Draft,
+        #[serde(default)]
+        switches: Switches,
     },
     /// Replies as `SaveServers` does.
     SaveImport {
         id: ImportId,
         picked: Vec<usize>,
         draft: Draft,
+        #[serde(default)]
+        switches: Switches,
         approved: Vec<String>,
     },
     ListApps,
@@ -131,6 +145,8 @@ pub enum Request {
         id: InstallId,
         name: String,
         draft: Draft,
+        #[serde(default)]
+        switches: Switches,
         approved: Option<Vec<String>>,
     },
     CloseInstall {
@@ -369,6 +385,8 @@ pub enum Reply {
     MergeServer(Box<ServerDraft>),
     /// The commands that still need approval. Empty means saved.
     SaveServers(Vec<Approval>),
+    PreviewServers(SavePreview),
+    HasSecret(bool),
     GuessSecret(bool),
     /// The demo tool to show first.
     AddDemo(Target),
@@ -381,7 +399,7 @@ pub enum Reply {
     },
     ReadImport(ImportView),
     OpenImportInputs(FormModel),
-    PreviewImport(Vec<Approval>),
+    PreviewImport(SavePreview),
     SaveImport(Vec<Approval>),
     ListApps(Vec<AppView>),
     ChooseProject(Option<String>),
@@ -453,17 +471,4 @@ pub enum Answer {
     Continue,
     Decline,
     Cancel,
-}
-
-/// A command as it would run, with control and bidi characters made visible.
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct Approval {
-    pub server: String,
-    pub command: String,
-    pub cwd: Option<String>,
-    /// `NAME=value` lines, secret values masked.
-    pub env: Vec<String>,
-    /// Says that the program is not installed, and how to get it.
-    pub missing: Option<String>,
-    pub token: String,
 }

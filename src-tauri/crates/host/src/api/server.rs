@@ -1,9 +1,11 @@
 //! Servers, their entries and what they offer, as the UI sees them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::SignInState;
+use super::{SignInState, Switches};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConfigView {
@@ -16,7 +18,7 @@ pub struct ConfigView {
 #[serde(rename_all = "camelCase")]
 pub struct ServerView {
     pub name: String,
-    /// The command line or the URL.
+    /// The command line or the URL, without secrets.
     pub address: String,
     pub state: ServerState,
     /// `None` for a server that has shown no sign of using sign-in.
@@ -73,6 +75,18 @@ pub struct ServerDraft {
     pub other_keys: Option<String>,
     /// The saved entry as it was when the editor opened it, as JSON text. The UI passes it back untouched.
     pub opened: Option<String>,
+    #[serde(default)]
+    pub switches: Switches,
+    /// New values for the `${secret:…}` that it names. An empty one changes nothing.
+    #[serde(default)]
+    pub secret_values: BTreeMap<String, String>,
+}
+
+impl ServerDraft {
+    pub(crate) fn new(name: &str, address: AddressDraft) -> Self {
+        let (protocol, timeout, other_keys, opened, switches, secret_values) = Default::default();
+        Self { name: name.to_owned(), address, protocol, timeout, other_keys, opened, switches, secret_values }
+    }
 }
 
 /// One side of a conflict.

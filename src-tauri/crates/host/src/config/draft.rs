@@ -8,8 +8,7 @@ pub(crate) use midcall_import::parse_url;
 use serde_json::{Map, Value, json};
 
 use super::entry::{FOLLOW_CALLER, as_written, parse_protocol, parse_timeout, present};
-use super::stash::is_marked;
-use super::variables::{Piece, pieces};
+use super::stash::is_stored;
 use super::{Address, Command, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{ErrorCode, HostError, Result};
@@ -62,22 +61,11 @@ pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
         },
         Address::Remote(remote) => AddressDraft::Url { url: remote.url, headers: pairs(remote.headers) },
     };
-    ServerDraft {
-        name: name.to_owned(),
-        address,
-        protocol: Protocol::Auto,
-        timeout: String::new(),
-        other_keys: None,
-        opened: None,
-    }
+    ServerDraft::new(name, address)
 }
 
 fn guessed((name, value): (String, String)) -> Pair {
     Pair { secret: is_stored(&value) || guess::is_secret(&name, &value), name, value }
-}
-
-fn is_stored(value: &str) -> bool {
-    matches!(pieces(value)[..], [Piece::Secret(_)])
 }
 
 /// Writes `draft` over `entry`, leaving the keys that the screen does not show.
@@ -92,7 +80,7 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
             set(entry, "command", Some(json!(command.program)));
             let args = arguments(&command.args, entry.get("args"));
             set(entry, "args", args);
-            let env = object(&command.env, entry.get("env"), &draft.address);
+            let env = object(&command.env, entry.get("env"));
             set(entry, "env", env);
             set(entry, "cwd", command.cwd.as_deref().map(Value::from));
             if command.cwd.is_none() {
@@ -111,7 +99,7 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
                 entry.shift_remove("type");
             }
             set(entry, "url", Some(json!(remote.url)));
-            let headers = object(&remote.headers, entry.get("headers"), &draft.address);
+            let headers = object(&remote.headers, entry.get("headers"));
             set(entry, "headers", headers);
         }
     }
@@ -151,12 +139,8 @@ fn arguments(args: &[String], held: Option<&Value>) -> Option<Value> {
     (!args.is_empty()).then(|| args.iter().map(|arg| respelt(arg, held())).collect())
 }
 
-fn object(pairs: &[(String, String)], held: Option<&Value>, draft: &AddressDraft) -> Option<Value> {
-    let member = |(name, value): &(String, String)| {
-        // Only text goes to the keyring.
-        let held = if is_marked(draft, name, value) { None } else { held.and_then(|held| held.get(name)) };
-        (name.clone(), respelt(value, held))
-    };
+fn object(pairs: &[(String, String)], held: Option<&Value>) -> Option<Value> {
+    let member = |(name, value): &(String, String)| (name.clone(), respelt(value, held.and_then(|it| it.get(name))));
     (!pairs.is_empty()).then(|| pairs.iter().map(member).collect())
 }
 

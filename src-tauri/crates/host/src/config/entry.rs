@@ -70,7 +70,8 @@ impl Entry {
         Ok(Self { address, enabled: Self::is_enabled(entry), protocol, timeout, oauth, tools, is_demo })
     }
 
-    /// Also honours `disabled`, so that a server switched off in another host does not start here.
+    /// Also honours `disabled`, so that a server switched off in another host does not start here. `enabled`
+    /// comes first, since version 0.1 wrote it beside the other.
     pub(crate) fn is_enabled(entry: &Map<String, Value>) -> bool {
         let flag = |key: &str| entry.get(key).and_then(Value::as_bool);
         flag("enabled").unwrap_or(flag("disabled") != Some(true))
@@ -167,9 +168,6 @@ pub(super) fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<Strin
 fn check_switches(entry: &Map<String, Value>) -> Result<(), String> {
     if let Some(key) = SWITCHES.iter().find(|key| present(entry, key).is_some_and(|value| !value.is_boolean())) {
         return Err(format!("\"{key}\" must be true or false, without quotes."));
-    }
-    if ["enabled", "disabled"].iter().all(|key| entry.get(*key) == Some(&Value::Bool(true))) {
-        return Err("\"enabled\" and \"disabled\" are both true. Remove one of them.".into());
     }
     Ok(())
 }

@@ -18,6 +18,8 @@ pub(crate) fn onto(draft: &ServerDraft, entry: &Value, prefer: Option<Version>) 
         address: merge.address(&base.address, &draft.address, &file.address),
         protocol: merge.pick("protocol", "the protocol", &base.protocol, &draft.protocol, &file.protocol),
         timeout: merge.pick("timeout", "the timeout", &base.timeout, &draft.timeout, &file.timeout),
+        switches: draft.switches.clone(),
+        secret_values: draft.secret_values.clone(),
         ..file
     };
     if merge.conflicts.is_empty() {

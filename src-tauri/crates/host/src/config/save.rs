@@ -1,15 +1,15 @@
 //! Saves drafts. An entry in the file counts as approved, so a command gets there only past the user's approval.
 
 use futures::future::join_all;
-use midcall_credentials::is_secret_name;
 use midcall_form::visible;
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
-use super::stash::{Stash, Stashed, is_marked};
-use super::variables::{expand_home, has_variables};
-use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, guess, merge};
-use crate::api::{Approval, ServerDraft};
+use super::keeping::{Keeping, secret_names};
+use super::stash::{Stash, Stashed, label_of};
+use super::variables::{expand_home, has_variables, secret_key};
+use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, merge};
+use crate::api::{Approval, NamedSecret, SavePreview, ServerDraft};
 use crate::text::digest;
 use crate::{Host, HostError, Result};
 
@@ -25,25 +25,35 @@ impl Host {
     ) -> Result<Vec<Approval>> {
         self.servers.await_file().await;
         let saving = Saving { drafts, replaces, approved, seed: Uuid::new_v4().to_string() };
-        let Plan { approvals, secrets, entries } = saving.plan(&self.servers.file.read()?)?;
-        if !approvals.is_empty() {
-            return Ok(self.name_missing_programs(approvals, &entries).await);
+        let before = self.servers.file.read()?;
+        let Plan { preview, secrets, entries } = saving.plan(&before)?;
+        if !preview.approvals.is_empty() {
+            return Ok(self.name_missing_programs(preview.approvals, &entries).await);
         }
         // The secrets go first, as a server starts the moment that the file names it.
-        let outcome = match self.store_secrets(&secrets).await {
-            Ok(()) => self.change_config(move |file| saving.write(file)).await,
-            Err(error) => Err(error),
+        let outcome = async {
+            self.store_secrets(&secrets).await?;
+            let replaced = self.set_named_secrets(&saving.drafts, &preview.named_secrets).await?;
+            let unapproved = self.change_config(move |file| saving.write(file)).await;
+            self.restart_users(&replaced, &before, &entries);
+            unapproved
         };
+        let outcome = outcome.await;
         if !outcome.as_ref().is_ok_and(Vec::is_empty) {
-            secrets.iter().for_each(|secret| self.secrets.discard(&secret.key));
+            secrets.iter().filter_map(|it| secret_key(&it.name).ok()).for_each(|key| self.secrets.discard(&key));
         }
         outcome
     }
 
-    /// The commands that adding `drafts` needs approved. Nothing is saved, even if there is none.
-    pub(crate) async fn preview_servers(&self, drafts: Vec<ServerDraft>) -> Result<Vec<Approval>> {
-        let Plan { approvals, entries, .. } = Saving::adding(drafts).plan(&self.servers.file.read()?)?;
-        Ok(self.name_missing_programs(approvals, &entries).await)
+    /// Nothing is saved, even if there is no command to approve.
+    pub(crate) async fn preview_servers(
+        &self,
+        drafts: Vec<ServerDraft>,
+        replaces: Option<String>,
+    ) -> Result<SavePreview> {
+        let Plan { preview, entries, .. } =
+            Saving { replaces, ..Saving::adding(drafts) }.plan(&self.servers.file.read()?)?;
+        Ok(SavePreview { approvals: self.name_missing_programs(preview.approvals, &entries).await, ..preview })
     }
 
     async fn name_missing_programs(&self, mut approvals: Vec<Approval>, entries: &Entries) -> Vec<Approval> {
@@ -63,7 +73,7 @@ impl Host {
 
     /// Without a keyring a new value is held in memory, and watchers are told. One that is safe in the file stays there.
     async fn store_secrets(&self, secrets: &[Stashed]) -> Result<()> {
-        let outcomes = join_all(secrets.iter().map(|secret| self.secrets.set(&secret.key, secret.value.clone()))).await;
+        let outcomes = join_all(secrets.iter().map(|secret| self.set_secret(&secret.name, secret.value.clone()))).await;
         for (secret, outcome) in secrets.iter().zip(outcomes) {
             if let (Some((field, row)), Err(error)) = (&secret.taken_from, outcome) {
                 let advice = format!("{error} Or switch Secret off to leave \"{row}\" in mcp.json.");
@@ -71,6 +81,39 @@ impl Host {
             }
         }
         Ok(())
+    }
+
+    /// Gives the names that got a new value.
+    async fn set_named_secrets(&self, drafts: &[ServerDraft], named: &[NamedSecret]) -> Result<Vec<String>> {
+        let mut replaced = Vec::new();
+        for (name, value) in drafts.iter().flat_map(|draft| &draft.secret_values) {
+            if !value.is_empty() && named.iter().any(|named| named.name == *name) {
+                // Without a keyring it is held in memory, and watchers are told.
+                let _ = self.secrets.set(&secret_key(name)?, value.as_str().into()).await;
+                replaced.push(name.clone());
+            }
+        }
+        Ok(replaced)
+    }
+
+    /// A server whose address has changed has restarted already.
+    fn restart_users(&self, secrets: &[String], before: &Entries, after: &Entries) {
+        let address = |entry: Option<&Value>| Address::parse(entry?.as_object()?).ok();
+        for (server, entry) in after {
+            if secrets.iter().any(|name| uses(entry, name)) && address(before.get(server)) == address(Some(entry)) {
+                // It may have been removed since.
+                let _ = self.servers.restart(server);
+            }
+        }
+    }
+}
+
+fn uses(entry: &Value, secret: &str) -> bool {
+    match entry {
+        Value::String(text) => secret_names(text).any(|name| name == secret),
+        Value::Array(items) => items.iter().any(|item| uses(item, secret)),
+        Value::Object(members) => members.values().any(|member| uses(member, secret)),
+        _ => false,
     }
 }
 
@@ -88,8 +131,8 @@ struct Saving {
 
 struct Plan {
     entries: Entries,
-    /// Empty when every command is approved.
-    approvals: Vec<Approval>,
+    /// It has no approvals when every command is approved.
+    preview: SavePreview,
     secrets: Vec<Stashed>,
 }
 
@@ -101,21 +144,20 @@ impl Saving {
     fn plan(&self, entries: &Entries) -> Result<Plan> {
         let mut entries = entries.clone();
         let mut stash = Stash { seed: &self.seed, values: Vec::new() };
-        let mut approvals = Vec::new();
+        let mut preview = SavePreview::default();
         for (index, draft) in self.drafts.iter().enumerate() {
             let replaces = self.replaces.as_deref().filter(|_| index == 0);
-            let needed = put(&mut entries, draft, replaces, &mut stash).map_err(|mut error| {
+            put(&mut entries, draft, replaces, &mut stash, &mut preview).map_err(|mut error| {
                 if self.drafts.len() > 1 {
                     error.message = format!("{}: {}", draft.name, error.message);
                 }
                 error
             })?;
-            approvals.extend(needed);
         }
-        if approvals.iter().all(|approval| self.approved.contains(&approval.token)) {
-            approvals.clear();
+        if preview.approvals.iter().all(|approval| self.approved.contains(&approval.token)) {
+            preview.approvals.clear();
         }
-        Ok(Plan { entries, approvals, secrets: stash.values })
+        Ok(Plan { entries, preview, secrets: stash.values })
     }
 
     /// Plans again, since the file may have changed while the keyring was busy.
@@ -123,10 +165,10 @@ impl Saving {
         let rename = self.replaces.as_deref().zip(self.drafts.first().map(|draft| draft.name.trim()));
         file.edit_renaming(rename, |entries| {
             let plan = self.plan(entries)?;
-            if plan.approvals.is_empty() {
+            if plan.preview.approvals.is_empty() {
                 *entries = plan.entries;
             }
-            Ok(plan.approvals)
+            Ok(plan.preview.approvals)
         })
     }
 }
@@ -136,7 +178,8 @@ fn put(
     draft: &ServerDraft,
     replaces: Option<&str>,
     stash: &mut Stash,
-) -> Result<Option<Approval>> {
+    preview: &mut SavePreview,
+) -> Result<()> {
     let name = draft.name.trim();
     if replaces != Some(name) {
         check_new_name(entries, name)?;
@@ -151,18 +194,41 @@ fn put(
     };
     let before = replaces.and_then(|_| Address::parse(&entry).ok());
     let address = draft::apply(draft, &mut entry)?;
-    stash.take_rows(name, &draft.address, before.as_ref(), &mut entry)?;
-    if replaces.is_none() {
-        stash.take_client_secret(name, &mut entry)?;
-    }
+    let keeping = Keeping::new(draft, &address, before.as_ref())?;
     if let Some(old_name) = replaces.filter(|old_name| *old_name != name) {
         entries.shift_remove(old_name);
     }
+    preview.values.extend(keeping.values());
+    preview.named_secrets.extend(named_secrets(name, &keeping, &entry, entries));
+    if let (Address::Command(command), Address::Command(shown)) = (&address, keeping.shown())
+        && before.as_ref() != Some(&address)
+    {
+        preview.approvals.push(approval(name, command, &shown));
+    }
+    stash.take_secrets(name, &keeping, &mut entry);
+    if replaces.is_none() {
+        stash.take_client_secret(name, &mut entry);
+    }
     entries.insert(name.to_owned(), Value::Object(entry));
-    Ok(match &address {
-        Address::Command(command) if before.as_ref() != Some(&address) => Some(approval(draft, command)),
-        _ => None,
-    })
+    Ok(())
+}
+
+fn named_secrets(server: &str, keeping: &Keeping<'_>, entry: &Map<String, Value>, all: &Entries) -> Vec<NamedSecret> {
+    let oauth = entry.get("oauth").and_then(Value::as_object).into_iter().flat_map(Map::values);
+    let mut names = keeping.named_secrets();
+    names.extend(oauth.filter_map(Value::as_str).flat_map(secret_names));
+    names.sort_unstable();
+    names.dedup();
+    let describe = |name: &str| {
+        let others = all.iter().filter(|(other, entry)| *other != server && uses(entry, name));
+        NamedSecret {
+            server: server.to_owned(),
+            name: name.to_owned(),
+            label: label_of(name).to_owned(),
+            also_used_by: others.map(|(other, _)| other.clone()).collect(),
+        }
+    };
+    names.into_iter().map(describe).collect()
 }
 
 fn check_new_name(entries: &Entries, name: &str) -> Result<()> {
@@ -180,18 +246,14 @@ fn check_new_name(entries: &Entries, name: &str) -> Result<()> {
     Err(HostError::in_field("name", problem))
 }
 
-fn approval(draft: &ServerDraft, command: &Command) -> Approval {
+/// `masked` is `command` without what goes to the keyring.
+fn approval(server: &str, command: &Command, masked: &Command) -> Approval {
     let shown = |text: &str| visible(text).into_owned();
-    let env = command.env.iter().map(|(name, value)| {
-        let is_secret = is_secret_name(name) || is_marked(&draft.address, name, value);
-        let is_masked = is_secret && !value.is_empty() && !(value.starts_with("${") && has_variables(value));
-        shown(&format!("{name}={}", if is_masked { guess::masked(value) } else { value.clone() }))
-    });
     Approval {
-        server: draft.name.trim().to_owned(),
-        command: shown(&command.line()),
-        cwd: command.cwd.as_deref().map(shown),
-        env: env.collect(),
+        server: server.to_owned(),
+        command: shown(&masked.line()),
+        cwd: masked.cwd.as_deref().map(shown),
+        env: masked.env.iter().map(|(name, value)| shown(&format!("{name}={value}"))).collect(),
         missing: None,
         token: digest(json!([command.program, command.args, command.env, command.cwd]).to_string()),
     }

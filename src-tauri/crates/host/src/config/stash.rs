@@ -1,13 +1,16 @@
 //! Takes secret values out of an entry that is being saved, and tells which of them the file no longer needs.
 
+use std::fmt::Display;
+
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 
+use super::Entries;
+use super::keeping::{Keeping, key};
+use super::parts::{Place, replace_in_entry};
 use super::variables::{Piece, has_variables, pieces, secret_key};
-use super::{Address, Entries, guess};
-use crate::api::AddressDraft;
+use crate::secrets::HIDDEN;
 use crate::text::digest;
-use crate::{HostError, Result};
 
 const OWN_PREFIX: &str = "midcall.";
 const ID_LENGTH: usize = 12;
@@ -15,9 +18,9 @@ const LONGEST_LABEL: usize = 40;
 
 /// A value on its way to the keyring.
 pub(super) struct Stashed {
-    pub(super) key: String,
+    pub(super) name: String,
     pub(super) value: SecretString,
-    /// The field and the row, if the file holds this value now and would lose it.
+    /// The field and the label, if the file holds this value now and would lose it.
     pub(super) taken_from: Option<(&'static str, String)>,
 }
 
@@ -30,71 +33,67 @@ pub(super) struct Stash<'a> {
 }
 
 impl Stash<'_> {
-    /// `before` is the address that the file holds now.
-    pub(super) fn take_rows(
-        &mut self,
-        server: &str,
-        draft: &AddressDraft,
-        before: Option<&Address>,
-        entry: &mut Map<String, Value>,
-    ) -> Result<()> {
-        let field = if matches!(draft, AddressDraft::Command { .. }) { "env" } else { "headers" };
-        let in_file = match before {
-            Some(Address::Command(command)) => &command.env[..],
-            Some(Address::Remote(remote)) => &remote.headers,
-            None => &[],
-        };
-        for (name, slot) in entry.get_mut(field).and_then(Value::as_object_mut).into_iter().flatten() {
-            let Some(value) = slot.as_str().filter(|value| is_marked(draft, name, value)) else { continue };
-            match pieces(value)[..] {
-                [] | [Piece::Env(_) | Piece::Secret(_)] => {}
-                [Piece::Text(_)] => {
-                    let is_in_file = in_file.iter().any(|(_, old)| old == value);
-                    *slot = self.take(server, name, value, is_in_file.then(|| (field, name.clone())))?;
-                }
-                _ => {
-                    let advice =
-                        format!("\"{name}\" uses ${{…}}, which is not filled in inside a secret. Switch Secret off.");
-                    return Err(HostError::in_field(field, advice));
-                }
-            }
-        }
-        Ok(())
+    pub(super) fn take_secrets(&mut self, server: &str, keeping: &Keeping<'_>, entry: &mut Map<String, Value>) {
+        replace_in_entry(entry, &keeping.secrets(), |part| {
+            let field = match part.place {
+                Place::Argument(_) | Place::Url => "address",
+                Place::Variable(_) => "env",
+                Place::Header(_) => "headers",
+            };
+            let taken_from = keeping.is_in_file(part).then(|| (field, part.label.to_owned()));
+            let name = own_name(self.seed, format!("{server} {}", key(part)), server, part.label);
+            self.take(name, part.value(), taken_from)
+        });
     }
 
-    pub(super) fn take_client_secret(&mut self, server: &str, entry: &mut Map<String, Value>) -> Result<()> {
-        if let Some(slot) = entry.get_mut("oauth").and_then(|oauth| oauth.get_mut("clientSecret"))
-            && let Some(value) = slot.as_str().filter(|value| !value.is_empty() && !has_variables(value))
-        {
-            *slot = self.take(server, "clientSecret", value, None)?;
+    pub(super) fn take_client_secret(&mut self, server: &str, entry: &mut Map<String, Value>) {
+        if let Some(slot) = client_secret(entry) {
+            let name = own_name(self.seed, server, server, "clientSecret");
+            *slot = self.take(name, slot, None);
         }
-        Ok(())
     }
 
     /// Gives what stands in the file in the value's place.
-    fn take(
-        &mut self,
-        server: &str,
-        row: &str,
-        value: &str,
-        taken_from: Option<(&'static str, String)>,
-    ) -> Result<Value> {
-        let name = own_name(self.seed, self.values.len(), server, row);
-        self.values.push(Stashed { key: secret_key(&name)?, value: value.into(), taken_from });
-        Ok(format!("${{secret:{name}}}").into())
+    fn take(&mut self, name: String, value: &str, taken_from: Option<(&'static str, String)>) -> String {
+        let reference = format!("${{secret:{name}}}");
+        self.values.push(Stashed { name, value: value.into(), taken_from });
+        reference
     }
 }
 
-/// The name of a secret that is deleted with the last entry that uses it.
-pub(crate) fn own_name(seed: &str, number: usize, server: &str, row: &str) -> String {
-    let id = &digest(format!("{seed} {number}"))[..ID_LENGTH];
-    format!("{OWN_PREFIX}{}.{}.{id}", label(server), label(row))
+/// An entry's `oauth.clientSecret`, if that is plain text.
+pub(crate) fn client_secret(entry: &mut Map<String, Value>) -> Option<&mut String> {
+    match entry.get_mut("oauth")?.get_mut("clientSecret")? {
+        Value::String(value) if !value.is_empty() && !has_variables(value) => Some(value),
+        _ => None,
+    }
 }
 
-/// A `NAME=value` at the start of a command line has no row with a switch, so it is guessed.
-pub(super) fn is_marked(draft: &AddressDraft, name: &str, value: &str) -> bool {
-    let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = draft;
-    rows.iter().find(|row| row.name.trim() == name).map_or_else(|| guess::is_secret(name, value), |row| row.secret)
+/// The name of a secret that is deleted with the last entry that uses it. `which` sets it apart within one save.
+pub(crate) fn own_name(seed: &str, which: impl Display, server: &str, row: &str) -> String {
+    let id = &digest(format!("{seed} {which}"))[..ID_LENGTH];
+    format!("{OWN_PREFIX}{}.{}.{id}", label(server), label(row.trim_start_matches('-')))
+}
+
+/// What a person would call a secret.
+pub(super) fn label_of(name: &str) -> &str {
+    name.split('.').nth(2).filter(|_| is_own(name)).unwrap_or(name)
+}
+
+/// Whether the whole text is a secret that Midcall made.
+pub(super) fn is_stored(text: &str) -> bool {
+    matches!(pieces(text)[..], [Piece::Secret(name)] if is_own(name))
+}
+
+/// Those names are long, and say nothing to a person.
+pub(super) fn without_own_names(text: &str) -> String {
+    let show = |piece: &Piece<'_>| match piece {
+        Piece::Text(text) => (*text).to_owned(),
+        Piece::Env(name) => format!("${{env:{name}}}"),
+        Piece::Secret(name) if is_own(name) => HIDDEN.to_owned(),
+        Piece::Secret(name) => format!("${{secret:{name}}}"),
+    };
+    pieces(text).iter().map(show).collect()
 }
 
 fn label(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! `${env:NAME}` and `${secret:NAME}` in an entry's values, filled in just before connecting.
 
+use midcall_credentials::in_value;
 use secrecy::ExposeSecret;
 
 use super::{Address, Command, Remote, Starter};
@@ -104,7 +105,7 @@ pub(super) fn has_variables(text: &str) -> bool {
 
 /// The error's code is `Config` unless the keyring is at fault.
 pub(crate) async fn expand(address: &Address, secrets: &Secrets, starter: Starter) -> Result<Address, HostError> {
-    Ok(match address {
+    let filled = match address {
         Address::Command(command) => {
             let mut command: Command = command.clone();
             let texts = [&mut command.program].into_iter().chain(&mut command.args).chain(&mut command.cwd);
@@ -121,7 +122,10 @@ pub(crate) async fn expand(address: &Address, secrets: &Secrets, starter: Starte
             headers: fill_pairs(&remote.headers, secrets, starter).await?,
             is_old_sse: remote.is_old_sse,
         }),
-    })
+    };
+    // A secret need not come from the keyring.
+    filled.secrets().for_each(|secret| secrets.mask().add(secret));
+    Ok(filled)
 }
 
 async fn fill_pairs(
@@ -135,15 +139,7 @@ async fn fill_pairs(
             filled.push((name.clone(), value));
         }
     }
-    mask_secrets(&filled, secrets);
     Ok(filled)
-}
-
-/// A secret need not come from the keyring. A short value, as in `AUTH=true`, is taken for a setting.
-fn mask_secrets(pairs: &[(String, String)], secrets: &Secrets) {
-    const SHORTEST: usize = 8;
-    let secret = pairs.iter().filter(|(name, value)| value.len() >= SHORTEST && super::guess::is_secret(name, value));
-    secret.for_each(|(_, value)| secrets.mask().add(value));
 }
 
 /// A value that was filled in is never expanded again.
@@ -158,7 +154,11 @@ async fn fill(text: &str, secrets: &Secrets, starter: Starter) -> Result<Option<
         match piece {
             Piece::Text(text) => filled += text,
             Piece::Env(written) => match Variable::parse(written).value(starter).await? {
-                Some(value) => filled += &value,
+                Some(value) => {
+                    let found = in_value(Variable::parse(written).name, &value);
+                    found.into_iter().for_each(|secret| secrets.mask().add(&value[secret]));
+                    filled += &value;
+                }
                 None if pieces.len() == 1 => return Ok(None),
                 None => {}
             },
@@ -174,7 +174,9 @@ async fn fill(text: &str, secrets: &Secrets, starter: Starter) -> Result<Option<
 
 fn missing_secret(name: &str) -> HostError {
     let command = crate::shell::midcall("secret set", &[name], &[]);
-    let advice = format!("The secret \"{name}\" is not in the keyring. Enter it in Settings, or run `{command}`.");
+    let advice = format!(
+        "The secret \"{name}\" is not in the keyring. Edit the server in Settings to enter it, or run `{command}`."
+    );
     HostError::new(ErrorCode::Config, advice)
 }
 

@@ -1,4 +1,4 @@
-//! A found server's entry: its answers filled in, and the secrets that have no row of their own taken out.
+//! A found server's entry: with its answers filled in, or shown without its secrets.
 
 use midcall_form::visible;
 use midcall_import::{Input, Server, each_text};
@@ -6,10 +6,7 @@ use serde_json::{Map, Value};
 use uuid::Uuid;
 
 use crate::api::{FoundServer, ServerDraft};
-use crate::config::{Address, Entry, draft, guess, save, stash};
-
-/// Shorter words after a flag such as `--auth` are more likely a mode than a key.
-const SHORTEST_KEY: usize = 12;
+use crate::config::{Address, Entry, draft, parts, save, stash};
 
 pub(super) struct Found {
     pub(super) server: Server,
@@ -68,31 +65,27 @@ impl Found {
     /// The entry as it would be saved with no answers, and with a stand-in for each secret's name.
     pub(super) fn shown(&self) -> Value {
         let stand_in = |what: &str| format!("${{secret:{}.{what}}}", self.server.name.replace('}', "-"));
-        let mut entry = self.filled(&Map::new(), &mut |what, _| stand_in(what));
-        for key in ["env", "headers", "oauth"] {
-            let Some(rows) = entry.get_mut(key) else { continue };
-            each_text(key, rows, &mut |name, value| {
-                if !value.is_empty() && guess::is_secret(name, value) {
-                    *value = stand_in(name);
-                }
-            });
-        }
-        entry
+        self.without_secrets(&Map::new(), stand_in)
     }
 
     /// Whether saving it puts something in the keyring.
     pub(super) fn has_secrets(&self, answers: &Map<String, Value>) -> bool {
         let mut found = false;
-        let mut entry = self.filled(answers, &mut |_, _| {
+        self.without_secrets(answers, |_| {
             found = true;
-            String::new()
+            "${secret:any}".to_owned()
         });
-        for key in ["env", "headers", "oauth"] {
-            each_text(key, &mut entry[key], &mut |name, value| {
-                found |= !value.is_empty() && guess::is_secret(name, value)
-            });
-        }
         found
+    }
+
+    /// `stand_in` gets each secret's label.
+    fn without_secrets(&self, answers: &Map<String, Value>, mut stand_in: impl FnMut(&str) -> String) -> Value {
+        let mut entry = self.filled(answers, &mut |what, _| stand_in(what));
+        if let Some(entry) = entry.as_object_mut() {
+            parts::replace_secrets(entry, |part| stand_in(part.label.trim_start_matches('-')));
+            stash::client_secret(entry).into_iter().for_each(|secret| *secret = stand_in("clientSecret"));
+        }
+        entry
     }
 
     /// `answers` go by input id.
@@ -117,7 +110,6 @@ impl Found {
     /// `hide` gets a label and a secret, and gives what stands in its place.
     fn filled(&self, answers: &Map<String, Value>, hide: &mut impl FnMut(&str, &str) -> String) -> Value {
         let mut entry = Value::Object(self.server.entry.clone());
-        hide_in_words(&mut entry, hide);
         for input in &self.server.inputs {
             let value = match answer(input, answers) {
                 Some(value) if input.secret => hide(&input.id, value),
@@ -133,51 +125,4 @@ impl Found {
 
 fn answer<'a>(input: &'a Input, answers: &'a Map<String, Value>) -> Option<&'a str> {
     input.known.as_deref().or_else(|| answers.get(&input.id)?.as_str()).or(input.default.as_deref())
-}
-
-/// Replaces the secrets in an entry's `args` and `url`.
-pub(super) fn hide_in_words(entry: &mut Value, hide: &mut impl FnMut(&str, &str) -> String) {
-    for key in ["args", "url"] {
-        let Some(words) = entry.get_mut(key) else { continue };
-        let mut before = String::new();
-        each_text(key, words, &mut |_, word| {
-            let flag = std::mem::replace(&mut before, word.clone());
-            for (what, secret) in secrets_in(&flag, &before) {
-                *word = replace_last(word, secret, &hide(what, secret));
-            }
-        });
-    }
-}
-
-/// A password can equal the user's name, which stands before it.
-fn replace_last(word: &str, secret: &str, stand_in: &str) -> String {
-    let in_url = format!(":{secret}@");
-    if word.contains(&in_url) {
-        return word.replacen(&in_url, &format!(":{stand_in}@"), 1);
-    }
-    word.rsplit_once(secret).map_or_else(|| word.to_owned(), |(before, after)| format!("{before}{stand_in}{after}"))
-}
-
-/// Only bare keys and passwords count, so that an approval never hides where a command leads or what it runs.
-fn secrets_in<'a>(flag: &'a str, word: &'a str) -> Vec<(&'a str, &'a str)> {
-    let is_bare = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.~+/=%!*".contains(c));
-    let is_key = |(name, value): &(&str, &str)| {
-        let is_long = value.len() >= SHORTEST_KEY && value.starts_with(|c: char| c.is_ascii_alphanumeric());
-        is_long && is_bare(value) && (guess::is_secret(name, value) || *name == "key")
-    };
-    if let Some((_, rest)) = word.split_once("://") {
-        let user = rest.split(['/', '?']).next().and_then(|authority| authority.rsplit_once('@'));
-        let password = user.and_then(|(user, _)| user.split_once(':')).map(|(_, password)| ("password", password));
-        let query = rest.split_once('?').map_or("", |(_, query)| query);
-        let keys = query.split('&').filter_map(|pair| pair.split_once('=')).filter(is_key);
-        return password
-            .filter(|(_, password)| !password.is_empty() && is_bare(password))
-            .into_iter()
-            .chain(keys)
-            .collect();
-    }
-    let header = word.split_once(':').and_then(|(name, value)| Some((name, value.split_whitespace().last()?)));
-    let flag = if flag.starts_with('-') && !flag.contains('=') { flag } else { "argument" };
-    let pairs = word.split_once('=').into_iter().chain(header).chain([(flag, word)]);
-    pairs.map(|(name, value)| (name.trim_start_matches('-'), value)).find(is_key).into_iter().collect()
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::entry::{Found, Prepared, Secret};
 use super::{Batch, out_of_date};
-use crate::api::{Approval, ImportId, ServerDraft};
+use crate::api::{Approval, ImportId, SavePreview, ServerDraft, Switches};
 use crate::config::variables::secret_key;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, Host, HostError, Result};
@@ -18,6 +18,13 @@ pub struct Choice {
     pub picked: Vec<usize>,
     /// The form of their inputs, filled in. Without it, defaults and variables stand in.
     pub draft: Option<Draft>,
+    pub switches: Switches,
+}
+
+impl Choice {
+    pub fn new(id: ImportId, picked: Vec<usize>) -> Self {
+        Self { id, picked, draft: None, switches: Switches::new() }
+    }
 }
 
 impl Batch {
@@ -69,12 +76,13 @@ fn content_of(found: &[&Found], draft: Option<&Draft>) -> Result<Map<String, Val
     draft.map_or_else(|| Ok(Map::new()), |draft| form_of(found).answer(draft).map_err(HostError::in_fields))
 }
 
-fn prepare(found: &[&Found], content: &Map<String, Value>) -> Result<(Vec<ServerDraft>, Vec<Secret>)> {
+fn prepare(found: &[&Found], choice: &Choice) -> Result<(Vec<ServerDraft>, Vec<Secret>)> {
+    let content = &content_of(found, choice.draft.as_ref())?;
     let (mut drafts, mut all_secrets) = (Vec::new(), Vec::new());
     for found in found {
         let prepared = found.prepare(&answers_for(found, content));
         let Prepared { draft, secrets } = prepared.map_err(|cause| HostError::new(ErrorCode::Invalid, cause))?;
-        drafts.push(draft);
+        drafts.push(ServerDraft { switches: choice.switches.clone(), ..draft });
         all_secrets.extend(secrets);
     }
     Ok((drafts, all_secrets))
@@ -96,19 +104,18 @@ impl Host {
         check.ok_or_else(out_of_date)
     }
 
-    /// The commands that saving needs approved.
-    pub async fn preview_import(&self, choice: &Choice) -> Result<Vec<Approval>> {
+    pub async fn preview_import(&self, choice: &Choice) -> Result<SavePreview> {
         let batch = self.imports.batch(choice.id)?;
         let found = batch.pick(&choice.picked)?;
-        self.preview_servers(prepare(&found, &content_of(&found, choice.draft.as_ref())?)?.0).await
+        self.preview_servers(prepare(&found, choice)?.0, None).await
     }
 
     /// Saves all or nothing, and returns the commands that still need approval.
     pub(crate) async fn save_import(&self, choice: &Choice, approved: Vec<String>) -> Result<Vec<Approval>> {
         let batch = self.imports.batch(choice.id)?;
         let found = batch.pick(&choice.picked)?;
-        let (drafts, secrets) = prepare(&found, &content_of(&found, choice.draft.as_ref())?)?;
-        let approvals = self.preview_servers(drafts.clone()).await?;
+        let (drafts, secrets) = prepare(&found, choice)?;
+        let approvals = self.preview_servers(drafts.clone(), None).await?.approvals;
         if !approvals.iter().all(|approval| approved.contains(&approval.token)) {
             return Ok(approvals);
         }

@@ -6,7 +6,7 @@ use super::json::shown;
 use super::refusal;
 use super::text::{Origin, Text, count_variables};
 use crate::Result;
-use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
+use crate::api::{AddressDraft, Pair, ServerDraft};
 use crate::config::draft::parse_url;
 use crate::config::{Command, guess, stash};
 
@@ -86,7 +86,6 @@ impl Launch {
                 (address, is_old_sse.then(|| json!({ "type": "sse" }).to_string()))
             }
         };
-        let name = embedded.server.to_owned();
-        Ok(ServerDraft { name, address, protocol: Protocol::Auto, timeout: String::new(), other_keys, opened: None })
+        Ok(ServerDraft { other_keys, ..ServerDraft::new(embedded.server, address) })
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use midcall_credentials::{HIDDEN, hidden, in_value};
 use midcall_form::{Draft, FieldMessage, visible};
 use serde_json::{Map, Value};
 
@@ -10,7 +11,7 @@ use super::archive::Bundle;
 use super::launch::{Embedded, Launch};
 use super::swap::Swap;
 use super::{Plan, Recipe};
-use crate::api::{Approval, InstallId, InstallStep, ServerDraft, SetAsideChoice, SetAsideId};
+use crate::api::{Approval, InstallId, InstallStep, SavePreview, ServerDraft, SetAsideChoice, SetAsideId, Switches};
 use crate::config::variables::secret_key;
 use crate::config::{Address, draft};
 use crate::files::off_thread;
@@ -34,6 +35,7 @@ impl Host {
         id: InstallId,
         name: &str,
         answers: &Draft,
+        switches: Switches,
         approved: Option<Vec<String>>,
     ) -> Result<InstallStep> {
         let (chosen, name) = (self.installs.chosen(id)?, name.trim());
@@ -43,17 +45,22 @@ impl Host {
         let answers = plan.form()?.answer(answers).map_err(HostError::in_fields)?;
         let launch = answered(&plan, &answers)?;
         let mut embedded = Embedded { seed: &chosen.seed, server: name, secrets: Vec::new() };
-        let added = launch.draft(&mut embedded)?;
+        let added = ServerDraft { switches, ..launch.draft(&mut embedded)? };
         let old_entry = installed.as_ref().and_then(|installed| installed.entry.clone());
 
         // An update may leave the command as it is, and is approved all the same, as if it were another server.
         let previewed = if old_entry.is_some() { chosen.seed.clone() } else { name.to_owned() };
-        let mut approvals = self.preview_servers(vec![ServerDraft { name: previewed, ..added.clone() }]).await?;
+        let SavePreview { mut approvals, values, .. } =
+            self.preview_servers(vec![ServerDraft { name: previewed, ..added.clone() }], None).await?;
         let is_approved = |approval: &Approval| approved.iter().flatten().any(|token| *token == approval.token);
         match &launch {
             Launch::Remote { url, headers, .. } if approved.is_none() => {
-                let headers = headers.iter().map(|(name, value)| format!("{name}: {}", visible(&value.masked())));
-                return Ok(InstallStep::Confirm { url: visible(&url.masked()).into(), headers: headers.collect() });
+                let show = |name: &str, value: &str| {
+                    let undeclared = in_value(name, value).into_iter().filter(|it| !value[it.clone()].contains(HIDDEN));
+                    visible(&hidden(value, undeclared)).into_owned()
+                };
+                let headers = headers.iter().map(|(name, value)| format!("{name}: {}", show(name, &value.masked())));
+                return Ok(InstallStep::Confirm { url: show("", &url.masked()), headers: headers.collect(), values });
             }
             Launch::Command(command) if !approvals.iter().all(is_approved) => {
                 for approval in &mut approvals {
@@ -63,7 +70,7 @@ impl Host {
                         approval.missing = None;
                     }
                 }
-                return Ok(InstallStep::Approve { approvals });
+                return Ok(InstallStep::Approve { approvals, values });
             }
             _ => {}
         }
@@ -71,7 +78,9 @@ impl Host {
         let server = match &old_entry {
             Some(entry) => {
                 let old = draft::from_saved(name, entry)?;
-                ServerDraft { address: added.address, ..old }
+                // Each value goes where the approval said, also one that stands in the file now.
+                let switches = values.into_iter().map(|value| (value.key, value.secret)).collect();
+                ServerDraft { address: added.address, switches, ..old }
             }
             None => added,
         };

@@ -33,7 +33,7 @@ impl Identity {
             }
             Address::Remote(remote) => (json!(remote.url), false),
         };
-        Self { digest: digest(parts.to_string()), address: address.display(), is_demo }
+        Self { digest: digest(parts.to_string()), address: address.masked(), is_demo }
     }
 
     /// Only the wrapper knows the whole command.

@@ -26,8 +26,7 @@ impl Host {
         let change = off_thread(move || change.check().map(|()| change)).await?;
         // A URL leaves the app's file only once it is saved here.
         if new_servers > 0 {
-            self.save_import_for_good(&Choice { id, picked: (0..new_servers).collect(), draft: None }, Vec::new())
-                .await?;
+            self.save_import_for_good(&Choice::new(id, (0..new_servers).collect()), Vec::new()).await?;
         }
         off_thread(move || change.apply()).await
     }

@@ -15,6 +15,10 @@ impl Host {
         Ok(self.secrets.set(&secret_key(name)?, value).await?)
     }
 
+    pub(crate) async fn has_secret(&self, name: &str) -> Result<bool> {
+        Ok(self.secrets.get(&secret_key(name)?).await?.is_some())
+    }
+
     /// Refuses a name that `${secret:NAME}` cannot hold.
     pub fn check_secret_name(name: &str) -> Result<()> {
         secret_key(name).map(drop)

@@ -344,3 +344,19 @@ async fn a_file_that_is_gone_for_a_moment_ends_no_call_and_loses_no_change() {
     app.next("no servers", |event| matches!(event, Event::Servers { servers } if servers.is_empty()).then_some(()))
         .await;
 }
+
+#[tokio::test]
+async fn an_approval_masks_what_goes_to_the_keyring_but_never_what_runs() {
+    let app = App::stopped();
+    for (line, shown) in [
+        ("x --password 'a;b' postgres://ann:p/w@db/main", "x --password * postgres://ann:*@db/main"),
+        ("docker run -e 'PASSWORD=a;b' image", "docker run -e PASSWORD=* image"),
+        ("sh -c 'TOKEN=abc server'", "sh -c 'TOKEN=* server'"),
+        (r#"sh -c 'echo "password=" ; other "x"'"#, r#"sh -c 'echo "password=" ; other "x"'"#),
+        ("x 'postgres://ann:pw@${env:HOST}/${secret:db}'", "x 'postgres://ann:*@${env:HOST}/${secret:db}'"),
+        ("NODE_OPTIONS='--token=abc --require y' x", "NODE_OPTIONS=--token=* --require y x"),
+    ] {
+        let approval = save(&app, &read(&app, line).await.unwrap(), None, &[]).await.unwrap().remove(0);
+        assert_eq!([approval.env, vec![approval.command]].concat().join(" ").replace("••••••••", "*"), shown);
+    }
+}

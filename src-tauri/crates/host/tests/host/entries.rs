@@ -32,7 +32,6 @@ async fn a_value_that_cannot_be_taken_as_written_stops_its_entry_alone() {
         (r#""gateway": "true""#, "\"gateway\" must be true or false"),
         (r#""demo": 1"#, "\"demo\" must be true or false"),
         (r#""followCaller": "false""#, "\"followCaller\" must be true or false"),
-        (r#""enabled": true, "disabled": true"#, "both true"),
         (r#""type": ["sse"]"#, "\"type\" must be a string"),
         (r#""timeout": "30""#, "number of seconds"),
         (r#""cwd": 7"#, "\"cwd\" must be a string"),

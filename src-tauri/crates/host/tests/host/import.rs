@@ -16,7 +16,13 @@ impl Computer {
         approved: &[Approval],
     ) -> Result<Vec<Approval>, HostError> {
         let draft = answer.map(typed).unwrap_or_default();
-        let request = Request::SaveImport { id, picked: picked.to_vec(), draft, approved: tokens(approved) };
+        let request = Request::SaveImport {
+            id,
+            picked: picked.to_vec(),
+            draft,
+            switches: Switches::new(),
+            approved: tokens(approved),
+        };
         let Reply::SaveImport(approvals) = self.host.dispatch(request).await? else { unreachable!() };
         Ok(approvals)
     }
@@ -79,11 +85,24 @@ async fn no_secret_reaches_the_window_or_the_file_and_a_second_import_adds_nothi
 
     for text in [format!("{view:?}"), format!("{approvals:?}"), computer.text("profile/mcp.json")] {
         assert!(!text.contains(TOKEN) && !text.contains("made-up") && !text.contains("app:app"), "{text}");
-        assert!(
-            text.contains("postgres://app:${secret:") && text.contains("}@db.example/app") && text.contains("basic"),
-            "{text}"
-        );
+        assert!(["postgres://app:", "@db.example/app", "basic"].iter().all(|part| text.contains(part)), "{text}");
     }
     let again = computer.host.read_import(ImportSource::Apps).await.unwrap();
     assert_eq!((again.sources[0].servers.len(), again.sources[0].skipped.len()), (0, 2), "{again:#?}");
+}
+
+#[tokio::test]
+async fn the_same_server_with_another_token_is_another_account() {
+    let github = |token: &str| settings(json!({ "github": { "command": "x", "args": ["--token", token] } }));
+    let computer = Computer::with(&[]);
+    for (token, expected) in [("work", Some("github")), ("home", Some("github-2")), ("work", None), ("home", None)] {
+        computer.write(CURSOR, &github(token));
+        let view = computer.host.read_import(ImportSource::Apps).await.unwrap();
+        assert_eq!(view.sources[0].servers.first().map(|server| server.name.as_str()), expected, "{token}");
+        if expected.is_some() {
+            let approvals = computer.save(view.id, &[0], None, &[]).await.unwrap();
+            computer.save(view.id, &[0], None, &approvals).await.unwrap();
+        }
+    }
+    assert_eq!(names(&computer.saved()), ["github", "github-2"]);
 }

@@ -151,6 +151,22 @@ async fn secrets_are_masked_in_the_timeline_the_search_the_export_and_on_disk() 
 }
 
 #[tokio::test]
+async fn a_listed_option_is_no_secret_whatever_its_field_is_called() {
+    let token = json!({ "type": "string", "enum": ["USDC", "Ethereum"] });
+    let list =
+        json!({ "tools/list": { "tools": [{ "name": "swap", "inputSchema": { "properties": { "token": token } } }] } });
+    let fixed = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/servers/fixed.mjs");
+    let wallet = json!({ "command": "node", "args": [fixed, list.to_string()] });
+    let mut app = App::with(json!({ "s": scripted(ERAS[0], &[]), "wallet": wallet }));
+    app.connected("wallet").await;
+    app.ended(app.call_on("wallet", "swap", json!({ "token": "Ethereum" }))).await;
+    assert!(app.latest().await.command.unwrap().ends_with(r#"'{"token":"Ethereum"}'"#));
+    app.tell(&form("Pay in Ethereum?", json!({ "token": token })), json!({ "token": "USDC" }), ONCE).await;
+    let export = app.exported_activity().await;
+    assert!(export.contains(r#""answer":{"token":"USDC"}"#) && !export.contains('•'), "{export}");
+}
+
+#[tokio::test]
 async fn a_huge_result_is_cut_and_old_calls_leave_the_buffer() {
     let mut app = app();
     app.run("huge", json!({ "bytes": 3_000_000 })).await;
