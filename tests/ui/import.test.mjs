@@ -1,4 +1,5 @@
 // Importing from other apps, and dropping files.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -105,4 +106,24 @@ test("a paste with something to explain goes to the list, and no apps is said pl
   await page.getByRole("textbox", { name: "Add a server" }).fill('{"mcpServers": {"a": {"command": "x"}, "b": {}}}');
   await button("Continue").click();
   await shown(flow).toMatch(/Choose the servers.*Skipped b: The entry needs/s);
+});
+
+test("a chosen project's servers run in that project, and a folder without any says so", async () => {
+  const off = { command: "notes-server", disabled: true };
+  const { page, home, button, flow, saved } = await openWith({
+    "shop/.vscode/mcp.json": { servers: { notes: off } },
+    ".cursor/mcp.json": { mcpServers: { other: { command: "other" } } },
+  });
+  await goTo(page, "Settings");
+  const choose = async (folder) => {
+    await button("Import a project").click();
+    writeFileSync(join(home, "chosen.json"), JSON.stringify([join(home, folder)]));
+  };
+  await choose("empty");
+  await shown(page.getByRole("alert")).toMatch(/empty has no file with servers/);
+  await choose("shop");
+  await shown(flow).toMatch(/Choose the servers.*notes/s);
+  await button("Continue").click();
+  await button("Approve and add").click();
+  await expect.poll(saved).toEqual({ notes: { command: "notes-server", enabled: false, cwd: join(home, "shop") } });
 });

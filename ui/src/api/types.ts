@@ -417,7 +417,7 @@ message: string,
  */
 fields: Array<FieldMessage>, };
 
-export type ImportSource = { "type": "apps" } | { "type": "text", text: string, } | { "type": "file", name: string, base64: string, };
+export type ImportSource = { "type": "apps" } | { "type": "text", text: string, } | { "type": "file", name: string, base64: string, } | { "type": "project", project: string, };
 
 export type ImportView = { id: number, sources: Array<SourceView>, 
 /**

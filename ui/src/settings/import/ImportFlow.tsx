@@ -104,8 +104,8 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
       {sources.length === 0 && (
         <p className="muted">
           Midcall looked in the settings of Claude Desktop, Claude Code, Cursor, VS Code, Devin Desktop, Windsurf, Zed,
-          Codex, Gemini CLI, Goose, Copilot CLI, opencode, Cline, LM Studio and Kiro. For a project's own settings, go
-          back and choose that file.
+          Codex, Gemini CLI, Goose, Copilot CLI, opencode, Cline, LM Studio and Kiro. For a project's own servers, go
+          back and choose Import a project.
         </p>
       )}
       {step.type === "pick" && <Picker sources={sources} picked={picked} onChange={setPicked} />}

@@ -21,6 +21,10 @@ pub enum ImportSource {
         name: String,
         base64: String,
     },
+    /// The apps' settings for the project in this folder.
+    Project {
+        project: PathBuf,
+    },
     /// As `Apps`, and the apps' settings for the project in this folder.
     #[ts(skip)]
     #[serde(skip)]

@@ -86,7 +86,9 @@ impl Host {
     /// Saves nothing. It reads the keyring only to tell a saved server from the same one with another token.
     pub async fn read_import(&self, source: ImportSource) -> Result<ImportView> {
         let places = match source {
-            ImportSource::Apps | ImportSource::AppsAndProject { .. } => self.imports.places_of_apps().await?,
+            ImportSource::Apps | ImportSource::Project { .. } | ImportSource::AppsAndProject { .. } => {
+                self.imports.places_of_apps().await?
+            }
             _ => self.imports.places()?,
         };
         let (file, imports, secrets) = (self.servers.file.clone(), self.imports.clone(), self.secrets.clone());
@@ -144,8 +146,18 @@ fn unreadable(cause: String) -> HostError {
 
 fn read_source(source: ImportSource, places: &Places) -> midcall_import::Result<Vec<Source>> {
     let (bytes, file) = match source {
-        ImportSource::Apps => return Ok(read_apps(places, None)),
-        ImportSource::AppsAndProject { project } => return Ok(read_apps(places, Some(&project))),
+        ImportSource::Apps => return Ok(read_apps(places, |app| app.files(places, None))),
+        ImportSource::AppsAndProject { project } => {
+            return Ok(read_apps(places, |app| app.files(places, Some(&project))));
+        }
+        ImportSource::Project { project } => {
+            let sources = read_apps(places, |app| app.project_files_in(&project));
+            if sources.is_empty() {
+                let folder = project.display();
+                return Err(format!("{folder} has no file with servers, such as .mcp.json or .vscode/mcp.json."));
+            }
+            return Ok(sources);
+        }
         // A file manager hands over a dropped or copied file as its URL.
         ImportSource::Text { text } => match file_at(text.trim()) {
             Some(file) => {
@@ -172,10 +184,9 @@ fn file_at(url: &str) -> Option<PathBuf> {
     url.to_file_path().ok()
 }
 
-fn read_apps(places: &Places, project: Option<&Path>) -> Vec<Source> {
-    let files =
-        App::ALL.into_iter().flat_map(|app| app.files(places, project).into_iter().map(move |file| (app, file)));
-    let sources = files.map(|(app, file)| {
+fn read_apps(places: &Places, files_of: impl Fn(App) -> Vec<PathBuf>) -> Vec<Source> {
+    let files = App::ALL.into_iter().flat_map(|app| files_of(app).into_iter().map(move |file| (app, file)));
+    let sources = files.filter(|(_, file)| file.is_file()).map(|(app, file)| {
         let bytes = read_file(&file).map_err(|cause| format!("It cannot be read: {cause}."));
         let reading = bytes.and_then(|bytes| read_bytes(&bytes, Origin { places, app: Some(app), file: Some(&file) }));
         Source { app: Some(app), file: Some(file), reading }

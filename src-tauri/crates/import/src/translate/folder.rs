@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Translation;
+use crate::App;
 
 impl Translation<'_> {
     /// An app starts a server in the project that it has open. Runs once variables are translated.
@@ -22,11 +23,20 @@ impl Translation<'_> {
             return;
         }
         let is_below_project = context.app.is_some() && !matches!(written.as_str(), "" | "." | "./");
-        // A file that was dropped on the window comes without its folder.
-        let is_from_project = context.is_shared_project_file() && context.origin.file.is_some_and(Path::is_relative);
+        // A file that was chosen in the window comes without its folder.
+        let lone_name = context.origin.file.filter(|file| file.is_relative());
+        let is_from_project = lone_name.is_some() && context.is_shared_project_file();
         if context.project.is_some() || is_below_project || is_from_project || self.asks_for_project() {
             let folder: PathBuf = Path::new(&self.project_folder()).join(written).components().collect();
             self.set("cwd", folder.display().to_string());
+        } else if lone_name.is_some_and(may_be_a_projects) {
+            self.note(
+                "If this file is a project's, go back and choose Import a project, so that it runs there.".into(),
+            );
         }
     }
+}
+
+fn may_be_a_projects(name: &Path) -> bool {
+    App::ALL.into_iter().flat_map(App::project_files).any(|file| Path::new(file).ends_with(name))
 }

@@ -87,6 +87,9 @@ fn a_project_that_is_not_known_is_asked_for() {
     let dropped = Origin { places: &places, app: None, file: Some(Path::new(".mcp.json")) };
     let reading = read_bytes(json!({ "mcpServers": servers(&["a"]) }).to_string().as_bytes(), dropped).unwrap();
     assert_eq!(reading.servers[0].inputs[0].title, "Project folder");
+    let chosen = Origin { file: Some(Path::new("mcp.json")), ..dropped };
+    let reading = read_bytes(json!({ "servers": servers(&["a"]) }).to_string().as_bytes(), chosen).unwrap();
+    assert!(reading.servers[0].notes[0].contains("Import a project"));
 }
 
 #[test]
