@@ -127,6 +127,7 @@ test("named arguments, and variables in braces", async () => {
     [named("--write", { default: "false" }), {}, ""],
     [named("--write", { format: "boolean" }), { "--write": true }, "--write"],
     [named("port", described), { "--port": "a b" }, "--port 'a b'"],
+    [named("--port", { format: "number", default: "80.0" }), {}, "--port 80"],
     [named("--port=", "80"), {}, "--port=80"],
     [named("--port", "--port=80"), {}, "--port=80"],
     [named("--in", { format: "string", isRepeated: true }), { "--in": ["a", "b"] }, "--in a --in b"],

@@ -44,7 +44,7 @@ impl Wanted {
         let fits = |value: &String| match self.kind {
             Kind::Text | Kind::Path => count_variables(value) == 0,
             Kind::Boolean => value == "true" || value == "false",
-            Kind::Number => serde_json::from_str(value).is_ok_and(is_in_range),
+            Kind::Number => !value.ends_with(".0") && serde_json::from_str(value).is_ok_and(is_in_range),
         };
         values.is_empty() || !self.secret && (self.several || values.len() == 1) && values.iter().all(fits)
     }
@@ -62,6 +62,8 @@ impl Wanted {
         };
         let typed = |text: &String| match kind {
             "string" => json!(text),
+            // Other hosts pass 10.0 as 10, and a server may read only that as a whole number.
+            "number" => serde_json::from_str(text.strip_suffix(".0").unwrap_or(text)).unwrap_or_default(),
             _ => serde_json::from_str(&text.to_lowercase()).unwrap_or_default(),
         };
         let defaults: Vec<Value> = self.defaults.iter().filter(|text| !text.is_empty()).map(typed).collect();
