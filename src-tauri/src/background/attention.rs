@@ -73,6 +73,10 @@ impl Watch {
             Event::Snapshot { questions, .. } => questions.into_iter().for_each(|question| self.add(question)),
             Event::Question { question } => self.add(question),
             Event::QuestionEnded { ended } => drop(self.waiting.remove(&ended.id)),
+            Event::Keyring { keyring } => {
+                let holds_secrets = keyring.is_some_and(|trouble| !trouble.in_memory.is_empty());
+                self.app.state::<Background>().holds_secrets.store(holds_secrets, Ordering::SeqCst);
+            }
             _ => {}
         }
     }

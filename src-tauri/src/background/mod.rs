@@ -24,6 +24,8 @@ pub(crate) struct Background {
     wanted: AtomicBool,
     loaded: AtomicBool,
     waiting: AtomicUsize,
+    /// The keyring has not taken some secret yet.
+    holds_secrets: AtomicBool,
     confirming_quit: AtomicBool,
 }
 
@@ -33,6 +35,7 @@ impl Background {
             wanted: AtomicBool::new(!hidden),
             loaded: AtomicBool::default(),
             waiting: AtomicUsize::default(),
+            holds_secrets: AtomicBool::default(),
             confirming_quit: AtomicBool::default(),
         }
     }

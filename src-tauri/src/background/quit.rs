@@ -1,4 +1,4 @@
-//! Quitting at the person's request. It asks first when that would end questions that they have not answered.
+//! Quitting at the person's request. It asks first when that would lose a question or a secret.
 
 use std::sync::atomic::Ordering;
 
@@ -14,7 +14,14 @@ const QUIT: &str = "Quit";
 pub(super) fn request(app: &AppHandle) {
     let state = app.state::<Background>();
     let waiting = state.waiting.load(Ordering::SeqCst);
-    if waiting == 0 {
+    let mut losses = Vec::new();
+    if waiting > 0 {
+        losses.push(format!("{} for your answer. Quitting stops every call that is running.", waiting_phrase(waiting)));
+    }
+    if state.holds_secrets.load(Ordering::SeqCst) {
+        losses.push("A secret or a sign-in is not in the keyring yet. Quitting loses it.".to_owned());
+    }
+    if losses.is_empty() {
         return app.exit(0);
     }
     if state.confirming_quit.swap(true, Ordering::SeqCst) {
@@ -22,7 +29,7 @@ pub(super) fn request(app: &AppHandle) {
     }
     let asker = app.clone();
     app.dialog()
-        .message(format!("{} for your answer. Quitting stops every call that is running.", waiting_phrase(waiting)))
+        .message(losses.join("\n\n"))
         .title("Quit Midcall?")
         .kind(MessageDialogKind::Warning)
         .buttons(MessageDialogButtons::OkCancelCustom(QUIT.into(), "Keep running".into()))

@@ -16,9 +16,10 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
   const distinct = values.filter(({ server, key }) => !seen.has(server + key) && seen.add(server + key));
   return (
     <section className="entry-field" aria-label="Values">
-      <p className="small muted">
-        A value that is ticked as secret goes to the keyring. The others stay in mcp.json as plain text.
-      </p>
+      <div>
+        <p className="entry-label">Where each value is kept</p>
+        <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
+      </div>
       <div className="entry-values">
         {distinct.map((value, index) => (
           <Fragment key={value.server + value.key}>

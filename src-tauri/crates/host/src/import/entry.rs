@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use crate::api::{FoundServer, ServerDraft};
 use crate::config::{Address, Entry, draft, parts, save, stash};
+use crate::secrets::HIDDEN;
 
 pub(super) struct Found {
     pub(super) server: Server,
@@ -34,7 +35,7 @@ impl Found {
     }
 
     pub(super) fn view(&self, key: usize) -> FoundServer {
-        let entry = self.shown();
+        let entry = self.without_secrets(&Map::new(), |_| HIDDEN.to_owned());
         let address = entry.as_object().and_then(|entry| Address::parse(entry).ok());
         let mut notes = self.server.notes.clone();
         notes.extend(self.server.project.iter().map(|project| format!("From the project {project}.")));
