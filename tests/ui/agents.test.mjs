@@ -22,7 +22,7 @@ test("the copied entry connects a client, which is listed and sees a server only
   const copied = JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
   const agent = await connectAgent(copied.mcpServers.midcall);
   expect(await agent.tools()).not.toContain("tracker__create_issue");
-  const clients = section.getByRole("list", { name: "Apps using Midcall now" });
+  const clients = section.getByRole("list", { name: "Apps using the gateway now" });
   expect(await clients.textContent()).toMatch(/^Cursor1\.2\.3Protocol 2025-11-25/);
 
   await offer.check();
@@ -100,7 +100,7 @@ test("each app's project is shown, and why a server does not start in one", asyn
 
   const rows = (name) => () => section.getByRole("list", { name }).getByRole("listitem").allTextContents();
   await expect
-    .poll(rows("Apps using Midcall now"))
+    .poll(rows("Apps using the gateway now"))
     .toEqual([expect.stringMatching(/^Codex.*Uses notes in .*alpha$/), expect.stringMatching(/^Gemini CLI.*beta$/)]);
   await expect
     .poll(rows("Folders that notes runs in"))

@@ -145,6 +145,18 @@ test("a setting outlasts a new default, a new name, and a value that its field c
   expect([args[1], env]).toEqual(["--at=${env:NOTES_HOST:-db}:6", { TAG: "work", A: "true", B: "yes" }]);
 });
 
+test("a setting that the new version names otherwise keeps its value behind the same flag", async () => {
+  const app = startInstaller();
+  const release = (version, mode, level) =>
+    variant(version, {
+      args: [`--ro=\${user_config.${mode}}`, "--level", `\${user_config.${level}}`],
+      settings: { [mode]: { default: "no" }, [level]: { default: "low" } },
+    });
+  await app.install(release("1", "ro", "level"), { ro: "yes", level: "high" });
+  await app.install(release("2", "read_only", "log_level"));
+  expect(app.saved().notes.args.slice(1)).toEqual(["--ro=yes", "--level", "high"]);
+});
+
 test("an update cannot build a variable out of a saved value", async () => {
   const app = startInstaller();
   await app.install(variant("1", { env: { A: "${user_config.a}" }, settings: { a: { default: "{env:HOME}" } } }));

@@ -1,5 +1,6 @@
 // A wrapped server in the window: its dialog, memory, panels, Activity and settings.
 import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { MIDCALL } from "../clients/agent.mjs";
 import { packFolder } from "../packs/support.mjs";
@@ -48,6 +49,27 @@ test("a remembered answer returns in its own project only, and not with memory o
   await page.getByRole("switch", { name: "Memory for s (wrapped)" }).click();
   await page.getByRole("switch", { name: "Memory for s (wrapped)", checked: false }).waitFor();
   expect(await shownFor(await connect(home, ERAS[1], { server }))).toBe("");
+});
+
+test("outside any project, the roots name it, and projects of one name are told apart", async () => {
+  const { page, home } = await openApp({ servers: {} });
+  const dialog = page.getByRole("dialog");
+  const name = dialog.getByRole("textbox", { name: "Name" });
+  for (const [folder, header] of [
+    ["work/app", /Codex in app/],
+    ["own/app", /Codex in own\/app/],
+  ]) {
+    const client = await connect(home, ERAS[0], { cwd: home, capabilities: { roots: {} } });
+    client.write({ id: "roots", result: { roots: [{ uri: pathToFileURL(project(home, folder)).href }] } });
+    const id = client.start("ask", asking());
+    expect(await name.inputValue()).toBe("");
+    expect(await dialog.textContent()).toMatch(header);
+    await name.fill("Ada");
+    await dialog.getByRole("checkbox", { name: /^Remember/ }).check();
+    await dialog.getByRole("button", { name: "Submit" }).click();
+    await client.reply(id);
+    await dialog.waitFor({ state: "detached" });
+  }
 });
 
 test("a panel is allowed once, for all projects, and an entry of the same name lends no consent", async () => {

@@ -75,7 +75,9 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
           const question = questions[row] ?? shown;
           const { server, call, client, message, body } = question;
           const mark =
-            setbackOf(question) ?? projectName(client?.folder) ?? (call !== null && hasSeveralCalls && `Call ${call}`);
+            setbackOf(question) ??
+            projectName(client?.folder, questions) ??
+            (call !== null && hasSeveralCalls && `Call ${call}`);
           return (
             <>
               <span className="rail-server">

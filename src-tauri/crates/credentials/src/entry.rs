@@ -2,18 +2,23 @@
 
 use std::ops::Range;
 
-use crate::names::{describes, is_secret_in_entry, is_switch};
-use crate::shapes::{is_reference, is_scheme, is_setting, is_token, is_unlike_a_word, looks_random};
-use crate::text::{Kind, scan};
+use crate::names::{describes, is_secret_in_entry, is_switch, names_session, takes_modes};
+use crate::shapes::{
+    is_like_a_password, is_plain_word, is_reference, is_scheme, is_setting, is_token, is_unlike_a_word, looks_random,
+};
+use crate::text::{Kind, SHORTEST_TOKEN, scan};
 
 /// Some proxies take a header's name and its value as two arguments.
 const HEADER_FLAGS: [&str; 3] = ["-H", "--header", "--headers"];
+const LOGIN_FLAGS: [&str; 3] = ["-u", "--user", "--login"];
 const VARIABLE_FLAGS: [&str; 2] = ["-e", "--env"];
 
 /// In the value of a variable or header.
 pub fn in_value(name: &str, value: &str) -> Vec<Range<usize>> {
     let trimmed = value.trim();
-    let is_named = is_secret_in_entry(name) || name.eq_ignore_ascii_case("key") && is_unlike_a_word(trimmed);
+    let is_named = is_secret_in_entry(name) && !(takes_modes(name) && is_plain_word(trimmed))
+        || name.eq_ignore_ascii_case("key") && is_unlike_a_word(trimmed)
+        || names_session(name) && trimmed.len() >= SHORTEST_TOKEN && is_like_a_password(trimmed);
     if is_named && !is_setting(trimmed) || is_token(trimmed) {
         return std::iter::once(0..value.len()).collect();
     }
@@ -54,6 +59,11 @@ fn in_argument(flag: &str, arg: &str) -> Vec<Range<usize>> {
     if let Some((scheme, credential)) = value.split_once(' ').filter(|(word, _)| is_scheme(word) && is_token(value)) {
         (at, value, name) = (at + scheme.len() + 1, credential, "authorization");
     }
+    if let Some((user, password)) = value.split_once(':').filter(|_| LOGIN_FLAGS.contains(&name))
+        && is_like_a_password(password)
+    {
+        (at, value, name) = (at + user.len() + 1, password, "password");
+    }
     let is_short_flag = value.len() == 2 && value.starts_with('-');
     if is_reference(value) && !value.contains(' ') || is_short_flag {
         return Vec::new();
@@ -65,12 +75,14 @@ fn in_argument(flag: &str, arg: &str) -> Vec<Range<usize>> {
 fn named<'a>(flag: &str, arg: &'a str) -> Option<(&'a str, &'a str)> {
     let (name, value) = arg.split_once(['=', ':']).filter(|(name, _)| is_name(name))?;
     if arg[name.len()..].starts_with(':') {
-        return is_secret_in_entry(name).then(|| (name, value.trim_start()));
+        // Otherwise it is an image and its tag.
+        let is_header = HEADER_FLAGS.contains(&flag) || value.starts_with(' ') || name.contains(char::is_uppercase);
+        return (is_header && is_secret_in_entry(name)).then(|| (name, value.trim_start()));
     }
     let is_alone = name.starts_with('-') || VARIABLE_FLAGS.contains(&flag) && !name.contains(char::is_lowercase);
     let has_more = value.contains(' ') || value.split_once([';', '&', ',']).is_some_and(|(_, rest)| rest.contains('='));
-    let is_padding = value.chars().all(|c| c == '=');
-    (!is_padding && (is_alone || !has_more)).then_some((name, value))
+    let is_padding_or_version = value.is_empty() || value.starts_with('=') && !name.starts_with('-');
+    (!is_padding_or_version && (is_alone || !has_more)).then_some((name, value))
 }
 
 fn is_name(text: &str) -> bool {

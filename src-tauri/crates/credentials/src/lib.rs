@@ -3,6 +3,7 @@
 //! Ranges are in bytes, in order, never empty, and do not overlap.
 
 mod entry;
+mod logins;
 mod mask;
 mod names;
 mod shapes;

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use crate::spellings::spellings;
+use crate::spellings::{is_like_a_word, spellings};
 use crate::{in_text, in_url};
 
 pub const HIDDEN: &str = "••••••••";
@@ -58,13 +58,27 @@ impl Mask {
     }
 
     pub fn finds(&self, text: &str) -> bool {
-        self.0.lock().spellings.iter().any(|spelling| text.contains(spelling.expose_secret()))
+        self.0.lock().spellings.iter().any(|spelling| places(text, spelling.expose_secret()).next().is_some())
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let hide = |text: String, form: &str| if text.contains(form) { text.replace(form, HIDDEN) } else { text };
+        let hide =
+            |text: String, form: &str| if text.contains(form) { hidden(&text, places(&text, form)) } else { text };
         self.0.lock().spellings.iter().map(ExposeSecret::expose_secret).fold(text.to_owned(), hide)
     }
+}
+
+fn places<'a>(text: &'a str, spelling: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    let is_numeric = spelling.starts_with(|c: char| c.is_ascii_digit());
+    let goes_on = move |c: char| if is_numeric { c.is_ascii_digit() } else { c.is_ascii_alphabetic() };
+    let stands_alone = move |place: &Range<usize>| {
+        let before = &text[..place.start];
+        // The letter of an escape such as `\n` is no part of a word.
+        let follows_escape = before.strip_suffix(['n', 'r', 't']).is_some_and(|it| it.ends_with('\\'));
+        (follows_escape || !before.ends_with(goes_on)) && !text[place.end..].starts_with(goes_on)
+    };
+    let places = text.match_indices(spelling).map(|(at, found)| at..at + found.len());
+    places.filter(move |place| !is_like_a_word(spelling) || stands_alone(place))
 }
 
 /// Changes the values one by one, so that the whole stays JSON. True if anything was hidden.

@@ -58,19 +58,25 @@ const SECRET_CODES: &[&str] = &["access", "auth", "backup", "fa", "mfa", "pin", 
 /// A name that ends so describes a secret and does not hold it.
 #[rustfmt::skip]
 const DESCRIPTIONS: &[&str] = &[
-    "address", "amount", "arn", "budget", "count", "dir", "email", "enabled", "endpoint", "expiry", "file", "format",
-    "hint", "id", "ids", "index", "kind", "label", "length", "limit", "method", "mode", "name", "names", "path",
-    "policy", "required", "scope", "scopes", "size", "symbol", "timeout", "ttl", "type", "uri", "url", "usage",
+    "address", "algorithm", "amount", "arn", "audience", "backend", "budget", "count", "dir", "domain", "email",
+    "enabled", "endpoint", "error", "exception", "expiration", "expiry", "file", "flow", "format", "hint", "host", "id",
+    "ids", "index", "issuer", "kind", "label", "length", "lifetime", "limit", "location", "method", "mode", "name",
+    "names", "path", "policy", "port", "prefix", "provider", "region", "required", "scope", "scopes", "size", "source",
+    "storage", "store", "strategy", "symbol", "threshold", "timeout", "ttl", "type", "uri", "url", "usage", "version",
 ];
+/// Other words that end so are passwords in a variable's name, as `PGPASS` is.
+const NO_PASSWORDS: &[&str] = &["bypass", "compass", "multipass", "oldpwd", "overpass", "renderpass", "askpass"];
+/// A browser's sign-in goes by these, and so does the name of a desktop.
+const SESSIONS: &[&str] = &["sessdata", "session", "sessionid", "sid"];
 
 /// A flag that starts so takes no value.
 const SWITCHES: &[&str] = &["allow", "ask", "disable", "enable", "no", "prompt", "require", "skip", "use", "without"];
 /// A random value under a name that ends so says which thing is meant.
 #[rustfmt::skip]
 const IDENTIFIERS: &[&str] = &[
-    "checksum", "client", "commit", "commits", "database", "digest", "folder", "guid", "hash", "instance", "org",
-    "organization", "page", "project", "ref", "rev", "session", "sha", "signature", "tag", "team", "tenant", "uuid",
-    "version", "workspace",
+    "account", "checksum", "client", "commit", "commits", "database", "digest", "env", "folder", "guid", "hash",
+    "instance", "org", "organization", "page", "project", "ref", "rev", "sha", "signature", "subscription", "tag",
+    "team", "tenant", "uuid", "workspace",
 ];
 
 /// Whether a property, header or variable with this name probably holds a secret.
@@ -85,8 +91,12 @@ pub fn is_secret_name(name: &str) -> bool {
         match in_english(word) {
             "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
             "pin" | "pat" | "auth" | "mdp" | "parola" => word == last,
-            "sk" | "pw" => word == last && is_variable && !before.is_empty(),
-            "pass" | "pwd" => word == last && (is_variable || before.is_empty() || before == "db") && name != "PWD",
+            "sk" => word == last && is_variable && !before.is_empty(),
+            "pw" => is_variable,
+            word if is_variable && (word.ends_with("pass") || word.ends_with("pwd")) => {
+                name != "PWD" && !NO_PASSWORDS.contains(&word) && (word == last || !before.is_empty())
+            }
+            "pass" | "pwd" => word == last && (before.is_empty() || before == "db"),
             word => is_secret_after(before, word),
         }
     })
@@ -99,6 +109,16 @@ pub(crate) fn is_secret_in_entry(name: &str) -> bool {
 
 pub(crate) fn is_switch(flag: &str) -> bool {
     words(flag).first().is_some_and(|first| SWITCHES.contains(&first.as_str()))
+}
+
+/// Under such a name, a plain word says how to sign in, as in `--auth browser`.
+pub(crate) fn takes_modes(name: &str) -> bool {
+    words(name).last().is_some_and(|last| ["auth", "credential", "credentials"].contains(&last.as_str()))
+}
+
+pub(crate) fn names_session(name: &str) -> bool {
+    let words = words(name);
+    words.iter().rfind(|word| *word != "id").is_some_and(|last| SESSIONS.contains(&last.as_str()))
 }
 
 /// Whether the name says that its value is no secret, however random it looks.
@@ -119,6 +139,7 @@ fn is_secret_after(before: &str, word: &str) -> bool {
         "code" => SECRET_CODES.contains(&before),
         "phrase" => matches!(before, "pass" | "recovery" | "seed"),
         "number" => before == "card",
+        "hash" => before == "api",
         word => {
             SECRET_WORDS.contains(&word)
                 || SECRET_ENDINGS.iter().chain(FOREIGN_ENDINGS).any(|end| word.ends_with(end))

@@ -19,13 +19,8 @@ const SETTINGS: &[&str] = &[
     "header", "interactive", "jwt", "no", "none", "null", "oauth", "oauth2", "off", "on", "optional", "pat", "required",
     "token", "true", "undefined", "yes",
 ];
-/// A key in base64 may start with a slash too.
-#[rustfmt::skip]
-const PATH_STARTS: &[&str] = &[
-    "~/", "./", "../", ".\\", "/app/", "/etc/", "/home/", "/mnt/", "/opt/", "/root/", "/run/", "/srv/", "/tmp/", "/Users/",
-    "/usr/", "/var/", "/Volumes/",
-];
-const KEY_FILE_ENDINGS: [&str; 6] = [".json", ".key", ".p12", ".pem", ".txt", ".yaml"];
+const PATH_STARTS: [&str; 5] = ["~/", "./", "../", ".\\", "/Users/"];
+const KEY_FILE_ENDINGS: [&str; 3] = [".json", ".p12", ".pem"];
 const SHORTEST_RANDOM: usize = 14;
 /// Names such as `gpt-4o-mini-2024-07-18` change kind as often as keys do, but in shorter pieces.
 const SHORTEST_RANDOM_PIECE: usize = 10;
@@ -84,24 +79,46 @@ fn is_jumbled(piece: &[u8]) -> bool {
     is_long_mix || changes >= 3.max(piece.len() / 6) && (digits > 0 || vowels * 4 < piece.len())
 }
 
-/// A switch, a mode, or the path of a file that holds the secret.
+/// Sets a password apart from the name or code of an error.
+pub(crate) fn is_like_a_password(value: &str) -> bool {
+    let is_odd = |c: char| c.is_ascii_digit() || "!@#$%^*+=".contains(c);
+    is_unlike_a_word(value) && value.contains(is_odd) && value.contains(char::is_lowercase) || looks_random(value)
+}
+
+pub(crate) fn is_plain_word(value: &str) -> bool {
+    value.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+}
+
+/// A switch, a mode, a header's name, a note on what to fill in, or the path of a file that holds the secret.
 pub(crate) fn is_setting(value: &str) -> bool {
-    let has_drive = value.get(1..3).is_some_and(|after| after == ":\\" || after == ":/");
+    let is_header = value == "Authorization" || value.starts_with("X-") && !value.contains(char::is_numeric);
+    let is_note =
+        ["your_", "your-"].iter().any(|start| value.get(..5).is_some_and(|it| it.eq_ignore_ascii_case(start)))
+            || value.starts_with('<') && value.ends_with('>');
     value.is_empty()
-        || SETTINGS.iter().any(|setting| value.eq_ignore_ascii_case(setting))
+        || SETTINGS.iter().any(|it| value.eq_ignore_ascii_case(it))
+        || is_header
+        || is_note
+        || is_path(value)
+}
+
+fn is_path(value: &str) -> bool {
+    // A key in base64 may start with a slash too.
+    let top_folder = value.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(folder, _)| folder);
+    let has_drive = value.starts_with(char::is_uppercase) && matches!(value.get(1..3), Some(":\\" | ":/"));
+    top_folder.is_some_and(|folder| folder.len() >= 3 && is_plain_word(folder))
         || has_drive
         || PATH_STARTS.iter().any(|start| value.starts_with(start))
         || KEY_FILE_ENDINGS.iter().any(|ending| value.ends_with(ending))
 }
 
-/// It stands for a value that a shell, another program or the reader fills in.
+/// It stands for a value that a shell or another program fills in.
 pub(crate) fn is_reference(value: &str) -> bool {
     let is_variable = |name: &str| {
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         is_word && (is_secret_name(name) || name.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
     };
     ["${", "$(", "`"].iter().any(|start| value.starts_with(start))
-        || value.starts_with('<') && value.ends_with('>')
         || value.strip_prefix('$').is_some_and(is_variable)
         || value.strip_prefix('%').and_then(|rest| rest.strip_suffix('%')).is_some_and(is_variable)
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::names::{describes, is_secret_in_entry, is_switch};
-use crate::shapes::{is_prefixed, is_reference, is_scheme, is_setting, is_unlike_a_word, looks_random};
-use crate::{HIDDEN, is_secret_name};
+use crate::names::{describes, is_secret_in_entry, is_switch, takes_modes};
+use crate::shapes::{is_like_a_password, is_plain_word, is_prefixed, is_reference, is_scheme, is_setting};
+use crate::shapes::{is_unlike_a_word, looks_random};
+use crate::{HIDDEN, is_secret_name, logins};
 
 /// A shorter word with a token's prefix is more likely a name.
-const SHORTEST_TOKEN: usize = 16;
+pub(crate) const SHORTEST_TOKEN: usize = 16;
 const SHORTEST_CREDENTIAL: usize = 8;
 /// A look ahead that may find nothing stops here, which keeps the work linear.
 const FARTHEST_LOOK: usize = 512;
@@ -30,7 +31,7 @@ pub fn in_text(text: &str) -> Vec<Range<usize>> {
 }
 
 pub(crate) fn scan(text: &str, kind: Kind) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
+    let (mut found, in_settings) = (Vec::new(), kind == Kind::Entry && is_connection_string(text));
     let (mut rest, mut before, mut in_url) = (text, "", false);
     while let Some(start) = rest.find(|c| script_of(c).is_some()) {
         let (gap, from) = rest.split_at(start);
@@ -39,7 +40,7 @@ pub(crate) fn scan(text: &str, kind: Kind) -> Vec<Range<usize>> {
         let is_escape = gap.ends_with('\\') && from.starts_with(['n', 'r', 't']);
         let length = if is_escape { 1 } else { from.find(|c| script_of(c) != script).unwrap_or(from.len()) };
         in_url &= !gap.contains(|c: char| c.is_whitespace() || "\"'".contains(c));
-        let word = Word { kind, before, gap, text: &from[..length], from, in_url };
+        let word = Word { kind, before, gap, text: &from[..length], from, in_url, in_settings };
         in_url |= word.after().starts_with("://") && word.text != "file";
 
         let secret = word.secret();
@@ -52,6 +53,14 @@ pub(crate) fn scan(text: &str, kind: Kind) -> Vec<Range<usize>> {
         (rest, before) = (&from[secret.map_or(length, |secret| secret.end)..], word.text);
     }
     found
+}
+
+fn is_connection_string(text: &str) -> bool {
+    let is_setting = |part: &str| {
+        let name = part.split_once('=').map(|(name, _)| name);
+        name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic() || " _".contains(c)))
+    };
+    text.contains(';') && text.split(';').all(|part| part.trim().is_empty() || part.contains("://") || is_setting(part))
 }
 
 /// Thai, Chinese and Japanese put no space between a word and the key after it.
@@ -81,6 +90,8 @@ struct Word<'a> {
     /// The word and all that follows.
     from: &'a str,
     in_url: bool,
+    /// The text is a list of `name=value;`, whose values may hold any other character.
+    in_settings: bool,
 }
 
 impl Word<'_> {
@@ -90,10 +101,10 @@ impl Word<'_> {
             return Some(0..self.text.trim_end_matches('.').len());
         }
         self.private_key()
-            .or_else(|| self.url_password())
+            .or_else(|| self.login(logins::in_url))
             .or_else(|| self.assigned())
             .or_else(|| self.credential())
-            .or_else(|| self.database_password())
+            .or_else(|| self.login(logins::without_scheme).filter(|_| self.kind == Kind::Entry && !self.in_url))
             .or_else(|| self.random())
     }
 
@@ -115,6 +126,18 @@ impl Word<'_> {
         ahead.split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default()
     }
 
+    fn login(&self, find: fn(&str, usize) -> Option<Range<usize>>) -> Option<Range<usize>> {
+        if !self.after().starts_with([':', '/']) {
+            return None;
+        }
+        // An address that is a whole value may have a space in its password.
+        let is_whole = self.kind == Kind::Entry && self.before.is_empty() && self.after().starts_with("://");
+        find(
+            if is_whole { &self.from[..self.from.floor_char_boundary(FARTHEST_LOOK)] } else { self.ahead(0) },
+            self.text.len(),
+        )
+    }
+
     fn private_key(&self) -> Option<Range<usize>> {
         let from = self.from;
         if self.text != "-----BEGIN" || !from[..from.floor_char_boundary(50)].contains("PRIVATE KEY") {
@@ -124,37 +147,6 @@ impl Word<'_> {
         let key = &from[self.until(0, |c| c == '"')];
         let end = key.find("-----END").and_then(|at| Some(at + key[at..].find("KEY-----")? + "KEY-----".len()));
         Some(0..end.unwrap_or(key.len()))
-    }
-
-    fn url_password(&self) -> Option<Range<usize>> {
-        let start = self.text.len() + "://".len();
-        let rest = self.after().starts_with("://").then(|| self.ahead(start))?;
-        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-        let (user, after_colon) = authority.split_once(':').filter(|(user, _)| !user.starts_with('['))?;
-        // People leave a `/` or `#` in a password unescaped, so what is no port is the start of one.
-        let is_port = after_colon.starts_with(['$', '{']) || after_colon.chars().all(|c| c.is_ascii_digit());
-        let end = authority.rfind('@').or_else(|| rest.find('@').filter(|_| !is_port))?;
-        let password = start + user.len() + 1..start + end;
-        if password.start > password.end {
-            return None;
-        }
-        // Some services take their key as the user's name.
-        let is_key = looks_random(user) || user.len() >= SHORTEST_TOKEN && is_prefixed(user);
-        Some(if is_key { start..password.end } else { password })
-    }
-
-    /// As in `user:password@tcp(host)/db` or `user/password@host:1521`, which have no scheme.
-    fn database_password(&self) -> Option<Range<usize>> {
-        if self.kind == Kind::Prose || self.in_url || !self.after().starts_with([':', '/']) {
-            return None;
-        }
-        let start = self.text.len() + 1;
-        let (password, host) = self.ahead(start).rsplit_once('@')?;
-        let (name, port) = host.trim_start_matches('/').split_once(':').unwrap_or_default();
-        let has_port = name != "sha256" && port.starts_with(|c: char| c.is_ascii_digit());
-        let is_host = has_port || host.starts_with("tcp(") || host.starts_with("unix(");
-        let is_last_word = !password.contains([':', '/']) || host.starts_with("tcp(");
-        (is_host && is_last_word).then(|| start..start + password.len())
     }
 
     fn credential(&self) -> Option<Range<usize>> {
@@ -175,6 +167,8 @@ impl Word<'_> {
         let (value, may_be_sentence) = match unquoted.trim_start_matches(' ') {
             signed if signed.starts_with("==") || signed.starts_with("::") || signed.starts_with("://") => return None,
             _ if after.starts_with('=') => (&after[1..], false),
+            // An image and its tag, unlike a header or a key of an object.
+            _ if after.starts_with(':') && !after.starts_with(": ") && self.is_like_a_package() => return None,
             signed if signed.starts_with(['=', ':', '：']) => {
                 (signed.trim_start_matches(['=', '>', ':', '：', ' ']), unquoted.len() == after.len())
             }
@@ -182,6 +176,10 @@ impl Word<'_> {
             _ => return None,
         };
         Some((self.from.len() - value.len(), may_be_sentence))
+    }
+
+    fn is_like_a_package(&self) -> bool {
+        self.kind == Kind::Entry && !self.text.contains(char::is_uppercase) && !self.gap.contains(['{', ','])
     }
 
     fn assigned(&self) -> Option<Range<usize>> {
@@ -198,19 +196,33 @@ impl Word<'_> {
         if !is_named {
             return None;
         }
+        let value = self.value(start)?;
+        let text = &self.from[value.clone()];
+        // As in "Failed to refresh token: ECONNREFUSED", and unlike a line of a printed object.
+        let is_in_sentence = self.gap == " " && !self.before.is_empty() && !self.text.starts_with("--");
+        let is_quoted = self.from[..value.start].ends_with(['"', '\'']);
+        let is_value = match self.kind {
+            _ if takes_modes(self.text) && is_plain_word(text) => false,
+            Kind::Prose if may_be_sentence && is_in_sentence => is_like_a_password(text),
+            Kind::Prose if may_be_sentence => is_quoted || is_unlike_a_word(text),
+            _ => true,
+        };
+        Some(if is_value { value } else { start..start })
+    }
+
+    fn value(&self, start: usize) -> Option<Range<usize>> {
         if let Some(quoted) = self.quoted(start) {
             return Some(self.without_scheme(quoted));
         }
         let start = self.without_scheme(start..self.from.len()).start;
-        let value = match (self.gap.chars().next_back(), self.kind) {
+        Some(match (self.gap.chars().next_back(), self.kind) {
             _ if self.from[start..].starts_with(['{', '[']) => return None,
-            _ if in_query => self.bare(start, "&#\"'\\"),
+            (Some('?' | '&'), _) => self.bare(start, "&#\"'\\"),
+            _ if self.in_settings => self.until(start, |c| c == ';'),
             (Some(';'), Kind::Entry) => self.until(start, |c| ";\"\n".contains(c)),
             (Some('"' | '\'' | ','), _) | (_, Kind::Prose) => self.bare(start, "&;,)}]\"'\\"),
             (_, Kind::Entry) => self.bare(start, "&;|\"'"),
-        };
-        let is_sentence = may_be_sentence && self.kind == Kind::Prose && !is_unlike_a_word(&self.from[value.clone()]);
-        Some(if is_sentence { start..start } else { value })
+        })
     }
 
     /// The inside of a value in quotes, which JSON may have escaped, or in the braces of a connection string.

@@ -62,6 +62,12 @@ fn secrets_are_found_in_arguments() {
         --url=postgres://ann:«p@ss»@db:5432/main?sslmode=require
         mysql://ann:«p/w#d»@db/main
         redis://:«pw»@cache:6379
+        postgres://ann:«P@ss#2024x»@db/main  postgres://ann:«p@ss/w0rd»@db/main?name=a@b
+        postgres://ann:«2024#Winter»@db  mysql://root:«my pass»@db
+        scott/«Summer2024!»@localhost/XEPDB1  scott/«Summer2024»@ORCL
+        --user  admin:«Summer2024!»  --user  1000:1000  --dbpass  «abc»  --pw  «abc»
+        Server=h; User ID=sa; Password=«Tr0ub&dor three»; Encrypt=True
+        Password=«Zx9&Winter24»;Server=h
         ann:«p:w»@tcp(db:3306)/main
         jdbc:oracle:thin:ann/«tiger»@db:1521/orcl
         jdbc:sqlserver://db;user=ann;password=«a,b)c»;encrypt=true
@@ -91,7 +97,9 @@ fn ordinary_arguments_are_left_alone() {
         --from  git+https://host/owner/repo@3f9a1c77e2b05d384f9a1c77e2b05d38
         --header  Authorization:${AUTH_HEADER}  --header  Authorization: Bearer ${TOKEN}  --api-key  $API_KEY
         -c  API_KEY="$(pass show key)" TOKEN=$TOKEN server postgres://ann:$PASSWORD@db
-        --api-key  <your-key>  --token  %API_TOKEN%
+        --api-key  <your-key>  --token  %API_TOKEN%  --token  YOUR_TOKEN  --auth  browser
+        ghcr.io/acme/secrets:v1.2  token-counter:latest  bitwarden-secret==1.0.2  owner/server2024@main
+        redis://cache:6379/0?name=a@b  jdbc:sqlserver://db:1433;user=ann@corp
         C:\Users\ann\Zq5x7Lm2Pv9aaQ1x\server.js
         http://localhost:8080/@scope/name  http://[::1]:80/a@b  ssh://git@host:22/repo
     "#;
@@ -131,6 +139,22 @@ fn secrets_are_found_in_variables_and_headers() {
         DATABASE_URL postgres://app:«hunter2»@db/main
         OPENAPI_HEADERS {"Authorization": "Bearer «abc»"}
         NODE_OPTIONS --title=«sk-a1b2c3d4e5f6g7h8» --require x
+        TELEGRAM_API_HASH «abc»
+        DBPASS «abc»
+        DB_PWD_RO «Monkey.key»
+        BW_SESSION «q1W/e2R+t3Y4u5I6o7P8a9S0==»
+        TIKTOK_SESSION_ID «3f9a1c77e2b05d384f9a»
+        SUBSTACK_SID «s%3Aabc123.def456ghi»
+        DESKTOP_SESSION ubuntu-wayland
+        XDG_SESSION_ID 2
+        AZURE_TOKEN_CREDENTIALS prod
+        AZURE_SUBSCRIPTION 0f8fad5b-d9cb-469f-a165-70867728950e
+        TOKEN_STORAGE file
+        AWS_SECRET_REGION us-east-1
+        API_KEY_HEADER X-API-Key
+        SSH_KEY /data/id_rsa
+        SSH_ASKPASS ksshaskpass
+        API_KEY <YOUR_API_KEY>
         NOTION_PAGE_ID 3f9a1c77e2b05d384f9a1c77e2b05d38
         USE_AUTH true
         GOOGLE_APPLICATION_CREDENTIALS /home/ann/key.json
@@ -158,6 +182,10 @@ fn output_loses_its_secrets_and_keeps_its_sentences() {
         spawn server --api-key «a1b2c3» failed
         contraseña=«abc» 密码：«a1b2c3» 密钥是«sk-a1b2c3d4e5f6g7h8»错误
         The key is «ghp_a1b2c3d4e5f6g7h8».
+        Could not log in with password: «hunter2»
+        Error loading credentials: FileNotFoundError. Failed to refresh token: ECONNREFUSED 127.0.0.1:443
+        Failed to get access token: AADSTS700016: not found. SyntaxError: Unexpected token: 'export'
+        InvalidTokenError: BadSignature
         Invalid token: expected a string. Use --token to set one. if token == other
         commit 3f9a1c77e2b05d384f9a1c77e2b05d38, request 0f8fad5b-d9cb-469f-a165-70867728950e
         {"token":{"type":"string"},"password":null,"url":"https://h/?token="}
@@ -189,6 +217,30 @@ fn a_known_value_is_hidden_however_it_is_written() {
     }
     mask.remove("tok12345");
     assert_eq!((mask.finds("tok12345"), mask.finds("p@ssword"), mask.len()), (false, true, 3));
+}
+
+#[test]
+fn a_part_of_a_known_value_is_hidden_alone_too() {
+    for (value, part) in [
+        ("neo4j/Summer2024!", "Summer2024!"),
+        ("admin:HunterHunter", "HunterHunter"),
+        ("uid=77; li_at=AQEDAxk.3mPq", "AQEDAxk.3mPq"),
+        // "ann:Autumn2024!"
+        ("Basic YW5uOkF1dHVtbjIwMjQh", "Autumn2024!"),
+        (r#"{"private_key":"-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n"}"#, "MIIEvQ"),
+    ] {
+        let mask = Mask::default();
+        mask.add(value);
+        assert_eq!(mask.apply(&format!("got {part}.")), format!("got {HIDDEN}."));
+    }
+}
+
+#[test]
+fn a_password_that_is_a_word_leaves_other_words_whole() {
+    let mask = Mask::default();
+    ["prod", "4711", "postgres://postgres:postgres@db/app"].iter().for_each(|value| mask.add(value));
+    let hidden = mask.apply(r"prod products reproduce\nprod 4711 147110 postgres").replace(HIDDEN, "*");
+    assert_eq!(hidden, r"* products reproduce\n* * 147110 postgres");
 }
 
 proptest! {

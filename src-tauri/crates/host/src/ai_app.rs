@@ -49,7 +49,7 @@ pub fn project_folder() -> Option<PathBuf> {
 }
 
 /// An app that was opened from a launcher starts its servers in `/`, the home folder or Windows' own. Nobody chose those.
-pub(crate) fn is_project(folder: &Path) -> bool {
+pub fn is_project(folder: &Path) -> bool {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = real(folder);
     let holds_home = etcetera::home_dir().is_ok_and(|home| real(&home).starts_with(&folder));

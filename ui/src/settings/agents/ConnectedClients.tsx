@@ -10,7 +10,7 @@ export function ConnectedClients(): ReactElement {
   return (
     <>
       <h3 id={heading} className="section-label">
-        Apps using Midcall now
+        Apps using the gateway now
       </h3>
       {clients.length === 0 ? (
         <p className="small muted">None. An app is listed here for as long as it runs with Midcall's entry.</p>

@@ -1,6 +1,7 @@
 //! Reads and changes one member of a JSON object, and leaves every other byte as it was written.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 pub(super) use midcall_host::wrapped::value_of as value;
@@ -131,7 +132,12 @@ pub(super) fn key_of(id: &str) -> Cow<'_, str> {
 }
 
 fn is_named(json: &str, key: &str) -> bool {
-    unquote(json).is_some_and(|name| name == key)
+    // An escape is longer than the character that it stands for.
+    match json.len().cmp(&(key.len() + 2)) {
+        Ordering::Less => false,
+        Ordering::Equal => json.as_bytes()[1..=key.len()] == *key.as_bytes(),
+        Ordering::Greater => json.bytes().any(|byte| byte == b'\\') && unquote(json).is_some_and(|name| name == key),
+    }
 }
 
 fn unquote(json: &str) -> Option<Cow<'_, str>> {

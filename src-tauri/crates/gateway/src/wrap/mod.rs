@@ -18,6 +18,7 @@ mod outbox;
 mod pipes;
 mod questions;
 mod review;
+mod roots;
 mod rounds;
 mod server;
 mod state;

@@ -17,9 +17,9 @@ impl State {
     /// The arguments to show first, or `None` for no review.
     pub(super) fn review_plan(&mut self, tool: &str) -> Result<Option<Vec<MarkedArgument>>, String> {
         // Only a tool with a mark is worth reading whole.
-        let definition =
-            if self.preferences.has_mark(tool) { self.tools.definition(tool) } else { json!({ "name": tool }) };
-        Ok(self.preferences.reviews()?.marked(&definition))
+        let definition = self.preferences.has_mark(tool).then(|| self.tools.definition(tool));
+        let reviews = self.preferences.reviews()?;
+        Ok(definition.map_or_else(|| reviews.chosen(tool), |definition| reviews.marked(&definition)))
     }
 
     /// False when the call can go to the server now.

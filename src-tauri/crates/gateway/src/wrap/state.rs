@@ -69,6 +69,8 @@ pub(super) struct Client {
 
 pub(super) struct State {
     pub(super) server: Introduction,
+    /// It was started in a project, which no roots overrule.
+    pub(super) has_own_project: bool,
     pub(super) patience: Duration,
     pub(super) preferences: Preferences,
     pub(super) client: Option<Client>,
@@ -96,6 +98,7 @@ pub(super) struct State {
 impl State {
     pub(super) fn new(server: Introduction, patience: Duration, preferences: Preferences) -> Self {
         Self {
+            has_own_project: server.project.is_some(),
             server,
             patience,
             preferences,
@@ -126,6 +129,9 @@ impl State {
             Ok(text) => text.into(),
             Err(_) => String::from_utf8_lossy(line),
         };
+        if from == Side::Client {
+            self.follow_roots(&text);
+        }
         let fate = if text.trim_ascii_start().starts_with('[') {
             self.take_batch(from, &text)
         } else {

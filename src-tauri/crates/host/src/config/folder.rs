@@ -15,6 +15,7 @@ use crate::{ErrorCode, HostError};
 const LONGEST_SHOWN: usize = 80;
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "fish", "cmd", "pwsh"];
 const INTERPRETERS: [&str; 9] = ["node", "python", "py", "bun", "deno", "tsx", "ruby", "php", "uv"];
+const DATA_ENDINGS: [&str; 9] = [".csv", ".db", ".duckdb", ".env", ".json", ".sqlite", ".sqlite3", ".toml", ".yaml"];
 const SCRIPT_ENDINGS: [&str; 9] = ["js", "mjs", "cjs", "ts", "mts", "py", "rb", "php", "sh"];
 /// An option whose name ends so takes a path, even one that looks like any word.
 const PATH_OPTIONS: [&str; 7] = ["cwd", "dir", "directory", "file", "folder", "path", "root"];
@@ -113,6 +114,9 @@ fn in_words(program: &str, args: &[String]) -> Option<String> {
             // An optional variable leaves this behind, and servers resolve it as they do `.`.
             return Some(arg.clone());
         } else if holds_dotted_path(arg)
+            || is_unanchored(value)
+                && !value.contains([' ', '='])
+                && DATA_ENDINGS.iter().any(|end| value.ends_with(end))
             || is_unanchored(value) && (takes_path(option) || value.ends_with(['/', '\\']) || script == Some(arg))
         {
             return Some(arg.clone());
@@ -165,7 +169,14 @@ fn holds_dotted_path(word: &str) -> bool {
     let is_dotted = |part: &str| matches!(part.split(['/', '\\']).next(), Some("." | ".."));
     let is_short_option = word.starts_with('-') && !word.starts_with("--");
     let word = if is_short_option { word.get(2..).unwrap_or_default() } else { word };
-    // JSON and code hold dots for other reasons.
+    // SQLite's URLs take a fourth slash for the root.
+    if let Some((_, path)) = word.split_once("sqlite:///") {
+        return is_unanchored(path);
+    }
+    if word.starts_with('{') {
+        return word.split('"').skip(1).step_by(2).any(is_dotted);
+    }
+    // Code holds dots for other reasons.
     let is_other_text = word.contains("://") || word.contains(['{', '(']);
     !is_other_text && word.split(['=', ',', ':', ';']).any(is_dotted)
 }
@@ -195,6 +206,9 @@ mod tests {
             ("docker run -i -v .:/data mcp/files", ".:/data"),
             ("docker run --mount type=bind,src=.,dst=/data mcp/files", "type=bind,src=.,dst=/data"),
             ("uvx sqlite --db-path test.db", "test.db"),
+            ("uvx sqlite --db app.db", "app.db"),
+            ("alchemy --url sqlite:///./app.db", "sqlite:///./app.db"),
+            (r#"files --config '{"root":"."}'"#, r#"{"root":"."}"#),
             ("node --no-warnings build/index.js", "build/index.js"),
             ("/usr/bin/python3.12 server.py", "server.py"),
             ("uv run server.py", "server.py"),
@@ -219,6 +233,7 @@ mod tests {
             r"files /srv/./notes ~/notes 'C:\notes\' --dir=/srv --dir '~/x'",
             "python -m server.main --password '' --prefix=",
             "deno run npm:chart.js",
+            r#"alchemy sqlite:////srv/app.db sqlite:///:memory: /srv/a.json '{"n":1.5}'"#,
             "uv --directory /srv/weather run weather.py",
             "node /srv/index.js --repo vercel/next.js",
             r#"node -e "console.error('no database at ./notes.db')""#,

@@ -45,6 +45,8 @@ impl<'a> Variable<'a> {
             _ if self.name == "PATH" && starter == Starter::App => {
                 Some(login_shell::exports().await.path().to_string_lossy().into_owned())
             }
+            // The app's own depends on how it was launched, and is often the whole home folder.
+            _ if self.name == "PWD" && starter == Starter::App => Some(".".to_owned()),
             Ok(own) => Some(own),
             Err(_) => login_shell::exports().await.get(self.name).map(str::to_owned),
         };

@@ -27,9 +27,22 @@ pub(super) fn read(command: &Command, folder: &Path, old: &Manifest, new: &Manif
             settings.entry(setting.name).or_default();
         }
     }
-    // The new version may have another name for the setting behind a variable.
+    // The new version may have another name for the setting behind a variable or a flag.
+    read_flags(&new_templates.args, &command.args, new, &mut settings);
     read_env(&new_templates, command, new, &mut settings);
     Ok(settings)
+}
+
+fn read_flags(templates: &[Text], args: &[String], manifest: &Manifest, settings: &mut Settings) {
+    let is_flag = |template: &Text| matches!(template.parts().first(), Some((text, _)) if text.starts_with("--"));
+    for (at, flag) in templates.iter().enumerate().filter(|(_, template)| is_flag(template)) {
+        args.iter().for_each(|arg| read_word(flag, arg, manifest, settings));
+        let value = args.iter().skip_while(|arg| **arg != flag.revealed()).nth(1).filter(|arg| !arg.starts_with("--"));
+        let is_single = |template: &&Text| whole_setting(template, manifest).is_some_and(|setting| !setting.several);
+        if let (Some(template), Some(value)) = (templates.get(at + 1).filter(is_single), value) {
+            read_word(template, value, manifest, settings);
+        }
+    }
 }
 
 fn read_env(templates: &Program, command: &Command, manifest: &Manifest, settings: &mut Settings) {

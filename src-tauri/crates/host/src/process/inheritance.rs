@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
-use midcall_credentials::{in_value, is_secret_name};
+use midcall_credentials::in_value;
 use midcall_form::visible;
 use parking_lot::Mutex;
 
@@ -49,8 +49,7 @@ impl Inheritance {
             {
                 continue;
             }
-            if is_secret_name(&name)
-                || !in_value(&name, &value.to_string_lossy()).is_empty()
+            if !in_value(&name, &value.to_string_lossy()).is_empty()
                 || credentials.iter().any(|credential| is_this(credential))
             {
                 withheld.insert(os_name);

@@ -110,6 +110,7 @@ impl Asker {
         let before = (view.call, &view.tool, &view.client, &view.candidates, view.is_call_unknown, view.may_be_stopped);
         let has_changed = before != (now.0, &now.1, &now.2, &now.3, now.4, now.5);
         (view.call, view.tool, view.client, view.candidates, view.is_call_unknown, view.may_be_stopped) = now;
+        view.arguments = self.run().map(|run| run.shown_arguments()).unwrap_or_default();
         has_changed
     }
 

@@ -43,7 +43,7 @@ impl Open {
             call: None,
             tool: None,
             client: None,
-            arguments: asker.run().map(|run| run.shown_arguments()).unwrap_or_default(),
+            arguments: Default::default(),
             is_call_unknown: false,
             candidates: Vec::new(),
             may_be_stopped: false,

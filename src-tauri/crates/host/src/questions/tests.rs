@@ -313,6 +313,20 @@ async fn several_candidates_are_listed_until_replies_rule_them_out() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_last_candidate_shows_its_arguments() {
+    let desk = Desk::new();
+    let [anne, marc] = ["Anne", "Marc"].map(|payee| {
+        let run = desk.run("t", Value::Null);
+        run.know_arguments(json!({ "payee": payee }).as_object().unwrap());
+        run
+    });
+    let pending = desk.ask_among(&Candidates::default(), &[&anne, &marc], &form("How much?"));
+    assert!(desk.view(pending.id()).arguments.is_empty());
+    desk.questions.end_run(&anne, RunEnd::Done);
+    assert_eq!(desk.view(pending.id()).arguments[0].value, "Marc");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_reply_that_follows_the_answer_rules_no_call_out() {
     let desk = Desk::new();
     let (slow, quick) = (desk.run("slow", Value::Null), desk.run("quick", Value::Null));

@@ -69,6 +69,8 @@ pub enum Report {
     Client {
         info: String,
     },
+    /// The AI app has named its project in its roots.
+    Project(Option<PathBuf>),
     Tools(Vec<String>),
     /// Secret variables that the app sees anyway, because they are in a question or an answer.
     Secrets(Vec<String>),

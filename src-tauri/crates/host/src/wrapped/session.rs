@@ -72,6 +72,10 @@ impl Session {
                 self.app = everyday_name(&value_of(&info));
                 self.presence.is_used_by(&self.app, self.server.project.as_deref());
             }
+            Report::Project(project) => {
+                self.server.project = project;
+                self.presence.is_used_by(&self.app, self.server.project.as_deref());
+            }
             Report::Tools(tools) => {
                 let tools: Vec<_> =
                     tools.iter().filter_map(|tool| Item::new(ItemKind::Tool, value_of(tool))).map(Arc::new).collect();

@@ -354,6 +354,7 @@ async fn an_approval_masks_what_goes_to_the_keyring_but_never_what_runs() {
         ("sh -c 'TOKEN=abc server'", "sh -c 'TOKEN=* server'"),
         (r#"sh -c 'echo "password=" ; other "x"'"#, r#"sh -c 'echo "password=" ; other "x"'"#),
         ("x 'postgres://ann:pw@${env:HOST}/${secret:db}'", "x 'postgres://ann:*@${env:HOST}/${secret:db}'"),
+        ("x 'postgres://ann:P@ss#2024x@db/main'", "x postgres://ann:*@db/main"),
         ("NODE_OPTIONS='--token=abc --require y' x", "NODE_OPTIONS=--token=* --require y x"),
     ] {
         let approval = save(&app, &read(&app, line).await.unwrap(), None, &[]).await.unwrap().remove(0);

@@ -106,3 +106,14 @@ async fn the_same_server_with_another_token_is_another_account() {
     }
     assert_eq!(names(&computer.saved()), ["github", "github-2"]);
 }
+
+#[tokio::test]
+async fn a_secret_under_a_key_that_midcall_does_not_use_is_left_out_with_a_note() {
+    let extra = json!({ "headers": { "Authorization": format!("Bearer {TOKEN}") } });
+    let text = settings(json!({ "a": { "url": "http://127.0.0.1:1/mcp", "requestInit": extra, "colour": "blue" } }));
+    let computer = Computer::with(&[]);
+    let view = computer.host.read_import(ImportSource::Text { text }).await.unwrap();
+    assert!(!view.plain && view.sources[0].servers[0].notes[0].contains("requestInit"), "{view:?}");
+    computer.save(view.id, &[0], None, &[]).await.unwrap();
+    assert_eq!(computer.saved(), json!({ "a": { "url": "http://127.0.0.1:1/mcp", "colour": "blue" } }));
+}

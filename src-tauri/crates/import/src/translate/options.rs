@@ -1,11 +1,11 @@
 //! The keys beside the address: on or off, the timeout, and sign-in.
 
-use midcall_credentials::is_secret_name;
+use midcall_credentials::in_value;
 use serde_json::{Value, json};
 
 use super::tools::{OFF_KEYS, ONLY_KEYS};
 use super::{ADDRESS_KEYS, Translation, is_from_cherry_studio, scalar};
-use crate::{App, Entry, Result};
+use crate::{App, Entry, Result, each_text};
 
 const OWN_KEYS: [&str; 3] = ["protocol", "gateway", "review"];
 /// Cline and its forks write these keys, and count seconds up to an hour.
@@ -65,8 +65,15 @@ impl Translation<'_> {
         let is_known =
             |key: &str| [FOREIGN_KEYS, &ADDRESS_KEYS, &ONLY_KEYS, &OFF_KEYS].iter().any(|keys| keys.contains(&key));
         for (key, value) in self.source.as_object().into_iter().flatten() {
-            if !is_known(key) && !is_secret_name(key) {
-                self.server.entry.entry(key).or_insert_with(|| value.clone());
+            if is_known(key) || self.server.entry.contains_key(key) {
+                continue;
+            }
+            let mut has_secret = false;
+            each_text(key, &mut value.clone(), &mut |name, text| has_secret |= !in_value(name, text).is_empty());
+            if has_secret {
+                self.note(format!("Midcall does not use \"{key}\", and leaves it out since it holds a secret."));
+            } else {
+                self.server.entry.insert(key.clone(), value.clone());
             }
         }
     }
