@@ -3,7 +3,6 @@
 use midcall_host::api::{ItemKind, MarkedArgument};
 use midcall_host::review::declined;
 use midcall_host::wrapped::{End, Report, Serial, Verdict};
-use serde_json::json;
 
 use super::client::INPUT_OVER;
 use super::json::{self, Object, key_of};
