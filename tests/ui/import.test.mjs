@@ -55,7 +55,9 @@ test("each value is listed before an import, and its switch outlasts a visit to 
   });
   await button("Import from another app").click();
   await button("Continue").click();
-  await shown(flow.getByRole("region", { name: "Values" })).toMatch(/X-Team\s*tulip.*X-Api-Key\s*•+.*--level\s*debug/s);
+  await shown(flow.getByRole("group", { name: "Where each value is kept" })).toMatch(
+    /X-Team\s*tulip.*X-Api-Key\s*•+.*--level\s*debug/s,
+  );
   await flow.getByLabel("X-Team is secret").check();
   await flow.getByLabel("X-Api-Key is secret").uncheck();
   await shown(flow).toMatch(/X-Team\s*•+.*X-Api-Key\s*public-demo/s);

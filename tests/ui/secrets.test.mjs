@@ -110,7 +110,7 @@ describe("saving", () => {
     await paste(
       `REGION=north '${command}' '${script[0]}' --api-key ${TOKEN} --word tulip --shard 3f9a1c77e2b05d384f9a`,
     );
-    const values = page.getByRole("region", { name: "Values" });
+    const values = page.getByRole("group", { name: "Where each value is kept" });
     await shown(values).toMatch(/--api-key\s*•+.*--word\s*tulip.*--shard\s*•+.*REGION\s*north/s);
     await field("--word is secret").check();
     await field("--shard is secret").uncheck();

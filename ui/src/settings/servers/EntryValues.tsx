@@ -15,11 +15,9 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
   const seen = new Set<string>();
   const distinct = values.filter(({ server, key }) => !seen.has(server + key) && seen.add(server + key));
   return (
-    <section className="entry-field" aria-label="Values">
-      <div>
-        <p className="entry-label">Where each value is kept</p>
-        <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
-      </div>
+    <fieldset className="entry-field">
+      <legend className="entry-label">Where each value is kept</legend>
+      <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
       <div className="entry-values">
         {distinct.map((value, index) => (
           <Fragment key={value.server + value.key}>
@@ -43,6 +41,6 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
           </Fragment>
         ))}
       </div>
-    </section>
+    </fieldset>
   );
 }
