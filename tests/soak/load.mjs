@@ -42,7 +42,11 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
   async function breakServer(server, fault, random) {
     if (server.troubled) return;
     server.troubled = fault;
-    for (const interview of running) interview.disturbed ||= interview.server === server && fault;
+    // A call can end before the ping that confirms its last answer has come back.
+    const unconfirmed = [...seen.questions.values()].filter(({ id }) => seen.onTheirWay.has(id));
+    for (const interview of [...running, ...unconfirmed.map(({ token }) => interviews[Number.parseInt(token, 10)])]) {
+      if (interview?.server === server) interview.disturbed ||= fault;
+    }
     count(fault);
     await faults[fault](server, random);
     await mend(server);
