@@ -101,10 +101,9 @@ impl Word<'_> {
             return Some(0..self.text.trim_end_matches('.').len());
         }
         self.private_key()
-            .or_else(|| self.login(logins::in_url))
             .or_else(|| self.assigned())
             .or_else(|| self.credential())
-            .or_else(|| self.login(logins::without_scheme).filter(|_| self.kind == Kind::Entry && !self.in_url))
+            .or_else(|| self.login())
             .or_else(|| self.random())
     }
 
@@ -126,16 +125,17 @@ impl Word<'_> {
         ahead.split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default()
     }
 
-    fn login(&self, find: fn(&str, usize) -> Option<Range<usize>>) -> Option<Range<usize>> {
-        if !self.after().starts_with([':', '/']) {
-            return None;
+    fn login(&self) -> Option<Range<usize>> {
+        let length = self.text.len();
+        if self.after().starts_with("://") {
+            // An address that is a whole value may have a space in its password.
+            let is_whole = self.kind == Kind::Entry && self.before.is_empty();
+            let address =
+                if is_whole { &self.from[..self.from.floor_char_boundary(FARTHEST_LOOK)] } else { self.ahead(0) };
+            return logins::in_url(address, length);
         }
-        // An address that is a whole value may have a space in its password.
-        let is_whole = self.kind == Kind::Entry && self.before.is_empty() && self.after().starts_with("://");
-        find(
-            if is_whole { &self.from[..self.from.floor_char_boundary(FARTHEST_LOOK)] } else { self.ahead(0) },
-            self.text.len(),
-        )
+        let may_be_one = self.kind == Kind::Entry && !self.in_url && self.after().starts_with([':', '/']);
+        if may_be_one { logins::without_scheme(self.ahead(0), length) } else { None }
     }
 
     fn private_key(&self) -> Option<Range<usize>> {
@@ -144,9 +144,11 @@ impl Word<'_> {
             return None;
         }
         // A key that was cut has no end of its own.
-        let key = &from[self.until(0, |c| c == '"')];
-        let end = key.find("-----END").and_then(|at| Some(at + key[at..].find("KEY-----")? + "KEY-----".len()));
-        Some(0..end.unwrap_or(key.len()))
+        let mut marks = from.match_indices(['"', '-']).map(|(at, _)| at);
+        let stop = marks.find(|at| from[*at..].starts_with('"') || from[*at..].starts_with("-----END"));
+        let stop = stop.unwrap_or(from.len());
+        let last_line = from[stop..from.floor_char_boundary(stop + 50)].split('"').next().unwrap_or_default();
+        Some(0..stop + last_line.find("KEY-----").map_or(0, |at| at + "KEY-----".len()))
     }
 
     fn credential(&self) -> Option<Range<usize>> {
@@ -207,7 +209,8 @@ impl Word<'_> {
             Kind::Prose if may_be_sentence => is_quoted || is_unlike_a_word(text),
             _ => true,
         };
-        Some(if is_value { value } else { start..start })
+        // What is no value is passed over all the same, so that it is not read again.
+        Some(if is_value { value } else { value.end..value.end })
     }
 
     fn value(&self, start: usize) -> Option<Range<usize>> {

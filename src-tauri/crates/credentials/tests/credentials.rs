@@ -243,6 +243,15 @@ fn a_password_that_is_a_word_leaves_other_words_whole() {
     assert_eq!(hidden, r"* products reproduce\n* * 147110 postgres");
 }
 
+#[test]
+fn a_long_text_of_one_opening_is_read_to_its_end() {
+    let key = "-----BEGIN PRIVATE KEY-----A-----END PRIVATE KEY-----\n";
+    for (opening, count) in [(key, 50_000), ("token:", 0), ("a://a:a/", 0), ("a/", 0), ("Bearer ", 0)] {
+        let text = format!("{} password=x", opening.repeat(50_000));
+        assert_eq!(in_text(&text).len(), count + 1, "{opening}");
+    }
+}
+
 proptest! {
     #[test]
     fn ranges_are_in_order_and_cut_no_character(
