@@ -68,8 +68,9 @@ export function NamedSecrets({ secrets, values, onChange }: NamedSecretsProps): 
   if (secrets.length === 0) return null;
   const typed = new Map(Object.entries(values));
   return (
-    <fieldset className="entry-field">
-      <legend className="entry-label">Secrets</legend>
+    // biome-ignore lint/a11y/useSemanticElements: WebKit resizes a fieldset that is a grid, under a click on what follows
+    <div className="entry-field" role="group" aria-label="Secrets">
+      <p className="entry-label">Secrets</p>
       {secrets.map((secret) => (
         <Row
           key={secret.name}
@@ -78,6 +79,6 @@ export function NamedSecrets({ secrets, values, onChange }: NamedSecretsProps): 
           onChange={(value) => onChange({ ...values, [secret.name]: value })}
         />
       ))}
-    </fieldset>
+    </div>
   );
 }
