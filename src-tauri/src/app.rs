@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use midcall_host::{Host, Options, Profile};
+use midcall_host::{Dispatcher, Host, Options, Profile};
 use tauri::utils::config::AppDirectoriesOverride;
 use tauri::{AppHandle, Config, Manager, RunEvent, async_runtime};
 use tauri_plugin_shell::ShellExt;
@@ -85,14 +85,15 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
         own_program: std::env::current_exe()?,
         system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
     });
-    host.show_panels_in(panels::shell(app));
-    app.manage(commands::Bridge::new(&host));
+    host.panels().show_in(panels::shell(app));
+    app.manage(Dispatcher::new(host.clone()));
+    app.manage(commands::Subscription::default());
     app.manage(host.clone());
     window::open(app, separate_profile)?;
     background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();
-    midcall_gateway::serve(host, &profile);
+    midcall_gateway::serve(host.clients(), host.wrappers(), &profile);
     Ok(())
 }
 

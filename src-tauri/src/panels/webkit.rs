@@ -49,7 +49,7 @@ fn switch_off_unwanted_features(settings: &Settings) {
 /// A frame shares the page's thread, so a panel's endless loop hangs the window. WebKit notices that 3 s after a click
 /// or a key. A new page loses nothing, since the host has all the state.
 fn recover(webview: &WebView, host: &Host) {
-    if !webview.is_web_process_responsive() && host.abandon_panels() {
+    if !webview.is_web_process_responsive() && host.panels().abandon() {
         webview.terminate_web_process();
         webview.reload();
     }

@@ -11,8 +11,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::error::Error;
 use std::io::Write;
 
-use midcall_host::api::{Event, Request};
-use midcall_host::{Host, Options, PanelPage, PanelShell, Profile};
+use midcall_host::api::Event;
+use midcall_host::{Dispatcher, Host, Options, PanelPage, PanelShell, Profile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -39,9 +39,9 @@ async fn run() -> Result<(), Box<dyn Error>> {
     let own_program = std::env::current_exe()?.with_file_name(format!("midcall{EXE_SUFFIX}"));
     let host = Host::new(Options { profile: Profile::from_env()?, own_program, system_browser: None });
     let file_dialog = file_dialog::in_folder(Profile::from_env()?.data_dir().to_owned());
-    host.show_panels_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
+    host.panels().show_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
     host.start_all();
-    midcall_gateway::serve(host.clone(), &Profile::from_env()?);
+    midcall_gateway::serve(host.clients(), host.wrappers(), &Profile::from_env()?);
     let served = serve(&host).await;
     host.shutdown().await;
     served
@@ -49,11 +49,14 @@ async fn run() -> Result<(), Box<dyn Error>> {
 
 async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
-    let mut subscriptions = BTreeMap::new();
+    let (dispatcher, mut subscriptions) = (Dispatcher::new(host.clone()), BTreeMap::new());
     while let Some(line) = lines.next_line().await? {
         let Line { id, request, page, unsubscribe } = serde_json::from_str(&line)?;
         match (request, page) {
-            (Some(request), _) => drop(tokio::spawn(answer(host.clone(), id, request))),
+            (Some(request), _) => dispatcher.send(&request, move |outcome| match outcome {
+                Ok(reply) => send(&json!({ "id": id, "reply": reply })),
+                Err(error) => send(&json!({ "id": id, "error": error })),
+            }),
             (_, Some(url)) => drop(tokio::spawn(serve_page(host.clone(), id, url))),
             _ if unsubscribe => drop(subscriptions.remove(&id)),
             _ => drop(subscriptions.insert(id, AbortOnDropHandle::new(tokio::spawn(forward(id, host.subscribe()))))),
@@ -62,19 +65,8 @@ async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-async fn answer(host: Host, id: u64, request: Value) {
-    send(&match serde_json::from_value::<Request>(request) {
-        Ok(request) => match host.dispatch(request).await {
-            Ok(reply) => json!({ "id": id, "reply": reply }),
-            Err(error) => json!({ "id": id, "error": error }),
-        },
-        // Tauri, too, rejects arguments that it cannot read with a bare string.
-        Err(error) => json!({ "id": id, "error": error.to_string() }),
-    });
-}
-
 async fn serve_page(host: Host, id: u64, url: String) {
-    let page = tokio::task::block_in_place(|| host.panel_page(&url));
+    let page = tokio::task::block_in_place(|| host.panels().page(&url));
     let headers = BTreeMap::from(PanelPage::HEADERS);
     send(&json!({ "id": id, "reply": page.map(|page| json!({ "headers": headers, "body": page.body })) }));
 }

@@ -56,8 +56,8 @@ pub(crate) async fn run(args: ImportArgs) -> Result<Status> {
 }
 
 async fn import(host: &Host, args: &ImportArgs) -> Result<Status> {
-    let view = host.read_import(source(args.file.as_deref())?).await?;
-    let previews = host.imported_entries(view.id)?;
+    let view = host.imports().read(source(args.file.as_deref())?).await?;
+    let previews = host.imports().entries(view.id)?;
     let is_wanted = |name: &String| args.only.is_empty() || args.only.contains(name);
     let is_skipped = |name: &String| view.sources.iter().flat_map(|source| &source.skipped).any(|it| it.name == *name);
     if let Some(name) = args.only.iter().find(|name| !previews.contains_key(*name) && !is_skipped(name)) {
@@ -116,7 +116,7 @@ impl Import<'_> {
         let (host, id, name) = (self.host, self.id, &server.name);
         let asks = !self.args.yes && !self.args.dry_run;
         let mut choice = Choice::new(id, vec![server.key]);
-        let model = host.import_form(id, &choice.picked)?;
+        let model = host.imports().form(id, &choice.picked)?;
         if asks && terminal::is_attended() && !model.fields.is_empty() {
             output::note(&format!("{name} needs some values: {}", server.address));
             let form = terminal::Form {
@@ -132,7 +132,7 @@ impl Import<'_> {
             };
             choice.draft = Some(draft);
         }
-        let SavePreview { approvals, values, .. } = match host.preview_import(&choice).await {
+        let SavePreview { approvals, values, .. } = match host.imports().preview(&choice).await {
             Err(error) if error.code == ErrorCode::Invalid => return Ok(Some(error.message)),
             preview => preview?,
         };
@@ -153,7 +153,11 @@ impl Import<'_> {
         if asks && !terminal::approve(name, !approvals.is_empty()).await? {
             return Ok(Some("It was not approved.".into()));
         }
-        match host.save_import_for_good(&choice, approvals.into_iter().map(|approval| approval.token).collect()).await {
+        match host
+            .imports()
+            .save_for_good(&choice, approvals.into_iter().map(|approval| approval.token).collect())
+            .await
+        {
             Ok(entries) => self.added.extend(entries),
             Err(error) if error.code == ErrorCode::System => {
                 self.status = Status::Failed;

@@ -32,7 +32,7 @@ mod wording;
 pub use double::{first_rounded, schema_text};
 pub use form::Form;
 pub use json::same_value;
-pub use link::Link;
+pub use link::{Link, is_loopback};
 pub use model::*;
 pub use nature::{Nature, asks_to_confirm};
 pub use repeated_key::repeated_key;

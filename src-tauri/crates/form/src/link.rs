@@ -56,7 +56,8 @@ fn warnings(text: &str, url: &Url, host: &str) -> Vec<String> {
     warnings
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether the address stays on this computer.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
         Some(Host::Ipv4(address)) => address.is_loopback(),

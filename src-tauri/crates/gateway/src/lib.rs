@@ -36,7 +36,9 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use midcall_host::{Host, Profile};
+use midcall_host::Profile;
+use midcall_host::clients::Clients;
+use midcall_host::wrapped::Wrappers;
 use serde::{Deserialize, Serialize};
 use tokio::io::BufReader;
 
@@ -66,11 +68,11 @@ impl Default for Options {
 
 const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(200);
 
-/// Listens on the profile's socket for as long as the runtime lives. A failure is reported to the host.
-pub fn serve(host: Host, profile: &Profile) {
+/// Listens on the profile's socket for as long as the runtime lives. Settings shows a failure.
+pub fn serve(clients: Clients, wrappers: Wrappers, profile: &Profile) {
     let (lock, mut listener) = match listen(profile) {
         Ok(listening) => listening,
-        Err(error) => return host.report_gateway_problem(format!("Other apps cannot connect: {error}.")),
+        Err(error) => return clients.report_problem(format!("Other apps cannot connect: {error}.")),
     };
     launch::remember_desktop(profile);
     let cache = cache::Cache::of(profile);
@@ -80,12 +82,13 @@ pub fn serve(host: Host, profile: &Profile) {
         loop {
             match listener.accept().await {
                 Ok(stream) => {
-                    let (host, cache, mut stream) = (host.clone(), cache.clone(), BufReader::new(stream));
+                    let (clients, wrappers, cache) = (clients.clone(), wrappers.clone(), cache.clone());
+                    let mut stream = BufReader::new(stream);
                     tokio::spawn(async move {
                         if wrap::is_wrapper(&mut stream).await {
-                            wrap::attend(host.wrappers(), stream).await;
+                            wrap::attend(wrappers, stream).await;
                         } else {
-                            session::run(host, cache, stream).await;
+                            session::run(clients, cache, stream).await;
                         }
                     });
                 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use midcall_host::Host;
 use midcall_host::api::ItemKind;
 use midcall_host::clients::Arrival;
+use midcall_host::clients::Clients;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -56,7 +56,7 @@ struct Initialized {
 
 /// What only the reading loop knows.
 struct Reader {
-    host: Host,
+    clients: Clients,
     cache: Cache,
     outbox: Outbox,
     options: Options,
@@ -66,11 +66,11 @@ struct Reader {
 }
 
 /// Returning drops the client's calls, which withdraws their questions.
-pub(crate) async fn run(host: Host, cache: Cache, stream: impl AsyncRead + AsyncWrite) {
+pub(crate) async fn run(clients: Clients, cache: Cache, stream: impl AsyncRead + AsyncWrite) {
     let (input, mut output) = tokio::io::split(stream);
     let (outbox, mut outgoing) = Outbox::new();
     let (options, session, initialized, tasks) = Default::default();
-    let mut reader = Reader { host, cache, outbox, options, session, initialized, tasks };
+    let mut reader = Reader { clients, cache, outbox, options, session, initialized, tasks };
     let mut lines = Lines::from_client(input);
     let read = async {
         while let Some(line) = lines.next().await {
@@ -157,7 +157,7 @@ impl Reader {
         let (options, outbox) = (self.options.clone(), self.outbox.clone());
         let (folder, server) = (options.folder.clone().map(Into::into), options.server.clone());
         let naming = if server.is_some() { Naming::Own } else { Naming::Prefixed };
-        let client = self.host.admit(Arrival { client_info, protocol: version.name(), folder, server });
+        let client = self.clients.admit(Arrival { client_info, protocol: version.name(), folder, server });
         let offer = Offer::new(client, naming, self.cache.clone(), outbox.clone());
         let (parked, links, tools_told, open_requests) = Default::default();
         let session = Arc::new(Session { offer, options, outbox, parked, links, tools_told, open_requests });

@@ -12,11 +12,13 @@ use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
 use crate::calls::{ArgumentDrafts, Calls};
 use crate::clients::Clients;
-use crate::config::ConfigFile;
 use crate::connection::{Connector, Eras};
 use crate::events::Events;
+use crate::import::Imports;
+use crate::install::Installs;
+use crate::library::Library;
 use crate::memory::Memory;
-use crate::panels::{Library, Panels};
+use crate::panels::Panels;
 use crate::playground::Playground;
 use crate::process::SearchPath;
 use crate::questions::Questions;
@@ -41,6 +43,7 @@ pub struct Host {
     events: Events,
     pub(crate) browser: Browser,
     pub(crate) secrets: Secrets,
+    pub(crate) sign_ins: SignIns,
     pub(crate) servers: Arc<Servers>,
     pub(crate) questions: Questions,
     pub(crate) panels: Arc<Panels>,
@@ -53,35 +56,35 @@ pub struct Host {
     pub(crate) playground: Arc<Playground>,
     pub(crate) profile: Profile,
     pub(crate) own_program: PathBuf,
-    pub(crate) imports: Arc<crate::import::Imports>,
-    pub(crate) installs: Arc<crate::install::Installs>,
+    pub(crate) imports: Arc<Imports>,
+    pub(crate) installs: Arc<Installs>,
     pub(crate) argument_drafts: Arc<ArgumentDrafts>,
 }
 
 impl Host {
     /// Starts no server.
-    pub fn new(options: Options) -> Self {
+    pub fn new(Options { profile, own_program, system_browser }: Options) -> Self {
         let events = Events::default();
-        let browser = Browser(options.system_browser);
-        let library = Library::new(&options.profile);
-        let secrets = Secrets::new(&options.profile, events.clone());
+        let browser = Browser(system_browser);
+        let library = Library::new(&profile);
+        let secrets = Secrets::new(&profile, events.clone());
         let troubles = Troubles::new(events.clone());
-        let memory = Memory::new(&options.profile, &troubles, secrets.mask().clone(), events.clone());
-        let activity = Activity::new(&options.profile, &troubles, secrets.mask().clone(), events.clone());
+        let memory = Memory::new(&profile, &troubles, secrets.mask().clone(), events.clone());
+        let activity = Activity::new(&profile, &troubles, secrets.mask().clone(), events.clone());
         let questions = Questions::new(events.clone(), browser.clone(), library.clone(), memory.clone());
-        let panels = Panels::new(&options.profile, library, questions.clone(), events.clone());
-        let search = SearchPath::new(options.own_program.clone());
+        let panels = Panels::new(&profile, library.clone(), questions.clone(), events.clone());
+        let search = SearchPath::new(own_program.clone());
+        let sign_ins = SignIns::new(&profile, secrets.clone(), questions.clone(), browser.clone());
         let connector = Connector {
             questions: questions.clone(),
             activity: activity.clone(),
             search,
             inheritance: Default::default(),
             secrets: secrets.clone(),
-            sign_ins: SignIns::new(&options.profile, secrets.clone(), questions.clone(), browser.clone()),
-            eras: Eras::of(&options.profile),
+            sign_ins: sign_ins.clone(),
+            eras: Eras::of(&profile),
         };
-        let servers = Servers::new(&options.profile, connector, memory.clone(), events.clone());
-        crate::install::settle_interrupted(&options.profile, &servers.file);
+        let servers = Servers::new(&profile, connector, memory.clone(), library, events.clone());
         let runs = Runs::new(activity.clone());
         let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
         let wrappers = Wrappers {
@@ -90,15 +93,16 @@ impl Host {
             activity: activity.clone(),
             memory: memory.clone(),
             panels: panels.clone(),
-            config: ConfigFile::of(&options.profile, secrets.clone()),
+            config: servers.file.clone(),
             mask: secrets.mask().clone(),
             events: events.clone(),
             seen: Arc::default(),
         };
-        let (clients, profile, own_program) =
-            (Clients::new(events.clone()), options.profile.clone(), options.own_program);
         Self {
-            clients,
+            clients: Clients::new(&profile, servers.clone(), calls.clone(), questions.clone(), events.clone()),
+            imports: Arc::new(Imports::new(servers.clone())),
+            installs: Arc::new(Installs::new(&profile, servers.clone(), memory.clone())),
+            sign_ins,
             wrappers,
             profile,
             own_program,
@@ -113,8 +117,6 @@ impl Host {
             activity,
             troubles,
             playground: Arc::default(),
-            imports: Arc::default(),
-            installs: Arc::default(),
             argument_drafts: Arc::default(),
         }
     }
@@ -123,8 +125,27 @@ impl Host {
     pub fn start_all(&self) {
         self.activity.open_in_window();
         self.servers.start_all();
-        self.panels.follow(&self.servers, self.subscribe());
-        self.restart_servers_when_keyring_recovers();
+        self.panels.follow_packs();
+        self.panels.follow_preview();
+    }
+
+    pub fn clients(&self) -> Clients {
+        self.clients.clone()
+    }
+
+    pub fn panels(&self) -> &Panels {
+        &self.panels
+    }
+
+    pub fn imports(&self) -> &Arc<Imports> {
+        &self.imports
+    }
+
+    pub fn with_apps_in(mut self, home: impl Into<PathBuf>) -> Self {
+        let mut imports = Imports::new(self.servers.clone());
+        imports.given_places = Some(midcall_import::Places::under(midcall_import::Os::Linux, home));
+        self.imports = Arc::new(imports);
+        self
     }
 
     pub fn wrappers(&self) -> Wrappers {
@@ -192,7 +213,7 @@ impl Host {
     /// Ends every call and connection, and returns when no child process is left.
     pub async fn shutdown(&self) {
         self.servers.shutdown().await;
-        self.sign_ins().finish_writes().await;
+        self.sign_ins.finish_writes().await;
         self.secrets.settle().await;
         self.memory.shutdown().await;
         self.activity.shutdown().await;

@@ -14,7 +14,7 @@ pub(crate) fn offered(mut entry: Value) -> Value {
 }
 
 pub(crate) fn serving(app: App) -> App {
-    midcall_gateway::serve(app.host.clone(), &Profile::at(app.path("")));
+    midcall_gateway::serve(app.host.clients(), app.host.wrappers(), &Profile::at(app.path("")));
     app
 }
 

@@ -241,7 +241,7 @@ async fn only_the_user_can_open_the_socket_and_a_second_app_does_not_take_it() {
     assert_eq!((mode("run"), mode("run/gateway.sock")), (0o700, 0o600));
 
     let second = App::stopped();
-    midcall_gateway::serve(second.host.clone(), &midcall_host::Profile::at(app.path("")));
+    midcall_gateway::serve(second.host.clients(), second.host.wrappers(), &midcall_host::Profile::at(app.path("")));
     let Reply::OpenGateway(settings) = second.send(Request::OpenGateway).await else { unreachable!() };
     assert!(settings.problem.unwrap().contains("another Midcall"));
     Client::connect(&app, ERAS[0]).await.list_with("tools", "name", "s__ask").await;
@@ -335,7 +335,7 @@ async fn a_request_is_not_lost_to_an_app_that_is_on_its_way_out() {
     let leaving = tokio::net::UnixListener::bind(app.path("run/gateway.sock")).unwrap();
     let succession = async {
         let _unanswered = leaving.accept().await.unwrap();
-        midcall_gateway::serve(app.host.clone(), &midcall_host::Profile::at(app.path("")));
+        midcall_gateway::serve(app.host.clients(), app.host.wrappers(), &midcall_host::Profile::at(app.path("")));
     };
     let (client, ()) = tokio::join!(Client::open(&app, ERAS[0], json!({}), Default::default()), succession);
     assert_eq!(client.greeting["result"]["serverInfo"]["name"], "midcall");

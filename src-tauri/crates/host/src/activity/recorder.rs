@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
+use midcall_form::RequestKind;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +13,6 @@ use super::draft::{Role, excerpt};
 use super::{Activity, CallLog, SecretFields};
 use crate::api::Frame;
 use crate::events::now;
-use crate::questions::Question;
 
 /// Output has a pipe of its own, so it can trail the result by this many milliseconds.
 const TRAILING_OUTPUT: u64 = 250;
@@ -139,7 +139,9 @@ fn secret_fields(text: &str) -> Vec<SecretFields> {
     let frame: Value = serde_json::from_str(text).unwrap_or_default();
     let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
     let questions = requests.chain([&frame]).filter_map(|request| {
-        Some(Question::asked(midcall_form::read(&request["params"]).request.ok()?, &request["params"], || None))
+        let request = midcall_form::read(&request["params"]).request.ok()?;
+        let RequestKind::Form(form) = request.kind else { return None };
+        Some(SecretFields::asked(&form, &form.natures(&request.message)))
     });
-    questions.map(|question| question.secret_fields()).collect()
+    questions.collect()
 }

@@ -1,6 +1,6 @@
 //! The secrets that one call has carried, and those of the calls just before it.
 
-use midcall_form::Form;
+use midcall_form::{Form, Nature};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
@@ -15,7 +15,7 @@ const SHORTEST_SHARED: usize = 6;
 /// What a form says about secrets, beyond the look of its names.
 #[derive(Clone, Default)]
 pub(crate) struct SecretFields {
-    pub(crate) names: Vec<String>,
+    pub(super) names: Vec<String>,
     /// Options that are no secrets, although their field's name looks like one's.
     pub(super) listed: Vec<String>,
 }
@@ -24,6 +24,14 @@ impl SecretFields {
     pub(crate) fn of(form: &Form) -> Self {
         let names = form.secret_fields().map(str::to_owned).collect();
         Self { names, listed: form.listed_under_secret_names().map(as_text).collect() }
+    }
+
+    /// A question's message can make a field a secret too, which its `natures` say.
+    pub(crate) fn asked(form: &Form, natures: &[Nature]) -> Self {
+        let secret = form.model().fields.iter().zip(natures).filter(|(_, nature)| nature.secret);
+        let mut fields = Self::of(form);
+        fields.names.extend(secret.map(|(field, _)| field.name.clone()));
+        fields
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -149,3 +149,14 @@ pub struct Target {
     pub kind: ItemKind,
     pub name: String,
 }
+
+impl ItemKind {
+    /// The key under which a server lists an item's [`CatalogItem::name`].
+    pub fn name_key(self) -> &'static str {
+        match self {
+            Self::Tool | Self::Prompt => "name",
+            Self::Resource => "uri",
+            Self::Template => "uriTemplate",
+        }
+    }
+}

@@ -14,12 +14,12 @@ use super::current::Current;
 use super::provider::Provider;
 use super::store::{Lock, Record, Store, Tokens};
 use super::tokens::{self, Refused};
-use super::{Challenge, SignIns, question};
+use super::{SignIns, question};
 use crate::api::SignInState;
 use crate::config::{OAuth, variables};
 use crate::events::now;
+use crate::net::{Challenge, Fault};
 use crate::runs::Run;
-use crate::wire::Fault;
 use crate::{ErrorCode, HostError};
 
 /// How often the stamp is read for a change that another process made.
@@ -42,7 +42,7 @@ impl Account {
     pub(crate) const NOT_OFFERED: &str =
         "The server publishes no way to sign in. If it needs credentials, check the entry's headers.";
 
-    pub(super) const NOT_USED: &str =
+    pub(crate) const NOT_USED: &str =
         "Only a server with a \"url\", no Authorization header of its own and no \"oauth\": false can be signed in to.";
 
     /// For one request: one to get in, one for a further scope, and one to spare for a question that it only joined.

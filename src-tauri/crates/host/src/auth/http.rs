@@ -6,7 +6,7 @@ use oauth2::{HttpRequest, HttpResponse};
 use reqwest::redirect::Policy;
 use rmcp::transport::{OAuthHttpClient, OAuthHttpClientFuture, OAuthHttpRequest};
 
-use crate::wire::{Fault, client_for};
+use crate::net::{Fault, body_up_to, client_for};
 
 const DEADLINE: Duration = Duration::from_secs(30);
 const LARGEST_REPLY: usize = 1024 * 1024;
@@ -19,15 +19,11 @@ pub(super) async fn send(request: HttpRequest) -> Result<HttpResponse, Fault> {
         fault => fault,
     };
     let client = client_for(request.url()).redirect(Policy::none()).timeout(DEADLINE).build()?;
-    let mut response = client.execute(request).await.map_err(explain)?;
+    let response = client.execute(request).await.map_err(explain)?;
     let mut reply = HttpResponse::default();
     (*reply.status_mut(), *reply.headers_mut()) = (response.status(), response.headers().clone());
-    while let Some(chunk) = response.chunk().await.map_err(explain)? {
-        reply.body_mut().extend_from_slice(&chunk);
-        if reply.body().len() > LARGEST_REPLY {
-            return Err(Fault::Other(format!("{origin} sent a reply over the limit of 1 MiB.")));
-        }
-    }
+    let body = body_up_to(LARGEST_REPLY, response).await.map_err(explain)?;
+    *reply.body_mut() = body.ok_or_else(|| Fault::Other(format!("{origin} sent a reply over the limit of 1 MiB.")))?;
     Ok(reply)
 }
 

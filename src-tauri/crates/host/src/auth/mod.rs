@@ -6,12 +6,11 @@
 mod account;
 mod attempt;
 mod callback;
-mod challenge;
 mod current;
 mod http;
 mod provider;
 mod question;
-mod requests;
+mod retry;
 mod store;
 mod tokens;
 
@@ -23,7 +22,7 @@ use tokio_util::task::TaskTracker;
 use url::Url;
 
 pub(crate) use self::account::Account;
-pub(crate) use self::challenge::Challenge;
+pub(crate) use self::retry::signed_in;
 use self::store::Store;
 use crate::api::SignedOut;
 use crate::browser::Browser;

@@ -8,8 +8,8 @@ use rmcp::transport::{AuthError, AuthorizationManager, InMemoryStateStore, OAuth
 use url::Url;
 
 use super::http::Direct;
+use crate::net::is_loopback;
 use crate::text::shorten;
-use crate::wire::is_loopback;
 
 pub(super) struct Provider {
     pub(super) manager: AuthorizationManager,

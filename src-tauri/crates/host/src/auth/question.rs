@@ -6,12 +6,13 @@ use std::time::Duration;
 use midcall_form::{Link, LinkModel};
 use tokio::time::{Instant, sleep_until};
 
+use super::Account;
 use super::attempt::Attempt;
 use super::callback::Visit;
 use super::provider::Provider;
 use super::store::{Client, Record};
-use super::{Account, Challenge};
 use crate::api::{QuestionBody, SignInStage};
+use crate::net::Challenge;
 use crate::questions::{Asker, Kind, Pending, Question, Response};
 use crate::runs::Run;
 use crate::{ErrorCode, HostError, Result};

@@ -17,8 +17,8 @@ use url::form_urlencoded;
 use super::http::send;
 use super::store::{Record, Tokens};
 use crate::events::now;
+use crate::net::Fault;
 use crate::text::shorten;
-use crate::wire::Fault;
 
 const RENEW_AHEAD: Duration = Duration::from_secs(30);
 const REVOCATION_DEADLINE: Duration = Duration::from_secs(10);

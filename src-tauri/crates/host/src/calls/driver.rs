@@ -10,9 +10,9 @@ use super::job::Job;
 use super::{Failure, task};
 use crate::api::CallState;
 use crate::connection::Connection;
-use crate::questions::{Asker, Miss, Round};
+use crate::net::Fault;
+use crate::questions::{Asker, Miss, Questions, Round};
 use crate::runs::{Run, RunEnd};
-use crate::wire::Fault;
 
 const LINK_REQUIRED: i32 = -32042;
 const MOST_ROUNDS: usize = 100;
@@ -26,11 +26,12 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 pub(super) async fn see_through(
     job: &Job,
     connection: &Arc<Connection>,
+    questions: &Questions,
     run: &Arc<Run>,
     patience: Duration,
     show: impl Fn(CallState),
 ) -> Result<Value, Failure> {
-    let mut work = Box::pin(drive(job, connection, run));
+    let mut work = Box::pin(drive(job, connection, questions, run));
     let outcome = tokio::select! {
         biased;
         end = run.ended() => Err(Failure::unanswered(end.into_sentence())),
@@ -48,13 +49,18 @@ pub(super) async fn see_through(
         Err(failure) => RunEnd::Failed(run.log.for_failures().hide(&failure.message)),
     };
     // The reason comes first, because dropping the work withdraws its questions with it.
-    connection.inbox.questions.end_run(run, end);
+    questions.end_run(run, end);
     drop(work);
     outcome.map_err(|failure| if job.repeatable { failure } else { failure.warning_of_effects() })
 }
 
-async fn drive(job: &Job, connection: &Arc<Connection>, run: &Arc<Run>) -> Result<Value, Failure> {
-    let mut round = Round::new(Asker::of(run), connection.inbox.questions.clone());
+async fn drive(
+    job: &Job,
+    connection: &Arc<Connection>,
+    questions: &Questions,
+    run: &Arc<Run>,
+) -> Result<Value, Failure> {
+    let mut round = Round::new(Asker::of(run), questions.clone());
     let mut params = job.params.clone();
     if connection.modern
         && let Some(params) = params.as_object_mut()
@@ -122,11 +128,11 @@ async fn send(
             }
             let reply = connection.request(job.method, params.clone(), Some(run)).await;
             if let Err(fault @ Fault::SignIn(_)) = &reply {
-                round.hold(&fault.miss());
+                round.hold(&Miss::of(fault));
             }
             reply
         };
-        let fault = match connection.inbox.signed_in(Some(run), request).await {
+        let fault = match connection.signed_in(run, request).await {
             reply @ (Ok(_) | Err(Fault::Rpc { .. })) => {
                 round.received();
                 return reply;
@@ -134,7 +140,7 @@ async fn send(
             Err(fault) => fault,
         };
 
-        let miss = fault.miss();
+        let miss = Miss::of(&fault);
         let was_cut_while_asking = run.is_asking() && fault.may_pass() && matches!(miss, Miss::Unsure(_));
         if was_cut_while_asking && started.elapsed() >= PROXY_TIMEOUT {
             reissues = 0;

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::activity::{CallLog, Redactor};
 use crate::api::Offer;
+use crate::net::Fault;
 use crate::questions::Miss;
-use crate::wire::Fault;
 
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -82,7 +82,7 @@ impl From<String> for Failure {
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         let Fault::Rpc { code, message, data } = &fault else {
-            return Self { is_unsure: matches!(fault.miss(), Miss::Unsure(_)), ..fault.to_string().into() };
+            return Self { is_unsure: matches!(Miss::of(&fault), Miss::Unsure(_)), ..fault.to_string().into() };
         };
         let mut rpc = json!({ "code": code, "message": message });
         if !data.is_null() {

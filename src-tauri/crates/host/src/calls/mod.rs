@@ -7,6 +7,7 @@ mod failure;
 mod job;
 mod record;
 mod result;
+mod review;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -18,14 +19,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-pub(crate) use self::arguments::{ArgumentDrafts, argument_form};
+pub(crate) use self::arguments::ArgumentDrafts;
 pub use self::era::other_era;
 use self::failure::Failure;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
+use self::review::review;
 use crate::activity::Repeat;
 use crate::api::{CallId, CallState, CallView, Event, ItemKind, Offer, Target};
-use crate::clients::review;
 use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
@@ -140,7 +141,7 @@ impl Calls {
             }
         };
 
-        let outcome = driver::see_through(&job, &connection, &call, server.patience(), show).await;
+        let outcome = driver::see_through(&job, &connection, &self.questions, &call, server.patience(), show).await;
         let switch = era::offer(&connection, &outcome);
         self.finish(&call, outcome, switch, arguments)
     }

@@ -9,10 +9,10 @@ use serde_json::{Map, Value, json};
 use super::Failure;
 use crate::api::Progress;
 use crate::connection::Connection;
-use crate::questions::{Proof, Round};
+use crate::net::Fault;
+use crate::questions::{Miss, Proof, Round};
 use crate::runs::Run;
 use crate::text::shorten;
-use crate::wire::Fault;
 
 const SHORTEST_POLL_MS: u64 = 50;
 /// A question inside a 2026 task is found only by polling, and a person is waiting for it.
@@ -53,7 +53,7 @@ impl<'a> Task<'a> {
     /// `None` when the server is out of reach for now. The task outlives that, and the call's clock bounds the wait.
     async fn poll(&self) -> Result<Option<Value>, Fault> {
         let get = || self.connection.request_for(self.call, "tasks/get", &self.reference);
-        match self.connection.inbox.signed_in(Some(self.call), get).await {
+        match self.connection.signed_in(self.call, get).await {
             Ok(status) => {
                 self.show(&status);
                 Ok(Some(status))
@@ -98,7 +98,7 @@ pub(super) async fn follow_2025(
         let mut fetches = 0;
         loop {
             let fetch = || connection.request("tasks/result", task.reference.clone(), Some(call));
-            match connection.inbox.signed_in(Some(call), fetch).await {
+            match connection.signed_in(call, fetch).await {
                 Err(fault) if fault.may_pass() && fetches < MOST_FETCHES => {
                     fetches += usize::from(has_ended.load(Relaxed));
                     task.pause(created).await;
@@ -144,15 +144,18 @@ pub(super) async fn follow_2026(
             if !pending.sending(Proof::Reply) {
                 return std::future::pending().await;
             }
-            connection.request_for(call, "tasks/update", &update).await.inspect_err(|fault| pending.hold(&fault.miss()))
+            connection
+                .request_for(call, "tasks/update", &update)
+                .await
+                .inspect_err(|fault| pending.hold(&Miss::of(fault)))
         };
-        match connection.inbox.signed_in(Some(call), send).await {
+        match connection.signed_in(call, send).await {
             Ok(_) => pending.received(),
             Err(fault @ Fault::Rpc { .. }) => {
-                pending.give_up(&fault.miss());
+                pending.give_up(&Miss::of(&fault));
                 return Err(fault.into());
             }
-            Err(fault) => answered.bring_back(&fault.miss()),
+            Err(fault) => answered.bring_back(&Miss::of(&fault)),
         }
     }
 }

@@ -12,9 +12,10 @@ use super::job::Job;
 use crate::api::{Action, Answer, Offer, Outcome, QuestionId, Returned};
 use crate::connection::Connection;
 use crate::connection::scripted::{FarEnd, Outgoing, Way};
+use crate::net::Fault;
 use crate::questions::tests::{Desk, draft_of, form, typed};
 use crate::runs::{Run, RunEnd};
-use crate::wire::{Fault, Listener};
+use crate::wire::Listener;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -66,8 +67,9 @@ impl Lab {
     async fn call(&mut self, tool: Tool) -> Call {
         let (run, connection) = (self.desk.run("t", Value::Null), self.connection.clone());
         let job = Job { method: "tools/call", params: json!({ "name": "t" }), repeatable: tool == Tool::Reads };
-        let own = run.clone();
-        let outcome = tokio::spawn(async move { see_through(&job, &connection, &own, PATIENCE, drop).await });
+        let (own, questions) = (run.clone(), self.desk.questions.clone());
+        let outcome =
+            tokio::spawn(async move { see_through(&job, &connection, &questions, &own, PATIENCE, drop).await });
         let request = self.server.next().await;
         Call { run, frame: request.frame.clone(), request: Some(request), outcome }
     }

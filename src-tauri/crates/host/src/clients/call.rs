@@ -6,8 +6,7 @@ use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::sign_in::{is_sign_in, sign_in};
-use super::{Client, Reach};
-use crate::Host;
+use super::{Client, Clients, Reach};
 use crate::api::{Offer, Protocol, QuestionBody, Target};
 use crate::calls::Finished;
 use crate::ending::Ending;
@@ -17,7 +16,7 @@ use crate::runs::{CallError, Caller, Ended, Run, RunEnd, Update, Verdict};
 
 /// Dropping it stops the call and withdraws its questions.
 pub struct ClientCall {
-    host: Host,
+    clients: Clients,
     caller: Arc<Caller>,
     withdrawn: Ending<String>,
 }
@@ -26,12 +25,15 @@ impl Client {
     /// The updates end with [`Update::Ended`], which is for [`ClientCall::with_verdict`].
     pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
         let (sender, updates) = unbounded_channel();
-        let (host, caller, withdrawn) =
-            (self.host.clone(), Arc::new(Caller::new(&self.name, self.project.as_deref(), sender)), Ending::default());
-        let call = ClientCall { host: host.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
+        let (clients, caller, withdrawn) = (
+            self.clients.clone(),
+            Arc::new(Caller::new(&self.name, self.project.as_deref(), sender)),
+            Ending::default(),
+        );
+        let call = ClientCall { clients: clients.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
         let reach = self.reach.clone();
         tokio::spawn(async move {
-            let ended = run(&host, &reach, &caller, &withdrawn, target, arguments).await;
+            let ended = run(&clients, &reach, &caller, &withdrawn, target, arguments).await;
             caller.tell(Update::Ended(ended));
         });
         (call, updates)
@@ -55,13 +57,13 @@ impl ClientCall {
     /// Tells the person that the client no longer waits.
     pub fn move_on(&self) {
         if self.caller.move_on() {
-            self.host.questions.refresh_clients();
+            self.clients.questions.refresh_clients();
         }
     }
 
     pub fn come_back(&self) {
         if self.caller.come_back() {
-            self.host.questions.refresh_clients();
+            self.clients.questions.refresh_clients();
         }
     }
 
@@ -78,7 +80,7 @@ impl Drop for ClientCall {
 }
 
 async fn run(
-    host: &Host,
+    clients: &Clients,
     reach: &Reach,
     caller: &Arc<Caller>,
     withdrawn: &Ending<String>,
@@ -87,20 +89,20 @@ async fn run(
 ) -> Ended {
     let server = reach.server(&target.server)?;
     if is_sign_in(&target, &server) {
-        return sign_in(host, caller, withdrawn, server, target).await;
+        return sign_in(clients, caller, withdrawn, server, target).await;
     }
-    let (call, first) = attempt(host, reach, caller, withdrawn, &target, arguments).await?;
+    let (call, first) = attempt(clients, reach, caller, withdrawn, &target, arguments).await?;
     let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
-    let agrees = ask_to_switch(host, &target, &call, to, withdrawn).await;
-    if !agrees || !host.calls.take_offer(call.id) {
+    let agrees = ask_to_switch(clients, &target, &call, to, withdrawn).await;
+    if !agrees || !clients.calls.take_offer(call.id) {
         return first.ended;
     }
-    host.switch_protocol(&target.server, to).await.map_err(|error| error.message)?;
-    attempt(host, reach, caller, withdrawn, &target, first.arguments).await?.1.ended
+    clients.servers.set_key(target.server.clone(), "protocol", to).await.map_err(|error| error.message)?;
+    attempt(clients, reach, caller, withdrawn, &target, first.arguments).await?.1.ended
 }
 
 async fn attempt(
-    host: &Host,
+    clients: &Clients,
     reach: &Reach,
     caller: &Arc<Caller>,
     withdrawn: &Ending<String>,
@@ -111,10 +113,10 @@ async fn attempt(
         return Err(reason);
     }
     let server = reach.server(&target.server)?;
-    let (call, work) = host.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
+    let (call, work) = clients.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
     let stop = async {
         let reason = withdrawn.wait().await;
-        host.questions.end_run(&call, RunEnd::Failed(reason));
+        clients.questions.end_run(&call, RunEnd::Failed(reason));
         std::future::pending().await
     };
     let finished = tokio::select! {
@@ -126,7 +128,7 @@ async fn attempt(
 }
 
 async fn ask_to_switch(
-    host: &Host,
+    clients: &Clients,
     target: &Target,
     call: &Arc<Run>,
     to: Protocol,
@@ -134,7 +136,7 @@ async fn ask_to_switch(
 ) -> bool {
     let message = format!("{} needs the other protocol version", target.name);
     let question = Question::own(message, Kind::Own(QuestionBody::SwitchProtocol { to }));
-    let Ok(mut pending) = host.questions.ask(&Asker::of(call), question) else { return false };
+    let Ok(mut pending) = clients.questions.ask(&Asker::of(call), question) else { return false };
     tokio::select! {
         response = pending.response() => response.accepts(),
         reason = withdrawn.wait() => {

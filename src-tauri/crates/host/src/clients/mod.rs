@@ -3,8 +3,8 @@
 //! Nothing here reads or answers a question.
 
 mod call;
+mod entry;
 mod reach;
-mod review;
 mod settings;
 mod sign_in;
 
@@ -15,14 +15,17 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 pub use self::call::ClientCall;
+pub(crate) use self::entry::gateway_entry;
 pub use self::reach::{Offered, Reach};
-pub(crate) use self::review::review;
 pub use self::sign_in::sign_in_tool;
-use crate::Host;
+use crate::Profile;
 use crate::ai_app::{everyday_name, is_project, label};
 use crate::api::{ClientView, Event};
+use crate::calls::Calls;
 use crate::events::{Events, now};
+use crate::questions::Questions;
 pub use crate::runs::{CallError, Update};
+use crate::servers::Servers;
 
 /// In the profile. Servers run here for a client that has no project, so that none is handed the home folder.
 const NO_PROJECT: &str = "no-project";
@@ -34,15 +37,33 @@ struct State {
     problem: Option<String>,
 }
 
+/// All that the gateway holds of the host. It hears no event.
 #[derive(Clone)]
-pub(crate) struct Clients {
+pub struct Clients {
+    servers: Arc<Servers>,
+    calls: Calls,
+    questions: Questions,
+    no_project: PathBuf,
     events: Events,
     state: Arc<Mutex<State>>,
 }
 
 impl Clients {
-    pub(crate) fn new(events: Events) -> Self {
-        Self { events, state: Arc::default() }
+    pub(crate) fn new(
+        profile: &Profile,
+        servers: Arc<Servers>,
+        calls: Calls,
+        questions: Questions,
+        events: Events,
+    ) -> Self {
+        Self {
+            servers,
+            calls,
+            questions,
+            no_project: profile.data_dir().join(NO_PROJECT),
+            events,
+            state: Arc::default(),
+        }
     }
 
     pub(crate) fn snapshot(&self) -> Vec<ClientView> {
@@ -59,7 +80,7 @@ impl Clients {
 
 /// Is listed as connected until it is dropped.
 pub struct Client {
-    host: Host,
+    clients: Clients,
     id: u64,
     name: String,
     project: Option<PathBuf>,
@@ -68,7 +89,7 @@ pub struct Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        self.host.clients.change(|state| state.connected.retain(|client| client.id != self.id));
+        self.clients.change(|state| state.connected.retain(|client| client.id != self.id));
     }
 }
 
@@ -87,11 +108,11 @@ pub struct Arrival<'a> {
     pub server: Option<String>,
 }
 
-impl Host {
+impl Clients {
     pub fn admit(&self, arrival: Arrival) -> Client {
         let name = everyday_name(arrival.client_info);
         let project = arrival.folder.filter(|folder| is_project(folder));
-        let id = self.clients.change(|state| {
+        let id = self.change(|state| {
             state.last_id += 1;
             state.connected.push(ClientView {
                 id: state.last_id,
@@ -105,17 +126,16 @@ impl Host {
             state.last_id
         });
         let folder = project.clone().unwrap_or_else(|| {
-            let empty = self.profile.data_dir().join(NO_PROJECT);
             // If this fails, each server that needs the folder says that it is missing.
-            let _ = std::fs::create_dir_all(&empty);
-            empty
+            let _ = std::fs::create_dir_all(&self.no_project);
+            self.no_project.clone()
         });
         let reach = Arc::new(Reach::new(self.servers.clone(), arrival.server, folder));
-        Client { host: self.clone(), id, name, project, reach }
+        Client { clients: self.clone(), id, name, project, reach }
     }
 
     /// Shown in Settings, where the user would wonder why no client connects.
-    pub fn report_gateway_problem(&self, problem: String) {
-        self.clients.change(|state| state.problem = Some(problem));
+    pub fn report_problem(&self, problem: String) {
+        self.change(|state| state.problem = Some(problem));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use crate::Host;
+use super::Clients;
 use crate::api::{ItemKind, Target};
 use crate::ending::Ending;
 use crate::runs::{Caller, Ended, RunEnd};
@@ -27,14 +27,14 @@ pub(super) fn is_sign_in(target: &Target, server: &Server) -> bool {
 
 /// It is listed as a call meanwhile, so that the dialog names the client. Nothing is sent to the server.
 pub(super) async fn sign_in(
-    host: &Host,
+    clients: &Clients,
     caller: &Arc<Caller>,
     withdrawn: &Ending<String>,
     server: Arc<Server>,
     target: Target,
 ) -> Ended {
     let done = format!("The user is signed in to {}. List the tools again to see its own.", target.server);
-    let (call, work) = host.calls.prepare(server.clone(), target, Map::new(), Some(caller.clone()));
+    let (call, work) = clients.calls.prepare(server.clone(), target, Map::new(), Some(caller.clone()));
     let stop = async {
         call.end(RunEnd::Failed(withdrawn.wait().await));
         std::future::pending().await
@@ -46,7 +46,7 @@ pub(super) async fn sign_in(
     };
     call.end(RunEnd::Done);
     work.await;
-    let _ = host.calls.dismiss(call.id);
+    let _ = clients.calls.dismiss(call.id);
     signed_in?;
     Ok(json!({ "content": [{ "type": "text", "text": done }] }))
 }

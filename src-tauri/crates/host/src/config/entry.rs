@@ -102,6 +102,11 @@ impl Address {
         }
     }
 
+    /// `None` for an entry that is broken.
+    pub(crate) fn of(entry: &Value) -> Option<Self> {
+        Self::parse(entry.as_object()?).ok()
+    }
+
     /// The command line or the URL.
     pub(crate) fn display(&self) -> String {
         match self {
@@ -130,6 +135,11 @@ impl Command {
     /// Saying which folder is meant does not make it another server.
     pub(crate) fn identifying_cwd(&self) -> Option<&str> {
         self.chosen_over.as_deref().or(self.cwd.as_deref()).filter(|cwd| !cwd.is_empty())
+    }
+
+    /// This very program serves it, whether or not the command line is installed.
+    pub(crate) fn is_demo(&self) -> bool {
+        self.program == "midcall" && self.args == ["demo"]
     }
 
     pub(crate) fn line(&self) -> String {

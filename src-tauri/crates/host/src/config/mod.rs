@@ -5,18 +5,17 @@ pub(crate) mod draft;
 mod entry;
 pub(crate) mod folder;
 pub(crate) mod guess;
+mod identity;
 mod keeping;
 pub(crate) mod merge;
 mod oauth;
 pub(crate) mod parts;
 mod registry;
 mod repeats;
-pub(crate) mod review;
 pub(crate) mod save;
 pub(crate) mod stash;
 mod tool_filter;
 pub(crate) mod variables;
-mod watch;
 pub(crate) mod wrapped;
 
 use std::io::ErrorKind;
@@ -27,6 +26,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
 pub(crate) use self::folder::Starter;
+pub(crate) use self::identity::Identity;
 pub(crate) use self::oauth::OAuth;
 pub(crate) use self::repeats::Repeats;
 pub(crate) use self::tool_filter::ToolFilter;

@@ -1,114 +1,18 @@
-//! Saves drafts. An entry in the file counts as approved, so a command gets there only past the user's approval.
+//! Turns drafts into entries. An entry in the file counts as approved, so a command gets there only past the user's approval.
 
-use futures::future::join_all;
 use midcall_form::visible;
 use serde_json::{Map, Value, json};
-use uuid::Uuid;
 
 use super::keeping::{Keeping, secret_names};
 use super::stash::{Stash, Stashed, label_of};
-use super::variables::{expand_home, has_variables, secret_key};
 use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, merge};
 use crate::api::{Approval, NamedSecret, SavePreview, ServerDraft};
 use crate::text::digest;
-use crate::{Host, HostError, Result};
+use crate::{HostError, Result};
 
 const LONGEST_NAME: usize = 100;
 
-impl Host {
-    /// Saves all or nothing, and returns the commands that still need approval.
-    pub(crate) async fn save_servers(
-        &self,
-        drafts: Vec<ServerDraft>,
-        replaces: Option<String>,
-        approved: Vec<String>,
-    ) -> Result<Vec<Approval>> {
-        self.servers.await_file().await;
-        let saving = Saving { drafts, replaces, approved, seed: Uuid::new_v4().to_string() };
-        let before = self.servers.file.read()?;
-        let Plan { preview, secrets, entries } = saving.plan(&before)?;
-        if !preview.approvals.is_empty() {
-            return Ok(self.name_missing_programs(preview.approvals, &entries).await);
-        }
-        // The secrets go first, as a server starts the moment that the file names it.
-        let outcome = async {
-            self.store_secrets(&secrets).await?;
-            let replaced = self.set_named_secrets(&saving.drafts, &preview.named_secrets).await?;
-            let unapproved = self.change_config(move |file| saving.write(file)).await;
-            self.restart_users(&replaced, &before, &entries);
-            unapproved
-        };
-        let outcome = outcome.await;
-        if !outcome.as_ref().is_ok_and(Vec::is_empty) {
-            secrets.iter().filter_map(|it| secret_key(&it.name).ok()).for_each(|key| self.secrets.discard(&key));
-        }
-        outcome
-    }
-
-    /// Nothing is saved, even if there is no command to approve.
-    pub(crate) async fn preview_servers(
-        &self,
-        drafts: Vec<ServerDraft>,
-        replaces: Option<String>,
-    ) -> Result<SavePreview> {
-        let Plan { preview, entries, .. } =
-            Saving { replaces, ..Saving::adding(drafts) }.plan(&self.servers.file.read()?)?;
-        Ok(SavePreview { approvals: self.name_missing_programs(preview.approvals, &entries).await, ..preview })
-    }
-
-    async fn name_missing_programs(&self, mut approvals: Vec<Approval>, entries: &Entries) -> Vec<Approval> {
-        for approval in &mut approvals {
-            let address = entries.get(&approval.server).and_then(Value::as_object).map(Address::parse);
-            if let Some(Ok(Address::Command(mut command))) = address
-                && !has_variables(&command.program)
-            {
-                command.program = expand_home(&command.program);
-                command.cwd = command.cwd.as_deref().map(expand_home);
-                let missing = self.servers.connector.search.find(&command).await.err();
-                approval.missing = missing.map(|cause| visible(&cause).into_owned());
-            }
-        }
-        approvals
-    }
-
-    /// Without a keyring a new value is held in memory, and watchers are told. One that is safe in the file stays there.
-    async fn store_secrets(&self, secrets: &[Stashed]) -> Result<()> {
-        let outcomes = join_all(secrets.iter().map(|secret| self.set_secret(&secret.name, secret.value.clone()))).await;
-        for (secret, outcome) in secrets.iter().zip(outcomes) {
-            if let (Some((field, row)), Err(error)) = (&secret.taken_from, outcome) {
-                let advice = format!("{error} Or switch Secret off to leave \"{row}\" in mcp.json.");
-                return Err(HostError::in_field(field, advice));
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the names that got a new value.
-    async fn set_named_secrets(&self, drafts: &[ServerDraft], named: &[NamedSecret]) -> Result<Vec<String>> {
-        let mut replaced = Vec::new();
-        for (name, value) in drafts.iter().flat_map(|draft| &draft.secret_values) {
-            if !value.is_empty() && named.iter().any(|named| named.name == *name) {
-                // Without a keyring it is held in memory, and watchers are told.
-                let _ = self.secrets.set(&secret_key(name)?, value.as_str().into()).await;
-                replaced.push(name.clone());
-            }
-        }
-        Ok(replaced)
-    }
-
-    /// A server whose address has changed has restarted already.
-    fn restart_users(&self, secrets: &[String], before: &Entries, after: &Entries) {
-        let address = |entry: Option<&Value>| Address::parse(entry?.as_object()?).ok();
-        for (server, entry) in after {
-            if secrets.iter().any(|name| uses(entry, name)) && address(before.get(server)) == address(Some(entry)) {
-                // It may have been removed since.
-                let _ = self.servers.restart(server);
-            }
-        }
-    }
-}
-
-fn uses(entry: &Value, secret: &str) -> bool {
+pub(crate) fn uses(entry: &Value, secret: &str) -> bool {
     match entry {
         Value::String(text) => secret_names(text).any(|name| name == secret),
         Value::Array(items) => items.iter().any(|item| uses(item, secret)),
@@ -122,26 +26,26 @@ pub(crate) fn check(draft: ServerDraft) -> Result<()> {
     Saving::adding(vec![draft]).plan(&Entries::new()).map(drop)
 }
 
-struct Saving {
-    drafts: Vec<ServerDraft>,
-    replaces: Option<String>,
-    approved: Vec<String>,
-    seed: String,
+pub(crate) struct Saving {
+    pub(crate) drafts: Vec<ServerDraft>,
+    pub(crate) replaces: Option<String>,
+    pub(crate) approved: Vec<String>,
+    pub(crate) seed: String,
 }
 
-struct Plan {
-    entries: Entries,
+pub(crate) struct Plan {
+    pub(crate) entries: Entries,
     /// It has no approvals when every command is approved.
-    preview: SavePreview,
-    secrets: Vec<Stashed>,
+    pub(crate) preview: SavePreview,
+    pub(crate) secrets: Vec<Stashed>,
 }
 
 impl Saving {
-    fn adding(drafts: Vec<ServerDraft>) -> Self {
+    pub(crate) fn adding(drafts: Vec<ServerDraft>) -> Self {
         Self { drafts, replaces: None, approved: Vec::new(), seed: String::new() }
     }
 
-    fn plan(&self, entries: &Entries) -> Result<Plan> {
+    pub(crate) fn plan(&self, entries: &Entries) -> Result<Plan> {
         let mut entries = entries.clone();
         let mut stash = Stash { seed: &self.seed, values: Vec::new() };
         let mut preview = SavePreview::default();
@@ -161,7 +65,7 @@ impl Saving {
     }
 
     /// Plans again, since the file may have changed while the keyring was busy.
-    fn write(&self, file: &ConfigFile) -> Result<Vec<Approval>> {
+    pub(crate) fn write(&self, file: &ConfigFile) -> Result<Vec<Approval>> {
         let rename = self.replaces.as_deref().zip(self.drafts.first().map(|draft| draft.name.trim()));
         file.edit_renaming(rename, |entries| {
             let plan = self.plan(entries)?;

@@ -17,11 +17,11 @@ const ID_LENGTH: usize = 12;
 const LONGEST_LABEL: usize = 40;
 
 /// A value on its way to the keyring.
-pub(super) struct Stashed {
-    pub(super) name: String,
-    pub(super) value: SecretString,
+pub(crate) struct Stashed {
+    pub(crate) name: String,
+    pub(crate) value: SecretString,
     /// The field and the label, if the file holds this value now and would lose it.
-    pub(super) taken_from: Option<(&'static str, String)>,
+    pub(crate) taken_from: Option<(&'static str, String)>,
 }
 
 /// Every value gets a new name. So no other entry's secret is overwritten, and a changed secret changes its entry,

@@ -101,7 +101,7 @@ pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     pieces
 }
 
-pub(super) fn has_variables(text: &str) -> bool {
+pub(crate) fn has_variables(text: &str) -> bool {
     pieces(text).iter().any(|piece| !matches!(piece, Piece::Text(_)))
 }
 

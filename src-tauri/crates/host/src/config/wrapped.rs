@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::entry::{parse_protocol, present};
-use super::review::Reviews;
 use super::{ConfigFile, Entries, error, parse, read_text, section};
 use crate::api::Protocol;
+use crate::review::Reviews;
 use crate::{Result, files};
 
 pub(super) const KEY: &str = "wrapped";

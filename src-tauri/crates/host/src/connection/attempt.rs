@@ -16,8 +16,9 @@ use crate::activity::Recorder;
 use crate::auth::Account;
 use crate::config::Address;
 use crate::ending::Ending;
+use crate::net::Fault;
 use crate::process::{OutputTail, Process};
-use crate::wire::{Fault, OldSseTransport, OpenError, StdioTransport, Tap, http_transport};
+use crate::wire::{OldSseTransport, OpenError, StdioTransport, Tap, http_transport};
 
 /// How long an exit may trail the closing of the pipes, or the last frames trail an exit.
 const LAST_WORDS: Duration = Duration::from_millis(500);

@@ -30,8 +30,8 @@ struct Sent {
 }
 
 pub(crate) struct Inbox {
-    pub(crate) server: String,
-    pub(crate) questions: Questions,
+    pub(super) server: String,
+    pub(super) questions: Questions,
     pub(super) account: Option<Arc<Account>>,
     pub(super) recorder: Arc<Recorder>,
     pub(crate) closed: Ending<String>,

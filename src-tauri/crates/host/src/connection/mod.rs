@@ -8,7 +8,6 @@ mod inbox;
 mod pushed;
 #[cfg(test)]
 pub(crate) mod scripted;
-mod sign_in;
 
 use std::sync::Arc;
 
@@ -23,8 +22,9 @@ pub(crate) use self::eras::Eras;
 pub(crate) use self::handshake::Connector;
 pub(crate) use self::inbox::{Inbox, cancellation_sentence};
 pub(crate) use self::pushed::PING_DEADLINE;
+use crate::net::Fault;
 use crate::runs::Run;
-use crate::wire::{Fault, unseal_result};
+use crate::wire::unseal_result;
 
 pub(crate) struct Connection {
     peer: Peer<RoleClient>,
@@ -57,6 +57,15 @@ impl Connection {
             Err(Fault::ReplyLost) => Err(self.inbox.closed.reason().map_or(Fault::ReplyLost, Fault::Other)),
             outcome => outcome,
         }
+    }
+
+    /// Repeats `send` after a sign-in, if the server asks for one.
+    pub(crate) async fn signed_in<T, F: Future<Output = Result<T, Fault>>>(
+        &self,
+        call: &Arc<Run>,
+        send: impl Fn() -> F,
+    ) -> Result<T, Fault> {
+        crate::auth::signed_in(self.inbox.account.as_ref(), Some(call), send).await
     }
 
     /// A request on behalf of `call` that carries none of its questions, such as a poll of its task.

@@ -14,9 +14,11 @@ use tokio::sync::watch;
 use super::Inbox;
 use super::inbox::id_key;
 use crate::api::{CallId, QuestionId};
-use crate::questions::{Asker, Candidates, Pending, Proof, Question, Response};
+use crate::auth::signed_in;
+use crate::net::Fault;
+use crate::questions::{Asker, Candidates, Miss, Pending, Proof, Question, Response};
 use crate::runs::Run;
-use crate::wire::{Fault, PushedQuestion, Responder};
+use crate::wire::{PushedQuestion, Responder};
 
 const INVALID_PARAMS: i32 = -32602;
 const REQUEST_CANCELLED: i32 = -32800;
@@ -165,12 +167,12 @@ impl Inbox {
                 has_reply.store(true, Relaxed);
                 responder.result(response.to_result()).await.inspect_err(|fault| {
                     has_reply.store(false, Relaxed);
-                    pending.hold(&fault.miss());
+                    pending.hold(&Miss::of(fault));
                 })
             };
-            match self.signed_in(run, send).await {
+            match signed_in(self.account.as_ref(), run, send).await {
                 Ok(()) => return (response, proof),
-                Err(fault) => pending.missed(&response, &fault.miss()),
+                Err(fault) => pending.missed(&response, &Miss::of(&fault)),
             }
         }
     }

@@ -17,8 +17,9 @@ use super::attempt::{Opening, Service, describe};
 use super::{Connection, Inbox};
 use crate::activity::Recorder;
 use crate::ending::Ending;
+use crate::net::Fault;
 use crate::questions::tests::Desk;
-use crate::wire::{Fault, SESSION, seal};
+use crate::wire::{SESSION, seal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Way {

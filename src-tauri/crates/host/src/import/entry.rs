@@ -36,7 +36,7 @@ impl Found {
 
     pub(super) fn view(&self, key: usize) -> FoundServer {
         let entry = self.without_secrets(&Map::new(), |_| HIDDEN.to_owned());
-        let address = entry.as_object().and_then(|entry| Address::parse(entry).ok());
+        let address = Address::of(&entry);
         let mut notes = self.server.notes.clone();
         notes.extend(self.server.project.iter().map(|project| format!("From the project {project}.")));
         notes.extend((entry["enabled"] == false).then(|| "It is switched off, and stays so.".to_owned()));

@@ -1,6 +1,7 @@
 //! Reads a source, and sorts what it holds into servers to offer and servers to skip.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,13 +9,14 @@ use midcall_import::{App, Origin, Places, Reading, Server, free_name, read, read
 use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 
+use super::Imports;
 use super::duplicates::twin_of;
 use super::entry::Found;
 use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
 use crate::config::{Entries, draft};
 use crate::files::off_thread;
 use crate::secrets::Secrets;
-use crate::{Host, HostError, Result};
+use crate::{HostError, Result};
 
 /// Each is compared with all the others.
 pub(super) const MOST_SERVERS: usize = 1000;
@@ -82,16 +84,16 @@ impl Sorter {
     }
 }
 
-impl Host {
+impl Imports {
     /// Saves nothing. It reads the keyring only to tell a saved server from the same one with another token.
-    pub async fn read_import(&self, source: ImportSource) -> Result<ImportView> {
+    pub async fn read(self: &Arc<Self>, source: ImportSource) -> Result<ImportView> {
         let places = match source {
             ImportSource::Apps | ImportSource::Project { .. } | ImportSource::AppsAndProject { .. } => {
-                self.imports.places_of_apps().await?
+                self.places_of_apps().await?
             }
-            _ => self.imports.places()?,
+            _ => self.places()?,
         };
-        let (file, imports, secrets) = (self.servers.file.clone(), self.imports.clone(), self.secrets.clone());
+        let (file, imports, secrets) = (self.servers.file.clone(), self.clone(), self.servers.secrets().clone());
         off_thread(move || {
             let saved = file.read()?;
             let sources = read_source(source, &places).map_err(unreadable)?;
@@ -112,8 +114,7 @@ impl Host {
 
     /// A text's servers for the editor, which has no place for a skipped one or an input.
     pub(crate) fn read_servers(&self, text: &str) -> Result<Vec<ServerDraft>> {
-        let reading =
-            read(text, Origin { places: &self.imports.places()?, app: None, file: None }).map_err(unreadable)?;
+        let reading = read(text, Origin { places: &self.places()?, app: None, file: None }).map_err(unreadable)?;
         if let Some(skipped) = reading.skipped.first() {
             return Err(unreadable(format!("\"{}\": {}", skipped.name, skipped.reason)));
         }
@@ -135,8 +136,8 @@ impl Host {
     }
 
     /// The entries of an import as they would be saved, by name, with a stand-in for each secret.
-    pub fn imported_entries(&self, id: ImportId) -> Result<Map<String, Value>> {
-        Ok(self.imports.batch(id)?.found.iter().map(|found| (found.server.name.clone(), found.shown())).collect())
+    pub fn entries(&self, id: ImportId) -> Result<Map<String, Value>> {
+        Ok(self.batch(id)?.found.iter().map(|found| (found.server.name.clone(), found.shown())).collect())
     }
 }
 

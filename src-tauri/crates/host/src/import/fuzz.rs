@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use super::entry::Found;
 use crate::api::AddressDraft;
-use crate::config::review::Reviews;
 use crate::config::{Address, Entry, draft};
 use crate::fuzz::{Target, assert_sentence, listed_seeds, texts};
+use crate::review::Reviews;
 
 pub(crate) const TARGET: Target = Target {
     name: "configs",

@@ -1,7 +1,7 @@
 //! Brings servers in from other apps, and connects those apps. `midcall-import` knows their formats.
 //!
 //! What was read waits here under an id, so that no secret in it reaches the window. Every route saves through
-//! `save_servers`, and so past its approval.
+//! `Servers::save`, and so past its approval.
 
 mod connect;
 mod duplicates;
@@ -24,7 +24,8 @@ use self::connect::Change;
 use self::entry::Found;
 pub use self::save::Choice;
 use crate::api::ImportId;
-use crate::{ErrorCode, Host, HostError, Result, login_shell};
+use crate::servers::Servers;
+use crate::{ErrorCode, HostError, Result, login_shell};
 
 /// More than a window shows at once.
 const MOST_KEPT: usize = 12;
@@ -38,14 +39,18 @@ struct Batch {
     change: Option<Change>,
 }
 
-#[derive(Default)]
-pub(crate) struct Imports {
+pub struct Imports {
+    servers: Arc<Servers>,
     /// Stands in for the user's own folders.
-    given_places: Option<Places>,
+    pub(crate) given_places: Option<Places>,
     kept: Mutex<VecDeque<(ImportId, Arc<Batch>)>>,
 }
 
 impl Imports {
+    pub(crate) fn new(servers: Arc<Servers>) -> Self {
+        Self { servers, given_places: None, kept: Mutex::default() }
+    }
+
     fn places(&self) -> Result<Places> {
         let places = self.given_places.clone().or_else(Places::from_env);
         places.ok_or_else(|| HostError::new(ErrorCode::Config, "There is no home folder. Set HOME."))
@@ -79,15 +84,6 @@ impl Imports {
     fn batch(&self, id: ImportId) -> Result<Arc<Batch>> {
         let batch = self.kept.lock().iter().find(|(kept, _)| *kept == id).map(|(_, batch)| batch.clone());
         batch.ok_or_else(out_of_date)
-    }
-}
-
-impl Host {
-    /// Looks for other apps' settings below `home`, laid out as on Linux, instead of in the user's own folders.
-    pub fn with_apps_in(mut self, home: impl Into<PathBuf>) -> Self {
-        let given_places = Some(Places::under(midcall_import::Os::Linux, home));
-        self.imports = Arc::new(Imports { given_places, kept: Mutex::default() });
-        self
     }
 }
 

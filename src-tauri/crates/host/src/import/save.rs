@@ -6,11 +6,11 @@ use midcall_form::{Draft, FieldCheck, Form, FormModel, Input};
 use serde_json::{Map, Value, json};
 
 use super::entry::{Found, Prepared, Secret};
-use super::{Batch, out_of_date};
+use super::{Batch, Imports, out_of_date};
 use crate::api::{Approval, ImportId, SavePreview, ServerDraft, Switches};
 use crate::config::variables::secret_key;
 use crate::secrets::Secrets;
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::{ErrorCode, HostError, Result};
 
 /// The servers to import from one reading.
 pub struct Choice {
@@ -88,73 +88,65 @@ fn prepare(found: &[&Found], choice: &Choice) -> Result<(Vec<ServerDraft>, Vec<S
     Ok((drafts, all_secrets))
 }
 
-impl Host {
+impl Imports {
     /// It has no fields when there is nothing to ask.
-    pub fn import_form(&self, id: ImportId, picked: &[usize]) -> Result<Arc<FormModel>> {
-        let batch = self.imports.batch(id)?;
+    pub fn form(&self, id: ImportId, picked: &[usize]) -> Result<Arc<FormModel>> {
+        let batch = self.batch(id)?;
         let form = form_of(&batch.pick(picked)?);
         let model = form.model().clone();
         *batch.form.lock() = Some(form);
         Ok(model)
     }
 
-    pub(crate) fn check_import_input(&self, id: ImportId, field: usize, input: &Input) -> Result<FieldCheck> {
-        let batch = self.imports.batch(id)?;
+    pub(crate) fn check_input(&self, id: ImportId, field: usize, input: &Input) -> Result<FieldCheck> {
+        let batch = self.batch(id)?;
         let check = batch.form.lock().as_ref().map(|form| form.check_input(field, input));
         check.ok_or_else(out_of_date)
     }
 
-    pub async fn preview_import(&self, choice: &Choice) -> Result<SavePreview> {
-        let batch = self.imports.batch(choice.id)?;
+    pub async fn preview(&self, choice: &Choice) -> Result<SavePreview> {
+        let batch = self.batch(choice.id)?;
         let found = batch.pick(&choice.picked)?;
-        self.preview_servers(prepare(&found, choice)?.0, None).await
+        self.servers.preview(prepare(&found, choice)?.0, None).await
     }
 
     /// Saves all or nothing, and returns the commands that still need approval.
-    pub(crate) async fn save_import(&self, choice: &Choice, approved: Vec<String>) -> Result<Vec<Approval>> {
-        let batch = self.imports.batch(choice.id)?;
+    pub(crate) async fn save(&self, choice: &Choice, approved: Vec<String>) -> Result<Vec<Approval>> {
+        let batch = self.batch(choice.id)?;
         let found = batch.pick(&choice.picked)?;
         let (drafts, secrets) = prepare(&found, choice)?;
-        let approvals = self.preview_servers(drafts.clone(), None).await?.approvals;
+        let approvals = self.servers.preview(drafts.clone(), None).await?.approvals;
         if !approvals.iter().all(|approval| approved.contains(&approval.token)) {
             return Ok(approvals);
         }
-        let mut keys = Vec::new();
-        for (name, value) in secrets {
-            let key = secret_key(&name)?;
-            // Without a keyring it is held in memory, and watchers are told.
-            let _ = self.secrets.set(&key, value.into()).await;
-            keys.push(key);
-        }
-        let outcome = self.save_servers(drafts, None, approved).await;
-        if !outcome.as_ref().is_ok_and(Vec::is_empty) {
-            keys.iter().for_each(|key| self.secrets.discard(key));
-        }
-        outcome
+        self.servers.save_with_secrets(drafts, None, approved, secrets).await
     }
 
     /// Saves, but never with a secret that is only held in memory. Gives the entries as `mcp.json` now has them.
-    pub async fn save_import_for_good(&self, choice: &Choice, approved: Vec<String>) -> Result<Map<String, Value>> {
-        let batch = self.imports.batch(choice.id)?;
+    pub async fn save_for_good(&self, choice: &Choice, approved: Vec<String>) -> Result<Map<String, Value>> {
+        let batch = self.batch(choice.id)?;
         let found = batch.pick(&choice.picked)?;
         let content = content_of(&found, choice.draft.as_ref())?;
         let has_secrets = found.iter().any(|found| found.has_secrets(&answers_for(found, &content)));
         if has_secrets {
-            check_keyring(&self.secrets).await?;
+            check_keyring(self.servers.secrets()).await?;
         }
-        if !self.save_import(choice, approved).await?.is_empty() {
+        if !self.save(choice, approved).await?.is_empty() {
             return Err(HostError::new(ErrorCode::Invalid, "A command is not approved, so nothing was changed."));
         }
         let is_new = |name: &String| found.iter().any(|found| found.server.name == *name);
-        if let Some(trouble) = self.secrets.snapshot().filter(|trouble| has_secrets && !trouble.in_memory.is_empty()) {
+        if let Some(trouble) =
+            self.servers.secrets().snapshot().filter(|trouble| has_secrets && !trouble.in_memory.is_empty())
+        {
             let names: Vec<String> = found.iter().map(|found| found.server.name.clone()).collect();
-            self.change_config(move |file| {
-                file.edit(|entries| {
-                    entries.retain(|name, _| !names.contains(name));
-                    Ok(())
+            self.servers
+                .change_config(move |file| {
+                    file.edit(|entries| {
+                        entries.retain(|name, _| !names.contains(name));
+                        Ok(())
+                    })
                 })
-            })
-            .await?;
+                .await?;
             return Err(no_keyring(&trouble.message));
         }
         Ok(self.servers.file.read()?.into_iter().filter(|(name, _)| is_new(name)).collect())

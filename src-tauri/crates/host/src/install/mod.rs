@@ -1,7 +1,7 @@
 //! Installs a server from a `.mcpb` bundle, a `server.json` or the registry.
 //!
 //! `source` tells what was given. `manifest` and `listing` each turn their format into questions and a `launch`, which
-//! becomes a draft for `save_servers`, and so passes its approval. Until then nothing is written. Over an earlier
+//! becomes a draft for `Servers::save`, and so passes its approval. Until then nothing is written. Over an earlier
 //! install, `update` keeps what the person set, and `swap` keeps the server's data.
 
 mod archive;
@@ -43,14 +43,17 @@ pub(crate) use self::folders::OwnFolder;
 use self::listing::Way;
 use self::plan::{Plan, Recipe};
 use self::source::Source;
-pub(crate) use self::swap::settle_interrupted;
 use crate::api::{EarlierInstall, ImportSource, InstallForm, InstallId, InstallOffer, InstallWay};
 use crate::files::off_thread;
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::memory::Memory;
+use crate::servers::Servers;
+use crate::{ErrorCode, HostError, Profile, Result};
 
 /// The one install that is under way.
-#[derive(Default)]
 pub(crate) struct Installs {
+    profile: Profile,
+    servers: Arc<Servers>,
+    memory: Arc<Memory>,
     last_id: AtomicU64,
     open: Mutex<Option<Arc<Offer>>>,
 }
@@ -70,6 +73,12 @@ struct Chosen {
 }
 
 impl Installs {
+    /// First finishes or undoes an update that was interrupted.
+    pub(crate) fn new(profile: &Profile, servers: Arc<Servers>, memory: Arc<Memory>) -> Self {
+        swap::settle_interrupted(profile, &servers.file);
+        Self { profile: profile.clone(), servers, memory, last_id: AtomicU64::default(), open: Mutex::default() }
+    }
+
     fn offer(&self, id: InstallId) -> Result<Arc<Offer>> {
         self.open.lock().clone().filter(|offer| offer.id == id).ok_or_else(ended)
     }
@@ -85,11 +94,9 @@ impl Installs {
     pub(crate) fn close(&self, id: InstallId) {
         self.open.lock().take_if(|offer| offer.id == id);
     }
-}
 
-impl Host {
     /// `None` when the source is neither a bundle nor a `server.json`.
-    pub(crate) async fn open_install(&self, source: ImportSource) -> Result<Option<InstallOffer>> {
+    pub(crate) async fn open(&self, source: ImportSource) -> Result<Option<InstallOffer>> {
         let Some(source) = off_thread(move || source::read(source)).await? else { return Ok(None) };
         let (about, ways) = match &source {
             Source::Bundle(bundle) => {
@@ -105,13 +112,13 @@ impl Host {
                 if obstacles.is_empty() { "It lists no package or address.".into() } else { obstacles.join(" ") };
             return Err(refusal(format!("{} cannot be installed. {cause}", about.title)));
         }
-        let id = self.installs.last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        *self.installs.open.lock() = Some(Arc::new(Offer { id, source, chosen: Mutex::default() }));
+        let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        *self.open.lock() = Some(Arc::new(Offer { id, source, chosen: Mutex::default() }));
         Ok(Some(InstallOffer { id, about, ways }))
     }
 
-    pub(crate) async fn choose_install(&self, id: InstallId, way: usize) -> Result<InstallForm> {
-        let offer = self.installs.offer(id)?;
+    pub(crate) async fn choose(&self, id: InstallId, way: usize) -> Result<InstallForm> {
+        let offer = self.offer(id)?;
         let unpacked = |bundle| Recipe::for_bundle(bundle, &self.profile, &self.servers.connector.search);
         let (name, (recipe, notes)) = match &offer.source {
             Source::Bundle(bundle) => (bundle.manifest.name(), unpacked(bundle.clone()).await?),

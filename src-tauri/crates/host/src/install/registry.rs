@@ -9,13 +9,13 @@ use url::Url;
 use super::archive::{Bundle, check_file_size};
 use super::json::{at, list, word};
 use super::listing::{Download, about};
-use super::refusal;
+use super::{Installs, refusal};
 use crate::api::{RegistryEntry, RegistryPage, RegistrySetting};
 use crate::config::draft::parse_url;
 use crate::files::off_thread;
+use crate::net::{Fault, client_for};
 use crate::text::digest;
-use crate::wire::{Fault, client_for};
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::{ErrorCode, HostError, Result};
 
 const OFFICIAL: &str = "https://registry.modelcontextprotocol.io";
 const STATUS_KEY: &str = "io.modelcontextprotocol.registry/official";
@@ -23,7 +23,7 @@ const PAGE_SIZE: &str = "20";
 const LARGEST_PAGE: usize = 16 << 20;
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
-impl Host {
+impl Installs {
     pub(crate) fn registry_setting(&self) -> Result<RegistrySetting> {
         let url = self.servers.file.registry()?;
         Ok(RegistrySetting { is_default: url.is_none(), url: url.unwrap_or_else(|| OFFICIAL.to_owned()) })
@@ -33,7 +33,7 @@ impl Host {
     pub(crate) async fn set_registry(&self, url: &str) -> Result<RegistrySetting> {
         let url = Some(url.trim().to_owned()).filter(|url| !url.is_empty() && url != OFFICIAL);
         url.as_deref().map(search_url).transpose()?;
-        self.change_config(move |file| file.set_registry(url)).await?;
+        self.servers.change_config(move |file| file.set_registry(url)).await?;
         self.registry_setting()
     }
 

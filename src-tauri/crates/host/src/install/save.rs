@@ -10,13 +10,11 @@ use serde_json::{Map, Value};
 use super::archive::Bundle;
 use super::launch::{Embedded, Launch};
 use super::swap::Swap;
-use super::{Plan, Recipe};
+use super::{Installs, Plan, Recipe};
 use crate::api::{Approval, InstallId, InstallStep, SavePreview, ServerDraft, SetAsideChoice, SetAsideId, Switches};
-use crate::config::variables::secret_key;
 use crate::config::{Address, draft};
 use crate::files::off_thread;
-use crate::panels::Identity;
-use crate::{ErrorCode, Host, HostError, Result};
+use crate::{ErrorCode, HostError, Result};
 
 /// What was approved.
 struct Saving {
@@ -28,7 +26,7 @@ struct Saving {
     approved: Vec<String>,
 }
 
-impl Host {
+impl Installs {
     /// Without `approved` it changes nothing.
     pub(crate) async fn install(
         &self,
@@ -38,7 +36,7 @@ impl Host {
         switches: Switches,
         approved: Option<Vec<String>>,
     ) -> Result<InstallStep> {
-        let (chosen, name) = (self.installs.chosen(id)?, name.trim());
+        let (chosen, name) = (self.chosen(id)?, name.trim());
         let installed = chosen.recipe.installed(&self.profile, &self.servers.file.read()?);
         let installed = installed.into_iter().find(|installed| installed.server == name);
         let plan = Plan::new(&chosen.recipe, installed.as_ref())?;
@@ -51,7 +49,7 @@ impl Host {
         // An update may leave the command as it is, and is approved all the same, as if it were another server.
         let previewed = if old_entry.is_some() { chosen.seed.clone() } else { name.to_owned() };
         let SavePreview { mut approvals, values, .. } =
-            self.preview_servers(vec![ServerDraft { name: previewed, ..added.clone() }], None).await?;
+            self.servers.preview(vec![ServerDraft { name: previewed, ..added.clone() }], None).await?;
         let is_approved = |approval: &Approval| approved.iter().flatten().any(|token| *token == approval.token);
         match &launch {
             Launch::Remote { url, headers, .. } if approved.is_none() => {
@@ -89,7 +87,7 @@ impl Host {
             Recipe::Bundle { bundle, .. } => self.save_bundle(bundle.clone(), plan.folder.clone(), saving).await?,
             Recipe::Listed(_) => self.save_entry(saving).await?,
         }
-        self.installs.close(id);
+        self.close(id);
         Ok(InstallStep::Saved)
     }
 
@@ -126,25 +124,16 @@ impl Host {
     }
 
     async fn save_entry(&self, saving: Saving) -> Result<()> {
-        let keys = saving.secrets.iter().map(|(name, _)| secret_key(name)).collect::<Result<Vec<_>>>()?;
-        for (key, (_, value)) in keys.iter().zip(saving.secrets) {
-            // Without a keyring it is held in memory, and watchers are told.
-            let _ = self.secrets.set(key, value.into()).await;
-        }
-        let replaces = saving.old_entry.map(|_| saving.server.name.clone());
-        match self.save_servers(vec![saving.server], replaces, saving.approved).await {
-            Ok(unapproved) if unapproved.is_empty() => Ok(()),
-            unsaved => {
-                keys.iter().for_each(|key| self.secrets.discard(key));
-                Err(unsaved.err().unwrap_or_else(changed_meanwhile))
-            }
-        }
+        let Saving { server, old_entry, secrets, approved } = saving;
+        let replaces = old_entry.map(|_| server.name.clone());
+        let unapproved = self.servers.save_with_secrets(vec![server], replaces, approved, secrets).await?;
+        if unapproved.is_empty() { Ok(()) } else { Err(changed_meanwhile()) }
     }
 
     /// A changed command sets its answers aside, but this one is known to be the same server.
     async fn carry_memory_over(&self, server: String, old_entry: &Value) {
-        let Some(Ok(address)) = old_entry.as_object().map(Address::parse) else { return };
-        let id = SetAsideId { server, wrapped: false, folder: None, identity: Identity::of(&address).digest };
+        let Some(address) = Address::of(old_entry) else { return };
+        let id = SetAsideId { server, wrapped: false, folder: None, identity: address.digest() };
         let memory = self.memory.clone();
         // It fails when nothing was set aside. A database's trouble is shown by itself.
         let _ = off_thread(move || memory.decide_on_set_aside(&id, SetAsideChoice::CarryOver)).await;

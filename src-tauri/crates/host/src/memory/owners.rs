@@ -8,7 +8,6 @@ use super::Subject;
 use super::store::Owner;
 use crate::api::MemoryServer;
 use crate::config::Address;
-use crate::panels::Identity;
 
 /// The key of a server's entry that turns its memory off.
 const SWITCH: &str = "memory";
@@ -48,8 +47,7 @@ impl Owners {
     /// Says whether anything changed, as the next two do.
     pub(super) fn follow<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, &'a Value)>) -> bool {
         let configured = |(name, entry): (&str, &Value)| {
-            let address = entry.as_object().and_then(|entry| Address::parse(entry).ok());
-            let identity = address.map(|address| Identity::of(&address).digest);
+            let identity = Address::of(entry).map(|address| address.digest());
             Configured { name: name.to_owned(), identity, enabled: is_switched_on(entry) }
         };
         let before = std::mem::replace(&mut self.entries, entries.into_iter().map(configured).collect());

@@ -9,7 +9,7 @@ use super::store::{Entry, Key, Owner, Role, Selection};
 use super::subject::{brief, storable_schema};
 use super::{Memory, Subject};
 use crate::api::{Event, Lasting};
-use crate::questions::Response;
+use crate::runs::Response;
 use crate::text::digest;
 use crate::{ErrorCode, HostError, Result};
 

@@ -91,7 +91,8 @@ impl Panels {
         }
     }
 
-    pub(super) fn abandon(&self) -> bool {
+    /// For when the window hangs. Sets the open panels aside, and says whether there were any to blame.
+    pub fn abandon(&self) -> bool {
         let loaded: Vec<_> = self.frames.lock().0.iter().flatten().filter(|frame| frame.loaded).cloned().collect();
         for frame in &loaded {
             self.close(&frame.name, Some("It stopped responding.".into()));
@@ -106,11 +107,13 @@ impl Panels {
         self.live(frame).map(|frame| frame.pack)
     }
 
-    pub(super) fn expects(&self, url: &str) -> bool {
+    /// Whether `url` is that of a frame which has yet to load.
+    pub fn expects(&self, url: &str) -> bool {
         self.name_in(url).and_then(|name| self.live(name).ok()).is_some_and(|frame| !frame.loaded)
     }
 
-    pub(super) fn page(&self, url: &str) -> Option<PanelPage> {
+    /// The response for a frame's URL, once. Blocks.
+    pub fn page(&self, url: &str) -> Option<PanelPage> {
         let frame = self.live(self.name_in(url)?).ok()?;
         if std::mem::replace(&mut self.frames.lock().slot(&frame.name)?.as_mut()?.loaded, true) {
             return None;

@@ -30,7 +30,7 @@ impl SearchPath {
     /// The program to run and the `PATH` to give it.
     pub(crate) async fn find(&self, command: &Command) -> Result<(PathBuf, OsString), String> {
         let inherited = env::var_os("PATH").unwrap_or_default();
-        if is_demo(command) {
+        if command.is_demo() {
             return Ok((self.own_program.clone(), inherited));
         }
         let cwd = std::path::absolute(command.folder().unwrap_or(".".as_ref())).unwrap_or_default();
@@ -51,11 +51,6 @@ impl SearchPath {
         let program = find_in(&path).ok_or_else(|| exports.explain(not_found(&command.program)))?;
         Ok((program, own_path.unwrap_or(path)))
     }
-}
-
-/// `midcall demo` works whether or not the command line is installed.
-fn is_demo(command: &Command) -> bool {
-    command.program == "midcall" && command.args.first().is_some_and(|first| first == "demo")
 }
 
 fn not_found(program: &str) -> String {

@@ -14,9 +14,9 @@ mod panel;
 mod pending;
 mod question;
 mod queue;
+mod receipt;
 mod record;
 mod remember;
-mod response;
 mod round;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -34,13 +34,14 @@ pub(crate) use self::panel::PanelRequest;
 pub(crate) use self::pending::Pending;
 pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
-pub(crate) use self::response::{Miss, Proof, Response};
+pub(crate) use self::receipt::{Miss, Proof};
 pub(crate) use self::round::{Round, refused};
 use crate::api::{EndedQuestion, QuestionView};
 use crate::browser::Browser;
 use crate::events::Events;
+use crate::library::Library;
 use crate::memory::Memory;
-use crate::panels::Library;
+pub(crate) use crate::runs::Response;
 use crate::{ErrorCode, HostError};
 
 const WAITING_PER_SERVER: usize = 1000;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::{Question, Questions, gone};
 use crate::Result;
 use crate::api::{Attempt, PanelState, QuestionId};
-use crate::panels::{Identity, Library};
+use crate::config::Identity;
+use crate::library::Library;
 use crate::text::shorten;
 
 const LONGEST_QUOTED_NUMBER: usize = 80;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::PanelRequest;
 use crate::activity::SecretFields;
 use crate::api::QuestionBody;
-use crate::panels::Identity;
+use crate::config::Identity;
 use crate::{HostError, Result};
 
 pub(crate) struct Question {
@@ -80,11 +80,7 @@ impl Question {
     }
 
     pub(crate) fn secret_fields(&self) -> SecretFields {
-        let Some(form) = self.form() else { return SecretFields::default() };
-        let secret = form.model().fields.iter().zip(&self.natures).filter(|(_, nature)| nature.secret);
-        let mut fields = SecretFields::of(form);
-        fields.names.extend(secret.map(|(field, _)| field.name.clone()));
-        fields
+        self.form().map(|form| SecretFields::asked(form, &self.natures)).unwrap_or_default()
     }
 
     pub(crate) fn form(&self) -> Option<&Form> {

@@ -13,7 +13,7 @@ use crate::api::{
     AnsweredBy, CallId, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView, Recall, Restorable,
 };
 use crate::events::Events;
-use crate::panels::Library;
+use crate::library::Library;
 
 pub(super) struct Queue {
     events: Events,

@@ -8,7 +8,7 @@ use crate::{Host, Result};
 
 impl Host {
     /// What is forgotten also leaves the waiting forms and Activity, even if one of the files fails.
-    pub(crate) async fn forget(&self, what: Forget) -> Result<()> {
+    pub(super) async fn forget(&self, what: Forget) -> Result<()> {
         let (memory, questions, activity) = (self.memory.clone(), self.questions.clone(), self.activity.clone());
         off_thread(move || {
             let values = match &what {
@@ -25,7 +25,7 @@ impl Host {
         .await
     }
 
-    pub(crate) async fn enable_memory(&self, server: String, enabled: bool) -> Result<()> {
-        self.change_entry(server, move |entry| set_switch(entry, enabled)).await
+    pub(super) async fn enable_memory(&self, server: String, enabled: bool) -> Result<()> {
+        self.servers.change_entry(server, move |entry| set_switch(entry, enabled)).await
     }
 }

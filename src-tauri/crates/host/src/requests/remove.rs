@@ -7,18 +7,18 @@ use crate::install::OwnFolder;
 use crate::{Host, Result};
 
 /// What becomes of the data in a bundle's folder.
-pub(crate) enum Data {
+pub(super) enum Data {
     Keep,
     Delete,
 }
 
 impl Host {
-    pub(crate) async fn open_removal(&self, name: &str) -> Result<Option<BundleData>> {
+    pub(super) async fn open_removal(&self, name: &str) -> Result<Option<BundleData>> {
         let folder = OwnFolder::of(&self.profile, &self.servers.file.read()?, name);
         off_thread(move || Ok(folder.and_then(|folder| folder.data()))).await
     }
 
-    pub(crate) async fn remove_server(&self, name: String, data: Data) -> Result<()> {
+    pub(super) async fn remove_server(&self, name: String, data: Data) -> Result<()> {
         let running = self.servers.get(&name).ok();
         let (profile, removed) = (self.profile.clone(), name.clone());
         let remove = move |file: &ConfigFile| {
@@ -28,8 +28,8 @@ impl Host {
                 Ok(folder)
             })
         };
-        let folder = self.change_config(remove).await?;
-        self.sign_ins().forget(&name).await;
+        let folder = self.servers.change_config(remove).await?;
+        self.sign_ins.forget(&name).await;
         let (memory, answers) = (self.memory.clone(), Forget::Server { name: name.clone(), wrapped: false });
         // The server is removed all the same, and a database's trouble is shown by itself.
         let _ = off_thread(move || memory.forget(&answers)).await;

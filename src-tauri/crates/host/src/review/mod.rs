@@ -2,12 +2,14 @@
 
 mod marks;
 mod note;
+mod setting;
 
 use serde_json::Value;
 
 pub use self::note::{Edits, declined, make_room_for_note};
+pub use self::setting::Reviews;
+pub(crate) use self::setting::set;
 use crate::api::{MarkedArgument, ReviewSetting};
-pub use crate::config::review::Reviews;
 
 /// Each plan is the arguments to show first, or `None` for no review. `tool` is as its server listed it.
 impl Reviews {

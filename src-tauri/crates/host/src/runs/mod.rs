@@ -5,6 +5,7 @@
 mod caller;
 mod clock;
 mod repeats;
+mod response;
 mod run;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub use self::caller::{CallError, Update};
 pub(crate) use self::caller::{Caller, Ended, Verdict};
 pub(crate) use self::clock::Asking;
 pub(crate) use self::repeats::Repeats;
+pub(crate) use self::response::Response;
 pub(crate) use self::run::{Likeness, Run, RunEnd};
 use crate::activity::Activity;
 use crate::api::Target;

@@ -5,7 +5,6 @@
 mod error;
 mod format;
 mod os;
-mod requests;
 mod state;
 mod worker;
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use midcall_form::Form;
 use serde_json::Value;
 
+use super::arguments::argument_form;
 use crate::api::{Catalog, CatalogItem, ItemKind, ToolReview};
-use crate::calls::argument_form;
 use crate::review::{Reviews, is_destructive};
 
 pub(crate) struct Item {
@@ -15,30 +15,18 @@ pub(crate) struct Item {
     form: OnceLock<Form>,
 }
 
-impl ItemKind {
-    /// The key under which a server lists an item's [`CatalogItem::name`].
-    pub fn name_key(self) -> &'static str {
-        match self {
-            Self::Tool | Self::Prompt => "name",
-            Self::Resource => "uri",
-            Self::Template => "uriTemplate",
-        }
-    }
-}
-
 impl Item {
     pub(crate) fn new(kind: ItemKind, raw: Value) -> Option<Self> {
         let name = raw[kind.name_key()].as_str()?.to_owned();
         let hints = &raw["annotations"];
         let titles = [&raw["title"], &hints["title"], &raw["name"]];
         let title = titles.into_iter().filter_map(Value::as_str).find(|title| !title.trim().is_empty());
-        let read_only = hints["readOnlyHint"] == true;
         let view = CatalogItem {
             kind,
             title: title.unwrap_or(&name).to_owned(),
             description: raw["description"].as_str().map(str::to_owned),
-            read_only,
-            destructive: !read_only && hints["destructiveHint"] == true,
+            read_only: hints["readOnlyHint"] == true,
+            destructive: is_destructive(&raw),
             name,
         };
         Some(Self { view, raw: Arc::new(raw), form: OnceLock::new() })
@@ -53,7 +41,7 @@ impl Item {
         ToolReview {
             name: self.view.name.clone(),
             title: self.view.title.clone(),
-            destructive: is_destructive(&self.raw),
+            destructive: self.view.destructive,
             arguments: self.form().model().fields.iter().map(|field| field.name.clone()).collect(),
             setting: reviews.setting(&self.view.name),
             reviewed_by_default: reviews.default_plan(&self.raw).is_some(),

@@ -1,29 +1,47 @@
-//! The demo that sits behind sign-in. Its entry is a URL like any other, and Midcall itself listens there.
+//! The entries of the two demos. The one behind sign-in is a URL like any other, and Midcall itself listens there.
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
 use midcall_demo::Keeper;
-use serde_json::json;
+use serde_json::{Value, json};
 use url::Url;
 
-use crate::config::ConfigFile;
+use crate::config::{Address, ConfigFile};
 use crate::{ErrorCode, HostError, Result, files};
 
 const GRANTS_FILE: &str = "demo-sign-ins.json";
 
-/// Gives the entry's name. The port is chosen once, because tokens belong to a URL.
-pub(crate) fn add_entry(file: &ConfigFile) -> Result<String> {
+pub(crate) fn add(file: &ConfigFile) -> Result<String> {
+    let is_demo = |entry: &Value| matches!(Address::of(entry), Some(Address::Command(command)) if command.is_demo());
+    let entry =
+        || Ok(json!({ "command": "midcall", "args": ["demo"], "review": { "create_issue": ["title", "body"] } }));
+    enable_or_add(file, "demo", is_demo, entry)
+}
+
+/// The port is chosen once, because tokens belong to a URL.
+pub(crate) fn add_with_sign_in(file: &ConfigFile) -> Result<String> {
+    let entry = || match TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr()) {
+        Ok(address) => Ok(json!({ "url": format!("http://{address}/mcp"), "demo": true })),
+        Err(error) => Err(HostError::new(ErrorCode::System, format!("No port is free: {error}."))),
+    };
+    enable_or_add(file, "demo-calendar", |entry| entry["demo"] == true, entry)
+}
+
+/// Gives the entry's name.
+fn enable_or_add(
+    file: &ConfigFile,
+    name: &str,
+    is_it: fn(&Value) -> bool,
+    new: fn() -> Result<Value>,
+) -> Result<String> {
     file.edit(|entries| {
-        if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| entry["demo"] == true) {
+        if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| is_it(entry)) {
             entry["enabled"] = json!(true);
             return Ok(name.clone());
         }
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
-        let address =
-            address.map_err(|error| HostError::new(ErrorCode::System, format!("No port is free: {error}.")))?;
-        let name = midcall_import::free_name("demo-calendar", &entries.keys().cloned().collect::<Vec<_>>());
-        entries.insert(name.clone(), json!({ "url": format!("http://{address}/mcp"), "demo": true }));
+        let name = midcall_import::free_name(name, &entries.keys().cloned().collect::<Vec<_>>());
+        entries.insert(name.clone(), new()?);
         Ok(name)
     })
 }

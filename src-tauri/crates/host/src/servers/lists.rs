@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{Server, Servers};
 use crate::api::{ItemKind, SignInState};
 use crate::connection::{Connection, ListChange};
-use crate::wire::Fault;
+use crate::net::Fault;
 
 const METHOD_NOT_FOUND: i32 = -32601;
 const MOST_PAGES: usize = 10_000;

@@ -1,10 +1,13 @@
 //! The set of servers, kept in line with `mcp.json`.
 
+mod arguments;
 mod catalog;
 pub(crate) mod demo;
+mod editing;
 mod folders;
 mod lists;
 mod pause;
+mod saving;
 mod server;
 mod supervisor;
 
@@ -22,15 +25,20 @@ use self::folders::InFolders;
 pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
-use crate::api::{Catalog, ConfigView, Event, Protocol, ServerView};
+use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
 use crate::config::{ConfigFile, Reading, Starter, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
+use crate::library::Library;
 use crate::memory::Memory;
+use crate::secrets::Secrets;
+use crate::watch::Watch;
 use crate::{Profile, Result, login_shell};
 
 /// How long `mcp.json` may be missing or empty, as in an editor's save, before that means "no servers".
 const LONGEST_GAP: Duration = Duration::from_secs(5);
+/// Editors save in several steps, and the file may be empty or missing between them.
+const SETTLE: Duration = Duration::from_millis(150);
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -56,6 +64,7 @@ pub(crate) struct Servers {
     pub(crate) connector: Connector,
     data_dir: PathBuf,
     memory: Arc<Memory>,
+    library: Arc<Library>,
     events: Events,
     state: Mutex<State>,
     changes: watch::Sender<()>,
@@ -63,27 +72,53 @@ pub(crate) struct Servers {
 }
 
 impl Servers {
-    pub(crate) fn new(profile: &Profile, connector: Connector, memory: Arc<Memory>, events: Events) -> Arc<Self> {
+    pub(crate) fn new(
+        profile: &Profile,
+        connector: Connector,
+        memory: Arc<Memory>,
+        library: Arc<Library>,
+        events: Events,
+    ) -> Arc<Self> {
         let (state, changes, supervisors) = Default::default();
         let (file, data_dir) = (ConfigFile::of(profile, connector.secrets.clone()), profile.data_dir().to_owned());
-        Arc::new(Self { file, connector, data_dir, memory, events, state, changes, supervisors })
+        Arc::new(Self { file, connector, data_dir, memory, library, events, state, changes, supervisors })
     }
 
     pub(crate) fn start_all(self: &Arc<Self>) {
         self.state.lock().keeps_all_running = true;
         self.connector.search.always_ask_login_shell();
-        let (edits, servers) = (self.file.edits(), Arc::downgrade(self));
+        let (edits, servers) = (Watch::file(self.file.path()), Arc::downgrade(self));
         self.reload();
         // An import says which variables are missing, also before there is any server.
         tokio::spawn(login_shell::exports());
+        self.restart_failed_when_keyring_recovers();
         tokio::spawn(async move {
             loop {
-                edits.next().await;
+                edits.change().await;
+                tokio::time::sleep(SETTLE).await;
                 let Some(servers) = servers.upgrade() else { break };
                 servers.reload();
                 servers.await_file().await;
             }
         });
+    }
+
+    fn restart_failed_when_keyring_recovers(self: &Arc<Self>) {
+        let (secrets, servers) = (self.secrets().clone(), Arc::downgrade(self));
+        tokio::spawn(async move {
+            loop {
+                secrets.recovered().await;
+                let Some(servers) = servers.upgrade() else { break };
+                for failed in servers.all().iter().filter(|it| matches!(it.view().state, ServerState::Failed { .. })) {
+                    // It may have been removed since.
+                    let _ = servers.restart(&failed.name);
+                }
+            }
+        });
+    }
+
+    pub(crate) fn secrets(&self) -> &Secrets {
+        &self.connector.secrets
     }
 
     /// Sits out an editor's save. A change to the file now would be made to no servers, and then be overwritten.
@@ -134,6 +169,7 @@ impl Servers {
             state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
         let server = self.launch(&state, name, raw, repeats.fault(name), previous);
         state.servers.push(server.clone());
+        self.tell_library(&state);
         self.publish_locked(&state);
         Ok(server)
     }
@@ -180,6 +216,7 @@ impl Servers {
         for removed in before {
             removed.stop.end("The server was removed or renamed.".to_owned());
         }
+        self.tell_library(&state);
         self.publish_locked(&state);
     }
 
@@ -216,6 +253,11 @@ impl Servers {
         server
     }
 
+    fn tell_library(&self, state: &State) {
+        let identity = |server: &Arc<Server>| Some((server.name.clone(), server.address()?.identity()));
+        self.library.follow(state.servers.iter().filter_map(identity).collect());
+    }
+
     pub(crate) fn get(&self, name: &str) -> Result<Arc<Server>> {
         self.state.lock().servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| unknown_server(name))
     }
@@ -227,11 +269,6 @@ impl Servers {
     /// Fires when an entry, a server's state or a list has changed, in any folder.
     pub(crate) fn changes(&self) -> watch::Receiver<()> {
         self.changes.subscribe()
-    }
-
-    pub(crate) fn addresses(&self) -> Vec<(String, crate::config::Address)> {
-        let address = |server: &Arc<Server>| Some((server.name.clone(), server.address()?));
-        self.state.lock().servers.iter().filter_map(address).collect()
     }
 
     /// Returns when every child process is gone.

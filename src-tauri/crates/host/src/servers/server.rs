@@ -54,8 +54,7 @@ impl Server {
             Ok(_) => Status::Connecting,
             Err(cause) => Status::Failed { error: ConnectError::new(Trouble::Config, cause), retry_at: None },
         };
-        let address = raw.as_object().and_then(|raw| Address::parse(raw).ok()).map(|address| address.masked());
-        let address = address.unwrap_or_default();
+        let address = Address::of(&raw).map(|address| address.masked()).unwrap_or_default();
         // The lists stay on screen through a restart.
         let tools = entry.as_ref().ok().map(|entry| &entry.tools);
         let listing = previous

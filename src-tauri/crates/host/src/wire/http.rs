@@ -7,22 +7,23 @@ use std::time::Duration;
 use http::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use reqwest::redirect::Policy;
-use reqwest::{ClientBuilder, RequestBuilder, Response};
+use reqwest::{RequestBuilder, Response};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError, StreamableHttpPostResponse,
 };
 use serde_json::{Value, json};
-use url::{Host, Url};
+use url::Url;
 
 use super::listening::Listening;
 use super::outage::Outage;
 use super::sse::{Events, Owner, sealed_events};
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Fault, Listener, batch, frame};
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, batch, frame};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
+use crate::net::{Fault, body_up_to, client_for};
 use crate::text::shorten;
 
 const SESSION_ID: &str = "mcp-session-id";
@@ -76,32 +77,6 @@ fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, St
     let builder =
         client_for(url).default_headers(header_map).redirect(redirects).pool_max_idle_per_host(MOST_IDLE_CONNECTIONS);
     builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
-}
-
-pub(crate) fn client_for(url: &Url) -> ClientBuilder {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("Midcall/", env!("CARGO_PKG_VERSION")))
-        // Servers drop idle connections after as little as 5 s, and a POST that meets the drop cannot be repeated.
-        .pool_idle_timeout(Duration::from_secs(4))
-        .connect_timeout(Duration::from_secs(15));
-    if is_loopback(url) {
-        builder = builder.no_proxy();
-        if url.scheme() == "http" {
-            builder = builder.tls_certs_only([]);
-        }
-    }
-    builder
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(domain)) => domain == "localhost" || domain.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }
 
 impl HttpClient {
@@ -294,14 +269,9 @@ pub(super) fn is_event_stream(response: &Response) -> bool {
     header(response, CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with(EVENT_STREAM))
 }
 
-async fn read_body(mut response: Response) -> HttpResult<String> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(client_error)? {
-        body.extend_from_slice(&chunk);
-        if body.len() > FRAME_LIMIT {
-            return Err(client_error(Fault::Other(FRAME_TOO_LARGE.into())));
-        }
-    }
+async fn read_body(response: Response) -> HttpResult<String> {
+    let body = body_up_to(FRAME_LIMIT, response).await.map_err(client_error)?;
+    let body = body.ok_or_else(|| client_error(Fault::Other(FRAME_TOO_LARGE.into())))?;
     Ok(String::from_utf8_lossy(&body).into_owned())
 }
 

@@ -6,7 +6,7 @@
 
 mod arrivals;
 mod batch;
-mod fault;
+mod errors;
 mod frame;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
@@ -23,11 +23,10 @@ mod sse_decoder;
 mod stdio;
 mod tap;
 
-pub(crate) use self::fault::Fault;
 pub(crate) use self::frame::unseal_result;
 #[cfg(test)]
 pub(crate) use self::frame::{SESSION, seal};
-pub(crate) use self::http::{client_for, http_transport, is_loopback};
+pub(crate) use self::http::http_transport;
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};

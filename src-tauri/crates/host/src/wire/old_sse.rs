@@ -12,13 +12,14 @@ use rmcp::transport::Transport;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
 use url::Url;
 
+use super::Listener;
 use super::arrivals::Arrivals;
 use super::http::{EVENT_STREAM, HttpClient, is_event_stream, status_error};
 use super::sse::{ENDPOINT_EVENT, Events};
-use super::{Fault, Listener};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
+use crate::net::Fault;
 
 const ENDPOINT_DEADLINE: Duration = Duration::from_secs(20);
 const NOT_OLD: &str = "The URL does not open an HTTP+SSE stream. If it is the server's newer address, remove \

@@ -16,9 +16,9 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Fault;
-use super::fault::is_made_up;
+use super::errors::is_made_up;
 use super::frame::{SEAL, SESSION, original, unseal};
+use crate::net::Fault;
 
 /// Is told of traffic in wire order. No method may block.
 pub(crate) trait Listener: Send + Sync {

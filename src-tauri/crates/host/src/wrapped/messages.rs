@@ -10,7 +10,6 @@ use super::SecretValues;
 use crate::ai_app::project_folder;
 use crate::api::{ItemKind, MarkedArgument};
 use crate::config::{Address, Command};
-use crate::panels::Identity;
 use crate::review::Edits;
 use crate::text::{digest, without_lone_surrogates};
 
@@ -54,7 +53,7 @@ impl Introduction {
         Self {
             identity: digest(json!([name, words, folder.to_string_lossy()]).to_string()),
             name,
-            command_identity: Identity::of(&Address::Command(command(args.to_vec()))).digest,
+            command_identity: Address::Command(command(args.to_vec())).digest(),
             address: command(args.iter().map(|word| secrets.hide_in_text(word)).collect()).line(),
             project: project_folder().map(|folder| folder.to_string_lossy().into_owned().into()),
             is_demo,

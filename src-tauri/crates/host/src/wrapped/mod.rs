@@ -20,11 +20,11 @@ use self::seen::Seen;
 pub use self::session::Session;
 use crate::activity::Activity;
 pub use crate::calls::other_era;
-use crate::config::ConfigFile;
+use crate::config::{ConfigFile, Identity};
 use crate::events::Events;
 use crate::files::off_thread;
 use crate::memory::Memory;
-use crate::panels::{Identity, Panels};
+use crate::panels::Panels;
 pub use crate::process::OwnChild;
 use crate::questions::Questions;
 use crate::runs::Runs;
@@ -47,7 +47,11 @@ pub struct Wrappers {
 impl Wrappers {
     /// The orders are for this wrapper alone.
     pub async fn admit(&self, server: Introduction) -> (Session, UnboundedReceiver<Order>) {
-        let identity = Identity::wrapped(server.command_identity.clone(), server.address.clone(), server.is_demo);
+        let identity = Identity {
+            digest: server.command_identity.clone(),
+            address: server.address.clone(),
+            is_demo: server.is_demo,
+        };
         let (panels, name, known) = (self.panels.clone(), server.name.clone(), identity.clone());
         let _ = tokio::task::spawn_blocking(move || panels.meet_wrapped(name, known)).await;
         let (sender, orders) = unbounded_channel();

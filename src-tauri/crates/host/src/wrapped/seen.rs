@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use super::{Introduction, Wrappers};
 use crate::Result;
 use crate::api::{Event, Protocol, ToolReview, WrappedChange, WrappedServer, WrappedUse};
-use crate::config::review;
 use crate::config::wrapped::{protocol_in, reviews_in};
 use crate::events::Events;
 use crate::files::off_thread;
 use crate::memory::{is_switched_on, set_switch};
+use crate::review;
 use crate::servers::Item;
 
 #[derive(Default)]

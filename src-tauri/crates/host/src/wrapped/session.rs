@@ -13,7 +13,7 @@ use super::{End, Introduction, Order, Report, Serial, Wrappers, value_of};
 use crate::activity::{self, Recorder, SecretFields};
 use crate::ai_app::everyday_name;
 use crate::api::{ItemKind, Target};
-use crate::panels::Identity;
+use crate::config::Identity;
 use crate::questions::Candidates;
 use crate::runs::{Caller, Opening, Run, RunEnd};
 use crate::secrets::HIDDEN;

@@ -45,7 +45,7 @@ async fn apps_are_listed_with_duplicates_skipped_and_a_broken_one_fails_alone() 
         ),
         (CODEX, "[mcp_servers.a]\ncommand = 'y'\n[mcp_servers.b]\ncommand = 'x'".into()),
     ]);
-    let view = computer.host.read_import(ImportSource::Apps).await.unwrap();
+    let view = computer.host.imports().read(ImportSource::Apps).await.unwrap();
     let [claude, cursor, codex] = &view.sources[..] else { panic!("{view:#?}") };
     assert!(claude.error.as_ref().unwrap().contains("line 2"));
     assert_eq!(cursor.skipped[0].reason, "Midcall already has it, as \"mine\".");
@@ -77,7 +77,7 @@ async fn no_secret_reaches_the_window_or_the_file_and_a_second_import_adds_nothi
         "remote": { "url": "https://r.example/mcp?apiKey=made-up-key-0002&v=2", "headers": { "Authorization": TOKEN } },
     });
     let computer = Computer::with(&[(CURSOR, settings(servers))]);
-    let view = computer.host.read_import(ImportSource::Apps).await.unwrap();
+    let view = computer.host.imports().read(ImportSource::Apps).await.unwrap();
     assert_eq!(computer.save(view.id, &[0, 1], None, &[]).await.unwrap_err().fields[0].field, "pin: pin");
     let approvals = computer.save(view.id, &[0, 1], Some("made-up-pin"), &[]).await.unwrap();
     assert_eq!(approvals[0].missing, None);
@@ -87,7 +87,7 @@ async fn no_secret_reaches_the_window_or_the_file_and_a_second_import_adds_nothi
         assert!(!text.contains(TOKEN) && !text.contains("made-up") && !text.contains("app:app"), "{text}");
         assert!(["postgres://app:", "@db.example/app", "basic"].iter().all(|part| text.contains(part)), "{text}");
     }
-    let again = computer.host.read_import(ImportSource::Apps).await.unwrap();
+    let again = computer.host.imports().read(ImportSource::Apps).await.unwrap();
     assert_eq!((again.sources[0].servers.len(), again.sources[0].skipped.len()), (0, 2), "{again:#?}");
 }
 
@@ -97,7 +97,7 @@ async fn the_same_server_with_another_token_is_another_account() {
     let computer = Computer::with(&[]);
     for (token, expected) in [("work", Some("github")), ("home", Some("github-2")), ("work", None), ("home", None)] {
         computer.write(CURSOR, &github(token));
-        let view = computer.host.read_import(ImportSource::Apps).await.unwrap();
+        let view = computer.host.imports().read(ImportSource::Apps).await.unwrap();
         assert_eq!(view.sources[0].servers.first().map(|server| server.name.as_str()), expected, "{token}");
         if expected.is_some() {
             let approvals = computer.save(view.id, &[0], None, &[]).await.unwrap();
@@ -112,7 +112,7 @@ async fn a_secret_under_a_key_that_midcall_does_not_use_is_left_out_with_a_note(
     let extra = json!({ "headers": { "Authorization": format!("Bearer {TOKEN}") } });
     let text = settings(json!({ "a": { "url": "http://127.0.0.1:1/mcp", "requestInit": extra, "colour": "blue" } }));
     let computer = Computer::with(&[]);
-    let view = computer.host.read_import(ImportSource::Text { text }).await.unwrap();
+    let view = computer.host.imports().read(ImportSource::Text { text }).await.unwrap();
     assert!(!view.plain && view.sources[0].servers[0].notes[0].contains("requestInit"), "{view:?}");
     computer.save(view.id, &[0], None, &[]).await.unwrap();
     assert_eq!(computer.saved(), json!({ "a": { "url": "http://127.0.0.1:1/mcp", "colour": "blue" } }));

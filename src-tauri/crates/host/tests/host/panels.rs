@@ -16,7 +16,7 @@ fn with_panel(mut params: Value) -> Value {
 
 fn app_with(servers: Value) -> App {
     let app = App::with(servers);
-    app.host.show_panels_in(PanelShell { base_url: "pack://x/".into(), file_dialog: Arc::new(|_| Vec::new()) });
+    app.host.panels().show_in(PanelShell { base_url: "pack://x/".into(), file_dialog: Arc::new(|_| Vec::new()) });
     app
 }
 
@@ -119,12 +119,12 @@ async fn a_frame_loads_once_and_answers_only_its_own_question() {
     let (_, second) = app.ask(&with_panel(name_question("second"))).await;
     let replaced = open(&app, second.id).await;
     let frame = open(&app, first.id).await;
-    assert!(app.host.panel_page(&replaced.url).is_none());
+    assert!(app.host.panels().page(&replaced.url).is_none());
     assert_eq!(reply(&app, &replaced, accepted("x")).await.unwrap_err().code, ErrorCode::Gone);
 
-    assert!(app.host.expects_panel_at(&frame.url));
-    assert!(app.host.panel_page(&frame.url).unwrap().body.ends_with("</script><p>one"));
-    assert!(!app.host.expects_panel_at(&frame.url) && app.host.panel_page(&frame.url).is_none());
+    assert!(app.host.panels().expects(&frame.url));
+    assert!(app.host.panels().page(&frame.url).unwrap().body.ends_with("</script><p>one"));
+    assert!(!app.host.panels().expects(&frame.url) && app.host.panels().page(&frame.url).is_none());
     reply(&app, &frame, accepted("Ada")).await.unwrap();
     assert_eq!(app.echoed(first_call).await, accepted("Ada"));
     assert_eq!(reply(&app, &frame, accepted("again")).await.unwrap_err().code, ErrorCode::Gone);
@@ -185,16 +185,16 @@ async fn a_waiting_question_follows_every_change_to_the_packs() {
 
     install(&app, "p", "<p>two", &[]);
     let frame = open(&app, id).await;
-    assert!(app.host.panel_page(&frame.url).unwrap().body.ends_with("<p>two"));
+    assert!(app.host.panels().page(&frame.url).unwrap().body.ends_with("<p>two"));
     install(&app, "q", "<p>rival", &["s"]);
     state(&app, id, "P (p) and Q (q) each claim").await;
     assert_eq!(reply(&app, &frame, accepted("x")).await.unwrap_err().code, ErrorCode::Gone);
 
     app.send(Request::RemovePack { id: "q".into() }).await;
     let frame = open(&app, id).await;
-    assert!(!app.host.abandon_panels(), "a frame that has not loaded cannot be what hangs");
-    app.host.panel_page(&frame.url).unwrap();
-    assert!(app.host.abandon_panels());
+    assert!(!app.host.panels().abandon(), "a frame that has not loaded cannot be what hangs");
+    app.host.panels().page(&frame.url).unwrap();
+    assert!(app.host.panels().abandon());
     state(&app, id, "stopped responding").await;
     app.send(Request::EnablePack { id: "p".into(), enabled: false }).await;
     state(&app, id, "is disabled").await;
@@ -253,7 +253,7 @@ async fn there_is_one_file_dialog_at_a_time_and_it_names_the_pack() {
         *record.lock().unwrap() = Some(choice);
         chosen.lock().unwrap().recv().unwrap_or_default()
     });
-    app.host.show_panels_in(PanelShell { base_url: "pack://x/".into(), file_dialog });
+    app.host.panels().show_in(PanelShell { base_url: "pack://x/".into(), file_dialog });
     install(&app, "p", "<p>one", &["s"]);
     let (_, question) = app.ask(&with_panel(name_question("m"))).await;
     let filters = vec![FileFilter { name: "Text".into(), extensions: vec!["*.txt".into(), "a\0".into()] }];
@@ -290,7 +290,7 @@ async fn the_preview_lives_as_long_as_its_lock() {
     let sample = |index| Request::OpenPanel { subject: PanelSubject::Sample { index } };
     assert!(app.host.dispatch(sample(1)).await.unwrap_err().message.contains("not among the handlers"));
     let Reply::OpenPanel(frame) = app.send(sample(0)).await else { panic!("no frame") };
-    assert!(app.host.panel_page(&frame.url).unwrap().body.ends_with("<p>dev"));
+    assert!(app.host.panels().page(&frame.url).unwrap().body.ends_with("<p>dev"));
     let invalid = reply(&app, &frame, json!({ "action": "accept", "content": {} })).await;
     assert_eq!(invalid.unwrap_err().fields[0].field, "name");
     reply(&app, &frame, accepted("Ada")).await.unwrap();

@@ -273,7 +273,7 @@ impl App {
     /// An AI app of that name.
     pub(crate) fn admit(&self, name: &str) -> clients::Client {
         let (client_info, folder) = (&json!({ "name": name }), std::env::current_dir().ok());
-        self.host.admit(clients::Arrival { client_info, protocol: ERAS[0], folder, server: None })
+        self.host.clients().admit(clients::Arrival { client_info, protocol: ERAS[0], folder, server: None })
     }
 
     pub(crate) fn call_on(&self, server: &str, tool: &str, arguments: Value) -> CallId {

@@ -21,9 +21,7 @@ use self::plan::Planner;
 use self::remote::Remotes;
 use super::{Imports, out_of_date};
 use crate::api::{AppView, ConnectPreview, ConnectWishes, GatewayEntry, ImportId};
-use crate::config::Entries;
 use crate::files::off_thread;
-use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result};
 
 /// One AI app on this computer.
@@ -91,14 +89,9 @@ impl AiApp {
         }
     }
 
-    /// Changes nothing. `saved` is Midcall's own `mcp.json`.
-    pub(crate) async fn preview(
-        self,
-        wishes: ConnectWishes,
-        saved: Entries,
-        secrets: &Secrets,
-        imports: &Imports,
-    ) -> Result<ConnectPreview> {
+    /// Changes nothing.
+    pub(crate) async fn preview(self, wishes: ConnectWishes, imports: &Imports) -> Result<ConnectPreview> {
+        let (saved, secrets) = (imports.servers.file.read()?, imports.servers.secrets());
         self.launcher.check().map_err(|advice| HostError::new(ErrorCode::Config, advice))?;
         let has_projects = !self.app.project_files().is_empty();
         let mut remotes = Remotes::new(saved.clone(), secrets);

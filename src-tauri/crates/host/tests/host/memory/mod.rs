@@ -144,7 +144,7 @@ impl App {
             assert!(choice.save_as.is_some());
             vec![chosen.clone()]
         });
-        self.host.show_panels_in(PanelShell { base_url: "pack://x/".into(), file_dialog });
+        self.host.panels().show_in(PanelShell { base_url: "pack://x/".into(), file_dialog });
         self.send(request).await;
         let text = std::fs::read_to_string(&path).unwrap();
         std::fs::remove_file(path).unwrap();

@@ -8,7 +8,7 @@ use crate::{ErrorCode, Host, HostError, Result};
 
 impl Host {
     /// `name` is suggested, and its ending is the file's kind. Gives the path, unless the person backed out.
-    pub(crate) async fn export(
+    pub(super) async fn export(
         &self,
         title: &str,
         name: &str,

@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use midcall_packs::Store;
 use serde::{Deserialize, Serialize};
 
-use super::Identity;
 use crate::api::Access;
 use crate::config::{Address, ConfigFile};
 use crate::events::Events;
@@ -25,8 +24,8 @@ pub(super) struct Consent {
 /// By pack id, then by server name.
 pub(super) type Consents = BTreeMap<String, BTreeMap<String, Consent>>;
 
-pub(super) struct ConsentFile {
-    pub(super) store: Store,
+pub(crate) struct ConsentFile {
+    pub(crate) store: Store,
     path: PathBuf,
     lock: PathBuf,
 }
@@ -34,9 +33,8 @@ pub(super) struct ConsentFile {
 /// Allows an installed pack for the server that has this name now, or else for the first one that gets it. Blocks.
 pub fn allow_pack(profile: &Profile, pack: &str, server: &str) -> Result<()> {
     let entries = ConfigFile::of(profile, Secrets::new(profile, Events::default())).read()?;
-    let address = entries.get(server).and_then(|entry| Address::parse(entry.as_object()?).ok());
-    let identity = address.as_ref().map(Identity::of);
-    ConsentFile::of(profile).decide(pack, server, identity.as_ref().map(|known| known.digest.as_str()), Access::Allowed)
+    let identity = entries.get(server).and_then(Address::of).map(|address| address.digest());
+    ConsentFile::of(profile).decide(pack, server, identity.as_deref(), Access::Allowed)
 }
 
 impl ConsentFile {
@@ -46,7 +44,7 @@ impl ConsentFile {
         Self { store, path, lock }
     }
 
-    pub(super) fn decide(&self, pack: &str, server: &str, identity: Option<&str>, access: Access) -> Result<()> {
+    pub(crate) fn decide(&self, pack: &str, server: &str, identity: Option<&str>, access: Access) -> Result<()> {
         let allowed = access == Access::Allowed;
         let change = |consents: &mut Consents| {
             if allowed { self.store.allow(pack, server) } else { self.store.disallow(pack, server) }?;

@@ -12,7 +12,7 @@ use crate::runs::{Run, Verdict};
 use crate::servers::Server;
 
 /// The reviewed arguments, or `None` when no review is due. A call that needs a review and cannot have one fails.
-pub(crate) async fn review(
+pub(super) async fn review(
     questions: &Questions,
     server: &Server,
     call: &Arc<Run>,

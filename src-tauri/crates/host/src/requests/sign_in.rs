@@ -1,13 +1,12 @@
 //! What the window and the command line can ask about signing in.
 
-use super::{Account, SignIns};
 use crate::api::SignedOut;
-use crate::servers::demo;
+use crate::auth::Account;
 use crate::{ErrorCode, Host, HostError, Result};
 
 impl Host {
     /// Puts up the sign-in question, and returns once the server is connected with the new tokens.
-    pub(crate) async fn sign_in(&self, name: &str) -> Result<()> {
+    pub(super) async fn sign_in(&self, name: &str) -> Result<()> {
         let server = self.servers.get(name)?;
         // The question stays up when the window that asked for it reloads.
         let signing_in = tokio::spawn(async move {
@@ -25,24 +24,15 @@ impl Host {
     /// Needs no connection. A running server is restarted, since its session was opened in the person's name.
     pub async fn sign_out(&self, name: &str) -> Result<SignedOut> {
         self.servers.entry_named(name)?;
-        let outcome = self.sign_ins().sign_out(name).await?;
+        let outcome = self.sign_ins.sign_out(name).await?;
         let _ = self.servers.restart(name);
         Ok(outcome)
     }
 
-    /// Does not wait for the sign-in, whose question is the next thing that the person sees.
-    pub(crate) async fn add_sign_in_demo(&self) -> Result<String> {
-        self.change_config(demo::add_entry).await
-    }
-
     /// Lets a sign-in follow its entry through a rename.
-    pub(crate) async fn move_sign_in(&self, from: &str, to: &str) {
-        if from != to && self.servers.get(from).is_err() && self.sign_ins().rename(from, to).await.is_some() {
+    pub(super) async fn move_sign_in(&self, from: &str, to: &str) {
+        if from != to && self.servers.get(from).is_err() && self.sign_ins.rename(from, to).await.is_some() {
             let _ = self.servers.restart(to);
         }
-    }
-
-    pub(crate) fn sign_ins(&self) -> &SignIns {
-        &self.servers.connector.sign_ins
     }
 }

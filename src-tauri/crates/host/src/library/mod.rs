@@ -1,46 +1,21 @@
 //! The installed packs as last read, and the rule for which of them serves a question.
 
-use std::sync::{Arc, OnceLock, Weak};
+mod consents;
+
+use std::sync::Arc;
 
 use midcall_form::visible;
-use midcall_packs::{Conflict, Installed, conflicts};
+use midcall_packs::{Conflict, Installed, PackError, conflicts};
 use parking_lot::Mutex;
-use serde_json::json;
+use tokio::sync::Notify;
 
-use super::consents::{Consent, ConsentFile, Consents};
-use crate::Profile;
+pub use self::consents::allow_pack;
+use self::consents::{Consent, ConsentFile, Consents};
 use crate::api::{Access, Event, PackServer, PackView, PacksView, PanelState};
-use crate::config::Address;
+use crate::config::Identity;
 use crate::events::Events;
-use crate::servers::Servers;
-use crate::text::{digest, shorten};
-
-/// Who a server is, whatever its name.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Identity {
-    pub(crate) digest: String,
-    address: String,
-    is_demo: bool,
-}
-
-impl Identity {
-    /// Leaves out variables and headers, so that a new key does not make a new server.
-    pub(crate) fn of(address: &Address) -> Self {
-        let (parts, is_demo) = match address {
-            Address::Command(command) => {
-                let is_demo = command.program == "midcall" && command.args == ["demo"];
-                (json!([command.program, command.args, command.identifying_cwd()]), is_demo)
-            }
-            Address::Remote(remote) => (json!(remote.url), false),
-        };
-        Self { digest: digest(parts.to_string()), address: address.masked(), is_demo }
-    }
-
-    /// Only the wrapper knows the whole command.
-    pub(crate) fn wrapped(digest: String, address: String, is_demo: bool) -> Self {
-        Self { digest, address, is_demo }
-    }
-}
+use crate::text::shorten;
+use crate::{ErrorCode, HostError, Profile};
 
 #[derive(Default)]
 struct Shelf {
@@ -51,10 +26,13 @@ struct Shelf {
 }
 
 pub(crate) struct Library {
-    pub(super) file: ConsentFile,
-    pub(super) servers: OnceLock<Weak<Servers>>,
+    pub(crate) file: ConsentFile,
+    /// The servers of `mcp.json`, by name.
+    entries: Mutex<Vec<(String, Identity)>>,
     /// The wrapped servers that have connected since launch. Several may share a name, also with an entry.
-    pub(super) wrapped: Mutex<Vec<(String, Identity)>>,
+    wrapped: Mutex<Vec<(String, Identity)>>,
+    /// Fires when the entries have changed, and the packs are to be read again.
+    pub(crate) outdated: Notify,
     shelf: Mutex<Shelf>,
     /// Keeps a slow reading from replacing a later one.
     reloading: Mutex<()>,
@@ -63,14 +41,29 @@ pub(crate) struct Library {
 impl Library {
     /// Holds no packs until it is reloaded.
     pub(crate) fn new(profile: &Profile) -> Arc<Self> {
-        let (servers, wrapped, shelf, reloading) = Default::default();
-        Arc::new(Self { file: ConsentFile::of(profile), servers, wrapped, shelf, reloading })
+        let (entries, wrapped, outdated, shelf, reloading) = Default::default();
+        Arc::new(Self { file: ConsentFile::of(profile), entries, wrapped, outdated, shelf, reloading })
     }
 
-    pub(super) fn identities(&self) -> Vec<(String, Identity)> {
-        let servers = self.servers.get().and_then(Weak::upgrade).map(|servers| servers.addresses());
-        let mut all: Vec<_> =
-            servers.into_iter().flatten().map(|(name, address)| (name, Identity::of(&address))).collect();
+    pub(crate) fn follow(&self, entries: Vec<(String, Identity)>) {
+        let mut known = self.entries.lock();
+        if *known != entries {
+            *known = entries;
+            self.outdated.notify_one();
+        }
+    }
+
+    /// Lets a pack be allowed for a server that has no entry. False if that server is known already.
+    pub(crate) fn meet_wrapped(&self, name: String, identity: Identity) -> bool {
+        let is_new = !self.knows(&name, &identity.digest);
+        if is_new {
+            self.wrapped.lock().push((name, identity));
+        }
+        is_new
+    }
+
+    fn identities(&self) -> Vec<(String, Identity)> {
+        let mut all = self.entries.lock().clone();
         for wrapped in self.wrapped.lock().iter().rev() {
             if all.iter().all(|(name, _)| *name != wrapped.0) {
                 all.push(wrapped.clone());
@@ -80,20 +73,20 @@ impl Library {
     }
 
     /// Whether a server of this name has this digest.
-    pub(super) fn knows(&self, server: &str, digest: &str) -> bool {
-        self.identity(server).is_some_and(|identity| identity.digest == digest)
-            || self.wrapped.lock().iter().any(|(name, identity)| name == server && identity.digest == digest)
+    pub(crate) fn knows(&self, server: &str, digest: &str) -> bool {
+        let is_it = |(name, identity): &(String, Identity)| name == server && identity.digest == digest;
+        self.entries.lock().iter().any(is_it) || self.wrapped.lock().iter().any(is_it)
     }
 
     pub(crate) fn identity(&self, server: &str) -> Option<Identity> {
         self.identities().into_iter().find(|(name, _)| name == server).map(|(_, identity)| identity)
     }
 
-    pub(super) fn view(&self) -> PacksView {
+    pub(crate) fn view(&self) -> PacksView {
         self.shelf.lock().view.clone()
     }
 
-    pub(super) fn reload(&self, events: &Events) {
+    pub(crate) fn reload(&self, events: &Events) {
         let _in_turn = self.reloading.lock();
         let servers = self.identities();
         let mut listed = None;
@@ -136,7 +129,7 @@ impl Library {
         }
     }
 
-    pub(super) fn pack_id(&self, handler: &str) -> Option<String> {
+    pub(crate) fn pack_id(&self, handler: &str) -> Option<String> {
         self.shelf.lock().serving(handler).ok().map(|pack| pack.manifest.id.clone())
     }
 }
@@ -215,5 +208,16 @@ fn pack_view(pack: &Installed, consents: &Consents, servers: &[(String, Identity
         bundled: pack.bundled,
         problem: pack.problem.clone(),
         servers: all.map(|(name, identity)| standing(pack, consents, name, identity)).collect(),
+    }
+}
+
+impl From<PackError> for HostError {
+    fn from(error: PackError) -> Self {
+        let code = match error {
+            PackError::NotInstalled(_) => ErrorCode::Gone,
+            PackError::Storage(_) => ErrorCode::System,
+            _ => ErrorCode::Invalid,
+        };
+        Self::new(code, error.to_string())
     }
 }

@@ -8,16 +8,16 @@ use rmcp::transport::WWWAuthenticateParams;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Challenge {
     /// `WWW-Authenticate`. Some servers send none.
-    pub(super) header: Option<String>,
-    pub(super) scopes: Vec<String>,
+    pub(crate) header: Option<String>,
+    pub(crate) scopes: Vec<String>,
     /// The token is good, but lacks a scope.
     pub(crate) wants_more: bool,
     /// The store's stamp when the request went out.
-    pub(super) sent_with: Option<String>,
+    pub(crate) sent_with: Option<String>,
 }
 
 impl Challenge {
-    pub(super) fn of(response: &Response, sent_with: Option<String>) -> Option<Self> {
+    pub(crate) fn of(response: &Response, sent_with: Option<String>) -> Option<Self> {
         let status = response.status();
         if !matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
             return None;

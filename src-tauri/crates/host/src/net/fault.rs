@@ -1,0 +1,61 @@
+//! Why a request got no result, sorted by what can be done about it.
+
+use std::error::Error;
+
+use serde_json::Value;
+
+use super::Challenge;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{message} (error {code})")]
+    Rpc { code: i32, message: String, data: Value },
+    /// Nothing was sent.
+    #[error("{0}")]
+    Unreachable(String),
+    #[error("The server answered HTTP {status}{detail}.")]
+    Status { status: u16, detail: String },
+    /// The server did nothing, so the request can be repeated after a sign-in.
+    #[error("{0}")]
+    SignIn(Challenge),
+    /// No token can be had, as when the keyring is locked. The server did nothing.
+    #[error("{0}")]
+    Credentials(String),
+    /// The token is spent, and its issuer is out of reach. That is no sign-out.
+    #[error("The sign-in cannot be renewed just now. {0}")]
+    Refresh(String),
+    /// The server did nothing, and the same request would fare no better.
+    #[error("{0}")]
+    TurnedAway(String),
+    /// The request went out, so the server may have acted on it.
+    #[error("The connection broke before the server replied.")]
+    ReplyLost,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Fault {
+    /// Whether it comes from an outage or from load, so that a later request may work.
+    pub(crate) fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::ReplyLost | Self::Unreachable(_) | Self::Refresh(_) | Self::Status { status: 408 | 429 | 500.., .. }
+        )
+    }
+}
+
+impl From<reqwest::Error> for Fault {
+    fn from(error: reqwest::Error) -> Self {
+        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
+        let cause = cause.map(ToString::to_string).unwrap_or_default();
+        // The rest of the URL can hold a key.
+        let origin = error.url().map(|url| url.origin().ascii_serialization()).unwrap_or_else(|| "The server".into());
+        if error.is_connect() {
+            Self::Unreachable(format!("{origin} cannot be reached: {cause}."))
+        } else if error.is_redirect() || error.is_builder() {
+            Self::Other(format!("The request to {origin} failed: {cause}."))
+        } else {
+            Self::ReplyLost
+        }
+    }
+}
