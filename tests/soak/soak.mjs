@@ -1,4 +1,4 @@
-// One run of the soak. docs/soak.md has the method.
+// One run of the soak. docs/stress-tests.md has the method.
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -164,7 +164,8 @@ test("text that looks like HTML does not end the bundled script", async () => {
 });
 
 test.each(["tsx", "ts", "html"])("the guide's %s panel answers", async (language) => {
-  const guide = readFileSync(`${SDK}../../docs/panels.md`, "utf8");
+  const page = language === "html" ? "reference/panel-sdk.md" : "panels.md";
+  const guide = readFileSync(`${SDK}../../docs/${page}`, "utf8");
   const [, source] = new RegExp(`\`{3}${language}\\s(.*?)\`{3}`, "s").exec(guide);
   const { frame, ask, next } = await openPanel(language === "html" ? source : await built(source));
   await ask(question("my-pack:feedback"));

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Target, assert_sentence, listed_seeds, texts};
 
-/// Midcall reads these more kindly than JSON Schema 2020-12 does, on purpose. See docs/forms.md.
+/// Midcall reads these more kindly than JSON Schema 2020-12 does, on purpose. See docs/reference/forms.md.
 const READ_KINDLY: [&str; 3] = ["nullable", "$id", "unevaluatedProperties"];
 
 pub(super) const TARGET: Target = Target {

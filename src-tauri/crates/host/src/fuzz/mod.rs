@@ -1,4 +1,4 @@
-//! Fuzz targets for the code that reads outside text. The tests run each on its seeds. See docs/fuzzing.md.
+//! Fuzz targets for the code that reads outside text. The tests run each on its seeds. See docs/stress-tests.md.
 //!
 //! A target that needs a module's private items is in that module's `fuzz.rs`.
 

@@ -1,4 +1,4 @@
-//! How a value lies in the keyring, where Windows holds 2,560 bytes an entry. `docs/secrets.md` promises this format.
+//! How a value lies in the keyring, where Windows holds 2,560 bytes an entry. `docs/reference/data.md` promises it.
 //!
 //! A short value is one plain entry. A long one is cut into parts, and its entry holds an index of them. New parts go
 //! into the generation that the index does not name, and the index is written last, so a write happens whole or not at
