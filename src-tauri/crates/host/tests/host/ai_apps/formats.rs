@@ -59,3 +59,24 @@ async fn a_key_in_a_nested_url_or_a_command_list_is_masked() {
         assert!(server(&preview, "a").address.contains(shown) && !format!("{preview:?}").contains(KEY), "{preview:?}");
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_short_or_well_known_password_is_masked_and_a_name_like_it_is_not() {
+    let goose = "extensions:\n  postgres:\n    type: stdio\n    cmd: x\n    \
+        envs: {POSTGRES_PASSWORD: postgres, DB_PASSWORD: k9x2q, PIN: z7}\n    args: [--password, changeme]\n";
+    let redis = json!({ "command": "x --password changeme", "env": { "URL": "db://app:redis@db" } });
+    let computer = Computer::with(&[
+        (".config/goose/config.yaml", goose.to_owned()),
+        (".cursor/mcp.json", json!({ "mcpServers": { "redis": redis } }).to_string()),
+    ]);
+    for (app, name, parts) in [
+        ("Goose", "postgres", ["  postgres:", "{POSTGRES_PASSWORD: *, DB_PASSWORD: *, PIN: *}", "[--password, *]"]),
+        ("Cursor", "redis", [r#""--name","redis""#, "db://app:*@db", r#""--password","*""#]),
+    ] {
+        let preview = computer.preview(app, &[]).await;
+        let diff: String = preview.files[0].diff.iter().map(|line| line.text.replace("••••••••", "*")).collect();
+        assert!(parts.iter().all(|part| diff.contains(part)) && !diff.contains("changeme"), "{diff}");
+        assert_eq!(server(&preview, name).address, "x --password '••••••••'");
+    }
+}
