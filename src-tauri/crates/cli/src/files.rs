@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
+use midcall_files::decode;
+use midcall_files::json::Scanner;
 use serde_json::Value;
 
 use crate::exit::{Failure, Result};
@@ -50,10 +52,8 @@ fn read_text(path: &Path) -> Result<String> {
     } else {
         std::fs::read(path)
     };
-    let text = bytes
-        .map_err(|error| error.to_string())
-        .and_then(|bytes| midcall_host::text::decode(&bytes))
-        .map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?;
+    let text = bytes.and_then(|bytes| decode(&bytes).map_err(std::io::Error::other));
+    let text = text.map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?;
     if text.trim().is_empty() {
         return Err(Failure::usage(format!("{name} is empty. It should hold JSON.")));
     }
@@ -61,7 +61,7 @@ fn read_text(path: &Path) -> Result<String> {
 }
 
 fn parse(text: &str, name: &str) -> Result<Value> {
-    serde_json::from_str(&without_depths(text)).map_err(|error| {
+    serde_json::from_slice(&without_depths(text)).map_err(|error| {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().trim_start();
         let decorated = ["//", "/*", "#", "```"].iter().any(|mark| line.starts_with(mark));
         let advice = if decorated { " Take out comments and code fences." } else { "" };
@@ -71,19 +71,7 @@ fn parse(text: &str, name: &str) -> Result<Value> {
 
 /// Blanks out whatever lies below [`DEEPEST`], keeping the lines. What is left still parses and is still too deep, so
 /// it meets the same refusal as any other overly nested request or answer.
-fn without_depths(text: &str) -> String {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    let keep = |character: char| {
-        let before = depth;
-        match character {
-            _ if escaped => escaped = false,
-            '\\' if in_string => escaped = true,
-            '"' => in_string = !in_string,
-            '[' | '{' if !in_string => depth += 1,
-            ']' | '}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if before.min(depth) < DEEPEST || character == '\n' { character } else { ' ' }
-    };
-    text.chars().map(keep).collect()
+fn without_depths(text: &str) -> Vec<u8> {
+    let mut scanner = Scanner::default();
+    text.bytes().map(|byte| if scanner.depth_of(byte) < DEEPEST || byte == b'\n' { byte } else { b' ' }).collect()
 }

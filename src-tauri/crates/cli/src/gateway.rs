@@ -22,9 +22,9 @@ pub(crate) struct GatewayArgs {
     keep: Option<Duration>,
 }
 
-pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or_else(|| "give a number of seconds, 0 or more".to_owned())
+    seconds.ok_or("give a number of seconds, 0 or more")
 }
 
 pub(crate) async fn run(args: &GatewayArgs) -> Result<Status> {

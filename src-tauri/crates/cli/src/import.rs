@@ -83,10 +83,10 @@ async fn import(host: &Host, args: &ImportArgs) -> Result<Status> {
 
 fn source(file: Option<&Path>) -> Result<ImportSource> {
     let Some(file) = file else { return Ok(ImportSource::AppsAndProject { project: std::env::current_dir()? }) };
-    let unreadable = |cause: String| Failure::usage(format!("Cannot read {}: {cause}", files::name(file)));
+    let unreadable = |cause: std::io::Error| Failure::usage(format!("Cannot read {}: {cause}", files::name(file)));
     if files::is_stdin(file) {
         let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
+        std::io::stdin().read_to_end(&mut bytes).map_err(unreadable)?;
         return Ok(ImportSource::Bytes { bytes, file: None });
     }
     match file.to_str().filter(|text| !file.exists() && (text.contains("://") || text.contains(":mcp/install"))) {
@@ -127,7 +127,7 @@ impl Import<'_> {
                 memory: Default::default(),
                 keep: &mut Default::default(),
             };
-            let Answer::Submit { draft } = form.ask(&[], false).await? else {
+            let Answer::Submit { draft } = form.ask(&[], terminal::Walk::Every).await? else {
                 return Ok(Some("Its values were not given.".into()));
             };
             choice.draft = Some(draft);
@@ -200,7 +200,7 @@ fn describe(server: &FoundServer, approval: Option<&Approval>, values: &[EntryVa
 fn unset_secrets(server: &str, entry: &Value) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     midcall_import::each_text("", &mut entry.clone(), &mut |_, text| {
-        names.extend(text.split("${secret:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned())));
+        names.extend(midcall_host::secret_names(text).map(str::to_owned));
     });
     names.retain(|name| !name.starts_with(&format!("{server}.")));
     names

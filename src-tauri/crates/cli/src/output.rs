@@ -54,9 +54,13 @@ pub(crate) fn note_between_prompts(text: String) {
     }
 }
 
-pub(crate) fn set_prompting(prompting: bool) {
+pub(crate) fn hold_notes() {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_default();
+}
+
+pub(crate) fn release_notes() {
     let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
-    std::mem::replace(&mut *held, prompting.then(Vec::new)).iter().flatten().for_each(|text| styled_note(text));
+    held.take().iter().flatten().for_each(|text| styled_note(text));
 }
 
 /// Prints on stderr as it is. The caller has made every part from outside visible.

@@ -44,8 +44,6 @@ fn read_stdin() -> Result<String> {
             LONGEST / 1024
         )));
     }
-    let text = midcall_host::text::decode(&bytes).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| {
-        Failure::usage("The secret is not text, so nothing was stored. Encode it first, as with base64.")
-    })
+    midcall_files::decode(&bytes)
+        .map_err(|_| Failure::usage("The secret is not text, so nothing was stored. Encode it first, as with base64."))
 }

@@ -48,7 +48,9 @@ fn in_argument(flag: &str, arg: &str) -> Vec<Range<usize>> {
     let (mut name, mut value) = (flag, arg);
     // There may be two names, as in `--env=API_KEY=…`.
     for _ in 0..2 {
-        if let Some(inner) = named(name, value).filter(|_| !is_secret_in_entry(name)) {
+        if let Some(inner) = named(name, value)
+            && !is_secret_in_entry(name)
+        {
             (name, value) = inner;
         }
     }
@@ -59,7 +61,8 @@ fn in_argument(flag: &str, arg: &str) -> Vec<Range<usize>> {
     if let Some((scheme, credential)) = value.split_once(' ').filter(|(word, _)| is_scheme(word) && is_token(value)) {
         (at, value, name) = (at + scheme.len() + 1, credential, "authorization");
     }
-    if let Some((user, password)) = value.split_once(':').filter(|_| LOGIN_FLAGS.contains(&name))
+    if LOGIN_FLAGS.contains(&name)
+        && let Some((user, password)) = value.split_once(':')
         && is_like_a_password(password)
     {
         (at, value, name) = (at + user.len() + 1, password, "password");

@@ -13,7 +13,8 @@ const SHORTEST_CREDENTIAL: usize = 8;
 const SHORTEST_ENCODED: usize = 6;
 /// Enough for any private key. Each line costs a pass over every text.
 const MOST_LINES: usize = 200;
-const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+/// A value is put into a URL with these escapes, so a mask has to know them.
+pub const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Everyone tries these first, so hiding them protects nothing, and they are words that messages need.
 #[rustfmt::skip]

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::calendar::Consent;
-use crate::step::{Answer, Call, Question, Step, Tool, World};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError, World};
 
 type Context = RequestContext<RoleServer>;
 
@@ -23,7 +23,7 @@ pub(crate) async fn run(
     world: &World,
     request: CallToolRequestParams,
     context: &Context,
-) -> Result<CallToolResponse, String> {
+) -> Result<CallToolResponse, ToolError> {
     let arguments = request.arguments.unwrap_or_default();
     let mut call = Call { world, arguments: &arguments, answer: None, memo: Value::Null };
     let returns_questions = context.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
@@ -47,7 +47,7 @@ pub(crate) async fn run(
     }
 }
 
-fn require_capability(question: &Question, context: &Context) -> Result<(), String> {
+fn require_capability(question: &Question, context: &Context) -> Result<(), ToolError> {
     let declared = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
     let (mode, supported) = match question.page {
         Some(_) => ("url", declared.is_some_and(|modes| modes.url.is_some())),
@@ -60,7 +60,8 @@ fn require_capability(question: &Question, context: &Context) -> Result<(), Stri
     Err(format!(
         "This tool has a question for you, but the client did not declare the elicitation capability in {mode} mode. \
          Run it from a client that does, such as Midcall."
-    ))
+    )
+    .into())
 }
 
 fn input_required(question: &Question) -> InputRequiredResult {
@@ -84,7 +85,7 @@ fn contains(whole: &Value, part: &Value) -> bool {
 }
 
 /// Asks, and for an accepted link also waits until its page is done. Only the end of the call ends the wait.
-async fn push(question: Question, context: &Context) -> Result<Answer, String> {
+async fn push(question: Question, context: &Context) -> Result<Answer, ToolError> {
     let Question { mut params, page, .. } = question;
     let Some(mut page) = page else { return elicit(params, context).await };
 
@@ -102,7 +103,7 @@ async fn push(question: Question, context: &Context) -> Result<Answer, String> {
     Ok(answer)
 }
 
-async fn elicit(params: Value, context: &Context) -> Result<Answer, String> {
+async fn elicit(params: Value, context: &Context) -> Result<Answer, ToolError> {
     let failed = |error: &dyn std::fmt::Display| format!("The question got no answer: {error}");
     let request = ServerRequest::CustomRequest(CustomRequest::new("elicitation/create", Some(params)));
     let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await;

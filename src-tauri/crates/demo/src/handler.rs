@@ -41,7 +41,7 @@ impl ServerHandler for Demo {
             return Err(ErrorData::invalid_params(format!("The demo has no tool named {}.", request.name), None));
         };
         let outcome = eras::run(tool, &self.world, request, &context).await;
-        Ok(outcome.unwrap_or_else(|message| CallToolResult::error(vec![ContentBlock::text(message)]).into()))
+        Ok(outcome.unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.0)]).into()))
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Reply<ListPromptsResult> {

@@ -11,8 +11,16 @@ use crate::tools::{Counter, Files, Issues};
 pub(crate) struct Tool {
     /// The MCP tool object.
     pub(crate) describe: fn() -> Value,
-    /// An `Err` becomes a tool error with that text.
-    pub(crate) step: fn(&Call) -> Result<Step, String>,
+    pub(crate) step: fn(&Call) -> Result<Step, ToolError>,
+}
+
+/// The text of a result that is marked as an error.
+pub(crate) struct ToolError(pub(crate) String);
+
+impl<T: Into<String>> From<T> for ToolError {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
 }
 
 /// What the tools share and change, for the life of the process.
@@ -35,7 +43,7 @@ pub(crate) struct Call<'a> {
 }
 
 impl Call<'_> {
-    pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, String> {
+    pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, ToolError> {
         member(self.arguments, name)
     }
 }
@@ -48,7 +56,7 @@ pub(crate) enum Answer {
 
 impl Answer {
     /// Reads an `ElicitResult`.
-    pub(crate) fn read(result: &Value) -> Result<Self, String> {
+    pub(crate) fn read(result: &Value) -> Result<Self, ToolError> {
         match result["action"].as_str() {
             Some("accept") => Ok(Self::Accept(Content(result["content"].as_object().cloned().unwrap_or_default()))),
             Some("decline") => Ok(Self::Decline),
@@ -61,15 +69,15 @@ impl Answer {
 pub(crate) struct Content(pub(crate) Map<String, Value>);
 
 impl Content {
-    pub(crate) fn field<T: DeserializeOwned>(&self, name: &str) -> Result<T, String> {
-        member(&self.0, name)?.ok_or_else(|| format!("The answer has no `{name}`."))
+    pub(crate) fn field<T: DeserializeOwned>(&self, name: &str) -> Result<T, ToolError> {
+        member(&self.0, name)?.ok_or_else(|| format!("The answer has no `{name}`.").into())
     }
 }
 
 /// The error names the member and never quotes its value, which may be a secret.
-pub(crate) fn member<T: DeserializeOwned>(object: &Map<String, Value>, name: &str) -> Result<Option<T>, String> {
+pub(crate) fn member<T: DeserializeOwned>(object: &Map<String, Value>, name: &str) -> Result<Option<T>, ToolError> {
     let value = object.get(name).filter(|value| !value.is_null());
-    value.map(T::deserialize).transpose().map_err(|_| format!("The value of `{name}` does not fit its schema."))
+    value.map(T::deserialize).transpose().map_err(|_| format!("The value of `{name}` does not fit its schema.").into())
 }
 
 pub(crate) enum Step {

@@ -111,7 +111,7 @@ impl Form {
         for (index, (shown, field)) in self.shown_with_rules().enumerate() {
             match field.outcome(draft.0.get(&index), shown) {
                 Ok(outcome) => content.extend(outcome.value.map(|value| (shown.name.clone(), value))),
-                Err(error) => errors.push(FieldMessage::new(&shown.name, error)),
+                Err(error) => errors.push(FieldMessage::new(&shown.name, error.0)),
             }
         }
         if !errors.is_empty() {
@@ -137,11 +137,11 @@ impl Form {
     pub fn check_input(&self, field: usize, input: &Input) -> FieldCheck {
         let outcome = match self.field(field) {
             Some((shown, field)) => field.outcome(Some(input), shown),
-            None => Err(UNKNOWN_KEY.to_owned()),
+            None => Err(UNKNOWN_KEY.into()),
         };
         match outcome {
             Ok(outcome) => FieldCheck { error: None, note: outcome.note },
-            Err(error) => FieldCheck { error: Some(error), note: None },
+            Err(error) => FieldCheck { error: Some(error.0), note: None },
         }
     }
 
@@ -255,7 +255,7 @@ impl Form {
         let problems = self.rules.across_fields.iter().flat_map(|rules| rules.problems(content));
         let errors = problems.map(|mut problem| {
             let name = if problem.path.is_empty() { String::new() } else { problem.path.remove(0) };
-            FieldMessage::new(&name, problem.sentence(&content[&name], false))
+            FieldMessage::new(&name, problem.sentence(&content[&name]))
         });
         errors.collect()
     }

@@ -3,7 +3,7 @@
 use midcall_credentials::{has_secret_key, is_secret_name};
 use serde_json::Value;
 
-use crate::entry::{Entry, TextReading};
+use crate::entry::{Entry, Mistake, TextReading};
 use crate::json::Types;
 use crate::notes::{self, Notes};
 use crate::schema::{Facets, Property, Purpose};
@@ -77,7 +77,7 @@ impl FormField {
             server_default: None,
             note: None,
         };
-        let default = facets.get("default").filter(|_| !conditional).cloned();
+        let default = if conditional { None } else { facets.get("default").cloned() };
         let nullable = facets.types().includes(Types::NULL) && facets.types() != Types::ANY;
         let default_validator = default
             .as_ref()
@@ -167,11 +167,13 @@ impl FormField {
     }
 
     fn error_by(&self, validator: &Validator, value: &Value) -> Option<String> {
-        let is_choice = matches!(self.entry, Entry::Choice(_) | Entry::MultiChoice(_));
-        validator.problems(value).first().map(|problem| problem.sentence(value, is_choice))
+        validator.problems(value).first().map(|problem| match self.entry {
+            Entry::Choice(_) | Entry::MultiChoice(_) => problem.sentence_for_choice(),
+            _ => problem.sentence(value),
+        })
     }
 
-    pub(crate) fn outcome(&self, input: Option<&Input>, shown: &Field) -> Result<Outcome, String> {
+    pub(crate) fn outcome(&self, input: Option<&Input>, shown: &Field) -> Result<Outcome, Mistake> {
         let Some(input) = input.filter(|input| Some(*input) != shown.initial.as_ref()) else {
             return self.untouched(shown);
         };
@@ -203,11 +205,11 @@ impl FormField {
         }
     }
 
-    fn checked(&self, value: Value) -> Result<Outcome, String> {
-        self.error(&value).map_or(Ok(Outcome::of(value)), Err)
+    fn checked(&self, value: Value) -> Result<Outcome, Mistake> {
+        self.error(&value).map_or(Ok(Outcome::of(value)), |advice| Err(Mistake(advice)))
     }
 
-    fn untouched(&self, shown: &Field) -> Result<Outcome, String> {
+    fn untouched(&self, shown: &Field) -> Result<Outcome, Mistake> {
         let outcome = match &self.default {
             Some(default) => Ok(Outcome::of(default.clone())),
             None if !self.required || self.in_review => Ok(Outcome::default()),
@@ -215,14 +217,14 @@ impl FormField {
             None if self.nullable && self.purpose == Purpose::Arguments => self.checked(Value::Null),
             None if matches!(self.entry, Entry::Boolean) => self.checked(Value::Bool(false)),
             None if self.nullable && !matches!(self.entry, Entry::Choice(_)) => {
-                Err(format!("{}. To send no value, enter anything and clear it", self.entry.prompt()))
+                Err(format!("{}. To send no value, enter anything and clear it", self.entry.prompt()).into())
             }
-            None => Err(self.entry.prompt().to_owned()),
+            None => Err(self.entry.prompt().into()),
         };
         Ok(Outcome { note: shown.note.clone(), ..outcome? })
     }
 
-    fn emptied(&self, shown: &Field) -> Result<Outcome, String> {
+    fn emptied(&self, shown: &Field) -> Result<Outcome, Mistake> {
         let empty = || self.entry.empty_value().filter(|empty| self.validator.accepts(empty));
         let null = || {
             let takes_null = self.required && self.nullable && self.validator.accepts(&Value::Null);
@@ -233,9 +235,7 @@ impl FormField {
                 let note = self.server_default_note(shown).unwrap_or_else(|| notes::NOT_SENT.to_owned());
                 Ok(Outcome { value: None, note: Some(note) })
             }
-            Some(_) if self.in_review => {
-                null().or_else(|| empty().map(Outcome::of)).ok_or(self.entry.prompt().to_owned())
-            }
+            Some(_) if self.in_review => null().or_else(|| empty().map(Outcome::of)).ok_or(self.entry.prompt().into()),
             Some(default) => {
                 let fall_back = || Outcome::noted(default.clone(), self.notes(shown).default_applies(default));
                 Ok(empty().map(Outcome::of).or_else(null).unwrap_or_else(fall_back))

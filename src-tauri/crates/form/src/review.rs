@@ -27,10 +27,10 @@ impl Review {
         let listed = Form::for_arguments(&schema);
         let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
         // Listing a name takes it out of `additionalProperties`, so that rule has to come along.
-        let unlisted = Some(&schema["additionalProperties"]).filter(|rule| rule.is_object());
-        let unlisted = unlisted.filter(|_| schema["patternProperties"].is_null());
+        let rule = &schema["additionalProperties"];
+        let unlisted = if rule.is_object() && schema["patternProperties"].is_null() { rule } else { &json!({}) };
         for name in proposed.keys().filter(|name| !listed.lists(name)) {
-            properties.entry(name).or_insert_with(|| unlisted.cloned().unwrap_or_else(|| json!({})));
+            properties.entry(name).or_insert_with(|| unlisted.clone());
         }
         if !properties.is_empty() && !listed.is_whole() {
             schema["properties"] = properties.into();

@@ -38,26 +38,29 @@ pub(crate) fn shape(facets: &Facets<'_>, setting: Setting) -> (Entry, Control) {
     let shape = if types == Types::ARRAY { several(facets, setting) } else { primitive(facets, types, setting) };
     shape.unwrap_or_else(|| {
         let placeholder = example(facets).map(Value::to_string).or_else(|| sketch(facets, SKETCHED_LEVELS));
-        (Entry::Json, Control::Json { placeholder: placeholder.filter(|_| !setting.secret) })
+        (Entry::Json, Control::Json { placeholder: if setting.secret { None } else { placeholder } })
     })
 }
 
 /// Whether the schema itself says that it holds a secret.
 pub(crate) fn declares_secret(facets: &Facets<'_>) -> bool {
-    matches!(facets.text(WRITTEN_FORMAT), Some("password" | "secret"))
-        || facets.all("writeOnly").any(|flag| flag == true)
+    is_secret_format(facets.text(WRITTEN_FORMAT)) || facets.all("writeOnly").any(|flag| flag == true)
 }
 
 pub(crate) fn declares_secret_inside(schema: &Value) -> bool {
     match schema {
         Value::Object(keywords) => {
-            matches!(schema[WRITTEN_FORMAT].as_str(), Some("password" | "secret"))
+            is_secret_format(schema[WRITTEN_FORMAT].as_str())
                 || schema["writeOnly"] == true
                 || keywords.values().any(declares_secret_inside)
         }
         Value::Array(items) => items.iter().any(declares_secret_inside),
         _ => false,
     }
+}
+
+fn is_secret_format(format: Option<&str>) -> bool {
+    matches!(format, Some("password" | "secret"))
 }
 
 /// The types besides null. A schema that allows any is judged by its keywords and its default.
@@ -83,7 +86,10 @@ fn likely_types(facets: &Facets<'_>) -> Types {
 }
 
 fn several(facets: &Facets<'_>, setting: Setting) -> Option<(Entry, Control)> {
-    let items = Facets::of(facets.get("items").filter(|_| !facets.has_any(&["prefixItems"]))?);
+    if facets.has_any(&["prefixItems"]) {
+        return None;
+    }
+    let items = Facets::of(facets.get("items")?);
     if let Some(listed) = options::listed(&items) {
         let (options, shown) = Options::new(listed, items.types().without(Types::NULL));
         return Some((Entry::MultiChoice(options), Control::MultiChoice { options: shown }));

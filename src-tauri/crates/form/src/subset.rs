@@ -20,7 +20,9 @@ pub(crate) fn root_findings(root: &Value) -> Vec<FieldMessage> {
     }
     let mut allowed = vec!["type", "properties", "required"];
     // Generators add this, and it says what holds for every question anyway.
-    allowed.extend((root.get("additionalProperties") == Some(&Value::Bool(false))).then_some("additionalProperties"));
+    if root.get("additionalProperties") == Some(&Value::Bool(false)) {
+        allowed.push("additionalProperties");
+    }
     messages.extend(extra_keywords(root, &allowed));
     messages.into_iter().map(|message| FieldMessage::new("", message)).collect()
 }

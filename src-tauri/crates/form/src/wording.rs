@@ -33,25 +33,32 @@ impl Problem {
         Self { path: Vec::new(), advice: Advice::Words(words) }
     }
 
-    /// `value` is what `path` starts from. `is_choice` says that it was picked and not typed.
-    pub(crate) fn sentence(&self, value: &Value, is_choice: bool) -> String {
+    /// For a value that was picked and not typed.
+    pub(crate) fn sentence_for_choice(&self) -> String {
+        match &self.advice {
+            Advice::Words(words) => words.clone(),
+            Advice::Length(side, count) => format!("Pick {side} {count}"),
+            Advice::OneOf(_) => PICK_AN_OPTION.to_owned(),
+        }
+    }
+
+    /// `value` is what `path` starts from.
+    pub(crate) fn sentence(&self, value: &Value) -> String {
         let advice = match &self.advice {
             Advice::Words(words) => words.clone(),
-            Advice::Length(side, count) if is_choice => format!("Pick {side} {count}"),
             Advice::Length(side, count) => format!("Give {side} {}", counted(*count, "item")),
-            Advice::OneOf(_) if is_choice => PICK_AN_OPTION.to_owned(),
             Advice::OneOf(values) => format!("Enter {values}"),
         };
-        if is_choice || self.path.is_empty() {
+        if self.path.is_empty() {
             return advice;
         }
         let mut part = value;
-        let steps = self.path.iter().map(|step| match step.parse::<usize>().ok().filter(|_| part.is_array()) {
-            Some(index) => {
+        let steps = self.path.iter().map(|step| match step.parse::<usize>() {
+            Ok(index) if part.is_array() => {
                 part = &part[index];
                 format!("Item {}", index + 1)
             }
-            None => {
+            _ => {
                 part = &part[step];
                 quoted(step)
             }
@@ -74,7 +81,7 @@ pub(crate) fn explain(error: &ValidationError<'_>, schema: &Value) -> Vec<Proble
         }
         Broken::AnyOf { context } | Broken::OneOfNotValid { context } => match nearest_branch(context, pointer) {
             Ok(errors) => return errors.iter().flat_map(|error| explain(error, schema)).collect(),
-            Err(words) => Advice::Words(words),
+            Err(advice) => advice,
         },
         Broken::MinItems { limit } => Advice::Length("at least", *limit),
         Broken::MaxItems { limit } => Advice::Length("at most", *limit),
@@ -89,14 +96,11 @@ pub(crate) fn explain(error: &ValidationError<'_>, schema: &Value) -> Vec<Proble
             let keyword = error.schema_path().as_str().strip_suffix("pattern");
             let written = keyword.and_then(|parent| schema.pointer(&format!("{parent}{WRITTEN_PATTERN}"))?.as_str());
             let format = keyword.and_then(|parent| schema.pointer(&format!("{parent}format"))?.as_str());
-            // zod repeats each format as a pattern that nobody could read.
-            let by_format = format.filter(|_| pattern.len() > 80).map(format_advice);
-            Advice::Words(
-                by_format.map_or_else(
-                    || format!("Match the pattern {}", excerpt(written.unwrap_or(pattern))),
-                    str::to_owned,
-                ),
-            )
+            Advice::Words(match format {
+                // zod repeats each format as a pattern that nobody could read.
+                Some(format) if pattern.len() > 80 => format_advice(format).to_owned(),
+                _ => format!("Match the pattern {}", excerpt(written.unwrap_or(pattern))),
+            })
         }
         other => Advice::Words(words(other)),
     };
@@ -137,7 +141,7 @@ fn format_advice(format: &str) -> &'static str {
 fn nearest_branch<'e>(
     branches: &'e [Vec<ValidationError<'static>>],
     pointer: &str,
-) -> Result<&'e [ValidationError<'static>], String> {
+) -> Result<&'e [ValidationError<'static>], Advice> {
     let wrong_type = |errors: &[ValidationError<'_>]| {
         errors.iter().find_map(|error| match error.kind() {
             Broken::Type { kind } if error.instance_path().as_str() == pointer => Some(type_names(kind)),
@@ -155,15 +159,14 @@ fn nearest_branch<'e>(
     if let Some(mut names) = candidates.iter().map(only_missing).collect::<Option<Vec<_>>>() {
         names.dedup();
         if (2..=LISTED_VALUES).contains(&names.len()) {
-            return Err(format!("Fill in {}", listed(&names, "or")));
+            return Err(Advice::Words(format!("Fill in {}", listed(&names, "or"))));
         }
     }
     // A wrong constant is usually the tag of another branch.
     let is_tag = |error: &&ValidationError<'_>| matches!(error.kind().keyword(), "const" | "enum");
     let nearest = candidates.into_iter().min_by_key(|errors| (errors.iter().filter(is_tag).count(), errors.len()));
-    nearest
-        .map(Vec::as_slice)
-        .ok_or_else(|| enter_one_of(branches.iter().filter_map(|errors| wrong_type(errors)).flatten().collect()))
+    let types = || branches.iter().filter_map(|errors| wrong_type(errors)).flatten().collect();
+    nearest.map(Vec::as_slice).ok_or_else(|| Advice::Words(enter_one_of(types())))
 }
 
 fn type_names(kind: &TypeKind) -> Vec<&'static str> {

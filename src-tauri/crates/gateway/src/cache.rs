@@ -1,7 +1,6 @@
 //! What each server offered in its last run. Many clients list once, as they start, which is also when the servers do.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,7 +41,7 @@ impl Cache {
             let now = Known { tools, instructions: offered.instructions.clone() };
             if known.as_ref() != Some(&now) {
                 // It is only a cache.
-                let _ = save(&self.folder, &file, &now);
+                let _ = save(&file, &now);
             }
             *known = Some(now);
         }
@@ -63,10 +62,6 @@ fn load(file: &Path) -> io::Result<Known> {
     Ok(serde_json::from_slice(&fs::read(file)?)?)
 }
 
-fn save(folder: &Path, path: &Path, known: &Known) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec(known)?)?;
-    file.persist(path)?;
-    Ok(())
+fn save(file: &Path, known: &Known) -> io::Result<()> {
+    midcall_files::replace(file, &serde_json::to_vec(known)?)
 }

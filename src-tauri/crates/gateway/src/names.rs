@@ -1,7 +1,5 @@
 //! The names that clients see. Each depends only on its server's name and its own, so nothing else can change it.
 
-use sha2::{Digest, Sha256};
-
 pub(crate) const WAIT_TOOL: &str = "midcall__wait";
 /// The strictest limit among the model APIs, which also allow only a few characters.
 const API_LIMIT: usize = 64;
@@ -75,5 +73,5 @@ fn allowed(text: &str) -> String {
 }
 
 pub(crate) fn fingerprint(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    midcall_files::digest(text)[..16].to_owned()
 }

@@ -17,7 +17,7 @@ mod error;
 mod events;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
-mod fuzz;
+pub mod fuzz;
 mod heap;
 mod host;
 mod import;
@@ -46,6 +46,7 @@ mod wire;
 pub mod wrapped;
 
 pub use browser::SystemBrowser;
+pub use config::variables::secret_names;
 pub use dispatcher::Dispatcher;
 pub use error::{ErrorCode, HostError, Result};
 pub use host::{Host, Options};

@@ -1,7 +1,6 @@
 //! Text as it comes from people's files and from servers.
 
-pub use midcall_import::decode;
-use sha2::{Digest, Sha256};
+pub(crate) use midcall_files::{decode, digest};
 
 /// At most `limit` characters, with an ellipsis when some were cut.
 pub(crate) fn shorten(text: &str, limit: usize) -> String {
@@ -9,11 +8,6 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// SHA-256 in hex.
-pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Repairs JSON text. JavaScript leaves half of a surrogate pair behind when it cuts a string inside an emoji.

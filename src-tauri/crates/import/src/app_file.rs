@@ -1,11 +1,12 @@
 //! Changes the servers in another app's settings, and refuses unless everything else reads as before.
 
+use midcall_files::{decode, encode_like};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use crate::encoding::{encode_like, with_line_feeds};
+use crate::syntax::with_line_feeds;
 use crate::translate::{Context, Purpose};
-use crate::{App, Entry, Origin, Result, Route, Server, decode, free_name};
+use crate::{App, Entry, Origin, Result, Route, Server, free_name};
 
 const GATEWAY_NAME: &str = "midcall";
 const CONTEXT_LINES: usize = 2;
@@ -74,7 +75,7 @@ impl AppFile {
         for map in file.maps() {
             tree.keys.refuse_repeats(&map.iter().map(String::as_str).collect::<Vec<_>>())?;
             if !matches!(file.at(&map), Value::Object(_) | Value::Null) {
-                return Err(format!("\"{}\" must hold servers by name.", app.servers_key()));
+                return Err(format!("\"{}\" must hold servers by name.", app.servers_key()).into());
             }
         }
         Ok(file)
@@ -120,7 +121,7 @@ impl AppFile {
     /// One entry as Midcall would keep it for this app. The error is why it would not.
     pub fn import(&self, slot: &Slot, origin: Origin<'_>) -> Result<Server> {
         let mut reading = self.context(slot, origin).translate(Some(&slot.name), &self.at(&slot.map)[&slot.name], None);
-        reading.servers.pop().ok_or_else(|| reading.skipped.into_iter().map(|skipped| skipped.reason).collect())
+        reading.servers.pop().ok_or_else(|| String::from_iter(reading.skipped.into_iter().map(|it| it.reason)).into())
     }
 
     /// An entry's `enabled` and `timeout`, as `mcp.json` would have them.
@@ -142,10 +143,11 @@ impl AppFile {
             return Ok(self.clone());
         }
         let unsafe_edit = |cause: &str| format!("Midcall cannot change it safely, as {cause}. Edit it yourself.");
-        let text = self.app.syntax().edit(&self.text, &self.root, &wanted).map_err(|cause| unsafe_edit(&cause))?;
+        let text =
+            self.app.syntax().edit(&self.text, &self.root, &wanted).map_err(|cause| unsafe_edit(cause.clause()))?;
         match Self::parse(self.app, encode_like(&self.bytes, &text)) {
             Ok(outcome) if outcome.reads_as(wanted) => Ok(outcome),
-            _ => Err(unsafe_edit("the edit would also change other settings")),
+            _ => Err(unsafe_edit("the edit would also change other settings").into()),
         }
     }
 

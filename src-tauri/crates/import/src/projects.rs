@@ -7,7 +7,7 @@ use url::Url;
 
 use crate::places::below;
 use crate::syntax::Syntax;
-use crate::{App, Places, decode, read_file};
+use crate::{App, Places, read_file};
 
 /// A folder that VS Code or one of its forks has opened.
 pub(crate) struct Workspace {
@@ -59,7 +59,8 @@ impl App {
 
 /// A file that is missing or cannot be read says nothing, to its app either.
 pub(crate) fn settings(file: &Path, syntax: Syntax) -> Value {
-    read_file(file).and_then(|bytes| syntax.parse(&decode(&bytes)?)).map(|tree| tree.value).unwrap_or_default()
+    let text = read_file(file).ok().and_then(|bytes| midcall_files::decode(&bytes).ok());
+    text.and_then(|text| syntax.parse(&text).ok()).unwrap_or_default().value
 }
 
 fn keys(map: &Value) -> Vec<PathBuf> {

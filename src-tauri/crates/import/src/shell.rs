@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::command_line::{assignment, is_variable_name};
-use crate::{Os, Result};
+use crate::{ImportError, Os, Result};
 
 /// Stands for the folder that the command was typed in, which the person is asked for.
 pub(crate) const PROJECT_FOLDER: &str = "${workspaceFolder}";
@@ -36,8 +36,8 @@ pub(crate) struct Command {
     pub(crate) joint: Option<&'static str>,
 }
 
-pub(crate) fn needs_a_shell(operator: &str) -> String {
-    format!("Commands run without a shell, so {operator} has no effect. Wrap the line in sh -c '…'.")
+pub(crate) fn needs_a_shell(operator: &str) -> ImportError {
+    format!("Commands run without a shell, so {operator} has no effect. Wrap the line in sh -c '…'.").into()
 }
 
 /// A web page may have non-breaking spaces between words.
@@ -88,7 +88,7 @@ impl<'a> Shell<'a> {
     pub(crate) fn copy(&mut self, text: &str) -> Result<String> {
         self.filled_in += text.len();
         if self.filled_in > MOST_BYTES_FILLED_IN {
-            return Err(format!("Its variables come to more than {} MiB of text.", MOST_BYTES_FILLED_IN >> 20));
+            return Err(format!("Its variables come to more than {} MiB of text.", MOST_BYTES_FILLED_IN >> 20).into());
         }
         Ok(text.to_owned())
     }
@@ -176,7 +176,7 @@ impl<'a> Shell<'a> {
             text.split_inclusive('>').next().filter(|start| start.starts_with('<') && start.ends_with('>'));
         match placeholder {
             Some(placeholder) if !placeholder.contains('\n') && !placeholder.starts_with("< ") && operator == "<" => {
-                Err(format!("Replace {placeholder} with its value, or put it in quotes."))
+                Err(format!("Replace {placeholder} with its value, or put it in quotes.").into())
             }
             _ if operator == "&" && before.contains("://") => {
                 Err("A shell would end the URL at its &. Put the URL in quotes.".into())
@@ -231,7 +231,7 @@ impl<'a> Shell<'a> {
     fn tilde(&mut self, text: &str) -> Result<String> {
         match (self.home, leading_name(text)) {
             (Some(_), user) if user.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-                Err(format!("Midcall does not know the folder ~{user}. Write its path out."))
+                Err(format!("Midcall does not know the folder ~{user}. Write its path out.").into())
             }
             (Some(home), _) if text.chars().next().is_none_or(|c| c.is_whitespace() || "/\\:;&".contains(c)) => {
                 self.copy(&home.display().to_string())
@@ -254,9 +254,9 @@ impl<'a> Shell<'a> {
             }
             '%' => Ok(sign.into()),
             '`' if take(text, "pwd`") => self.variable("PWD", None),
-            '`' => Err(runs_command("`…`")),
+            '`' => Err(runs_command("`…`").into()),
             _ if take(text, "(pwd)") => self.variable("PWD", None),
-            _ if text.starts_with('(') => Err(runs_command("$(…)")),
+            _ if text.starts_with('(') => Err(runs_command("$(…)").into()),
             _ if take(text, "{") => self.braced(text),
             _ if is_variable(name) => {
                 // PowerShell writes `$env:NAME`.
@@ -266,7 +266,8 @@ impl<'a> Shell<'a> {
             }
             _ => match text.chars().next() {
                 Some(c) if c.is_ascii_digit() || "$@*#?!-".contains(c) => {
-                    Err(format!("A shell would replace ${c}. If it is meant as text, put the word in single quotes."))
+                    Err(format!("A shell would replace ${c}. If it is meant as text, put the word in single quotes.")
+                        .into())
                 }
                 _ => Ok(sign.into()),
             },

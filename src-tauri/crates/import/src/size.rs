@@ -2,12 +2,23 @@
 
 use serde_json::Value;
 
-use crate::Result;
-
 const MOST_BYTES: usize = 256 << 10;
 const MOST_VALUES: usize = 5_000;
 const MOST_PLACEHOLDERS: usize = 500;
 const DEEPEST: usize = 64;
+
+/// Each reads as a clause, to follow "it has".
+#[derive(Debug, thiserror::Error)]
+pub enum Excess {
+    #[error("more than {} KiB of text", MOST_BYTES >> 10)]
+    Bytes,
+    #[error("more than {MOST_VALUES} values")]
+    Values,
+    #[error("more than {MOST_PLACEHOLDERS} placeholders")]
+    Placeholders,
+    #[error("more than {DEEPEST} levels of nesting")]
+    Depth,
+}
 
 #[derive(Default)]
 struct Size {
@@ -16,17 +27,16 @@ struct Size {
     placeholders: usize,
 }
 
-/// The error is a clause, to follow "it has".
-pub fn check_size<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Result<()> {
+pub fn check_size<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Result<(), Excess> {
     let mut size = Size::default();
     parts.into_iter().try_for_each(|part| size.add(part, 0))
 }
 
 impl Size {
-    fn add(&mut self, value: &Value, depth: usize) -> Result<()> {
+    fn add(&mut self, value: &Value, depth: usize) -> Result<(), Excess> {
         self.values += 1;
         match value {
-            _ if depth > DEEPEST => return Err(format!("more than {DEEPEST} levels of nesting")),
+            _ if depth > DEEPEST => return Err(Excess::Depth),
             Value::String(text) => {
                 self.bytes += text.len();
                 self.placeholders += text.matches(['$', '{']).count() - text.matches("${").count();
@@ -39,11 +49,11 @@ impl Size {
             _ => {}
         }
         if self.bytes > MOST_BYTES {
-            Err(format!("more than {} KiB of text", MOST_BYTES >> 10))
+            Err(Excess::Bytes)
         } else if self.values > MOST_VALUES {
-            Err(format!("more than {MOST_VALUES} values"))
+            Err(Excess::Values)
         } else if self.placeholders > MOST_PLACEHOLDERS {
-            Err(format!("more than {MOST_PLACEHOLDERS} placeholders"))
+            Err(Excess::Placeholders)
         } else {
             Ok(())
         }

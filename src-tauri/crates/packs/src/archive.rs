@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Write};
+use std::io::{BufReader, Cursor, Write};
 use std::path::Path;
 
+use midcall_files::unzip::{Fault, Rules, each_file};
 use midcall_form::visible;
-use zip::result::{ZipError, ZipResult};
+use zip::ZipWriter;
+use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
 
 use crate::error::refuse;
-use crate::files::inner_path;
-use crate::pack::{check_size, missing_entry};
+use crate::pack::{check_size, missing_entry, too_large};
 use crate::{LARGEST_PACK, Manifest, Pack, PackError, Result};
 
-const MOST_ENTRIES: usize = 10_000;
+const RULES: Rules = Rules { most_entries: 10_000, largest: LARGEST_PACK, is_litter: is_finder_litter };
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -43,33 +43,26 @@ pub(crate) fn write(pack: &Pack) -> ZipResult<Vec<u8>> {
 }
 
 fn unpack(path: &Path) -> Result<Files> {
-    let unusable = |cause: ZipError| PackError::Refused(format!("{} is not a usable zip ({cause}).", path.display()));
     let file = File::open(path).map_err(|cause| PackError::reading(path, cause))?;
     // Opening a zip reads its whole index, so one that cannot fit is turned away first.
     check_size(file.metadata().map_err(|cause| PackError::reading(path, cause))?.len() / 2)?;
-    let mut zip = ZipArchive::new(BufReader::new(file)).map_err(unusable)?;
-    if zip.len() > MOST_ENTRIES {
-        return refuse(format!("The zip has more than {MOST_ENTRIES} entries. A pack needs two."));
-    }
-    let (mut files, mut size) = (Files::new(), 0);
-    for index in 0..zip.len() {
-        let mut entry = zip.by_index(index).map_err(unusable)?;
-        let written = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        let Some(name) = inner_path(&written) else {
-            return refuse(format!("The zip's entry {} leaves the pack's folder.", visible(&written)));
-        };
-        if entry.is_symlink() {
-            return refuse(format!("The zip's entry {} is a symbolic link. Put a copy in its place.", visible(&name)));
-        }
-        // The sizes that a zip declares can be false.
-        let mut bytes = Vec::new();
-        entry.by_ref().take(LARGEST_PACK - size + 1).read_to_end(&mut bytes).map_err(|cause| unusable(cause.into()))?;
-        size += bytes.len() as u64;
-        check_size(size)?;
-        if !entry.is_dir() && !is_finder_litter(&name) && files.insert(name, bytes).is_some() {
-            return refuse(format!("The zip has {} twice.", visible(&written)));
-        }
-    }
+    let refusal = |fault| {
+        PackError::Refused(match fault {
+            Fault::Unusable(cause) => format!("{} is not a usable zip ({cause}).", path.display()),
+            Fault::TooManyEntries => format!("The zip has more than {} entries. A pack needs two.", RULES.most_entries),
+            Fault::TooLarge => too_large(),
+            Fault::LeavesFolder(name) => format!("The zip's entry {} leaves the pack's folder.", visible(&name)),
+            Fault::Link(name) => {
+                format!("The zip's entry {} is a symbolic link. Put a copy in its place.", visible(&name))
+            }
+            Fault::Twice(name) => format!("The zip has {} twice.", visible(&name)),
+        })
+    };
+    let mut files = Files::new();
+    each_file(BufReader::new(file), &RULES, refusal, |entry| {
+        let bytes = files.entry(entry.path.to_owned()).or_default();
+        entry.content.read_to_end(bytes).map(drop).map_err(|cause| refusal(Fault::Unusable(cause.into())))
+    })?;
     Ok(files)
 }
 

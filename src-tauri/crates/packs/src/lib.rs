@@ -14,7 +14,7 @@ mod store;
 
 pub use conflict::{Conflict, conflicts};
 pub use error::{PackError, Result};
-pub use files::{inner_path, replace_file};
+pub use files::replace_file;
 pub use manifest::Manifest;
 pub use pack::{LARGEST_PACK, Pack};
 pub use store::{Installed, Store};

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use midcall_files::decode;
+use midcall_files::unzip::inner_path;
 use midcall_form::visible;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::error::refuse;
-use crate::files::{decode, inner_path};
+use crate::files::not_text;
 use crate::{Result, folder};
 
 const LONGEST_ID: usize = 64;
@@ -39,7 +41,7 @@ impl Manifest {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut keys = match serde_json::from_str(&decode(Self::FILE, bytes)?) {
+        let mut keys = match serde_json::from_str(&decode(bytes).map_err(|_| not_text(Self::FILE))?) {
             Ok(Value::Object(keys)) => keys,
             Ok(_) => return refuse("pack.json must be an object with id, name, version, entry and handlers."),
             Err(error) => return refuse(format!("pack.json is not valid JSON: {error}.")),

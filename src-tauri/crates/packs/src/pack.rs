@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
+use midcall_files::{decode_page, digest};
 
 use crate::error::refuse;
-use crate::files::decode;
+use crate::files::not_text;
 use crate::{Manifest, PackError, Result, archive, folder};
 
 /// In bytes, unpacked.
@@ -32,7 +32,7 @@ impl Pack {
 
     /// Checks a manifest together with the bytes of its entry.
     pub fn new(manifest: Manifest, entry: &[u8]) -> Result<Self> {
-        let html = decode(&manifest.entry, entry)?;
+        let html = decode_page(entry).map_err(|_| not_text(&manifest.entry))?;
         check_size((manifest.to_json().len() + html.len()) as u64)?;
         if html.trim().is_empty() {
             return refuse(format!("{}, the \"entry\" of pack.json, is empty.", manifest.entry));
@@ -45,16 +45,16 @@ impl Pack {
     }
 
     pub(crate) fn revision(&self) -> String {
-        let digest = Sha256::new().chain_update(self.manifest.to_json()).chain_update(&self.html).finalize();
-        format!("{:016x}", digest.iter().take(8).fold(0_u64, |number, byte| number << 8 | u64::from(*byte)))
+        digest(self.manifest.to_json() + &self.html)[..16].to_owned()
     }
 }
 
 pub(crate) fn check_size(bytes: u64) -> Result<()> {
-    if bytes > LARGEST_PACK {
-        return refuse(format!("The pack is over {} MiB unpacked. Make it smaller.", LARGEST_PACK >> 20));
-    }
-    Ok(())
+    if bytes > LARGEST_PACK { refuse(too_large()) } else { Ok(()) }
+}
+
+pub(crate) fn too_large() -> String {
+    format!("The pack is over {} MiB unpacked. Make it smaller.", LARGEST_PACK >> 20)
 }
 
 pub(crate) fn missing_entry<T>(manifest: &Manifest) -> Result<T> {

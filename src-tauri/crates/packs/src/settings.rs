@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::files::decode;
+use crate::files::not_text;
 use crate::{PackError, Result, replace_file};
 
 /// Of the store's whole layout.
@@ -60,7 +60,8 @@ impl Settings {
         };
         let name = path.display().to_string();
         let damaged = |cause| PackError::Storage(format!("{name} is damaged: {cause}. Mend or delete it."));
-        let value: Value = serde_json::from_str(&decode(&name, &bytes)?).map_err(damaged)?;
+        let value: Value =
+            serde_json::from_str(&midcall_files::decode(&bytes).map_err(|_| not_text(&name))?).map_err(damaged)?;
         if value["version"].as_u64() > Some(VERSION) {
             return Err(PackError::Storage(format!("{name} is from a newer Midcall. Update Midcall to use packs.")));
         }

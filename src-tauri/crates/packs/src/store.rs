@@ -111,10 +111,7 @@ impl Store {
 
     fn lock(&self) -> Result<File> {
         let path = self.folder.join(".lock");
-        fs::create_dir_all(&self.folder)
-            .and_then(|()| File::options().create(true).read(true).append(true).open(&path))
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|cause| PackError::writing(&path, cause))
+        midcall_files::lock(&path).map_err(|cause| PackError::writing(&path, cause))
     }
 
     fn ids(&self) -> Vec<String> {

@@ -1,24 +1,13 @@
-//! `cargo xtask fuzz`: runs one of the host's fuzz targets under libFuzzer.
-//!
-//! Only the workspace's crates are instrumented, so the dependencies of the debug build serve as they are. For that,
-//! Cargo calls this program in place of rustc for those crates.
+//! `cargo xtask fuzz`: runs one of the host's fuzz targets with cargo-fuzz.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::PathBuf;
 
-use crate::process::{Run, cargo, command};
-use crate::{Result, paths};
+use crate::process::{Run, announce, cargo, command, on_path};
+use crate::{Result, paths, stamp};
 
-/// Set, to libFuzzer's archive, only while this program stands in for rustc.
-const WRAPPING: &str = "MIDCALL_FUZZ_RUNTIME";
-const COVERAGE: [&str; 4] = [
-    "-Cpasses=sancov-module",
-    "-Cllvm-args=-sanitizer-coverage-level=3",
-    "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
-    "-Cllvm-args=-sanitizer-coverage-pc-table",
-];
+const CARGO_FUZZ: &str = "cargo-fuzz@0.13.2";
 /// A flag of the user's comes later, and wins.
 const DEFAULT_FLAGS: [&str; 7] = [
     "-entropic_scale_per_exec_time=1",
@@ -31,50 +20,38 @@ const DEFAULT_FLAGS: [&str; 7] = [
 ];
 
 pub(crate) fn run(target: &str, flags: &[&str]) -> Result {
-    let own_program = env::current_exe().map_err(|error| format!("Cannot find xtask's own program: {error}."))?;
-    cargo(&["build", "--workspace", "--example", "fuzz", "--features", "midcall-host/fuzzing"])
-        .env("RUSTC_WORKSPACE_WRAPPER", own_program)
-        .env(WRAPPING, libfuzzer()?)
-        .run()?;
-
     let folder = paths::target().join("fuzz").join(target);
     let (corpus, findings) = (folder.join("corpus"), folder.join("findings"));
     let prepare = || {
         fs::create_dir_all(&corpus).and(fs::create_dir_all(&findings))?;
         // As part of the corpus, the last run's findings come back unless they were fixed.
-        children(&findings).try_for_each(|file| fs::rename(&file, corpus.join(file.file_name().unwrap_or_default())))
+        let retry = |file: &PathBuf| fs::rename(file, corpus.join(file.file_name().unwrap_or_default()));
+        stamp::entries(&findings).iter().try_for_each(retry)
     };
     prepare().map_err(|error| format!("Cannot prepare {}: {error}.", folder.display()))?;
-    let outcome = command(paths::target().join("debug/examples/fuzz"))
+    let outcome = command(cargo_fuzz()?)
         .env("MIDCALL_FUZZ_TARGET", target)
+        // Stable Rust has no sanitizers.
+        .args(["run", "--fuzz-dir", "tests/fuzz", "--features", "libfuzzer", "--dev", "--sanitizer", "none", "fuzz"])
+        .arg(&corpus)
+        .arg("--")
         .args(DEFAULT_FLAGS)
         .arg(format!("-artifact_prefix={}/", findings.display()))
         .args(flags)
-        .arg(corpus)
         .run();
-    match children(&findings).next() {
-        Some(_) => Err(format!("It found faults. The inputs and messages are in {}.", findings.display())),
-        None => outcome,
+    if !stamp::entries(&findings).is_empty() {
+        return Err(format!("It found a fault. The input is in {}.", findings.display()));
     }
+    outcome
 }
 
-/// `None` unless Cargo called this program in place of rustc.
-pub(crate) fn as_rustc() -> Option<ExitCode> {
-    let runtime = env::var(WRAPPING).ok()?;
-    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    let mut rustc = Command::new(arguments.first()?);
-    rustc.args(&arguments[1..]).args(COVERAGE).args([format!("-Clink-arg={runtime}"), "-Clink-arg=-lstdc++".into()]);
-    Some(if rustc.status().is_ok_and(|status| status.success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn libfuzzer() -> Result<PathBuf> {
-    let archive = format!("lib/linux/libclang_rt.fuzzer-{}.a", env::consts::ARCH);
-    let versions = children(Path::new("/usr/lib")).flat_map(|llvm| children(&llvm.join("lib/clang")));
-    let installed = versions.map(|version| version.join(&archive)).filter(|path| path.is_file()).max();
-    let missing = "libFuzzer is missing. Install libclang-rt-dev, or set LIBFUZZER to the path of its archive.";
-    env::var_os("LIBFUZZER").map(PathBuf::from).or(installed).ok_or_else(|| missing.to_owned())
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+fn cargo_fuzz() -> Result<PathBuf> {
+    let root = paths::test_tools().join("cargo-fuzz");
+    let program = on_path("cargo-fuzz").unwrap_or_else(|| root.join(format!("bin/cargo-fuzz{EXE_SUFFIX}")));
+    if !program.is_file() {
+        announce("Installing cargo-fuzz");
+        let mut install = cargo(&["install", CARGO_FUZZ, "--locked", "--debug", "--root"]);
+        install.arg(&root).env_remove("CARGO_TARGET_DIR").run()?;
+    }
+    Ok(program)
 }

@@ -42,9 +42,6 @@ Usage: cargo xtask COMMAND
   screenshots       Renew the pictures in docs/images from the real window";
 
 fn main() -> ExitCode {
-    if let Some(status) = fuzz::as_rustc() {
-        return status;
-    }
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {

@@ -192,7 +192,8 @@ impl Answerer {
                         memory: question.memory.clone().unwrap_or_default(),
                         keep: &mut self.keep,
                     };
-                    return asking.ask(&self.errors, setback(question).is_some()).await;
+                    let walk = if setback(question).is_some() { terminal::Walk::None } else { terminal::Walk::Every };
+                    return asking.ask(&self.errors, walk).await;
                 }
                 // These come only with the gateway's calls.
                 QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. } => {}

@@ -16,6 +16,17 @@ pub(super) enum Scripted {
     Cancel,
 }
 
+/// Each is the rest of a sentence about one answer.
+#[derive(Debug, thiserror::Error)]
+enum Malformed {
+    #[error("must be an object, such as {EXAMPLE}")]
+    NotAnObject,
+    #[error(r#"has "{0}" but no "content". Write it as {EXAMPLE}"#)]
+    StrayKey(String),
+    #[error(r#"needs an "action" of "accept", "decline" or "cancel""#)]
+    NoAction,
+}
+
 pub(super) struct Script(VecDeque<Scripted>);
 
 impl Script {
@@ -43,17 +54,17 @@ impl Script {
     }
 }
 
-fn scripted(entry: Value) -> std::result::Result<Scripted, String> {
-    let Value::Object(mut entry) = entry else { return Err(format!("must be an object, such as {EXAMPLE}")) };
+fn scripted(entry: Value) -> std::result::Result<Scripted, Malformed> {
+    let Value::Object(mut entry) = entry else { return Err(Malformed::NotAnObject) };
     let content = entry.shift_remove("content").filter(|content| !content.is_null());
     let stray = entry.keys().find(|key| !matches!(key.as_str(), "action" | "_meta"));
     match (entry.get("action").and_then(Value::as_str), content, stray) {
         (Some("accept"), Some(content), _) => Ok(Scripted::Accept(content)),
         // Sending an empty answer would silently drop what was meant.
-        (Some("accept"), None, Some(key)) => Err(format!("has \"{key}\" but no \"content\". Write it as {EXAMPLE}")),
+        (Some("accept"), None, Some(key)) => Err(Malformed::StrayKey(key.clone())),
         (Some("accept"), None, None) => Ok(Scripted::Accept(json!({}))),
         (Some("decline"), ..) => Ok(Scripted::Decline),
         (Some("cancel"), ..) => Ok(Scripted::Cancel),
-        _ => Err(r#"needs an "action" of "accept", "decline" or "cancel""#.into()),
+        _ => Err(Malformed::NoAction),
     }
 }

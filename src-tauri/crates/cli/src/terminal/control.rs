@@ -88,8 +88,8 @@ impl Prompt<'_> {
                 (Control::Number { .. }, _) => Input::Number { text, decimal: '.' },
                 (Control::DateTime, _) => match moment::read(&text) {
                     Ok(input) => input,
-                    Err(message) => {
-                        error = Some(Line::error(message));
+                    Err(fault) => {
+                        error = Some(Line::error(fault.to_string()));
                         continue;
                     }
                 },
@@ -111,7 +111,9 @@ impl Prompt<'_> {
             let items: Vec<_> = rows.iter().enumerate().map(numbered).collect();
             let mut actions =
                 vec![("Done".to_owned(), Action::Done), ("Add an item".to_owned(), Action::Edit(rows.len()))];
-            actions.extend((!rows.is_empty()).then(|| ("Remove an item".to_owned(), Action::Remove)));
+            if !rows.is_empty() {
+                actions.push(("Remove an item".to_owned(), Action::Remove));
+            }
             actions.extend(items.iter().map(|(label, index)| (label.clone(), Action::Edit(*index))));
             match picker::menu(screen, self.heading, &actions).await? {
                 None => return Ok(None),

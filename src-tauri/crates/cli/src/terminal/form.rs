@@ -33,7 +33,7 @@ enum Asked {
 
 /// Which fields are still asked on the way to the review.
 #[derive(Clone, Copy, PartialEq)]
-enum Walk {
+pub(crate) enum Walk {
     Every,
     /// Those that are required and have no value.
     Missing,
@@ -52,15 +52,17 @@ enum Action {
 }
 
 impl Form<'_> {
-    /// With `errors`, only the fields at fault are asked again. A form that is `filled_in` goes straight to review.
-    pub(crate) async fn ask(mut self, errors: &[FieldMessage], filled_in: bool) -> Result<Answer> {
+    /// With `errors`, only the fields at fault are asked again. `walk` holds for a form that has none.
+    pub(crate) async fn ask(mut self, errors: &[FieldMessage], mut walk: Walk) -> Result<Answer> {
         let screen = &mut Screen::open()?;
         let fields = &self.model.fields;
         for error in errors.iter().filter(|error| !fields.iter().any(|field| field.name == error.field)) {
             screen.say(&[Line::error(&error.message)])?;
         }
         let is_repeat = !self.memory.known.is_empty() && !(0..fields.len()).any(|index| self.is_missing(index));
-        let mut walk = if !errors.is_empty() || filled_in || is_repeat { Walk::AtFault } else { Walk::Every };
+        if !errors.is_empty() || is_repeat {
+            walk = Walk::AtFault;
+        }
         // Every field leaves its line, asked or not, so that the review has the whole answer above it.
         for (index, field) in fields.iter().enumerate() {
             let error = errors.iter().find(|error| error.field == field.name).map(|error| error.message.clone());
@@ -70,8 +72,7 @@ impl Form<'_> {
                 Walk::AtFault => error.is_some(),
                 Walk::None => false,
             } {
-                let can_use_earlier = walk == Walk::Every && self.best_offers(index).next().is_some();
-                match self.ask_field(screen, index, error.clone(), can_use_earlier).await? {
+                match self.ask_field(screen, index, error.clone(), walk).await? {
                     Asked::Answered => break,
                     Asked::Left => walk = Walk::None,
                     // The fields before this one have had their answers.
@@ -124,7 +125,7 @@ impl Form<'_> {
                     let first_line = |index| self.answer(index).lines().next().unwrap_or_default().to_owned();
                     let rows: Vec<_> = (0..fields.len()).map(first_line).collect();
                     if let Some(index) = picker::one(screen, &[Line::strong("Edit which field?")], &rows, 0).await?
-                        && let Asked::Answered = self.ask_field(screen, index, None, false).await?
+                        && let Asked::Answered = self.ask_field(screen, index, None, Walk::None).await?
                     {
                         screen.say(&[Line::quiet("Changed:")])?;
                         screen.say(&self.answer_lines(index).await?)?;
@@ -140,8 +141,9 @@ impl Form<'_> {
         screen: &mut Screen,
         index: usize,
         mut error: Option<String>,
-        can_use_earlier: bool,
+        walk: Walk,
     ) -> Result<Asked> {
+        let can_use_earlier = walk == Walk::Every && self.best_offers(index).next().is_some();
         let field = &self.model.fields[index];
         let mut current = self.input(index).cloned();
         let memory = self.memory.clone();

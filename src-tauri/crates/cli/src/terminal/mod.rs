@@ -18,7 +18,7 @@ use std::io::IsTerminal;
 use midcall_form::LinkModel;
 use midcall_host::api::Answer;
 
-pub(crate) use self::form::Form;
+pub(crate) use self::form::{Form, Walk};
 use self::screen::{Line, Screen};
 pub(crate) use self::secret::secret;
 use crate::exit::Result;

@@ -4,10 +4,25 @@ use chrono::{DateTime, FixedOffset, Local, MappedLocalTime, NaiveDateTime, Timel
 use midcall_form::{DateParts, Input};
 
 pub(super) const HINT: &str = "YYYY-MM-DD HH:MM in local time, or with a zone such as Z or +09:00";
-const NOT_A_TIME: &str = "Enter a real date and time, like 2027-04-02 14:30.";
 const MOST_FRACTION_DIGITS: usize = 9;
 
-pub(super) fn read(text: &str) -> Result<Input, String> {
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadTime {
+    #[error("Enter a real date and time, like 2027-04-02 14:30.")]
+    Unreadable,
+    #[error("Give at most {MOST_FRACTION_DIGITS} digits after the seconds.")]
+    TooPrecise,
+    #[error(
+        "This time happens twice, because the clocks go back then. Add {} for the first, or {} for the second.",
+        first.format("%:z"),
+        second.format("%:z")
+    )]
+    Repeated { first: DateTime<Local>, second: DateTime<Local> },
+    #[error("This time does not exist, because the clocks go forward then. Enter another.")]
+    Skipped,
+}
+
+pub(super) fn read(text: &str) -> Result<Input, BadTime> {
     let spaced = text.trim().replacen(['T', 't'], " ", 1);
     let shapes = ["%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M"];
     let zoned = shapes.iter().find_map(|shape| DateTime::parse_from_str(&spaced, &format!("{shape}%#z")).ok());
@@ -16,19 +31,15 @@ pub(super) fn read(text: &str) -> Result<Input, String> {
     match (zoned, local.map(|local| local.and_local_timezone(Local))) {
         _ if spaced.is_empty() => Ok(Input::Text { text: String::new() }),
         // "27" is a year that is half typed far more often than it is the year 27.
-        _ if spaced.find('-') != Some(4) => Err(NOT_A_TIME.into()),
-        _ if fraction_digits > MOST_FRACTION_DIGITS => Err("Give at most 9 digits after the seconds.".into()),
+        _ if spaced.find('-') != Some(4) => Err(BadTime::Unreadable),
+        _ if fraction_digits > MOST_FRACTION_DIGITS => Err(BadTime::TooPrecise),
         (Some(moment), _) => Ok(input(moment)),
         (_, Some(MappedLocalTime::Single(moment))) => Ok(input(moment.fixed_offset())),
-        (_, Some(MappedLocalTime::Ambiguous(one, other))) => Err(format!(
-            "This time happens twice, because the clocks go back then. Add {} for the first, or {} for the second.",
-            one.min(other).format("%:z"),
-            one.max(other).format("%:z")
-        )),
-        (_, Some(MappedLocalTime::None)) => {
-            Err("This time does not exist, because the clocks go forward then. Enter another.".into())
+        (_, Some(MappedLocalTime::Ambiguous(one, other))) => {
+            Err(BadTime::Repeated { first: one.min(other), second: one.max(other) })
         }
-        (None, None) => Err(NOT_A_TIME.into()),
+        (_, Some(MappedLocalTime::None)) => Err(BadTime::Skipped),
+        (None, None) => Err(BadTime::Unreadable),
     }
 }
 

@@ -70,8 +70,8 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn open() -> Result<Self> {
-        output::set_prompting(true);
-        terminal::enable_raw_mode().inspect_err(|_| output::set_prompting(false))?;
+        output::hold_notes();
+        terminal::enable_raw_mode().inspect_err(|_| output::release_notes())?;
         // Keys pressed before the question was there are no answer to it.
         while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
         // Old Windows consoles lack this, and then a paste arrives as keys.
@@ -172,7 +172,7 @@ impl Drop for Screen {
         let _ = self.say(&[]);
         let _ = execute!(io::stderr(), event::DisableBracketedPaste);
         let _ = terminal::disable_raw_mode();
-        output::set_prompting(false);
+        output::release_notes();
     }
 }
 

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod demo;
 mod demo_panels;
+mod encodings;
 #[cfg(target_os = "linux")]
 mod import;
 #[cfg(target_os = "linux")]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, counted};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -18,7 +18,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let paths: Vec<String> = match &call.answer {
         None => {
             let items = json!({ "type": "string", "minLength": 1 });
@@ -31,7 +31,7 @@ fn step(call: &Call) -> Result<Step, String> {
         Some(answer) => return Ok(Step::unanswered(answer, "nothing was attached")),
     };
     if !(1..=MOST_FILES).contains(&paths.len()) {
-        return Err(format!("Attach from 1 to {MOST_FILES} files."));
+        return Err(format!("Attach from 1 to {MOST_FILES} files.").into());
     }
     // Indented, so that no path is read as Markdown.
     let listed: String = paths.iter().flat_map(|path| path.lines()).map(|line| format!("\n    {line}")).collect();

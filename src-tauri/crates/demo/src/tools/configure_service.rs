@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, titled};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError, titled};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -18,7 +18,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     match &call.answer {
         None => {
             let fields = json!({

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::calendar::account::{PERMISSIONS, granted};
-use crate::step::{Answer, Call, Question, Step, Tool};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -18,7 +18,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let flow = call.memo.as_str().map_or_else(|| Uuid::new_v4().simple().to_string(), str::to_owned);
     let content = match &call.answer {
         None => return ask(call, &flow, Value::Null),
@@ -37,7 +37,7 @@ fn step(call: &Call) -> Result<Step, String> {
     ))
 }
 
-fn ask(call: &Call, flow: &str, retry: Value) -> Result<Step, String> {
+fn ask(call: &Call, flow: &str, retry: Value) -> Result<Step, ToolError> {
     let url = call.world.calendar.account_url(flow).map_err(|error| format!("The page cannot be served: {error}."))?;
     let permissions = PERMISSIONS.map(|(id, title, description)| {
         json!({ "id": id, "title": title, "description": description, "required": id == PERMISSIONS[0].0 })

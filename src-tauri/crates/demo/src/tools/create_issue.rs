@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::step::{Call, Step, Tool};
+use crate::step::{Call, Step, Tool, ToolError};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -34,9 +34,9 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let line = |name: &str, default: &str| match call.argument::<String>(name)? {
-        Some(text) if text.trim().is_empty() => Err(format!("`{name}` must not be empty.")),
+        Some(text) if text.trim().is_empty() => Err(ToolError(format!("`{name}` must not be empty."))),
         text => Ok(text.unwrap_or_else(|| default.to_owned())),
     };
     let (owner, repo, title) = (line("owner", OWNER)?, line("repo", REPO)?, line("title", TITLE)?);

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, counted};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -53,7 +53,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let days = call.argument("older_than_days")?.unwrap_or(DEFAULT_AGE);
     let is_old = |file: &File| file.age_days > days;
     match &call.answer {

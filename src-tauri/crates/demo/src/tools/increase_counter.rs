@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -23,7 +23,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let Counter(total) = &call.world.counter;
     match &call.answer {
         None => {
@@ -35,7 +35,7 @@ fn step(call: &Call) -> Result<Step, String> {
             // JSON Schema counts 5.0 as an integer.
             let amount: f64 = content.field("amount")?;
             if amount.fract() != 0.0 || !(1.0..=MOST as f64).contains(&amount) {
-                return Err(format!("The amount must be a whole number from 1 to {MOST}."));
+                return Err(format!("The amount must be a whole number from 1 to {MOST}.").into());
             }
             let amount = amount as u64;
             let total = total.fetch_add(amount, Ordering::Relaxed) + amount;

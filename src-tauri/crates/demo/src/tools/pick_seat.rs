@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -58,7 +58,7 @@ fn question() -> Question {
         .with_meta(json!({ "handlerType": "midcall-seats:pick-seat", "midcall-seats/cabin": cabin }))
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     match &call.answer {
         None => Ok(Step::Ask(question())),
         Some(Answer::Accept(content)) => {

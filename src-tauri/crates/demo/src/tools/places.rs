@@ -1,5 +1,7 @@
 //! The places that `plan_trip` knows, and what it suggests in each.
 
+use crate::step::ToolError;
+
 /// Values and titles, in the order of [`City::ideas`].
 pub(super) const INTERESTS: [(&str, &str); 3] = [("food", "Food"), ("culture", "Culture"), ("hiking", "Hiking")];
 
@@ -29,7 +31,7 @@ const CITIES: &[City] = &[
 ];
 
 /// The cities that `place` may mean: several for a country, one for a city.
-pub(super) fn find(place: &str) -> Result<Vec<&'static City>, String> {
+pub(super) fn find(place: &str) -> Result<Vec<&'static City>, ToolError> {
     let named =
         |city: &&City| [city.id, city.name, city.country].iter().any(|name| name.eq_ignore_ascii_case(place.trim()));
     let cities: Vec<_> = CITIES.iter().filter(named).collect();
@@ -42,5 +44,5 @@ pub(super) fn find(place: &str) -> Result<Vec<&'static City>, String> {
             format!("{} ({})", cities[0].country, cities.iter().map(|city| city.name).collect::<Vec<_>>().join(", "))
         })
         .collect();
-    Err(format!("The demo does not know \"{place}\". It knows {}.", known.join(", ")))
+    Err(format!("The demo does not know \"{place}\". It knows {}.", known.join(", ")).into())
 }

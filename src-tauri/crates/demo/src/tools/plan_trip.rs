@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde_json::{Map, Value, json};
 
 use super::places::{self, City, INTERESTS};
-use crate::step::{Answer, Call, Question, Step, Tool, counted, member, titled};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted, member, titled};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -50,7 +50,7 @@ struct Trip {
 }
 
 impl Trip {
-    fn read(known: &Map<String, Value>) -> Result<Self, String> {
+    fn read(known: &Map<String, Value>) -> Result<Self, ToolError> {
         let text = |name: &str| member::<String>(known, name);
         let place = [text("city")?, text("destination")?].into_iter().flatten().find(|place| !place.trim().is_empty());
         let date = |text: String| text.parse().map_err(|_| format!("\"{text}\" is not a date like 2027-04-02."));
@@ -62,7 +62,7 @@ impl Trip {
             member::<Vec<String>>(known, "interests")?.iter().flatten().map(interest).collect::<Result<Vec<_>, _>>()?;
         interests.dedup();
         if interests.len() > MOST_INTERESTS {
-            return Err(format!("Choose at most {MOST_INTERESTS} interests."));
+            return Err(format!("Choose at most {MOST_INTERESTS} interests.").into());
         }
         Ok(Self {
             cities: places::find(place.as_deref().unwrap_or(DEFAULT_DESTINATION))?,
@@ -77,7 +77,7 @@ impl Trip {
     }
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let given = Trip::read(call.arguments)?;
     let mut known = call.arguments.clone();
     match &call.answer {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::calendar::Consent;
-use crate::step::{Answer, Call, Question, Step, Tool};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
 
 pub(super) const TOOL: Tool = Tool { describe, step };
 
@@ -22,7 +22,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, String> {
+fn step(call: &Call) -> Result<Step, ToolError> {
     let calendar = &call.world.calendar;
     let begun = call.memo.as_str();
     if let Some(answer @ (Answer::Decline | Answer::Cancel)) = &call.answer {

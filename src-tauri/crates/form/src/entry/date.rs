@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, Month, NaiveDate, TimeDelta, Timelike};
 
-use super::Parsed;
 use super::number::ascii;
+use super::{Mistake, Parsed};
 use crate::DateParts;
 use crate::text::listed;
 
@@ -27,7 +27,7 @@ pub(super) fn date_text(text: &str) -> Parsed {
     match text.split('-').collect::<Vec<_>>().as_slice() {
         [year, month, day] if (year.len(), month.len(), day.len()) == (4, 2, 2) => {
             date(&DateParts { year: (*year).to_owned(), month: (*month).to_owned(), day: (*day).to_owned() })?
-                .map_or(Err(DATE_EXAMPLE.to_owned()), |date| Ok(Some(date)))
+                .map_or(Err(DATE_EXAMPLE.into()), |date| Ok(Some(date)))
         }
         _ => Ok(Some(text.into())),
     }
@@ -46,19 +46,19 @@ pub(super) fn date_time(parts: &DateParts, [hour, minute, second]: [&str; 3], of
     let needed = [&segments(parts)[..], &[("hour", hour), ("minute", minute)]].concat();
     let has_second = !second.trim().is_empty();
     if is_blank(&needed)? {
-        return if has_second { Err("Fill in the date and the time".to_owned()) } else { Ok(None) };
+        return if has_second { Err("Fill in the date and the time".into()) } else { Ok(None) };
     }
     let day = calendar_day(parts)?;
     let hour = segment(hour, 0..=23).ok_or("Enter an hour from 0 to 23")?;
     let minute = segment(minute, 0..=59).ok_or("Enter minutes from 0 to 59")?;
     let second = if has_second { segment(second, 0..=59).ok_or("Enter seconds from 0 to 59")? } else { 0 };
     let offset = match offsets {
-        [] => return Err("This time does not exist, because the clocks go forward then. Enter another".to_owned()),
+        [] => return Err("This time does not exist, because the clocks go forward then. Enter another".into()),
         [offset] => *offset,
-        _ => return Err("This time happens twice, because the clocks go back then. Choose which one".to_owned()),
+        _ => return Err("This time happens twice, because the clocks go back then. Choose which one".into()),
     };
     if offset.unsigned_abs() >= SECONDS_A_DAY {
-        return Err("The time zone's offset must be less than a day".to_owned());
+        return Err("The time zone's offset must be less than a day".into());
     }
     let utc = day
         .and_hms_opt(hour, minute, second)
@@ -73,26 +73,25 @@ fn segments(parts: &DateParts) -> [(&'static str, &str); 3] {
 }
 
 /// Whether every segment is empty. Some of them being empty is an error.
-fn is_blank(segments: &[(&str, &str)]) -> Result<bool, String> {
+fn is_blank(segments: &[(&str, &str)]) -> Result<bool, Mistake> {
     let empty: Vec<_> =
         segments.iter().filter(|(_, text)| text.trim().is_empty()).map(|(name, _)| (*name).to_owned()).collect();
     match empty.len() {
         0 => Ok(false),
         count if count == segments.len() => Ok(true),
-        _ => Err(format!("Fill in the {}", listed(&empty, "and"))),
+        _ => Err(format!("Fill in the {}", listed(&empty, "and")).into()),
     }
 }
 
-fn calendar_day(parts: &DateParts) -> Result<NaiveDate, String> {
+fn calendar_day(parts: &DateParts) -> Result<NaiveDate, Mistake> {
     // "31" is a year that is half typed far more often than it is the year 31.
-    let year = segment(&parts.year, YEARS)
-        .filter(|_| ascii(&parts.year).len() == 4)
-        .ok_or("Enter the year with four digits")?;
+    let year = if ascii(&parts.year).len() == 4 { segment(&parts.year, YEARS) } else { None };
+    let year = year.ok_or("Enter the year with four digits")?;
     let month = segment(&parts.month, 1..=12).and_then(|month| Month::try_from(month as u8).ok());
     let month = month.ok_or("Enter a month from 1 to 12")?;
     let day = segment(&parts.day, 1..=31).ok_or("Enter a day from 1 to 31")?;
     NaiveDate::from_ymd_opt(year as i32, month.number_from_month(), day).ok_or_else(|| {
-        format!("{} {year} has only {} days", month.name(), month.num_days(year as i32).unwrap_or_default())
+        format!("{} {year} has only {} days", month.name(), month.num_days(year as i32).unwrap_or_default()).into()
     })
 }
 

@@ -43,8 +43,17 @@ pub(crate) enum TextReading {
     TextOrJson,
 }
 
-/// A value, `None` for an empty control, or what is wrong with the input.
-pub(crate) type Parsed = Result<Option<Value>, String>;
+/// What is wrong with an input, as advice to the person who gave it.
+pub(crate) struct Mistake(pub(crate) String);
+
+impl<T: Into<String>> From<T> for Mistake {
+    fn from(advice: T) -> Self {
+        Self(advice.into())
+    }
+}
+
+/// `None` is for an empty control.
+pub(crate) type Parsed = Result<Option<Value>, Mistake>;
 
 impl Entry {
     /// `fits` says whether a value, or a list's item, would be valid, which decides between the readings of a text.
@@ -63,26 +72,26 @@ impl Entry {
                 date::date_time(date, [hour, minute, second], offsets)
             }
             (Self::Choice(options), Input::Choice { picked }) if picked.len() <= 1 => Ok(pick(options, picked)?.pop()),
-            (Self::Choice(_), Input::Choice { .. }) => Err("Pick only one option".to_owned()),
+            (Self::Choice(_), Input::Choice { .. }) => Err("Pick only one option".into()),
             (Self::MultiChoice(options), Input::Choice { picked }) => {
                 pick(options, picked).map(|values| (!values.is_empty()).then_some(Value::Array(values)))
             }
             (Self::Choice(_) | Self::MultiChoice(_), Input::Search { .. }) => {
-                Err("Pick an option from the list, or clear the search".to_owned())
+                Err("Pick an option from the list, or clear the search".into())
             }
             (Self::List(item), Input::List { rows }) => item.parse_rows(rows, fits),
             (Self::Json, Input::Text { text }) => parse_json(text).map(Some),
-            _ => Err(self.prompt().to_owned()),
+            _ => Err(self.prompt().into()),
         }
     }
 
     /// A blank row among others is an empty text, since `["a", "", "b"]` is a fair list. Where no blank value exists,
     /// blank rows at the end are ones that were added and not used.
     fn parse_rows(&self, rows: &[Input], fits: &dyn Fn(&Value) -> bool) -> Parsed {
-        let at_row = |index: usize, problem: &str| format!("Item {}: {problem}", index + 1);
+        let at_row = |index: usize, problem: &str| Mistake(format!("Item {}: {problem}", index + 1));
         let mut values = Vec::with_capacity(rows.len());
         for (index, row) in rows.iter().enumerate() {
-            let value = self.parse(row, fits).map_err(|problem| at_row(index, &problem))?;
+            let value = self.parse(row, fits).map_err(|problem| at_row(index, &problem.0))?;
             // A row's checkbox that was never ticked is a "no".
             values.push(value.or_else(|| matches!(self, Self::Boolean).then_some(Value::Bool(false))));
         }
@@ -181,11 +190,11 @@ impl TextReading {
     }
 }
 
-fn pick(options: &Options, picked: &[usize]) -> Result<Vec<Value>, String> {
-    picked.iter().map(|index| options.value(*index).cloned().ok_or_else(|| PICK_AN_OPTION.to_owned())).collect()
+fn pick(options: &Options, picked: &[usize]) -> Result<Vec<Value>, Mistake> {
+    picked.iter().map(|index| options.value(*index).cloned().ok_or_else(|| PICK_AN_OPTION.into())).collect()
 }
 
-fn parse_json(text: &str) -> Result<Value, String> {
+fn parse_json(text: &str) -> Result<Value, Mistake> {
     let value: Value = text.parse().map_err(|error: serde_json::Error| {
         if error.is_eof() {
             "This JSON is not finished: close each quote and bracket".to_owned()
@@ -194,10 +203,10 @@ fn parse_json(text: &str) -> Result<Value, String> {
         }
     })?;
     if is_too_deep(&value) {
-        return Err(format!("Nest this at most {MAX_DEPTH} levels deep"));
+        return Err(format!("Nest this at most {MAX_DEPTH} levels deep").into());
     }
     if let Some(key) = repeated_key(text) {
-        return Err(format!("Give the key {} only once", quoted(&key)));
+        return Err(format!("Give the key {} only once", quoted(&key)).into());
     }
     Ok(value)
 }

@@ -42,7 +42,7 @@ pub(super) fn parse(typed: &str, decimal: char, integer: bool) -> Parsed {
     let Some(typed) = read(&text, point) else {
         let example =
             if integer { "a whole number like 1234".to_owned() } else { format!("a number like 1234{point}5") };
-        return Err(format!("Enter {example}"));
+        return Err(format!("Enter {example}").into());
     };
     let value = Decimal::of(&typed).ok_or("Enter a smaller exponent")?;
     // Many servers read 2.0 and 1e3 as floats. Where fractions are allowed, 2.0 stays as typed.

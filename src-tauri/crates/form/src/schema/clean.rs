@@ -26,6 +26,20 @@ struct Place {
     level: usize,
 }
 
+impl Place {
+    fn in_same_value(self) -> Self {
+        Self { nesting: self.nesting + 1, ..self }
+    }
+
+    fn in_member(self) -> Self {
+        Self { nesting: self.nesting + 1, level: self.level + 1 }
+    }
+
+    fn under(self, keyword: &str) -> Self {
+        if keywords::applies_in_place(keyword) { self.in_same_value() } else { self.in_member() }
+    }
+}
+
 pub(super) struct Cleaner<'a> {
     pub(super) references: References<'a>,
     pub(super) purpose: Purpose,
@@ -115,10 +129,6 @@ impl<'a> Cleaner<'a> {
         self.schema(schema, Place::default(), skipped)
     }
 
-    fn child(&mut self, schema: &'a Value, parent: Place, in_place: bool) -> Result<Value, Fault> {
-        self.schema(schema, Place { nesting: parent.nesting + 1, level: parent.level + usize::from(!in_place) }, &[])
-    }
-
     fn schema(&mut self, schema: &'a Value, place: Place, skipped: &[&str]) -> Result<Value, Fault> {
         self.spend(1, 0)?;
         if place.nesting > MAX_DEPTH {
@@ -136,9 +146,10 @@ impl<'a> Cleaner<'a> {
             let Some((keyword, value)) = keywords::modern(source, keyword, value) else { continue };
             // Generators write null for a keyword that is not set.
             let is_unset = value.is_null() && keyword != "const";
-            let Some(holds) = keywords::holds(keyword).filter(|_| !is_unset && !skipped.contains(&keyword)) else {
+            if is_unset || skipped.contains(&keyword) {
                 continue;
-            };
+            }
+            let Some(holds) = keywords::holds(keyword) else { continue };
             if let Some(expected) = holds.mismatch(value) {
                 self.spend(0, weight(value))?;
                 self.gaps += usize::from(keywords::is_constraint(keyword));
@@ -178,14 +189,13 @@ impl<'a> Cleaner<'a> {
         place: Place,
     ) -> Result<(), Fault> {
         let gaps_before = self.gaps;
-        let in_place = keywords::applies_in_place(keyword);
         match (holds, value) {
             (_, Value::String(reference)) if keyword.starts_with('$') => {
                 let target = self.reference(reference, place)?;
                 also(clean, target);
             }
             (Holds::Schema, _) => {
-                let child = self.child(value, place, in_place)?;
+                let child = self.schema(value, place.under(keyword), &[])?;
                 // A schema with a gap allows too much, which under these keywords would block a good answer.
                 if self.gaps == gaps_before || !matches!(keyword, "not" | "if" | "contains") {
                     clean.insert(keyword.to_owned(), child);
@@ -250,9 +260,9 @@ impl<'a> Cleaner<'a> {
             return Ok(());
         }
         let gaps_before = self.gaps;
-        let in_place = keywords::applies_in_place(keyword);
         let possible = schemas.iter().filter(|schema| !(is_union && keywords::is_never(schema)));
-        let children = possible.map(|schema| self.child(schema, place, in_place)).collect::<Result<Vec<_>, _>>()?;
+        let children =
+            possible.map(|schema| self.schema(schema, place.under(keyword), &[])).collect::<Result<Vec<_>, _>>()?;
         match keyword {
             "allOf" => children.into_iter().for_each(|child| also(clean, child)),
             _ if is_union && children.is_empty() => also(clean, Value::Bool(false)),
@@ -288,7 +298,7 @@ impl<'a> Cleaner<'a> {
         for (name, schema) in schemas {
             self.spend(0, name.len() + 64)?;
             match if keyword == "properties" { Some(name.clone()) } else { self.pattern(name) } {
-                Some(name) => children.insert(name, self.child(schema, place, false)?),
+                Some(name) => children.insert(name, self.schema(schema, place.in_member(), &[])?),
                 None => clean.insert(UNREADABLE.to_owned(), Value::Bool(true)),
             };
         }
@@ -301,7 +311,7 @@ impl<'a> Cleaner<'a> {
             self.spend(0, name.len() + weight(rule))?;
             let (keyword, rule) = match rule {
                 Value::Array(names) => ("dependentRequired", keywords::distinct(names)),
-                _ => ("dependentSchemas", self.child(rule, place, true)?),
+                _ => ("dependentSchemas", self.schema(rule, place.in_same_value(), &[])?),
             };
             clean.entry(keyword).or_insert(Value::Null)[name] = rule;
         }
@@ -324,7 +334,7 @@ impl<'a> Cleaner<'a> {
             Some(_) => self.recursion(target),
             None => {
                 self.expanding.push((target, place.level));
-                let expanded = self.child(target, place, true);
+                let expanded = self.schema(target, place.in_same_value(), &[]);
                 self.expanding.pop();
                 expanded
             }

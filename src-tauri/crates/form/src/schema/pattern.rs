@@ -20,40 +20,55 @@ const MAX_TOTAL_SIZE: u64 = 2_000_000;
 const BOUNDARY: &str = r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))";
 const NO_BOUNDARY: &str = r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))";
 
+/// Why a pattern is not checked. Each reads as a clause, to follow "because".
+#[derive(Debug, Clone, thiserror::Error)]
+pub(super) enum Unchecked {
+    #[error("it is longer than {MAX_BYTES} bytes")]
+    TooLong,
+    #[error("it has more than {MAX_ALTERNATIVES} alternatives")]
+    TooManyAlternatives,
+    #[error("the form's patterns together are too large")]
+    TooLargeTogether,
+    #[error("it is not an ECMA-262 regular expression ({0})")]
+    Malformed(regress::Error),
+    #[error("it is beyond what Midcall can run")]
+    BeyondTheEngine,
+}
+
 /// The patterns of one form, which together may take only so long to compile.
 #[derive(Default)]
 pub(super) struct Patterns<'a> {
-    known: HashMap<&'a str, Result<String, String>>,
+    known: HashMap<&'a str, Result<String, Unchecked>>,
     total_size: u64,
 }
 
 impl<'a> Patterns<'a> {
     /// The pattern to give to the validator, or why there is none.
-    pub(super) fn respell(&mut self, pattern: &'a str) -> Result<String, String> {
+    pub(super) fn respell(&mut self, pattern: &'a str) -> Result<String, Unchecked> {
         self.known.entry(pattern).or_insert_with(|| respell(pattern, &mut self.total_size)).clone()
     }
 }
 
-fn respell(pattern: &str, total_size: &mut u64) -> Result<String, String> {
+fn respell(pattern: &str, total_size: &mut u64) -> Result<String, Unchecked> {
     if pattern.len() > MAX_BYTES {
-        return Err(format!("it is longer than {MAX_BYTES} bytes"));
+        return Err(Unchecked::TooLong);
     }
     if pattern.matches('|').count() >= MAX_ALTERNATIVES {
-        return Err(format!("it has more than {MAX_ALTERNATIVES} alternatives"));
+        return Err(Unchecked::TooManyAlternatives);
     }
     let respelled = Speller { rest: pattern, spelled: String::new(), in_class: false }.run();
     let size = compiled_size(&respelled);
     *total_size += size.min(ENGINE_GIVES_UP).max(UNICODE_CLASS_SIZE * respelled.matches(r"\p").count() as u64);
     if *total_size > MAX_TOTAL_SIZE {
-        return Err("the form's patterns together are too large".to_owned());
+        return Err(Unchecked::TooLargeTogether);
     }
     // Parsing alone: the optimiser unrolls counted loops.
     Regex::with_flags(&respelled, Flags { unicode: true, no_opt: true, ..Flags::default() })
-        .map_err(|error| format!("it is not an ECMA-262 regular expression ({error})"))?;
+        .map_err(Unchecked::Malformed)?;
     // Compiling is slow, so it waits for the first answer unless the engine may turn the pattern down.
     let is_doubtful = size > SURELY_RUNS || [r"\uD", r"\ud", "(?<=", "(?<!"].iter().any(|part| pattern.contains(part));
     if is_doubtful && !can_run(&respelled) {
-        return Err("it is beyond what Midcall can run".to_owned());
+        return Err(Unchecked::BeyondTheEngine);
     }
     Ok(respelled)
 }

@@ -40,7 +40,7 @@ struct Parts<'a> {
 pub(crate) fn outline(root: &Value, purpose: Purpose) -> Result<Outline<'_>, Refusal> {
     let mut cleaner = Cleaner::new(root, purpose);
     let mut parts = Parts::default();
-    parts.gather(root, false, &mut cleaner, &mut Vec::new()).map_err(|fault| fault.at(""))?;
+    parts.gather(root, Applies::Always, &mut cleaner, &mut Vec::new()).map_err(|fault| fault.at(""))?;
     let required = required_names(&parts.always);
     let is_required: HashSet<_> = required.iter().copied().collect();
 
@@ -100,14 +100,21 @@ fn unchecked(written: &Value) -> Value {
     clean
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Applies {
+    Always,
+    Sometimes,
+}
+
 impl<'a> Parts<'a> {
     fn gather(
         &mut self,
         schema: &'a Value,
-        conditional: bool,
+        applies: Applies,
         cleaner: &mut Cleaner<'a>,
         open: &mut Vec<&'a Value>,
     ) -> Result<(), Fault> {
+        let conditional = applies == Applies::Sometimes;
         let Some(part) = schema.as_object().filter(|part| can_be_object(part)) else {
             let is_harmless = conditional || (schema == true && !open.is_empty());
             return if is_harmless { Ok(()) } else { Err(Fault::NotAnObject) };
@@ -126,20 +133,20 @@ impl<'a> Parts<'a> {
                 Target::Found(target) if open.iter().any(|part| ptr::eq(*part, target)) => {
                     return Err(Fault::Cyclic(reference.to_owned()));
                 }
-                Target::Found(target) => self.gather(target, conditional, cleaner, open)?,
+                Target::Found(target) => self.gather(target, applies, cleaner, open)?,
                 Target::Remote => return Err(Fault::Remote(reference.to_owned())),
                 Target::Missing if conditional => {}
                 Target::Missing => return Err(Fault::NotAnObject),
             }
         }
         for member in list(part, "allOf").iter().filter(|member| member.is_object() || member.is_boolean()) {
-            self.gather(member, conditional, cleaner, open)?;
+            self.gather(member, applies, cleaner, open)?;
         }
         let alternatives = list(part, "anyOf").iter().chain(list(part, "oneOf"));
         let dependents = entries(part, "dependentSchemas").chain(entries(part, "dependencies")).map(|(_, rule)| rule);
         for branch in alternatives.chain(dependents).chain([&schema["then"], &schema["else"]]) {
             cleaner.spend(0, 64)?;
-            self.gather(branch, true, cleaner, open)?;
+            self.gather(branch, Applies::Sometimes, cleaner, open)?;
         }
         open.pop();
         Ok(())

@@ -138,15 +138,8 @@ pub(super) fn as_text(value: &Value) -> String {
 
 /// A string, a number, or else one character.
 fn token_length(text: &str) -> usize {
-    let mut escaped = false;
-    let closes = |character: char| {
-        !std::mem::replace(&mut escaped, false) && {
-            escaped = character == '\\';
-            character == '"'
-        }
-    };
     match text.chars().next() {
-        Some('"') => text[1..].find(closes).map_or(text.len(), |end| end + 2),
+        Some('"') => midcall_files::json::string_length(text),
         Some('-' | '0'..='9') => text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len()),
         other => other.map_or(0, char::len_utf8),
     }

@@ -5,7 +5,7 @@ use midcall_form::visible;
 use serde_json::json;
 
 use super::parts::{Part, Place, parts, replaced, scan};
-use super::variables::{Piece, pieces};
+use super::variables::{pieces, secret_names};
 use super::{Address, Command};
 use crate::api::{AddressDraft, EntryValue, ServerDraft};
 use crate::text::digest;
@@ -108,10 +108,6 @@ impl<'a> Keeping<'a> {
         }
         texts.into_iter().flat_map(secret_names).collect()
     }
-}
-
-pub(super) fn secret_names(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text).into_iter().filter_map(|piece| if let Piece::Secret(name) = piece { Some(name) } else { None })
 }
 
 /// It follows the value and not its place, so that a switch never passes to another value when the entry is edited.

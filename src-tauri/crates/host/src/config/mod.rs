@@ -111,9 +111,7 @@ impl ConfigFile {
             if let Some((from, to)) = rename {
                 document.rename(SERVERS_KEY, from, to);
             }
-            document.set_object(SERVERS_KEY, &entries);
-            let text = document.to_string();
-            self.write(&text)?;
+            let text = self.write(&document, SERVERS_KEY, &entries)?;
             stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
         }
         Ok(outcome)
@@ -123,8 +121,12 @@ impl ConfigFile {
         parse(&self.path, &read_text(&self.path)?)
     }
 
-    fn write(&self, text: &str) -> Result<()> {
-        files::replace(&self.path, text.as_bytes()).map_err(|error| self.error(format!("cannot be written: {error}")))
+    /// Saves `document` with `object` under `key`, and gives the new text.
+    fn write(&self, document: &Document, key: &str, object: &Entries) -> Result<String> {
+        let unwritten = |cause: &dyn std::fmt::Display| self.error(format!("cannot be written: {cause}"));
+        let text = document.with_object(key, object).map_err(|cause| unwritten(&cause))?;
+        files::replace(&self.path, text.as_bytes()).map_err(|cause| unwritten(&cause))?;
+        Ok(text)
     }
 
     fn error(&self, what: String) -> HostError {

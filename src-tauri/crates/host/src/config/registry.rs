@@ -27,7 +27,6 @@ impl ConfigFile {
             Some(url) => setting.insert("url".to_owned(), url.into()),
             None => setting.shift_remove("url"),
         };
-        document.set_object(KEY, &setting);
-        self.write(&document.to_string())
+        self.write(&document, KEY, &setting).map(drop)
     }
 }

@@ -3,8 +3,9 @@
 use midcall_form::visible;
 use serde_json::{Map, Value, json};
 
-use super::keeping::{Keeping, secret_names};
+use super::keeping::Keeping;
 use super::stash::{Stash, Stashed, label_of};
+use super::variables::secret_names;
 use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, merge};
 use crate::api::{Approval, NamedSecret, SavePreview, ServerDraft};
 use crate::text::digest;

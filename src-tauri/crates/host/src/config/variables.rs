@@ -8,9 +8,10 @@ use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, login_shell};
 
 const LONGEST_SECRET_NAME: usize = 200;
+const KINDS: [&str; 2] = ["env:", "secret:"];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Text(&'a str),
     Env(&'a str),
     Secret(&'a str),
@@ -85,7 +86,7 @@ pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     let (mut done, mut searched) = (0, 0);
     while let Some(start) = text[searched..].find("${").map(|at| searched + at) {
         searched = start + "${".len();
-        let Some(kind) = ["env:", "secret:"].into_iter().find(|kind| text[searched..].starts_with(kind)) else {
+        let Some(kind) = KINDS.into_iter().find(|kind| text[searched..].starts_with(kind)) else {
             continue;
         };
         let Some((name, rest)) = text[searched + kind.len()..].split_once('}') else { break };
@@ -103,6 +104,20 @@ pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
 
 pub(crate) fn has_variables(text: &str) -> bool {
     pieces(text).iter().any(|piece| !matches!(piece, Piece::Text(_)))
+}
+
+/// Also counts one that never closes, since text that is put after it could close it.
+pub(crate) fn count_openings(text: &str) -> usize {
+    text.split("${").skip(1).filter(|rest| KINDS.iter().any(|kind| rest.starts_with(kind))).count()
+}
+
+/// The name in each `${secret:NAME}`.
+pub fn secret_names(text: &str) -> impl Iterator<Item = &str> {
+    pieces(text).into_iter().filter_map(|piece| if let Piece::Secret(name) = piece { Some(name) } else { None })
+}
+
+pub(crate) fn without_secret_names(text: &str) -> Vec<Piece<'_>> {
+    pieces(text).into_iter().map(|piece| if let Piece::Secret(_) = piece { Piece::Secret("") } else { piece }).collect()
 }
 
 /// The error's code is `Config` unless the keyring is at fault.

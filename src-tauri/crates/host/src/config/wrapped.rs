@@ -64,8 +64,7 @@ impl ConfigFile {
             all.shift_remove(name);
         }
         if all != before {
-            document.set_object(KEY, &all);
-            self.write(&document.to_string())?;
+            self.write(&document, KEY, &all)?;
         }
         Ok(())
     }

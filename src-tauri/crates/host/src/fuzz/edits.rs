@@ -6,28 +6,17 @@ use midcall_import::jsonc::Document;
 use midcall_import::{App, AppFile, Entry, Launcher, Route};
 use serde_json::{Value, json};
 
-use super::{Target, assert_sentence, texts};
+use crate::import::fuzz::assert_sentence;
 
 const KEY: &str = "mcpServers";
 
-pub(super) const TARGET: Target = Target {
-    name: "edits",
-    check,
-    seeds: || texts(&["src-tauri/crates/import/tests/fixtures"], "settings"),
-    sources: &[
-        "src-tauri/crates/import/src/app_file.rs",
-        "src-tauri/crates/import/src/route",
-        "src-tauri/crates/import/src/syntax",
-    ],
-};
-
-fn check(input: &[u8]) -> bool {
+pub(super) fn check(input: &[u8]) -> bool {
     let edited = [App::Cursor, App::Codex, App::Goose].map(|app| connect(app, input));
     edit_own_file(input).is_some() || edited.contains(&true)
 }
 
 fn connect(app: App, input: &[u8]) -> bool {
-    let Ok(file) = AppFile::parse(app, input.to_vec()).inspect_err(|cause| assert_sentence(cause)) else {
+    let Ok(file) = AppFile::parse(app, input.to_vec()).inspect_err(assert_sentence) else {
         return false;
     };
     let profile = [("MIDCALL_HOME".to_owned(), "/profile".to_owned())];
@@ -40,9 +29,9 @@ fn connect(app: App, input: &[u8]) -> bool {
             Route::Url => launcher.forward(app, "remote", entry, None),
             _ => continue,
         };
-        changes.push((slot, connected.inspect_err(|cause| assert_sentence(cause)).ok()));
+        changes.push((slot, connected.inspect_err(assert_sentence).ok()));
     }
-    let Ok(connected) = file.with_changes(&changes).inspect_err(|cause| assert_sentence(cause)) else { return false };
+    let Ok(connected) = file.with_changes(&changes).inspect_err(assert_sentence) else { return false };
     let saved = AppFile::parse(app, connected.bytes().to_vec()).unwrap_or_else(|cause| panic!("{cause}"));
     for (slot, entry) in &changes {
         assert_eq!(saved.entry(slot), entry.as_ref());
@@ -51,9 +40,9 @@ fn connect(app: App, input: &[u8]) -> bool {
     true
 }
 
-/// Unlike an edit of another app's file, this one is written without being read back.
+/// Unlike an edit of another app's file, this one is never to be refused.
 fn edit_own_file(input: &[u8]) -> Option<()> {
-    let document = Document::parse(&midcall_import::decode(input).ok()?).ok()?;
+    let document = Document::parse(&midcall_files::decode(input).ok()?).ok()?;
     let mut root = document.value().filter(|root| root.is_object() && document.repeated_keys().is_empty())?;
     let mut entries: Entry = root[KEY].as_object()?.clone().into_iter().skip(1).collect();
     for entry in entries.values_mut().filter_map(Value::as_object_mut) {
@@ -64,9 +53,8 @@ fn edit_own_file(input: &[u8]) -> Option<()> {
         entry.shift_remove("env");
     }
     entries.insert("new \\ \"server\"".to_owned(), root.clone());
-    document.set_object(KEY, &entries);
+    let text = document.with_object(KEY, &entries).unwrap_or_else(|cause| panic!("{cause}"));
     root[KEY] = entries.into();
-    let text = document.to_string();
     let saved = Document::parse(&text).unwrap_or_else(|cause| panic!("the edit broke the file {cause}:\n{text}"));
     assert_eq!(saved.value(), Some(root), "{text}");
     Some(())

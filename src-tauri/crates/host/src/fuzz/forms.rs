@@ -4,19 +4,12 @@ use jsonschema::error::ValidationErrorKind::OneOfMultipleValid;
 use midcall_form::{Draft, Form, Link, RequestKind, Review, read};
 use serde_json::{Map, Value, json};
 
-use super::{Target, assert_sentence, listed_seeds, texts};
+use crate::import::fuzz::assert_sentence;
 
 /// Midcall reads these more kindly than JSON Schema 2020-12 does, on purpose. See docs/reference/forms.md.
 const READ_KINDLY: [&str; 3] = ["nullable", "$id", "unevaluatedProperties"];
 
-pub(super) const TARGET: Target = Target {
-    name: "forms",
-    check,
-    seeds: || texts(&["tests/cases"], "").iter().map(|case| seed(case)).chain(listed_seeds("forms")).collect(),
-    sources: &["src-tauri/crates/form/src"],
-};
-
-fn seed(case: &str) -> String {
+pub(super) fn seed(case: &str) -> String {
     let case: Value = case.parse().expect("a case is JSON");
     let draft = match (read(&case["params"]).request.map(|request| request.kind), case["valid"][0].as_object()) {
         (Ok(RequestKind::Form(form)), Some(valid)) => form.draft_from(valid),
@@ -27,7 +20,7 @@ fn seed(case: &str) -> String {
     json!({ "params": case["params"], "answers": answers, "draft": draft }).to_string()
 }
 
-fn check(input: &[u8]) -> bool {
+pub(super) fn check(input: &[u8]) -> bool {
     let Ok(input) = serde_json::from_slice::<Value>(input) else { return false };
     let schema = &input["params"]["requestedSchema"];
     let draft: Draft = serde_json::from_value(input["draft"].clone()).unwrap_or_default();

@@ -1,43 +1,120 @@
-//! Fuzz targets for the code that reads outside text. The tests run each on its seeds. See docs/stress-tests.md.
+//! Fuzz targets for the code that reads outside text. The tests run each on its seeds, and `tests/fuzz` under libFuzzer.
 //!
-//! A target that needs a module's private items is in that module's `fuzz.rs`.
+//! A check that needs a module's private items is in that module's `fuzz.rs`.
 
 mod edits;
 mod forms;
-// The tests compile it, so that it cannot fall behind, but only libFuzzer calls it.
-#[cfg_attr(not(feature = "fuzzing"), allow(dead_code))]
-mod libfuzzer;
 mod mutator;
 mod packs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(crate) struct Target {
-    pub(crate) name: &'static str,
+use self::mutator::Mutator;
+use crate::{import, install, wire};
+
+const APPS_SETTINGS: &str = "src-tauri/crates/import/tests/fixtures";
+
+struct Target {
+    name: &'static str,
     /// Panics on a fault. Tells whether the input was accepted, and so reached the checks.
-    pub(crate) check: fn(&[u8]) -> bool,
-    pub(crate) seeds: fn() -> Vec<String>,
+    check: fn(&[u8]) -> bool,
+    seeds: fn() -> Vec<String>,
     /// The source files and folders whose string literals are worth trying in an input.
-    pub(crate) sources: &'static [&'static str],
+    sources: &'static [&'static str],
 }
 
 const TARGETS: [Target; 7] = [
-    crate::wire::fuzz::TARGET,
-    crate::wire::fuzz_streams::TARGET,
-    forms::TARGET,
-    crate::import::fuzz::TARGET,
-    edits::TARGET,
-    packs::TARGET,
-    crate::install::fuzz::TARGET,
+    Target {
+        name: "frames",
+        check: wire::fuzz::check,
+        seeds: || listed_seeds("frames"),
+        sources: &["src-tauri/crates/host/src/wire/frame.rs", "tests/fuzz/frames.txt"],
+    },
+    Target {
+        name: "streams",
+        check: wire::fuzz_streams::check,
+        seeds: || listed_seeds("streams"),
+        sources: &["src-tauri/crates/host/src/wire/sse_decoder.rs", "tests/fuzz/streams.txt"],
+    },
+    Target {
+        name: "forms",
+        check: forms::check,
+        seeds: || {
+            texts(&["tests/cases"], "").iter().map(|case| forms::seed(case)).chain(listed_seeds("forms")).collect()
+        },
+        sources: &["src-tauri/crates/form/src"],
+    },
+    Target {
+        name: "configs",
+        check: import::fuzz::check,
+        seeds: || [texts(&[APPS_SETTINGS], "settings"), listed_seeds("configs")].concat(),
+        sources: &["src-tauri/crates/import/src", "src-tauri/crates/host/src/config"],
+    },
+    Target {
+        name: "edits",
+        check: edits::check,
+        seeds: || texts(&[APPS_SETTINGS], "settings"),
+        sources: &[
+            "src-tauri/crates/import/src/app_file.rs",
+            "src-tauri/crates/import/src/route",
+            "src-tauri/crates/import/src/syntax",
+        ],
+    },
+    Target {
+        name: "packs",
+        check: packs::check,
+        seeds: || texts(&["tests/packs", "src-tauri/crates/packs/bundled"], "pack.json"),
+        sources: &["src-tauri/crates/packs/src"],
+    },
+    Target {
+        name: "installs",
+        check: install::fuzz::check,
+        seeds: || {
+            [texts(&["tests/install/manifest.json", "tests/install/server.json"], ""), listed_seeds("installs")]
+                .concat()
+        },
+        sources: &["src-tauri/crates/host/src/install"],
+    },
 ];
+
+/// One target, ready for libFuzzer.
+pub struct Fuzzer {
+    check: fn(&[u8]) -> bool,
+    mutator: Mutator,
+}
+
+impl Fuzzer {
+    /// Puts the target's seeds into its corpus.
+    pub fn start(name: &str) -> Self {
+        let Some(target) = TARGETS.into_iter().find(|target| target.name == name) else {
+            eprintln!("There is no target `{name}`. The targets are: {}.", TARGETS.map(|it| it.name).join(", "));
+            std::process::exit(2);
+        };
+        let seeds = (target.seeds)();
+        for (index, seed) in seeds.iter().enumerate() {
+            let file = in_repository(&format!("target/fuzz/{name}/corpus/seed-{index}"));
+            fs::write(&file, seed).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        }
+        Self { check: target.check, mutator: Mutator::new(&seeds, &texts(target.sources, "")) }
+    }
+
+    pub fn check(&self, input: &[u8]) {
+        (self.check)(input);
+    }
+
+    /// `None` leaves this turn to libFuzzer's own mutations.
+    pub fn mutate(&self, input: &[u8], seed: u32) -> Option<Vec<u8>> {
+        self.mutator.mutate(input, &mut fastrand::Rng::with_seed(seed.into()))
+    }
+}
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").join(path)
 }
 
 /// The text of each file at or below these paths of the repository whose name starts with `prefix`.
-pub(crate) fn texts(paths: &[&str], prefix: &str) -> Vec<String> {
+fn texts(paths: &[&str], prefix: &str) -> Vec<String> {
     fn files(path: PathBuf) -> Vec<PathBuf> {
         let Ok(entries) = fs::read_dir(&path) else { return vec![path] };
         entries.flatten().flat_map(|entry| files(entry.path())).collect()
@@ -51,14 +128,9 @@ pub(crate) fn texts(paths: &[&str], prefix: &str) -> Vec<String> {
 }
 
 /// The seeds in a file of `tests/fuzz`, where a line of four equals signs ends each.
-pub(crate) fn listed_seeds(file: &str) -> Vec<String> {
+fn listed_seeds(file: &str) -> Vec<String> {
     let text = texts(&["tests/fuzz"], file).concat().replace("\r\n", "\n");
     text.split_terminator("\n====\n").map(str::to_owned).collect()
-}
-
-#[track_caller]
-pub(crate) fn assert_sentence(message: &str) {
-    assert!(message.len() > 1 && message.ends_with('.'), "{message:?} is no sentence");
 }
 
 #[cfg(test)]

@@ -37,7 +37,6 @@ impl Mutator {
         }
     }
 
-    /// `None` leaves this turn to libFuzzer's own mutations.
     pub(super) fn mutate(&self, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
         let mut text = str::from_utf8(input).ok()?.to_owned();
         match (text.parse::<Value>(), rng.u8(..10)) {

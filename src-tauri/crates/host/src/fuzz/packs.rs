@@ -4,16 +4,7 @@ use std::path::{Component, Path};
 
 use midcall_packs::Manifest;
 
-use super::{Target, texts};
-
-pub(super) const TARGET: Target = Target {
-    name: "packs",
-    check,
-    seeds: || texts(&["tests/packs", "src-tauri/crates/packs/bundled"], Manifest::FILE),
-    sources: &["src-tauri/crates/packs/src"],
-};
-
-fn check(input: &[u8]) -> bool {
+pub(super) fn check(input: &[u8]) -> bool {
     let Ok(manifest) = Manifest::parse(input) else { return false };
     for name in [&manifest.id, &manifest.entry] {
         let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));

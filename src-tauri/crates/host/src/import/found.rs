@@ -56,7 +56,7 @@ impl Sorter {
         let mut view = SourceView {
             app: source.app.map(|app| app.name().to_owned()),
             file: source.file.map(|file| file.display().to_string()),
-            error: source.reading.as_ref().err().cloned(),
+            error: source.reading.as_ref().err().map(ToString::to_string),
             ..SourceView::default()
         };
         let reading = source.reading.unwrap_or_default();
@@ -119,7 +119,7 @@ impl Imports {
             return Err(unreadable(format!("\"{}\": {}", skipped.name, skipped.reason)));
         }
         if reading.servers.is_empty() {
-            return Err(unreadable("The list of servers in it is empty.".into()));
+            return Err(unreadable("The list of servers in it is empty."));
         }
         let mut taken: Vec<String> = self.servers.file.read()?.keys().cloned().collect();
         let to_draft = |server: Server| {
@@ -141,7 +141,7 @@ impl Imports {
     }
 }
 
-fn unreadable(cause: String) -> HostError {
+fn unreadable(cause: impl Into<String>) -> HostError {
     HostError::in_field("address", cause)
 }
 
@@ -155,7 +155,7 @@ fn read_source(source: ImportSource, places: &Places) -> midcall_import::Result<
             let sources = read_apps(places, |app| app.project_files_in(&project));
             if sources.is_empty() {
                 let folder = project.display();
-                return Err(format!("{folder} has no file with servers, such as .mcp.json or .vscode/mcp.json."));
+                return Err(format!("{folder} has no file with servers, such as .mcp.json or .vscode/mcp.json.").into());
             }
             return Ok(sources);
         }
@@ -174,7 +174,7 @@ fn read_source(source: ImportSource, places: &Places) -> midcall_import::Result<
     };
     let app = App::ALL.into_iter().find(|app| file.as_ref().is_some_and(|file| app.owns(file, places)));
     let reading = read_bytes(&bytes, Origin { places, app, file: file.as_deref() }).map_err(|cause| match &file {
-        Some(file) => format!("{}: {cause}", file.display()),
+        Some(file) => format!("{}: {cause}", file.display()).into(),
         None => cause,
     })?;
     Ok(vec![Source { app, file, reading: Ok(reading) }])
@@ -188,7 +188,7 @@ fn file_at(url: &str) -> Option<PathBuf> {
 fn read_apps(places: &Places, files_of: impl Fn(App) -> Vec<PathBuf>) -> Vec<Source> {
     let files = App::ALL.into_iter().flat_map(|app| files_of(app).into_iter().map(move |file| (app, file)));
     let sources = files.filter(|(_, file)| file.is_file()).map(|(app, file)| {
-        let bytes = read_file(&file).map_err(|cause| format!("It cannot be read: {cause}."));
+        let bytes = read_file(&file).map_err(|cause| format!("It cannot be read: {cause}.").into());
         let reading = bytes.and_then(|bytes| read_bytes(&bytes, Origin { places, app: Some(app), file: Some(&file) }));
         Source { app: Some(app), file: Some(file), reading }
     });

@@ -1,33 +1,26 @@
 //! Pasted or imported text, up to the draft that would be saved.
 
+use midcall_files::decode;
 use midcall_form::visible;
-use midcall_import::{Origin, Os, Places, decode, read, split_command};
+use midcall_import::{Origin, Os, Places, read, split_command};
 use serde_json::{Map, Value};
 
 use super::entry::Found;
 use crate::api::AddressDraft;
 use crate::config::{Address, Entry, draft};
-use crate::fuzz::{Target, assert_sentence, listed_seeds, texts};
 use crate::review::Reviews;
 
-pub(crate) const TARGET: Target = Target {
-    name: "configs",
-    check,
-    seeds: || [texts(&["src-tauri/crates/import/tests/fixtures"], "settings"), listed_seeds("configs")].concat(),
-    sources: &["src-tauri/crates/import/src", "src-tauri/crates/host/src/config"],
-};
-
-fn check(input: &[u8]) -> bool {
+pub(crate) fn check(input: &[u8]) -> bool {
     // That key would have it read this computer's files.
     let Ok(text) = decode(input).map(|text| text.replace("envFile", "unused")) else { return false };
     let places = Places::under(Os::Linux, "/nonexistent");
     let reading = read(&text, Origin { places: &places, app: None, file: None });
-    let Ok(reading) = reading.inspect_err(|cause| assert_sentence(cause)) else { return false };
+    let Ok(reading) = reading.inspect_err(assert_sentence) else { return false };
     reading.skipped.iter().for_each(|skipped| assert_sentence(&skipped.reason));
     let mut is_offered = false;
     for server in reading.servers {
         survives_the_editor(&Value::Object(server.entry.clone()), &places);
-        let Ok(found) = Found::new(server).inspect_err(|cause| assert_sentence(cause)) else { continue };
+        let Ok(found) = Found::new(server).inspect_err(assert_sentence) else { continue };
         let view = found.view(0);
         for shown in view.notes.iter().chain([&view.name, &view.address]) {
             assert_eq!(visible(shown), *shown, "it has an invisible character");
@@ -51,4 +44,10 @@ fn survives_the_editor(entry: &Value, places: &Places) {
         let split = split_command(&command_line, Some(&places.home)).map(|line| (line.program, line.args));
         assert_eq!(split, Ok((command.program, command.args)), "{command_line}");
     }
+}
+
+#[track_caller]
+pub(crate) fn assert_sentence(message: &impl ToString) {
+    let message = message.to_string();
+    assert!(message.len() > 1 && message.ends_with('.'), "{message:?} is no sentence");
 }

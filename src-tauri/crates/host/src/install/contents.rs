@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use midcall_files::digest_of;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Bundle;
@@ -48,16 +48,6 @@ impl Record {
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
         files::replace(&folder.join(Self::FILE), &serde_json::to_vec(self)?)
-    }
-}
-
-pub(super) fn digest_of(mut content: impl Read) -> io::Result<String> {
-    let (mut hasher, mut buffer) = (Sha256::new(), [0; 16 << 10]);
-    loop {
-        match content.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
-            length => hasher.update(&buffer[..length]),
-        }
     }
 }
 

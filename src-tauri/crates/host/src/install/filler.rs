@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use midcall_credentials::is_secret_name;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use midcall_credentials::{ESCAPED_IN_URL, is_secret_name};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::Value;
 
 use super::inputs::{Inputs, Kind, Wanted};
@@ -15,8 +15,7 @@ use super::text::Text;
 use crate::Result;
 use crate::config::variables::expand_home;
 
-const IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-const IN_PATH: &AsciiSet = &IN_QUERY.remove(b'/').remove(b'@').remove(b':');
+const IN_PATH: &AsciiSet = &ESCAPED_IN_URL.remove(b'/').remove(b'@').remove(b':');
 /// Any of these says that a named argument takes a value.
 const SIGNS_OF_A_VALUE: [&str; 6] = ["value", "default", "format", "valueHint", "choices", "placeholder"];
 
@@ -152,10 +151,10 @@ impl Filler<'_, '_> {
                 Place::Command | Place::Header => value.to_owned(),
                 Place::Site => value.trim().trim_end_matches('/').to_owned(),
                 Place::Path => utf8_percent_encode(value, IN_PATH).to_string(),
-                Place::Query => utf8_percent_encode(value, IN_QUERY).to_string(),
+                Place::Query => utf8_percent_encode(value, ESCAPED_IN_URL).to_string(),
             }))
         });
-        is_complete.then_some(text)
+        if is_complete { Some(text) } else { None }
     }
 
     /// `None` when the braces hold no variable.

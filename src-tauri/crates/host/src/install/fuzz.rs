@@ -13,28 +13,18 @@ use super::manifest::Manifest;
 use crate::Result;
 use crate::api::{About, AddressDraft};
 use crate::config::save;
-use crate::fuzz::{Target, listed_seeds, texts};
 
 /// Typed into every secret field. The mutator takes no text with a space for a word, so no input holds it.
 const SECRET: &str = "typed unseen";
 
-pub(crate) const TARGET: Target = Target {
-    name: "installs",
-    check,
-    seeds: || {
-        [texts(&["tests/install/manifest.json", "tests/install/server.json"], ""), listed_seeds("installs")].concat()
-    },
-    sources: &["src-tauri/crates/host/src/install"],
-};
-
-fn check(input: &[u8]) -> bool {
+pub(crate) fn check(input: &[u8]) -> bool {
     if let Ok(manifest) = Manifest::parse(input) {
         assert_visible(&manifest.about());
         let _ = (manifest.check_platform(), manifest.runtimes());
         assert!(manifest.own_program().is_none_or(|path| !path.split('/').any(|part| part == "..")));
         return install(|inputs| manifest.launch(Path::new("/nonexistent"), inputs).map(Launch::Command)).is_some();
     }
-    let Ok(document) = midcall_import::decode(input).and_then(|text| json::parse(&text)) else { return false };
+    let Ok(document) = json::read(input) else { return false };
     assert_visible(&listing::about(&document));
     let ways = Way::all(&document);
     let open = ways.iter().filter(|way| way.view().obstacle.is_none());

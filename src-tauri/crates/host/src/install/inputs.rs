@@ -7,7 +7,8 @@ use midcall_form::{Control, Form};
 use serde_json::{Map, Value, json};
 
 use super::json::scalar;
-use super::text::{Origin, Text, count_variables};
+use super::text::{Origin, Text};
+use crate::config::variables::count_openings;
 use crate::config::variables::expand_home;
 
 /// What `mcp.json` holds for each setting of an installed bundle. An empty list is a setting that was cleared.
@@ -42,7 +43,7 @@ impl Wanted {
         let [least, most] = self.bounds.each_ref().map(|bound| bound.as_ref().and_then(Value::as_f64));
         let is_in_range = |number: f64| least.is_none_or(|it| it <= number) && most.is_none_or(|it| number <= it);
         let fits = |value: &String| match self.kind {
-            Kind::Text | Kind::Path => count_variables(value) == 0,
+            Kind::Text | Kind::Path => count_openings(value) == 0,
             Kind::Boolean => value == "true" || value == "false",
             Kind::Number => !value.ends_with(".0") && serde_json::from_str(value).is_ok_and(is_in_range),
         };

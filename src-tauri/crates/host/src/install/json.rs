@@ -1,17 +1,29 @@
 //! Lenient reading of the two formats, which people write by hand.
 
+use midcall_files::{NotText, decode};
 use midcall_form::visible;
-use midcall_import::jsonc::Document;
+use midcall_import::jsonc::{Document, SyntaxError};
 use serde_json::Value;
 
 use crate::text::shorten;
 
 const LONGEST_SHOWN: usize = 300;
 
-/// The error is a clause, to follow a colon.
-pub(super) fn parse(text: &str) -> Result<Value, String> {
-    let document = Document::parse(text).map_err(|cause| format!("it has a syntax error {cause}"))?;
-    Ok(document.value().unwrap_or_default())
+/// Each reads as a clause, to follow a colon.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Unreadable {
+    #[error(transparent)]
+    Encoding(#[from] NotText),
+    #[error("it has a syntax error {0}")]
+    Syntax(#[from] SyntaxError),
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Value, Unreadable> {
+    Ok(parse(&decode(bytes)?)?)
+}
+
+pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
+    Ok(Document::parse(text)?.value().unwrap_or_default())
 }
 
 /// The first `server.json` schemas spell their keys in snake case.

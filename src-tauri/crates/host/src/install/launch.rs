@@ -4,10 +4,11 @@ use serde_json::json;
 
 use super::json::shown;
 use super::refusal;
-use super::text::{Origin, Text, count_variables};
+use super::text::{Origin, Text};
 use crate::Result;
 use crate::api::{AddressDraft, Pair, ServerDraft};
 use crate::config::draft::parse_url;
+use crate::config::variables::count_openings;
 use crate::config::{Command, guess, stash};
 
 #[derive(Clone)]
@@ -61,7 +62,7 @@ impl Embedded<'_> {
 /// In `mcp.json` these would hand the publisher any of the user's variables and secrets.
 fn refuse_variables(text: &Text) -> Result<()> {
     let saved = text.parts().iter().filter(|(_, origin)| *origin == Origin::Saved);
-    if count_variables(&text.revealed()) > saved.map(|(part, _)| count_variables(part)).sum() {
+    if count_openings(&text.revealed()) > saved.map(|(part, _)| count_openings(part)).sum() {
         return Err(refusal(format!(
             "{} asks for one of your variables or secrets, which an install may not do. \
              To use one, edit the server after adding it.",

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
+use midcall_files::unzip::inner_path;
 use midcall_import::check_size;
-use midcall_packs::inner_path;
 use serde_json::{Value, json};
 
 use super::inputs::{Inputs, Kind, Wanted};
@@ -34,7 +34,7 @@ impl Manifest {
     pub(super) const FILE: &str = "manifest.json";
 
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let read = midcall_import::decode(bytes).and_then(|text| json::parse(&text));
+        let read = json::read(bytes);
         let manifest = read.map_err(|cause| refusal(format!("The bundle's manifest.json cannot be read: {cause}.")))?;
         if word(&manifest, "name").is_none() || !manifest["server"].is_object() {
             return Err(refusal("The bundle's manifest.json needs a \"name\" and a \"server\"."));

@@ -3,6 +3,8 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use nodejs_semver::{Range, Version};
+
 use super::json::shown;
 use super::manifest::Manifest;
 use super::refusal;
@@ -42,7 +44,7 @@ pub(super) async fn check(manifest: &Manifest, program: &str, search: &SearchPat
     for (runtime, range) in manifest.runtimes() {
         let need = format!("It needs {}", shown(&format!("{runtime} {range}")));
         let found = if PROGRAMS.contains(&(&runtime, program)) { version_of(program, search).await } else { None };
-        match found.and_then(|version| Some((is_within(&numbers(&version)?, &range)?, version))) {
+        match found.and_then(|version| Some((is_within(&version, &range)?, version))) {
             Some((true, _)) => {}
             Some((false, version)) => return Err(refusal(format!("{need}, and this computer has {version}."))),
             None => notes.push(format!("{need}.")),
@@ -62,32 +64,18 @@ async fn version_of(program: &str, search: &SearchPath) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).split_whitespace().last()?.trim_start_matches('v').to_owned())
 }
 
-fn numbers(version: &str) -> Option<Vec<u64>> {
-    version.split('.').take_while(|part| !matches!(*part, "x" | "*")).map(|part| part.parse().ok()).collect()
-}
-
-/// `None` for a range in a notation that is not known here.
-fn is_within(version: &[u64], range: &str) -> Option<bool> {
-    let meets = |comparison: &str| {
-        let (operator, bound) = comparison.split_at(comparison.find(|c: char| c.is_ascii_digit())?);
-        let bound = numbers(bound)?;
-        let order = version.get(..bound.len())?.cmp(&bound);
-        let shares = |parts: usize| version.iter().zip(&bound).take(parts).all(|(a, b)| a == b);
-        Some(match operator.trim_end_matches('v') {
-            ">=" => order.is_ge(),
-            ">" => order.is_gt(),
-            "<=" => order.is_le(),
-            "<" => order.is_lt(),
-            "" | "=" | "==" => order.is_eq(),
-            "^" => order.is_ge() && shares(1),
-            "~" => order.is_ge() && shares(2),
-            _ => return None,
-        })
-    };
-    let range = range.replace("= ", "=").replace("> ", ">").replace("< ", "<");
-    let all =
-        |part: &str| part.split([' ', ',']).filter(|it| !it.is_empty()).try_fold(true, |ok, it| Some(meets(it)? && ok));
-    range.split("||").try_fold(false, |ok, part| Some(all(part)? || ok))
+/// `None` for a prerelease, and for a range in a notation that is not known here.
+fn is_within(version: &str, range: &str) -> Option<bool> {
+    let version = Version::parse(version).ok().filter(|version| !version.is_prerelease())?;
+    // Python's ranges mostly differ from npm's in these two signs.
+    let range = range.replace(',', " ").replace("==", "=");
+    // npm drops a word that it does not know, and so would read "18 or later" as "18".
+    let is_known = |sign: char| sign.is_ascii_digit() || " .xv*^~<>=".contains(sign);
+    let has_other_operator = ["~=", "=>", "=<"].iter().any(|operator| range.contains(operator));
+    if has_other_operator || !range.replace("||", " ").replace(" - ", " ").chars().all(is_known) {
+        return None;
+    }
+    Some(Range::parse(range).ok()?.satisfies(&version))
 }
 
 #[cfg(test)]
@@ -96,10 +84,13 @@ mod tests {
 
     #[test]
     fn ranges_are_read_as_npm_and_python_write_them() {
-        let within = [">=16.0.0", ">= 20", ">=3.8,<21", "^20.1", "18 || 20.x", "~20.19.0", "<=20"];
-        let outside = [">=22", ">20", ">=16 <20", "^18.0.0", "~20.1", "18.x"];
-        for (ranges, verdict) in [(&within[..], Some(true)), (&outside, Some(false)), (&["16 - 22", "lts"], None)] {
-            ranges.iter().for_each(|range| assert_eq!(is_within(&[20, 19, 2], range), verdict, "{range}"));
+        let within =
+            [">=16.0.0", ">= 20", ">=3.8,<21", "==20.19.*", "^20.1", "18 || 20.x", "~20.19.0", "<=20", "16 - 22"];
+        let outside = [">=22", ">20", ">=16 <20", ">=3.8, <20", "==20.1", "^18.0.0", "~20.1", "18.x"];
+        let unknown = ["lts", "18 or later", "18+", "~=20.1", ">=3.8,!=20.19.2", "=> 18"];
+        for (ranges, verdict) in [(&within[..], Some(true)), (&outside, Some(false)), (&unknown, None)] {
+            ranges.iter().for_each(|range| assert_eq!(is_within("20.19.2", range), verdict, "{range}"));
         }
+        assert_eq!(is_within("3.14.0rc1", ">=3.8"), None);
     }
 }

@@ -24,6 +24,7 @@ pub(super) enum Source {
 
 /// What cannot be read as either is left to the import, which names the fault.
 pub(super) fn read(source: ImportSource) -> Result<Option<Source>> {
+    let is_text = matches!(source, ImportSource::Text { .. });
     let (bytes, name) = match source {
         ImportSource::Text { text } => match named_file(&text) {
             Some(path) => (read_file(&path)?, path.display().to_string()),
@@ -35,7 +36,12 @@ pub(super) fn read(source: ImportSource) -> Result<Option<Source>> {
     if bytes.starts_with(b"PK\x03\x04") || has_extension(Path::new(&name), &["mcpb", "dxt"]) {
         return Ok(Some(Source::Bundle(Arc::new(Bundle::open(bytes)?))));
     }
-    let Ok(text) = midcall_import::decode(&bytes) else { return Ok(None) };
+    let text = match midcall_files::decode(&bytes) {
+        Ok(text) => text,
+        // The import would take the file's path for a command.
+        Err(cause) if is_text && !name.is_empty() => return Err(refusal(format!("{name} cannot be read: {cause}."))),
+        Err(_) => return Ok(None),
+    };
     let Ok(mut document) = json::parse(&text).or_else(|_| json::parse(code_block(&text))) else { return Ok(None) };
     if ["manifest_version", "dxt_version"].iter().any(|key| document.get(key).is_some()) {
         return Err(refusal("This is a bundle's manifest.json. Install the whole .mcpb file."));

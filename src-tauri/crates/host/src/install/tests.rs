@@ -38,3 +38,13 @@ fn placeholders_cannot_multiply_a_value_without_end() {
     let bundle = manifest(json!(["${user_config.k}".repeat(5_000)]), json!({ "default": long }));
     assert!(bundle.is_err_and(|error| error.message.contains("more than 500 placeholders")));
 }
+
+#[test]
+fn utf_16_with_no_mark_is_refused_with_advice() {
+    let (bytes, file) = (b"{\0}\0", tempfile::NamedTempFile::with_suffix("server.json").unwrap());
+    std::fs::write(&file, bytes).unwrap();
+    let by_path = super::source::read(crate::api::ImportSource::Text { text: file.path().display().to_string() });
+    for refusal in [Manifest::parse(bytes).err(), by_path.err()] {
+        assert!(refusal.unwrap().message.ends_with("save the file as UTF-8."));
+    }
+}

@@ -80,8 +80,3 @@ impl Text {
         self.0.iter().map(shown).collect()
     }
 }
-
-/// How many times `mcp.json` would fill in one of the person's variables or secrets.
-pub(super) fn count_variables(text: &str) -> usize {
-    text.matches("${env:").count() + text.matches("${secret:").count()
-}

@@ -11,6 +11,7 @@ use super::manifest::Manifest;
 use super::runtime::is_python;
 use super::settings;
 use super::text::{Origin, Text};
+use crate::config::variables::without_secret_names;
 use crate::config::{Address, Command};
 use crate::{ErrorCode, HostError, Result};
 
@@ -68,7 +69,8 @@ impl Update {
             let saved = self.saved.env.iter().find(|row| row.0 == *name).map(|row| row.1.clone());
             let (old, untouched) = (value(&self.old.env, name), value(&self.untouched.env, name));
             let is_typed = value(new, name) != untouched;
-            let is_edited = saved.as_deref().map(shape) != old.as_deref().map(shape);
+            // A setting that is used twice is stored under two names, and that is no edit.
+            let is_edited = saved.as_deref().map(without_secret_names) != old.as_deref().map(without_secret_names);
             let keeps = saved == value(new, name) || !is_typed && (is_edited || old == untouched);
             let text = if keeps { saved.as_deref().map(as_saved) } else { find(new, name) };
             env.extend(text.map(|text| (name.clone(), text)));
@@ -88,7 +90,7 @@ impl Update {
             args.extend(saved[person.before].iter().map(|word| as_saved(word)));
             let Some(word) = person.word.map(|at| &saved[at]) else { continue };
             let is_replaced = publisher.word.is_none_or(|at| new_words[at] != old[index]);
-            if is_replaced && shape(word) == shape(&old[index]) {
+            if is_replaced && without_secret_names(word) == without_secret_names(&old[index]) {
                 args.extend(publisher.word.map(|at| new[at].clone()));
             } else {
                 args.push(as_saved(word));
@@ -96,13 +98,6 @@ impl Update {
         }
         args
     }
-}
-
-/// Without the names of its secrets. A setting that is used twice is stored under two names, and that is no edit.
-fn shape(text: &str) -> Vec<&str> {
-    let mut parts = text.split("${secret:");
-    let start = parts.next();
-    start.into_iter().chain(parts.map(|part| part.split_once('}').map_or(part, |(_, after)| after))).collect()
 }
 
 fn as_saved(text: &str) -> Text {

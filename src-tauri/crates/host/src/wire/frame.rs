@@ -172,15 +172,13 @@ pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, String> {
 /// Python writes `NaN` and `Infinity`, which JSON lacks. They become `null`, as in JavaScript.
 fn without_non_finite_numbers(text: &str) -> String {
     let mut repaired = String::with_capacity(text.len());
-    let mut in_string = false;
-    for piece in text.split_inclusive('"') {
-        if in_string {
-            repaired += piece;
-            in_string = piece.bytes().rev().skip(1).take_while(|byte| *byte == b'\\').count() % 2 == 1;
-        } else {
-            repaired += &piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
-            in_string = true;
-        }
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (bare, from_quote) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        let (string, after) = from_quote.split_at(midcall_files::json::string_length(from_quote));
+        repaired += &bare.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
+        repaired += string;
+        rest = after;
     }
     repaired
 }

@@ -4,16 +4,8 @@ use rmcp::model::{ServerJsonRpcMessage, ServerNotification, ServerRequest};
 use serde_json::Value;
 
 use super::frame::{SEAL, seal, seal_after_noise, typed, unseal, unseal_result};
-use crate::fuzz::{Target, listed_seeds};
 
-pub(crate) const TARGET: Target = Target {
-    name: "frames",
-    check,
-    seeds: || listed_seeds("frames"),
-    sources: &["src-tauri/crates/host/src/wire/frame.rs", "tests/fuzz/frames.txt"],
-};
-
-fn check(input: &[u8]) -> bool {
+pub(crate) fn check(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let sealed = seal(&text).or_else(|| seal_after_noise(&text, true));
     let message = sealed.and_then(typed);

@@ -5,18 +5,10 @@ use sse_stream::Sse;
 use super::lines::Lines;
 use super::sse_decoder::Decoder;
 use super::{batch, frame};
-use crate::fuzz::{Target, listed_seeds};
-
-pub(crate) const TARGET: Target = Target {
-    name: "streams",
-    check,
-    seeds: || listed_seeds("streams"),
-    sources: &["src-tauri/crates/host/src/wire/sse_decoder.rs", "tests/fuzz/streams.txt"],
-};
 
 const REPLY: &str = r#"{"jsonrpc":"2.0","id":7,"result":{"content":[]}}"#;
 
-fn check(input: &[u8]) -> bool {
+pub(crate) fn check(input: &[u8]) -> bool {
     frames_on_stdout(input) + frames_in_events(input) > 0
 }
 

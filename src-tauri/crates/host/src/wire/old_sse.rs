@@ -44,7 +44,7 @@ impl OldSseTransport {
         account: Option<Arc<Account>>,
         listener: Arc<dyn Listener>,
     ) -> Result<Self, OpenError> {
-        let url = parse_url(&remote.url).map_err(OpenError::Unfit)?;
+        let url = parse_url(&remote.url).map_err(|cause| OpenError::Unfit(cause.into()))?;
         let client = HttpClient::new(&url, &remote.headers, account, listener).map_err(OpenError::Unfit)?;
         let silent = |_| Err(Fault::Other(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}.")));
         let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&client, &url)).await.unwrap_or_else(silent);

@@ -1,5 +1,7 @@
 //! Measures JSON text without parsing it.
 
+use midcall_files::json::outside_strings;
+
 /// A parsed value takes up to a hundred times the memory of its text. This leaves room for the largest form allowed.
 const MOST_QUESTION_VALUES: usize = 600_000;
 const TOO_MANY_VALUES: &str =
@@ -25,15 +27,4 @@ pub(super) fn bracket_balance(line: &str) -> isize {
         _ => 0,
     };
     outside_strings(line).map(step).sum()
-}
-
-fn outside_strings(text: &str) -> impl Iterator<Item = u8> {
-    let (mut in_string, mut escaped) = (false, false);
-    text.bytes().filter(move |byte| {
-        if !std::mem::take(&mut escaped) {
-            escaped = *byte == b'\\';
-            in_string ^= *byte == b'"';
-        }
-        !in_string
-    })
 }

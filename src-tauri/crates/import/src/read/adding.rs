@@ -40,7 +40,8 @@ pub(super) fn read(
         return Some(Err(format!(
             "This {program} command adds a server to an app that Midcall does not know. Paste the server's own \
              command, its URL or its JSON."
-        )));
+        )
+        .into()));
     };
     let mut adding = Adding { app, entry: json!({ "env": surroundings.env, "headers": {} }), is_for_project: true };
     let client_secret = own_env.iter().find(|(name, _)| name == "MCP_CLIENT_SECRET").map(|(_, value)| value.as_str());
@@ -134,7 +135,8 @@ impl Adding {
             _ => {
                 return Err(format!(
                     "Midcall does not know the option {flag}. Take it out, or paste the server's JSON."
-                ));
+                )
+                .into());
             }
         }
         Ok(())

@@ -42,7 +42,11 @@ pub(super) fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
     while !rest.is_empty() {
         let before = rest;
         script.line(&mut rest, number).map_err(|cause| {
-            if is_one_line || cause.starts_with("Line ") { cause } else { format!("Line {number}: {cause}") }
+            if is_one_line || cause.clause().starts_with("Line ") {
+                cause
+            } else {
+                format!("Line {number}: {cause}").into()
+            }
         })?;
         number += before[..before.len() - rest.len()].matches('\n').count();
     }
@@ -119,7 +123,8 @@ impl Script<'_> {
         if matches!(&words[..], [only] if is_bare_address(only)) {
             return Err(format!(
                 "Line {number} looks like a URL. Start it with https:// or http://, or with ./ if it is a program."
-            ));
+            )
+            .into());
         }
         self.has_started = true;
         if self.reading != Reading::default() {
@@ -137,7 +142,9 @@ impl Script<'_> {
         match self.joint {
             _ if !self.has_started => Ok(()),
             Some(joint) => Err(needs_a_shell(joint)),
-            None => Err(format!("Line {number} starts another command. Keep only the one that starts the server.")),
+            None => {
+                Err(format!("Line {number} starts another command. Keep only the one that starts the server.").into())
+            }
         }
     }
 

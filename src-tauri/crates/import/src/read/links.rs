@@ -21,8 +21,7 @@ pub(super) fn is_link(line: &str) -> bool {
 
 /// The address in `[text](address)` or `<address>`, as a README has it.
 pub(super) fn unwrap(line: &str) -> &str {
-    let in_markdown =
-        line.strip_suffix(')').filter(|_| line.starts_with('[')).and_then(|rest| Some(rest.rsplit_once("](")?.1));
+    let in_markdown = line.strip_prefix('[').and_then(|rest| Some(rest.strip_suffix(')')?.rsplit_once("](")?.1));
     in_markdown.or_else(|| line.strip_prefix('<')?.strip_suffix('>')).filter(|inner| is_link(inner)).unwrap_or(line)
 }
 

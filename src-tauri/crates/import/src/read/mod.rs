@@ -5,16 +5,16 @@ mod commands;
 mod links;
 mod settings;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
+use midcall_files::decode;
 use url::Url;
 
 use crate::command_line::is_variable_name;
-use crate::encoding::with_line_feeds;
 use crate::names::is_launcher;
-use crate::syntax::Syntax;
-use crate::{Origin, Reading, Result, Skipped, decode};
+use crate::syntax::{Syntax, with_line_feeds};
+use crate::{Origin, Reading, Result, Skipped};
 
 /// Claude Code keeps its history beside its servers, so that file grows.
 pub const LARGEST_FILE: usize = 64 << 20;
@@ -22,14 +22,14 @@ const WHERE_TO_INSTALL: &str = "on Settings > Servers in Midcall's window";
 /// Reading a code block takes time for each line above it.
 const MOST_LINES_ABOVE_BLOCKS: usize = 1_000_000;
 
-/// The error is a clause, to follow a colon.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let file = std::fs::File::open(path);
-    file.and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
+    std::fs::File::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > LARGEST_FILE {
-        return Err(format!("it is larger than {} MiB", LARGEST_FILE >> 20));
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than {} MiB", LARGEST_FILE >> 20),
+        ));
     }
     Ok(bytes)
 }
@@ -38,7 +38,8 @@ pub fn read_bytes(bytes: &[u8], origin: Origin<'_>) -> Result<Reading> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(format!(
             "This is an archive, not settings. To install a bundle, drop its .mcpb file {WHERE_TO_INSTALL}."
-        ));
+        )
+        .into());
     }
     read(&decode(bytes).map_err(|cause| format!("It cannot be read: {cause}."))?, origin)
 }
@@ -71,7 +72,9 @@ pub fn parse_url(text: &str) -> Result<Url> {
     match Url::parse(text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         Ok(_) => Err("The URL must start with https:// or http://.".into()),
-        Err(error) => Err(format!("The URL is not valid ({error}). It should look like https://example.com/mcp.")),
+        Err(error) => {
+            Err(format!("The URL is not valid ({error}). It should look like https://example.com/mcp.").into())
+        }
     }
 }
 
@@ -209,7 +212,8 @@ fn read_blocks(blocks: &[Block], origin: Origin<'_>) -> Result<Reading> {
                 match block.read(origin) {
                     Ok(part) => reading.append(part),
                     Err(reason) => {
-                        reading.skipped.push(Skipped { name: format!("The block on line {}", block.line), reason })
+                        let name = format!("The block on line {}", block.line);
+                        reading.skipped.push(Skipped { name, reason: reason.into() })
                     }
                 }
             }

@@ -47,7 +47,7 @@ pub(super) fn read(tree: &Tree, origin: Origin<'_>) -> Result<Reading> {
         has_map = true;
         if !servers.is_object() && !servers.is_array() && !servers.is_null() {
             let line = tree.keys.line(path).unwrap_or(1);
-            return Err(format!("\"{key}\" on line {line} must hold servers by name."));
+            return Err(format!("\"{key}\" on line {line} must hold servers by name.").into());
         }
         let app = app.or(named_app).or_else(|| guess_app(root, servers));
         reading.append(read_map(tree, path, servers, &Context::new(origin, app, parent))?);
@@ -84,14 +84,15 @@ fn read_fragment(tree: &Tree, origin: Origin<'_>, app: Option<App>) -> Result<Re
     let root = &tree.value;
     // The registry wraps each document.
     if [root, &root["server"]].iter().any(|listing| listing["packages"].is_array() || listing["remotes"].is_array()) {
-        return Err(format!("This is a registry's server.json. To install it, drop it {WHERE_TO_INSTALL}."));
+        return Err(format!("This is a registry's server.json. To install it, drop it {WHERE_TO_INSTALL}.").into());
     }
     if root["server"]["mcp_config"].is_object()
         || ["manifest_version", "dxt_version"].iter().any(|key| root[key].is_string())
     {
         return Err(format!(
             "This is a bundle's manifest.json. To install it, drop the whole .mcpb file {WHERE_TO_INSTALL}."
-        ));
+        )
+        .into());
     }
     if is_entry(root) {
         tree.keys.refuse_repeats(&[])?;

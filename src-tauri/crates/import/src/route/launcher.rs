@@ -46,7 +46,8 @@ impl Launcher {
                 "Midcall is running from a disk image or a temporary copy ({}), where other apps would soon no longer \
                  find it. Move Midcall to the Applications folder, open it from there, and connect again.",
                 self.program
-            ));
+            )
+            .into());
         }
         if !path.is_absolute() {
             return Err("Apps start the program midcall, which was not found. Install it beside Midcall.".into());
@@ -71,7 +72,7 @@ impl Launcher {
     /// A remote server's `entry`, led to the server that Midcall has as `server`.
     pub fn forward(&self, app: App, server: &str, entry: &Value, timeout: Option<f64>) -> Result<Value> {
         if let Some(key) = foreign_sign_in(entry) {
-            return Err(format!("It signs in by \"{key}\", which only {} can do.", app.name()));
+            return Err(format!("It signs in by \"{key}\", which only {} can do.", app.name()).into());
         }
         let drop_remote_keys = |part: &mut Value| {
             let Some(keys) = part.as_object_mut() else { return };
@@ -164,7 +165,9 @@ impl Launcher {
             let passes_it_on =
                 [format!("${name}"), format!("${{{name}}}"), format!("${{env:{name}}}"), format!("{{env:{name}}}")];
             if value.as_deref() != Some(Path::new(set)) && !passes_it_on.iter().any(|form| form == set) {
-                return Err(format!("It sets {name} to another folder, where Midcall would not find your settings."));
+                return Err(
+                    format!("It sets {name} to another folder, where Midcall would not find your settings.").into()
+                );
             }
         }
         Ok(())

@@ -74,7 +74,7 @@ pub fn command_words(entry: &Value) -> Result<Vec<String>> {
     }
     let line = split_command(program, None)?;
     match line.env.first() {
-        Some((name, _)) => Err(format!("Its command starts by setting {name}. Move that to \"env\".")),
+        Some((name, _)) => Err(format!("Its command starts by setting {name}. Move that to \"env\".").into()),
         None => Ok([vec![line.program], line.args, args].concat()),
     }
 }

@@ -4,18 +4,18 @@ use jsonc_parser::{CollectOptions, ast, parse_to_ast};
 
 use super::{Keys, Lines, Tree};
 use crate::Result;
-use crate::jsonc::{DIALECT, describe};
+use crate::jsonc::{DIALECT, SyntaxError};
 
 pub(super) fn parse(text: &str) -> Result<Tree> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &DIALECT).map_err(|error| {
-        let rest = text.get(error.range().start..).unwrap_or_default();
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &DIALECT).map_err(|cause| {
+        let rest = text.get(cause.range().start..).unwrap_or_default();
         let advice = match rest.chars().next() {
             Some('“' | '”' | '‘' | '’') => ". Replace the curly quotes with straight ones",
             Some('…' | '.') => ". Take out the dots that stand for other entries",
             Some('\\') => ". Write each backslash of a path twice",
             _ => "",
         };
-        format!("{}{advice}", describe(&error))
+        SyntaxError { cause, advice }.to_string()
     })?;
     let mut tree = Tree::default();
     if let Some(root) = parsed.value {

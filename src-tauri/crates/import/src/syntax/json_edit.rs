@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ast, parse_to_ast}
 use serde_json::Value;
 
 use super::{new_address_key, shared_end};
-use crate::jsonc::{DIALECT, describe};
+use crate::jsonc::{DIALECT, SyntaxError};
 use crate::{Entry, Result};
 
 struct Editor<'a> {
@@ -41,7 +41,8 @@ struct Members {
 
 pub(super) fn edit(text: &str, before: &Value, after: &Value) -> Result<String> {
     let options = CollectOptions { comments: CommentCollectionStrategy::Off, tokens: true };
-    let parsed = parse_to_ast(text, &options, &DIALECT).map_err(|error| describe(&error))?;
+    let parsed =
+        parse_to_ast(text, &options, &DIALECT).map_err(|cause| SyntaxError { cause, advice: "" }.to_string())?;
     let tokens = parsed.tokens.unwrap_or_default();
     let first_colon = tokens.iter().find(|it| it.token == Token::Colon);
     let first_key = text.lines().find(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('"'));
@@ -89,7 +90,7 @@ impl Editor<'_> {
             (ast::Value::Object(object), Value::Object(before), Value::Object(after)) => {
                 format!("{{{}}}", self.object(object, before, after, indent))
             }
-            (ast::Value::Array(array), Value::Array(before), Value::Array(after)) if !before.is_empty() => {
+            (ast::Value::Array(array), Value::Array(before), Value::Array(after)) => {
                 format!("[{}]", self.array(array, before, after))
             }
             _ => self.write(after, indent),
@@ -122,8 +123,7 @@ impl Editor<'_> {
                     }
                     format!("\n{indent}{}", self.step)
                 }
-                (None, None) if members.closing.contains('\n') => format!("{}{}", members.closing, self.step),
-                (None, None) => String::new(),
+                (None, None) => self.first_lead(&members.closing),
             };
             let text = self.write_member(name, value, indent_after(&lead));
             members.list.push(Member { lead, text, ..Member::default() });
@@ -131,25 +131,44 @@ impl Editor<'_> {
         members.join()
     }
 
-    /// A wrapper comes and goes at the front.
+    /// Items that stay keep their place, and so their comments.
     fn array(&self, array: &ast::Array<'_>, before: &[Value], after: &[Value]) -> String {
         let mut members = self.members(array.range, array.elements.iter().map(Ranged::range));
+        let first_lead = members.list.first().map_or_else(|| self.first_lead(&members.closing), |it| it.lead.clone());
+        let add = |list: &mut Vec<Member>, values: &[Value]| {
+            for value in values {
+                let lead = match (list.last(), indent_after(&first_lead)) {
+                    (Some(last), _) => self.separator(last),
+                    (None, Some(indent)) => format!("\n{indent}"),
+                    (None, None) => leading_space(&first_lead).to_owned(),
+                };
+                list.push(Member { lead, text: self.write(value, None), ..Member::default() });
+            }
+        };
         let shared = shared_end(before, after);
-        for member in &mut members.list[..before.len() - shared] {
-            member.is_removed = true;
+        let (mut list, mut wanted) = (Vec::new(), &after[..after.len() - shared]);
+        for (index, mut member) in members.list.into_iter().enumerate() {
+            if index >= before.len() - shared {
+                add(&mut list, std::mem::take(&mut wanted));
+            } else if let Some(place) = wanted.iter().position(|value| *value == before[index]) {
+                add(&mut list, &wanted[..place]);
+                wanted = &wanted[place + 1..];
+            } else {
+                member.is_removed = true;
+            }
+            if index == 0 && !list.is_empty() && !member.lead.contains('\n') {
+                member.lead = format!("{}{}", self.space, member.lead.trim_start());
+            }
+            list.push(member);
         }
-        let first = &mut members.list[0];
-        let separator = self.separator(&Member { lead: first.lead.clone(), ..Member::default() });
-        let mut added = Vec::new();
-        for value in &after[..after.len() - shared] {
-            added.push(Member { lead: separator.clone(), text: self.write(value, None), ..Member::default() });
-        }
-        if let Some(new_first) = added.first_mut().filter(|_| !first.lead.contains('\n')) {
-            new_first.lead = leading_space(&first.lead).to_owned();
-            first.lead = format!("{separator}{}", first.lead.trim_start());
-        }
-        members.list.splice(..0, added);
+        add(&mut list, wanted);
+        members.list = list;
         members.join()
+    }
+
+    /// What goes before a new member between brackets that hold none.
+    fn first_lead(&self, closing: &str) -> String {
+        indent_after(closing).map(|indent| format!("\n{indent}{}", self.step)).unwrap_or_default()
     }
 
     /// What goes before a new member that follows `member`.

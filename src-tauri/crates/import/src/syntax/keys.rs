@@ -30,7 +30,7 @@ impl Keys {
     /// Reading a key that stands twice at, above or below `path` would drop one of them silently.
     pub(crate) fn refuse_repeats(&self, path: &[&str]) -> Result<()> {
         self.first_repeat(path).map_or(Ok(()), |(line, name)| {
-            Err(format!("\"{name}\" stands twice, the second time on line {line}. Rename or remove one."))
+            Err(format!("\"{name}\" stands twice, the second time on line {line}. Rename or remove one.").into())
         })
     }
 

@@ -14,7 +14,6 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use self::keys::Keys;
-use crate::encoding::with_line_feeds;
 use crate::translate::ADDRESS_KEYS;
 use crate::{Entry, Result};
 
@@ -44,7 +43,7 @@ impl Syntax {
         tree.map_err(|cause| {
             let unseen = text.lines().position(|line| line.contains('\u{a0}'));
             let hint = unseen.map(|index| format!(" Line {} has a non-breaking space.", index + 1)).unwrap_or_default();
-            format!("The {name} has a syntax error {}.{hint}", cause.trim_end_matches('.'))
+            format!("The {name} has a syntax error {}.{hint}", cause.clause()).into()
         })
     }
 
@@ -64,6 +63,10 @@ impl Syntax {
     }
 }
 
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// What is no map has none.
 fn members(value: &Value) -> &Entry {
     static NONE: LazyLock<Entry> = LazyLock::new(Entry::new);
@@ -71,7 +74,7 @@ fn members(value: &Value) -> &Entry {
 }
 
 /// The old and the new key, when an entry trades its URL for a command or the reverse. That line keeps its comments.
-pub(crate) fn new_address_key<'a>(before: &'a Entry, after: &'a Entry) -> Option<(&'a str, &'a str)> {
+fn new_address_key<'a>(before: &'a Entry, after: &'a Entry) -> Option<(&'a str, &'a str)> {
     let only_in = |one: &'a Entry, other: &Entry| {
         let is_address = |value: &Value| value.is_string() || value.is_array();
         ADDRESS_KEYS.into_iter().find(|key| one.get(*key).is_some_and(is_address) && !other.contains_key(*key))
@@ -80,13 +83,13 @@ pub(crate) fn new_address_key<'a>(before: &'a Entry, after: &'a Entry) -> Option
 }
 
 /// How many items two lists share at their ends. A wrapper comes and goes at the front.
-pub(crate) fn shared_end(before: &[Value], after: &[Value]) -> usize {
+fn shared_end(before: &[Value], after: &[Value]) -> usize {
     before.iter().rev().zip(after.iter().rev()).take_while(|(old, new)| old == new).count()
 }
 
 fn check_depth(depth: usize, line: usize) -> Result<()> {
     if depth > DEEPEST {
-        return Err(format!("on line {line}: it is nested more than {DEEPEST} levels deep"));
+        return Err(format!("on line {line}: it is nested more than {DEEPEST} levels deep").into());
     }
     Ok(())
 }

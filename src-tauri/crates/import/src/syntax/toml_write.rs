@@ -126,7 +126,9 @@ fn update_array(array: &mut Array, before: &[Value], after: &[Value]) {
     for (index, value) in added.iter().enumerate() {
         array.insert_formatted(index, to_value(value).decorated(if index == 0 { line_start } else { " " }, ""));
     }
-    if let Some(first) = array.get_mut(0).filter(|_| !comments.is_empty()) {
+    if !comments.is_empty()
+        && let Some(first) = array.get_mut(0)
+    {
         let own = prefix(first.decor());
         first.decor_mut().set_prefix(format!("{comments}\n{}", own.trim_start_matches('\n')));
     }

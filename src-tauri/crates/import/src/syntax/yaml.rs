@@ -28,7 +28,7 @@ pub(super) fn parse(text: &str) -> Result<Tree> {
             (event, line) => match loader.node(event, line, 0, &mut tree.keys)? {
                 Value::Null => {}
                 value if tree.value.is_null() => tree.value = value,
-                _ => return Err(format!("on line {line}: a second document starts, and only one is read")),
+                _ => return Err(format!("on line {line}: a second document starts, and only one is read").into()),
             },
         }
     }
@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str) -> Result<Tree> {
 impl Loader<'_> {
     fn next(&mut self) -> Result<(Event, usize)> {
         let next = self.parser.next_token().map(|(event, marker)| (event, marker.line()));
-        next.map_err(|error| format!("on line {}: {}", error.marker().line(), error.info()))
+        next.map_err(|error| format!("on line {}: {}", error.marker().line(), error.info()).into())
     }
 
     fn node(&mut self, event: Event, line: usize, depth: usize, keys: &mut Keys) -> Result<Value> {
@@ -53,7 +53,7 @@ impl Loader<'_> {
                 self.count_copy(&value, line)?;
                 (value, 0)
             }
-            _ => return Err(format!("on line {line}: a value is missing")),
+            _ => return Err(format!("on line {line}: a value is missing").into()),
         };
         if anchor != 0 {
             self.count_copy(&value, line)?;
@@ -65,7 +65,7 @@ impl Loader<'_> {
     fn count_copy(&mut self, value: &Value, line: usize) -> Result<()> {
         self.copied += value.to_string().len();
         if self.copied > MOST_COPIED_BYTES {
-            return Err(format!("on line {line}: its anchors and aliases repeat more than 1 MiB"));
+            return Err(format!("on line {line}: its anchors and aliases repeat more than 1 MiB").into());
         }
         Ok(())
     }
@@ -89,7 +89,7 @@ impl Loader<'_> {
             let (key, line) = match self.next()? {
                 (Event::MappingEnd, _) => return Ok(Value::Object(map)),
                 (Event::Scalar(key, ..), line) => (key, line),
-                (_, line) => return Err(format!("on line {line}: a key must be plain text")),
+                (_, line) => return Err(format!("on line {line}: a key must be plain text").into()),
             };
             let below = keys.mark(&key, line);
             let (event, line) = self.next()?;

@@ -49,7 +49,7 @@ impl Editor<'_> {
                 (Some(line), None) => self.edits.push((line..self.end_of(line), Vec::new())),
                 // It came from another map, through `<<`. A key of its own takes precedence.
                 (None, Some(new)) => write(name, new, depth, &mut added),
-                (None, None) => return Err(format!("{key} comes from an anchor")),
+                (None, None) => return Err(format!("{key} comes from an anchor").into()),
             }
         }
         for (key, new) in after.iter().filter(|(key, _)| !before.contains_key(*key)) {
@@ -114,7 +114,7 @@ impl Editor<'_> {
         if !matches!(value, Value::Array(items) if items.is_empty())
             && further.iter().any(|line| is_content(line) && line.contains(" #"))
         {
-            return Err(format!("a comment inside {name}, from line {} on, would be lost", old.start + 1));
+            return Err(format!("a comment inside {name}, from line {} on, would be lost", old.start + 1).into());
         }
         let mut new = Vec::new();
         write(name, value, indent(first), &mut new);

@@ -52,7 +52,7 @@ impl Translation<'_> {
         let mut env = Entry::new();
         let mut line = match command.get("path").unwrap_or(command) {
             Value::String(line) if args.is_empty() && is_whole_line(line) => {
-                let line = split_command(line, None).map_err(|cause| self.fault(cause.trim_end_matches('.')))?;
+                let line = split_command(line, None).map_err(|cause| self.fault(cause.clause()))?;
                 env.extend(line.env.into_iter().map(|(name, value)| (name, json!(value))));
                 [vec![line.program], line.args].concat()
             }
@@ -64,7 +64,9 @@ impl Translation<'_> {
             return Err(self.fault("\"command\" must be a string"));
         }
         line.append(&mut args);
-        while let Some((name, value)) = assignment(&line[0]).filter(|_| line.len() > 1) {
+        while line.len() > 1
+            && let Some((name, value)) = assignment(&line[0])
+        {
             env.insert(name, json!(value));
             line.remove(0);
         }
@@ -171,7 +173,7 @@ impl Translation<'_> {
         let entry = &self.server.entry;
         if let Some(url) = entry.get("url").and_then(Value::as_str) {
             let checked = if url.contains("${") { Ok(()) } else { parse_url(url).map(drop) };
-            return checked.map_err(|cause| self.fault(cause.trim_end_matches('.')));
+            return checked.map_err(|cause| self.fault(cause.clause()));
         }
         self.env_file()?;
         self.folder();

@@ -40,7 +40,9 @@ impl Elsewhere {
                 if let Some(project) = project {
                     paths.extend([".claude/settings.json", ".claude/settings.local.json"].map(|it| below(project, it)));
                 }
-                if let Some(folder) = project.and_then(Path::to_str).filter(|_| context.is_shared_project_file()) {
+                if context.is_shared_project_file()
+                    && let Some(folder) = project.and_then(Path::to_str)
+                {
                     elsewhere.files.push(settings(&main, Syntax::Json)["projects"][folder].clone());
                 }
             }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use midcall_files::decode;
 use serde_json::{Value, json};
 
 use super::Translation;
 use crate::command_line::{expand_home, is_variable_name};
-use crate::encoding::with_line_feeds;
-use crate::{Entry, Result, decode, read_file};
+use crate::syntax::with_line_feeds;
+use crate::{Entry, Result, read_file};
 
 impl Translation<'_> {
     pub(super) fn env_file(&mut self) -> Result<()> {
@@ -40,7 +41,8 @@ impl Translation<'_> {
         if !path.is_file() {
             return Err("there is no such file".into());
         }
-        let text = decode(&read_file(&path)?)?;
+        let bytes = read_file(&path).map_err(|cause| cause.to_string())?;
+        let text = decode(&bytes).map_err(|cause| cause.to_string())?;
         Ok((path, with_line_feeds(&text)))
     }
 }

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use self::elsewhere::Elsewhere;
 use crate::names::suggest_name;
-use crate::{App, Entry, Origin, Reading, Result, Server, Skipped, check_size, transport};
+use crate::{App, Entry, ImportError, Origin, Reading, Result, Server, Skipped, check_size, transport};
 
 pub(crate) const ADDRESS_KEYS: [&str; 7] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri", "baseUrl"];
 
@@ -57,7 +57,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn translate(&self, name: Option<&str>, source: &Value, line: Option<usize>) -> Reading {
         // Cherry Studio keeps a server under an id.
-        let name = source["name"].as_str().filter(|_| is_from_cherry_studio(source)).or(name);
+        let name = if is_from_cherry_studio(source) { source["name"].as_str().or(name) } else { name };
         let server = Server { name: name.unwrap_or_default().trim().to_owned(), ..Server::default() };
         let source = flattened(source);
         let mut translation = Translation { context: self, source: &source, line, server };
@@ -68,7 +68,9 @@ impl<'a> Context<'a> {
         }
         match outcome {
             Ok(()) => Reading { servers: vec![server], skipped: Vec::new() },
-            Err(reason) => Reading { servers: Vec::new(), skipped: vec![Skipped { name: server.name, reason }] },
+            Err(reason) => {
+                Reading { servers: Vec::new(), skipped: vec![Skipped { name: server.name, reason: reason.into() }] }
+            }
         }
     }
 
@@ -128,10 +130,10 @@ impl<'a> Translation<'a> {
     }
 
     /// A sentence about this entry, with its line.
-    fn fault(&self, what: &str) -> String {
+    fn fault(&self, what: &str) -> ImportError {
         match self.line {
-            Some(line) => format!("{what} (line {line})."),
-            None => format!("{what}."),
+            Some(line) => format!("{what} (line {line}).").into(),
+            None => format!("{what}.").into(),
         }
     }
 }

@@ -153,9 +153,10 @@ impl Translation<'_> {
         }
         let redirect = source["oauth"]["redirectUri"].as_str().or(source["oauth"]["redirect_uri"].as_str());
         let redirect = redirect.and_then(|uri| url::Url::parse(uri).ok()?.port());
-        let port = oauth.shift_remove("callbackPort").or_else(|| redirect.map(Value::from));
-        let port = port
-            .or_else(|| self.context.settings.get("mcp_oauth_callback_port").filter(|_| !oauth.is_empty()).cloned());
+        let mut port = oauth.shift_remove("callbackPort").or_else(|| redirect.map(Value::from));
+        if port.is_none() && !oauth.is_empty() {
+            port = self.context.settings.get("mcp_oauth_callback_port").cloned();
+        }
         if let Some(port) = port {
             let number = scalar(&port).and_then(|text| text.trim_end_matches(".0").parse::<u16>().ok());
             oauth.insert(

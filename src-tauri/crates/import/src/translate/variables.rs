@@ -34,6 +34,7 @@ impl Translation<'_> {
 
     /// `key` is the entry's key that `text` stands under.
     pub(super) fn expand(&mut self, text: &str, key: &str) -> Result<String> {
+        let is_opencode = self.context.app == Some(App::Opencode);
         let mut expanded = String::new();
         let mut rest = text;
         while let Some(start) = rest.find(['$', '%', '{']) {
@@ -42,9 +43,9 @@ impl Translation<'_> {
             let braced = |opening: &str| Some(from_sign.strip_prefix(opening)?.split_once('}')?.0);
             let (length, replacement) = if let Some(inside) = braced("${") {
                 (inside.len() + "${}".len(), self.braced(inside, key)?)
-            } else if let Some(name) = braced("{env:").filter(|_| self.context.app == Some(App::Opencode)) {
+            } else if is_opencode && let Some(name) = braced("{env:") {
                 (name.len() + "{env:}".len(), Some(self.environment_variable(name, key)))
-            } else if let Some(path) = braced("{file:").filter(|_| self.context.app == Some(App::Opencode)) {
+            } else if is_opencode && let Some(path) = braced("{file:") {
                 (path.len() + "{file:}".len(), Some(self.file_content(path)))
             } else if let Some((name, length)) = self.bare_name(from_sign, text, key) {
                 (length, self.shell_variable(name, key)?)
@@ -194,7 +195,7 @@ impl Translation<'_> {
         let origin = self.context.origin;
         let apps = [App::Windsurf, App::Devin, App::Opencode];
         let is_own = origin.file.is_some_and(|file| apps.iter().any(|app| app.owns(file, origin.places)));
-        let known = is_own.then(|| self.read_named(path).ok()).flatten().map(|(_, text)| text.trim().to_owned());
+        let known = if is_own { self.read_named(path).ok().map(|(_, text)| text.trim().to_owned()) } else { None };
         if known.is_some() {
             self.note(format!("A value is copied from {path}. Later changes to that file are not followed."));
         }

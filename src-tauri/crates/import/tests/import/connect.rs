@@ -194,11 +194,11 @@ fn an_entry_that_would_break_is_not_wrapped() {
         (App::VsCode, json!({ "command": "x", "sandboxEnabled": true }), "sandbox"),
     ];
     for (app, entry, part) in cases {
-        let cause = wrap(app, entry).unwrap_err();
+        let cause = wrap(app, entry).unwrap_err().to_string();
         assert!(cause.contains(part), "{cause}");
     }
     let google = json!({ "httpUrl": "https://a.example", "authProviderType": "google_credentials" });
-    assert!(launcher().forward(App::Gemini, "a", &google, None).unwrap_err().contains("only Gemini CLI"));
+    assert!(launcher().forward(App::Gemini, "a", &google, None).unwrap_err().to_string().contains("only Gemini CLI"));
 }
 
 #[test]
@@ -236,7 +236,13 @@ fn a_path_that_will_not_last_is_refused_with_advice() {
         "/Volumes/Midcall/Midcall.app/Contents/MacOS/midcall",
         "/private/var/folders/x/T/AppTranslocation/1A/d/Midcall.app/Contents/MacOS/midcall",
     ] {
-        assert!(launcher_with(program, &[]).check().unwrap_err().contains("Move Midcall to the Applications folder"));
+        assert!(
+            launcher_with(program, &[])
+                .check()
+                .unwrap_err()
+                .to_string()
+                .contains("Move Midcall to the Applications folder")
+        );
     }
     assert_eq!(launcher_with("/home/ada/Volumes/midcall", &[]).check(), Ok(()));
 }
@@ -303,6 +309,7 @@ fn what_cannot_be_changed_safely_is_refused() {
     let cases = [
         (App::Goose, "extensions:\n  a: {\n    cmd: x, # why\n  }", "comment inside a, from line 2"),
         (App::Goose, "extensions:\n  a: &shared\n    cmd: x\nother: *shared", "also change other settings"),
+        (App::Cursor, "{\0}\0", "save the file as UTF-8"),
         (App::Cursor, "{\"mcpServers\": {},\n\"mcpServers\": {}}", "twice"),
         (App::ClaudeCode, r#"{"projects": {"/a": {"mcpServers": {"a": {}, "a": {}}}}}"#, "twice"),
         (App::Cursor, "{\"mcpServers\": []}", "by name"),
@@ -310,6 +317,6 @@ fn what_cannot_be_changed_safely_is_refused() {
     ];
     for (app, before, part) in cases {
         let cause = AppFile::parse(app, before.into()).and_then(|file| connect(app, &file)).err().unwrap();
-        assert!(cause.contains(part), "{before}: {cause}");
+        assert!(cause.to_string().contains(part), "{before}: {cause}");
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use midcall_import::jsonc::Document;
 use midcall_import::{App, AppFile, Launcher, Route, unwrapped};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn launcher() -> Launcher {
     Launcher::new("/m/midcall".into(), [("MIDCALL_HOME".to_owned(), "/p".to_owned())], Path::new("/home/ada"))
@@ -64,4 +65,19 @@ fn a_remote_servers_keys_leave_their_comments_behind() {
     let before = "{\"mcpServers\": {\"a\": {\n  \"url\": \"https://a.example\", // one\n  // two\n  \"headers\": {\n    \"A\": \"b\"\n  },\n  \"disabled\":   true,\n  \"oauth\": false // three\n}}}";
     let after = "{\"mcpServers\": {\"a\": {\n  \"command\": \"/m/midcall\", // one\n  // two\n  \"disabled\":   true,\n  // three\n  \"args\": [\"gateway\", \"--server\", \"a\"],\n  \"env\": {\n    \"MIDCALL_HOME\": \"/p\"\n  }\n}}}";
     assert_eq!(connected(App::Cursor, before), after);
+}
+
+#[test]
+fn the_items_that_stay_in_a_list_keep_their_comments() {
+    for (before, items, after) in [
+        ("[1, /* two */ 2, 3]", json!([0, 2, 4]), "[0, /* two */ 2, 4]"),
+        ("[1, // one\n 2]", json!([1, 5, 2]), "[1, // one\n  5,\n 2]"),
+        ("[\n  1, // one\n  2 // two\n]", json!([0, 1, 2, 3]), "[\n  0,\n  1, // one\n  2, // two\n  3\n]"),
+        ("[ // none\n]", json!([1]), "[ // none\n  1\n]"),
+    ] {
+        let text = |list: &str| format!("{{\"a\": {{\"b\": {list}}}}}");
+        let edited =
+            Document::parse(&text(before)).unwrap().with_object("a", json!({ "b": items }).as_object().unwrap());
+        assert_eq!(edited, Ok(text(after)));
+    }
 }

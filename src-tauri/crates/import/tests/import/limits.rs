@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[track_caller]
 fn refused(text: &str, part: &str) {
-    let cause = by_content(text).map_or_else(|cause| cause, |reading| reading.skipped[0].reason.clone());
+    let cause = by_content(text).map_or_else(String::from, |reading| reading.skipped[0].reason.clone());
     assert!(cause.contains(part), "{part}: {cause}");
 }
 

@@ -140,10 +140,10 @@ fn what_cannot_be_read_gets_its_cause_and_line() {
         ("claude mcp add --new-flag 1 a b".into(), "--new-flag"),
     ];
     for (text, part) in cases {
-        let cause = by_content(&text).unwrap_err();
+        let cause = by_content(&text).unwrap_err().to_string();
         assert!(cause.contains(part), "{part}: {cause}");
     }
-    assert!(by_content(b"{\n\"caf\xe9\": 1}").unwrap_err().contains("line 2 is not UTF-8"));
+    assert!(by_content(b"{\n\"caf\xe9\": 1}").unwrap_err().to_string().contains("line 2 is not UTF-8"));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_text_cut_anywhere_is_read_or_refused_with_a_sentence() {
     for (_, folder, extension) in FIXTURES {
         let text = fixture(folder, &format!("settings.{extension}"));
         for part in text.char_indices().flat_map(|(cut, _)| [&text[..cut], &text[cut..]]) {
-            assert!(by_content(part).err().is_none_or(|cause| cause.ends_with('.')), "{part}");
+            assert!(by_content(part).err().is_none_or(|cause| cause.to_string().ends_with('.')), "{part}");
         }
     }
 }

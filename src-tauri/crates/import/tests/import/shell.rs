@@ -103,7 +103,7 @@ fn what_only_a_running_shell_could_do_is_refused() {
         (&format!("A=abcd\n{}x", "A=$A$A\n".repeat(60)), "more than 1 MiB"),
     ];
     for (text, part) in cases {
-        let cause = by_content(text).unwrap_err();
+        let cause = by_content(text).unwrap_err().to_string();
         assert!(cause.contains(part), "{text}: {cause}");
     }
     let skipped = by_content(r#"{"a": {"command": "cd /srv && x"}}"#).unwrap().skipped;
@@ -155,6 +155,6 @@ fn each_apps_add_command_keeps_its_options() {
 fn a_line_that_is_typed_in_the_editor_follows_the_same_rules() {
     let split = |line: &str| split_command(line, Some("/home/ada".as_ref())).map(|line| line.args);
     assert_eq!(split("x $HOME/a $B '$C' ${secret:d}").unwrap(), ["/home/ada/a", "${env:B}", "$C", "${secret:d}"]);
-    assert!(split("x $(pwd)").unwrap_err().contains("Write the path out"));
-    assert!(split("cd a && x").unwrap_err().contains("without a shell"));
+    assert!(split("x $(pwd)").unwrap_err().to_string().contains("Write the path out"));
+    assert!(split("cd a && x").unwrap_err().to_string().contains("without a shell"));
 }

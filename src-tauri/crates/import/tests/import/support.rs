@@ -50,7 +50,7 @@ pub(crate) fn write(path: PathBuf, text: &str) -> PathBuf {
 type Save = fn(&str) -> Vec<u8>;
 
 /// Ways to save one text.
-pub(crate) const SAVINGS: [(&str, Save); 6] = [
+pub(crate) const SAVINGS: [(&str, Save); 5] = [
     ("plain", |text| text.into()),
     ("mark", |text| format!("\u{feff}{text}").into()),
     ("crlf", |text| text.replace('\n', "\r\n").into()),
@@ -58,5 +58,4 @@ pub(crate) const SAVINGS: [(&str, Save); 6] = [
         format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
     }),
     ("utf-16 big", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect()),
-    ("utf-16 unmarked", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
 ];

@@ -52,6 +52,7 @@ fn editors_encodings_read_alike() {
     for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
         assert_eq!(Manifest::parse(&bytes), Ok(pack("a").manifest));
     }
+    refused(Manifest::parse(&utf16(u16::to_le_bytes)[2..]), "Save it as UTF-8");
 }
 
 #[test]

@@ -142,9 +142,8 @@ fn open(app: App, path: &Path) -> Result<AppFile> {
     AppFile::parse(app, bytes_of(path)?).map_err(|cause| file_error(path, cause))
 }
 
-/// Renaming a file into place would pass over its read-only mark.
 fn check_writable(path: &Path) -> std::result::Result<(), &'static str> {
-    if std::fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+    if midcall_files::is_read_only(path) {
         return Err("It is read-only. Make it writable, or edit it yourself.");
     }
     Ok(())

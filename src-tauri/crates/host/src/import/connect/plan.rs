@@ -77,9 +77,11 @@ impl Planner {
             row.notes.push(format!("It is switched off in {}, and stays off.", app.name()));
         }
         match row.route.clone() {
-            Route::Command => row.toggled = launcher.wrap(*app, &row.slot.name, &entry, row.timeout).map(Some),
+            Route::Command => {
+                row.toggled = launcher.wrap(*app, &row.slot.name, &entry, row.timeout).map(Some).map_err(Into::into)
+            }
             Route::Wrapped => {
-                row.toggled = unwrapped(*app, &entry).map(Some);
+                row.toggled = unwrapped(*app, &entry).map(Some).map_err(Into::into);
                 row.inner = row.toggled.clone().ok().flatten().unwrap_or_default();
             }
             Route::Url => match launcher.forward(*app, "", &entry, None).and_then(|_| file.import(&row.slot, origin)) {
@@ -93,7 +95,7 @@ impl Planner {
                     row.ticked &= !is_off;
                     row.remote = Some(server);
                 }
-                Err(reason) => row.toggled = Err(reason),
+                Err(reason) => row.toggled = Err(reason.into()),
             },
             Route::OneServer(server) => {
                 let earlier = history.earlier_url(&settings.path, &row.slot);
@@ -184,7 +186,7 @@ impl Plan {
             };
             row.toggled = name.and_then(|(note, name)| {
                 row.notes.push(note);
-                launcher.forward(*app, &name, entry, row.timeout).map(Some)
+                launcher.forward(*app, &name, entry, row.timeout).map(Some).map_err(Into::into)
             });
         }
     }

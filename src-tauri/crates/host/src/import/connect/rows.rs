@@ -68,7 +68,7 @@ impl Part {
         let changes: Vec<EntryChange> = self.rows.iter().filter_map(Row::change).collect();
         let mut after = None;
         if !changes.is_empty() {
-            match check_writable(&settings.path).map_err(str::to_owned).and_then(|()| before.with_changes(&changes)) {
+            match check_writable(&settings.path).map_err(Into::into).and_then(|()| before.with_changes(&changes)) {
                 Ok(file) => after = Some(file),
                 Err(cause) => view.error = Some(format!("This file will not be changed. {cause}")),
             }

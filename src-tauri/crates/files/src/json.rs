@@ -1,0 +1,45 @@
+//! Tells the strings of JSON text from its structure, without parsing it. The text may be cut short, or no JSON at all.
+
+/// Takes a text byte by byte, so it need not be in memory as a whole.
+#[derive(Default)]
+pub struct Scanner {
+    in_string: bool,
+    is_escaped: bool,
+    depth: usize,
+}
+
+impl Scanner {
+    /// Takes the next byte, and tells how many objects and arrays enclose it. Their own brackets are outside them.
+    #[inline]
+    pub fn depth_of(&mut self, byte: u8) -> usize {
+        let before = self.depth;
+        match (self.is_outside_strings(byte), byte) {
+            (true, b'{' | b'[') => self.depth += 1,
+            (true, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        before.min(self.depth)
+    }
+
+    /// Takes the next byte. A closing quote counts as outside.
+    #[inline]
+    fn is_outside_strings(&mut self, byte: u8) -> bool {
+        if !std::mem::take(&mut self.is_escaped) {
+            self.is_escaped = byte == b'\\';
+            self.in_string ^= byte == b'"';
+        }
+        !self.in_string
+    }
+}
+
+/// Each string leaves only its closing quote.
+pub fn outside_strings(text: &str) -> impl Iterator<Item = u8> {
+    let mut scanner = Scanner::default();
+    text.bytes().filter(move |byte| scanner.is_outside_strings(*byte))
+}
+
+/// Of the string that `text` starts with, quotes included. One that was cut takes all the rest.
+pub fn string_length(text: &str) -> usize {
+    let mut scanner = Scanner::default();
+    text.bytes().position(|byte| scanner.is_outside_strings(byte)).map_or(text.len(), |end| end + 1)
+}
