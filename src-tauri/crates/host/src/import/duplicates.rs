@@ -1,5 +1,6 @@
 //! Whether a found server is one that Midcall already has.
 
+use midcall_import::ImportError;
 use serde_json::{Map, Value};
 
 use crate::config::variables::expand_text;
@@ -18,7 +19,7 @@ pub(super) async fn twin_of(
     entry: &Map<String, Value>,
     known: &Entries,
     secrets: &Secrets,
-) -> Result<Option<Twin>, String> {
+) -> Result<Option<Twin>, ImportError> {
     let Some(found) = texts(entry) else { return Ok(None) };
     'known: for (known_name, known) in known {
         let Some(saved) = known.as_object().and_then(texts).filter(|saved| saved.len() == found.len()) else {

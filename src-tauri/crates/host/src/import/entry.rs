@@ -1,7 +1,7 @@
 //! A found server's entry: with its answers filled in, or shown without its secrets.
 
 use midcall_form::visible;
-use midcall_import::{Input, Server, each_text};
+use midcall_import::{ImportError, Input, Server, each_text};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
@@ -25,7 +25,7 @@ pub(super) struct Prepared {
 
 impl Found {
     /// The error is why Midcall could not save it.
-    pub(super) fn new(server: Server) -> Result<Self, String> {
+    pub(super) fn new(server: Server) -> Result<Self, ImportError> {
         let found = Self { server, seed: Uuid::new_v4().to_string() };
         let shown = found.shown();
         let draft = draft::from_entry(&found.server.name, &shown)?;
@@ -90,14 +90,15 @@ impl Found {
     }
 
     /// `answers` go by input id.
-    pub(super) fn prepare(&self, answers: &Map<String, Value>) -> Result<Prepared, String> {
+    pub(super) fn prepare(&self, answers: &Map<String, Value>) -> Result<Prepared, ImportError> {
         let name = &self.server.name;
         let is_open = |input: &&Input| answer(input, answers).is_none() && input.fallback.is_none();
         if let Some(input) = self.server.inputs.iter().find(is_open) {
             return Err(format!(
                 "It needs a value for \"{}\". Import it in the app, or at a terminal without --yes.",
                 input.title
-            ));
+            )
+            .into());
         }
         let mut secrets = Vec::new();
         let entry = self.filled(answers, &mut |what, value| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use midcall_import::{App, Origin, Places, Reading, Server, free_name, read, read_bytes, read_file};
+use midcall_import::{App, ImportError, Origin, Places, Reading, Server, free_name, read, read_bytes, read_file};
 use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 
@@ -36,9 +36,9 @@ pub(super) struct Sorter {
 
 impl Sorter {
     /// The error is why it is skipped.
-    pub(super) fn accept(&mut self, mut server: Server) -> std::result::Result<&Found, String> {
+    pub(super) fn accept(&mut self, mut server: Server) -> std::result::Result<&Found, ImportError> {
         if self.found.len() == MOST_SERVERS {
-            return Err(format!("One import takes at most {MOST_SERVERS} servers."));
+            return Err(format!("One import takes at most {MOST_SERVERS} servers.").into());
         }
         let name = free_name(&server.name, &self.known.keys().cloned().collect::<Vec<_>>());
         if name != server.name {
@@ -73,7 +73,7 @@ impl Sorter {
                     Err(format!("Midcall already has it, as \"{}\".", twin.name))
                 }
                 Some(twin) => Err(format!("It is a duplicate of \"{}\" above.", twin.name)),
-                None => self.accept(server),
+                None => self.accept(server).map_err(String::from),
             };
             match outcome {
                 Ok(found) => view.servers.push(found.view(key)),

@@ -85,7 +85,7 @@ impl AiApp {
             has_gateway: routes.contains(&Route::Gateway),
             can_undo: self.history.can_undo(),
             spare_backups: self.spare_backups().iter().map(|backup| backup.display().to_string()).collect(),
-            error: files.first().and_then(|main| main.content.as_ref().err().cloned()),
+            error: files.first().and_then(|main| main.content.as_ref().err().map(ToString::to_string)),
         }
     }
 

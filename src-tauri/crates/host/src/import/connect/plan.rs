@@ -77,11 +77,9 @@ impl Planner {
             row.notes.push(format!("It is switched off in {}, and stays off.", app.name()));
         }
         match row.route.clone() {
-            Route::Command => {
-                row.toggled = launcher.wrap(*app, &row.slot.name, &entry, row.timeout).map(Some).map_err(Into::into)
-            }
+            Route::Command => row.toggled = launcher.wrap(*app, &row.slot.name, &entry, row.timeout).map(Some),
             Route::Wrapped => {
-                row.toggled = unwrapped(*app, &entry).map(Some).map_err(Into::into);
+                row.toggled = unwrapped(*app, &entry).map(Some);
                 row.inner = row.toggled.clone().ok().flatten().unwrap_or_default();
             }
             Route::Url => match launcher.forward(*app, "", &entry, None).and_then(|_| file.import(&row.slot, origin)) {
@@ -95,7 +93,7 @@ impl Planner {
                     row.ticked &= !is_off;
                     row.remote = Some(server);
                 }
-                Err(reason) => row.toggled = Err(reason.into()),
+                Err(reason) => row.toggled = Err(reason),
             },
             Route::OneServer(server) => {
                 let earlier = history.earlier_url(&settings.path, &row.slot);
@@ -110,7 +108,8 @@ impl Planner {
         }
         if let Some(other) = self.mixes_with(settings, &row) {
             let (app, other) = (app.name(), other.path.display());
-            row.toggled = Err(format!("{app} merges it with the entry of that name in {other}. Rename one first."));
+            row.toggled =
+                Err(format!("{app} merges it with the entry of that name in {other}. Rename one first.").into());
         }
 
         let wish = self.wishes.ticks.get(&row.key).copied();
@@ -186,7 +185,7 @@ impl Plan {
             };
             row.toggled = name.and_then(|(note, name)| {
                 row.notes.push(note);
-                launcher.forward(*app, &name, entry, row.timeout).map(Some).map_err(Into::into)
+                launcher.forward(*app, &name, entry, row.timeout).map(Some)
             });
         }
     }

@@ -1,6 +1,6 @@
 //! Finds a home in Midcall for an app's remote servers, which have no command to wrap.
 
-use midcall_import::{Route, Server};
+use midcall_import::{ImportError, Route, Server};
 use serde_json::Map;
 
 use super::Change;
@@ -22,24 +22,28 @@ impl<'a> Remotes<'a> {
     }
 
     /// The name under which Midcall has it already, if any. The error is why it cannot go through Midcall.
-    pub(super) async fn find(&self, server: &Server) -> Result<Option<String>, String> {
+    pub(super) async fn find(&self, server: &Server) -> Result<Option<String>, ImportError> {
         if let Some(twin) = twin_of(&server.name, &server.entry, &self.sorter.known, self.secrets).await? {
             // The app's entry is about to lose its secret.
             if twin.shares_secret && self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
-                return Err(format!("Midcall has it as \"{}\", but its secret is not in the keyring yet.", twin.name));
+                return Err(
+                    format!("Midcall has it as \"{}\", but its secret is not in the keyring yet.", twin.name).into()
+                );
             }
             let is_on = self.sorter.known[&twin.name].as_object().is_some_and(Entry::is_enabled);
             if !is_on && Entry::is_enabled(&server.entry) {
-                return Err(format!("Midcall has it as \"{}\", but switched off. Switch it on first.", twin.name));
+                return Err(
+                    format!("Midcall has it as \"{}\", but switched off. Switch it on first.", twin.name).into()
+                );
             }
             return Ok(Some(twin.name));
         }
         if let Some(input) = server.inputs.iter().find(|input| input.known.is_none()) {
-            return Err(format!("It needs a value for \"{}\". Import it under Servers first.", input.title));
+            return Err(format!("It needs a value for \"{}\". Import it under Servers first.", input.title).into());
         }
         let found = Found::new(server.clone())?;
         if let Some(reason) = found.unset_variable() {
-            return Err(reason);
+            return Err(reason.into());
         }
         if found.has_secrets(&Map::new()) {
             check_keyring(self.secrets).await.map_err(|error| error.message)?;
@@ -48,7 +52,7 @@ impl<'a> Remotes<'a> {
     }
 
     /// Gives the name that it will have in Midcall.
-    pub(super) fn add(&mut self, server: Server) -> Result<String, String> {
+    pub(super) fn add(&mut self, server: Server) -> Result<String, ImportError> {
         Ok(self.sorter.accept(server)?.server.name.clone())
     }
 

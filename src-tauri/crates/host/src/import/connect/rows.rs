@@ -1,6 +1,6 @@
 //! A file's servers with their ticks, and the edit that follows from them.
 
-use midcall_import::{AppFile, EntryChange, Route, Server, Slot};
+use midcall_import::{AppFile, EntryChange, ImportError, Route, Server, Slot};
 use serde_json::Value;
 
 use super::check_writable;
@@ -26,7 +26,7 @@ pub(super) struct Row {
     pub(super) inner: Value,
     pub(super) ticked: bool,
     /// What the entry becomes when its tick changes, or why the tick cannot change.
-    pub(super) toggled: Result<Option<Value>, String>,
+    pub(super) toggled: Result<Option<Value>, ImportError>,
     /// The entry for this Midcall, where it starts another one.
     pub(super) renewed: Option<Value>,
     /// A remote server, which Midcall has to have before `toggled` is known.
@@ -60,7 +60,7 @@ impl Part {
             path: settings.path.display().to_string(),
             project: settings.project.as_ref().map(|project| project.display().to_string()),
             tracked: self.is_tracked,
-            error: settings.content.as_ref().err().cloned(),
+            error: settings.content.as_ref().err().map(ToString::to_string),
             servers: Vec::new(),
             diff: Vec::new(),
         };
@@ -76,7 +76,7 @@ impl Part {
         let masks = Masks::of(&[before].into_iter().chain(&after).collect::<Vec<_>>());
         view.diff = after.as_ref().map(|after| masks.diff(before, after)).unwrap_or_default();
         for row in &self.rows {
-            let notes = row.toggled.as_ref().err().into_iter().chain(&row.notes);
+            let notes = row.toggled.as_ref().err().map(ToString::to_string).into_iter().chain(row.notes.clone());
             view.servers.push(ConnectServer {
                 key: row.key.clone(),
                 name: row.slot.name.clone(),
@@ -86,7 +86,7 @@ impl Part {
                 connected: row.is_connected(),
                 ticked: row.is_ticked(),
                 fixed: row.toggled.is_err(),
-                notes: notes.map(|note| masks.show(note.clone())).collect(),
+                notes: notes.map(|note| masks.show(note)).collect(),
             });
         }
         (view, after)

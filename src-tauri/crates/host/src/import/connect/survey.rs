@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use midcall_import::{App, AppFile};
 
 use super::{AiApp, file_error, open};
+use crate::Result;
 use crate::import::found::MOST_SERVERS;
 
 pub(super) const PROJECT_BACKUPS: &str = "midcall-backups";
@@ -14,7 +15,7 @@ pub(super) struct Settings {
     pub(super) path: PathBuf,
     /// `None` for a file that counts in every project.
     pub(super) project: Option<PathBuf>,
-    pub(super) content: Result<AppFile, String>,
+    pub(super) content: Result<AppFile>,
 }
 
 impl AiApp {
@@ -47,10 +48,10 @@ impl AiApp {
     }
 }
 
-fn read(app: App, path: &Path) -> Result<AppFile, String> {
-    let file = open(app, path).map_err(|error| error.message)?;
+fn read(app: App, path: &Path) -> Result<AppFile> {
+    let file = open(app, path)?;
     if file.entries().len() > MOST_SERVERS {
-        return Err(file_error(path, format!("It has more than {MOST_SERVERS} servers.")).message);
+        return Err(file_error(path, format!("It has more than {MOST_SERVERS} servers.")));
     }
     Ok(file)
 }
