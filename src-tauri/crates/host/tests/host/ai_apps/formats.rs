@@ -77,6 +77,6 @@ async fn a_short_or_well_known_password_is_masked_and_a_name_like_it_is_not() {
         let preview = computer.preview(app, &[]).await;
         let diff: String = preview.files[0].diff.iter().map(|line| line.text.replace("••••••••", "*")).collect();
         assert!(parts.iter().all(|part| diff.contains(part)) && !diff.contains("changeme"), "{diff}");
-        assert_eq!(server(&preview, name).address, "x --password '••••••••'");
+        assert_eq!(server(&preview, name).address, "x --password ••••••••");
     }
 }
