@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { navigate, usePlace } from "../app/navigation";
+import { navigate, usePlace } from "../navigation/place";
 
 const TABS = [
   ["calls", "Calls"],

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { usePlace } from "../app/navigation";
+import { usePlace } from "../navigation/place";
 import { Playground } from "../playground/Playground";
 import { ActivityBar } from "./ActivityBar";
 import { History } from "./History";

@@ -3,13 +3,13 @@ import { type ReactElement, useState } from "react";
 import { rpc } from "../api/host";
 import { useHost } from "../api/store";
 import type { Timeline } from "../api/types";
-import { NO_FILTER, showItem } from "../app/navigation";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { CopyButton } from "../components/CopyButton";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
+import { NO_FILTER, showItem } from "../navigation/place";
 import { KINDS } from "../tools/kinds";
 import { useExport } from "./useExport";
 

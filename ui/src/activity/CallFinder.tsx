@@ -1,15 +1,14 @@
 // The left pane of Activity: the search, the filters, and the calls that they let through.
 
-import { ChevronDown } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useRef } from "react";
 import type { ActivityFilter, ActivityOnly, ActivityPage } from "../api/types";
-import { NO_FILTER, navigate, useFocusSpot, usePlace } from "../app/navigation";
-import { SCREEN_KEYS } from "../app/shortcuts";
 import { Button } from "../components/Button";
+import { isComposing } from "../components/keys";
 import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
+import { Select } from "../components/Select";
 import { showInvisible } from "../components/ServerName";
-import { isComposing } from "../form/events";
-import { rowId } from "../form/VirtualList";
+import { rowId } from "../components/VirtualList";
+import { NO_FILTER, navigate, SCREEN_KEYS, useFocusSpot, usePlace } from "../navigation/place";
 import { CallList, LIST_ID } from "./CallList";
 
 const KINDS_OF_CALL: Array<[ActivityOnly | null, string]> = [
@@ -30,21 +29,17 @@ interface FilterProps<Value> {
 
 function Filter<Value>({ label, options, value, onChange }: FilterProps<Value>): ReactElement {
   return (
-    <div className="entry-select">
-      <select
-        className="input truncate"
-        aria-label={label}
-        value={options.findIndex(([option]) => option === value)}
-        onChange={(event) => onChange(options[event.target.selectedIndex]?.[0] ?? null)}
-      >
-        {options.map(([option, text], index) => (
-          <option key={JSON.stringify(option)} value={index}>
-            {text}
-          </option>
-        ))}
-      </select>
-      <ChevronDown size={14} aria-hidden />
-    </div>
+    <Select
+      aria-label={label}
+      value={options.findIndex(([option]) => option === value)}
+      onChange={(event) => onChange(options[event.target.selectedIndex]?.[0] ?? null)}
+    >
+      {options.map(([option, text], index) => (
+        <option key={JSON.stringify(option)} value={index}>
+          {text}
+        </option>
+      ))}
+    </Select>
   );
 }
 

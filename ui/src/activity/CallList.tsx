@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from "
 import type { ActivityRow } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { STATUSES, StatusIcon } from "../components/StatusLabel";
-import { rowId, VirtualList } from "../form/VirtualList";
+import { rowId, VirtualList } from "../components/VirtualList";
 import { countsOf, outsider, shortTime } from "./words";
 
 export const LIST_ID = "activity-list";

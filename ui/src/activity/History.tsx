@@ -1,9 +1,9 @@
 // The list of calls beside the open one.
 
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useState } from "react";
-import { NO_FILTER, navigate, usePlace } from "../app/navigation";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
+import { NO_FILTER, navigate, usePlace } from "../navigation/place";
 import { CallFinder } from "./CallFinder";
 import { HistoryFooter } from "./HistoryFooter";
 import { ReadError } from "./ReadError";
@@ -53,7 +53,7 @@ export function History(): ReactElement {
 
   return (
     <>
-      {error && <ReadError error={error} onRetry={retry} className="app-banner" />}
+      {error && <ReadError error={error} onRetry={retry} className="notice-banner" />}
       <div className="history">
         <CallFinder
           page={page}
@@ -62,7 +62,7 @@ export function History(): ReactElement {
         />
         {hasCalls && openId !== null && <OpenCall id={openId} />}
         {page && !hasCalls && <NothingFound filtered={filtered} />}
-        {!page && !error && <p className="app-starting muted">Reading the history…</p>}
+        {!page && !error && <p className="loading muted">Reading the history…</p>}
       </div>
       {page && <HistoryFooter page={page} filter={listedFilter} filtered={filtered} />}
     </>

@@ -4,12 +4,12 @@ import { MessageCircleQuestion, Play } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { ActivityRow, AnsweredBy, AskedKind, Happened, Outcome, ReviewEdit, Starter, Step } from "../api/types";
 import { ClientName } from "../components/ClientName";
+import { LongText } from "../components/LongText";
 import { Paged } from "../components/Paged";
 import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
 import { STATUSES, StatusIcon } from "../components/StatusLabel";
 import { CLOCK, duration } from "../components/time";
-import { LongText } from "../result/LongText";
 import { StepWire } from "./StepWire";
 
 type Question = Extract<Happened, { type: "question" }>;

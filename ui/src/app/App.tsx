@@ -3,7 +3,8 @@ import { useHost } from "../api/store";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
 import { Notice } from "../components/Notice";
-import { Preview } from "../panel/Preview";
+import { navigate, type Screen, usePlace } from "../navigation/place";
+import { Preview } from "../preview/Preview";
 import { QuestionDialog } from "../question/QuestionDialog";
 import { QuestionsScreen } from "../question/QuestionsScreen";
 import { SetAsideNotices } from "../settings/memory/SetAside";
@@ -12,7 +13,6 @@ import { ToolsScreen } from "../tools/ToolsScreen";
 import { Crash } from "./Crash";
 import { KeyringNotice } from "./KeyringNotice";
 import { LazyActivity } from "./LazyActivity";
-import { navigate, type Screen, usePlace } from "./navigation";
 import { Sidebar } from "./Sidebar";
 import { StorageNotices } from "./StorageNotices";
 import "./App.css";
@@ -28,7 +28,7 @@ function ConfigBanner(): ReactElement | null {
   const { error, path } = useHost((state) => state.config);
   if (error === null) return null;
   return (
-    <Notice tone="error" className="app-banner" action={<CopyButton text={path} what="path of mcp.json" />}>
+    <Notice tone="error" className="notice-banner" action={<CopyButton text={path} what="path of mcp.json" />}>
       {error}
       <p className="muted">Correct the file and save it. Until then your servers go on as they were.</p>
     </Notice>
@@ -40,7 +40,7 @@ export function App(): ReactElement {
   const screen = usePlace("screen");
   if (!ready) {
     return (
-      <p className="app-starting muted" role="status">
+      <p className="loading muted" role="status">
         Starting Midcall…
       </p>
     );

@@ -20,7 +20,7 @@ function Trouble({ message, inMemory }: KeyringTrouble): ReactElement {
     </Button>
   );
   return (
-    <Notice tone="warning" className="app-banner" action={action}>
+    <Notice tone="warning" className="notice-banner" action={action}>
       {retry.error && "Still the same. "}
       {message}
       <p className="muted">{consequence(inMemory.length)}</p>

@@ -5,8 +5,15 @@ import type { ServerView } from "../api/types";
 import { shortcutLabel, shortcutName } from "../components/keys";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
-import { navigate, SCREENS, type Screen, showServer, showServerSettings, usePlace } from "./navigation";
-import { SCREEN_KEYS } from "./shortcuts";
+import {
+  navigate,
+  SCREEN_KEYS,
+  SCREENS,
+  type Screen,
+  showServer,
+  showServerSettings,
+  usePlace,
+} from "../navigation/place";
 
 const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
   questions: { label: "Questions", Icon: MessageCircleQuestion },

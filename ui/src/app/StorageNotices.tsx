@@ -10,7 +10,7 @@ function Trouble({ id, message }: StorageTrouble): ReactElement {
   const dismiss = useAction();
   const action = <DismissButton onClick={() => dismiss.run(() => rpc({ type: "dismissStorageTrouble", id }))} />;
   return (
-    <Notice tone="warning" className="app-banner" action={action}>
+    <Notice tone="warning" className="notice-banner" action={action}>
       {message}
       {dismiss.error && <p className="muted">{dismiss.error.message}</p>}
     </Notice>

@@ -1,9 +1,7 @@
 // The keys that work on every screen.
 
 import { shortcutKey } from "../components/keys";
-import { navigate, SCREENS, type Screen } from "./navigation";
-
-export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
+import { navigate, SCREEN_KEYS, SCREENS } from "../navigation/place";
 
 export function installShortcuts(): void {
   window.addEventListener(

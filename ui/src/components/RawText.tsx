@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from "react";
-import { LongText } from "../result/LongText";
 import { CopyButton } from "./CopyButton";
 import { indentJson } from "./indentJson";
+import { LongText } from "./LongText";
 import { showInvisible } from "./ServerName";
 import "./RawText.css";
 
@@ -18,7 +18,7 @@ interface RawTextProps {
 export function RawText({ text, what, json = false, firstLength = 1500 }: RawTextProps): ReactElement {
   const shown = useMemo(() => (json ? indentJson(text) : text).replace(/[^\n\t]+/g, showInvisible), [text, json]);
   return (
-    <div className="raw-text result-json" translate="no">
+    <div className="raw-text copyable" translate="no">
       <CopyButton text={text} what={what} />
       <LongText text={shown} firstLength={firstLength} className="mono code-box" />
     </div>

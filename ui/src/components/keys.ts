@@ -1,4 +1,6 @@
-// Shortcuts with Ctrl, or with Cmd on macOS.
+// What keys mean. Shortcuts use Ctrl, or Cmd on macOS.
+
+import type { KeyboardEvent as ReactKeyboardEvent } from "react";
 
 const IS_MAC = navigator.userAgent.includes("Macintosh");
 
@@ -16,4 +18,17 @@ export function shortcutName(key: string): string {
 export function shortcutKey(event: KeyboardEvent): string | null {
   if (!(IS_MAC ? event.metaKey : event.ctrlKey) || event.altKey) return null;
   return (/^[a-z0-9]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
+}
+
+/** True for a key that belongs to an input method. WebKit ends the composition first and leaves only code 229. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+export function isEnter(event: ReactKeyboardEvent): boolean {
+  return event.key === "Enter" && !isComposing(event.nativeEvent);
+}
+
+export function hasCommandKey(event: { ctrlKey: boolean; metaKey: boolean }): boolean {
+  return event.ctrlKey || event.metaKey;
 }

@@ -4,11 +4,11 @@ import { ShieldAlert } from "lucide-react";
 import { type FocusEvent, type ReactElement, use, useCallback, useId, useRef, useSyncExternalStore } from "react";
 import { flushSync } from "react-dom";
 import type { Control, Input } from "../api/types";
-import { AnyControl } from "./controls/AnyControl";
+import { AnyControl } from "./AnyControl";
 import { emptyInput, pickedIn } from "./controls/control";
-import { afterClick, focusControl } from "./events";
+import { afterClick, focusControl } from "./controls/focus";
+import { decimalSeparator } from "./controls/locale";
 import type { FormState } from "./FormState";
-import { decimalSeparator } from "./locale";
 import { Offers } from "./Offers";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
 

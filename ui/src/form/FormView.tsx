@@ -13,13 +13,14 @@ import {
   useSyncExternalStore,
 } from "react";
 import type { Field } from "../api/types";
+import { hasCommandKey, isEnter } from "../components/keys";
 import { Notice } from "../components/Notice";
+import { useGradualCount } from "../components/useGradualCount";
+import { focusControl } from "./controls/focus";
 import { EarlierAnswers } from "./EarlierAnswers";
-import { focusControl, hasCommandKey, isEnter } from "./events";
 import { FormField } from "./FormField";
 import type { FormState } from "./FormState";
 import { KnownSummary } from "./KnownSummary";
-import { useGradualCount } from "./useGradualCount";
 import "./form.css";
 
 /** About a screenful. */

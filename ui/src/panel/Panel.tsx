@@ -98,7 +98,7 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
       <div ref={bar} className="panel-bar small muted" tabIndex={-1}>
         <Puzzle size={14} aria-hidden />
         <span className="truncate">
-          Panel from <ServerName name={pack} className="question-server" />
+          Panel from <ServerName name={pack} className="strong" />
         </span>
         {action}
       </div>

@@ -1,13 +1,13 @@
 import { type ReactElement, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import type { LinkModel } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Button } from "../components/Button";
+import { GuardContext, useGuard } from "../components/guard";
+import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { AnswerButton } from "../question/AnswerButton";
-import { GuardContext, useGuard } from "../question/guard";
-import { LinkAddress } from "../question/LinkAddress";
 
 interface PanelLinkProps {
   pack: string;
@@ -37,8 +37,8 @@ export function PanelLink({ pack, link, onDone }: PanelLinkProps): ReactElement 
     >
       <div className="panel-link-text stack">
         <p>
-          <ServerName name={pack} className="question-server" /> asks you to open a page on{" "}
-          <ServerName name={link.domain} className="question-server" />
+          <ServerName name={pack} className="strong" /> asks you to open a page on{" "}
+          <ServerName name={link.domain} className="strong" />
         </p>
         <LinkAddress link={link} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}

@@ -3,7 +3,7 @@
 import { version } from "../../package.json";
 import { asHostError, rpc } from "../api/host";
 import type { FieldMessage, LinkModel, PanelFrame } from "../api/types";
-import { GUARD_MS, noteAnswer } from "../question/guard";
+import { GUARD_MS, noteAnswer } from "../components/guard";
 import { DARK, hostContext } from "./hostContext";
 import { BadNumber, exactJson, type Fields, fieldsOf, fileChoiceOf, textOf } from "./messages";
 

@@ -1,10 +1,10 @@
 // A pasted request beside what Midcall makes of it. No server is involved.
 
 import { type ReactElement, useId, useRef } from "react";
-import { useFocusSpot } from "../app/navigation";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
 import { Notice } from "../components/Notice";
+import { useFocusSpot } from "../navigation/place";
 import { EXAMPLE } from "./example";
 import { setRequestText, useSession } from "./session";
 import { Trial } from "./Trial";

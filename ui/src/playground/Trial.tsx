@@ -3,12 +3,12 @@
 import { type ReactElement, type ReactNode, useEffect, useId, useMemo } from "react";
 import type { Draft, FormModel, PlaygroundView } from "../api/types";
 import { FieldMessages } from "../components/FieldMessages";
+import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
 import { FormView } from "../form/FormView";
 import { type FormState, useFormState } from "../form/useFormState";
-import { LinkAddress } from "../question/LinkAddress";
 import { Message } from "../question/Message";
 import { useLiveAnswer } from "./useLiveAnswer";
 

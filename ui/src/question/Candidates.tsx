@@ -21,7 +21,7 @@ export function Candidates({ question }: { question: QuestionView }): ReactEleme
             <li key={call}>
               <span className="muted">Call {call}</span>
               <div>
-                <ServerName name={title} className="question-label" />
+                <ServerName name={title} className="strong" />
                 {client && (
                   <>
                     {" "}

@@ -2,10 +2,10 @@ import { type ReactElement, useState } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Confirm } from "../components/Confirm";
+import { noteAnswer } from "../components/guard";
 import { ServerName } from "../components/ServerName";
-import { AnswerButton } from "./AnswerButton";
-import { noteAnswer } from "./guard";
 
 /** Offered when a server has several questions waiting. It covers those that wait when it is pressed. */
 export function DeclineAll({ server }: { server: string }): ReactElement {

@@ -3,9 +3,9 @@
 import type { ReactElement } from "react";
 import { rpc } from "../api/host";
 import type { Action, QuestionView, Returned } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
-import { AnswerButton } from "./AnswerButton";
 
 const ANSWERS: Record<Action, string> = { accept: "Your answer", decline: "Your Decline", cancel: "Your Cancel" };
 

@@ -1,10 +1,10 @@
 import { type ReactElement, use } from "react";
 import type { Field } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
+import { GuardContext } from "../components/guard";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
-import { AnswerButton } from "./AnswerButton";
 import { CallArguments } from "./CallArguments";
-import { GuardContext } from "./guard";
 import { KeepChoices } from "./KeepChoices";
 import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
@@ -47,7 +47,7 @@ function YesOrNo({ question, body, field, takesFocus }: QuestionProps<"form"> & 
       {(label || field.description) && (
         <div className="verbatim">
           {label && (
-            <p className="question-label" dir="auto">
+            <p className="strong" dir="auto">
               {label}
             </p>
           )}

@@ -2,8 +2,8 @@
 
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import type { Keep, Lasting, QuestionView } from "../api/types";
+import { hasCommandKey, isEnter } from "../components/keys";
 import { ServerName } from "../components/ServerName";
-import { hasCommandKey, isEnter } from "../form/events";
 import type { FormState } from "../form/FormState";
 import { ValuesToKeep } from "./ValuesToKeep";
 import "./KeepChoices.css";
@@ -40,7 +40,7 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
       aria-labelledby={id}
       aria-describedby={`${id}how`}
     >
-      <span id={id} className="question-label">
+      <span id={id} className="strong">
         Always use this answer
       </span>
       {LASTINGS.map(([standing, label]) => (

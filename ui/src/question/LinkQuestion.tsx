@@ -2,10 +2,10 @@
 
 import { Check, Copy, ExternalLink } from "lucide-react";
 import { type ReactElement, useState } from "react";
+import { AnswerButton } from "../components/AnswerButton";
 import { Button } from "../components/Button";
+import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
-import { AnswerButton } from "./AnswerButton";
-import { LinkAddress } from "./LinkAddress";
 import { acceptLabel } from "./ownButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";

@@ -1,7 +1,7 @@
 // A server's message, as plain text of any length.
 
 import { memo, type ReactElement, useMemo } from "react";
-import { useGradualCount } from "../form/useGradualCount";
+import { useGradualCount } from "../components/useGradualCount";
 
 const MAX_HEADLINE = 140;
 /** A short line with a blank one under it. */

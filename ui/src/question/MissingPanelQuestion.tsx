@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { SendAgain } from "../panel/SendAgain";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { SendAgain } from "./SendAgain";
 import { useAnswer } from "./useAnswer";
 
 /** A question with no schema and no panel to show. The frame's note says why. */

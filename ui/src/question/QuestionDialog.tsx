@@ -5,15 +5,15 @@ import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } 
 import { useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
+import { GuardContext, shieldPage, useGuard } from "../components/guard";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
-import { PanelConsent, PanelQuestion } from "../panel/PanelQuestion";
 import { isTyping } from "./busy";
 import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
 import { FormQuestion } from "./FormQuestion";
-import { GuardContext, shieldPage, useGuard } from "./guard";
 import { LinkQuestion } from "./LinkQuestion";
 import { MissingPanelQuestion } from "./MissingPanelQuestion";
+import { PanelConsent, PanelQuestion } from "./PanelQuestion";
 import { MESSAGE_ID, TITLE_ID } from "./QuestionFrame";
 import { Rail } from "./Rail";
 import { ReviewQuestion } from "./ReviewQuestion";
@@ -118,7 +118,7 @@ export function QuestionDialog(): ReactElement {
         </Button>
       }
     >
-      <ServerName name={lost.server} className="question-server" /> {lost.sentence}
+      <ServerName name={lost.server} className="strong" /> {lost.sentence}
     </Notice>
   );
 
@@ -135,7 +135,7 @@ export function QuestionDialog(): ReactElement {
               </Button>
             }
           >
-            <ServerName name={heldBack.server} className="question-server" /> has a question. It opens when you pause.
+            <ServerName name={heldBack.server} className="strong" /> has a question. It opens when you pause.
           </Notice>
         )}
       </div>

@@ -2,21 +2,21 @@
 
 import { type ReactElement, type ReactNode, use, useEffect, useRef } from "react";
 import type { QuestionClient, QuestionView } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Button } from "../components/Button";
 import { ClientName } from "../components/ClientName";
+import { GuardContext } from "../components/guard";
+import { hasCommandKey, isComposing } from "../components/keys";
 import { Notice } from "../components/Notice";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
-import { hasCommandKey, isComposing } from "../form/events";
-import { PanelNote } from "../panel/PanelNote";
-import { AnswerButton } from "./AnswerButton";
 import { Candidates } from "./Candidates";
 import { putOffQuestions } from "./dialogState";
 import { EarlierAnswer } from "./EarlierAnswer";
-import { GuardContext } from "./guard";
 import { Message } from "./Message";
 import { OwnHeader, type OwnHeading } from "./OwnHeader";
 import { mayRunTwice } from "./ownButton";
+import { PanelNote } from "./PanelNote";
 import type { Answering } from "./useAnswer";
 
 export const TITLE_ID = "question-title";
@@ -37,7 +37,7 @@ function ServerHeader({ question, asks }: { question: QuestionView; asks: string
       <ServerAvatar name={server} />
       <h2 id={TITLE_ID}>
         <span className="question-asker">
-          <ServerName name={server} className="question-server" /> {asks}
+          <ServerName name={server} className="strong" /> {asks}
         </span>{" "}
         {(tool || client) && (
           <span className="question-tool">

@@ -8,7 +8,7 @@ import { ClientName } from "../components/ClientName";
 import { EmptyState } from "../components/EmptyState";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
-import { useGradualCount } from "../form/useGradualCount";
+import { useGradualCount } from "../components/useGradualCount";
 import { DeclineAll } from "./DeclineAll";
 import { showQuestion } from "./dialogState";
 import { setbackOf } from "./EarlierAnswer";

@@ -6,7 +6,7 @@ import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
 import { projectName } from "../components/ClientName";
 import { ServerName } from "../components/ServerName";
-import { rowAfterKey, rowId, VirtualList } from "../form/VirtualList";
+import { rowAfterKey, rowId, VirtualList } from "../components/VirtualList";
 import { DeclineAll } from "./DeclineAll";
 import { setbackOf } from "./EarlierAnswer";
 import { summarize } from "./Message";

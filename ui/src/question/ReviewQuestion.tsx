@@ -3,15 +3,15 @@
 import { type ReactElement, use, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { useHost } from "../api/store";
 import type { Draft } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { ClientName } from "../components/ClientName";
+import { GuardContext } from "../components/guard";
 import { ServerName } from "../components/ServerName";
-import { focusControl } from "../form/events";
+import { focusControl } from "../form/controls/focus";
 import { FormView } from "../form/FormView";
 import { isEdit, ProposalContext } from "../form/proposal";
 import { type FormState, useFormState } from "../form/useFormState";
 import { AlsoSent, fitsSummary } from "./AlsoSent";
-import { AnswerButton } from "./AnswerButton";
-import { GuardContext } from "./guard";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 import "./ReviewQuestion.css";
@@ -57,8 +57,8 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
   const detail = (
     <>
       <ClientName client={question.client ?? { name: "An app" }} /> wants to run{" "}
-      <ServerName name={tool ?? question.tool ?? "a tool"} className="question-label" /> on{" "}
-      <ServerName name={question.server} className="question-server" />
+      <ServerName name={tool ?? question.tool ?? "a tool"} className="strong" /> on{" "}
+      <ServerName name={question.server} className="strong" />
     </>
   );
   return (

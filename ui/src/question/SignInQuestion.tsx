@@ -1,13 +1,13 @@
 // Midcall's own question: asks before the browser opens for a sign-in, waits for it, and offers another try.
 
 import type { ReactElement } from "react";
+import { AnswerButton } from "../components/AnswerButton";
 import { CopyButton } from "../components/CopyButton";
+import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { Scopes } from "../components/Scopes";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
-import { AnswerButton } from "./AnswerButton";
-import { LinkAddress } from "./LinkAddress";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 

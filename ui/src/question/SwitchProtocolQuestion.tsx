@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
+import { AnswerButton } from "../components/AnswerButton";
 import { ServerName } from "../components/ServerName";
-import { AnswerButton } from "./AnswerButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 
@@ -8,11 +8,11 @@ import { useAnswer } from "./useAnswer";
 export function SwitchProtocolQuestion({ question, body, takesFocus }: QuestionProps<"switchProtocol">): ReactElement {
   const answering = useAnswer(question);
   const accept = (): void => answering.send({ type: "continue" });
-  const server = <ServerName name={question.server} className="question-server" />;
+  const server = <ServerName name={question.server} className="strong" />;
   const client = <ServerName name={question.client?.name ?? "An app"} />;
   const detail = (
     <>
-      {client} could not run <ServerName name={question.tool ?? "a tool"} className="question-label" /> on {server}
+      {client} could not run <ServerName name={question.tool ?? "a tool"} className="strong" /> on {server}
     </>
   );
   return (

@@ -1,7 +1,7 @@
 // Knows whether a question would interrupt: the person is typing somewhere, or reading a confirmation.
 
 import { useSyncExternalStore } from "react";
-import { hasCommandKey, isComposing } from "../form/events";
+import { hasCommandKey, isComposing } from "../components/keys";
 
 /** Longer than a pause between words. */
 const IDLE_MS = 2000;

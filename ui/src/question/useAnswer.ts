@@ -1,7 +1,7 @@
 import { asHostError, rpc } from "../api/host";
 import type { Answer, FieldMessage, Keep, QuestionView, Request } from "../api/types";
+import { noteAnswer } from "../components/guard";
 import { useAction } from "../components/useAction";
-import { noteAnswer } from "./guard";
 
 export interface Answering {
   send: (answer: Answer) => void;

@@ -3,10 +3,10 @@ import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import type { Block, ResultView } from "../api/types";
 import { CopyButton } from "../components/CopyButton";
 import { indentJson } from "../components/indentJson";
+import { LongText } from "../components/LongText";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
 import { ServerName } from "../components/ServerName";
-import { LongText } from "./LongText";
 import { TextBlock } from "./TextBlock";
 import "./Result.css";
 
@@ -22,7 +22,7 @@ function fileSize(bytes: number): string {
 function Json({ text, what }: { text: string; what: string }): ReactElement {
   const shown = useMemo(() => (text.trimEnd().includes("\n") ? text : indentJson(text)), [text]);
   return (
-    <div className="result-json">
+    <div className="copyable">
       <CopyButton text={text} what={what} />
       <LongText text={shown} className="mono code-box" />
     </div>

@@ -2,8 +2,8 @@ import { createContext, type ReactElement, type ReactNode, use, useState } from 
 import { rpc } from "../api/host";
 import type { LinkModel } from "../api/types";
 import { Confirm } from "../components/Confirm";
+import { LinkAddress } from "../components/LinkAddress";
 import { useAction } from "../components/useAction";
-import { LinkAddress } from "../question/LinkAddress";
 
 const InsideLink = createContext(false);
 

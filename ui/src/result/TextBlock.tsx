@@ -3,7 +3,7 @@ import type { Block } from "../api/types";
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
-import { LongText } from "./LongText";
+import { LongText } from "../components/LongText";
 
 const Markdown = lazy(() => import("./Markdown"));
 

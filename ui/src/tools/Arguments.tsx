@@ -2,14 +2,14 @@ import { Play } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import { asHostError, rpc, type ValueOf } from "../api/host";
 import type { CatalogItem, FormRef, Target } from "../api/types";
-import { useFocusSpot } from "../app/navigation";
 import { Button } from "../components/Button";
-import { shortcutLabel } from "../components/keys";
+import { hasCommandKey, isEnter, shortcutLabel } from "../components/keys";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
-import { focusControl, hasCommandKey, isEnter } from "../form/events";
+import { focusControl } from "../form/controls/focus";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
+import { useFocusSpot } from "../navigation/place";
 import { KINDS } from "./kinds";
 
 type Opened = ValueOf<"openArguments">;

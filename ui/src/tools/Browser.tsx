@@ -2,11 +2,11 @@
 
 import { type KeyboardEvent, type ReactElement, useMemo, useRef } from "react";
 import { useHost } from "../api/store";
-import { navigate, useFocusSpot, usePlace } from "../app/navigation";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
+import { isComposing } from "../components/keys";
 import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
-import { isComposing } from "../form/events";
+import { navigate, useFocusSpot, usePlace } from "../navigation/place";
 import { RunningCalls, ServerTrouble } from "./Elsewhere";
 import { ACTIVE_OPTION_ID, ItemList, LIST_ID } from "./ItemList";
 import { keyOf, search } from "./search";

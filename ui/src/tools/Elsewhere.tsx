@@ -3,10 +3,10 @@
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
 import type { CallView } from "../api/types";
-import { showItem, showServerSettings, usePlace } from "../app/navigation";
 import { ServerName } from "../components/ServerName";
 import { ServerStatus } from "../components/ServerStatus";
 import { Spinner } from "../components/Spinner";
+import { showItem, showServerSettings, usePlace } from "../navigation/place";
 import { questionOf } from "./questionOf";
 import { keyOf } from "./search";
 

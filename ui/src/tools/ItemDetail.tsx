@@ -1,12 +1,12 @@
 import { type ReactElement, useMemo } from "react";
 import { useHost } from "../api/store";
 import type { Target } from "../api/types";
-import { showServerSettings } from "../app/navigation";
 import { Button } from "../components/Button";
+import { LongText } from "../components/LongText";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
 import { ServerName } from "../components/ServerName";
-import { LongText } from "../result/LongText";
+import { showServerSettings } from "../navigation/place";
 import { Arguments } from "./Arguments";
 import { CallCard } from "./CallCard";
 import { ItemHeading } from "./ItemHeading";

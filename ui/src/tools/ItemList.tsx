@@ -1,9 +1,9 @@
 // The found items, by server. Rows have fixed heights, so only those near the view need to exist.
 
 import { type KeyboardEvent, memo, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { navigate } from "../app/navigation";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName, showInvisible } from "../components/ServerName";
+import { navigate } from "../navigation/place";
 import { KINDS } from "./kinds";
 import type { Entry, Group } from "./search";
 

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
-import { usePlace } from "../app/navigation";
 import { EmptyState } from "../components/EmptyState";
 import { shortcutLabel } from "../components/keys";
 import { useAction } from "../components/useAction";
+import { usePlace } from "../navigation/place";
 import { Welcome } from "../welcome/Welcome";
 import { Browser } from "./Browser";
 import { ItemDetail } from "./ItemDetail";

@@ -1,10 +1,10 @@
 import { Import, Plug, Plus, Sparkles } from "lucide-react";
 import type { ReactElement } from "react";
-import { navigate } from "../app/navigation";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { Spinner } from "../components/Spinner";
 import type { Action } from "../components/useAction";
+import { navigate } from "../navigation/place";
 import { tryDemo } from "./tryDemo";
 import "./Welcome.css";
 

@@ -2,9 +2,9 @@ import { Plus, X } from "lucide-react";
 import { type ComponentType, type ReactElement, useLayoutEffect, useRef, useState } from "react";
 import type { Input } from "../../api/types";
 import { Button } from "../../components/Button";
-import { focusControl } from "../events";
-import { useGradualCount } from "../useGradualCount";
+import { useGradualCount } from "../../components/useGradualCount";
 import { type ControlProps, emptyInput } from "./control";
+import { focusControl } from "./focus";
 
 const ROWS_PER_FRAME = 50;
 

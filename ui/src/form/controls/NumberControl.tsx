@@ -1,7 +1,7 @@
 import type { ClipboardEvent, ReactElement } from "react";
-import { decimalSeparator } from "../locale";
 import { AS_TYPED, ariaOf, type ControlProps, numberAsShown } from "./control";
 import { asShown, hasLineBreak } from "./lineBreaks";
+import { decimalSeparator } from "./locale";
 
 /** As many digits as the usual width shows. */
 const SHORT_LENGTH = 22;

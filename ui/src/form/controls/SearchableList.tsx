@@ -1,7 +1,7 @@
 import { Check, Search, X } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useMemo, useRef, useState } from "react";
-import { hasCommandKey, isComposing, isEnter } from "../events";
-import { rowAfterKey, rowId, VirtualList } from "../VirtualList";
+import { hasCommandKey, isComposing, isEnter } from "../../components/keys";
+import { rowAfterKey, rowId, VirtualList } from "../../components/VirtualList";
 import { AS_TYPED, ariaOf, type ControlProps } from "./control";
 import { optionNamed, searchOptions } from "./search";
 

@@ -3,7 +3,7 @@
 import { Eye, EyeOff } from "lucide-react";
 import { type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "../../components/Button";
-import { hasCommandKey, isEnter } from "../events";
+import { hasCommandKey, isEnter } from "../../components/keys";
 import { AS_TYPED, ariaOf, type ControlProps } from "./control";
 import { asShown, hasLineBreak, keepLineBreaks } from "./lineBreaks";
 

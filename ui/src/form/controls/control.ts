@@ -2,7 +2,7 @@
 
 import type { AriaAttributes } from "react";
 import type { Control, Input } from "../../api/types";
-import { decimalSeparator } from "../locale";
+import { decimalSeparator } from "./locale";
 
 export interface ControlProps<Type extends Control["type"] = Control["type"]> {
   control: Extract<Control, { type: Type }>;

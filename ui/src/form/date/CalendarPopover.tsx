@@ -5,7 +5,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactElement, type RefObject, useEffect, useLayoutEffect, useRef } from "react";
 import { Button, Calendar, CalendarCell, CalendarGrid, Heading, I18nProvider } from "react-aria-components";
 import type { DateParts } from "../../api/types";
-import { localeName } from "../locale";
+import { localeName } from "../controls/locale";
 import { isRealDate, type Moment, twoDigits } from "./moment";
 import "./calendar.css";
 

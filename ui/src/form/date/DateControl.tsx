@@ -6,8 +6,8 @@ import { Fragment, lazy, type ReactElement, Suspense, useRef, useState } from "r
 import type { Input } from "../../api/types";
 import { Button } from "../../components/Button";
 import { ariaOf, type ControlProps } from "../controls/control";
-import { focusControl } from "../events";
-import { dateSegments, type Segment, timeSegments, usesTwelveHours, zoneName } from "../locale";
+import { focusControl } from "../controls/focus";
+import { dateSegments, type Segment, timeSegments, usesTwelveHours, zoneName } from "../controls/locale";
 import { inputOf, isFinerThanSegments, type Moment, momentOf, now, offsetsFor, readMoment, withHour } from "./moment";
 import { NumberSegment, PeriodSegment } from "./Segments";
 import { WhichTime } from "./WhichTime";

@@ -8,9 +8,9 @@ import {
   type ReactElement,
   useState,
 } from "react";
+import { hasCommandKey } from "../../components/keys";
 import { AS_TYPED } from "../controls/control";
-import { hasCommandKey } from "../events";
-import { asciiDigits, periodNames } from "../locale";
+import { asciiDigits, periodNames } from "../controls/locale";
 
 type Shared = Omit<ComponentProps<"input">, "value" | "onChange" | "min" | "max">;
 

@@ -1,7 +1,7 @@
 // Turns the host's date inputs into segments and back. Segments stay text, so 31 February reaches the host as typed.
 
 import type { Input } from "../../api/types";
-import { asciiDigits, dateSegments, usesTwelveHours } from "../locale";
+import { asciiDigits, dateSegments, usesTwelveHours } from "../controls/locale";
 import { offsetAt, offsetsOf } from "./zone";
 
 /** A date and a time of day as the segments show them. On a 12-hour clock, `hour` goes with `pm`. */

@@ -4,7 +4,7 @@ import { type ReactElement, useId } from "react";
 import type { GatewayEntry } from "../../api/types";
 import { CopyButton } from "../../components/CopyButton";
 import { Notice } from "../../components/Notice";
-import { ConnectApps } from "../import/ConnectApps";
+import { ConnectApps } from "./ConnectApps";
 import { ConnectedClients } from "./ConnectedClients";
 import { OfferedServerRow } from "./OfferedServerRow";
 import { useGateway } from "./useGateway";

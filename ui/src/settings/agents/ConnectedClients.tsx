@@ -19,7 +19,7 @@ export function ConnectedClients(): ReactElement {
           {clients.map(({ id, name, version, protocol, folder, server, connectedAt }) => (
             <li key={id} className="agents-row">
               <div className="cluster">
-                <ServerName name={name} className="agents-name" />
+                <ServerName name={name} className="strong" />
                 {version && <ServerName name={version} className="small muted" />}
                 <span className="small muted push-end">
                   Protocol {protocol} · since {SINCE.format(connectedAt)}

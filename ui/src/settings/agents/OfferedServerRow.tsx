@@ -39,7 +39,7 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
     <li className="agents-row">
       {/* biome-ignore lint/a11y/noLabelWithoutControl: the switch is its control */}
       <label className="agents-offer">
-        <ServerName name={name} className="agents-name truncate" />
+        <ServerName name={name} className="strong truncate" />
         <Switch
           label={`Offer ${showInvisible(name)}`}
           on={offered}

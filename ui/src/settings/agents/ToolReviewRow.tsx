@@ -1,10 +1,10 @@
 // Whether one tool's calls stop for a review, and which of its arguments come first there.
 
-import { ChevronDown } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { MarkedArgument, ReviewSetting, ToolReview } from "../../api/types";
+import { isEnter } from "../../components/keys";
+import { Select } from "../../components/Select";
 import { ServerName, showInvisible } from "../../components/ServerName";
-import { isEnter } from "../../form/events";
 
 const SETTINGS: ReviewSetting[] = [{ type: "default" }, { type: "always", first: [] }, { type: "never" }];
 
@@ -89,21 +89,18 @@ export function ToolReviewRow(props: { tool: ToolReview; onChange: (setting: Rev
         <ServerName name={title} className="truncate" />
         {title !== name && <ServerName name={name} className="small muted truncate" />}
         {tool.destructive && <span className="badge badge-danger">Destructive</span>}
-        <div className="entry-select push-end">
-          <select
-            className="input"
-            aria-label={`Review of ${showInvisible(name)}`}
-            value={setting.type}
-            onChange={(event) => onChange(SETTINGS[event.target.selectedIndex] ?? setting)}
-          >
-            {SETTINGS.map(({ type }) => (
-              <option key={type} value={type}>
-                {labels[type]}
-              </option>
-            ))}
-          </select>
-          <ChevronDown size={14} aria-hidden />
-        </div>
+        <Select
+          className="push-end"
+          aria-label={`Review of ${showInvisible(name)}`}
+          value={setting.type}
+          onChange={(event) => onChange(SETTINGS[event.target.selectedIndex] ?? setting)}
+        >
+          {SETTINGS.map(({ type }) => (
+            <option key={type} value={type}>
+              {labels[type]}
+            </option>
+          ))}
+        </Select>
       </div>
       {setting.type === "always" && (
         <FirstArguments

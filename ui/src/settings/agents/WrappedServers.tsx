@@ -7,7 +7,7 @@ import type { WrappedChange, WrappedServer, WrappedUse } from "../../api/types";
 import { Notice } from "../../components/Notice";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { Switch } from "../../components/Switch";
-import { ProtocolSelect } from "../servers/ProtocolSelect";
+import { ProtocolSelect } from "../entry/ProtocolSelect";
 import { ToolReviews } from "./ToolReviews";
 
 function applied(server: WrappedServer, change: WrappedChange): WrappedServer {
@@ -71,7 +71,7 @@ function Row({ server, onChange }: { server: WrappedServer; onChange: (change: W
   return (
     <li className="agents-row">
       <div className="agents-wrapped">
-        <ServerName name={name} className="agents-name truncate" />
+        <ServerName name={name} className="strong truncate" />
         <ProtocolSelect
           aria-label={`Protocol version of ${shown}`}
           automatic="The app's protocol"

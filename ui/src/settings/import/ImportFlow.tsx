@@ -9,9 +9,9 @@ import { useAction } from "../../components/useAction";
 import { useKept } from "../../components/useKept";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
-import { Approvals } from "../servers/Approvals";
-import { EntryValues } from "../servers/EntryValues";
-import { useSwitches } from "../servers/useSwitches";
+import { Approvals } from "../entry/Approvals";
+import { EntryValues } from "../entry/EntryValues";
+import { useSwitches } from "../entry/useSwitches";
 import { FoundList } from "./Found";
 import { Picker } from "./Picker";
 
@@ -97,7 +97,7 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
   const remote = chosen.filter(({ name }) => !approvals.some(({ server }) => server === name));
   const addLabel = approvals.length > 0 ? "Approve and add" : "Add";
   return (
-    <section className="import panel servers-new stack" aria-label="Import">
+    <section className="import panel entry-new stack" aria-label="Import">
       <h3 ref={heading} tabIndex={-1}>
         {titleOf(step, found.length, picked.length)}
       </h3>

@@ -4,17 +4,17 @@ import { type ReactElement, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
 import type { EarlierInstall, InstallForm, InstallOffer, InstallStep } from "../../api/types";
 import { Button } from "../../components/Button";
+import { isEnter } from "../../components/keys";
 import { Notice } from "../../components/Notice";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
 import { useKept } from "../../components/useKept";
-import { isEnter } from "../../form/events";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
-import { Approvals } from "../servers/Approvals";
-import { EntryValues } from "../servers/EntryValues";
-import { Labelled } from "../servers/Labelled";
-import { useSwitches } from "../servers/useSwitches";
+import { Approvals } from "../entry/Approvals";
+import { EntryValues } from "../entry/EntryValues";
+import { Labelled } from "../entry/Labelled";
+import { useSwitches } from "../entry/useSwitches";
 import { AboutFacts } from "./AboutFacts";
 import { Earlier } from "./Earlier";
 import { Ways } from "./Ways";
@@ -130,7 +130,7 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
   const nameError = action.error?.fields.find(({ field }) => field === "name")?.message;
   const showsNameError = step.type === "inputs" && nameError !== undefined;
   return (
-    <section className="install panel servers-new stack" aria-label="Install">
+    <section className="install panel entry-new stack" aria-label="Install">
       <AboutFacts about={about}>
         <h3 ref={heading} tabIndex={-1} dir="auto">
           {about.title}

@@ -3,10 +3,10 @@
 import { type FormEvent, type ReactElement, useState } from "react";
 import { rpc } from "../../api/host";
 import type { InstallOffer, RegistryEntry, RegistryPage } from "../../api/types";
-import { showServerSettings } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { showServerSettings } from "../../navigation/place";
 import { AboutFacts } from "./AboutFacts";
 import { InstallFlow } from "./InstallFlow";
 import { RegistryAddress } from "./RegistryAddress";
@@ -75,7 +75,7 @@ export function Registry(): ReactElement {
       {offer && <InstallFlow offer={offer} onSaved={onSaved} onCancel={() => setOffer(null)} />}
       {isOpen && !offer && (
         <div className="stack">
-          <form className="servers-paste" onSubmit={search}>
+          <form className="entry-paste" onSubmit={search}>
             <input
               className="input"
               aria-label="Search the registry"

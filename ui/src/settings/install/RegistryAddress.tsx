@@ -3,7 +3,7 @@ import { asHostError, rpc } from "../../api/host";
 import type { RegistrySetting } from "../../api/types";
 import { Button } from "../../components/Button";
 import { useAction } from "../../components/useAction";
-import { Labelled } from "../servers/Labelled";
+import { Labelled } from "../entry/Labelled";
 
 /** Says where a search goes, and lets that be changed. */
 export function RegistryAddress({ onChange }: { onChange: () => void }): ReactElement {
@@ -27,7 +27,7 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
 
   return (
     <>
-      <div className="servers-file cluster small muted">
+      <div className="entry-file cluster small muted">
         <p>
           {setting === null && unreadable}
           {setting && (
@@ -49,7 +49,7 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
         <form onSubmit={save}>
           <Labelled label="Registry address" hint="Empty means the official one." error={action.error?.message}>
             {(control) => (
-              <div className="servers-paste">
+              <div className="entry-paste">
                 <input {...control} className="input" value={typed} onChange={(it) => setTyped(it.target.value)} />
                 <Button type="submit">Save</Button>
               </div>

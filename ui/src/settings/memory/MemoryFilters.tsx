@@ -1,6 +1,6 @@
-import { ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
 import type { MemoryFilter, MemoryServer } from "../../api/types";
+import { Select } from "../../components/Select";
 import { showInvisible } from "../../components/ServerName";
 import { AS_TYPED } from "../../form/controls/control";
 
@@ -21,22 +21,18 @@ export function MemoryFilters({ filter, servers, onChange }: MemoryFiltersProps)
         onChange={(event) => onChange({ ...filter, query: event.target.value })}
         {...AS_TYPED}
       />
-      <div className="entry-select">
-        <select
-          className="input truncate"
-          aria-label="Answers to"
-          value={filter.server ?? ""}
-          onChange={(event) => onChange({ ...filter, server: event.target.value || null })}
-        >
-          <option value="">All servers</option>
-          {[...new Set(servers.map(({ name }) => name))].map((name) => (
-            <option key={name} value={name}>
-              {showInvisible(name)}
-            </option>
-          ))}
-        </select>
-        <ChevronDown size={14} aria-hidden />
-      </div>
+      <Select
+        aria-label="Answers to"
+        value={filter.server ?? ""}
+        onChange={(event) => onChange({ ...filter, server: event.target.value || null })}
+      >
+        <option value="">All servers</option>
+        {[...new Set(servers.map(({ name }) => name))].map((name) => (
+          <option key={name} value={name}>
+            {showInvisible(name)}
+          </option>
+        ))}
+      </Select>
     </div>
   );
 }

@@ -34,7 +34,7 @@ function SetAsideNotice({ answers }: { answers: SetAside }): ReactElement {
     </>
   );
   return (
-    <Notice className="app-banner" action={buttons}>
+    <Notice className="notice-banner" action={buttons}>
       The command or address of <ServerName name={answers.id.server} /> has changed, so Midcall set aside{" "}
       {countAnswers(answers.answers)}.
       <p className="muted">

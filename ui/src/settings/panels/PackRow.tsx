@@ -1,10 +1,10 @@
-import { ChevronDown } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { rpc } from "../../api/host";
 import type { Access, PackServer, PackView } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { Notice } from "../../components/Notice";
+import { Select } from "../../components/Select";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
 
@@ -22,19 +22,15 @@ function ServerAccess({ server: { name, address, access, changed }, onChange }: 
           {address === null ? "Not among your servers" : <code>{showInvisible(address)}</code>}
         </p>
       </div>
-      <div className="entry-select">
-        <select
-          className="input"
-          aria-label={`Use for ${name}`}
-          value={access}
-          onChange={(event) => onChange(event.target.value as Access)}
-        >
-          <option value="allowed">Allowed</option>
-          <option value="ask">{address === null ? "Forget" : "Ask first"}</option>
-          {address !== null && <option value="refused">Not allowed</option>}
-        </select>
-        <ChevronDown size={14} aria-hidden />
-      </div>
+      <Select
+        aria-label={`Use for ${name}`}
+        value={access}
+        onChange={(event) => onChange(event.target.value as Access)}
+      >
+        <option value="allowed">Allowed</option>
+        <option value="ask">{address === null ? "Forget" : "Ask first"}</option>
+        {address !== null && <option value="refused">Not allowed</option>}
+      </Select>
     </li>
   );
 }

@@ -1,9 +1,9 @@
 import { type ReactElement, useId, useRef } from "react";
 import { useHost } from "../../api/store";
-import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
-import { showPreview } from "../../panel/Preview";
+import { useFocusSpot } from "../../navigation/place";
+import { showPreview } from "../../preview/Preview";
 import { InstallPack } from "./InstallPack";
 import { PackRow } from "./PackRow";
 import "./Panels.css";

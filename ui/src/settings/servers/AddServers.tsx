@@ -1,18 +1,18 @@
 import { type KeyboardEvent, type ReactElement, useRef } from "react";
 import { rpc } from "../../api/host";
 import type { ImportSource, ImportView, InstallOffer, ServerDraft } from "../../api/types";
-import { navigate, showServerSettings, useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
+import { hasCommandKey, isEnter } from "../../components/keys";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
 import { forgetKept, useKept } from "../../components/useKept";
-import { hasCommandKey, isEnter } from "../../form/events";
+import { navigate, showServerSettings, useFocusSpot } from "../../navigation/place";
+import { Labelled } from "../entry/Labelled";
+import { ServerEditor } from "../entry/ServerEditor";
 import { ImportButtons } from "../import/ImportButtons";
 import { ImportFlow } from "../import/ImportFlow";
 import { useDrop } from "../import/sources";
 import { InstallFlow } from "../install/InstallFlow";
-import { Labelled } from "./Labelled";
-import { ServerEditor } from "./ServerEditor";
 
 const MAX_ROWS = 10;
 
@@ -57,7 +57,7 @@ function PasteBox({ text, onChange, onRead }: PasteBoxProps): ReactElement {
       error={read.error?.message}
     >
       {(control) => (
-        <div className="servers-paste">
+        <div className="entry-paste">
           <textarea
             {...control}
             ref={box}
@@ -120,7 +120,7 @@ export function AddServers(): ReactElement {
   if ("offer" in reading) return <InstallFlow offer={reading.offer} onSaved={onSaved} onCancel={onCancel} />;
   if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (
-    <div className="panel servers-new">
+    <div className="panel entry-new">
       <ServerEditor
         drafts={reading.drafts}
         replaces={null}

@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
 import { useHost } from "../../api/store";
-import { showServerSettings } from "../../app/navigation";
 import { Notice } from "../../components/Notice";
 import { ServerName } from "../../components/ServerName";
+import { showServerSettings } from "../../navigation/place";
+import { ServerEditor } from "../entry/ServerEditor";
 import { useEdits } from "./edits";
-import { ServerEditor } from "./ServerEditor";
 
 /** The editor of a saved server, while it is open. Once the file has lost the entry, saving adds it again. */
 export function EditServer({ name, isGone = false }: { name: string; isGone?: boolean }): ReactElement | null {
@@ -37,7 +37,7 @@ export function StrandedEdits(): ReactElement {
   return (
     <>
       {stranded.map(([name]) => (
-        <div key={name} className="panel servers-new stack">
+        <div key={name} className="panel entry-new stack">
           <Notice tone="warning">
             <ServerName name={name} /> was removed or renamed in mcp.json while you were editing it. You can add your
             version as a new server.

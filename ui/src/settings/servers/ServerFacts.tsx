@@ -4,12 +4,12 @@ import { type ReactElement, useState } from "react";
 import { rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import type { Catalog, ServerState, ServerView } from "../../api/types";
-import { showServer } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { ServerName } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
 import { useNow } from "../../components/useNow";
+import { showServer } from "../../navigation/place";
 
 type Failed = Extract<ServerState, { type: "failed" }>;
 

@@ -1,13 +1,13 @@
 import { type ReactElement, useRef, useState } from "react";
 import { rpc } from "../../api/host";
 import type { ServerView } from "../../api/types";
-import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { ServerAvatar } from "../../components/ServerAvatar";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { ServerStatus } from "../../components/ServerStatus";
 import { useAction } from "../../components/useAction";
+import { useFocusSpot } from "../../navigation/place";
 import { EditServer } from "./EditServer";
 import { useEdits } from "./edits";
 import { RemoveServer } from "./RemoveServer";

@@ -41,7 +41,7 @@ export function ServersSection(): ReactElement {
       )}
       {demo.error && <Notice tone="error">{demo.error.message}</Notice>}
       <SignInDemo />
-      <div className="servers-file cluster small muted">
+      <div className="entry-file cluster small muted">
         <p>
           Servers are kept in <code>{path}</code>. Midcall notices when you edit that file.
         </p>

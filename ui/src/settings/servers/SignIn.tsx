@@ -4,11 +4,11 @@ import { type ReactElement, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import type { ServerView } from "../../api/types";
-import { showServerSettings } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { Scopes } from "../../components/Scopes";
 import { useAction } from "../../components/useAction";
+import { showServerSettings } from "../../navigation/place";
 import { showQuestion } from "../../question/dialogState";
 
 /** Resolves when the question has ended. Backing out of it is no failure. */

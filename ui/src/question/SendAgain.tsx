@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { QuestionView } from "../api/types";
-import { AnswerButton } from "../question/AnswerButton";
-import type { Answering } from "../question/useAnswer";
+import { AnswerButton } from "../components/AnswerButton";
+import type { Answering } from "./useAnswer";
 
 /** For a panel's answer that has come back, when there is no form to show it in. */
 export function SendAgain({

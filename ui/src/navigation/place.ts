@@ -7,6 +7,7 @@ import type { ActivityFilter, Target } from "../api/types";
 /** In the order of the sidebar. */
 export const SCREENS = ["questions", "tools", "activity", "settings"] as const;
 export type Screen = (typeof SCREENS)[number];
+export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
 
 interface Place {
   screen: Screen;

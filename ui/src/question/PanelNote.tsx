@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import { rpc } from "../api/host";
 import type { QuestionView } from "../api/types";
-import { navigate } from "../app/navigation";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { putOffQuestions } from "../question/dialogState";
+import { navigate } from "../navigation/place";
+import { putOffQuestions } from "./dialogState";
 
 function showSettings(): void {
   putOffQuestions();
@@ -32,7 +32,7 @@ export function PanelNote({ question: { id, panel, body } }: { question: Questio
     );
   }
   const show = (): void => action.run(() => rpc({ type: "showPanel", id, shown: true }));
-  const pack = <ServerName name={panel.pack} className="question-server" />;
+  const pack = <ServerName name={panel.pack} className="strong" />;
   if (panel.fault === null) {
     return <Notice action={button("Use the panel", show)}>{pack} has a panel for this question.</Notice>;
   }

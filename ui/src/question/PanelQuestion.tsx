@@ -3,16 +3,17 @@
 import { type ReactElement, useState } from "react";
 import { rpc } from "../api/host";
 import type { Access, PanelState, QuestionView } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { AnswerButton } from "../question/AnswerButton";
-import { QuestionFrame } from "../question/QuestionFrame";
-import { useAnswer } from "../question/useAnswer";
-import { Panel } from "./Panel";
-import type { Report } from "./PanelSession";
+import { Panel } from "../panel/Panel";
+import type { Report } from "../panel/PanelSession";
+import { QuestionFrame } from "./QuestionFrame";
 import { SendAgain } from "./SendAgain";
+import { useAnswer } from "./useAnswer";
+import "./PanelQuestion.css";
 
 interface PanelQuestionProps<Type extends PanelState["type"]> {
   question: QuestionView;
@@ -73,12 +74,12 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
   const { name, address, identity, changed } = panel.server;
   const decide = (access: Access): void =>
     action.run(() => rpc({ type: "setPackAccess", pack: panel.packId, server: name, identity, access }));
-  const pack = <ServerName name={panel.pack} className="question-server" />;
+  const pack = <ServerName name={panel.pack} className="strong" />;
   return (
     <QuestionFrame question={question} asks="asks" answering={answering} focusBody={takesFocus}>
       <section className="panel-consent stack" aria-label="Permission for a panel">
         <p>
-          Let the pack {pack} show the questions of <ServerName name={name} className="question-server" />?
+          Let the pack {pack} show the questions of <ServerName name={name} className="strong" />?
         </p>
         {changed && <Notice tone="warning">You allowed this name before, but for another command or URL.</Notice>}
         <code className="code-box" dir="ltr">

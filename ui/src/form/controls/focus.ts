@@ -1,19 +1,4 @@
-// What keys and pointers mean to a form.
-
-import type { KeyboardEvent as ReactKeyboardEvent } from "react";
-
-/** True for a key that belongs to an input method. WebKit ends the composition first and leaves only code 229. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
-}
-
-export function isEnter(event: ReactKeyboardEvent): boolean {
-  return event.key === "Enter" && !isComposing(event.nativeEvent);
-}
-
-export function hasCommandKey(event: { ctrlKey: boolean; metaKey: boolean }): boolean {
-  return event.ctrlKey || event.metaKey;
-}
+// Focus that enters and leaves a control.
 
 let pressed = false;
 let afterRelease: Array<() => void> = [];

@@ -1,4 +1,5 @@
 import { type ReactElement, type ReactNode, useId } from "react";
+import "./Entry.css";
 
 /** What ties a control to its label, hint and error. Addresses and names are never corrected or completed. */
 export interface ControlProps {

@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
-import { DateControl } from "../date/DateControl";
-import { ChoiceControl } from "./ChoiceControl";
-import { ariaOf, type ControlProps } from "./control";
-import { ListControl } from "./ListControl";
-import { NumberControl } from "./NumberControl";
-import { TextControl } from "./TextControl";
+import { ChoiceControl } from "./controls/ChoiceControl";
+import { ariaOf, type ControlProps } from "./controls/control";
+import { ListControl } from "./controls/ListControl";
+import { NumberControl } from "./controls/NumberControl";
+import { TextControl } from "./controls/TextControl";
+import { DateControl } from "./date/DateControl";
 
 function Checkbox(props: ControlProps<"boolean">): ReactElement {
   const { input, onChange, id } = props;

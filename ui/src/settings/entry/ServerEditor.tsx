@@ -2,9 +2,9 @@ import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } fr
 import { rpc } from "../../api/host";
 import type { EntryValue, ServerDraft, Version } from "../../api/types";
 import { Button } from "../../components/Button";
+import { isEnter } from "../../components/keys";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
-import { isEnter } from "../../form/events";
 import { Approvals } from "./Approvals";
 import { Conflict } from "./Conflict";
 import { EntryFields } from "./EntryFields";

@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from "react";
-import { Button } from "../components/Button";
+import { Button } from "./Button";
+import "./LongText.css";
 
 /** As much as is laid out without a pause that one would notice. */
 const STEP = 50_000;

@@ -6,9 +6,9 @@ import type { PreviewView } from "../api/types";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
 import { Notice } from "../components/Notice";
+import { Panel } from "../panel/Panel";
+import type { Report } from "../panel/PanelSession";
 import { Message } from "../question/Message";
-import { Panel } from "./Panel";
-import type { Report } from "./PanelSession";
 import "./Preview.css";
 
 const MOST_REPORTS = 50;
@@ -104,7 +104,7 @@ function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
     <dialog ref={dialog} className="preview" aria-labelledby={title} onClose={close}>
       <div className="question-header">
         <h2 id={title}>
-          <span className="question-server">Preview of {pack ?? "a pack"}</span>{" "}
+          <span className="strong">Preview of {pack ?? "a pack"}</span>{" "}
           <span className="question-tool truncate">Reloads when you save in {project}</span>
         </h2>
         <Button className="push-end" onClick={close}>

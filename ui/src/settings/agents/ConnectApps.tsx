@@ -3,12 +3,13 @@
 import { type ReactElement, useCallback, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
 import type { AppView } from "../../api/types";
-import { useFocusSpot } from "../../app/navigation";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { useFocusSpot } from "../../navigation/place";
 import { ConnectPreviewPanel } from "./ConnectPreviewPanel";
-import "./Import.css";
+import "../import/Import.css";
+import "./Connect.css";
 
 interface AppRowProps {
   app: AppView;
@@ -77,7 +78,7 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
       <div className="stack">
         <div className="connect-title cluster">
           <span className="connect-facts">
-            <span className="agents-name">
+            <span className="strong">
               {app.name} {isSetUp && !isIdle && <span className="badge">Uses Midcall</span>}
             </span>
             {!open && <code className="muted">{app.file}</code>}

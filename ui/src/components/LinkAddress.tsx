@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { LinkModel } from "../api/types";
-import { Notice } from "../components/Notice";
-import { showInvisible } from "../components/ServerName";
+import { Notice } from "./Notice";
+import { showInvisible } from "./ServerName";
 import "./LinkAddress.css";
 
 /** The whole URL, with the part that says whose page it is stressed, and the host's warnings about it. */

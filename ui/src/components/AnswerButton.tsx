@@ -1,5 +1,5 @@
 import { type ReactElement, use } from "react";
-import { Button, type ButtonProps } from "../components/Button";
+import { Button, type ButtonProps } from "./Button";
 import { GuardContext } from "./guard";
 
 /** A button that answers, and so does nothing while the guard is up. */
