@@ -1,6 +1,6 @@
 // The window's copy of the host's state. It changes only through the host's events.
 
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 import { subscribe } from "./host";
 import type {
   CallView,
@@ -20,7 +20,7 @@ import type {
 const MAX_ENDED = 200;
 
 /** Questions, ended questions and calls are oldest first. A part that did not change keeps its identity. */
-export interface HostState {
+interface HostState {
   /** False until the snapshot has arrived. */
   ready: boolean;
   config: ConfigView;
@@ -40,7 +40,8 @@ export interface HostState {
   wrappedRevision: number;
 }
 
-let state: HostState = {
+/** Redraws when the selected value changes. Select a part of the state or a primitive, never a new array or object. */
+export const useHost = create<HostState>(() => ({
   ready: false,
   config: { path: "", error: null },
   servers: [],
@@ -56,8 +57,13 @@ let state: HostState = {
   memoryRevision: 0,
   activityRevision: 0,
   wrappedRevision: 0,
-};
-const listeners = new Set<() => void>();
+}));
+
+/** The state at this moment, for event handlers. */
+export const hostState = useHost.getState;
+
+/** Calls a listener once after each batch of events, until the returned function is called. */
+export const watchHost = useHost.subscribe;
 
 function upsert<T>(items: T[], item: T, key: keyof T): T[] {
   const index = items.findIndex((other) => other[key] === item[key]);
@@ -125,24 +131,5 @@ function apply(before: HostState, event: Event): HostState {
 
 /** Starts following the host. Call it once. */
 export function connectToHost(): Promise<void> {
-  return subscribe((events) => {
-    state = events.reduce(apply, state);
-    for (const listener of listeners) listener();
-  });
-}
-
-/** The state at this moment, for event handlers. Components use `useHost`. */
-export function hostState(): HostState {
-  return state;
-}
-
-/** Calls `listener` once after each batch of events, until the returned function is called. */
-export function watchHost(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-/** Redraws when the selected value changes. Select a part of the state or a primitive, never a new array or object. */
-export function useHost<T>(selector: (state: HostState) => T): T {
-  return useSyncExternalStore(watchHost, () => selector(state));
+  return subscribe((events) => useHost.setState((state) => events.reduce(apply, state)));
 }

@@ -1,6 +1,7 @@
 // Keeps a click or a key that was meant for something else from answering a question unread.
 
-import { createContext, useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { createContext, useEffect, useMemo, useState } from "react";
+import { create } from "zustand";
 
 export const GUARD_MS = 400;
 
@@ -19,18 +20,13 @@ export function noteAnswer(): void {
   answeredAt = performance.now();
 }
 
-let appearances = 0;
+const useAppearances = create(() => 0);
 
-document.addEventListener("visibilitychange", () => appearances++);
-
-function watchAppearances(listener: () => void): () => void {
-  document.addEventListener("visibilitychange", listener);
-  return () => document.removeEventListener("visibilitychange", listener);
-}
+document.addEventListener("visibilitychange", () => useAppearances.setState((count) => count + 1));
 
 /** Up for a moment each time `shown` changes, and when the window appears, perhaps under a click meant for another. */
 export function useGuard(shown: string): Guard {
-  const subject = `${shown} ${useSyncExternalStore(watchAppearances, () => appearances)}`;
+  const subject = `${shown} ${useAppearances()}`;
   const [guard, setGuard] = useState({ subject: "", answers: true, cancel: true });
   if (guard.subject !== subject) {
     setGuard({ subject, answers: true, cancel: performance.now() - answeredAt < GUARD_MS });

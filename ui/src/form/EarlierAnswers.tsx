@@ -1,7 +1,8 @@
 // The button that takes the best offer into every field that the person has not touched. It sends nothing.
 
-import { type ReactElement, useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { type ReactElement, useEffect, useEffectEvent } from "react";
 import { flushSync } from "react-dom";
+import { useStore } from "zustand";
 import type { OfferedValue } from "../api/types";
 import { Button } from "../components/Button";
 import { shortcutKey, shortcutLabel, shortcutName } from "../components/keys";
@@ -17,7 +18,7 @@ interface EarlierAnswersProps {
 
 export function EarlierAnswers({ state, onTaken }: EarlierAnswersProps): ReactElement {
   const isUntaken = ({ field }: OfferedValue): boolean => !state.isTouched(field);
-  const hasUntaken = useSyncExternalStore(state.watchEdits, () => state.recalled.best.some(isUntaken));
+  const hasUntaken = useStore(state.editCount, () => state.recalled.best.some(isUntaken));
 
   function take(): void {
     if (!hasUntaken) return;

@@ -1,8 +1,9 @@
 // One field: its label, limits, control and messages.
 
 import { ShieldAlert } from "lucide-react";
-import { type FocusEvent, type ReactElement, use, useCallback, useId, useRef, useSyncExternalStore } from "react";
+import { type FocusEvent, type ReactElement, use, useEffect, useId, useRef } from "react";
 import { flushSync } from "react-dom";
+import { useStore } from "zustand";
 import type { Control, Input } from "../api/types";
 import { AnyControl } from "./AnyControl";
 import { emptyInput, pickedIn } from "./controls/control";
@@ -31,8 +32,8 @@ function holdsSecret(control: Control): boolean {
 export function FormField({ state, index }: { state: FormState; index: number }): ReactElement | null {
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
-  const watch = useCallback((listener: () => void) => state.watch(index, listener), [state, index]);
-  const { input, error, note, source, offers } = useSyncExternalStore(watch, () => state.view(index));
+  const { input, error, note, source, offers } = useStore(state.field(index));
+  useEffect(() => state.fetchNote(index), [state, index]);
   const inReview = use(ProposalContext);
   const field = state.fields[index];
   if (!field) return null;

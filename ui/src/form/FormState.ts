@@ -1,12 +1,13 @@
 // One form's inputs and the host's verdicts on them. It lives outside React so that a keystroke redraws one field.
 
+import { createStore, type StoreApi } from "zustand";
 import { asHostError, rpc } from "../api/host";
 import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input } from "../api/types";
 import { pickedIn } from "./controls/control";
 import { type Offer, Recalled } from "./Recalled";
 
 /** What one field shows. */
-export interface FieldView extends FieldCheck {
+interface FieldView extends FieldCheck {
   input: Input | undefined;
   /** Where the input comes from, for as long as it is memory's. */
   source: string | undefined;
@@ -14,7 +15,7 @@ export interface FieldView extends FieldCheck {
 }
 
 /** What the form shows around its fields. */
-export interface Outline {
+interface Outline {
   /** The reasons for rejecting the last answer that belong to no field. */
   messages: string[];
   /** The fields that the summary stands in for. */
@@ -24,27 +25,24 @@ export interface Outline {
 }
 
 interface Slot {
-  view: FieldView;
+  view: StoreApi<FieldView>;
   touched: boolean;
   /** The host's last verdict, or undefined before the first. */
   verdict: FieldCheck | undefined;
   /** Whether an error may show. It holds back while the person is still on their first try. */
   revealed: boolean;
   checking: boolean;
-  listeners: Set<() => void>;
 }
 
 export class FormState {
   readonly ref: FormRef;
   readonly fields: Field[];
+  readonly outline = createStore<Outline>(() => ({ messages: [], folded: new Set(), attention: null }));
+  readonly editCount = createStore(() => 0);
   readonly #slots = new Map<number, Slot>();
-  readonly #outlineListeners = new Set<() => void>();
-  readonly #editListeners = new Set<() => void>();
-  #outline: Outline = { messages: [], folded: new Set(), attention: null };
   #recalled = new Recalled(null);
   /** These never fold again. */
   readonly #unfolded = new Set<number>();
-  #editCount = 0;
 
   constructor(ref: FormRef, form: FormModel, draft: Draft) {
     this.ref = ref;
@@ -52,29 +50,23 @@ export class FormState {
     for (const [index, input] of draft) {
       const slot = this.#slot(index);
       slot.touched = true;
-      slot.view = { ...slot.view, input };
+      slot.view.setState({ input });
     }
   }
 
   /** What to submit: the person's inputs, and the known values of the other fields. */
   draft(): Draft {
     const inputs = new Map([...this.#recalled.known].map(([index, { input }]) => [index, input]));
-    for (const [index, { touched, view }] of this.#slots) if (touched && view.input) inputs.set(index, view.input);
+    for (const [index, { touched, view }] of this.#slots) {
+      const { input } = view.getState();
+      if (touched && input) inputs.set(index, input);
+    }
     return [...inputs];
   }
 
   isEdited(): boolean {
     return [...this.#slots.values()].some((slot) => slot.touched);
   }
-
-  get editCount(): number {
-    return this.#editCount;
-  }
-
-  readonly watchEdits = (listener: () => void): (() => void) => {
-    this.#editListeners.add(listener);
-    return () => this.#editListeners.delete(listener);
-  };
 
   isTouched(index: number): boolean {
     return this.#slots.get(index)?.touched === true;
@@ -89,13 +81,13 @@ export class FormState {
     this.#recalled = recalled;
     for (const [index, slot] of this.#slots) {
       const start = this.#startingView(index);
-      if (!slot.touched && (start.source || slot.view.source)) this.#show(slot, start);
+      if (!slot.touched && (start.source || this.view(index).source)) this.#show(slot, start);
       else this.#show(slot, { offers: start.offers });
     }
     const folding = [...recalled.known.values()].filter(
       ({ field, folds }) => folds && this.#isKnown(field) && !this.#unfolded.has(field),
     );
-    this.#changeOutline({ folded: new Set(folding.map(({ field }) => field)) });
+    this.outline.setState({ folded: new Set(folding.map(({ field }) => field)) });
   }
 
   /** The first field that memory did not fill. */
@@ -118,14 +110,14 @@ export class FormState {
   }
 
   moveFocusTo(field: number): void {
-    this.#changeOutline({ attention: { field } });
+    this.outline.setState({ attention: { field } });
   }
 
   /** Gives every folded field its control back, and moves focus to the first. */
   unfold(): void {
-    const { folded } = this.#outline;
+    const { folded } = this.outline.getState();
     const [field = null] = folded;
-    this.#changeOutline({ folded: this.#foldedWithout(folded), attention: { field } });
+    this.outline.setState({ folded: this.#foldedWithout(folded), attention: { field } });
   }
 
   /** Shows the host's reasons for rejecting the answer, and moves focus to the first. */
@@ -143,44 +135,40 @@ export class FormState {
       slot.revealed = byIndex.has(index);
       this.#show(slot, { error: byIndex.get(index) ?? null });
     }
-    this.#changeOutline({
+    this.outline.setState({
       messages: [...messages],
       // A fault of the whole may lie in any field.
-      folded: this.#foldedWithout(messages.size > 0 ? this.#outline.folded : byIndex.keys()),
+      folded: this.#foldedWithout(messages.size > 0 ? this.outline.getState().folded : byIndex.keys()),
       attention: { field: byIndex.size ? Math.min(...byIndex.keys()) : null },
     });
   }
 
-  readonly outline = (): Outline => this.#outline;
-
-  readonly watchOutline = (listener: () => void): (() => void) => {
-    this.#outlineListeners.add(listener);
-    return () => this.#outlineListeners.delete(listener);
-  };
-
-  view(index: number): FieldView {
+  /** Each field has a store of its own, so an edit wakes no other field. */
+  field(index: number): StoreApi<FieldView> {
     return this.#slot(index).view;
   }
 
-  watch(index: number, listener: () => void): () => void {
+  view(index: number): FieldView {
+    return this.field(index).getState();
+  }
+
+  /** An input from the host's draft comes without its note. */
+  fetchNote(index: number): void {
     const slot = this.#slot(index);
-    slot.listeners.add(listener);
-    // An input from the host's draft comes without its note.
-    if (slot.touched && !slot.verdict && slot.view.error === null) void this.#check(index, slot);
-    return () => slot.listeners.delete(listener);
+    if (slot.touched && !slot.verdict && this.view(index).error === null) void this.#check(index, slot);
   }
 
   edit(index: number, input: Input): void {
     const slot = this.#slot(index);
+    const before = this.view(index);
     // One more pick can only spoil a good choice by being one too many, which is worth saying at once.
-    const picks = pickedIn(slot.view.input).length;
-    const wasGood = !slot.verdict?.error || slot.view.input?.type === "search";
+    const picks = pickedIn(before.input).length;
+    const wasGood = !slot.verdict?.error || before.input?.type === "search";
     const addsToGoodChoice = picks > 0 && pickedIn(input).length > picks && wasGood;
-    slot.revealed = slot.view.error !== null || addsToGoodChoice;
+    slot.revealed = before.error !== null || addsToGoodChoice;
     slot.touched = true;
-    this.#editCount++;
     this.#show(slot, { input, source: undefined });
-    for (const listener of this.#editListeners) listener();
+    this.editCount.setState((count) => count + 1);
     void this.#check(index, slot);
   }
 
@@ -208,8 +196,8 @@ export class FormState {
     if (slot.checking) return;
     slot.checking = true;
     let sent: Input | undefined;
-    while (slot.view.input && slot.view.input !== sent) {
-      sent = slot.view.input;
+    for (let { input } = this.view(index); input && input !== sent; { input } = this.view(index)) {
+      sent = input;
       slot.verdict = await this.#save(index, sent);
     }
     slot.checking = false;
@@ -227,19 +215,12 @@ export class FormState {
 
   #show(slot: Slot, change: Partial<FieldView>): void {
     const parts = Object.keys(change) as Array<keyof FieldView>;
-    if (parts.every((part) => change[part] === slot.view[part])) return;
-    slot.view = { ...slot.view, ...change };
-    for (const listener of slot.listeners) listener();
-  }
-
-  #changeOutline(change: Partial<Outline>): void {
-    this.#outline = { ...this.#outline, ...change };
-    for (const listener of this.#outlineListeners) listener();
+    if (parts.some((part) => change[part] !== slot.view.getState()[part])) slot.view.setState(change);
   }
 
   #foldedWithout(fields: Iterable<number>): ReadonlySet<number> {
     for (const field of fields) this.#unfolded.add(field);
-    const { folded } = this.#outline;
+    const { folded } = this.outline.getState();
     const left = [...folded].filter((field) => !this.#unfolded.has(field));
     return left.length === folded.size ? folded : new Set(left);
   }
@@ -262,8 +243,8 @@ export class FormState {
   #slot(index: number): Slot {
     let slot = this.#slots.get(index);
     if (!slot) {
-      const view = this.#startingView(index);
-      slot = { view, touched: false, verdict: undefined, revealed: false, checking: false, listeners: new Set() };
+      const view = createStore(() => this.#startingView(index));
+      slot = { view, touched: false, verdict: undefined, revealed: false, checking: false };
       this.#slots.set(index, slot);
     }
     return slot;

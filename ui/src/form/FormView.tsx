@@ -10,8 +10,8 @@ import {
   useMemo,
   useRef,
   useState,
-  useSyncExternalStore,
 } from "react";
+import { useStore } from "zustand";
 import type { Field } from "../api/types";
 import { hasCommandKey, isEnter } from "../components/keys";
 import { Notice } from "../components/Notice";
@@ -100,7 +100,7 @@ function plainEnterSubmits(target: EventTarget, state: FormState): boolean {
 
 function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): ReactElement {
   const root = useRef<HTMLDivElement>(null);
-  const { messages, folded, attention } = useSyncExternalStore(state.watchOutline, state.outline);
+  const { messages, folded, attention } = useStore(state.outline);
   const chunks = useMemo(() => layOut(state.fields.slice(0, count), folded), [state, count, folded]);
   const [start] = useState(() => state.firstUnknown());
   const attended = useRef(attention);

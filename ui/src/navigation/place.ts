@@ -1,6 +1,7 @@
 // Where the person is in the window. It is kept in session storage, so a reload returns to the same place.
 
-import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
 import { hostState } from "../api/store";
 import type { ActivityFilter, Target } from "../api/types";
 
@@ -44,28 +45,16 @@ function restore(): Place {
   }
 }
 
-let place = restore();
-let wantedFocus: FocusSpot | null = null;
-const listeners = new Set<() => void>();
-
-function listen(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-function notify(): void {
-  for (const listener of listeners) listener();
-}
+const useNavigation = create<{ place: Place; focus: FocusSpot | null }>(() => ({ place: restore(), focus: null }));
 
 export function navigate(change: Partial<Place>, focus: FocusSpot | null = null): void {
-  place = { ...place, ...change };
-  wantedFocus = focus;
+  const place = { ...useNavigation.getState().place, ...change };
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify(place));
   } catch {
     // Without storage, a reload opens the first screen.
   }
-  notify();
+  useNavigation.setState({ place, focus });
 }
 
 export function showItem(target: Target, focus: FocusSpot | null = null): void {
@@ -84,17 +73,16 @@ export function showServer(server: string): void {
 }
 
 export function usePlace<Key extends keyof Place>(key: Key): Place[Key] {
-  return useSyncExternalStore(listen, () => place[key]);
+  return useNavigation(({ place }) => place[key]);
 }
 
 /** Calls `focus` once each time a navigation asks for `spot`, also if that was before the caller was drawn. */
 export function useFocusSpot(spot: FocusSpot, focus: () => void): void {
-  const wanted = useSyncExternalStore(listen, () => wantedFocus === spot);
+  const wanted = useNavigation((navigation) => navigation.focus === spot);
   const takeFocus = useEffectEvent(focus);
   useEffect(() => {
     if (!wanted) return;
-    wantedFocus = null;
-    notify();
+    useNavigation.setState({ focus: null });
     takeFocus();
   }, [wanted]);
 }

@@ -11,8 +11,8 @@ import { Trial } from "./Trial";
 import "./Playground.css";
 
 function RequestEditor(): ReactElement {
-  const text = useSession("text");
-  const error = useSession("error");
+  const text = useSession((session) => session.text);
+  const error = useSession((session) => session.error);
   const editor = useRef<HTMLTextAreaElement>(null);
   const id = useId();
   useFocusSpot("activity", () => editor.current?.focus());
@@ -59,8 +59,8 @@ function RequestEditor(): ReactElement {
 }
 
 export function Playground(): ReactElement {
-  const view = useSession("view");
-  const error = useSession("error");
+  const view = useSession((session) => session.view);
+  const error = useSession((session) => session.error);
   return (
     <div className="playground">
       <RequestEditor />

@@ -1,6 +1,6 @@
 // The pasted request and what the host makes of it. It lives outside React, so it outlasts a visit to another screen.
 
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 import { asHostError, rpc } from "../api/host";
 import type { PlaygroundView } from "../api/types";
 
@@ -15,20 +15,9 @@ interface Session {
   error: string | null;
 }
 
-let session: Session = { text: "", view: null, error: null };
+export const useSession = create<Session>(() => ({ text: "", view: null, error: null }));
 let timer: number | undefined;
 let reading = false;
-const listeners = new Set<() => void>();
-
-function update(change: Partial<Session>): void {
-  session = { ...session, ...change };
-  for (const listener of listeners) listener();
-}
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 async function interpret(text: string): Promise<Omit<Session, "text">> {
   try {
@@ -42,15 +31,15 @@ async function interpret(text: string): Promise<Omit<Session, "text">> {
 async function read(): Promise<void> {
   if (reading) return;
   reading = true;
-  for (let text: string | null = null; text !== session.text; ) {
-    text = session.text;
-    update(await interpret(text));
+  for (let text: string | null = null; text !== useSession.getState().text; ) {
+    text = useSession.getState().text;
+    useSession.setState(await interpret(text));
   }
   reading = false;
 }
 
 export function setRequestText(text: string): void {
-  update({ text });
+  useSession.setState({ text });
   try {
     sessionStorage.setItem(STORAGE_KEY, text);
   } catch {
@@ -58,10 +47,6 @@ export function setRequestText(text: string): void {
   }
   clearTimeout(timer);
   timer = window.setTimeout(read, TYPING_PAUSE_MS);
-}
-
-export function useSession<Key extends keyof Session>(key: Key): Session[Key] {
-  return useSyncExternalStore(watch, () => session[key]);
 }
 
 try {

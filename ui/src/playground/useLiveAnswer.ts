@@ -28,7 +28,7 @@ export function useLiveAnswer(id: number, state: FormState): PlaygroundAnswer | 
     }
 
     void renew();
-    const stops = state.fields.map((_, index) => state.watch(index, renew));
+    const stops = state.fields.map((_, index) => state.field(index).subscribe(renew));
     return () => {
       wanted = false;
       for (const stop of stops) stop();

@@ -1,6 +1,7 @@
 // What `midcall pack dev` shows: the panel as the dialog would, beside everything that it said. No server is involved.
 
-import { type ReactElement, useId, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { type ReactElement, useId, useLayoutEffect, useRef, useState } from "react";
+import { create } from "zustand";
 import { useHost } from "../api/store";
 import type { PreviewView } from "../api/types";
 import { Button } from "../components/Button";
@@ -14,21 +15,10 @@ import "./Preview.css";
 const MOST_REPORTS = 50;
 
 /** The project whose preview the person closed. */
-let closed: string | null = null;
-const closings = new EventTarget();
-
-function setClosed(project: string | null): void {
-  closed = project;
-  closings.dispatchEvent(new Event("change"));
-}
-
-function watchClosed(listener: () => void): () => void {
-  closings.addEventListener("change", listener);
-  return () => closings.removeEventListener("change", listener);
-}
+const useClosed = create<string | null>(() => null);
 
 export function showPreview(): void {
-  setClosed(null);
+  useClosed.setState(null);
 }
 
 function Said({ report }: { report: Report }): ReactElement {
@@ -96,7 +86,7 @@ function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
     samples.findIndex(({ name }) => name === chosen),
   );
   const sample = samples[index];
-  const close = (): void => setClosed(project);
+  const close = (): void => useClosed.setState(project);
 
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
@@ -145,7 +135,7 @@ function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
 
 export function Preview(): ReactElement | null {
   const preview = useHost((host) => host.preview);
-  const hidden = useSyncExternalStore(watchClosed, () => closed);
+  const hidden = useClosed();
   const isRunning = preview !== null;
   // The next `pack dev` opens it again.
   useLayoutEffect(() => {

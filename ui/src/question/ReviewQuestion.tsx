@@ -1,6 +1,7 @@
 // An outside client's call, stopped at a form that holds what its model wrote.
 
-import { type ReactElement, use, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { type ReactElement, use, useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
 import { useHost } from "../api/store";
 import type { Draft } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
@@ -23,7 +24,7 @@ function edits(state: FormState): Draft {
 /** Whether the fields after the first `leading` hold something that a summary would hide. */
 function needsUnfolding(state: FormState, leading: number): boolean {
   return (
-    state.outline().messages.length > 0 ||
+    state.outline.getState().messages.length > 0 ||
     edits(state).some(([index]) => index >= leading) ||
     state.fields.some((field, index) => index >= leading && (state.view(index).error !== null || !fitsSummary(field)))
   );
@@ -38,7 +39,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
   const guard = use(GuardContext);
   const root = useRef<HTMLDivElement>(null);
   const [unfolded, setUnfolded] = useState<"asked" | "needed" | null>(null);
-  useSyncExternalStore(state.watchOutline, state.outline);
+  useStore(state.outline);
   if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
   const shown = unfolded ? state.fields.length : leading;
 

@@ -1,6 +1,7 @@
 // The values that Remember will keep, so that nothing reaches the disk unseen. The host decides which they are.
 
-import { type ReactElement, useCallback, useEffect, useRef, useSyncExternalStore } from "react";
+import { type ReactElement, useCallback, useEffect, useRef } from "react";
+import { useStore } from "zustand";
 import { rpc } from "../api/host";
 import type { ValueToKeep } from "../api/types";
 import { useLatest } from "../components/useLatest";
@@ -21,7 +22,7 @@ interface ValuesToKeepProps {
 }
 
 export function ValuesToKeep({ id, question, state }: ValuesToKeepProps): ReactElement {
-  const edits = useSyncExternalStore(state.watchEdits, () => state.editCount);
+  const edits = useStore(state.editCount);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each edit asks again
   const read = useCallback(
     () => rpc({ type: "valuesToKeep", id: question, draft: state.draft() }),

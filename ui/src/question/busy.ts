@@ -1,6 +1,6 @@
 // Knows whether a question would interrupt: the person is typing somewhere, or reading a confirmation.
 
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 import { hasCommandKey, isComposing } from "../components/keys";
 
 /** Longer than a pause between words. */
@@ -8,13 +8,8 @@ const IDLE_MS = 2000;
 
 let typing = false;
 let composing = false;
-let confirming = false;
 let idleTimer: number | undefined;
-const listeners = new Set<() => void>();
-
-function notify(): void {
-  for (const listener of listeners) listener();
-}
+const useBusy = create(() => ({ typing, confirming: false }));
 
 function setTyping(now: boolean): void {
   clearTimeout(idleTimer);
@@ -22,7 +17,7 @@ function setTyping(now: boolean): void {
   if (typing === now) return;
   typing = now;
   // Not during the event: a redraw before its own handlers ran would pull the page from under it.
-  setTimeout(notify);
+  setTimeout(() => useBusy.setState({ typing }));
 }
 
 function takesText(target: EventTarget | null): boolean {
@@ -46,19 +41,14 @@ for (const type of ["compositionend", "focusout"]) window.addEventListener(type,
 
 // Confirmations are portals at the top of the body.
 new MutationObserver(() => {
-  confirming = document.querySelector('[role="alertdialog"]') !== null;
-  notify();
+  useBusy.setState({ confirming: document.querySelector('[role="alertdialog"]') !== null });
 }).observe(document.body, { childList: true });
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 export function isTyping(): boolean {
   return typing;
 }
 
 export function useIsBusy(): boolean {
-  return useSyncExternalStore(watch, () => typing || confirming);
+  // The store hears of a key a moment late, and a question may arrive in between.
+  return useBusy(({ confirming }) => isTyping() || confirming);
 }

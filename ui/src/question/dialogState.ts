@@ -1,6 +1,7 @@
 // Which question the dialog shows. The queue itself is the host's.
 
-import { useLayoutEffect, useSyncExternalStore } from "react";
+import { useLayoutEffect } from "react";
+import { create } from "zustand";
 import { rpc } from "../api/host";
 import { hostState, useHost, watchHost } from "../api/store";
 import type { QuestionView } from "../api/types";
@@ -13,29 +14,18 @@ interface DialogState {
   putOff: ReadonlySet<number>;
 }
 
-let state: DialogState = { pinned: null, putOff: new Set() };
-const listeners = new Set<() => void>();
-
-function update(change: Partial<DialogState>): void {
-  state = { ...state, ...change };
-  for (const listener of listeners) listener();
-}
+const useDialog = create<DialogState>(() => ({ pinned: null, putOff: new Set() }));
 
 /** The host holds which questions are put off, so that a reload does not bring them all up. */
 function change(pinned: number | null, putOff: number[]): void {
-  if (putOff.length > 0 || state.putOff.size > 0) rpc({ type: "putOff", ids: putOff }).catch(() => {});
-  update({ pinned, putOff: new Set(putOff) });
+  if (putOff.length > 0 || useDialog.getState().putOff.size > 0) rpc({ type: "putOff", ids: putOff }).catch(() => {});
+  useDialog.setState({ pinned, putOff: new Set(putOff) });
 }
 
-const stopWaitingForSnapshot = watchHost(() => {
+const stopWaitingForSnapshot = watchHost(({ questions }) => {
   stopWaitingForSnapshot();
-  update({ putOff: new Set(hostState().questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
+  useDialog.setState({ putOff: new Set(questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
 });
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 /** Shows this question, or else the oldest. The rest of the queue follows it. */
 export function showQuestion(id?: number): void {
@@ -46,7 +36,7 @@ export function showQuestion(id?: number): void {
 export function showOnly(id: number): void {
   change(
     id,
-    [...state.putOff].filter((other) => other !== id),
+    [...useDialog.getState().putOff].filter((other) => other !== id),
   );
 }
 
@@ -59,22 +49,22 @@ export function putOffQuestions(): void {
 }
 
 export function shownQuestionId(): number | null {
-  return state.pinned;
+  return useDialog.getState().pinned;
 }
 
 /** Calls the listener when `shownQuestionId` may have changed. */
-export const watchShownQuestion = watch;
+export const watchShownQuestion = useDialog.subscribe;
 
 /** The question to show, or the one that is held back while the person is busy. */
 export function useNextQuestion(): { shown?: QuestionView; heldBack?: QuestionView } {
   const questions = useHost((host) => host.questions);
-  const { pinned, putOff } = useSyncExternalStore(watch, () => state);
+  const { pinned, putOff } = useDialog();
   const busy = useIsBusy();
   const next = questions.find(({ id }) => !putOff.has(id));
   const shown = questions.find(({ id }) => id === pinned) ?? (busy ? undefined : next);
   const shownId = shown?.id ?? null;
   useLayoutEffect(() => {
-    if (state.pinned !== shownId) update({ pinned: shownId });
+    if (shownQuestionId() !== shownId) useDialog.setState({ pinned: shownId });
   }, [shownId]);
   return shown ? { shown } : { heldBack: next };
 }

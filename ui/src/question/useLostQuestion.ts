@@ -1,7 +1,7 @@
 // Notices questions that ended without the person or their answer, so that they can be told why.
 
 import { useEffect, useState } from "react";
-import { hostState, watchHost } from "../api/store";
+import { watchHost } from "../api/store";
 import type { EndedQuestion, Outcome } from "../api/types";
 import { shownQuestionId } from "./dialogState";
 
@@ -31,13 +31,10 @@ export function useLostQuestion(): [LostQuestion | null, () => void] {
   const [lost, setLost] = useState<LostQuestion | null>(null);
 
   useEffect(() => {
-    let before = hostState();
-    return watchHost(() => {
-      const { ready, ended: endedBefore } = before;
-      before = hostState();
-      if (!ready || before.ended === endedBefore) return;
-      const known = new Set(endedBefore);
-      const fresh = before.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
+    return watchHost((now, before) => {
+      if (!before.ready || now.ended === before.ended) return;
+      const known = new Set(before.ended);
+      const fresh = now.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
       const told = fresh.find(({ id }) => id === shownQuestionId()) ?? fresh.at(-1);
       if (told) setLost(describe(told, fresh.length - 1));
     });
