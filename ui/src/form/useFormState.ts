@@ -2,8 +2,6 @@ import { useRef } from "react";
 import type { Draft, FormModel, FormRef } from "../api/types";
 import { FormState } from "./FormState";
 
-export type { FormState };
-
 // The host does not echo edits, so the draft that came with a model goes stale. The state outlives its components
 // for as long as anything holds the model.
 const states = new WeakMap<FormModel, FormState>();

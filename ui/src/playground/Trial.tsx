@@ -7,8 +7,9 @@ import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
+import type { FormState } from "../form/FormState";
 import { FormView } from "../form/FormView";
-import { type FormState, useFormState } from "../form/useFormState";
+import { useFormState } from "../form/useFormState";
 import { Message } from "../question/Message";
 import { useLiveAnswer } from "./useLiveAnswer";
 

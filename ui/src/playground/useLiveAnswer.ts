@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { asHostError, rpc } from "../api/host";
 import type { PlaygroundAnswer } from "../api/types";
-import type { FormState } from "../form/useFormState";
+import type { FormState } from "../form/FormState";
 
 /** What Submit would send, renewed after every edit, with one request in flight. */
 export function useLiveAnswer(id: number, state: FormState): PlaygroundAnswer | null {

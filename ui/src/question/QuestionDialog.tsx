@@ -1,10 +1,10 @@
 // Brings up each waiting question in turn, and says so when one is lost or held back.
 
-import { X } from "lucide-react";
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
+import { DismissButton } from "../components/DismissButton";
 import { GuardContext, shieldPage, useGuard } from "../components/guard";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
@@ -72,7 +72,7 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   return (
     <dialog
       ref={dialog}
-      // biome-ignore lint/a11y/noRedundantRoles: scripts find the dialog by this attribute
+      // biome-ignore lint/a11y/noRedundantRoles: the shortcuts find an open dialog by this attribute
       role="dialog"
       tabIndex={-1}
       className="question-dialog"
@@ -110,14 +110,7 @@ export function QuestionDialog(): ReactElement {
   const { shown, heldBack } = useNextQuestion();
   const [lost, dismiss] = useLostQuestion();
   const notice = lost && (
-    <Notice
-      tone="warning"
-      action={
-        <Button variant="quiet" size="icon" aria-label="Dismiss" onClick={dismiss}>
-          <X size={14} aria-hidden />
-        </Button>
-      }
-    >
+    <Notice tone="warning" action={<DismissButton onClick={dismiss} />}>
       <ServerName name={lost.server} className="strong" /> {lost.sentence}
     </Notice>
   );

@@ -1,6 +1,7 @@
 // Finds items across every server's catalog.
 
 import type { Catalog, CatalogItem, Target } from "../api/types";
+import { fold } from "../components/fold";
 
 export interface Entry {
   key: string;
@@ -20,9 +21,9 @@ export function keyOf({ server, kind, name }: Target): string {
   return JSON.stringify([server, kind, name]);
 }
 
-/** Drops what people do not type: case, accents, and the marks between a name's words. */
-function fold(text: string): string {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[-_]/g, " ").toLowerCase();
+/** People do not type the marks between a name's words. */
+function foldName(text: string): string {
+  return fold(text).replace(/[-_]/g, " ");
 }
 
 const indexed = new WeakMap<Catalog, Entry[]>();
@@ -34,8 +35,8 @@ export function entriesOf(catalog: Catalog): Entry[] {
     const byKey = new Map<string, Entry>();
     for (const item of catalog.items) {
       const target = { server: catalog.server, kind: item.kind, name: item.name };
-      const names = [fold(item.title), fold(item.name)];
-      const everything = [...names, fold(`${catalog.server} ${item.kind} ${item.description ?? ""}`)].join("\n");
+      const names = [foldName(item.title), foldName(item.name)];
+      const everything = [...names, foldName(`${catalog.server} ${item.kind} ${item.description ?? ""}`)].join("\n");
       const key = keyOf(target);
       if (!byKey.has(key)) byKey.set(key, { key, target, item, names, everything });
     }
@@ -56,7 +57,7 @@ function score({ names, everything }: Entry, phrase: string, words: string[]): n
 
 /** The items that hold every word of `query`, by server. The best match is first, in the first group. */
 export function search(catalogs: Catalog[], query: string): Group[] {
-  const words = fold(query).split(/\s+/).filter(Boolean);
+  const words = foldName(query).split(/\s+/).filter(Boolean);
   const phrase = words.join(" ");
   return catalogs
     .map((catalog) => {

@@ -1,12 +1,9 @@
 // Finds options whatever their case and accents.
 
 import type { ChoiceOption } from "../../api/types";
+import { fold } from "../../components/fold";
 
 const foldedOptions = new WeakMap<ChoiceOption[], Array<{ label: string; all: string }>>();
-
-function fold(text: string): string {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-}
 
 /** The indexes of the options that hold every word: exact labels first, then labels that start so, then the rest. */
 export function searchOptions(options: ChoiceOption[], query: string): number[] {

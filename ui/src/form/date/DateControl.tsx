@@ -101,7 +101,7 @@ export function DateControl(props: ControlProps<"date" | "dateTime">): ReactElem
   const time = withTime ? timeSegments().filter(({ name }) => name !== "second" || hasSeconds) : [];
   const offsets = withTime ? offsetsFor(moment) : [];
   return (
-    <div className="date-control">
+    <div>
       <fieldset
         ref={root}
         className="input date"
