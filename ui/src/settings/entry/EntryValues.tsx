@@ -15,9 +15,8 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
   const seen = new Set<string>();
   const distinct = values.filter(({ server, key }) => !seen.has(server + key) && seen.add(server + key));
   return (
-    // biome-ignore lint/a11y/useSemanticElements: WebKit resizes a fieldset that is a grid, under a click on what follows
-    <div className="entry-field" role="group" aria-label="Where each value is kept">
-      <p className="entry-label">Where each value is kept</p>
+    <fieldset className="entry-field">
+      <legend className="entry-label">Where each value is kept</legend>
       <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
       <div className="entry-values">
         {distinct.map((value, index) => (
@@ -42,6 +41,6 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
           </Fragment>
         ))}
       </div>
-    </div>
+    </fieldset>
   );
 }

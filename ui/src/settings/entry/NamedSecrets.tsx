@@ -68,9 +68,8 @@ export function NamedSecrets({ secrets, values, onChange }: NamedSecretsProps): 
   if (secrets.length === 0) return null;
   const typed = new Map(Object.entries(values));
   return (
-    // biome-ignore lint/a11y/useSemanticElements: WebKit resizes a fieldset that is a grid, under a click on what follows
-    <div className="entry-field" role="group" aria-label="Secrets">
-      <p className="entry-label">Secrets</p>
+    <fieldset className="entry-field">
+      <legend className="entry-label">Secrets</legend>
       {secrets.map((secret) => (
         <Row
           key={secret.name}
@@ -79,6 +78,6 @@ export function NamedSecrets({ secrets, values, onChange }: NamedSecretsProps): 
           onChange={(value) => onChange({ ...values, [secret.name]: value })}
         />
       ))}
-    </div>
+    </fieldset>
   );
 }
