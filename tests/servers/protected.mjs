@@ -80,6 +80,8 @@ async function serveMcp(request, response, resource) {
 const controls = {
   set: (changes) => Object.assign(settings, changes),
   seen: () => seen,
+  issuer: () => issuer,
+  adopt: authority.adopt,
   /** Walks through the sign-in pages as a person would. */
   visit,
   expireTokens: authority.expireTokens,

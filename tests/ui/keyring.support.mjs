@@ -1,5 +1,5 @@
 // A real GNOME Keyring on a session bus of its own, with a scratch home. Nothing here can reach the user's.
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -11,6 +11,8 @@ import { expect, onTestFinished } from "vitest";
 const BUS_CONFIG = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
 <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>`;
 const LOGIN = "/org/freedesktop/secrets/collection/login";
+
+const serviceOf = (home) => `midcall-${createHash("sha256").update(realpathSync(home)).digest("hex").slice(0, 12)}`;
 
 async function end(child) {
   if (child?.kill("SIGKILL")) await once(child, "exit");
@@ -62,10 +64,13 @@ export async function startKeyring({ running = true } = {}) {
     /** Every request then waits, as it does while an unlock prompt is open. */
     freeze: () => daemon.kill("SIGSTOP"),
     thaw: () => daemon.kill("SIGCONT"),
+    store(home, account, input) {
+      const attributes = ["service", serviceOf(home), "username", account];
+      execFileSync("secret-tool", ["store", "--label", account, ...attributes], { env, input });
+    },
     /** Every value of the profile in `home`, sorted. */
     valuesOf(home) {
-      const id = createHash("sha256").update(realpathSync(home)).digest("hex").slice(0, 12);
-      const found = run("secret-tool", "search", "--all", "service", `midcall-${id}`);
+      const found = run("secret-tool", "search", "--all", "service", serviceOf(home));
       return [...found.matchAll(/^secret = (.*)$/gm)].map(([, value]) => value).sort();
     },
   };

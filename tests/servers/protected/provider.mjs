@@ -4,6 +4,7 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Provider from "oidc-provider";
+import MemoryAdapter from "oidc-provider/lib/adapters/memory_adapter.js";
 
 const SCOPES = ["notes:read", "notes:write"];
 const DAY = 24 * 60 * 60;
@@ -93,6 +94,22 @@ export function createAuthority(issuer, settings, seen) {
     async find(bearer, resource) {
       const token = await provider.AccessToken.find(bearer);
       return token?.aud === resource && !token.isExpired ? token : undefined;
+    },
+    /** Honours a sign-in that an earlier run gave out. */
+    async adopt({ resource, client: { id, secret, secret_in_body }, tokens }) {
+      if (!(await provider.Client.find(id))) {
+        const withSecret = secret_in_body ? "client_secret_post" : "client_secret_basic";
+        const token_endpoint_auth_method = secret ? withSecret : "none";
+        const client = { client_id: id, client_secret: secret ?? undefined, token_endpoint_auth_method };
+        await new MemoryAdapter("Client").upsert(id, { ...PRE_REGISTERED, ...client });
+      }
+      const [accountId, scope] = ["ada", tokens.scopes.join(" ")];
+      const grant = new provider.Grant({ accountId, clientId: id });
+      grant.addResourceScope(resource, scope);
+      const issued = { accountId, scope, client: await provider.Client.find(id), grantId: await grant.save() };
+      const access = new provider.AccessToken({ ...issued, jti: tokens.access, aud: resource });
+      accessTokens.push(await Object.assign(access, { format: "opaque" }).save());
+      if (tokens.refresh) await new provider.RefreshToken({ ...issued, jti: tokens.refresh, resource }).save();
     },
     async expireTokens() {
       for (const token of accessTokens) await provider.AccessToken.adapter.destroy(token);
