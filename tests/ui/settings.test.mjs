@@ -28,6 +28,15 @@ async function openSettings(options) {
 }
 
 describe("adding", () => {
+  test("the demo is offered until it is there, whatever the servers are called", async () => {
+    const { button, row } = await openSettings({ servers: { demo: scripted() } });
+    await button("Try the demo").click();
+    await button("Run").waitFor();
+    await button("Settings").click();
+    await row("demo").waitFor();
+    expect(await button("Try the demo").count()).toBe(0);
+  });
+
   test("a command is shown whole, and runs only once it is approved", async () => {
     const { page, home, paste, approval, button, row, saved } = await openSettings();
     const log = join(home, `${"long-".repeat(40)}.log`);

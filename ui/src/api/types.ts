@@ -232,6 +232,11 @@ export type Control = { "type": "text", multiline: boolean, format: string | nul
  */
 export type DateParts = { year: string, month: string, day: string, };
 
+/**
+ * Which of the built-in demos a server is, whatever its name.
+ */
+export type Demo = "tools" | "signIn";
+
 export type DiffLine = { sign: DiffSign, text: string, };
 
 export type DiffSign = "same" | "added" | "removed" | "gap";
@@ -643,7 +648,11 @@ export type Pair = { name: string, value: string,
 /**
  * Saving moves the value to the keyring. One that is already there shows only as `${secret:NAME}`.
  */
-secret: boolean, };
+secret: boolean, 
+/**
+ * The name of the secret that Midcall made, if `value` is that and nothing else. Only the host sets it.
+ */
+stored?: string, };
 
 export type PanelFrame = { 
 /**
@@ -890,7 +899,7 @@ address: string, state: ServerState,
 /**
  * `None` for a server that has shown no sign of using sign-in.
  */
-signIn: SignInState | null, };
+signIn: SignInState | null, demo: Demo | null, };
 
 /**
  * The answers that a server got under one earlier command or address.

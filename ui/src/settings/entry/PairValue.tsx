@@ -2,7 +2,7 @@ import { type ReactElement, useRef } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "../../components/Button";
 import { Stored, useIsStored } from "./Stored";
-import { type Row, storedName, useIsSecret } from "./secrets";
+import { type Row, useIsSecret } from "./secrets";
 import "./PairValue.css";
 
 interface PairValueProps {
@@ -16,7 +16,7 @@ interface PairValueProps {
 export function PairValue({ label, row, onChange }: PairValueProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   const secret = useIsSecret(row);
-  const stored = row.decidedBy === undefined ? storedName(row.value) : undefined;
+  const stored = row.decidedBy === undefined ? row.stored : undefined;
   const isStored = useIsStored(stored);
   // The stored secret stays until something is typed in its place.
   const keepsStored = row.value === row.replaces;

@@ -11,11 +11,6 @@ export interface Row extends Pair {
   replaces?: string;
 }
 
-/** The name of the secret that Midcall made, if the value is that and nothing else. */
-export function storedName(value: string): string | undefined {
-  return /^\$\{secret:(midcall\.[^}]*\.[0-9a-f]{12})\}$/.exec(value)?.[1];
-}
-
 /** A value that is a row has the row's own switch. */
 export function switched(draft: ServerDraft, value: EntryValue, secret: boolean): ServerDraft {
   const { address } = draft;
@@ -31,7 +26,7 @@ export function switched(draft: ServerDraft, value: EntryValue, secret: boolean)
 }
 
 export function renamed(row: Row, name: string): Row {
-  return storedName(row.value) === undefined ? { decidedBy: "guess", ...row, name } : { ...row, name };
+  return row.stored === undefined ? { decidedBy: "guess", ...row, name } : { ...row, name };
 }
 
 function guess({ name, value }: Pick<Pair, "name" | "value">): Promise<boolean> {

@@ -30,7 +30,7 @@ export function ServersSection(): ReactElement {
           ))}
         </ul>
       )}
-      {!servers.some(({ name }) => name === "demo") && (
+      {!servers.some((server) => server.demo === "tools") && (
         <div className="cluster small muted">
           {servers.length === 0 ? "No servers yet. Add one above, or start with" : "To see what tools can ask, use"} the
           built-in demo.

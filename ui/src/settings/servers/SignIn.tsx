@@ -67,7 +67,7 @@ export function SignInStatus({ server: { name, signIn: state } }: { server: Serv
 
 export function SignInDemo(): ReactElement {
   const action = useAction();
-  const added = useHost((host) => host.servers.some(({ name }) => name === "demo-calendar"));
+  const added = useHost((host) => host.servers.some(({ demo }) => demo === "signIn"));
 
   async function tryIt(): Promise<void> {
     const name = await rpc({ type: "addSignInDemo" });

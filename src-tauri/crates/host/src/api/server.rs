@@ -23,6 +23,15 @@ pub struct ServerView {
     pub state: ServerState,
     /// `None` for a server that has shown no sign of using sign-in.
     pub sign_in: Option<SignInState>,
+    pub demo: Option<Demo>,
+}
+
+/// Which of the built-in demos a server is, whatever its name.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Demo {
+    Tools,
+    SignIn,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -110,6 +119,10 @@ pub struct Pair {
     pub value: String,
     /// Saving moves the value to the keyring. One that is already there shows only as `${secret:NAME}`.
     pub secret: bool,
+    /// The name of the secret that Midcall made, if `value` is that and nothing else. Only the host sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub stored: Option<String>,
 }
 
 /// All that one server offers, every page of it.

@@ -8,7 +8,7 @@ pub(crate) use midcall_import::parse_url;
 use serde_json::{Map, Value, json};
 
 use super::entry::{FOLLOW_CALLER, as_written, parse_protocol, parse_timeout, present};
-use super::stash::is_stored;
+use super::stash::stored_name;
 use super::{Address, Command, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{ErrorCode, HostError, Result};
@@ -22,7 +22,7 @@ pub(crate) fn from_saved(name: &str, entry: &Value) -> Result<ServerDraft> {
     draft.opened = Some(entry.to_string());
     let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = &mut draft.address;
     for row in rows {
-        row.secret = is_stored(&row.value);
+        row.secret = row.stored.is_some();
     }
     Ok(draft)
 }
@@ -65,7 +65,8 @@ pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
 }
 
 fn guessed((name, value): (String, String)) -> Pair {
-    Pair { secret: is_stored(&value) || guess::is_secret(&name, &value), name, value }
+    let stored = stored_name(&value).map(str::to_owned);
+    Pair { secret: stored.is_some() || guess::is_secret(&name, &value), name, value, stored }
 }
 
 /// Writes `draft` over `entry`, leaving the keys that the screen does not show.

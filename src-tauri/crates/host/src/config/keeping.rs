@@ -102,7 +102,7 @@ impl<'a> Keeping<'a> {
             texts.extend([command.program.as_str(), command.cwd.as_deref().unwrap_or_default()]);
         }
         for (place, text, _) in scan(self.address) {
-            if matches!(place, Place::Argument(_) | Place::Url) || !super::stash::is_stored(text) {
+            if matches!(place, Place::Argument(_) | Place::Url) || super::stash::stored_name(text).is_none() {
                 texts.push(text);
             }
         }

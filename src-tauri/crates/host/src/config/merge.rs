@@ -4,22 +4,29 @@ use midcall_form::{FieldMessage, visible};
 use serde_json::Value;
 
 use super::draft::from_saved;
+use super::stash::stored_name;
 use crate::api::{AddressDraft, Pair, ServerDraft, Version};
 use crate::{ErrorCode, HostError, Result};
 
 /// `draft` as if it had been opened from `entry`. Where both changed the same thing, `prefer` decides. Without it,
 /// that is the error `Conflict`.
 pub(crate) fn onto(draft: &ServerDraft, entry: &Value, prefer: Option<Version>) -> Result<ServerDraft> {
+    let mut draft = draft.clone();
+    // Rows are compared whole, and the editor does not send this part back.
+    let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = &mut draft.address;
+    for row in rows {
+        row.stored = stored_name(&row.value).map(str::to_owned);
+    }
     let opened = draft.opened.as_deref().and_then(|opened| serde_json::from_str::<Value>(opened).ok());
-    let Some(opened) = opened.filter(|opened| opened != entry) else { return Ok(draft.clone()) };
+    let Some(opened) = opened.filter(|opened| opened != entry) else { return Ok(draft) };
     let (base, file) = (from_saved(&draft.name, &opened)?, from_saved(&draft.name, entry)?);
     let mut merge = Merge { prefer, conflicts: Vec::new() };
     let merged = ServerDraft {
         address: merge.address(&base.address, &draft.address, &file.address),
         protocol: merge.pick("protocol", "the protocol", &base.protocol, &draft.protocol, &file.protocol),
         timeout: merge.pick("timeout", "the timeout", &base.timeout, &draft.timeout, &file.timeout),
-        switches: draft.switches.clone(),
-        secret_values: draft.secret_values.clone(),
+        switches: draft.switches,
+        secret_values: draft.secret_values,
         ..file
     };
     if merge.conflicts.is_empty() {

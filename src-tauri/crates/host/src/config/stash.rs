@@ -80,9 +80,12 @@ pub(super) fn label_of(name: &str) -> &str {
     name.split('.').nth(2).filter(|_| is_own(name)).unwrap_or(name)
 }
 
-/// Whether the whole text is a secret that Midcall made.
-pub(super) fn is_stored(text: &str) -> bool {
-    matches!(pieces(text)[..], [Piece::Secret(name)] if is_own(name))
+/// The name of the secret that Midcall made, if the whole text is one.
+pub(super) fn stored_name(text: &str) -> Option<&str> {
+    match pieces(text)[..] {
+        [Piece::Secret(name)] if is_own(name) => Some(name),
+        _ => None,
+    }
 }
 
 /// Those names are long, and say nothing to a person.

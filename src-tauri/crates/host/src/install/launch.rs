@@ -53,7 +53,7 @@ impl Embedded<'_> {
                     (guess::is_secret(name, &value), value)
                 }
             };
-            Ok(Pair { secret, name: name.clone(), value })
+            Ok(Pair { secret, name: name.clone(), value, stored: None })
         };
         rows.iter().map(row).collect()
     }

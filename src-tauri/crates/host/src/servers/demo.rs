@@ -7,16 +7,24 @@ use midcall_demo::Keeper;
 use serde_json::{Value, json};
 use url::Url;
 
+use crate::api::Demo;
 use crate::config::{Address, ConfigFile};
 use crate::{ErrorCode, HostError, Result, files};
 
 const GRANTS_FILE: &str = "demo-sign-ins.json";
 
+pub(super) fn which(entry: &Value) -> Option<Demo> {
+    match Address::of(entry) {
+        Some(Address::Command(command)) if command.is_demo() => Some(Demo::Tools),
+        _ if entry["demo"] == true => Some(Demo::SignIn),
+        _ => None,
+    }
+}
+
 pub(crate) fn add(file: &ConfigFile) -> Result<String> {
-    let is_demo = |entry: &Value| matches!(Address::of(entry), Some(Address::Command(command)) if command.is_demo());
     let entry =
         || Ok(json!({ "command": "midcall", "args": ["demo"], "review": { "create_issue": ["title", "body"] } }));
-    enable_or_add(file, "demo", is_demo, entry)
+    enable_or_add(file, "demo", Demo::Tools, entry)
 }
 
 /// The port is chosen once, because tokens belong to a URL.
@@ -25,18 +33,13 @@ pub(crate) fn add_with_sign_in(file: &ConfigFile) -> Result<String> {
         Ok(address) => Ok(json!({ "url": format!("http://{address}/mcp"), "demo": true })),
         Err(error) => Err(HostError::new(ErrorCode::System, format!("No port is free: {error}."))),
     };
-    enable_or_add(file, "demo-calendar", |entry| entry["demo"] == true, entry)
+    enable_or_add(file, "demo-calendar", Demo::SignIn, entry)
 }
 
 /// Gives the entry's name.
-fn enable_or_add(
-    file: &ConfigFile,
-    name: &str,
-    is_it: fn(&Value) -> bool,
-    new: fn() -> Result<Value>,
-) -> Result<String> {
+fn enable_or_add(file: &ConfigFile, name: &str, demo: Demo, new: fn() -> Result<Value>) -> Result<String> {
     file.edit(|entries| {
-        if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| is_it(entry)) {
+        if let Some((name, entry)) = entries.iter_mut().find(|(_, entry)| which(entry) == Some(demo)) {
             entry["enabled"] = json!(true);
             return Ok(name.clone());
         }

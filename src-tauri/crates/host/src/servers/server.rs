@@ -10,7 +10,7 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::catalog::{Item, Items, Listing};
-use crate::api::{Catalog, ItemKind, ServerState, ServerView};
+use crate::api::{Catalog, Demo, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
 use crate::config::{Address, Command, Entry, ToolFilter};
 use crate::connection::{ConnectError, Connection, Trouble};
@@ -34,6 +34,7 @@ pub(crate) struct Server {
     /// What is wrong with the entry's text, which `raw` does not show.
     pub(super) repeat: Option<String>,
     address: String,
+    demo: Option<Demo>,
     pub(crate) created: Instant,
     pub(super) status: watch::Sender<Status>,
     pub(super) listing: Mutex<Listing>,
@@ -62,6 +63,7 @@ impl Server {
             .map(|previous| previous.listing.lock().clone());
         Self {
             name: name.to_owned(),
+            demo: super::demo::which(&raw),
             raw: Arc::new(Mutex::new(raw)),
             entry,
             repeat,
@@ -285,6 +287,6 @@ impl Server {
             }
         };
         let sign_in = self.account().and_then(|account| account.state());
-        ServerView { name: self.name.clone(), address: self.address.clone(), state, sign_in }
+        ServerView { name: self.name.clone(), address: self.address.clone(), state, sign_in, demo: self.demo }
     }
 }

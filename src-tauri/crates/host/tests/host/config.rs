@@ -214,7 +214,7 @@ async fn a_linked_config_stays_a_link() {
 fn set_row(draft: &mut ServerDraft, name: &str, value: &str) {
     let AddressDraft::Command { env, .. } = &mut draft.address else { panic!("not a command") };
     env.retain(|row| row.name != name);
-    env.push(Pair { name: name.into(), value: value.into(), secret: false });
+    env.push(Pair { name: name.into(), value: value.into(), secret: false, stored: None });
 }
 
 fn saved(app: &App) -> Value {
@@ -239,6 +239,21 @@ async fn a_change_made_by_hand_is_kept_beside_the_editors() {
     let env = json!({ "A": "typed", "B": "by hand", "D": "new" });
     let both = json!({ "command": "x", "args": ["--read-only"], "env": env, "cwd": "/srv", "note": 1, "timeout": 5 });
     assert_eq!(saved(&app), both);
+}
+
+#[tokio::test]
+async fn a_stored_secret_is_named_and_is_no_edit_when_the_editor_leaves_its_name_out() {
+    let (old, new) = ("midcall.s.A.0123456789ab", "midcall.s.A.ba9876543210");
+    let entry = |name: &str| json!({ "command": "x", "env": { "A": format!("${{secret:{name}}}") } });
+    let app = App::stopped();
+    write_entry(&app, entry(old));
+    let mut draft = open(&app, "s").await;
+    let AddressDraft::Command { env, .. } = &mut draft.address else { panic!("not a command") };
+    assert_eq!(env[0].stored.take().as_deref(), Some(old));
+
+    write_entry(&app, entry(new));
+    save_approved(&app, &[draft], Some("s")).await;
+    assert_eq!(saved(&app), entry(new));
 }
 
 #[tokio::test]
