@@ -85,6 +85,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
         own_program: std::env::current_exe()?,
         system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
     });
+    host.keep_log();
     host.panels().show_in(panels::shell(app));
     app.manage(Dispatcher::new(host.clone()));
     app.manage(commands::Subscription::default());
@@ -99,6 +100,6 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
 
 /// The plugin opens anything. The host lets only http(s) links get here.
 #[expect(deprecated, reason = "its successor is one more plugin for the same call")]
-fn open_in_browser(app: &AppHandle, url: &str) -> std::result::Result<(), String> {
-    app.shell().open(url, None).map_err(|error| error.to_string())
+fn open_in_browser(app: &AppHandle, url: &str) -> Result {
+    Ok(app.shell().open(url, None)?)
 }

@@ -124,7 +124,11 @@ impl Watch {
         let (title, body) = wording(&self.waiting.values().collect::<Vec<_>>());
         self.mark_noticed();
         self.notified_at = Some(Instant::now());
-        self.notifier.show(&title, &body).await
+        let is_shown = self.notifier.show(&title, &body).await;
+        if !is_shown {
+            log::warn!("The desktop did not take a notification about a question.");
+        }
+        is_shown
     }
 
     fn mark_noticed(&mut self) {

@@ -50,6 +50,7 @@ fn switch_off_unwanted_features(settings: &Settings) {
 /// or a key. A new page loses nothing, since the host has all the state.
 fn recover(webview: &WebView, host: &Host) {
     if !webview.is_web_process_responsive() && host.panels().abandon() {
+        log::warn!("A panel stopped responding, so the window was loaded again.");
         webview.terminate_web_process();
         webview.reload();
     }

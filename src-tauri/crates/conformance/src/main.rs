@@ -58,8 +58,8 @@ async fn run() -> Result {
 }
 
 /// The suite's authorization servers consent by themselves, so following redirects is all that a browser would do.
-fn browse(url: &str) -> std::result::Result<(), String> {
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().map_err(|error| error.to_string())?;
+fn browse(url: &str) -> Result {
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
     tokio::spawn(client.get(url).send());
     Ok(())
 }

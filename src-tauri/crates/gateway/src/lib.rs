@@ -42,7 +42,7 @@ use midcall_host::wrapped::Wrappers;
 use serde::{Deserialize, Serialize};
 use tokio::io::BufReader;
 
-pub use self::launch::desktop_program;
+pub use self::launch::{LaunchError, desktop_program};
 pub use self::relay::relay;
 pub use self::wrap::{Wrapping, wrap};
 
@@ -92,7 +92,10 @@ pub fn serve(clients: Clients, wrappers: Wrappers, profile: &Profile) {
                         }
                     });
                 }
-                Err(_) => tokio::time::sleep(AFTER_FAILED_ACCEPT).await,
+                Err(error) => {
+                    log::warn!("An AI app's connection was not taken: {error}.");
+                    tokio::time::sleep(AFTER_FAILED_ACCEPT).await;
+                }
             }
         }
     });

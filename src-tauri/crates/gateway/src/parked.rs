@@ -87,6 +87,10 @@ async fn expire(places: Weak<Places>, id: String) {
             if place.job.is_awaited() {
                 place.expires = Instant::now() + place.keep.max(RECHECK);
             } else if place.expires <= Instant::now() {
+                log::warn!(
+                    "A call to {} was dropped, since its AI app did not come back for it.",
+                    place.job.target.server
+                );
                 place.job.call.withdraw("did not come back for the result");
                 return drop(places.remove(&id));
             }

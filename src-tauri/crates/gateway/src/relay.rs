@@ -12,6 +12,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 
 use crate::batch::{self, Batches};
 use crate::frames::{self, Envelope, INTERNAL_ERROR, INVALID_REQUEST, Line, Lines, PARSE_ERROR, error, response};
+use crate::launch::LaunchError;
 use crate::version::Version;
 use crate::{Options, launch, socket};
 
@@ -206,7 +207,7 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
         Ok(())
     }
 
-    async fn connect(&mut self) -> Result<(), String> {
+    async fn connect(&mut self) -> Result<(), LaunchError> {
         let mut app = App::on(launch::connect(self.profile).await?);
         if app.has_left().await {
             app = App::on(launch::connect(self.profile).await?);
@@ -218,7 +219,7 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
             .map(|params| json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "initialize", "params": params }));
         let opening = [options].into_iter().chain(initialize).map(|frame| frame.to_string().into_bytes());
         for line in opening.chain(self.listens.iter().map(|(_, line, _)| line.clone())).collect::<Vec<_>>() {
-            frames::write_line(&mut app.writer, line).await.map_err(|error| format!("it closed again ({error})"))?;
+            frames::write_line(&mut app.writer, line).await.map_err(LaunchError::Closed)?;
         }
         self.app = Some(app);
         Ok(())

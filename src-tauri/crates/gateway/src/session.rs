@@ -107,7 +107,9 @@ impl Reader {
         };
         let (id, params) = (frame["id"].take(), frame["params"].take());
         // Midcall asks a client nothing, so a frame without a method answers nothing.
-        let Some(method) = frame["method"].as_str() else { return };
+        let Some(method) = frame["method"].as_str() else {
+            return log::warn!("An AI app sent a message without a method, which was dropped.");
+        };
         if id.is_null() {
             return self.notified(method, &params);
         }

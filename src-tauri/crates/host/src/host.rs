@@ -17,6 +17,7 @@ use crate::events::Events;
 use crate::import::Imports;
 use crate::install::Installs;
 use crate::library::Library;
+use crate::log_file::LogFile;
 use crate::memory::Memory;
 use crate::panels::Panels;
 use crate::playground::Playground;
@@ -85,6 +86,7 @@ impl Host {
             eras: Eras::of(&profile),
         };
         let servers = Servers::new(&profile, connector, memory.clone(), library, events.clone());
+        crate::install::settle_interrupted(&profile, &servers.file);
         let runs = Runs::new(activity.clone());
         let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
         let wrappers = Wrappers {
@@ -127,6 +129,12 @@ impl Host {
         self.servers.start_all();
         self.panels.follow_packs();
         self.panels.follow_preview();
+    }
+
+    /// Has this process's log lines go to the profile's log file.
+    pub fn keep_log(&self) {
+        let activity = self.activity.clone();
+        LogFile::of(&self.profile).keep(move |line| activity.for_failures().hide(line));
     }
 
     pub fn clients(&self) -> Clients {

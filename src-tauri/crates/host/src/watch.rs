@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::log_file::OrLog;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
@@ -44,7 +45,7 @@ impl Watch {
             }
             notify::Result::Ok(watcher)
         };
-        Self { watcher: start().ok(), touched }
+        Self { watcher: start().or_log("Changes to files are found late, since they cannot be watched"), touched }
     }
 
     /// Returns when something may have changed. Cancelling it loses no change.

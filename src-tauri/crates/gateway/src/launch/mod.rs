@@ -7,7 +7,7 @@ mod variables;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use midcall_host::Profile;
@@ -19,12 +19,25 @@ const START_DEADLINE: Duration = Duration::from_secs(40);
 const BETWEEN_LAUNCHES: Duration = Duration::from_secs(3);
 const BETWEEN_TRIES: Duration = Duration::from_millis(25);
 
-/// The error completes "Midcall is not running, and …".
-pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, String> {
+/// Each completes "Midcall is not running, and …".
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error("{0} is neither beside midcall nor on PATH")]
+    NotInstalled(String),
+    #[error("it did not start: {0}")]
+    Refused(std::io::Error),
+    #[error("it did not start{why} ({status}; see {log})")]
+    Exited { why: &'static str, status: ExitStatus, log: PathBuf },
+    #[error("it did not start within {} s", START_DEADLINE.as_secs())]
+    Late,
+    #[error("it closed again ({0})")]
+    Closed(std::io::Error),
+}
+
+pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, LaunchError> {
     if let Ok(stream) = socket::connect(profile).await {
         return Ok(stream);
     }
-    let late = || Err(format!("it did not start within {} s", START_DEADLINE.as_secs()));
     let starting = async {
         loop {
             if let Some(stream) = start(profile).await? {
@@ -32,11 +45,11 @@ pub(crate) async fn connect(profile: &Profile) -> Result<socket::Stream, String>
             }
         }
     };
-    tokio::time::timeout(START_DEADLINE, starting).await.unwrap_or_else(|_| late())
+    tokio::time::timeout(START_DEADLINE, starting).await.unwrap_or(Err(LaunchError::Late))
 }
 
 /// `None` if the launch gave way to another app that then did not listen, as when that one was on its way out.
-async fn start(profile: &Profile) -> Result<Option<socket::Stream>, String> {
+async fn start(profile: &Profile) -> Result<Option<socket::Stream>, LaunchError> {
     let log = run_folder(profile).join("start.log");
     let stderr = socket::make_private(&run_folder(profile)).and_then(|()| File::create(&log));
     let variables = variables::for_app(profile).await;
@@ -44,7 +57,7 @@ async fn start(profile: &Profile) -> Result<Option<socket::Stream>, String> {
     let mut command = Command::new(desktop_program()?);
     command.arg("--background").env_clear().envs(&variables).current_dir(home.as_deref().unwrap_or(profile.data_dir()));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.map_or_else(|_| Stdio::null(), Stdio::from));
-    let mut app = os::spawn_detached(command).map_err(|error| format!("it did not start: {error}"))?;
+    let mut app = os::spawn_detached(command).map_err(LaunchError::Refused)?;
 
     let started = Instant::now();
     loop {
@@ -55,7 +68,7 @@ async fn start(profile: &Profile) -> Result<Option<socket::Stream>, String> {
         match app.try_wait() {
             Ok(Some(status)) if !status.success() => {
                 let why = if variables::lack_display(&variables) { ", because there is no display" } else { "" };
-                return Err(format!("it did not start{why} ({status}; see {})", log.display()));
+                return Err(LaunchError::Exited { why, status, log });
             }
             Ok(Some(_)) if started.elapsed() > BETWEEN_LAUNCHES => return Ok(None),
             _ => {}
@@ -63,12 +76,12 @@ async fn start(profile: &Profile) -> Result<Option<socket::Stream>, String> {
     }
 }
 
-/// Where `midcall-desktop` is. The error says where it was looked for.
-pub fn desktop_program() -> Result<PathBuf, String> {
+/// Where `midcall-desktop` is.
+pub fn desktop_program() -> Result<PathBuf, LaunchError> {
     let name = format!("midcall-desktop{}", std::env::consts::EXE_SUFFIX);
     let found = std::env::current_exe().ok().and_then(|own| beside(&own, &name));
     let found = found.or_else(|| which::which(&name).ok()).and_then(|found| std::path::absolute(found).ok());
-    found.ok_or_else(|| format!("{name} is neither beside midcall nor on PATH"))
+    found.ok_or(LaunchError::NotInstalled(name))
 }
 
 /// On macOS a program that was started through a link, as from `PATH`, is told the link's path as its own.

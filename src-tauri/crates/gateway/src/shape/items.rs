@@ -32,7 +32,13 @@ pub(crate) fn item(listed: &Listed, version: Version) -> Option<Value> {
         ItemKind::Tool => tool(&mut item, listed, version),
         ItemKind::Prompt => keep_readable(&mut item, &PROMPT, version),
         // The Python SDK of 2025 parses each of these.
-        ItemKind::Resource if !version.is_modern() && url::Url::parse(&listed.outside).is_err() => return None,
+        ItemKind::Resource if !version.is_modern() && url::Url::parse(&listed.outside).is_err() => {
+            log::warn!(
+                "A resource of {} was left out of an AI app's list, since its URI is not valid.",
+                listed.target.server
+            );
+            return None;
+        }
         ItemKind::Resource | ItemKind::Template => {
             if !listed.item["name"].is_string() {
                 item.insert("name".to_owned(), json!(listed.target.name));

@@ -17,6 +17,7 @@ pub(crate) async fn attend(wrappers: Wrappers, stream: impl AsyncBufRead + Async
     let mut lines = Lines::from_app(input);
     let is_understood = matches!(lines.next().await, Some(Line::Whole(preface)) if preface == PREFACE);
     let (true, Some(Report::Hello(server))) = (is_understood, next_report(&mut lines).await) else {
+        log::warn!("A wrapper of another version of Midcall was turned away.");
         // It is no order, which tells the wrapper that the versions differ.
         let _ = frames::write_line(&mut output, PREFACE.to_vec()).await;
         return;
@@ -48,5 +49,7 @@ pub(crate) async fn attend(wrappers: Wrappers, stream: impl AsyncBufRead + Async
 /// Safe to cancel.
 async fn next_report(lines: &mut Lines<impl AsyncRead + Unpin>) -> Option<Report> {
     let Line::Whole(line) = lines.next().await? else { return None };
-    serde_json::from_slice(&line).ok()
+    serde_json::from_slice(&line)
+        .inspect_err(|_| log::warn!("A wrapper was dropped for a report that cannot be read."))
+        .ok()
 }

@@ -15,6 +15,7 @@ pub(super) struct Outbox {
     reports: Vec<Report>,
     bytes: usize,
     has_question: bool,
+    calls_left_out: usize,
 }
 
 impl Outbox {
@@ -29,7 +30,11 @@ impl Outbox {
     }
 
     pub(super) fn take(&mut self) -> Vec<Report> {
-        std::mem::take(self).reports
+        let Self { mut reports, calls_left_out: calls, .. } = std::mem::take(self);
+        if calls > 0 {
+            reports.push(Report::LeftOut { calls });
+        }
+        reports
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -68,6 +73,8 @@ impl State {
     pub(super) fn report_call_if_room(&mut self, serial: Serial) {
         if self.outbox.has_room() {
             self.report_call(serial);
+        } else {
+            self.outbox.calls_left_out += 1;
         }
     }
 

@@ -14,7 +14,7 @@ const DECLINED: &str = "The user declined this call in its review, so the tool d
 
 impl State {
     /// The arguments to show first, or `None` for no review.
-    pub(super) fn review_plan(&mut self, tool: &str) -> Result<Option<Vec<MarkedArgument>>, String> {
+    pub(super) fn review_plan(&mut self, tool: &str) -> midcall_host::Result<Option<Vec<MarkedArgument>>> {
         // Only a tool with a mark is worth reading whole.
         let definition = self.preferences.has_mark(tool).then(|| self.tools.definition(tool));
         let reviews = self.preferences.reviews()?;
@@ -27,7 +27,7 @@ impl State {
         let name = call.name.clone();
         let is_unlisted = !self.tools.has(&name);
         match self.review_plan(&name) {
-            Err(cause) => self.block(serial, &cause),
+            Err(error) => self.block(serial, &error.message),
             Ok(Some(marked)) if !is_unlisted => self.ask_for_review(serial, marked),
             // The client has the list from an earlier run.
             Ok(plan) if is_unlisted && (plan.is_some() || self.preferences.has_mark(&name)) => {
@@ -60,7 +60,7 @@ impl State {
             return self.look_up_tool(serial, Some(cursor));
         }
         match self.review_plan(&name) {
-            Err(cause) => self.block(serial, &cause),
+            Err(error) => self.block(serial, &error.message),
             Ok(Some(marked)) => self.ask_for_review(serial, marked),
             // It had a mark when it was last listed, and the server does not say otherwise.
             Ok(None) if !self.tools.has(&name) => self.ask_for_review(serial, Vec::new()),

@@ -74,7 +74,7 @@ impl State {
             return Fate::Passes;
         }
         let refusal = match self.preferences.protocol() {
-            Err(cause) => error_reply(id, INTERNAL_ERROR, &cause),
+            Err(error) => error_reply(id, INTERNAL_ERROR, &error.message),
             Ok(Protocol::V2025) if opens_2026 => {
                 let name = &self.server.name;
                 let message = format!(

@@ -200,6 +200,10 @@ impl Activity {
             self.history.save(&logs.iter().map(saved).collect::<Vec<_>>())
         });
         if saved.is_err() {
+            let lost = logs.iter().filter(|log| log.is_closed.load(Relaxed)).count();
+            if lost > 0 {
+                ::log::warn!("The history lacks {lost} calls, which the disk did not take.");
+            }
             logs.retain(|log| !log.is_closed.load(Relaxed) && !log.is_unsaved.swap(true, Relaxed));
             self.unsaved.lock().extend(logs);
         }

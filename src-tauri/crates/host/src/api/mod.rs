@@ -9,6 +9,7 @@ mod gateway;
 mod import;
 mod install;
 mod keyring;
+mod log;
 mod memory;
 mod panel;
 mod playground;
@@ -20,6 +21,7 @@ mod server;
 mod typescript;
 mod wrapped;
 
+pub use self::log::*;
 pub use activity::*;
 pub use auth::*;
 pub use call::*;

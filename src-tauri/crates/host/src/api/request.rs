@@ -10,7 +10,7 @@ use super::{AppView, ConnectPreview, ConnectWishes, ImportId, ImportSource, Impo
 use super::{Approval, SavePreview, Switches};
 use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
 use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage, SetAside, SetAsideChoice, SetAsideId, ValueToKeep};
-use super::{InstallForm, InstallId, InstallOffer, InstallStep, RegistryPage, RegistrySetting};
+use super::{InstallForm, InstallId, InstallOffer, InstallStep, LogView, RegistryPage, RegistrySetting};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -373,6 +373,8 @@ pub enum Request {
     OpenLink {
         url: String,
     },
+
+    ReadLog,
 }
 
 /// Requests that have a value to return use their own name here. The others reply `Done`.
@@ -440,6 +442,7 @@ pub enum Reply {
     ExportActivity(Option<String>),
     OpenPlayground(PlaygroundView),
     TryPlayground(PlaygroundAnswer),
+    ReadLog(LogView),
     ReadLink(LinkModel),
 }
 

@@ -14,7 +14,7 @@ use super::current::Current;
 use super::provider::Provider;
 use super::store::{Lock, Record, Store, Tokens};
 use super::tokens::{self, Refused};
-use super::{SignIns, question};
+use super::{SignInError, SignIns, question};
 use crate::api::SignInState;
 use crate::config::{OAuth, variables};
 use crate::events::now;
@@ -39,9 +39,6 @@ pub(crate) struct Account {
 }
 
 impl Account {
-    pub(crate) const NOT_OFFERED: &str =
-        "The server publishes no way to sign in. If it needs credentials, check the entry's headers.";
-
     pub(crate) const NOT_USED: &str =
         "Only a server with a \"url\", no Authorization header of its own and no \"oauth\": false can be signed in to.";
 
@@ -177,7 +174,7 @@ impl Account {
         self.current.borrow().clone()
     }
 
-    pub(super) async fn settings(&self) -> Result<OAuth, String> {
+    pub(super) async fn settings(&self) -> Result<OAuth, SignInError> {
         let mut settings = self.settings.clone();
         for text in [&mut settings.client_id, &mut settings.client_secret].into_iter().flatten() {
             *text = variables::expand_text(text, &self.shared.secrets).await?;
@@ -190,12 +187,12 @@ impl Account {
         if !known.unreadable && known.stamp == self.store.stamp(&self.url) { Ok(known) } else { self.read().await }
     }
 
-    pub(super) async fn save(self: &Arc<Self>, record: Record) -> Result<(), String> {
+    pub(super) async fn save(self: &Arc<Self>, record: Record) -> Result<(), SignInError> {
         let save = |account: Arc<Self>, lock: Lock| async move {
             account.store.want_scopes(&[]);
             account.write(record, &lock).await
         };
-        self.locked(save).await.map(drop).map_err(|fault| fault.to_string())
+        Ok(self.locked(save).await.map(drop)?)
     }
 
     fn last_header(&self) -> Option<String> {
@@ -234,11 +231,14 @@ impl Account {
         let Some(Tokens { refresh: Some(token), scopes, .. }) = record.tokens.take() else {
             return self.current().await;
         };
-        let settings = self.settings().await.map_err(Fault::Credentials)?;
+        let settings = self.settings().await.map_err(SignInError::into_fault)?;
         if settings.client_id.as_ref() == Some(&record.client.id) {
             record.client.secret = settings.client_secret;
         }
-        match tokens::refresh(&record, &token, &scopes).await {
+        let refreshed = tokens::refresh(&record, &token, &scopes).await;
+        match refreshed
+            .inspect_err(|refusal| log::warn!("The sign-in of {} was not renewed. {}", self.server, refusal.cause))
+        {
             Ok(tokens) => record.tokens = Some(tokens),
             Err(refusal) => match refusal.kind {
                 Refused::Grant => {}
@@ -256,7 +256,7 @@ impl Account {
         work: impl FnOnce(Arc<Self>, Lock) -> F,
     ) -> Result<Current, Fault> {
         let _turn = self.turn.lock().await;
-        let lock = self.store.lock().await.map_err(Fault::Credentials)?;
+        let lock = self.store.lock().await.map_err(SignInError::into_fault)?;
         let closing = || Fault::Other("Midcall is closing.".into());
         let _holds_the_door = self.shared.writes.token();
         if self.shared.writes.is_closed() {
@@ -274,7 +274,7 @@ impl Account {
     }
 
     async fn write(&self, record: Record, lock: &Lock) -> Result<Current, Fault> {
-        self.store.write(&record, lock).await.map_err(Fault::Credentials)?;
+        self.store.write(&record, lock).await.map_err(SignInError::into_fault)?;
         Ok(self.remember(self.store.stamp(&self.url), Some(record), false))
     }
 

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use oauth2::RedirectUrl;
-use rmcp::transport::StateStore;
 use rmcp::transport::auth::OAuthClientConfig;
+use rmcp::transport::{AuthError, StateStore};
 use url::Url;
 
 use super::Account;
 use super::callback::Callback;
-use super::provider::{Provider, explain};
+use super::error::{Result, SignInError};
+use super::provider::Provider;
 use super::store::{Client, Record};
-use super::tokens::{self, Refused};
+use super::tokens;
 use crate::text::shorten;
 
 pub(super) struct Attempt {
@@ -26,18 +27,6 @@ pub(super) struct Attempt {
     record: Record,
 }
 
-pub(super) struct Failure {
-    pub(super) cause: String,
-    /// A new registration could mend it.
-    pub(super) blames_client: bool,
-}
-
-impl From<String> for Failure {
-    fn from(cause: String) -> Self {
-        Self { cause, blames_client: false }
-    }
-}
-
 impl Attempt {
     /// `saved` is a client that Midcall registered with this very provider.
     pub(super) async fn begin(
@@ -45,19 +34,19 @@ impl Attempt {
         provider: &mut Provider,
         scopes: &[String],
         saved: Option<Client>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         let scope_names: Vec<&str> = scopes.iter().map(String::as_str).collect();
         let (client, callback, reuses_client) = choose_client(account, provider, &scope_names, saved).await?;
-        provider.manager.configure_client(OAuthClientConfig::new(&client.id, callback.url())).map_err(explain)?;
-        let page = provider.manager.get_authorization_url(&scope_names).await.map_err(explain)?;
-        let mut page = Url::parse(&page).map_err(|error| explain(error.into()))?;
+        provider.manager.configure_client(OAuthClientConfig::new(&client.id, callback.url()))?;
+        let page = provider.manager.get_authorization_url(&scope_names).await?;
+        let mut page = Url::parse(&page).map_err(AuthError::from)?;
         if scope_names.contains(&"offline_access") {
             // OpenID Connect gives no refresh token without it.
             page.query_pairs_mut().append_pair("prompt", "consent");
         }
         let mut sent: HashMap<String, String> = page.query_pairs().into_owned().collect();
         let state = sent.remove("state").unwrap_or_default();
-        let verifier = provider.states.load(&state).await.map_err(explain)?.ok_or("The PKCE verifier was lost.")?;
+        let verifier = provider.states.load(&state).await?.ok_or(SignInError::VerifierLost)?;
         let record = Record {
             url: account.url.to_string(),
             issuer: provider.issuer.clone(),
@@ -89,28 +78,23 @@ impl Attempt {
     }
 
     /// Turns a reply that it `expects` into tokens.
-    pub(super) async fn finish(&self, query: &HashMap<String, String>) -> Result<Record, Failure> {
+    pub(super) async fn finish(&self, query: &HashMap<String, String>) -> Result<Record> {
         let Record { issuer, site, .. } = &self.record;
         // Comes first, since even the error of another issuer must not be shown.
         if query.get("iss").map_or(self.must_name_issuer, |named| named != issuer) {
-            return Err(
-                format!("The reply was rejected, because it does not name {issuer} as its issuer (iss).").into()
-            );
+            return Err(SignInError::WrongIssuer(issuer.clone()));
         }
         if let Some(error) = query.get("error") {
             let detail =
                 query.get("error_description").map(|text| format!(" ({})", shorten(text, 300))).unwrap_or_default();
-            let cause = match error.as_str() {
-                "access_denied" => format!("Access was denied on {site}{detail}."),
-                _ => format!("{site} refused the sign-in: {}{detail}.", shorten(error, 100)),
-            };
-            let blames_client = matches!(error.as_str(), "invalid_client" | "unauthorized_client" | "invalid_scope");
-            return Err(Failure { cause, blames_client });
+            return Err(match error.as_str() {
+                "access_denied" => SignInError::Denied { site: site.clone(), detail },
+                _ => SignInError::Refused { site: site.clone(), error: shorten(error, 100), detail },
+            });
         }
-        let code = query.get("code").ok_or_else(|| format!("The reply from {site} holds no code."))?;
-        let redirect = RedirectUrl::new(self.callback.url()).map_err(|error| error.to_string())?;
-        let redeemed = tokens::redeem(self.record.clone(), code, &self.verifier, &redirect).await;
-        redeemed.map_err(|refusal| Failure { cause: refusal.cause, blames_client: refusal.kind == Refused::Client })
+        let code = query.get("code").ok_or_else(|| SignInError::NoCode { site: site.clone() })?;
+        let redirect = RedirectUrl::new(self.callback.url()).map_err(AuthError::from)?;
+        tokens::redeem(self.record.clone(), code, &self.verifier, &redirect).await.map_err(SignInError::NoToken)
     }
 }
 
@@ -120,7 +104,7 @@ async fn choose_client(
     provider: &mut Provider,
     scopes: &[&str],
     saved: Option<Client>,
-) -> Result<(Client, Callback, bool), String> {
+) -> Result<(Client, Callback, bool)> {
     let settings = account.settings().await?;
     let secret_in_body = provider.wants_secret_in_body();
     let port = settings.callback_port;
@@ -136,13 +120,10 @@ async fn choose_client(
         return Ok((client, callback, true));
     }
     if provider.metadata.registration_endpoint.is_none() {
-        let site = &provider.site;
-        return Err(format!(
-            "{site} does not let apps register themselves. Register Midcall there, and put the client's id in the entry's \"oauth\" as \"clientId\"."
-        ));
+        return Err(SignInError::NoRegistration { site: provider.site.clone() });
     }
     let callback = Callback::listen(port.unwrap_or(0)).await?;
-    let registered = provider.manager.register_client("Midcall", &callback.url(), scopes).await.map_err(explain)?;
+    let registered = provider.manager.register_client("Midcall", &callback.url(), scopes).await?;
     let (id, secret) = (registered.client_id, registered.client_secret);
     Ok((Client { id, secret, secret_in_body, registered_port: Some(callback.port) }, callback, false))
 }

@@ -14,17 +14,24 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::SignInError;
+
 /// How long the last page gets to reach the browser.
 const LAST_PAGE: Duration = Duration::from_millis(500);
+
+pub(super) enum Page {
+    SignedIn(String),
+    NotSignedIn(String),
+}
 
 /// One request from the browser, which waits to be told the outcome.
 pub(super) struct Visit {
     pub(super) query: HashMap<String, String>,
-    outcome: oneshot::Sender<Result<String, String>>,
+    outcome: oneshot::Sender<Page>,
 }
 
 impl Visit {
-    pub(super) fn show(self, outcome: Result<String, String>) {
+    pub(super) fn show(self, outcome: Page) {
         let _ = self.outcome.send(outcome);
     }
 }
@@ -39,12 +46,8 @@ pub(super) struct Callback {
 
 impl Callback {
     /// Port 0 picks a free one.
-    pub(super) async fn listen(port: u16) -> Result<Self, String> {
-        let refused = |error: io::Error| {
-            format!(
-                "Midcall cannot listen on port {port} for the browser's reply: {error}. Free the port, or change \"callbackPort\"."
-            )
-        };
+    pub(super) async fn listen(port: u16) -> Result<Self, SignInError> {
+        let refused = |error: io::Error| SignInError::Port(port, error);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(refused)?;
         let port = listener.local_addr().map_err(refused)?.port();
         let ((sender, visits), closing) = (mpsc::channel(8), CancellationToken::new());
@@ -76,10 +79,11 @@ impl Callback {
 async fn page(State(visits): State<mpsc::Sender<Visit>>, Query(query): Query<HashMap<String, String>>) -> Response {
     let (sender, outcome) = oneshot::channel();
     let _ = visits.send(Visit { query, outcome: sender }).await;
-    let (status, heading, text) = match outcome.await.unwrap_or_else(|_| Err("This sign-in has ended.".into())) {
-        Ok(text) => (StatusCode::OK, "You are signed in", text),
-        Err(text) => (StatusCode::BAD_REQUEST, "You are not signed in", text),
-    };
+    let (status, heading, text) =
+        match outcome.await.unwrap_or_else(|_| Page::NotSignedIn("This sign-in has ended.".into())) {
+            Page::SignedIn(text) => (StatusCode::OK, "You are signed in", text),
+            Page::NotSignedIn(text) => (StatusCode::BAD_REQUEST, "You are not signed in", text),
+        };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"),
         (header::REFERRER_POLICY, "no-referrer"),

@@ -7,6 +7,7 @@ mod account;
 mod attempt;
 mod callback;
 mod current;
+mod error;
 mod http;
 mod provider;
 mod question;
@@ -22,11 +23,13 @@ use tokio_util::task::TaskTracker;
 use url::Url;
 
 pub(crate) use self::account::Account;
+pub(crate) use self::error::SignInError;
 pub(crate) use self::retry::signed_in;
 use self::store::Store;
 use crate::api::SignedOut;
 use crate::browser::Browser;
 use crate::config::OAuth;
+use crate::log_file::OrLog;
 use crate::questions::Questions;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Profile, Result};
@@ -60,10 +63,10 @@ impl SignIns {
         if !store.is_used() {
             return Ok(SignedOut::WasNotSignedIn);
         }
-        let unchanged = |cause: String| HostError::new(ErrorCode::System, format!("Not signed out. {cause}"));
+        let unchanged = |cause: SignInError| HostError::new(ErrorCode::System, format!("Not signed out. {cause}"));
         let lock = store.lock().await.map_err(unchanged)?;
         let record = store.read().await.map_err(unchanged)?.filter(|record| record.tokens.is_some());
-        let undeleted = store.erase(&lock).await.err();
+        let undeleted = store.erase(&lock).await.err().map(|error| error.to_string());
         let Some(record) = record else { return Ok(SignedOut::WasNotSignedIn) };
         let unrevoked = tokens::revoke(&record).await.err();
         let unrevoked =
@@ -77,19 +80,21 @@ impl SignIns {
         if self.sign_out(server).await.is_err()
             && let Ok(lock) = store.lock().await
         {
-            let _ = store.erase(&lock).await;
+            store.erase(&lock).await.or_log(format!("The sign-in of the removed server {server} was not deleted"));
         }
     }
 
-    /// Lets a sign-in follow its entry. If that fails, the entry asks for a new one.
-    pub(crate) async fn rename(&self, from: &str, to: &str) -> Option<()> {
+    /// Lets a sign-in follow its entry. False if it had none.
+    pub(crate) async fn rename(&self, from: &str, to: &str) -> error::Result<bool> {
         let (from, to) = (self.store(from), self.store(to));
-        from.is_used().then_some(())?;
-        let old_lock = from.lock().await.ok()?;
-        let record = from.read().await.ok()??;
-        from.erase(&old_lock).await.ok()?;
+        if !from.is_used() {
+            return Ok(false);
+        }
+        let old_lock = from.lock().await?;
+        let Some(record) = from.read().await? else { return Ok(false) };
+        from.erase(&old_lock).await?;
         drop(old_lock);
-        to.write(&record, &to.lock().await.ok()?).await.ok()
+        to.write(&record, &to.lock().await?).await.map(|()| true)
     }
 
     /// A refresh token is often good for one use, so its successor has to reach the keyring before the process ends.

@@ -1,12 +1,12 @@
 //! The authorization server of one MCP server: found through rmcp, then checked for what rmcp lets pass.
 
-use std::error::Error;
 use std::sync::Arc;
 
 use rmcp::transport::auth::AuthorizationMetadata;
 use rmcp::transport::{AuthError, AuthorizationManager, InMemoryStateStore, OAuthAddressPolicy};
 use url::Url;
 
+use super::SignInError;
 use super::http::Direct;
 use crate::net::is_loopback;
 use crate::text::shorten;
@@ -22,9 +22,9 @@ pub(super) struct Provider {
 
 impl Provider {
     /// `None` when the server publishes nothing about signing in.
-    pub(super) async fn find(server: &Url, challenge: Option<&str>) -> Result<Option<Self>, String> {
-        let mut manager = manager(server).await.map_err(explain)?;
-        let found = manager.resolve_metadata_from_challenge(challenge).await.map_err(explain)?;
+    pub(super) async fn find(server: &Url, challenge: Option<&str>) -> Result<Option<Self>, SignInError> {
+        let mut manager = manager(server).await?;
+        let found = manager.resolve_metadata_from_challenge(challenge).await?;
         if !found.source.is_discovered() {
             return Ok(None);
         }
@@ -41,7 +41,7 @@ impl Provider {
             safe(endpoint, server)?;
         }
         if !metadata.code_challenge_methods_supported.iter().flatten().any(|method| method == "S256") {
-            return Err(format!("{site} does not say that it supports PKCE (S256), so signing in there is not safe."));
+            return Err(SignInError::NoPkce { site: site.clone() });
         }
         Ok(Some(provider))
     }
@@ -79,19 +79,10 @@ async fn manager(server: &Url) -> Result<AuthorizationManager, AuthError> {
     }
 }
 
-fn safe(endpoint: &str, server: &Url) -> Result<Url, String> {
+fn safe(endpoint: &str, server: &Url) -> Result<Url, SignInError> {
     let is_safe =
         |url: &Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url) && is_loopback(server);
-    Url::parse(endpoint)
-        .ok()
-        .filter(is_safe)
-        .ok_or_else(|| format!("The sign-in address {} is not https, so it is not safe.", shorten(endpoint, 200)))
-}
-
-pub(super) fn explain(error: AuthError) -> String {
-    let cause = std::iter::successors(error.source(), |error| (*error).source()).last();
-    let said = cause.map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
-    format!("Signing in cannot start. {}.", shorten(said.trim_end_matches('.'), 500))
+    Url::parse(endpoint).ok().filter(is_safe).ok_or_else(|| SignInError::NotHttps(shorten(endpoint, 200)))
 }
 
 #[cfg(test)]

@@ -6,11 +6,11 @@ use std::time::Duration;
 use midcall_form::{Link, LinkModel};
 use tokio::time::{Instant, sleep_until};
 
-use super::Account;
 use super::attempt::Attempt;
-use super::callback::Visit;
+use super::callback::{Page, Visit};
 use super::provider::Provider;
 use super::store::{Client, Record};
+use super::{Account, SignInError};
 use crate::api::{QuestionBody, SignInStage};
 use crate::net::Challenge;
 use crate::questions::{Asker, Kind, Pending, Question, Response};
@@ -42,7 +42,6 @@ pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Optio
     // A keyring that is away must not stop a new sign-in.
     let earlier = account.current().await.ok().and_then(|current| current.record);
     let before = account.last_read();
-    let unusable = |cause: String| HostError::new(ErrorCode::Connection, cause);
     let mut flow = Flow::prepare(&account, &challenge, earlier.as_deref()).await.map_err(unusable)?;
     let wish =
         if challenge.wants_more { "needs more access. Sign in again to grant it." } else { "needs you to sign in." };
@@ -61,7 +60,7 @@ pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Optio
             Step::Answered(Response::Opened) => until_answered(flow.open(), &mut pending).await.map(Some),
             Step::Answered(_) => None,
             Step::Visited(visit) => until_answered(flow.receive(visit), &mut pending).await,
-            Step::TimedOut => Some(Some(flow.fail("The sign-in was not finished within 10 minutes.".into()).await)),
+            Step::TimedOut => Some(Some(flow.fail(SignInError::TimedOut).await)),
             Step::SignedInElsewhere => Some(None),
         };
         match stage {
@@ -75,6 +74,10 @@ pub(super) async fn ask(account: Arc<Account>, challenge: Challenge, call: Optio
     }
     pending.fulfil();
     Ok(())
+}
+
+fn unusable(cause: impl ToString) -> HostError {
+    HostError::new(ErrorCode::Connection, cause.to_string())
 }
 
 /// `None` if the person backs out first. Further presses of Sign in meanwhile count as the same one.
@@ -91,17 +94,15 @@ impl<'a> Flow<'a> {
         account: &'a Arc<Account>,
         challenge: &Challenge,
         earlier: Option<&Record>,
-    ) -> std::result::Result<Self, String> {
-        let provider = Provider::find(&account.url, challenge.header.as_deref()).await?.ok_or(Account::NOT_OFFERED)?;
+    ) -> std::result::Result<Self, SignInError> {
+        let provider =
+            Provider::find(&account.url, challenge.header.as_deref()).await?.ok_or(SignInError::NotOffered)?;
         let settings = account.settings().await?;
         if let Some(earlier) = earlier
             && earlier.issuer != provider.issuer
             && settings.client_id.as_ref() == Some(&earlier.client.id)
         {
-            return Err(format!(
-                "The entry's \"clientId\" belongs to {}, but the server now signs in at {}. If that is right, sign out first.",
-                earlier.issuer, provider.issuer
-            ));
+            return Err(SignInError::IssuerChanged { before: earlier.issuer.clone(), now: provider.issuer });
         }
         let earlier = earlier.filter(|earlier| earlier.issuer == provider.issuer);
 
@@ -125,7 +126,7 @@ impl<'a> Flow<'a> {
             add(account.store.wanted_scopes());
         }
 
-        let link = Link::parse(&provider.metadata.authorization_endpoint).map_err(|refusal| refusal.to_string())?.model;
+        let link = Link::parse(&provider.metadata.authorization_endpoint).map_err(SignInError::UnfitLink)?.model;
         let saved_client = earlier.map(|earlier| earlier.client.clone());
         Ok(Self { account, provider, link, scopes, saved_client, attempt: None, deadline: Instant::now() })
     }
@@ -154,11 +155,11 @@ impl<'a> Flow<'a> {
                 self.deadline = Instant::now() + PATIENCE;
                 SignInStage::Waiting { url, browser_problem, stray_reply: false }
             }
-            Err(cause) => SignInStage::Failed { cause },
+            Err(error) => SignInStage::Failed { cause: error.to_string() },
         }
     }
 
-    async fn replace(&mut self, mut old: Option<Attempt>) -> std::result::Result<Attempt, String> {
+    async fn replace(&mut self, mut old: Option<Attempt>) -> std::result::Result<Attempt, SignInError> {
         loop {
             if let Some(old) = old {
                 old.callback.close().await;
@@ -177,7 +178,7 @@ impl<'a> Flow<'a> {
         let attempt = self.attempt.as_ref()?;
         // Any page can send the browser here, so a stranger's request must not end the sign-in.
         if !attempt.expects(&visit.query) {
-            visit.show(Err("This reply has the wrong state, so it belongs to another sign-in.".into()));
+            visit.show(Page::NotSignedIn("This reply has the wrong state, so it belongs to another sign-in.".into()));
             return Some(SignInStage::Waiting {
                 url: attempt.page.to_string(),
                 browser_problem: None,
@@ -186,26 +187,25 @@ impl<'a> Flow<'a> {
         }
         let outcome = match attempt.finish(&visit.query).await {
             Ok(record) => self.account.save(record).await,
-            Err(failure) if failure.blames_client && attempt.reuses_client => {
-                visit.show(Err("Midcall had to register again. Go on in the new tab.".into()));
+            Err(error) if error.blames_client() && attempt.reuses_client => {
+                visit.show(Page::NotSignedIn("Midcall had to register again. Go on in the new tab.".into()));
                 return Some(self.open().await);
             }
-            Err(failure) => Err(failure.cause),
+            Err(error) => Err(error),
         };
-        visit.show(outcome.clone().map(|()| format!("Midcall can now use {}.", self.account.server)));
-        match outcome {
-            Ok(()) => {
-                self.attempt.take()?.callback.close().await;
-                None
-            }
-            Err(cause) => Some(self.fail(cause).await),
+        if let Err(error) = outcome {
+            visit.show(Page::NotSignedIn(error.to_string()));
+            return Some(self.fail(error).await);
         }
+        visit.show(Page::SignedIn(format!("Midcall can now use {}.", self.account.server)));
+        self.attempt.take()?.callback.close().await;
+        None
     }
 
-    async fn fail(&mut self, cause: String) -> SignInStage {
+    async fn fail(&mut self, error: SignInError) -> SignInStage {
         if let Some(attempt) = self.attempt.take() {
             attempt.callback.close().await;
         }
-        SignInStage::Failed { cause }
+        SignInStage::Failed { cause: error.to_string() }
     }
 }

@@ -11,7 +11,9 @@ use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::error::{Result, SignInError};
 use crate::files;
+use crate::log_file::OrLog;
 use crate::secrets::Secrets;
 use crate::text::digest;
 
@@ -79,40 +81,43 @@ impl Store {
         fs::read_to_string(&self.stamp).ok().filter(|stamp| stamp.starts_with(&digest(url.as_str())))
     }
 
-    pub(super) async fn lock(&self) -> Result<Lock, String> {
+    pub(super) async fn lock(&self) -> Result<Lock> {
         let path = self.stamp.with_extension("lock");
         let locked =
             tokio::task::spawn_blocking(move || files::lock(&path)).await.unwrap_or_else(|lost| Err(lost.into()));
-        locked.map(|_file| Lock { _file }).map_err(|error| self.file_error(&error))
+        locked.map(|_file| Lock { _file }).map_err(|error| self.file_error(error))
     }
 
     /// A record that cannot be understood counts as none, and the next sign-in replaces it.
-    pub(super) async fn read(&self) -> Result<Option<Record>, String> {
-        let text = self.secrets.get(&self.key).await.map_err(|error| error.to_string())?;
-        Ok(text.and_then(|text| serde_json::from_str(text.expose_secret()).ok()))
+    pub(super) async fn read(&self) -> Result<Option<Record>> {
+        let text = self.secrets.get(&self.key).await?;
+        // The parser's message could quote a token.
+        let parsed = text.map(|text| serde_json::from_str(text.expose_secret()).map_err(|_| "it is damaged"));
+        Ok(parsed.and_then(|parsed| parsed.or_log("A saved sign-in was passed over")))
     }
 
     /// Succeeds without a keyring too. `Secrets` then holds the record in memory, and tells the person so.
-    pub(super) async fn write(&self, record: &Record, _: &Lock) -> Result<(), String> {
-        let text = serde_json::to_string(record).map_err(|error| error.to_string())?;
-        let _ = self.secrets.set(&self.key, text.into()).await;
+    pub(super) async fn write(&self, record: &Record, _: &Lock) -> Result<()> {
+        let _ = self.secrets.set(&self.key, serde_json::json!(record).to_string().into()).await;
         let stamp = format!("{} {}", digest(&record.url), CsrfToken::new_random().secret());
-        files::replace(&self.stamp, stamp.as_bytes()).map_err(|error| self.file_error(&error))
+        files::replace(&self.stamp, stamp.as_bytes()).map_err(|error| self.file_error(error))
     }
 
-    pub(super) async fn erase(&self, _: &Lock) -> Result<(), String> {
+    pub(super) async fn erase(&self, _: &Lock) -> Result<()> {
         let deleted = self.secrets.delete(&self.key).await;
-        fs::remove_file(&self.stamp).map_err(|error| self.file_error(&error))?;
-        deleted.map_err(|error| error.to_string())
+        fs::remove_file(&self.stamp).map_err(|error| self.file_error(error))?;
+        Ok(deleted?)
     }
 
     /// Leaves word for `midcall login`, which does not run the tool that wanted more.
     pub(super) fn want_scopes(&self, scopes: &[String]) {
         let path = self.stamp.with_extension("scopes");
-        let _ = match scopes {
-            [] => fs::remove_file(path),
-            _ => files::replace(&path, scopes.join(" ").as_bytes()),
-        };
+        if scopes.is_empty() {
+            // Most often there is none.
+            let _ = fs::remove_file(path);
+        } else {
+            files::replace(&path, scopes.join(" ").as_bytes()).or_log("The access that a tool wanted was not noted");
+        }
     }
 
     pub(super) fn wanted_scopes(&self) -> Vec<String> {
@@ -120,7 +125,7 @@ impl Store {
         text.split_whitespace().map(str::to_owned).collect()
     }
 
-    fn file_error(&self, error: &std::io::Error) -> String {
-        format!("{} cannot be written: {error}.", self.stamp.display())
+    fn file_error(&self, error: std::io::Error) -> SignInError {
+        SignInError::File(self.stamp.clone(), error)
     }
 }

@@ -26,12 +26,13 @@ const REVOCATION_DEADLINE: Duration = Duration::from_secs(10);
 type Endpoint = BasicClient<EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
 type Reply = Result<BasicTokenResponse, RequestTokenError<Fault, BasicErrorResponse>>;
 
-pub(super) struct Refusal {
+#[derive(Debug)]
+pub(crate) struct Refusal {
     pub(super) kind: Refused,
     pub(super) cause: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Refused {
     /// The code or the refresh token is no good.
     Grant,
@@ -156,14 +157,14 @@ fn refusal(error: RequestTokenError<Fault, BasicErrorResponse>, site: &str) -> R
 }
 
 /// RFC 7009, by hand because oauth2 refuses a loopback endpoint. A service that offers none is no failure.
-pub(super) async fn revoke(record: &Record) -> Result<(), String> {
+pub(super) async fn revoke(record: &Record) -> Result<(), Fault> {
     let (Some(endpoint), Some(tokens)) = (&record.revocation_endpoint, &record.tokens) else { return Ok(()) };
     let post = async |token: &str, kind: &str| {
-        let request = revocation(record, endpoint, token, kind).map_err(|error| format!("{error}."))?;
+        let request = revocation(record, endpoint, token, kind).map_err(|error| Fault::Other(format!("{error}.")))?;
         let reply = tokio::time::timeout(REVOCATION_DEADLINE, send(request)).await;
-        let reply = reply.map_err(|_| format!("{} did not answer.", record.site))?;
-        let status = reply.map_err(|fault| fault.to_string())?.status();
-        if status.is_success() { Ok(()) } else { Err(format!("{} answered HTTP {status}.", record.site)) }
+        let reply = reply.map_err(|_| Fault::Other(format!("{} did not answer.", record.site)))?;
+        let status = reply?.status();
+        if status.is_success() { Ok(()) } else { Err(Fault::Other(format!("{} answered HTTP {status}.", record.site))) }
     };
     let Some(refresh) = &tokens.refresh else { return post(&tokens.access, "access_token").await };
     post(refresh, "refresh_token").await?;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::activity::{CallLog, Redactor};
 use crate::api::Offer;
 use crate::net::Fault;
-use crate::questions::Miss;
+use crate::questions::{Miss, RoundError};
 
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -89,5 +89,11 @@ impl From<Fault> for Failure {
             rpc["data"] = data.clone();
         }
         Self { rpc: Some(rpc), ..fault.to_string().into() }
+    }
+}
+
+impl From<RoundError> for Failure {
+    fn from(error: RoundError) -> Self {
+        error.to_string().into()
     }
 }

@@ -5,6 +5,7 @@ use iri_string::template::UriTemplateStr;
 use iri_string::template::simple_context::SimpleContext;
 use serde_json::{Map, Value, json};
 
+use super::Failure;
 use crate::api::{ItemKind, Target};
 use crate::servers::Item;
 
@@ -20,7 +21,7 @@ pub(super) struct Job {
 
 impl Job {
     /// `item` is missing for what the server does not list, such as a linked resource.
-    pub(super) fn new(target: &Target, arguments: Map<String, Value>, item: Option<&Item>) -> Result<Self, String> {
+    pub(super) fn new(target: &Target, arguments: Map<String, Value>, item: Option<&Item>) -> Result<Self, Failure> {
         let read = |uri: &str| Self { method: "resources/read", params: json!({ "uri": uri }), repeatable: true };
         Ok(match target.kind {
             ItemKind::Tool => {
@@ -44,12 +45,12 @@ impl Job {
     }
 }
 
-fn fill_template(template: &str, arguments: &Map<String, Value>) -> Result<String, String> {
+fn fill_template(template: &str, arguments: &Map<String, Value>) -> Result<String, Failure> {
     let mut context = SimpleContext::new();
     for (name, value) in arguments {
         context.insert(name.as_str(), value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     }
     UriTemplateStr::new(template)
         .and_then(|template| Ok(template.expand::<UriSpec, _>(&context)?.to_string()))
-        .map_err(|error| format!("The server's URI template is not valid: {error}."))
+        .map_err(|error| format!("The server's URI template is not valid: {error}.").into())
 }

@@ -129,15 +129,15 @@ impl Calls {
         let show = |state: CallState| self.update(call.id, |view| view.state = state);
         let prepared = tokio::select! {
             biased;
-            end = call.ended() => Err(end.into_sentence()),
+            end = call.ended() => Err(end.into_sentence().into()),
             prepared = self.get_ready(&server, &call, &target, &mut arguments) => prepared,
-            () = call.run_clock(Duration::MAX, show) => Err(String::new()),
+            () = call.run_clock(Duration::MAX, show) => Err(String::new().into()),
         };
         let (job, connection) = match prepared {
             Ok(prepared) => prepared,
-            Err(cause) => {
-                self.questions.end_run(&call, RunEnd::Failed(cause.clone()));
-                return self.finish(&call, Err(cause.into()), None, arguments);
+            Err(failure) => {
+                self.questions.end_run(&call, RunEnd::Failed(failure.message.clone()));
+                return self.finish(&call, Err(failure), None, arguments);
             }
         };
 
@@ -153,12 +153,13 @@ impl Calls {
         call: &Arc<Run>,
         target: &Target,
         arguments: &mut Map<String, Value>,
-    ) -> std::result::Result<(Job, Arc<Connection>), String> {
+    ) -> std::result::Result<(Job, Arc<Connection>), Failure> {
         if target.kind == ItemKind::Tool && !server.allows_tool(&target.name) {
             let (tool, server) = (&target.name, &target.server);
             return Err(format!(
                 "{tool} is switched off for {server}, by \"disabledTools\" or \"enabledTools\" in mcp.json."
-            ));
+            )
+            .into());
         }
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;

@@ -108,9 +108,9 @@ async fn attempt(
     withdrawn: &Ending<String>,
     target: &Target,
     arguments: Map<String, Value>,
-) -> Result<(Arc<Run>, Finished), String> {
+) -> Result<(Arc<Run>, Finished), CallError> {
     if let Some(reason) = withdrawn.reason() {
-        return Err(reason);
+        return Err(reason.into());
     }
     let server = reach.server(&target.server)?;
     let (call, work) = clients.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));

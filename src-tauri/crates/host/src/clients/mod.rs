@@ -136,6 +136,7 @@ impl Clients {
 
     /// Shown in Settings, where the user would wonder why no client connects.
     pub fn report_problem(&self, problem: String) {
+        log::warn!("{problem}");
         self.change(|state| state.problem = Some(problem));
     }
 }

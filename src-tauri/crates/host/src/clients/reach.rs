@@ -11,6 +11,7 @@ use tokio::sync::watch;
 
 use crate::api::{ItemKind, ServerState};
 use crate::review::Reviews;
+use crate::runs::CallError;
 use crate::servers::{Items, Lease, Server, Servers};
 use crate::text::digest;
 
@@ -103,7 +104,7 @@ impl Reach {
         }
     }
 
-    pub(super) fn server(&self, name: &str) -> Result<Arc<Server>, String> {
+    pub(super) fn server(&self, name: &str) -> Result<Arc<Server>, CallError> {
         let mut leases = self.leases.lock();
         let own = self.servers.get(name).ok().filter(|own| self.includes(own));
         let own = own.ok_or_else(|| format!("Midcall no longer offers {name}."))?;

@@ -29,6 +29,6 @@ fn describe(own: &Arc<Server>, in_folders: &[Arc<Server>]) -> OfferedServer {
         offered: own.is_offered(),
         folders: folders.collect(),
         tools: tools.collect(),
-        problem: reviews.err(),
+        problem: reviews.err().map(|error| error.to_string()),
     }
 }

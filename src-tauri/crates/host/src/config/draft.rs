@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::entry::{FOLLOW_CALLER, as_written, parse_protocol, parse_timeout, present};
 use super::stash::stored_name;
-use super::{Address, Command, Remote, guess};
+use super::{Address, Command, EntryError, Remote, guess};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{ErrorCode, HostError, Result};
 
@@ -18,7 +18,7 @@ const REMOTE_KEYS: [&str; 2] = ["url", "headers"];
 
 /// An entry of the file. A value that stands there in plain text stays, until the user marks it as secret.
 pub(crate) fn from_saved(name: &str, entry: &Value) -> Result<ServerDraft> {
-    let mut draft = from_entry(name, entry).map_err(|cause| unfit(&cause))?;
+    let mut draft = from_entry(name, entry).map_err(unfit)?;
     draft.opened = Some(entry.to_string());
     let (AddressDraft::Command { env: rows, .. } | AddressDraft::Url { headers: rows, .. }) = &mut draft.address;
     for row in rows {
@@ -28,13 +28,13 @@ pub(crate) fn from_saved(name: &str, entry: &Value) -> Result<ServerDraft> {
 }
 
 /// For an entry that the editor cannot show.
-pub(super) fn unfit(cause: &str) -> HostError {
+pub(super) fn unfit(cause: EntryError) -> HostError {
     HostError::new(ErrorCode::Config, format!("{cause} Correct it in mcp.json."))
 }
 
 /// An entry from elsewhere, with the values that look like secrets marked.
-pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<ServerDraft, String> {
-    let entry = entry.as_object().ok_or("The entry must be an object.")?;
+pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<ServerDraft, EntryError> {
+    let entry = entry.as_object().ok_or(EntryError::NotAnObject)?;
     let mut others = entry.clone();
     others.retain(|key, _| !COMMAND_KEYS.iter().chain(&REMOTE_KEYS).chain(&["protocol", "timeout"]).any(|k| k == key));
     if let Some(url) = entry.get("url").and_then(Value::as_str)
@@ -109,7 +109,11 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
     set(entry, "protocol", (draft.protocol != Protocol::Auto || keeps_auto).then(|| json!(draft.protocol)));
     let timeout = Some(draft.timeout.trim()).filter(|text| !text.is_empty());
     let timeout = timeout.map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
-    timeout.as_ref().map(parse_timeout).transpose().map_err(|cause| HostError::in_field("timeout", cause))?;
+    timeout
+        .as_ref()
+        .map(parse_timeout)
+        .transpose()
+        .map_err(|cause| HostError::in_field("timeout", cause.to_string()))?;
     set(entry, "timeout", timeout);
     Ok(address)
 }
@@ -193,7 +197,7 @@ fn checked_pairs(field: &str, pairs: &[Pair], valid: impl Fn(&str, &str) -> bool
         .collect()
 }
 
-fn split_command(line: &str) -> std::result::Result<Command, String> {
+fn split_command(line: &str) -> midcall_import::Result<Command> {
     let CommandLine { program, args, env } = midcall_import::split_command(line, std::env::home_dir().as_deref())?;
     Ok(Command { program, args, env, ..Command::default() })
 }

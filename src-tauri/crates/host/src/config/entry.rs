@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use super::EntryError::{self, MustBe};
 use super::{OAuth, ToolFilter};
 use crate::api::Protocol;
 
@@ -14,6 +15,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const LONGEST_TIMEOUT_SECONDS: f64 = 1e8;
 /// Stands beside a `cwd` that is for the window alone. It holds the `cwd` that the entry had before, or else `true`.
 pub(super) const FOLLOW_CALLER: &str = "followCaller";
+const A_SWITCH: &str = "true or false, without quotes";
 const SWITCHES: [&str; 5] = ["enabled", "disabled", "memory", "gateway", "demo"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,12 +58,12 @@ pub(crate) struct Remote {
 }
 
 impl Entry {
-    pub(crate) fn parse(entry: &Value) -> Result<Self, String> {
-        let entry = entry.as_object().ok_or("The entry must be an object with a \"command\" or a \"url\".")?;
+    pub(crate) fn parse(entry: &Value) -> Result<Self, EntryError> {
+        let entry = entry.as_object().ok_or(EntryError::NotAnObject)?;
         let address = Address::parse(entry)?;
         let protocol = parse_protocol(present(entry, "protocol"))?;
         if protocol == Protocol::V2026 && matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) {
-            return Err("\"type\": \"sse\" does not exist in the protocol 2026-07-28. Remove one of the two.".into());
+            return Err(EntryError::OldSseIn2026);
         }
         check_switches(entry)?;
         let timeout = present(entry, "timeout").map(parse_timeout).transpose()?;
@@ -89,7 +91,7 @@ impl Entry {
 }
 
 impl Address {
-    pub(crate) fn parse(entry: &Map<String, Value>) -> Result<Self, String> {
+    pub(crate) fn parse(entry: &Map<String, Value>) -> Result<Self, EntryError> {
         let (args, env, cwd) = (arguments(entry)?, variables(entry)?, text(entry, "cwd")?);
         let (headers, kind, chosen_over) = (headers(entry)?, text(entry, "type")?, chosen_over(entry)?);
         match (text(entry, "command")?, text(entry, "url")?) {
@@ -97,8 +99,8 @@ impl Address {
                 Ok(Self::Command(Command { program, args, env, cwd, chosen_over, callers_folder: None }))
             }
             (None, Some(url)) => Ok(Self::Remote(Remote { url, headers, is_old_sse: kind.as_deref() == Some("sse") })),
-            (Some(_), Some(_)) => Err("The entry has both a \"command\" and a \"url\". Keep one.".into()),
-            (None, None) => Err("The entry needs a \"command\" or a \"url\".".into()),
+            (Some(_), Some(_)) => Err(EntryError::TwoAddresses),
+            (None, None) => Err(EntryError::NoAddress),
         }
     }
 
@@ -147,18 +149,17 @@ impl Command {
     }
 }
 
-pub(super) fn parse_protocol(protocol: Option<&Value>) -> Result<Protocol, String> {
+pub(super) fn parse_protocol(protocol: Option<&Value>) -> Result<Protocol, EntryError> {
     let Some(protocol) = protocol else { return Ok(Protocol::Auto) };
-    serde_json::from_value(protocol.clone())
-        .map_err(|_| format!("\"protocol\" is {protocol}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\"."))
+    serde_json::from_value(protocol.clone()).map_err(|_| EntryError::Protocol(protocol.clone()))
 }
 
-pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, String> {
+pub(crate) fn parse_timeout(value: &Value) -> Result<Duration, EntryError> {
     if value.is_string() {
-        return Err("The timeout must be a number of seconds, without quotes.".into());
+        return Err(EntryError::QuotedTimeout);
     }
     let seconds = value.as_f64().filter(|seconds| *seconds > 0.0);
-    let seconds = seconds.ok_or("The timeout must be a number of seconds above 0.")?;
+    let seconds = seconds.ok_or(EntryError::Timeout)?;
     Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT_SECONDS)))
 }
 
@@ -166,28 +167,28 @@ pub(super) fn present<'a>(entry: &'a Map<String, Value>, key: &str) -> Option<&'
     entry.get(key).filter(|value| !value.is_null())
 }
 
-pub(super) fn text(entry: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {
+pub(super) fn text(entry: &Map<String, Value>, key: &'static str) -> Result<Option<String>, EntryError> {
     match present(entry, key) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
-        Some(_) => Err(format!("\"{key}\" must be a string, in quotes.")),
+        Some(_) => Err(MustBe(key, "a string, in quotes")),
     }
 }
 
 /// A switch that cannot be read stops the entry, since either guess could be the unsafe one.
-fn check_switches(entry: &Map<String, Value>) -> Result<(), String> {
+fn check_switches(entry: &Map<String, Value>) -> Result<(), EntryError> {
     if let Some(key) = SWITCHES.iter().find(|key| present(entry, key).is_some_and(|value| !value.is_boolean())) {
-        return Err(format!("\"{key}\" must be true or false, without quotes."));
+        return Err(MustBe(key, A_SWITCH));
     }
     Ok(())
 }
 
-fn chosen_over(entry: &Map<String, Value>) -> Result<Option<String>, String> {
+fn chosen_over(entry: &Map<String, Value>) -> Result<Option<String>, EntryError> {
     match present(entry, FOLLOW_CALLER) {
         None | Some(Value::Bool(false)) => Ok(None),
         Some(Value::Bool(true)) => Ok(Some(String::new())),
         Some(Value::String(cwd)) if cwd.starts_with(['.', '$']) => Ok(Some(cwd.clone())),
-        Some(_) => Err(format!("\"{FOLLOW_CALLER}\" must be true or false, without quotes.")),
+        Some(_) => Err(MustBe(FOLLOW_CALLER, A_SWITCH)),
     }
 }
 
@@ -201,39 +202,36 @@ pub(super) fn as_written(value: &Value) -> Option<String> {
     }
 }
 
-fn arguments(entry: &Map<String, Value>) -> Result<Vec<String>, String> {
+fn arguments(entry: &Map<String, Value>) -> Result<Vec<String>, EntryError> {
     let Some(args) = present(entry, "args") else { return Ok(Vec::new()) };
-    let args = args.as_array().ok_or("\"args\" must be a list of strings.")?;
-    let unfit = |index: usize| format!("\"args\" must be a list of strings. Put its item {} in quotes.", index + 1);
-    args.iter().enumerate().map(|(index, arg)| as_written(arg).ok_or_else(|| unfit(index))).collect()
+    let args = args.as_array().ok_or(MustBe("args", "a list of strings"))?;
+    args.iter().enumerate().map(|(index, arg)| as_written(arg).ok_or(EntryError::Argument(index + 1))).collect()
 }
 
-fn variables(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, String> {
+fn variables(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, EntryError> {
     let variables = pairs(entry, "env")?;
     if variables.iter().any(|(name, _)| name.is_empty() || name.contains('=')) {
-        return Err("A name in \"env\" is empty or holds a =. Write each as \"NAME\": \"value\".".into());
+        return Err(EntryError::VariableName);
     }
     Ok(variables)
 }
 
-fn headers(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, String> {
+fn headers(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, EntryError> {
     let (headers, mut seen) = (pairs(entry, "headers")?, HashSet::new());
     if let Some((name, _)) = headers.iter().find(|(name, _)| !seen.insert(name.to_lowercase())) {
-        return Err(format!(
-            "\"headers\" has \"{name}\" twice, since upper and lower case are the same there. Remove one."
-        ));
+        return Err(EntryError::HeaderTwice(name.clone()));
     }
     Ok(headers)
 }
 
-fn pairs(entry: &Map<String, Value>, key: &str) -> Result<Vec<(String, String)>, String> {
+fn pairs(entry: &Map<String, Value>, key: &'static str) -> Result<Vec<(String, String)>, EntryError> {
     let Some(value) = present(entry, key) else { return Ok(Vec::new()) };
-    let object = value.as_object().ok_or_else(|| format!("\"{key}\" must be an object of names and values."))?;
+    let object = value.as_object().ok_or(MustBe(key, "an object of names and values"))?;
     object
         .iter()
         .map(|(name, value)| match as_written(value) {
             Some(value) => Ok((name.clone(), value)),
-            None => Err(format!("\"{name}\" in \"{key}\" must be a string, in quotes.")),
+            None => Err(EntryError::Unquoted { key, name: name.clone() }),
         })
         .collect()
 }

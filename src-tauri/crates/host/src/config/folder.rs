@@ -69,7 +69,7 @@ pub(crate) fn choose(entry: &mut Map<String, Value>, folder: &str) -> crate::Res
     if has_variables(folder) {
         return Err(refusal(format!("The name of {folder} would be read as a variable. Rename the folder.")));
     }
-    let Address::Command(command) = Address::parse(entry).map_err(refusal)? else {
+    let Address::Command(command) = Address::parse(entry).map_err(|cause| refusal(cause.to_string()))? else {
         return Err(refusal("Only a server with a command has a working folder.".into()));
     };
     let is_first_choice = command.chosen_over.is_none();

@@ -3,6 +3,7 @@
 pub(crate) mod credentials;
 pub(crate) mod draft;
 mod entry;
+mod error;
 pub(crate) mod folder;
 pub(crate) mod guess;
 mod identity;
@@ -25,6 +26,7 @@ use midcall_import::jsonc::Document;
 use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
+pub(crate) use self::error::EntryError;
 pub(crate) use self::folder::Starter;
 pub(crate) use self::identity::Identity;
 pub(crate) use self::oauth::OAuth;

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 use url::Url;
 
+use super::EntryError::{self, MustBe};
 use super::entry::{present, text};
 
 /// The id and the secret still hold their `${…}` variables.
@@ -18,12 +19,12 @@ pub(crate) struct OAuth {
 }
 
 impl OAuth {
-    pub(super) fn parse(entry: &Map<String, Value>) -> Result<Self, String> {
+    pub(super) fn parse(entry: &Map<String, Value>) -> Result<Self, EntryError> {
         let oauth = match present(entry, "oauth") {
             // Some hosts write `"oauth": true`.
             None | Some(Value::Bool(true)) => return Ok(Self::default()),
             Some(Value::Bool(false)) => return Ok(Self { is_off: true, ..Self::default() }),
-            Some(oauth) => oauth.as_object().ok_or("\"oauth\" must be an object, or false.")?,
+            Some(oauth) => oauth.as_object().ok_or(MustBe("oauth", "an object, or false"))?,
         };
         let scopes = match present(oauth, "scopes") {
             None => Some(Vec::new()),
@@ -36,17 +37,15 @@ impl OAuth {
             client_id: text(oauth, "clientId")?,
             client_secret: text(oauth, "clientSecret")?,
             client_metadata_url: text(oauth, "clientMetadataUrl")?,
-            scopes: scopes.ok_or("\"scopes\" must be a list of strings.")?,
-            callback_port: port
-                .map_err(|_| "\"callbackPort\" must be a number up to 65535.")?
-                .filter(|port| *port != 0),
+            scopes: scopes.ok_or(MustBe("scopes", "a list of strings"))?,
+            callback_port: port.map_err(|_| MustBe("callbackPort", "a number up to 65535"))?.filter(|port| *port != 0),
         };
         let is_document = |url: &str| Url::parse(url).is_ok_and(|url| url.scheme() == "https" && url.path() != "/");
         if !parsed.client_metadata_url.as_deref().is_none_or(is_document) {
-            return Err("\"clientMetadataUrl\" must be an https URL with a path.".into());
+            return Err(MustBe("clientMetadataUrl", "an https URL with a path"));
         }
         if parsed.client_secret.is_some() && parsed.client_id.is_none() {
-            return Err("\"clientSecret\" needs a \"clientId\" beside it.".into());
+            return Err(EntryError::SecretWithoutClient);
         }
         Ok(parsed)
     }

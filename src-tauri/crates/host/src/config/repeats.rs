@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use midcall_import::jsonc::Document;
 
-use super::{SERVERS_KEY, draft, wrapped};
+use super::{EntryError, SERVERS_KEY, draft, wrapped};
 
 /// What is wrong with each entry that repeats a key, by name. Such an entry fails alone.
 #[derive(Default)]
-pub(crate) struct Repeats(HashMap<String, String>);
+pub(crate) struct Repeats(HashMap<String, EntryError>);
 
 impl Repeats {
     pub(super) fn in_servers(document: &Document) -> Self {
@@ -18,20 +18,18 @@ impl Repeats {
                 && section == SERVERS_KEY
                 && !within.is_empty()
             {
-                faults
-                    .entry(name.clone())
-                    .or_insert_with(|| format!("The entry has {}. Remove one.", describe(within)));
+                faults.entry(name.clone()).or_insert_with(|| EntryError::Repeats(describe(within)));
             }
         }
         Self(faults)
     }
 
-    pub(crate) fn fault(&self, name: &str) -> Option<String> {
+    pub(crate) fn fault(&self, name: &str) -> Option<EntryError> {
         self.0.get(name).cloned()
     }
 
     pub(super) fn check(&self, name: &str) -> crate::Result<()> {
-        self.fault(name).map_or(Ok(()), |fault| Err(draft::unfit(&fault)))
+        self.fault(name).map_or(Ok(()), |fault| Err(draft::unfit(fault)))
     }
 }
 

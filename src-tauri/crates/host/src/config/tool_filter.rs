@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::EntryError;
 use super::entry::present;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -12,10 +13,10 @@ pub(crate) struct ToolFilter {
 }
 
 impl ToolFilter {
-    pub(super) fn parse(entry: &Map<String, Value>) -> Result<Self, String> {
-        let names = |key: &str| {
+    pub(super) fn parse(entry: &Map<String, Value>) -> Result<Self, EntryError> {
+        let names = |key: &'static str| {
             let names = present(entry, key).map(|names| serde_json::from_value::<Vec<String>>(names.clone()));
-            names.transpose().map_err(|_| format!("\"{key}\" must be a list of tool names, each in quotes."))
+            names.transpose().map_err(|_| EntryError::MustBe(key, "a list of tool names, each in quotes"))
         };
         Ok(Self { enabled: names("enabledTools")?, disabled: names("disabledTools")?.unwrap_or_default() })
     }

@@ -160,8 +160,8 @@ async fn fill_pairs(
 }
 
 /// A value that was filled in is never expanded again.
-pub(crate) async fn expand_text(text: &str, secrets: &Secrets) -> Result<String, String> {
-    fill(text, secrets, Starter::CommandLine).await.map(Option::unwrap_or_default).map_err(|error| error.message)
+pub(crate) async fn expand_text(text: &str, secrets: &Secrets) -> Result<String, HostError> {
+    fill(text, secrets, Starter::CommandLine).await.map(Option::unwrap_or_default)
 }
 
 /// `None` for a text that is one optional variable, which is unset.
@@ -170,15 +170,19 @@ async fn fill(text: &str, secrets: &Secrets, starter: Starter) -> Result<Option<
     for piece in &pieces {
         match piece {
             Piece::Text(text) => filled += text,
-            Piece::Env(written) => match Variable::parse(written).value(starter).await? {
-                Some(value) => {
-                    let found = in_value(Variable::parse(written).name, &value);
-                    found.into_iter().for_each(|secret| secrets.mask().add(&value[secret]));
-                    filled += &value;
+            Piece::Env(written) => {
+                let variable = Variable::parse(written);
+                match variable.value(starter).await? {
+                    Some(value) => {
+                        in_value(variable.name, &value)
+                            .into_iter()
+                            .for_each(|secret| secrets.mask().add(&value[secret]));
+                        filled += &value;
+                    }
+                    None if pieces.len() == 1 => return Ok(None),
+                    None => {}
                 }
-                None if pieces.len() == 1 => return Ok(None),
-                None => {}
-            },
+            }
             Piece::Secret(name) => {
                 let value = secrets.get(&secret_key(name)?).await?.ok_or_else(|| missing_secret(name))?;
                 secrets.mask().add(value.expose_secret());

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::entry::{parse_protocol, present};
-use super::{ConfigFile, Entries, error, parse, read_text, section};
+use super::{ConfigFile, Entries, EntryError, error, parse, read_text, section};
 use crate::api::Protocol;
 use crate::review::Reviews;
 use crate::{Result, files};
@@ -31,18 +31,18 @@ pub(crate) fn settings_of(path: &Path, name: &str) -> Result<Option<Value>> {
 }
 
 /// A setting that is misspelt may be meant as a review, so it is a fault too.
-pub(crate) fn reviews_in(settings: &Value) -> std::result::Result<Reviews, String> {
+pub(crate) fn reviews_in(settings: &Value) -> std::result::Result<Reviews, EntryError> {
     let mut keys = settings.as_object().into_iter().flat_map(Map::keys);
     if let Some(key) = keys.find(|key| !SETTINGS.contains(&key.as_str())) {
-        return Err(format!("There is no setting \"{key}\". Use \"review\", \"memory\" or \"protocol\"."));
+        return Err(EntryError::UnknownSetting(key.clone()));
     }
     match &settings["memory"] {
-        Value::Null | Value::Bool(_) => Reviews::of(settings),
-        other => Err(format!("\"memory\" is {other}. Use true or false, without quotes.")),
+        Value::Null | Value::Bool(_) => Ok(Reviews::of(settings)?),
+        other => Err(EntryError::Memory(other.clone())),
     }
 }
 
-pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, String> {
+pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, EntryError> {
     parse_protocol(settings.as_object().and_then(|settings| present(settings, "protocol")))
 }
 

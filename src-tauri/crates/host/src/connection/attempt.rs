@@ -157,12 +157,13 @@ impl Connector {
             }
             Address::Remote(remote) => {
                 let transport = http_transport(remote, account.cloned(), inbox.clone())
-                    .map_err(|cause| ConnectError::new(Trouble::Config, cause))?;
+                    .map_err(|error| ConnectError::new(Trouble::Config, error.message))?;
                 (opening.over(transport).await, None)
             }
             Address::Command(command) => {
-                let (mut process, stdin, stdout) =
-                    Process::spawn(command, &self.search, &self.inheritance, &tail).await.map_err(setup)?;
+                let (mut process, stdin, stdout) = Process::spawn(command, &self.search, &self.inheritance, &tail)
+                    .await
+                    .map_err(|error| setup(error.to_string()))?;
                 let transport =
                     StdioTransport::new(stdin, stdout, tail.clone(), inbox.clone(), transport_ended.clone());
                 // What the server started can hold its pipes open after it is gone.

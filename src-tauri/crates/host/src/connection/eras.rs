@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::Profile;
 use crate::config::Address;
+use crate::log_file::OrLog;
 use crate::text::digest;
 
 /// One empty file a server, so that the app and the command line need no lock.
@@ -22,11 +23,12 @@ impl Eras {
 
     pub(super) fn set_dislikes_probe(&self, address: &Address, dislikes: bool) {
         let marker = self.marker(address);
-        let _ = if dislikes {
+        let noted = if dislikes {
             std::fs::create_dir_all(&self.folder).and_then(|()| std::fs::write(marker, ""))
         } else {
             std::fs::remove_file(marker)
         };
+        noted.or_log("A server's protocol version was not noted");
     }
 
     fn marker(&self, address: &Address) -> PathBuf {

@@ -159,7 +159,7 @@ impl Listener for Inbox {
         // Held until the question is queued. In a later session its id names another question, which would get its answer.
         let session = self.session.lock();
         if question.session.is_some_and(|own| own != *session) {
-            return;
+            return self.dropped("a question in a session that has ended");
         }
         let calls = match &question.within {
             Some(within) => self.calls(|sent| sent.id == *within),
@@ -206,6 +206,10 @@ impl Listener for Inbox {
 
     fn session(&self) -> u64 {
         *self.session.lock()
+    }
+
+    fn dropped(&self, what: &str) {
+        log::warn!("{} sent {what}, which was dropped.", self.server);
     }
 
     fn broke(&self, reason: &str) {

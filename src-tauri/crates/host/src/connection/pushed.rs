@@ -16,7 +16,7 @@ use super::inbox::id_key;
 use crate::api::{CallId, QuestionId};
 use crate::auth::signed_in;
 use crate::net::Fault;
-use crate::questions::{Asker, Candidates, Miss, Pending, Proof, Question, Response};
+use crate::questions::{Asker, Candidates, Miss, Pending, Proof, Question, Refusal, Response};
 use crate::runs::Run;
 use crate::wire::{PushedQuestion, Responder};
 
@@ -58,7 +58,7 @@ impl Inbox {
                 let read = self.questions.understand(&self.server, &params);
                 (params, read)
             }
-            Err(cause) => (Value::Null, Err(format!("The request cannot be read: {cause}."))),
+            Err(cause) => (Value::Null, Err(Refusal::Unreadable(cause.to_string()))),
         };
         if read.as_ref().is_ok_and(|question| self.continues(question, &responder, &key, &runs)) {
             return self.recorder.question_received(key, Asker::among(&self.server, runs).logs(), text);
@@ -75,7 +75,9 @@ impl Inbox {
             .and_then(|question| self.questions.ask(&asker, question));
         let pending = match asked {
             Ok(pending) => pending,
-            Err(reason) => return drop(tokio::spawn(async move { responder.error(INVALID_PARAMS, reason).await })),
+            Err(reason) => {
+                return drop(tokio::spawn(async move { responder.error(INVALID_PARAMS, reason.to_string()).await }));
+            }
         };
         let route = Route::new(Some(responder));
         self.pushed.requests.lock().insert(pending.id(), Request { key, route: route.clone(), awaits_repeat_by: None });

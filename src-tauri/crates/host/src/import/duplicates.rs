@@ -34,7 +34,7 @@ pub(super) async fn twin_of(
             continue;
         }
         for (saved, found) in &unlike {
-            if expand_text(saved, secrets).await? != **found {
+            if expand_text(saved, secrets).await.map_err(|error| error.message)? != **found {
                 continue 'known;
             }
         }

@@ -128,7 +128,7 @@ impl Imports {
             let entry = Value::Object(server.entry);
             match server.inputs.first() {
                 Some(input) => Err(format!("It needs a value for \"{}\".", input.title)),
-                None => draft::from_entry(&name, &entry),
+                None => draft::from_entry(&name, &entry).map_err(Into::into),
             }
             .map_err(|cause| unreadable(format!("\"{name}\": {cause}")))
         };

@@ -43,6 +43,7 @@ pub(crate) use self::folders::OwnFolder;
 use self::listing::Way;
 use self::plan::{Plan, Recipe};
 use self::source::Source;
+pub(crate) use self::swap::settle_interrupted;
 use crate::api::{EarlierInstall, ImportSource, InstallForm, InstallId, InstallOffer, InstallWay};
 use crate::files::off_thread;
 use crate::memory::Memory;
@@ -73,9 +74,7 @@ struct Chosen {
 }
 
 impl Installs {
-    /// First finishes or undoes an update that was interrupted.
     pub(crate) fn new(profile: &Profile, servers: Arc<Servers>, memory: Arc<Memory>) -> Self {
-        swap::settle_interrupted(profile, &servers.file);
         Self { profile: profile.clone(), servers, memory, last_id: AtomicU64::default(), open: Mutex::default() }
     }
 

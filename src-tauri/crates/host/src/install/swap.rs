@@ -13,6 +13,7 @@ use super::archive::Bundle;
 use super::contents::{Luggage, Record};
 use super::folders;
 use crate::config::{ConfigFile, Entries};
+use crate::log_file::OrLog;
 use crate::text::digest;
 use crate::{ErrorCode, HostError, Profile, Result, files};
 
@@ -107,14 +108,14 @@ impl Swap {
 
     pub(super) fn finish(self) {
         // Whatever cannot be deleted now goes at the next start.
-        let _ = self.work.clear();
+        self.work.clear().or_log("What a bundle's update replaced was not deleted");
     }
 }
 
 impl Drop for Swap {
     fn drop(&mut self) {
         // If this fails, the next start tries again.
-        let _ = self.work.undo();
+        self.work.undo().or_log("A bundle's update was not undone");
     }
 }
 

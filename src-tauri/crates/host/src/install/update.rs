@@ -31,7 +31,7 @@ impl Update {
             let message = format!("\"{}\" cannot be updated. {cause} Correct it in mcp.json.", installed.server);
             HostError::new(ErrorCode::Config, message)
         };
-        match Address::parse(entry).map_err(|cause| unfit(&cause))? {
+        match Address::parse(entry).map_err(|cause| unfit(&cause.to_string()))? {
             Address::Command(saved) => Self::new(saved, &installed.folder, &installed.manifest, new).map(Some),
             Address::Remote(_) => Err(unfit("It has no command.")),
         }

@@ -115,7 +115,7 @@ impl Library {
         let shelf = self.shelf.lock();
         let pack = match shelf.serving(handler) {
             Ok(pack) => pack,
-            Err(reason) => return PanelState::Unavailable { reason },
+            Err(error) => return PanelState::Unavailable { reason: error.message },
         };
         let name = pack.manifest.name.clone();
         let server = standing(pack, &shelf.consents, server, identity);
@@ -136,9 +136,10 @@ impl Library {
 
 impl Shelf {
     /// The one usable pack with this handler type, or else why there is none.
-    fn serving(&self, handler: &str) -> Result<&Installed, String> {
+    fn serving(&self, handler: &str) -> crate::Result<&Installed> {
+        let unavailable = |reason: String| Err(HostError::new(ErrorCode::Gone, reason));
         if let Some(conflict) = self.conflicts.iter().find(|conflict| conflict.handler == handler) {
-            return Err(conflict.to_string());
+            return unavailable(conflict.to_string());
         }
         let prefix = handler.split_once(':').map(|(prefix, _)| prefix);
         // A pack that cannot be read has no handlers, so only its id can tell.
@@ -150,14 +151,16 @@ impl Shelf {
         let Some(pack) = self.packs.iter().filter(claims).max_by_key(|pack| (pack.problem.is_none(), pack.enabled))
         else {
             let panel = shown(handler);
-            return Err(match prefix.filter(|prefix| self.packs.iter().all(|pack| pack.manifest.id != *prefix)) {
-                Some(id) => format!("The panel “{panel}” needs the pack “{}”, which is not installed.", shown(id)),
-                None => format!("No installed pack has the panel “{panel}”."),
-            });
+            return unavailable(
+                match prefix.filter(|prefix| self.packs.iter().all(|pack| pack.manifest.id != *prefix)) {
+                    Some(id) => format!("The panel “{panel}” needs the pack “{}”, which is not installed.", shown(id)),
+                    None => format!("No installed pack has the panel “{panel}”."),
+                },
+            );
         };
         match &pack.problem {
-            Some(problem) => Err(format!("The pack “{}” cannot be used. {problem}", pack.manifest.name)),
-            None if !pack.enabled => Err(format!("The pack “{}” is disabled.", pack.manifest.name)),
+            Some(problem) => unavailable(format!("The pack “{}” cannot be used. {problem}", pack.manifest.name)),
+            None if !pack.enabled => unavailable(format!("The pack “{}” is disabled.", pack.manifest.name)),
             None => Ok(pack),
         }
     }

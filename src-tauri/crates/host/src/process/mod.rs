@@ -8,6 +8,7 @@ mod output;
 mod own_child;
 mod path;
 
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -25,6 +26,19 @@ use crate::config::Command;
 /// How long a server gets after its stdin closes, and again after it is asked to terminate.
 const GRACE: Duration = Duration::from_millis(1000);
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("The working folder {0} does not exist.")]
+    NoFolder(PathBuf),
+    /// With the advice for that program.
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0} did not start: {1}.")]
+    Refused(PathBuf, std::io::Error),
+    #[error("{0} started without pipes.")]
+    NoPipes(PathBuf),
+}
+
 pub(crate) struct Process {
     child: Box<dyn ChildWrapper>,
     family: os::Family,
@@ -37,9 +51,9 @@ impl Process {
         search: &SearchPath,
         inheritance: &Inheritance,
         tail: &OutputTail,
-    ) -> Result<(Self, ChildStdin, ChildStdout), String> {
+    ) -> Result<(Self, ChildStdin, ChildStdout), StartError> {
         if let Some(cwd) = command.folder().filter(|cwd| !cwd.is_dir()) {
-            return Err(format!("The working folder {} does not exist.", cwd.display()));
+            return Err(StartError::NoFolder(cwd.to_owned()));
         }
         let (program, path) = search.find(command).await?;
         let mut wrapped = CommandWrap::with_new(&program, |child| {
@@ -57,11 +71,11 @@ impl Process {
             }
         });
         let (mut child, family) =
-            os::spawn(&mut wrapped).map_err(|error| format!("{} did not start: {error}.", program.display()))?;
+            os::spawn(&mut wrapped).map_err(|error| StartError::Refused(program.clone(), error))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
-            return Err(format!("{} started without pipes.", program.display()));
+            return Err(StartError::NoPipes(program));
         };
         Ok((Self { child, family, stderr_reader: tokio::spawn(tail.clone().follow(stderr)) }, stdin, stdout))
     }

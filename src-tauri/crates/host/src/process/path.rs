@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::StartError;
 use crate::config::Command;
 use crate::login_shell;
 
@@ -28,7 +29,7 @@ impl SearchPath {
     }
 
     /// The program to run and the `PATH` to give it.
-    pub(crate) async fn find(&self, command: &Command) -> Result<(PathBuf, OsString), String> {
+    pub(crate) async fn find(&self, command: &Command) -> Result<(PathBuf, OsString), StartError> {
         let inherited = env::var_os("PATH").unwrap_or_default();
         if command.is_demo() {
             return Ok((self.own_program.clone(), inherited));
@@ -48,7 +49,8 @@ impl SearchPath {
             exports = login_shell::exports().await;
         }
         let path = exports.path();
-        let program = find_in(&path).ok_or_else(|| exports.explain(not_found(&command.program)))?;
+        let program =
+            find_in(&path).ok_or_else(|| StartError::NotFound(exports.explain(not_found(&command.program))))?;
         Ok((program, own_path.unwrap_or(path)))
     }
 }

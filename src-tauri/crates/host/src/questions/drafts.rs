@@ -61,8 +61,10 @@ impl Drafts {
         if draft.0.is_empty() {
             return false;
         }
-        if self.0.len() == KEPT_DRAFTS {
-            self.0.pop_front();
+        if self.0.len() == KEPT_DRAFTS
+            && let Some(oldest) = self.0.pop_front()
+        {
+            log::warn!("A draft for {} was dropped, since only {KEPT_DRAFTS} are kept.", oldest.server);
         }
         let (server, likeness, question) = (asker.server.clone(), asker.likeness(), question.clone());
         // A doubt that came with a restored draft stays with it.

@@ -26,6 +26,7 @@ impl History {
 
     /// Replaces any earlier record of that question, and tells Activity too.
     pub(super) fn record(&mut self, asker: &Asker, ended: EndedQuestion) {
+        log_loss(&ended.server, &ended.outcome);
         asker.record_outcome(ended.id, &ended.outcome, ended.answered_by);
         self.events.emit(Event::QuestionEnded { ended: ended.clone() });
         if let Some(earlier) = self.ended.iter_mut().rfind(|earlier| earlier.id == ended.id) {
@@ -41,6 +42,17 @@ impl History {
     /// For a question that waits again.
     pub(super) fn remove(&mut self, id: QuestionId) {
         self.ended.retain(|ended| ended.id != id);
+    }
+}
+
+/// Most reasons stay out of it, since a server may quote the answer.
+pub(super) fn log_loss(server: &str, outcome: &Outcome) {
+    match outcome {
+        Outcome::Refused { reason } => log::warn!("A question from {server} was refused. {reason}"),
+        Outcome::Withdrawn { .. } => log::warn!("A question from {server} was withdrawn before it was answered."),
+        Outcome::NotSent { .. } => log::warn!("An answer to {server} was not sent."),
+        Outcome::Unsure { .. } => log::warn!("An answer to {server} may not have arrived."),
+        _ => {}
     }
 }
 

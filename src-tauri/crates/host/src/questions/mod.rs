@@ -16,6 +16,7 @@ mod question;
 mod queue;
 mod receipt;
 mod record;
+mod refusal;
 mod remember;
 mod round;
 #[cfg(test)]
@@ -35,7 +36,8 @@ pub(crate) use self::pending::Pending;
 pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
 pub(crate) use self::receipt::{Miss, Proof};
-pub(crate) use self::round::{Round, refused};
+pub(crate) use self::refusal::{Refusal, RoundError};
+pub(crate) use self::round::Round;
 use crate::api::{EndedQuestion, QuestionView};
 use crate::browser::Browser;
 use crate::events::Events;
@@ -62,39 +64,38 @@ impl Questions {
         Self { queue, learning: Arc::default(), browser, library, memory }
     }
 
-    /// Reads a request's params. An unusable one goes into the history, and the error is the reason.
-    pub(crate) fn read(&self, asker: &Asker, params: &Value) -> Result<Question, String> {
+    /// Reads a request's params. An unusable one goes into the history.
+    pub(crate) fn read(&self, asker: &Asker, params: &Value) -> Result<Question, Refusal> {
         let message = params["message"].as_str().unwrap_or_default();
         self.understand(&asker.server, params).map_err(|reason| self.refuse(asker, message, reason))
     }
 
     /// As `read`, but it leaves no trace.
-    pub(crate) fn understand(&self, server: &str, params: &Value) -> Result<Question, String> {
+    pub(crate) fn understand(&self, server: &str, params: &Value) -> Result<Question, Refusal> {
         let Reading { request, findings } = midcall_form::read(params);
-        let request = request.map_err(|refusal| refusal.to_string())?;
+        let request = request.map_err(Refusal::Unusable)?;
         Ok(Question { findings, ..Question::asked(request, params, || self.library.identity(server)) })
     }
 
     /// Comes before reading a round, which takes time and memory for each question.
-    pub(crate) fn check_count(&self, asker: &Asker, count: usize) -> Result<(), String> {
+    pub(crate) fn check_count(&self, asker: &Asker, count: usize) -> Result<(), Refusal> {
         if count <= WAITING_PER_SERVER {
             return Ok(());
         }
-        Err(self.refuse(asker, "", format!("The server asked {count} questions at once. The limit is 1,000.")))
+        Err(self.refuse(asker, "", Refusal::TooManyAtOnce(count)))
     }
 
-    pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: String) -> String {
-        self.queue.lock().record_refusal(asker, message, reason.clone());
+    pub(crate) fn refuse(&self, asker: &Asker, message: &str, reason: Refusal) -> Refusal {
+        self.queue.lock().record_refusal(asker, message, reason.to_string());
         reason
     }
 
-    pub(crate) fn ask(&self, asker: &Asker, question: Question) -> Result<Pending, String> {
+    pub(crate) fn ask(&self, asker: &Asker, question: Question) -> Result<Pending, Refusal> {
         if !question.is_own() {
             self.asks_next(asker);
         }
         if self.queue.lock().open_from(&asker.server) >= WAITING_PER_SERVER {
-            let reason = "This server already has 1,000 questions waiting, which is the limit.".to_owned();
-            return Err(self.refuse(asker, &question.message, reason));
+            return Err(self.refuse(asker, &question.message, Refusal::QueueIsFull));
         }
         Ok(Pending::enqueue(self.clone(), asker.clone(), question))
     }

@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::drafts::{Drafts, Kept, Parting};
-use super::history::{History, summary, unanswered};
+use super::history::{History, log_loss, summary, unanswered};
 use super::life::{Given, Stage};
 use super::open::Open;
 use super::{Asker, Miss, Response};
@@ -147,7 +147,9 @@ impl Queue {
             return self.close(id, outcome, parting);
         }
         let Some(Given { response, by, .. }) = open.life.given().cloned() else { return };
-        open.asker.record_outcome(id, &open.life.outcome_of(miss), by);
+        let outcome = open.life.outcome_of(miss);
+        log_loss(&open.view.server, &outcome);
+        open.asker.record_outcome(id, &outcome, by);
         open.asker.record_question(id, &open.question);
         if matches!(response, Response::Accept { .. }) {
             open.show_form_for_panel();

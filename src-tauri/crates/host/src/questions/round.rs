@@ -4,7 +4,7 @@ use futures::future::{select_all, try_join_all};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::{Asker, Kind, Miss, Pending, Proof, Question, Questions, Response};
+use super::{Asker, Kind, Miss, Pending, Proof, Question, Questions, Response, RoundError};
 
 struct Asked {
     key: String,
@@ -33,12 +33,12 @@ impl Round {
     }
 
     /// Replaces the last round with the one in an `input_required` result.
-    pub(crate) fn begin(&mut self, result: &Value) -> Result<(), String> {
+    pub(crate) fn begin(&mut self, result: &Value) -> Result<(), RoundError> {
         self.state = result.get("requestState").filter(|state| !state.is_null()).cloned();
-        self.check_count(result["inputRequests"].as_object().map_or(0, Map::len))?;
+        self.questions.check_count(&self.asker, result["inputRequests"].as_object().map_or(0, Map::len))?;
         let requests = self.read_all(result["inputRequests"].as_object().into_iter().flatten())?;
         if requests.is_empty() && self.state.is_none() {
-            return Err("The server said that it needs input, but sent neither a question nor a state.".into());
+            return Err(RoundError::Empty);
         }
         self.asked = self.ask_all(requests)?;
         self.is_received = false;
@@ -106,13 +106,13 @@ impl Round {
     }
 
     /// Brings a task's open questions in line with `requests`, which the server repeats until they are answered.
-    pub(crate) fn keep_to(&mut self, requests: &Map<String, Value>) -> Result<(), String> {
-        self.check_count(requests.len())?;
+    pub(crate) fn keep_to(&mut self, requests: &Map<String, Value>) -> Result<(), RoundError> {
+        self.questions.check_count(&self.asker, requests.len())?;
         self.asked
             .retain(|asked| requests.contains_key(&asked.key) || matches!(asked.response, Some(Response::Opened)));
         let is_new = |key: &String| self.asked.iter().all(|asked| asked.key != *key);
         for (key, request) in self.read_all(requests.iter().filter(|(key, _)| is_new(key)))? {
-            let pending = self.questions.ask(&self.asker, request).map_err(refused)?;
+            let pending = self.questions.ask(&self.asker, request)?;
             self.asked.push(Asked { key, pending, response: None });
         }
         Ok(())
@@ -139,13 +139,13 @@ impl Round {
         &mut self,
         elicitations: &Value,
         completed: impl Fn(Option<String>) -> F,
-    ) -> Result<(), String> {
-        self.check_count(elicitations.as_array().map_or(0, Vec::len))?;
+    ) -> Result<(), RoundError> {
+        self.questions.check_count(&self.asker, elicitations.as_array().map_or(0, Vec::len))?;
         let mut requests = Vec::new();
         for params in elicitations.as_array().into_iter().flatten() {
-            let request = self.questions.read(&self.asker, params).map_err(refused)?;
+            let request = self.questions.read(&self.asker, params)?;
             if !matches!(request.kind, Kind::Link(_)) {
-                return Err("The server's error -32042 holds a question that is not a link.".into());
+                return Err(RoundError::NotALink);
             }
             requests.push((String::new(), request));
         }
@@ -154,34 +154,27 @@ impl Round {
         self.asked = answered;
 
         let visits = links.into_iter().map(|asked| visit(asked.pending, &completed, &self.opened));
-        let visits = visits
-            .map(|visit| async { visit.await.ok_or("The tool needs a page to be opened first, and it was not.") });
+        let visits = visits.map(|visit| async { visit.await.ok_or(RoundError::PageNotOpened) });
         let visited = try_join_all(visits).await?;
         self.opened.extend(visited);
         Ok(())
-    }
-
-    fn check_count(&self, count: usize) -> Result<(), String> {
-        self.questions.check_count(&self.asker, count).map_err(refused)
     }
 
     /// All are read before any is asked, so that nobody fills in a round that cannot be sent.
     fn read_all<'a>(
         &self,
         requests: impl Iterator<Item = (&'a String, &'a Value)>,
-    ) -> Result<Vec<(String, Question)>, String> {
+    ) -> Result<Vec<(String, Question)>, RoundError> {
         requests
             .map(|(key, request)| match request["method"].as_str() {
-                Some("elicitation/create") => {
-                    Ok((key.clone(), self.questions.read(&self.asker, &request["params"]).map_err(refused)?))
-                }
-                _ => Err(format!("The server asked for {}, which Midcall does not offer.", request["method"])),
+                Some("elicitation/create") => Ok((key.clone(), self.questions.read(&self.asker, &request["params"])?)),
+                _ => Err(RoundError::NotOffered(request["method"].clone())),
             })
             .collect()
     }
 
     /// A link that comes back keeps its waiting dialog, if that is still up.
-    fn ask_all(&mut self, requests: Vec<(String, Question)>) -> Result<Vec<Asked>, String> {
+    fn ask_all(&mut self, requests: Vec<(String, Question)>) -> Result<Vec<Asked>, RoundError> {
         let mut earlier = std::mem::take(&mut self.asked);
         let mut asked = Vec::new();
         for (key, mut request) in requests {
@@ -195,7 +188,7 @@ impl Round {
             request.is_opened = url.is_some_and(|url| self.opened.contains(url));
             let pending = match still_up {
                 Some(index) => earlier.remove(index).pending,
-                None => self.questions.ask(&self.asker, request).map_err(refused)?,
+                None => self.questions.ask(&self.asker, request)?,
             };
             asked.push(Asked { key, pending, response: None });
         }
@@ -246,8 +239,4 @@ async fn visit<F: Future<Output = ()>>(
     }
     pending.fulfil();
     Some(url)
-}
-
-pub(crate) fn refused(reason: String) -> String {
-    format!("Midcall refused the server's question. {reason}")
 }

@@ -15,6 +15,7 @@ use crate::activity::Activity;
 use crate::api::{FormRef, Keep, Reply, Request};
 use crate::config::guess;
 use crate::files::off_thread;
+use crate::log_file::LogFile;
 use crate::memory::Memory;
 use crate::servers::demo;
 use crate::{Choice, ErrorCode, Host, HostError, Result, review};
@@ -224,6 +225,10 @@ impl Host {
             }
             Request::TryPlayground { id, draft } => self.playground.answer(id, &draft).map(Reply::TryPlayground),
 
+            Request::ReadLog => {
+                let file = LogFile::of(&self.profile);
+                off_thread(move || file.read()).await.map(Reply::ReadLog)
+            }
             Request::ReadLink { url } => Ok(Reply::ReadLink(link(&url)?.model)),
             Request::OpenLink { url } => self.browser.open(&link(&url)?.url).map(done),
         }

@@ -2,6 +2,7 @@
 
 use crate::api::SignedOut;
 use crate::auth::Account;
+use crate::log_file::OrLog;
 use crate::{ErrorCode, Host, HostError, Result};
 
 impl Host {
@@ -31,7 +32,15 @@ impl Host {
 
     /// Lets a sign-in follow its entry through a rename.
     pub(super) async fn move_sign_in(&self, from: &str, to: &str) {
-        if from != to && self.servers.get(from).is_err() && self.sign_ins.rename(from, to).await.is_some() {
+        if from != to
+            && self.servers.get(from).is_err()
+            && self
+                .sign_ins
+                .rename(from, to)
+                .await
+                .or_log(format!("The sign-in of {from} was not moved to its new name"))
+                == Some(true)
+        {
             let _ = self.servers.restart(to);
         }
     }

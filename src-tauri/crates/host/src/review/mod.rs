@@ -7,8 +7,8 @@ mod setting;
 use serde_json::Value;
 
 pub use self::note::{Edits, declined, make_room_for_note};
-pub use self::setting::Reviews;
 pub(crate) use self::setting::set;
+pub use self::setting::{Reviews, UnfitReview};
 use crate::api::{MarkedArgument, ReviewSetting};
 
 /// Each plan is the arguments to show first, or `None` for no review. `tool` is as its server listed it.

@@ -6,15 +6,22 @@ use crate::api::{MarkedArgument, ReviewSetting};
 
 const EVERY_TOOL: &str = "*";
 
-#[derive(PartialEq)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum UnfitReview {
+    #[error("\"review\" must be an object with a tool's name, or \"*\", for each key.")]
+    NotAnObject,
+    #[error("\"review\" has {1} for \"{0}\". Use true, false, or the arguments to show first.")]
+    Tool(String, Value),
+}
+
+#[derive(Default, PartialEq)]
 pub struct Reviews(Vec<(String, ReviewSetting)>);
 
 impl Reviews {
     /// A key that cannot be read is an error, never "no review".
-    pub fn of(entry: &Value) -> Result<Self, String> {
+    pub fn of(entry: &Value) -> Result<Self, UnfitReview> {
         let read = |tool: &str, value: &Value| {
-            let unfit =
-                || format!("\"review\" has {value} for \"{tool}\". Use true, false, or the arguments to show first.");
+            let unfit = || UnfitReview::Tool(tool.to_owned(), value.clone());
             Ok((tool.to_owned(), parse(value).ok_or_else(unfit)?))
         };
         match &entry["review"] {
@@ -23,7 +30,7 @@ impl Reviews {
             Value::Object(tools) => {
                 tools.iter().map(|(tool, value)| read(tool, value)).collect::<Result<_, _>>().map(Self)
             }
-            _ => Err("\"review\" must be an object with a tool's name, or \"*\", for each key.".into()),
+            _ => Err(UnfitReview::NotAnObject),
         }
     }
 

@@ -169,6 +169,9 @@ impl Shared {
             self.recovered.notify_one();
         }
         if state.published != keyring {
+            if let Some(trouble) = &keyring {
+                log::warn!("{}", trouble.message);
+            }
             state.published.clone_from(&keyring);
             self.events.emit(Event::Keyring { keyring });
         }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::arguments::argument_form;
 use crate::api::{Catalog, CatalogItem, ItemKind, ToolReview};
 use crate::review::{Reviews, is_destructive};
+use crate::{HostError, Result};
 
 pub(crate) struct Item {
     pub(crate) view: CatalogItem,
@@ -76,7 +77,7 @@ impl PartialEq for Items {
 #[derive(Clone, Default)]
 struct List {
     items: Items,
-    problem: Option<String>,
+    problem: Option<HostError>,
     was_read: bool,
 }
 
@@ -90,14 +91,20 @@ pub(super) struct Listing {
 
 impl Listing {
     /// A list that fails to load keeps its last items.
-    pub(super) fn set(&mut self, kind: ItemKind, loaded: Result<Vec<Value>, String>) {
+    pub(super) fn set(&mut self, server: &str, kind: ItemKind, loaded: Result<Vec<Value>>) {
         let list = &mut self.lists[kind as usize];
         list.was_read = true;
         list.problem = loaded.as_ref().err().cloned();
         if let Ok(items) = loaded {
-            let mut names = std::collections::HashSet::new();
+            let (mut names, listed) = (std::collections::HashSet::new(), items.len());
             let items = items.into_iter().filter_map(|raw| Item::new(kind, raw));
             list.items = Items(items.filter(|item| names.insert(item.view.name.clone())).map(Arc::new).collect());
+            let left_out = listed - list.items.0.len();
+            if left_out > 0 {
+                log::warn!(
+                    "{left_out} of the items that {server} lists were left out, for a missing or repeated name."
+                );
+            }
         }
     }
 
@@ -105,7 +112,7 @@ impl Listing {
         self.lists[kind as usize].items.iter().find(|item| item.view.name == name).cloned()
     }
 
-    pub(super) fn raw(&self, kind: ItemKind) -> Result<Vec<Value>, String> {
+    pub(super) fn raw(&self, kind: ItemKind) -> Result<Vec<Value>> {
         let list = &self.lists[kind as usize];
         list.problem.clone().map_or_else(|| Ok(list.items.raw()), Err)
     }
@@ -119,7 +126,7 @@ impl Listing {
         Catalog {
             server: server.to_owned(),
             items: self.lists.iter().flat_map(|list| list.items.iter()).map(|item| item.view.clone()).collect(),
-            problems: self.lists.iter().filter_map(|list| list.problem.clone()).collect(),
+            problems: self.lists.iter().filter_map(|list| Some(list.problem.as_ref()?.message.clone())).collect(),
         }
     }
 }

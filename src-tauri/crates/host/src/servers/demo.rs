@@ -9,6 +9,7 @@ use url::Url;
 
 use crate::api::Demo;
 use crate::config::{Address, ConfigFile};
+use crate::log_file::OrLog;
 use crate::{ErrorCode, HostError, Result, files};
 
 const GRANTS_FILE: &str = "demo-sign-ins.json";
@@ -59,7 +60,9 @@ pub(super) async fn serve(url: &str, data_dir: &Path) {
         let path = data_dir.join(GRANTS_FILE);
         let kept = std::fs::read_to_string(&path).unwrap_or_default();
         // If this fails, the next start asks for a sign-in.
-        let keep = Box::new(move |grants: &str| drop(files::replace(&path, grants.as_bytes())));
+        let keep = Box::new(move |grants: &str| {
+            _ = files::replace(&path, grants.as_bytes()).or_log("The demo's sign-in was not kept")
+        });
         tokio::spawn(midcall_demo::serve_with_sign_in(listener, Some(Keeper { kept, keep })));
     }
 }

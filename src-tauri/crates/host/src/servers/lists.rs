@@ -10,6 +10,7 @@ use super::{Server, Servers};
 use crate::api::{ItemKind, SignInState};
 use crate::connection::{Connection, ListChange};
 use crate::net::Fault;
+use crate::{ErrorCode, HostError};
 
 const METHOD_NOT_FOUND: i32 = -32601;
 const MOST_PAGES: usize = 10_000;
@@ -143,14 +144,16 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
         Ok(Vec::new())
     };
     if let (ItemKind::Tool, Ok(tools)) = (kind, &mut loaded) {
-        tools.retain(|tool| tool["name"].as_str().is_some_and(|name| server.allows_tool(name)));
+        tools.retain(|tool| tool["name"].as_str().is_none_or(|name| server.allows_tool(name)));
     }
     let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
     let problem = |fault: Fault| {
-        servers.connector.activity.for_failures().hide(&format!("The list of {capability} cannot be read. {fault}"))
+        let problem = format!("The list of {capability} cannot be read. {fault}");
+        log::warn!("{}: {problem}", server.name);
+        HostError::new(ErrorCode::Connection, servers.connector.activity.for_failures().hide(&problem))
     };
     let loaded = loaded.map_err(problem);
-    server.listing.lock().set(kind, loaded);
+    server.listing.lock().set(&server.name, kind, loaded);
     servers.publish_catalog(server);
     outcome
 }

@@ -26,7 +26,7 @@ pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
 use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
-use crate::config::{ConfigFile, Reading, Starter, unknown_server};
+use crate::config::{ConfigFile, EntryError, Reading, Starter, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
 use crate::library::Library;
@@ -190,6 +190,7 @@ impl Servers {
         state.gap_since = None;
         let config_error = read.as_ref().err().map(|error| error.message.clone());
         if state.config_error != config_error {
+            config_error.iter().for_each(|error| log::warn!("{error}"));
             state.config_error = config_error;
             self.events.emit(Event::Config { config: self.config_view(&state) });
         }
@@ -235,7 +236,7 @@ impl Servers {
         state: &State,
         name: &str,
         raw: Value,
-        repeat: Option<String>,
+        repeat: Option<EntryError>,
         previous: Option<Arc<Server>>,
     ) -> Arc<Server> {
         let server = Arc::new(Server::new(name, raw, repeat, previous.as_deref()));
@@ -295,6 +296,7 @@ impl Servers {
     fn set_status(&self, server: &Server, mut status: Status) {
         if let Status::Failed { error, .. } = &mut status {
             error.cause = self.connector.activity.for_failures().hide(&error.cause);
+            log::warn!("{} is not connected. {}", server.name, error.cause);
         }
         let state = self.state.lock();
         server.status.send_replace(status);

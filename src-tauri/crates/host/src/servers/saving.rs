@@ -84,7 +84,7 @@ impl Servers {
                 command.program = expand_home(&command.program);
                 command.cwd = command.cwd.as_deref().map(expand_home);
                 let missing = self.connector.search.find(&command).await.err();
-                approval.missing = missing.map(|cause| visible(&cause).into_owned());
+                approval.missing = missing.map(|cause| visible(&cause.to_string()).into_owned());
             }
         }
         approvals

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::catalog::{Item, Items, Listing};
 use crate::api::{Catalog, Demo, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
-use crate::config::{Address, Command, Entry, ToolFilter};
+use crate::config::{Address, Command, Entry, EntryError, ToolFilter};
 use crate::connection::{ConnectError, Connection, Trouble};
 use crate::ending::Ending;
 use crate::runs::Run;
@@ -30,9 +30,9 @@ pub(crate) struct Server {
     pub(super) name: String,
     /// Shared with the same entry's servers in other folders.
     raw: Arc<Mutex<Value>>,
-    pub(super) entry: std::result::Result<Entry, String>,
+    pub(super) entry: std::result::Result<Entry, EntryError>,
     /// What is wrong with the entry's text, which `raw` does not show.
-    pub(super) repeat: Option<String>,
+    pub(super) repeat: Option<EntryError>,
     address: String,
     demo: Option<Demo>,
     pub(crate) created: Instant,
@@ -47,13 +47,15 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(super) fn new(name: &str, raw: Value, repeat: Option<String>, previous: Option<&Self>) -> Self {
+    pub(super) fn new(name: &str, raw: Value, repeat: Option<EntryError>, previous: Option<&Self>) -> Self {
         let entry = repeat.clone().map_or_else(|| Entry::parse(&raw), Err);
         let enabled = repeat.is_some() || raw.as_object().is_none_or(Entry::is_enabled);
         let status = match &entry {
             _ if !enabled => Status::Disabled,
             Ok(_) => Status::Connecting,
-            Err(cause) => Status::Failed { error: ConnectError::new(Trouble::Config, cause), retry_at: None },
+            Err(cause) => {
+                Status::Failed { error: ConnectError::new(Trouble::Config, cause.to_string()), retry_at: None }
+            }
         };
         let address = Address::of(&raw).map(|address| address.masked()).unwrap_or_default();
         // The lists stay on screen through a restart.
@@ -264,7 +266,7 @@ impl Server {
 
     /// The tools as the server listed them.
     pub(crate) fn tools(&self) -> Result<Vec<Value>> {
-        self.listing.lock().raw(ItemKind::Tool).map_err(|problem| HostError::new(ErrorCode::Connection, problem))
+        self.listing.lock().raw(ItemKind::Tool)
     }
 
     pub(super) fn catalog(&self) -> Arc<Catalog> {

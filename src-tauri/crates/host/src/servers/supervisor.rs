@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::server::Status;
 use super::{Server, Servers, demo, lists};
-use crate::auth::Account;
+use crate::auth::{Account, SignInError};
 use crate::config::{Address, Entry, Starter};
 use crate::connection::{ConnectError, Trouble};
 use crate::events::now;
@@ -65,7 +65,7 @@ async fn await_sign_in(servers: &Servers, server: &Server, account: &Account, mu
         if error.kind == Trouble::SignIn && !account.may_offer_sign_in().await {
             error = ConnectError::new(
                 Trouble::Credentials,
-                format!("The server refused access (HTTP 401). {}", Account::NOT_OFFERED),
+                format!("The server refused access (HTTP 401). {}", SignInError::NotOffered),
             );
         }
         servers.set_status(server, Status::Failed { error, retry_at: None });

@@ -50,6 +50,7 @@ impl Troubles {
         self.change(|state| {
             if state.listed.iter().all(|listed| listed.trouble.message != message) {
                 state.listed.retain(|listed| until_written.is_none() || listed.until_written != until_written);
+                log::warn!("{message}");
                 state.last_id += 1;
                 let trouble = StorageTrouble { id: state.last_id, message: message.to_owned() };
                 state.listed.push(Listed { trouble, until_written, dismissed: false });

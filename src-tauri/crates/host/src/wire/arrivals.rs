@@ -2,8 +2,11 @@
 //! has no id. rmcp would drop that error, and the request would wait until it timed out.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ErrorData, RequestId, ServerJsonRpcMessage};
+
+use super::Listener;
 
 struct Open {
     id: RequestId,
@@ -12,8 +15,8 @@ struct Open {
     is_suspect: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Arrivals {
+    listener: Arc<dyn Listener>,
     ready: VecDeque<ServerJsonRpcMessage>,
     open: Vec<Open>,
     unclaimed: Vec<ErrorData>,
@@ -24,6 +27,11 @@ pub(super) struct Arrivals {
 }
 
 impl Arrivals {
+    pub(super) fn new(listener: Arc<dyn Listener>) -> Self {
+        let (ready, open, unclaimed) = Default::default();
+        Self { listener, ready, open, unclaimed, notifications_sent: 0, notifications_settled: 0 }
+    }
+
     pub(super) fn sending(&mut self, message: &ClientJsonRpcMessage) {
         match message {
             // A subscription stays open for good, so it could never be ruled out.
@@ -72,7 +80,7 @@ impl Arrivals {
     fn suspect(&mut self, error: &ErrorData) {
         if self.notifications_settled < self.notifications_sent {
             self.notifications_settled += 1;
-            return;
+            return self.listener.dropped("an error that belongs to no request");
         }
         self.open.iter_mut().for_each(|open| open.is_suspect = true);
         self.unclaimed.push(error.clone());

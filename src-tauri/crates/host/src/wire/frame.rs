@@ -15,6 +15,21 @@ pub(super) const SEAL: &str = "midcall/sealed";
 pub(crate) const SESSION: &str = "midcall/session";
 const INTERNAL_ERROR: i32 = -32603;
 
+/// Each completes "… cannot be read: ".
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Unreadable {
+    #[error("it is empty")]
+    Empty,
+    #[error(
+        "it holds over 600,000 values, while the limits are 64 levels, 5,000 fields, 100,000 options and 1,000 questions"
+    )]
+    TooManyValues,
+    #[error("it is nested deeper than the limit of 64 levels")]
+    TooDeep,
+    #[error("{0}")]
+    Json(String),
+}
+
 /// Skips the payload, so it reads a frame of any depth.
 #[derive(Deserialize)]
 struct Envelope {
@@ -137,20 +152,22 @@ pub(super) fn original(sealed: &Value) -> Option<&str> {
     sealed[SEAL].as_str().or(sealed["_meta"][SEAL].as_str())
 }
 
-pub(super) fn unseal(sealed: &Value) -> Result<Value, String> {
-    let text = original(sealed).ok_or("it is empty")?;
-    super::shape::check_question_size(text)?;
+pub(super) fn unseal(sealed: &Value) -> Result<Value, Unreadable> {
+    let text = original(sealed).ok_or(Unreadable::Empty)?;
+    if super::shape::has_oversized_question(text) {
+        return Err(Unreadable::TooManyValues);
+    }
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
         if error.to_string().starts_with("recursion limit") {
-            "it is nested deeper than the limit of 64 levels".to_owned()
+            Unreadable::TooDeep
         } else {
-            error.to_string()
+            Unreadable::Json(error.to_string())
         }
     })
 }
 
 /// A result as the server wrote it, less the tools that rmcp found unfit for this transport.
-pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, String> {
+pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, Unreadable> {
     let (sealed, kept_tools) = match result {
         ServerResult::CustomResult(result) => (result.0, None),
         ServerResult::ListToolsResult(list) => {
@@ -164,7 +181,9 @@ pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, String> {
     }
     let mut result = unseal(&sealed)?.get_mut("result").map(Value::take).unwrap_or_default();
     if let (Some(kept), Some(Value::Array(tools))) = (kept_tools, result.get_mut("tools")) {
-        tools.retain(|tool| tool["name"].as_str().is_some_and(|name| kept.contains(name)));
+        for unfit in tools.extract_if(.., |tool| tool["name"].as_str().is_none_or(|name| !kept.contains(name))) {
+            log::warn!("The tool {} was left out, because its x-mcp-header is not valid.", unfit["name"]);
+        }
     }
     Ok(result)
 }

@@ -18,13 +18,14 @@ use url::Url;
 
 use super::listening::Listening;
 use super::outage::Outage;
-use super::sse::{Events, Owner, sealed_events};
+use super::sse::{Events, sealed_events};
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, batch, frame};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
 use crate::net::{Fault, body_up_to, client_for};
 use crate::text::shorten;
+use crate::{ErrorCode, HostError};
 
 const SESSION_ID: &str = "mcp-session-id";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
@@ -41,15 +42,15 @@ pub(crate) struct HttpClient {
     account: Option<Arc<Account>>,
     listening: Listening,
     outage: Outage,
-    listener: Arc<dyn Listener>,
+    pub(super) listener: Arc<dyn Listener>,
 }
 
 pub(crate) fn http_transport(
     remote: &Remote,
     account: Option<Arc<Account>>,
     listener: Arc<dyn Listener>,
-) -> Result<StreamableHttpClientTransport<HttpClient>, String> {
-    let url = parse_url(&remote.url)?;
+) -> crate::Result<StreamableHttpClientTransport<HttpClient>> {
+    let url = parse_url(&remote.url).map_err(unfit)?;
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
     config.retry_config = Arc::new(Outage::retries());
     // A server that replies in plain JSON holds a POST open for each running call.
@@ -59,11 +60,11 @@ pub(crate) fn http_transport(
     Ok(StreamableHttpClientTransport::with_client(HttpClient::new(&url, &remote.headers, account, listener)?, config))
 }
 
-fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, String> {
+fn client(url: &Url, headers: &[(String, String)]) -> crate::Result<reqwest::Client> {
     let mut header_map = HeaderMap::new();
     for (name, value) in headers {
         let (Ok(header), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value)) else {
-            return Err(format!("The header \"{name}\" or its value has a character that is not allowed."));
+            return Err(unfit(format!("The header \"{name}\" or its value has a character that is not allowed.")));
         };
         value.set_sensitive(true);
         header_map.insert(header, value);
@@ -76,7 +77,11 @@ fn client(url: &Url, headers: &[(String, String)]) -> Result<reqwest::Client, St
     });
     let builder =
         client_for(url).default_headers(header_map).redirect(redirects).pool_max_idle_per_host(MOST_IDLE_CONNECTIONS);
-    builder.build().map_err(|error| format!("HTTP could not be set up: {error}."))
+    builder.build().map_err(|error| unfit(format!("HTTP could not be set up: {error}.")))
+}
+
+fn unfit(cause: impl Into<String>) -> HostError {
+    HostError::new(ErrorCode::Config, cause)
 }
 
 impl HttpClient {
@@ -85,7 +90,7 @@ impl HttpClient {
         headers: &[(String, String)],
         account: Option<Arc<Account>>,
         listener: Arc<dyn Listener>,
-    ) -> Result<Self, String> {
+    ) -> crate::Result<Self> {
         Ok(Self {
             client: client(url, headers)?,
             account,
@@ -97,7 +102,7 @@ impl HttpClient {
 
     /// The events of a GET stream, which belongs to no one request.
     pub(super) fn common_events(&self, response: Response) -> Events {
-        sealed_events(response, Owner::Connection(self.listener.clone()), self.listener.session())
+        sealed_events(response, self.listener.clone(), None)
     }
 
     fn request(&self, method: Method, uri: &str, headers: Headers) -> RequestBuilder {
@@ -176,7 +181,7 @@ impl StreamableHttpClient for HttpClient {
         let session = header(&response, SESSION_ID).map(str::to_owned);
         if status.is_success() && is_event_stream(&response) {
             return Ok(StreamableHttpPostResponse::Sse(
-                sealed_events(response, Owner::Request(request_id), self.listener.session()),
+                sealed_events(response, self.listener.clone(), Some(request_id)),
                 session,
             ));
         }

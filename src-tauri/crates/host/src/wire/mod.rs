@@ -32,4 +32,5 @@ pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
 
 const FRAME_LIMIT: usize = 16 * 1024 * 1024;
+const UNREADABLE_FRAME: &str = "a message that cannot be read";
 const FRAME_TOO_LARGE: &str = "The server sent a message over the limit of 16 MiB.";

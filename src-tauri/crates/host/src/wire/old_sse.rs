@@ -45,7 +45,8 @@ impl OldSseTransport {
         listener: Arc<dyn Listener>,
     ) -> Result<Self, OpenError> {
         let url = parse_url(&remote.url).map_err(|cause| OpenError::Unfit(cause.into()))?;
-        let client = HttpClient::new(&url, &remote.headers, account, listener).map_err(OpenError::Unfit)?;
+        let client = HttpClient::new(&url, &remote.headers, account, listener.clone())
+            .map_err(|error| OpenError::Unfit(error.message))?;
         let silent = |_| Err(Fault::Other(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}.")));
         let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&client, &url)).await.unwrap_or_else(silent);
         let (named, events) = opened.map_err(OpenError::Fault)?;
@@ -56,7 +57,7 @@ impl OldSseTransport {
                 "The server wants its messages sent outside {origin}, so none were."
             )));
         };
-        Ok(Self { client, endpoint, events, arrivals: Arrivals::default() })
+        Ok(Self { client, endpoint, events, arrivals: Arrivals::new(listener) })
     }
 }
 
@@ -102,8 +103,9 @@ impl Transport<RoleClient> for OldSseTransport {
             let event = self.events.next().await?.ok()?;
             let is_message = matches!(event.event.as_deref(), None | Some("" | "message"));
             let Some(data) = event.data.filter(|_| is_message) else { continue };
-            if let Ok(message) = serde_json::from_str(&data) {
-                self.arrivals.push(message);
+            match serde_json::from_str(&data) {
+                Ok(message) => self.arrivals.push(message),
+                Err(_) => self.client.listener.dropped(super::UNREADABLE_FRAME),
             }
         }
     }

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::arrivals::Arrivals;
 use super::lines::Lines;
-use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener};
+use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, UNREADABLE_FRAME};
 use crate::process::OutputTail;
 
 type Write = (Vec<u8>, oneshot::Sender<io::Result<()>>);
@@ -45,7 +45,7 @@ impl StdioTransport {
             stdout: BufReader::with_capacity(64 * 1024, stdout),
             line: Vec::new(),
             lines: Lines::new(move |line| noise.push(line)),
-            arrivals: Arrivals::default(),
+            arrivals: Arrivals::new(listener.clone()),
             listener,
             ended,
         }
@@ -93,8 +93,11 @@ impl Transport<RoleClient> for StdioTransport {
                 self.listener.broke(FRAME_TOO_LARGE);
                 return None;
             }
-            for message in frames.into_iter().filter_map(super::frame::typed) {
-                self.arrivals.push(message);
+            for sealed in frames {
+                match super::frame::typed(sealed) {
+                    Some(message) => self.arrivals.push(message),
+                    None => self.listener.dropped(UNREADABLE_FRAME),
+                }
             }
         }
     }

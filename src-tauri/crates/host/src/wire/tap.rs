@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::errors::is_made_up;
-use super::frame::{SEAL, SESSION, original, unseal};
+use super::frame::{SEAL, SESSION, Unreadable, original, unseal};
 use crate::net::Fault;
 
 /// Is told of traffic in wire order. No method may block.
@@ -34,13 +34,15 @@ pub(crate) trait Listener: Send + Sync {
     fn session_begins(&self);
     /// Counts up each time that a session begins.
     fn session(&self) -> u64;
+    /// `what` is such as "a message that is no JSON-RPC".
+    fn dropped(&self, what: &str);
     /// The transport is about to close, for this reason.
     fn broke(&self, reason: &str);
 }
 
 /// An `elicitation/create` request.
 pub(crate) struct PushedQuestion {
-    pub(crate) params: Result<Value, String>,
+    pub(crate) params: Result<Value, Unreadable>,
     /// The request whose HTTP response stream carried it.
     pub(crate) within: Option<RequestId>,
     /// Over HTTP, the session that it came in. rmcp may hand it on only after the next has begun.
@@ -91,6 +93,14 @@ impl<T: Transport<RoleClient>> Tap<T> {
         Self { inner, listener, replies, queued_replies, _alive: ended.clone().drop_guard(), ended }
     }
 
+    fn notify(&self, notification: &ServerNotification) -> Option<()> {
+        let ServerNotification::CustomNotification(sealed) = notification else { return None };
+        let sealed = sealed.params.as_ref()?;
+        let frame = unseal(sealed).ok()?;
+        self.listener.notification(frame["method"].as_str()?, &frame["params"], original(sealed)?);
+        Some(())
+    }
+
     /// Gives back what is rmcp's to handle.
     fn take(&self, message: ServerJsonRpcMessage) -> Option<ServerJsonRpcMessage> {
         match &message {
@@ -111,10 +121,9 @@ impl<T: Transport<RoleClient>> Tap<T> {
                 None
             }
             ServerJsonRpcMessage::Notification(notification) => {
-                let ServerNotification::CustomNotification(sealed) = &notification.notification else { return None };
-                let sealed = sealed.params.as_ref()?;
-                let frame = unseal(sealed).ok()?;
-                self.listener.notification(frame["method"].as_str()?, &frame["params"], original(sealed)?);
+                if self.notify(&notification.notification).is_none() {
+                    self.listener.dropped("a notification that cannot be read");
+                }
                 None
             }
             _ => Some(message),

@@ -11,7 +11,7 @@ use super::session::Session;
 use super::{Asked, End, Order, Origin, Serial, Verdict, value_of};
 use crate::api::{ItemKind, MarkedArgument};
 use crate::connection::{PING_DEADLINE, cancellation_sentence};
-use crate::questions::{Asker, Kind, Miss, Pending, Proof, Question, Response, refused};
+use crate::questions::{Asker, Kind, Miss, Pending, Proof, Question, Response, RoundError};
 use crate::review::Edits;
 use crate::runs::{Run, RunEnd};
 
@@ -76,7 +76,7 @@ impl Session {
             }
         };
         let Some((asker, way)) = found else { return self.refuse(first.question, "Its call is unknown.".to_owned()) };
-        if let Err(reason) = self.ask_all(&asker, &way, questions).map_err(refused) {
+        if let Err(reason) = self.ask_all(&asker, &way, questions).map_err(|error| error.to_string()) {
             if let (Way::Unprompted, Some(run)) = (way, asker.run()) {
                 self.end_run(run, End::Failed(reason.clone()));
             }
@@ -100,7 +100,7 @@ impl Session {
     }
 
     /// All are read before any is asked, so that nobody fills in a round that cannot be sent.
-    fn ask_all(&mut self, asker: &Asker, way: &Way, all: &[Asked]) -> Result<(), String> {
+    fn ask_all(&mut self, asker: &Asker, way: &Way, all: &[Asked]) -> Result<(), RoundError> {
         let questions = self.wrappers.questions.clone();
         questions.check_count(asker, all.len())?;
         let read = |asked: &Asked| questions.read(asker, &value_of(&asked.params));
@@ -140,7 +140,7 @@ impl Session {
                 let way = Way::Review(Box::new((review, proposed)));
                 self.open.insert(serial, Open::new(pending, way, asker));
             }
-            Err(reason) => self.refuse(serial, reason),
+            Err(reason) => self.refuse(serial, reason.to_string()),
         }
     }
 

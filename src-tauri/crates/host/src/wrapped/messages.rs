@@ -103,6 +103,11 @@ pub enum Report {
         reason: String,
     },
 
+    /// So many calls went unreported, because the app was slow to read.
+    LeftOut {
+        calls: usize,
+    },
+
     // Frames, for Activity.
     Request {
         call: Serial,

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde_json::Value;
-
 use super::Introduction;
 use crate::api::Protocol;
+use crate::config::EntryError;
 use crate::config::wrapped::{protocol_in, reviews_in, settings_of};
 use crate::review::Reviews;
-use crate::{Profile, files};
+use crate::{ErrorCode, HostError, Profile, Result, files};
 
 const MARK: &str = "x-review";
 
@@ -20,7 +19,7 @@ pub struct Preferences {
     name: String,
     /// The time and size of the file as it was last read.
     stamp: Option<(SystemTime, u64)>,
-    reviews: Result<Reviews, String>,
+    reviews: Result<Reviews>,
     /// The tools whose schema may hold a mark. They are kept on disk, for a client that keeps the list between runs.
     marked: BTreeSet<String>,
     marked_file: PathBuf,
@@ -34,7 +33,7 @@ impl Preferences {
             path: profile.config_file(),
             name: server.name.clone(),
             stamp: None,
-            reviews: Reviews::of(&Value::Null),
+            reviews: Ok(Reviews::default()),
             marked: marked.unwrap_or_default(),
             marked_file,
         }
@@ -45,28 +44,29 @@ impl Preferences {
     }
 
     /// The version that the person chose for the server. Settings that cannot be read block its calls anyway.
-    pub fn protocol(&self) -> Result<Protocol, String> {
+    pub fn protocol(&self) -> Result<Protocol> {
         let settings = settings_of(&self.path, &self.name).ok().flatten().unwrap_or_default();
         protocol_in(&settings).map_err(|cause| self.located(&cause))
     }
 
-    fn located(&self, cause: &str) -> String {
-        format!("{cause} That is for \"{}\" under \"wrapped\" in {}.", self.name, self.path.display())
+    fn located(&self, cause: &EntryError) -> HostError {
+        let place = format!("That is for \"{}\" under \"wrapped\" in {}.", self.name, self.path.display());
+        HostError::new(ErrorCode::Config, format!("{cause} {place}"))
     }
 
     /// As `mcp.json` has them now. Settings that cannot be read are an error, never "no review".
-    pub fn reviews(&mut self) -> Result<&Reviews, String> {
+    pub fn reviews(&mut self) -> Result<&Reviews> {
         let stamp = std::fs::metadata(&self.path).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
         if stamp != self.stamp || self.reviews.is_err() {
             self.stamp = stamp;
             match settings_of(&self.path, &self.name) {
                 Ok(Some(settings)) => self.reviews = reviews_in(&settings).map_err(|cause| self.located(&cause)),
-                Ok(None) if self.reviews.is_err() => self.reviews = Reviews::of(&Value::Null),
+                Ok(None) if self.reviews.is_err() => self.reviews = Ok(Reviews::default()),
                 Ok(None) => {}
-                Err(error) => self.reviews = Err(error.message),
+                Err(error) => self.reviews = Err(error),
             }
         }
-        self.reviews.as_ref().map_err(String::clone)
+        self.reviews.as_ref().map_err(HostError::clone)
     }
 
     pub fn has_mark(&self, tool: &str) -> bool {

@@ -114,6 +114,6 @@ fn describe(name: String, server: Server, settings: &Value) -> WrappedServer {
         memory: is_switched_on(settings),
         protocol: protocol.clone().unwrap_or_default(),
         tools: tools.collect(),
-        problem: reviews.err().or(protocol.err()),
+        problem: reviews.err().or(protocol.err()).map(|error| error.to_string()),
     }
 }

@@ -100,6 +100,9 @@ impl Session {
             Report::LateReply { call } => drop(self.stopped.remove(&call)),
             Report::Exited { reason } => self.end_all(&reason),
 
+            Report::LeftOut { calls } => {
+                log::warn!("Activity lacks up to {calls} calls to {}, which came too fast.", self.server.name)
+            }
             Report::Request { call, id, frame } => {
                 if let Some(call) = self.calls.get_mut(&call) {
                     call.is_at_server = true;
