@@ -17,4 +17,5 @@ pub use error::{PackError, Result};
 pub use files::replace_file;
 pub use manifest::Manifest;
 pub use pack::{LARGEST_PACK, Pack};
+pub use settings::Consents;
 pub use store::{Installed, Store};

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::error::refuse;
-use crate::settings::{Choices, Settings};
+use crate::settings::{Choices, Consents, Settings};
 use crate::{Manifest, Pack, PackError, Result, archive, replace_file};
 
 const BUNDLED_MANIFEST: &[u8] = include_bytes!("../bundled/pack.json");
@@ -20,8 +20,7 @@ pub struct Installed {
     pub enabled: bool,
     /// It comes with Midcall, and can be disabled but not removed.
     pub bundled: bool,
-    /// The names of the servers that it may serve. Every pack starts with none.
-    pub allowed: Vec<String>,
+    pub consents: Consents,
     /// Changes with the manifest or the HTML.
     pub revision: String,
     /// Why it cannot be used.
@@ -45,7 +44,7 @@ impl Store {
 
     /// The bundled pack, then the others by id.
     pub fn list(&self) -> Vec<Installed> {
-        let settings = Settings::read(&self.settings_file());
+        let settings = Settings::read(&self.folder);
         self.ids().iter().map(|id| describe(id, self.load(id), settings.as_ref())).collect()
     }
 
@@ -64,10 +63,10 @@ impl Store {
         }
         let zip = pack.to_zip()?;
         let _lock = self.lock()?;
-        let mut settings = Settings::read(&self.settings_file())?;
+        let mut settings = Settings::read(&self.folder)?;
         // A new pack does not inherit the servers of one whose zip was deleted by hand.
         if !self.zip_file(&id).exists() && settings.packs.remove(&id).is_some() {
-            settings.write(&self.settings_file())?;
+            settings.write(&self.folder)?;
         }
         replace_file(&self.zip_file(&id), &zip)?;
         Ok(describe(&id, Ok(pack), Ok(&settings)))
@@ -89,12 +88,8 @@ impl Store {
         self.edit_one(id, |choices| choices.enabled = enabled)
     }
 
-    pub fn allow(&self, id: &str, server: &str) -> Result<()> {
-        self.edit_one(id, |choices| choices.allow(server))
-    }
-
-    pub fn disallow(&self, id: &str, server: &str) -> Result<()> {
-        self.edit_one(id, |choices| _ = choices.disallow(server))
+    pub fn change_consents(&self, id: &str, change: impl FnOnce(&mut Consents)) -> Result<()> {
+        self.edit_one(id, |choices| change(&mut choices.consents))
     }
 
     fn edit_one(&self, id: &str, change: impl FnOnce(&mut Choices)) -> Result<()> {
@@ -103,10 +98,10 @@ impl Store {
 
     fn edit(&self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
         let _lock = self.lock()?;
-        let before = Settings::read(&self.settings_file())?;
+        let before = Settings::read(&self.folder)?;
         let mut after = before.clone();
         change(&mut after)?;
-        if after == before { Ok(()) } else { after.write(&self.settings_file()) }
+        if after == before { Ok(()) } else { after.write(&self.folder) }
     }
 
     fn lock(&self) -> Result<File> {
@@ -144,19 +139,15 @@ impl Store {
     fn zip_file(&self, id: &str) -> PathBuf {
         self.folder.join(format!("{id}.zip"))
     }
-
-    fn settings_file(&self) -> PathBuf {
-        self.folder.join("settings.json")
-    }
 }
 
 fn describe(id: &str, pack: Result<Pack>, settings: std::result::Result<&Settings, &PackError>) -> Installed {
-    let Choices { enabled, allowed, .. } =
+    let Choices { enabled, consents, .. } =
         settings.ok().and_then(|settings| settings.packs.get(id)).cloned().unwrap_or_default();
     let problem = settings.err().or(pack.as_ref().err()).map(ToString::to_string);
     let (revision, manifest) = match pack {
         Ok(pack) => (pack.revision(), pack.manifest),
         Err(_) => (String::new(), Manifest { id: id.to_owned(), name: id.to_owned(), ..Manifest::default() }),
     };
-    Installed { manifest, enabled, bundled: id == BUNDLED_ID, allowed, revision, problem }
+    Installed { manifest, enabled, bundled: id == BUNDLED_ID, consents, revision, problem }
 }

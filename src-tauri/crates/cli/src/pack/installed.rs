@@ -31,7 +31,7 @@ pub(super) fn install(path: &Path, servers: &[String], yes: bool) -> Result<()> 
     output::text(&format!("{} {id} {version}.", if before.is_some() { "Updated to" } else { "Installed" }))?;
     if !installed.enabled {
         output::note("It is disabled. Enable it in Settings > Panels.");
-    } else if installed.allowed.is_empty() && servers.is_empty() {
+    } else if installed.consents.allowed.is_empty() && servers.is_empty() {
         output::note("No server may use it yet. Midcall asks you when one wants to.");
     }
     note_conflicts(&store.list());
@@ -44,7 +44,7 @@ fn confirm(manifest: &Manifest, before: Option<&Installed>, servers: &[String]) 
     if let Some(before) = before {
         output::note(&format!("It replaces {} {}.", before.manifest.name, before.manifest.version));
     }
-    let kept = before.iter().flat_map(|before| &before.allowed).filter(|server| !servers.contains(server));
+    let kept = before.iter().flat_map(|before| &before.consents.allowed).filter(|server| !servers.contains(server));
     let servers: Vec<_> = kept.chain(servers).map(String::as_str).collect();
     if !servers.is_empty() {
         output::note(&format!("It will see and answer those questions from: {}.", servers.join(", ")));
@@ -64,10 +64,10 @@ fn confirm(manifest: &Manifest, before: Option<&Installed>, servers: &[String]) 
 pub(super) fn list(as_json: bool) -> Result<()> {
     let packs = store()?.list();
     if as_json {
-        let object = |Installed { manifest, enabled, bundled, allowed, problem, .. }: &Installed| {
+        let object = |Installed { manifest, enabled, bundled, consents, problem, .. }: &Installed| {
             json!({
                 "id": manifest.id, "name": manifest.name, "version": manifest.version, "handlers": manifest.handlers,
-                "enabled": enabled, "bundled": bundled, "allowed": allowed, "problem": problem,
+                "enabled": enabled, "bundled": bundled, "allowed": consents.allowed, "problem": problem,
             })
         };
         output::json(&packs.iter().map(object).collect())?;
@@ -86,7 +86,8 @@ fn describe(pack: &Installed) -> String {
     let bundled = if pack.bundled { ", bundled" } else { "" };
     let disabled = if pack.enabled { "" } else { ", disabled" };
     let by_default = if pack.bundled { "the demo, by default" } else { "none yet" };
-    let servers = if pack.allowed.is_empty() { by_default.to_owned() } else { pack.allowed.join(", ") };
+    let servers =
+        if pack.consents.allowed.is_empty() { by_default.to_owned() } else { pack.consents.allowed.join(", ") };
     format!("{id} {version}: {name}{bundled}{disabled}\n  panels: {}\n  servers: {servers}", handlers.join(", "))
 }
 

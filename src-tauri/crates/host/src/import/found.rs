@@ -128,7 +128,7 @@ impl Imports {
             let entry = Value::Object(server.entry);
             match server.inputs.first() {
                 Some(input) => Err(format!("It needs a value for \"{}\".", input.title)),
-                None => draft::from_entry(&name, &entry).map_err(Into::into),
+                None => draft::from_entry(&name, &entry).map_err(|cause| cause.to_string()),
             }
             .map_err(|cause| unreadable(format!("\"{name}\": {cause}")))
         };

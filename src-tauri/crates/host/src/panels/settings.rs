@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use midcall_packs::{Pack, Store};
+use midcall_packs::{Consents, Pack, Store};
 
 use super::{Panels, off_thread};
 use crate::api::{Access, PackInstall};
@@ -45,11 +45,16 @@ impl Panels {
         if access != Access::Ask && !self.library.knows(&server, &identity) {
             return Err(HostError::new(ErrorCode::Gone, format!("\"{server}\" has just changed. Look at it again.")));
         }
-        self.change(move |panels| panels.library.file.decide(&pack, &server, Some(&identity), access)).await
+        let decide = move |consents: &mut Consents| match access {
+            Access::Allowed => consents.allow(&server, Some(&identity)),
+            Access::Refused => consents.refuse(&server, &identity),
+            Access::Ask => consents.forget(&server),
+        };
+        self.change(move |panels| Ok(panels.store().change_consents(&pack, decide)?)).await
     }
 
     pub(super) fn store(&self) -> &Store {
-        &self.library.file.store
+        &self.library.store
     }
 
     async fn change<T: Send + 'static>(

@@ -211,9 +211,9 @@ async fn damaged_consents_allow_nothing_and_are_not_overwritten() {
     install(&app, "p", "<p>one", &["s"]);
     let (_, question) = app.ask(&with_panel(name_question("m"))).await;
     state(&app, question.id, "Ready").await;
-    fs::write(app.path("packs/consents.json"), "{ half").unwrap();
-    state(&app, question.id, "consents.json is damaged").await;
-    assert_eq!(fs::read_to_string(app.path("packs/consents.json")).unwrap(), "{ half");
+    fs::write(app.path("packs/settings.json"), "{ half").unwrap();
+    state(&app, question.id, "settings.json is damaged").await;
+    assert_eq!(fs::read_to_string(app.path("packs/settings.json")).unwrap(), "{ half");
 }
 
 #[tokio::test]

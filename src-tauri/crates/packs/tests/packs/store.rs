@@ -11,8 +11,12 @@ fn store() -> (TempDir, Store) {
     let home = TempDir::new().unwrap();
     let store = Store::at(&home);
     store.install(&pack("a")).unwrap();
-    store.allow("a", "s").unwrap();
+    allow(&store, "a", "s").unwrap();
     (home, store)
+}
+
+fn allow(store: &Store, id: &str, server: &str) -> midcall_packs::Result<()> {
+    store.change_consents(id, |consents| consents.allow(server, None))
 }
 
 fn find(store: &Store, id: &str) -> Installed {
@@ -41,6 +45,22 @@ fn the_layout_is_the_documented_one() {
 }
 
 #[test]
+fn the_identities_of_the_release_move_into_the_settings_with_the_next_change() {
+    let (_home, store) = store();
+    let earlier = store.folder().join("consents.json");
+    let consent = |allowed: bool, identity: &str| json!({ "allowed": allowed, "identity": identity });
+    let servers = json!({ "s": consent(true, "1"), "t": consent(false, "2"), "struck off": consent(true, "3") });
+    fs::write(&earlier, json!({ "a": servers }).to_string()).unwrap();
+    let before = find(&store, "a").consents;
+    store.set_enabled("a", false).unwrap();
+    assert!(!earlier.exists());
+    assert_eq!(find(&store, "a").consents, before);
+    let settings: Value = serde_json::from_slice(&fs::read(store.folder().join("settings.json")).unwrap()).unwrap();
+    let record = json!({ "enabled": false, "allowed": ["s"], "identities": { "s": "1" }, "refused": { "t": "2" } });
+    assert_eq!(settings["packs"]["a"], record);
+}
+
+#[test]
 fn an_update_keeps_the_choices_and_changes_the_revision() {
     let (_home, store) = store();
     store.set_enabled("a", false).unwrap();
@@ -49,7 +69,7 @@ fn an_update_keeps_the_choices_and_changes_the_revision() {
     store.install(&Pack { html: "<p>New</p>".into(), ..pack("a") }).unwrap();
     let after = find(&store, "a");
     assert_ne!(after.revision, before.revision);
-    assert_eq!((after.enabled, after.allowed), (false, vec!["s".to_owned()]));
+    assert_eq!((after.enabled, after.consents.allowed), (false, vec!["s".to_owned()]));
     assert_eq!(store.html("a").unwrap(), "<p>New</p>");
 }
 
@@ -73,7 +93,7 @@ fn a_new_pack_inherits_no_server_from_a_removed_one() {
         remove(&store);
         assert_eq!(store.html("a"), Err(PackError::NotInstalled("a".into())));
         store.install(&pack("a")).unwrap();
-        assert!(find(&store, "a").allowed.is_empty());
+        assert!(find(&store, "a").consents.allowed.is_empty());
     }
 }
 
@@ -81,7 +101,7 @@ fn a_new_pack_inherits_no_server_from_a_removed_one() {
 fn an_id_names_only_an_installed_pack() {
     let (home, store) = store();
     fs::write(home.path().join("b.zip"), pack("b").to_zip().unwrap()).unwrap();
-    for outcome in [store.remove("../b"), store.allow("../b", "s"), store.html("../b").map(drop)] {
+    for outcome in [store.remove("../b"), allow(&store, "../b", "s"), store.html("../b").map(drop)] {
         assert_eq!(outcome, Err(PackError::NotInstalled("../b".into())));
     }
 }
@@ -90,14 +110,14 @@ fn an_id_names_only_an_installed_pack() {
 fn each_pack_has_its_own_grants() {
     let (_home, store) = store();
     store.install(&pack("b")).unwrap();
-    store.allow("b", "t").unwrap();
-    store.allow("a", "s").unwrap();
-    store.allow("a", "u").unwrap();
-    assert_eq!(find(&store, "a").allowed, ["s", "u"]);
-    assert_eq!(find(&store, "b").allowed, ["t"]);
-    store.disallow("a", "s").unwrap();
-    store.disallow("a", "u").unwrap();
-    assert!(find(&store, "a").allowed.is_empty());
+    allow(&store, "b", "t").unwrap();
+    allow(&store, "a", "s").unwrap();
+    allow(&store, "a", "u").unwrap();
+    assert_eq!(find(&store, "a").consents.allowed, ["s", "u"]);
+    assert_eq!(find(&store, "b").consents.allowed, ["t"]);
+    store.change_consents("a", |consents| consents.forget("s")).unwrap();
+    store.change_consents("a", |consents| consents.forget("u")).unwrap();
+    assert!(find(&store, "a").consents.allowed.is_empty());
 }
 
 #[test]
@@ -107,7 +127,7 @@ fn a_damaged_pack_is_listed_and_can_be_installed_again_or_removed() {
     fs::write(store.folder().join("a.zip"), "half").unwrap();
     assert!(find(&store, "a").problem.unwrap().contains("not a usable zip"));
     assert!(find(&store, "Copy of a").problem.unwrap().contains("holds the pack \"a\""));
-    assert_eq!(store.install(&pack("a")).unwrap().allowed, ["s"]);
+    assert_eq!(store.install(&pack("a")).unwrap().consents.allowed, ["s"]);
     store.remove("Copy of a").unwrap();
     assert!(store.list().iter().all(|pack| pack.problem.is_none()));
 }
@@ -118,11 +138,11 @@ fn settings_that_cannot_be_understood_allow_nothing_and_are_left_alone() {
         let (_home, store) = store();
         let path = store.folder().join("settings.json");
         fs::write(&path, text).unwrap();
-        for outcome in [store.allow("a", "t"), store.remove("a"), store.install(&pack("b")).map(drop)] {
+        for outcome in [allow(&store, "a", "t"), store.remove("a"), store.install(&pack("b")).map(drop)] {
             refused(outcome, cause);
         }
         let listed = find(&store, "a");
-        assert!(listed.allowed.is_empty() && listed.problem.unwrap().contains(cause));
+        assert!(listed.consents.allowed.is_empty() && listed.problem.unwrap().contains(cause));
         assert_eq!(fs::read_to_string(path).unwrap(), text);
     }
 }
@@ -133,10 +153,10 @@ fn changes_made_at_once_all_count() {
     std::thread::scope(|scope| {
         for number in 0..16 {
             let store = Store::at(&home);
-            scope.spawn(move || store.allow("a", &number.to_string()).unwrap());
+            scope.spawn(move || allow(&store, "a", &number.to_string()).unwrap());
         }
     });
-    assert_eq!(find(&store, "a").allowed.len(), 17);
+    assert_eq!(find(&store, "a").consents.allowed.len(), 17);
 }
 
 #[test]

@@ -1,32 +1,35 @@
 //! The installed packs as last read, and the rule for which of them serves a question.
 
-mod consents;
-
 use std::sync::Arc;
 
 use midcall_form::visible;
-use midcall_packs::{Conflict, Installed, PackError, conflicts};
+use midcall_packs::{Conflict, Installed, PackError, Store, conflicts};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-pub use self::consents::allow_pack;
-use self::consents::{Consent, ConsentFile, Consents};
 use crate::api::{Access, Event, PackServer, PackView, PacksView, PanelState};
-use crate::config::Identity;
+use crate::config::{Address, ConfigFile, Identity};
 use crate::events::Events;
+use crate::secrets::Secrets;
 use crate::text::shorten;
-use crate::{ErrorCode, HostError, Profile};
+use crate::{ErrorCode, HostError, Profile, Result};
+
+/// Allows an installed pack for the server that has this name now, or else for the first one that gets it. Blocks.
+pub fn allow_pack(profile: &Profile, pack: &str, server: &str) -> Result<()> {
+    let entries = ConfigFile::of(profile, Secrets::new(profile, Events::default())).read()?;
+    let identity = entries.get(server).and_then(Address::of).map(|address| address.digest());
+    Ok(Store::at(profile.data_dir()).change_consents(pack, |consents| consents.allow(server, identity.as_deref()))?)
+}
 
 #[derive(Default)]
 struct Shelf {
     packs: Vec<Installed>,
     conflicts: Vec<Conflict>,
-    consents: Consents,
     view: PacksView,
 }
 
 pub(crate) struct Library {
-    pub(crate) file: ConsentFile,
+    pub(crate) store: Store,
     /// The servers of `mcp.json`, by name.
     entries: Mutex<Vec<(String, Identity)>>,
     /// The wrapped servers that have connected since launch. Several may share a name, also with an entry.
@@ -42,7 +45,7 @@ impl Library {
     /// Holds no packs until it is reloaded.
     pub(crate) fn new(profile: &Profile) -> Arc<Self> {
         let (entries, wrapped, outdated, shelf, reloading) = Default::default();
-        Arc::new(Self { file: ConsentFile::of(profile), entries, wrapped, outdated, shelf, reloading })
+        Arc::new(Self { store: Store::at(profile.data_dir()), entries, wrapped, outdated, shelf, reloading })
     }
 
     pub(crate) fn follow(&self, entries: Vec<(String, Identity)>) {
@@ -89,26 +92,27 @@ impl Library {
     pub(crate) fn reload(&self, events: &Events) {
         let _in_turn = self.reloading.lock();
         let servers = self.identities();
-        let mut listed = None;
-        let consents = self.file.edit(|consents| {
-            reconcile(consents, listed.insert(self.file.store.list()), &servers);
-            Ok(())
-        });
-        let mut packs = listed.unwrap_or_else(|| self.file.store.list());
-        let consents = consents.unwrap_or_else(|error| {
-            packs.iter_mut().for_each(|pack| pack.problem = Some(error.message.clone()));
-            Consents::new()
-        });
+        let identity_of = |name: &str| servers.iter().find(|it| it.0 == name).map(|(_, identity)| &*identity.digest);
+        let mut packs = self.store.list();
+        for pack in packs.iter_mut().filter(|pack| pack.problem.is_none()) {
+            let as_read = pack.consents.clone();
+            pack.consents.tie(identity_of);
+            if pack.consents != as_read
+                && let Err(error) = self.store.change_consents(&pack.manifest.id, |stored| stored.tie(identity_of))
+            {
+                pack.problem = Some(error.to_string());
+            }
+        }
         let conflicts = conflicts(&packs);
         let view = PacksView {
-            packs: packs.iter().map(|pack| pack_view(pack, &consents, &servers)).collect(),
+            packs: packs.iter().map(|pack| pack_view(pack, &servers)).collect(),
             conflicts: conflicts.iter().map(ToString::to_string).collect(),
         };
         let mut shelf = self.shelf.lock();
         if shelf.view != view {
             events.emit(Event::Packs { packs: view.clone() });
         }
-        *shelf = Shelf { packs, conflicts, consents, view };
+        *shelf = Shelf { packs, conflicts, view };
     }
 
     pub(crate) fn resolve(&self, handler: &str, server: &str, identity: Option<&Identity>) -> PanelState {
@@ -118,7 +122,7 @@ impl Library {
             Err(error) => return PanelState::Unavailable { reason: error.message },
         };
         let name = pack.manifest.name.clone();
-        let server = standing(pack, &shelf.consents, server, identity);
+        let server = standing(pack, server, identity);
         match server.access {
             _ if identity.is_none() => PanelState::Unavailable { reason: "This server is no longer listed.".into() },
             Access::Allowed => PanelState::Ready { pack: name, revision: pack.revision.clone() },
@@ -136,7 +140,7 @@ impl Library {
 
 impl Shelf {
     /// The one usable pack with this handler type, or else why there is none.
-    fn serving(&self, handler: &str) -> crate::Result<&Installed> {
+    fn serving(&self, handler: &str) -> Result<&Installed> {
         let unavailable = |reason: String| Err(HostError::new(ErrorCode::Gone, reason));
         if let Some(conflict) = self.conflicts.iter().find(|conflict| conflict.handler == handler) {
             return unavailable(conflict.to_string());
@@ -166,28 +170,14 @@ impl Shelf {
     }
 }
 
-/// Forgets what the store no longer backs, and ties each allowed name to the first server that is seen with it.
-fn reconcile(consents: &mut Consents, packs: &[Installed], servers: &[(String, Identity)]) {
-    consents.retain(|id, _| packs.iter().any(|pack| pack.manifest.id == *id));
-    // With a problem, the store may not know what is allowed.
-    for pack in packs.iter().filter(|pack| pack.problem.is_none()) {
-        let known = consents.entry(pack.manifest.id.clone()).or_default();
-        known.retain(|name, consent| consent.allowed == pack.allowed.contains(name));
-        for (name, identity) in servers.iter().filter(|(name, _)| pack.allowed.contains(name)) {
-            known.entry(name.clone()).or_insert_with(|| Consent { allowed: true, identity: identity.digest.clone() });
-        }
-    }
-}
-
-fn standing(pack: &Installed, consents: &Consents, name: &str, identity: Option<&Identity>) -> PackServer {
-    let consent = consents.get(&pack.manifest.id).and_then(|servers| servers.get(name));
-    let (access, changed) = match (identity, consent) {
-        (None, _) => (Access::Allowed, false),
-        (Some(identity), Some(consent)) if consent.identity == identity.digest => {
-            (if consent.allowed { Access::Allowed } else { Access::Refused }, false)
-        }
-        (Some(identity), _) if pack.bundled && identity.is_demo => (Access::Allowed, false),
-        (Some(_), consent) => (Access::Ask, consent.is_some_and(|consent| consent.allowed)),
+fn standing(pack: &Installed, name: &str, identity: Option<&Identity>) -> PackServer {
+    let (allowed, refused) = (pack.consents.identities.get(name), pack.consents.refused.get(name));
+    let (access, changed) = match identity {
+        None => (Access::Allowed, false),
+        Some(identity) if allowed == Some(&identity.digest) => (Access::Allowed, false),
+        Some(identity) if refused == Some(&identity.digest) => (Access::Refused, false),
+        Some(identity) if pack.bundled && identity.is_demo => (Access::Allowed, false),
+        Some(_) => (Access::Ask, allowed.is_some()),
     };
     PackServer {
         name: name.to_owned(),
@@ -198,9 +188,9 @@ fn standing(pack: &Installed, consents: &Consents, name: &str, identity: Option<
     }
 }
 
-fn pack_view(pack: &Installed, consents: &Consents, servers: &[(String, Identity)]) -> PackView {
+fn pack_view(pack: &Installed, servers: &[(String, Identity)]) -> PackView {
     let listed = servers.iter().map(|(name, identity)| (name, Some(identity)));
-    let unlisted = pack.allowed.iter().filter(|allowed| servers.iter().all(|(name, _)| name != *allowed));
+    let unlisted = pack.consents.allowed.iter().filter(|allowed| servers.iter().all(|(name, _)| name != *allowed));
     let all = listed.chain(unlisted.map(|name| (name, None)));
     PackView {
         id: pack.manifest.id.clone(),
@@ -210,7 +200,7 @@ fn pack_view(pack: &Installed, consents: &Consents, servers: &[(String, Identity
         enabled: pack.enabled,
         bundled: pack.bundled,
         problem: pack.problem.clone(),
-        servers: all.map(|(name, identity)| standing(pack, consents, name, identity)).collect(),
+        servers: all.map(|(name, identity)| standing(pack, name, identity)).collect(),
     }
 }
 
