@@ -8,9 +8,7 @@ const PAINT_DIRECTLY: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 /// Call before any thread starts. The person's own setting stands.
 #[expect(unsafe_code, reason = "WebKitGTK takes this choice from the environment")]
 pub(crate) fn choose() {
-    // WebDriver's screenshot of a page that is painted directly waits until the page changes.
-    let is_driven = std::env::var_os("TAURI_WEBVIEW_AUTOMATION").is_some_and(|value| value == "true");
-    if std::env::var_os(PAINT_DIRECTLY).is_none() && !is_driven && !has_gpu(Path::new("/dev")) {
+    if std::env::var_os(PAINT_DIRECTLY).is_none() && !has_gpu(Path::new("/dev")) {
         // SAFETY: this is the only thread, so nothing reads the environment meanwhile.
         unsafe { std::env::set_var(PAINT_DIRECTLY, "1") };
     }

@@ -23,7 +23,8 @@ export class App {
   async start(env) {
     const inspector = `127.0.0.1:${await freePort()}`;
     const automation = { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_INSPECTOR_SERVER: inspector };
-    await this.open({ ...automation, ...env });
+    // WebDriver's screenshot of a page that is painted directly waits until the page changes.
+    await this.open({ ...automation, WEBKIT_DISABLE_DMABUF_RENDERER: "0", ...env });
 
     const port = await freePort();
     this.desktop.spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`, `--target=${inspector}`]);

@@ -30,7 +30,7 @@ pub(crate) async fn with_server(
 }
 
 async fn connect(host: &Host, args: &ServerArgs, may_ask: bool) -> Result<()> {
-    match host.connect_with(&args.server, args.protocol).await {
+    match host.connect(&args.server, args.protocol).await {
         Ok(_) => Ok(()),
         Err(error) if error.code != ErrorCode::SignIn => Err(error.into()),
         Err(_) if may_ask => login::sign_in(host, &args.server, Occasion::OnTheWay).await,

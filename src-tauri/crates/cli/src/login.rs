@@ -29,7 +29,7 @@ pub(crate) enum Occasion {
 pub(crate) async fn login(args: ServerArgs) -> Result<Status> {
     with_host(async |host, signals| {
         let work = async {
-            match host.connect_with(&args.server, args.protocol).await {
+            match host.connect(&args.server, args.protocol).await {
                 Err(error) if matches!(error.code, ErrorCode::UnknownServer | ErrorCode::Config) => Err(error.into()),
                 // If signing in cannot mend it, the same error comes again.
                 _ => sign_in(host, &args.server, Occasion::Login).await,

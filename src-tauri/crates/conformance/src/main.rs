@@ -65,11 +65,11 @@ fn browse(url: &str) -> Result {
 }
 
 async fn use_server(host: &Host, context: &Value) -> Result {
-    match host.connect(SERVER).await {
+    match host.connect(SERVER, None).await {
         Err(error) if error.code == ErrorCode::SignIn => {
             drop(host.dispatch(Request::SignIn { name: SERVER.into() }).await?)
         }
-        connected => drop(connected?),
+        connected => connected?,
     }
     let listed = |tool: Value| json!({ "name": tool["name"], "arguments": sample_arguments(&tool["inputSchema"]) });
     let calls = match context["toolCalls"].as_array() {

@@ -149,26 +149,13 @@ impl Host {
         &self.imports
     }
 
-    pub fn with_apps_in(mut self, home: impl Into<PathBuf>) -> Self {
-        let mut imports = Imports::new(self.servers.clone());
-        imports.given_places = Some(midcall_import::Places::under(midcall_import::Os::Linux, home));
-        self.imports = Arc::new(imports);
-        self
-    }
-
     pub fn wrappers(&self) -> Wrappers {
         self.wrappers.clone()
     }
 
-    /// Connects one server, by name or URL, and gives the name that calls use.
-    pub async fn connect(&self, server: &str) -> Result<String> {
-        self.connect_with(server, None).await
-    }
-
-    /// `protocol` overrides the entry's for this connection.
-    pub async fn connect_with(&self, server: &str, protocol: Option<Protocol>) -> Result<String> {
-        self.servers.start_one(server, protocol)?.connection().await?;
-        Ok(server.to_owned())
+    /// Connects one server, by name or URL, which calls then use. `protocol` overrides the entry's.
+    pub async fn connect(&self, server: &str, protocol: Option<Protocol>) -> Result<()> {
+        self.servers.start_one(server, protocol)?.connection().await.map(drop)
     }
 
     /// A connected server's MCP tool objects, unchanged.

@@ -12,7 +12,6 @@ pub struct Profile {
     config_dir: PathBuf,
     data_dir: PathBuf,
     moved: bool,
-    has_keyring: bool,
 }
 
 impl Profile {
@@ -24,12 +23,7 @@ impl Profile {
             .map_err(|_| HostError::new(ErrorCode::Config, "There is no home folder. Set MIDCALL_HOME to a folder."))?;
         // macOS keeps its "config" folder for property lists.
         let config_dir = if cfg!(target_os = "macos") { folders.data_dir() } else { folders.config_dir() };
-        Ok(Self {
-            config_dir: config_dir.join("midcall"),
-            data_dir: folders.data_dir().join("midcall"),
-            moved: false,
-            has_keyring: true,
-        })
+        Ok(Self { config_dir: config_dir.join("midcall"), data_dir: folders.data_dir().join("midcall"), moved: false })
     }
 
     /// A profile wholly inside `home`.
@@ -39,16 +33,7 @@ impl Profile {
         let _ = std::fs::create_dir_all(&home);
         let resolved = if cfg!(windows) { std::path::absolute(&home) } else { home.canonicalize() };
         let home = resolved.unwrap_or(home);
-        Self { config_dir: home.clone(), data_dir: home, moved: true, has_keyring: true }
-    }
-
-    /// Never reaches the OS's keyring, and acts as if it were missing: secrets last until quit.
-    pub fn without_keyring(self) -> Self {
-        Self { has_keyring: false, ..self }
-    }
-
-    pub(crate) fn has_keyring(&self) -> bool {
-        self.has_keyring
+        Self { config_dir: home.clone(), data_dir: home, moved: true }
     }
 
     pub fn config_file(&self) -> PathBuf {

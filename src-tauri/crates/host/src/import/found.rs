@@ -9,9 +9,9 @@ use midcall_import::{App, ImportError, Origin, Places, Reading, Server, free_nam
 use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 
-use super::Imports;
 use super::duplicates::twin_of;
 use super::entry::Found;
+use super::{Imports, places, places_of_apps};
 use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
 use crate::config::{Entries, draft};
 use crate::files::off_thread;
@@ -89,9 +89,9 @@ impl Imports {
     pub async fn read(self: &Arc<Self>, source: ImportSource) -> Result<ImportView> {
         let places = match source {
             ImportSource::Apps | ImportSource::Project { .. } | ImportSource::AppsAndProject { .. } => {
-                self.places_of_apps().await?
+                places_of_apps().await?
             }
-            _ => self.places()?,
+            _ => places()?,
         };
         let (file, imports, secrets) = (self.servers.file.clone(), self.clone(), self.servers.secrets().clone());
         off_thread(move || {
@@ -114,7 +114,7 @@ impl Imports {
 
     /// A text's servers for the editor, which has no place for a skipped one or an input.
     pub(crate) fn read_servers(&self, text: &str) -> Result<Vec<ServerDraft>> {
-        let reading = read(text, Origin { places: &self.places()?, app: None, file: None }).map_err(unreadable)?;
+        let reading = read(text, Origin { places: &places()?, app: None, file: None }).map_err(unreadable)?;
         if let Some(skipped) = reading.skipped.first() {
             return Err(unreadable(format!("\"{}\": {}", skipped.name, skipped.reason)));
         }

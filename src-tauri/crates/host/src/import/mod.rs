@@ -41,34 +41,12 @@ struct Batch {
 
 pub struct Imports {
     servers: Arc<Servers>,
-    /// Stands in for the user's own folders.
-    pub(crate) given_places: Option<Places>,
     kept: Mutex<VecDeque<(ImportId, Arc<Batch>)>>,
 }
 
 impl Imports {
     pub(crate) fn new(servers: Arc<Servers>) -> Self {
-        Self { servers, given_places: None, kept: Mutex::default() }
-    }
-
-    fn places(&self) -> Result<Places> {
-        let places = self.given_places.clone().or_else(Places::from_env);
-        places.ok_or_else(|| HostError::new(ErrorCode::Config, "There is no home folder. Set HOME."))
-    }
-
-    /// An app that runs in a terminal gets a variable such as `CODEX_HOME` from the login shell.
-    async fn places_of_apps(&self) -> Result<Places> {
-        if let Some(places) = &self.given_places {
-            return Ok(places.clone());
-        }
-        let exports = login_shell::exports().await;
-        Ok(self.places()?.moved_by(|name| {
-            // Apps with a window use that folder too, and they do not see the shell's value.
-            if name == "XDG_CONFIG_HOME" || std::env::var_os(name).is_some() {
-                return None;
-            }
-            exports.get(name).map(PathBuf::from)
-        }))
+        Self { servers, kept: Mutex::default() }
     }
 
     fn keep(&self, found: Vec<Found>, change: Option<Change>) -> ImportId {
@@ -85,6 +63,22 @@ impl Imports {
         let batch = self.kept.lock().iter().find(|(kept, _)| *kept == id).map(|(_, batch)| batch.clone());
         batch.ok_or_else(out_of_date)
     }
+}
+
+fn places() -> Result<Places> {
+    Places::from_env().ok_or_else(|| HostError::new(ErrorCode::Config, "There is no home folder. Set HOME."))
+}
+
+/// An app that runs in a terminal gets a variable such as `CODEX_HOME` from the login shell.
+async fn places_of_apps() -> Result<Places> {
+    let exports = login_shell::exports().await;
+    Ok(places()?.moved_by(|name| {
+        // Apps with a window use that folder too, and they do not see the shell's value.
+        if name == "XDG_CONFIG_HOME" || std::env::var_os(name).is_some() {
+            return None;
+        }
+        exports.get(name).map(PathBuf::from)
+    }))
 }
 
 fn out_of_date() -> HostError {

@@ -36,7 +36,7 @@ pub(crate) struct Secrets(Arc<Shared>);
 
 struct Shared {
     /// The name that this profile's entries are filed under.
-    service: Option<String>,
+    service: String,
     lock: PathBuf,
     events: Events,
     state: Mutex<State>,
@@ -48,7 +48,7 @@ impl Secrets {
     pub(crate) fn new(profile: &Profile, events: Events) -> Self {
         let service = profile.id().map_or_else(|| "midcall".to_owned(), |id| format!("midcall-{id}"));
         Self(Arc::new(Shared {
-            service: profile.has_keyring().then_some(service),
+            service,
             lock: profile.data_dir().join("locks").join("keyring"),
             events,
             state: Mutex::default(),

@@ -8,13 +8,13 @@ use super::KeyringError;
 use super::format::Store;
 
 pub(super) struct OsStore {
-    service: Option<String>,
+    service: String,
     store: Option<Arc<CredentialStore>>,
 }
 
 impl OsStore {
-    /// Connects on first use. With no `service`, it acts as a keyring that is missing.
-    pub(super) fn new(service: Option<String>) -> Self {
+    /// Connects on first use.
+    pub(super) fn new(service: String) -> Self {
         Self { service, store: None }
     }
 
@@ -24,13 +24,12 @@ impl OsStore {
         name: &str,
         action: impl Fn(&Entry) -> keyring_core::Result<T>,
     ) -> Result<Option<T>, KeyringError> {
-        let service = self.service.as_deref().ok_or(KeyringError::Missing)?;
         loop {
             let (store, is_new) = match self.store.take() {
                 Some(store) => (store, false),
                 None => (platform::open().ok_or(KeyringError::Missing)?, true),
             };
-            let found = match store.build(service, name, None).and_then(|entry| action(&entry)) {
+            let found = match store.build(&self.service, name, None).and_then(|entry| action(&entry)) {
                 Ok(value) => Some(value),
                 Err(Error::NoEntry) => None,
                 Err(Error::Ambiguous(_)) => {

@@ -10,6 +10,7 @@ mod connecting;
 mod entries;
 mod framing;
 mod import;
+mod layers;
 mod life;
 mod links;
 mod memory;

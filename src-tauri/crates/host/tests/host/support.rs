@@ -17,6 +17,24 @@ use tokio::sync::mpsc::UnboundedReceiver;
 pub(crate) const ERAS: [&str; 2] = ["2025-11-25", "2026-07-28"];
 const PATIENCE: Duration = Duration::from_secs(90);
 
+// The host runs in this process, so this is what keeps it from the user's files, login shell, keyring and browser.
+ctor::declarative::ctor! {
+    #[ctor(unsafe)]
+    fn leave_the_users_home() {
+        let home = std::env::temp_dir().join(format!("midcall-tests-{:.12}", midcall_files::digest(env!("CARGO_MANIFEST_DIR"))));
+        std::fs::create_dir_all(&home).unwrap();
+        let stays = |name: &str| ["PATH", "TMPDIR"].contains(&name) || name.starts_with("RUST");
+        #[expect(unsafe_code, reason = "the host reads all of these from the environment")]
+        // SAFETY: `main` has yet to run, so there is no other thread.
+        unsafe {
+            std::env::vars_os().map(|(name, _)| name).filter(|name| !name.to_str().is_some_and(stays)).for_each(|name| std::env::remove_var(name));
+            std::env::set_var("HOME", home.canonicalize().unwrap());
+            std::env::set_var("SHELL", "/bin/sh");
+            std::env::set_var("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/session/bus");
+        }
+    }
+}
+
 pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").canonicalize().unwrap()
 }
@@ -116,11 +134,10 @@ impl App {
     }
 
     fn in_home(home: Arc<TempDir>) -> Self {
-        assert!(std::env::var_os("BROWSER").is_none(), "unset BROWSER, or these tests would open pages in it");
         let opened = Arc::new(Mutex::new(Vec::new()));
         let record = opened.clone();
         let host = Host::new(Options {
-            profile: Profile::at(home.path()).without_keyring(),
+            profile: Profile::at(home.path()),
             own_program: "no-demo-here".into(),
             system_browser: Some(Arc::new(move |url| {
                 record.lock().unwrap().push(url.to_owned());

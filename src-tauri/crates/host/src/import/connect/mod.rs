@@ -19,7 +19,7 @@ use midcall_import::{App, AppFile, Launcher, Places, Route, read_file};
 use self::history::History;
 use self::plan::Planner;
 use self::remote::Remotes;
-use super::{Imports, out_of_date};
+use super::{Imports, out_of_date, places_of_apps};
 use crate::api::{AppView, ConnectPreview, ConnectWishes, GatewayEntry, ImportId};
 use crate::files::off_thread;
 use crate::{ErrorCode, HostError, Profile, Result};
@@ -53,7 +53,7 @@ struct FileChange {
 
 impl Imports {
     pub(crate) async fn ai_apps(&self, profile: &Profile, entry: GatewayEntry) -> Result<Vec<AiApp>> {
-        let places = self.places_of_apps().await?;
+        let places = places_of_apps().await?;
         let launcher = Launcher::new(entry.command, entry.env, &places.home);
         let on_this_computer =
             |app| AiApp { app, places: places.clone(), launcher: launcher.clone(), history: History::of(profile, app) };

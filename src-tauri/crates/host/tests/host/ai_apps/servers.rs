@@ -206,9 +206,9 @@ async fn a_changed_or_read_only_file_is_left_alone() {
 async fn a_midcall_in_a_temporary_copy_connects_nothing() {
     let program = "AppTranslocation/1A/d/Midcall.app/Contents/MacOS/midcall";
     let mut computer = Computer::with(&[(program, String::new())]);
-    let profile = Profile::at(computer.path("other")).without_keyring();
+    let profile = Profile::at(computer.path("other"));
     let options = Options { profile, own_program: computer.path(program), system_browser: None };
-    computer.host = Host::new(options).with_apps_in(computer.home.path());
+    computer.host = Host::new(options);
     let refusal = computer.try_preview("Cursor", ConnectWishes::default()).await.unwrap_err();
     assert!(refusal.message.contains("Move Midcall to the Applications folder"), "{refusal}");
 }

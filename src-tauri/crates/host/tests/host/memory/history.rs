@@ -108,7 +108,8 @@ async fn a_key_in_a_servers_url_is_masked_and_a_tools_name_is_not() {
     let (entry, _server) = scripted_http(ERAS[0], &[]).await;
     let base = entry["url"].as_str().unwrap();
     let mut app = App::stopped();
-    let server = app.host.connect(&format!("{base}?key=hush&user=hush0123456789abcdef&v=2")).await.unwrap();
+    let server = format!("{base}?key=hush&user=hush0123456789abcdef&v=2");
+    app.host.connect(&server, None).await.unwrap();
     app.ended(app.call_on(&server, "hf_getModelDetails", json!({}))).await;
     app.host.shutdown().await;
     let expected = target(&format!("{base}?key=••••••••&user=••••••••&v=2"), "hf_getModelDetails");
