@@ -15,7 +15,7 @@ const ROWS = [
   ["question"],
   ["playground", "preview", "welcome", "settings/entry"],
   ["tools", "settings/import", "settings/install"],
-  ["activity", "settings/agents", "settings/memory", "settings/panels", "settings/servers"],
+  ["activity", "settings/agents", "settings/log", "settings/memory", "settings/panels", "settings/servers"],
   ["settings"],
   ["app"],
   ["."],

@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { AgentsSection } from "./agents/AgentsSection";
+import { LogSection } from "./log/LogSection";
 import { PanelsSection } from "./panels/PanelsSection";
 import { ServersSection } from "./servers/ServersSection";
 import "./Settings.css";
@@ -17,6 +18,7 @@ export function SettingsScreen(): ReactElement {
       <Suspense>
         <MemorySection />
       </Suspense>
+      <LogSection />
     </div>
   );
 }
