@@ -37,7 +37,7 @@ pub(crate) fn is_whole_line(command: &str) -> bool {
         .is_some_and(|(first, _)| assignment(first).is_some() || !first.contains(['/', '\\', '$']))
 }
 
-pub(crate) fn expand_home(path: &str, home: &Path) -> String {
+pub fn expand_home(path: &str, home: &Path) -> String {
     match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
         Some(rest) => format!("{}{rest}", home.display()),
         None => path.to_owned(),

@@ -22,7 +22,7 @@ mod translate;
 
 pub use app_file::{AppFile, DiffLine, EntryChange, Sign, Slot};
 pub use apps::App;
-pub use command_line::{CommandLine, split_command};
+pub use command_line::{CommandLine, expand_home, split_command};
 pub use error::{ImportError, Result};
 pub use model::{Entry, Input, Origin, Reading, Server, Skipped, each_text};
 pub use names::{free_name, suggest_name};
@@ -30,3 +30,4 @@ pub use places::{Os, Places};
 pub use read::{LARGEST_FILE, parse_url, read, read_bytes, read_file};
 pub use route::{Launcher, Route, URL_KEYS, addressed_like, command_words, is_merge_safe, transport, unwrapped};
 pub use size::{Excess, check_size};
+pub use translate::scalar;

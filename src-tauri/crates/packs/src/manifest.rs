@@ -61,22 +61,27 @@ impl Manifest {
     }
 }
 
-/// A value, or what is wrong with it as the rest of a sentence about its key.
-type Checked<T> = std::result::Result<T, String>;
+/// What is wrong with a value, as the rest of a sentence about its key.
+struct Flaw(String);
+type Checked<T> = std::result::Result<T, Flaw>;
+
+fn flaw(words: impl Into<String>) -> Flaw {
+    Flaw(words.into())
+}
 
 fn take<T>(keys: &mut Map<String, Value>, key: &str, example: &str, check: fn(&Value) -> Checked<T>) -> Result<T> {
-    let checked = keys.shift_remove(key).as_ref().map_or_else(|| Err("is missing".into()), check);
-    checked.or_else(|fault| refuse(format!("In pack.json, \"{key}\" {fault}. Example: \"{key}\": {example}")))
+    let checked = keys.shift_remove(key).as_ref().map_or_else(|| Err(flaw("is missing")), check);
+    checked.or_else(|Flaw(fault)| refuse(format!("In pack.json, \"{key}\" {fault}. Example: \"{key}\": {example}")))
 }
 
 fn text(value: &Value) -> Checked<String> {
-    let text = value.as_str().ok_or("must be text in quotes")?.trim();
+    let text = value.as_str().ok_or_else(|| flaw("must be text in quotes"))?.trim();
     if text.is_empty() {
-        Err("is empty".into())
+        Err(flaw("is empty"))
     } else if text.chars().count() > LONGEST_TEXT {
-        Err(format!("has more than {LONGEST_TEXT} characters"))
+        Err(flaw(format!("has more than {LONGEST_TEXT} characters")))
     } else if visible(text) != text {
-        Err(format!("has an invisible character: {}", visible(text)))
+        Err(flaw(format!("has an invisible character: {}", visible(text))))
     } else {
         Ok(text.to_owned())
     }
@@ -89,26 +94,29 @@ fn id(value: &Value) -> Checked<String> {
     if id.len() <= LONGEST_ID && id.starts_with(plain) && id.chars().all(|next| plain(next) || "-_.".contains(next)) {
         return Ok(id);
     }
-    Err(format!(
+    Err(flaw(format!(
         "must start with a-z or 0-9, go on with those or \"-\", \"_\" and \".\", and fit {LONGEST_ID} characters"
-    ))
+    )))
 }
 
 fn entry(value: &Value) -> Checked<String> {
-    let path = inner_path(&text(value)?).ok_or("leaves the pack's folder")?;
+    let path = inner_path(&text(value)?).ok_or_else(|| flaw("leaves the pack's folder"))?;
     let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
     match extension.as_deref() {
         Some("html" | "htm") if !path.contains(':') => Ok(path),
-        _ => Err("must name an HTML file in the pack".into()),
+        _ => Err(flaw("must name an HTML file in the pack")),
     }
 }
 
 fn handlers(value: &Value) -> Checked<Vec<String>> {
-    let items = value.as_array().filter(|items| !items.is_empty()).ok_or("must list at least one handler type")?;
+    let items = value
+        .as_array()
+        .filter(|items| !items.is_empty())
+        .ok_or_else(|| flaw("must list at least one handler type"))?;
     let mut seen = std::collections::HashSet::new();
     let check = |(index, item)| match text(item) {
-        Ok(handler) if !seen.insert(handler.clone()) => Err(format!("lists \"{handler}\" twice")),
-        checked => checked.map_err(|fault| format!("item {} {fault}", index + 1)),
+        Ok(handler) if !seen.insert(handler.clone()) => Err(flaw(format!("lists \"{handler}\" twice"))),
+        checked => checked.map_err(|Flaw(fault)| flaw(format!("item {} {fault}", index + 1))),
     };
     items.iter().enumerate().map(check).collect()
 }

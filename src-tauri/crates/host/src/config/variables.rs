@@ -213,10 +213,7 @@ pub(crate) fn secret_key(name: &str) -> Result<String, HostError> {
 }
 
 pub(crate) fn expand_home(path: &str) -> String {
-    match (path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')), etcetera::home_dir()) {
-        (Some(rest), Ok(home)) => format!("{}{rest}", home.display()),
-        _ => path.to_owned(),
-    }
+    etcetera::home_dir().map_or_else(|_| path.to_owned(), |home| midcall_import::expand_home(path, &home))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use midcall_files::{NotText, decode};
 use midcall_form::visible;
 use midcall_import::jsonc::{Document, SyntaxError};
+pub(super) use midcall_import::scalar;
 use serde_json::Value;
 
 use crate::text::shorten;
@@ -32,13 +33,6 @@ pub(super) fn at<'a>(object: &'a Value, key: &str) -> &'a Value {
         let snake = |c: char| if c.is_ascii_uppercase() { format!("_{}", c.to_ascii_lowercase()) } else { c.into() };
         &object[key.chars().map(snake).collect::<String>()]
     })
-}
-
-pub(super) fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::Null | Value::Array(_) | Value::Object(_) => None,
-        other => Some(other.as_str().map_or_else(|| other.to_string(), str::to_owned)),
-    }
 }
 
 /// Trimmed, and never empty.

@@ -161,7 +161,7 @@ fn flattened(entry: &Value) -> Cow<'_, Value> {
 }
 
 /// People write ports and flags without quotes.
-pub(crate) fn scalar(value: &Value) -> Option<String> {
+pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
