@@ -82,7 +82,7 @@ export function CallFinder({ page, listedFilter, onMore }: CallFinderProps): Rea
   }
 
   return (
-    <div className="history-finder">
+    <div className="finder">
       <SearchBox
         ref={input}
         label="Search calls"

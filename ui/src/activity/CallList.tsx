@@ -60,7 +60,7 @@ export function CallList({ calls, active, onPick, onKeyDown }: CallListProps): R
   return (
     <VirtualList
       id={LIST_ID}
-      className="history-list"
+      className="finder-list history-list"
       tabIndex={0}
       aria-label="Calls"
       aria-activedescendant={rowId(LIST_ID, active)}

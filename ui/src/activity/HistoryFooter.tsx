@@ -28,7 +28,7 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
   const keepValues = (enabled: boolean): Promise<unknown> => rpc({ type: "keepActivityValues", enabled });
 
   return (
-    <section className="history-footer" aria-label="History">
+    <section className="history-footer tight-stack" aria-label="History">
       {exported.outcome}
       {keep.error && <Notice tone="error">{keep.error.message}</Notice>}
       <div className="cluster">

@@ -85,7 +85,7 @@ function Names({ label, names }: { label: string; names: string[] }): ReactEleme
 function Edit({ edit: { name, before, after } }: { edit: ReviewEdit }): ReactElement {
   const verb = (before === null) === (after === null) ? "Changed" : before === null ? "Added" : "Removed";
   return (
-    <div className="step-edit">
+    <div className="step-edit tight-stack">
       <p className="small">
         {verb} <ServerName name={name} className="mono" />
       </p>
@@ -163,7 +163,7 @@ export function StepView({ step, call }: { step: Step; call: ActivityRow }): Rea
   return (
     <article className="step">
       <span className="step-icon">{icon}</span>
-      <div className="step-content">
+      <div className="step-content tight-stack">
         <div className="step-title">
           <h3>{title}</h3>
           <span className="small muted">{CLOCK.format(step.at)}</span>

@@ -12,7 +12,7 @@ import { countsOf } from "./words";
 function FrameView({ frame, since }: { frame: Frame; since: number }): ReactElement {
   const Arrow = frame.outgoing ? ArrowRight : ArrowLeft;
   return (
-    <figure className="wire-part">
+    <figure className="wire-part tight-stack">
       <figcaption className="section-label">
         <Arrow size={12} aria-hidden />
         {frame.outgoing ? "Sent" : "Received"}
@@ -38,13 +38,13 @@ export function StepWire({ step, call }: { step: Step; call: ActivityRow }): Rea
           {findings.length + stderr.length > 0 && (
             <div className="wire-notes stack">
               {findings.length > 0 && (
-                <figure className="wire-part">
+                <figure className="wire-part tight-stack">
                   <figcaption className="section-label">Findings</figcaption>
                   <FieldMessages kind="findings" messages={findings} />
                 </figure>
               )}
               {stderr.length > 0 && (
-                <figure className="wire-part">
+                <figure className="wire-part tight-stack">
                   <figcaption className="section-label">The server's stderr</figcaption>
                   <RawText text={stderr.join("\n")} what="stderr" />
                 </figure>

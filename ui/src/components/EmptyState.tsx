@@ -11,7 +11,7 @@ interface EmptyStateProps {
 export function EmptyState({ title, children, action }: EmptyStateProps): ReactElement {
   return (
     <div className="empty-state">
-      <p className="empty-state-title">{title}</p>
+      <p className="strong">{title}</p>
       <p className="muted">{children}</p>
       {action}
     </div>

@@ -23,7 +23,7 @@ export function LongText({ text, firstLength = 20_000, className = "" }: LongTex
   const shown = cutAt(text, length);
   const left = text.length - shown.length;
   return (
-    <div className="long-text">
+    <div className="long-text tight-stack">
       <div className={`verbatim ${className}`} dir="auto">
         {shown}
         {left > 0 && "…"}

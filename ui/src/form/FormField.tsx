@@ -134,7 +134,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
       <div className="field-messages">
         <div aria-live="polite">
           {error && (
-            <p id={`${id}error`} className="field-error">
+            <p id={`${id}error`} className="danger">
               {inLocale(control, error)}
             </p>
           )}

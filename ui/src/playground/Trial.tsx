@@ -26,7 +26,7 @@ function carriedOver({ fields }: FormModel): Draft {
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
   return (
-    <section className="playground-part" aria-label={title}>
+    <section className="playground-part tight-stack" aria-label={title}>
       <h2 className="section-label">{title}</h2>
       {children}
     </section>
@@ -51,7 +51,7 @@ function Layout({ view, shown, answer }: { view: PlaygroundView; shown: ReactNod
           {shown}
         </div>
       </Part>
-      <div className="playground-verdicts">
+      <div className="playground-verdicts tight-stack">
         <Part title="Findings">
           {findings.length > 0 ? <FieldMessages kind="findings" messages={findings} /> : <p className="muted">None.</p>}
         </Part>

@@ -27,7 +27,7 @@ function Said({ report }: { report: Report }): ReactElement {
     return (
       <Notice tone="error">
         {report.message}
-        {report.stack && <pre className="preview-stack">{report.stack}</pre>}
+        {report.stack && <pre className="preview-detail small muted">{report.stack}</pre>}
       </Notice>
     );
   }
@@ -36,7 +36,7 @@ function Said({ report }: { report: Report }): ReactElement {
     <Notice tone={errors.length > 0 ? "warning" : "info"}>
       <strong>{errors.length > 0 ? "Invalid answer" : "Valid answer"}</strong>
       {errors.map(({ field, message }) => `\n${field ? `${field}: ` : ""}${message}`)}
-      <pre className="preview-answer">{report.result}</pre>
+      <pre className="preview-detail small">{report.result}</pre>
     </Notice>
   );
 }

@@ -53,7 +53,7 @@ export function LinkQuestion({ question, body: { link, opened }, takesFocus }: Q
             : "It opens in your browser. Midcall does not see what you type there."}
         </p>
         {opened && (
-          <div className="link-tools">
+          <div className="cluster">
             <AnswerButton size="small" onClick={() => answering.send({ type: "open" })}>
               <ExternalLink size={14} aria-hidden />
               Open again

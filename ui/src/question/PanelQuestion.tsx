@@ -77,7 +77,7 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
   const pack = <ServerName name={panel.pack} className="strong" />;
   return (
     <QuestionFrame question={question} asks="asks" answering={answering} focusBody={takesFocus}>
-      <section className="panel-consent stack" aria-label="Permission for a panel">
+      <section className="panel-consent panel stack" aria-label="Permission for a panel">
         <p>
           Let the pack {pack} show the questions of <ServerName name={name} className="strong" />?
         </p>

@@ -137,12 +137,12 @@ export function QuestionsScreen({ onGoToTools }: { onGoToTools: () => void }): R
       ) : (
         <>
           <div className="questions-heading">
-            <h2>Waiting</h2>
+            <h2 className="section-label">Waiting</h2>
             {servers.map((server) => (
               <DeclineAll key={server} server={server} />
             ))}
           </div>
-          <ul aria-label="Waiting">
+          <ul className="panel plain-list divided" aria-label="Waiting">
             {waiting.slice(0, mounted).map((question) => (
               <WaitingRow key={question.id} question={question} />
             ))}
@@ -152,9 +152,9 @@ export function QuestionsScreen({ onGoToTools }: { onGoToTools: () => void }): R
       {ended.length > 0 && (
         <>
           <div className="questions-heading">
-            <h2>Earlier</h2>
+            <h2 className="section-label">Earlier</h2>
           </div>
-          <ul aria-label="Earlier">
+          <ul className="panel plain-list divided" aria-label="Earlier">
             {ended
               .toReversed()
               .slice(0, mounted)

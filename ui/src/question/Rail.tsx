@@ -45,7 +45,7 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
 
   return (
     <div className="rail">
-      <p className="rail-count" role="status">
+      <p className="rail-count section-label" role="status">
         {count} waiting
       </p>
       <div className="rail-arrows">

@@ -50,7 +50,7 @@ function keepUrl(url: string): string {
 
 export default memo(function Markdown({ text }: { text: string }): ReactElement {
   return (
-    <div className="markdown" dir="auto">
+    <div className="markdown wraps" dir="auto">
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={keepUrl}>
         {text}
       </ReactMarkdown>

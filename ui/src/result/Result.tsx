@@ -65,7 +65,7 @@ function BlockView({ block, renderLink }: BlockProps): ReactNode {
       return renderLink(block);
     case "resource":
       return (
-        <div className="result-part">
+        <div className="tight-stack">
           <p className="result-caption small muted">
             <FileText size={13} aria-hidden />
             <span>
@@ -82,7 +82,7 @@ function BlockView({ block, renderLink }: BlockProps): ReactNode {
       );
     case "message":
       return (
-        <div className="result-part">
+        <div className="tight-stack">
           <ServerName name={block.role} className="badge result-role" />
           <BlockView block={block.body} renderLink={renderLink} />
         </div>

@@ -34,7 +34,7 @@ export function TextBlock({
 
   const plain = <LongText text={text} />;
   return (
-    <div className="result-block">
+    <div className="tight-stack">
       {formatted ? (
         <ErrorBoundary fallback={() => plain}>
           <Suspense fallback={plain}>

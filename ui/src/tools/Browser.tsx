@@ -67,7 +67,7 @@ export function Browser(): ReactElement {
   }
 
   return (
-    <div className="tools-browser">
+    <div className="finder">
       <SearchBox
         ref={input}
         label="Search tools"

@@ -100,7 +100,7 @@ export function ItemList({ groups, selectedKey, onKeyDown }: ItemListProps): Rea
       ref={list}
       role="listbox"
       id={LIST_ID}
-      className="tools-list"
+      className="finder-list tools-list"
       tabIndex={0}
       aria-label="Tools, prompts and resources"
       aria-activedescendant={active && ACTIVE_OPTION_ID}

@@ -14,10 +14,10 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
     <div className="welcome">
       <h1>Welcome to Midcall</h1>
       <p className="muted">Run the tools of any MCP server, and answer when they stop to ask you something.</p>
-      <div className="panel">
+      <div className="panel divided">
         <div className="welcome-choice">
           <p>
-            <strong>See a tool ask a question</strong>
+            <strong className="strong">See a tool ask a question</strong>
             <span className="muted">The demo server is built in. It needs no set-up and no network.</span>
           </p>
           <Button variant="primary" autoFocus onClick={() => demo.run(tryDemo)}>
@@ -27,7 +27,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
         </div>
         <div className="welcome-choice">
           <p>
-            <strong>Answer your AI app's questions here</strong>
+            <strong className="strong">Answer your AI app's questions here</strong>
             <span className="muted">For Claude, Codex, Cursor and more. Your servers stay in that app.</span>
           </p>
           <Button onClick={() => navigate({ screen: "settings" }, "connectApp")}>
@@ -37,7 +37,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
         </div>
         <div className="welcome-choice">
           <p>
-            <strong>Use your own tools</strong>
+            <strong className="strong">Use your own tools</strong>
             <span className="muted">Paste a command, a URL, or the JSON from another app's settings.</span>
           </p>
           <Button onClick={() => navigate({ screen: "settings" }, "addServer")}>
@@ -47,7 +47,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
         </div>
         <div className="welcome-choice">
           <p>
-            <strong>Bring the servers you have</strong>
+            <strong className="strong">Bring the servers you have</strong>
             <span className="muted">From Claude, Cursor, VS Code and six more. You choose which.</span>
           </p>
           <Button onClick={() => navigate({ screen: "settings" }, "importServers")}>

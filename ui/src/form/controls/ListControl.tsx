@@ -46,7 +46,7 @@ export function ListControl(props: ListControlProps): ReactElement {
   }
 
   return (
-    <fieldset ref={root} className="rows" aria-label={label} aria-describedby={describedBy}>
+    <fieldset ref={root} aria-label={label} aria-describedby={describedBy}>
       {rows.slice(0, mounted).map((value, row) => (
         <div key={keys[row]} className="rows-row">
           <Row

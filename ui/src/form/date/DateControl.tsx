@@ -158,7 +158,7 @@ export function DateControl(props: ControlProps<"date" | "dateTime">): ReactElem
         />
       )}
       {refusedPaste && (
-        <p className="date-refusal small field-error" role="alert">
+        <p className="date-refusal small danger" role="alert">
           That was not pasted. Paste {withTime ? "a date and time like 2031-04-28 09:30" : "a date like 2031-04-28"}.
         </p>
       )}

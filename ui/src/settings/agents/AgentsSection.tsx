@@ -32,7 +32,7 @@ export function AgentsSection(): ReactElement {
   const heading = useId();
   const offered = useId();
   return (
-    <section className="agents stack" aria-labelledby={heading}>
+    <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Agents</h2>
       <p className="small muted">
         Let an AI app use your servers. Their questions appear here, and you can review a call before it runs.
@@ -48,7 +48,7 @@ export function AgentsSection(): ReactElement {
       {failure && <Notice tone="error">{failure}</Notice>}
       {settings?.servers.length === 0 && <p className="small muted">Add a server above, and then offer it here.</p>}
       {settings && settings.servers.length > 0 && (
-        <ul className="panel plain-list" aria-labelledby={offered}>
+        <ul className="panel plain-list divided" aria-labelledby={offered}>
           {settings.servers.map((server) => (
             <OfferedServerRow key={server.name} server={server} onChange={change} />
           ))}

@@ -74,7 +74,7 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
   const isSetUp = app.hasGateway || app.connected > 0;
   const verb = isSetUp ? "Change" : "Connect";
   return (
-    <li className="connect agents-row" aria-label={app.name}>
+    <li className="connect agents-row wraps" aria-label={app.name}>
       <div className="stack">
         <div className="connect-title cluster">
           <span className="connect-facts">
@@ -148,19 +148,19 @@ export function ConnectApps({ offersNothing }: { offersNothing: boolean }): Reac
   const [here, others] = [rows(true), rows(false)];
   return (
     <>
-      <h3 ref={heading} tabIndex={-1} className="connect-heading section-label">
+      <h3 ref={heading} tabIndex={-1} className="section-label">
         Connect an AI app
       </h3>
       {failure && <Notice tone="error">{failure}</Notice>}
       {here.length > 0 && (
-        <ul className="panel plain-list" aria-label="Apps on this computer">
+        <ul className="panel plain-list divided" aria-label="Apps on this computer">
           {here}
         </ul>
       )}
       {others.length > 0 && (
         <details className="connect-others" open={here.length === 0}>
           <summary className="small muted">Apps that were not found on this computer</summary>
-          <ul className="panel plain-list" aria-label="Other apps">
+          <ul className="panel plain-list divided" aria-label="Other apps">
             {others}
           </ul>
         </details>

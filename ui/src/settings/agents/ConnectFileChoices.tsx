@@ -57,7 +57,7 @@ export function ConnectFileChoices({ app, file, ticks, onTick }: ConnectFileProp
   return (
     <fieldset className="found-source" aria-label={title}>
       <p className="connect-file-title small">
-        <strong>{title}</strong>
+        <strong className="strong">{title}</strong>
         <code className="muted">{showInvisible(file.path)}</code>
       </p>
       {file.error !== null && <Notice tone="warning">{showInvisible(file.error)}</Notice>}

@@ -15,7 +15,7 @@ export function ConnectedClients(): ReactElement {
       {clients.length === 0 ? (
         <p className="small muted">None. An app is listed here for as long as it runs with Midcall's entry.</p>
       ) : (
-        <ul className="panel plain-list" aria-labelledby={heading}>
+        <ul className="panel plain-list divided" aria-labelledby={heading}>
           {clients.map(({ id, name, version, protocol, folder, server, connectedAt }) => (
             <li key={id} className="agents-row">
               <div className="cluster">
@@ -25,7 +25,7 @@ export function ConnectedClients(): ReactElement {
                   Protocol {protocol} · since {SINCE.format(connectedAt)}
                 </span>
               </div>
-              <p className="agents-folder small muted">
+              <p className="small muted wraps">
                 {server === null ? (
                   "Uses the offered servers"
                 ) : (

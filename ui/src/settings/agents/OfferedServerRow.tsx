@@ -19,7 +19,7 @@ function InFolder({ folder, state }: FolderServer): ReactElement {
   return (
     <li>
       <div className="agents-running small muted">
-        <span className="agents-folder">
+        <span className="wraps">
           In <ServerName name={folder} />
         </span>
         <ServerStatus state={state} />

@@ -92,7 +92,7 @@ function Row({ server, onChange }: { server: WrappedServer; onChange: (change: W
         </label>
       </div>
       {address && <ServerName name={address} className="agents-address mono small muted truncate" />}
-      <p className="agents-folder small muted">
+      <p className="small muted wraps">
         <ServerName name={describeUses(uses)} />
       </p>
       {isSwitched && (
@@ -118,7 +118,7 @@ export function WrappedServers(): ReactElement | null {
         Servers that run in other apps
       </h3>
       {failure && <Notice tone="error">{failure}</Notice>}
-      <ul className="panel plain-list" aria-labelledby={heading}>
+      <ul className="panel plain-list divided" aria-labelledby={heading}>
         {servers.map((server) => (
           <Row key={server.name} server={server} onChange={(wanted) => change(server.name, wanted)} />
         ))}

@@ -27,12 +27,12 @@ export function Approvals({ approvals, ref }: { approvals: Approval[]; ref: Ref<
             )}
             {cwd !== null && (
               <p className="small verbatim">
-                In <code>{cwd}</code>
+                In <code className="small">{cwd}</code>
               </p>
             )}
             {env.length > 0 && (
               <p className="small verbatim">
-                With <code>{env.join("\n")}</code>
+                With <code className="small">{env.join("\n")}</code>
               </p>
             )}
           </div>

@@ -15,10 +15,10 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
   const seen = new Set<string>();
   const distinct = values.filter(({ server, key }) => !seen.has(server + key) && seen.add(server + key));
   return (
-    <fieldset className="entry-field">
+    <fieldset className="entry-field tight-stack">
       <legend className="entry-label">Where each value is kept</legend>
       <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
-      <div className="entry-values">
+      <div className="entry-values divided">
         {distinct.map((value, index) => (
           <Fragment key={value.server + value.key}>
             {several && value.server !== distinct[index - 1]?.server && (
@@ -26,7 +26,9 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
             )}
             <div className="entry-value">
               <span className="muted">{value.label}</span>
-              <code dir="ltr">{value.shown}</code>
+              <code className="small" dir="ltr">
+                {value.shown}
+              </code>
               <label className="pair-secret">
                 <input
                   type="checkbox"

@@ -20,7 +20,7 @@ interface LabelledProps {
 
 export function FieldError({ id, message }: { id?: string; message: string }): ReactElement {
   return (
-    <p id={id} className="entry-error small verbatim" role="alert">
+    <p id={id} className="danger small verbatim" role="alert">
       {message}
     </p>
   );
@@ -30,7 +30,7 @@ export function Labelled({ label, hint, error, children }: LabelledProps): React
   const id = useId();
   const noteId = `${id}-note`;
   return (
-    <div className="entry-field">
+    <div className="entry-field tight-stack">
       <label htmlFor={id} className="entry-label">
         {label}
       </label>

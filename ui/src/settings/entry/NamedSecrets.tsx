@@ -30,7 +30,7 @@ function Row({ secret: { name, label, alsoUsedBy }, value, onChange }: RowProps)
   return (
     <>
       <div className="named-secret">
-        <code className="named-secret-name">{showInvisible(label)}</code>
+        <code className="wraps">{showInvisible(label)}</code>
         {takesValue ? (
           <input
             ref={input}
@@ -68,7 +68,7 @@ export function NamedSecrets({ secrets, values, onChange }: NamedSecretsProps): 
   if (secrets.length === 0) return null;
   const typed = new Map(Object.entries(values));
   return (
-    <fieldset className="entry-field">
+    <fieldset className="entry-field tight-stack">
       <legend className="entry-label">Secrets</legend>
       {secrets.map((secret) => (
         <Row

@@ -31,7 +31,7 @@ export function PairsField({ label, noun, pairs, error, onChange }: PairsFieldPr
   }
 
   return (
-    <fieldset ref={group} className="entry-field">
+    <fieldset ref={group} className="entry-field tight-stack">
       <legend className="entry-label">{label}</legend>
       {pairs.map((pair, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place, and its name is being typed

@@ -37,7 +37,7 @@ export function FoundList({ label, servers }: { label: string; servers: FoundSer
 export function Reasons({ verb, servers }: { verb: string; servers: SkippedServer[] }): ReactElement | null {
   if (servers.length === 0) return null;
   return (
-    <ul className="found-reasons plain-list small muted" aria-label={verb}>
+    <ul className="plain-list small muted wraps" aria-label={verb}>
       {servers.map(({ name, reason }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: names can repeat, and the list never changes
         <li key={index}>

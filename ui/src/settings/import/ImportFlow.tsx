@@ -97,7 +97,7 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
   const remote = chosen.filter(({ name }) => !approvals.some(({ server }) => server === name));
   const addLabel = approvals.length > 0 ? "Approve and add" : "Add";
   return (
-    <section className="import panel entry-new stack" aria-label="Import">
+    <section className="panel entry-new stack" aria-label="Import">
       <h3 ref={heading} tabIndex={-1}>
         {titleOf(step, found.length, picked.length)}
       </h3>

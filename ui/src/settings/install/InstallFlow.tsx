@@ -130,7 +130,7 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
   const nameError = action.error?.fields.find(({ field }) => field === "name")?.message;
   const showsNameError = step.type === "inputs" && nameError !== undefined;
   return (
-    <section className="install panel entry-new stack" aria-label="Install">
+    <section className="panel entry-new stack" aria-label="Install">
       <AboutFacts about={about}>
         <h3 ref={heading} tabIndex={-1} dir="auto">
           {about.title}

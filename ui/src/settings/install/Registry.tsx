@@ -88,7 +88,7 @@ export function Registry(): ReactElement {
           </form>
           <RegistryAddress onChange={() => setResults(null)} />
           {results && results.entries.length > 0 && (
-            <ul className="panel plain-list" aria-label="Registry results">
+            <ul className="panel plain-list divided" aria-label="Registry results">
               {results.entries.map((entry, index) => (
                 // biome-ignore lint/suspicious/noArrayIndexKey: a registry can repeat an entry, and the list only grows
                 <Result key={index} entry={entry} onOpen={setOffer} />

@@ -27,12 +27,13 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
 
   return (
     <>
-      <div className="entry-file cluster small muted">
+      <div className="entry-file cluster small muted wraps">
         <p>
           {setting === null && unreadable}
           {setting && (
             <>
-              A search asks <code>{setting.url}</code>. Being listed there does not make a server safe.
+              A search asks <code className="small">{setting.url}</code>. Being listed there does not make a server
+              safe.
             </>
           )}
         </p>

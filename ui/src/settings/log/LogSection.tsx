@@ -80,9 +80,9 @@ export function LogSection(): ReactElement {
       {log && (
         <>
           <Lines key={log.at} lines={log.newestFirst} />
-          <div className="entry-file cluster small muted">
+          <div className="entry-file cluster small muted wraps">
             <p>
-              The log is kept in <code>{log.path}</code>.
+              The log is kept in <code className="small">{log.path}</code>.
             </p>
             <CopyButton text={log.path} what="path of the log" />
           </div>

@@ -89,7 +89,7 @@ export function MemorySection(): ReactElement {
   }
 
   return (
-    <section className="memory stack" aria-labelledby={heading}>
+    <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Memory</h2>
       <p className="small muted">
         When a server asks the same question again, Midcall fills in what you ticked Remember for. Other earlier answers
@@ -133,7 +133,7 @@ export function MemorySection(): ReactElement {
           </EmptyState>
         )}
         {entries.length > 0 && (
-          <ul className="plain-list" aria-label="Remembered answers">
+          <ul className="plain-list divided" aria-label="Remembered answers">
             {entries.map((entry) => (
               <MemoryRow key={`${entry.id.lasting} ${entry.id.row}`} entry={entry} onLeaving={keepFocusNear} />
             ))}
@@ -176,7 +176,7 @@ export function MemorySection(): ReactElement {
           <h3 id={serversHeading} className="section-label">
             Memory by server
           </h3>
-          <ul className="panel plain-list" aria-labelledby={serversHeading}>
+          <ul className="panel plain-list divided" aria-labelledby={serversHeading}>
             {servers.map((server) => (
               <MemoryServerRow
                 key={`${server.wrapped} ${server.name}`}

@@ -105,7 +105,7 @@ export function SetAsideList(): ReactElement | null {
         These are from before a server's command or address changed. They are not used until you carry them over, or
         change it back.
       </p>
-      <ul className="panel plain-list" aria-labelledby={heading}>
+      <ul className="panel plain-list divided" aria-labelledby={heading}>
         {all.map((answers) => (
           <SetAsideRow key={JSON.stringify(answers.id)} answers={answers} />
         ))}

@@ -19,7 +19,7 @@ function ServerAccess({ server: { name, address, access, changed }, onChange }: 
       <div>
         <ServerName name={name} /> {changed && <span className="badge badge-danger">Changed since you allowed it</span>}
         <p className="small muted">
-          {address === null ? "Not among your servers" : <code>{showInvisible(address)}</code>}
+          {address === null ? "Not among your servers" : <code className="small">{showInvisible(address)}</code>}
         </p>
       </div>
       <Select
@@ -43,7 +43,7 @@ export function PackRow({ pack }: { pack: PackView }): ReactElement {
   const toggle = enabled ? "Disable" : "Enable";
 
   return (
-    <li className="pack" aria-label={name}>
+    <li className="pack tight-stack" aria-label={name}>
       <div className="cluster">
         <h3>
           <ServerName name={name} />
@@ -68,7 +68,7 @@ export function PackRow({ pack }: { pack: PackView }): ReactElement {
           )}
         </div>
       </div>
-      <code className="muted">{pack.handlers.join(", ")}</code>
+      <code className="small muted">{pack.handlers.join(", ")}</code>
       {pack.problem !== null && <Notice tone="error">{pack.problem}</Notice>}
       {pack.problem === null && servers.length > 0 && (
         <details className="entry-more">

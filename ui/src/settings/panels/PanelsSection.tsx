@@ -37,7 +37,7 @@ export function PanelsSection(): ReactElement {
           {conflict}
         </Notice>
       ))}
-      <ul className="panel plain-list" aria-labelledby={heading}>
+      <ul className="panel plain-list divided" aria-labelledby={heading}>
         {packs.map((pack) => (
           <PackRow key={pack.id} pack={pack} />
         ))}

@@ -38,7 +38,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
   return (
     <li ref={row} className="server" aria-label={name} tabIndex={-1}>
       <ServerAvatar name={name} />
-      <div className="server-body">
+      <div className="server-body tight-stack">
         <div className="server-title cluster">
           <h3>
             <ServerName name={name} />
@@ -55,7 +55,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
             </div>
           )}
         </div>
-        {!editing && <code className="muted">{showInvisible(address)}</code>}
+        {!editing && <code className="small muted">{showInvisible(address)}</code>}
         <ServerFacts server={server} />
         <SignInStatus server={server} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}

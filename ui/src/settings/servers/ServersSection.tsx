@@ -24,7 +24,7 @@ export function ServersSection(): ReactElement {
       <Registry />
       <StrandedEdits />
       {servers.length > 0 && (
-        <ul className="panel plain-list" aria-labelledby={heading}>
+        <ul className="panel plain-list divided" aria-labelledby={heading}>
           {servers.map((server) => (
             <ServerRow key={server.name} server={server} />
           ))}
@@ -41,9 +41,9 @@ export function ServersSection(): ReactElement {
       )}
       {demo.error && <Notice tone="error">{demo.error.message}</Notice>}
       <SignInDemo />
-      <div className="entry-file cluster small muted">
+      <div className="entry-file cluster small muted wraps">
         <p>
-          Servers are kept in <code>{path}</code>. Midcall notices when you edit that file.
+          Servers are kept in <code className="small">{path}</code>. Midcall notices when you edit that file.
         </p>
         <CopyButton text={path} what="path" />
       </div>
