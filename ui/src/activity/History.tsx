@@ -3,10 +3,10 @@
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
+import { RetryNotice } from "../components/RetryNotice";
 import { NO_FILTER, navigate, usePlace } from "../navigation/place";
 import { CallFinder } from "./CallFinder";
 import { HistoryFooter } from "./HistoryFooter";
-import { ReadError } from "./ReadError";
 import { OpenCall } from "./Timeline";
 import { useActivity } from "./useActivity";
 
@@ -53,7 +53,7 @@ export function History(): ReactElement {
 
   return (
     <>
-      {error && <ReadError error={error} onRetry={retry} className="notice-banner" />}
+      {error && <RetryNotice message={error.message} onRetry={retry} className="notice-banner" />}
       <div className="history">
         <CallFinder
           page={page}

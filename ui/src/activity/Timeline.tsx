@@ -5,12 +5,12 @@ import type { Timeline } from "../api/types";
 import { EmptyState } from "../components/EmptyState";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
+import { RetryNotice } from "../components/RetryNotice";
 import { ServerName } from "../components/ServerName";
 import { StatusLabel } from "../components/StatusLabel";
 import { duration } from "../components/time";
 import { ItemHeading } from "../tools/ItemHeading";
 import { CallActions } from "./CallActions";
-import { ReadError } from "./ReadError";
 import { StepView } from "./StepView";
 import { useActivity } from "./useActivity";
 import { counted, DAY_AND_TIME } from "./words";
@@ -66,7 +66,7 @@ export function OpenCall({ id }: { id: string }): ReactElement {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section className="timeline item" aria-label="Timeline" aria-busy={isStale && !error} tabIndex={0}>
-      {error && <ReadError error={error} onRetry={retry} />}
+      {error && <RetryNotice message={error.message} onRetry={retry} />}
       {last && !error && (
         <div key={last.request.id} inert={isStale} ref={scrollToStart}>
           <TimelineView timeline={last.value} />

@@ -26,3 +26,15 @@ export function asHostError(error: unknown): HostError {
   }
   return { code: "system", message: error instanceof Error ? error.message : String(error), fields: [] };
 }
+
+/** Hears how a request ends, unless the returned function was called first. An effect returns that as its clean-up. */
+export function onReply<T>(reply: Promise<T>, take: (value: T) => void, fail?: (message: string) => void): () => void {
+  let wanted = true;
+  reply.then(
+    (value) => wanted && take(value),
+    (failure: unknown) => wanted && fail?.(asHostError(failure).message),
+  );
+  return () => {
+    wanted = false;
+  };
+}

@@ -2,38 +2,14 @@
 
 import { create } from "zustand";
 import { subscribe } from "./host";
-import type {
-  CallView,
-  Catalog,
-  ClientView,
-  ConfigView,
-  EndedQuestion,
-  Event,
-  KeyringTrouble,
-  PacksView,
-  PreviewView,
-  QuestionView,
-  ServerView,
-  StorageTrouble,
-} from "./types";
+import type { Event } from "./types";
 
 const MAX_ENDED = 200;
 
 /** Questions, ended questions and calls are oldest first. A part that did not change keeps its identity. */
-interface HostState {
+interface HostState extends Omit<Extract<Event, { type: "snapshot" }>, "type"> {
   /** False until the snapshot has arrived. */
   ready: boolean;
-  config: ConfigView;
-  servers: ServerView[];
-  catalogs: Catalog[];
-  questions: QuestionView[];
-  ended: EndedQuestion[];
-  calls: CallView[];
-  clients: ClientView[];
-  packs: PacksView;
-  preview: PreviewView | null;
-  keyring: KeyringTrouble | null;
-  storage: StorageTrouble[];
   /** These count up when the memory, the activity or the wrapped servers have changed, and must be read again. */
   memoryRevision: number;
   activityRevision: number;

@@ -1,4 +1,9 @@
 export const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+export const WEEKDAY_TIME = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 /** While it has not `ended`, in whole seconds, so that the figure does not flicker. */
 export function duration(milliseconds: number, ended = true): string {

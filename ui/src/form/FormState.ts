@@ -143,6 +143,13 @@ export class FormState {
     });
   }
 
+  /** Shows a failure that names fields, and throws any other. */
+  showRejection(failure: unknown): void {
+    const { fields } = asHostError(failure);
+    if (fields.length === 0) throw failure;
+    this.showErrors(fields);
+  }
+
   /** Each field has a store of its own, so an edit wakes no other field. */
   field(index: number): StoreApi<FieldView> {
     return this.#slot(index).view;

@@ -8,6 +8,7 @@ import { ClientName } from "../components/ClientName";
 import { EmptyState } from "../components/EmptyState";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
+import { WEEKDAY_TIME } from "../components/time";
 import { useGradualCount } from "../components/useGradualCount";
 import { DeclineAll } from "./DeclineAll";
 import { showQuestion } from "./dialogState";
@@ -33,8 +34,6 @@ const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
   sent: "The server has not confirmed it yet.",
 };
 
-let timeFormat: Intl.DateTimeFormat | undefined;
-
 interface RowProps {
   server: string;
   tool: string | null;
@@ -49,7 +48,6 @@ interface RowProps {
 }
 
 function Row({ server, tool, summary, at, origin, reason, more, children }: RowProps): ReactElement {
-  timeFormat ??= new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
   return (
     <li className="questions-row">
       <ServerAvatar name={server} />
@@ -64,7 +62,7 @@ function Row({ server, tool, summary, at, origin, reason, more, children }: RowP
               <ServerName name={tool} /> ·{" "}
             </>
           )}
-          {timeFormat.format(at)}
+          {WEEKDAY_TIME.format(at)}
           {origin}
         </p>
         {reason && <p className="questions-reason small verbatim">{reason}</p>}

@@ -1,10 +1,11 @@
 import { Play } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
-import { asHostError, rpc, type ValueOf } from "../api/host";
+import { onReply, rpc, type ValueOf } from "../api/host";
 import type { CatalogItem, FormRef, Target } from "../api/types";
 import { Button } from "../components/Button";
 import { hasCommandKey, isEnter, shortcutLabel } from "../components/keys";
 import { Notice } from "../components/Notice";
+import { RetryNotice } from "../components/RetryNotice";
 import { useAction } from "../components/useAction";
 import { focusControl } from "../form/controls/focus";
 import { FormView } from "../form/FormView";
@@ -25,15 +26,8 @@ function ArgumentForm({ target, opened }: { target: Target; opened: Opened }): R
   });
 
   function run(): void {
-    start.run(async () => {
-      try {
-        await rpc({ type: "startCall", target, draft: state.draft() });
-      } catch (failure) {
-        const { fields } = asHostError(failure);
-        if (fields.length === 0) throw failure;
-        state.showErrors(fields);
-      }
-    });
+    const rejected = (failure: unknown): void => state.showRejection(failure);
+    start.run(() => rpc({ type: "startCall", target, draft: state.draft() }).catch(rejected));
   }
 
   function runOnShortcut(event: KeyboardEvent): void {
@@ -70,34 +64,17 @@ export function Arguments({ target, item }: { target: Target; item: CatalogItem 
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt loads again
   useEffect(() => {
-    let wanted = true;
-    rpc({ type: "openArguments", target: { server, kind: item.kind, name: item.name } }).then(
-      (loaded) => {
-        if (!wanted) return;
-        // A form that did not change is kept, so a changing list never interrupts typing.
-        setOpened((old) => (JSON.stringify(old?.form) === JSON.stringify(loaded.form) ? old : loaded));
-        setError(null);
-      },
-      (failure: unknown) => wanted && setError(asHostError(failure).message),
-    );
-    return () => {
-      wanted = false;
-    };
+    function take(loaded: Opened): void {
+      // A form that did not change is kept, so a changing list never interrupts typing.
+      setOpened((old) => (JSON.stringify(old?.form) === JSON.stringify(loaded.form) ? old : loaded));
+      setError(null);
+    }
+    const reply = rpc({ type: "openArguments", target: { server, kind: item.kind, name: item.name } });
+    return onReply(reply, take, setError);
   }, [server, item, attempt]);
 
   const shape = useMemo(() => JSON.stringify(opened?.form), [opened]);
 
-  if (error !== null) {
-    const retry = (
-      <Button size="small" onClick={() => setAttempt(attempt + 1)}>
-        Try again
-      </Button>
-    );
-    return (
-      <Notice tone="error" action={retry}>
-        {error}
-      </Notice>
-    );
-  }
+  if (error !== null) return <RetryNotice message={error} onRetry={() => setAttempt(attempt + 1)} />;
   return opened && <ArgumentForm key={shape} target={target} opened={opened} />;
 }

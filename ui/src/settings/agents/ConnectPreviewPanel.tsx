@@ -1,9 +1,9 @@
 import { FolderPlus } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
-import { asHostError, rpc } from "../../api/host";
+import { onReply, rpc } from "../../api/host";
 import type { ConnectPreview, ConnectWishes } from "../../api/types";
 import { Button } from "../../components/Button";
-import { Notice } from "../../components/Notice";
+import { RetryNotice } from "../../components/RetryNotice";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
 import { ConnectFileChoices } from "./ConnectFileChoices";
@@ -34,14 +34,8 @@ export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPrevi
   useEffect(() => heading.current?.focus(), []);
 
   useEffect(() => {
-    let wanted = true;
-    rpc({ type: "previewConnect", app, wishes }).then(
-      (preview) => wanted && setShown({ wishes, preview }),
-      (failure: unknown) => wanted && setRefusal(asHostError(failure).message),
-    );
-    return () => {
-      wanted = false;
-    };
+    const reply = rpc({ type: "previewConnect", app, wishes });
+    return onReply(reply, (preview) => setShown({ wishes, preview }), setRefusal);
   }, [app, wishes]);
 
   function look(change: (before: ConnectWishes) => Partial<ConnectWishes>): void {
@@ -58,11 +52,6 @@ export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPrevi
   const preview = shown?.preview;
   const hasChange = preview?.files.some((file) => file.diff.length > 0) ?? false;
   const failure = refusal ?? action.error?.message;
-  const again = (
-    <Button size="small" onClick={() => look(() => ({}))}>
-      Look again
-    </Button>
-  );
   return (
     <div className="stack">
       <div>
@@ -82,11 +71,7 @@ export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPrevi
         />
       ))}
       {preview && !hasChange && <p className="muted">{nextStep(app, preview)}</p>}
-      {failure && (
-        <Notice tone="error" action={again}>
-          {failure}
-        </Notice>
-      )}
+      {failure && <RetryNotice message={failure} label="Look again" onRetry={() => look(() => ({}))} />}
       <div className="cluster">
         {preview && hasChange && (
           <Button

@@ -1,8 +1,7 @@
 import { type ReactElement, useId } from "react";
 import { useHost } from "../../api/store";
 import { ServerName } from "../../components/ServerName";
-
-const SINCE = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+import { WEEKDAY_TIME } from "../../components/time";
 
 export function ConnectedClients(): ReactElement {
   const clients = useHost((host) => host.clients);
@@ -22,7 +21,7 @@ export function ConnectedClients(): ReactElement {
                 <ServerName name={name} className="strong" />
                 {version && <ServerName name={version} className="small muted" />}
                 <span className="small muted push-end">
-                  Protocol {protocol} · since {SINCE.format(connectedAt)}
+                  Protocol {protocol} · since {WEEKDAY_TIME.format(connectedAt)}
                 </span>
               </div>
               <p className="small muted wraps">

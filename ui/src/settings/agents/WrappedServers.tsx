@@ -1,7 +1,7 @@
 // Servers that other apps run through `midcall wrap`, each with its reviews, its memory and its protocol version.
 
 import { type ReactElement, useEffect, useId, useRef, useState } from "react";
-import { asHostError, rpc } from "../../api/host";
+import { asHostError, onReply, rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import type { WrappedChange, WrappedServer, WrappedUse } from "../../api/types";
 import { Notice } from "../../components/Notice";
@@ -34,16 +34,9 @@ function useWrapped(): Wrapped {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the host's changes are the reason to read again
   useEffect(() => {
-    let isCurrent = unsaved === 0;
+    if (unsaved > 0) return undefined;
     // Settings already says when mcp.json cannot be read.
-    if (isCurrent)
-      rpc({ type: "listWrapped" }).then(
-        (read) => isCurrent && setServers(read),
-        () => {},
-      );
-    return () => {
-      isCurrent = false;
-    };
+    return onReply(rpc({ type: "listWrapped" }), setServers);
   }, [revision, config, unsaved]);
 
   function change(name: string, change: WrappedChange): void {

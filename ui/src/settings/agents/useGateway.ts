@@ -2,7 +2,7 @@
 
 import { useCallback, useEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../../api/host";
-import { hostState, watchHost } from "../../api/store";
+import { watchHost } from "../../api/store";
 import type { GatewaySettings, OfferedServer, Request } from "../../api/types";
 
 export type Change = Extract<Request, { type: "offerServer" | "setReview" }>;
@@ -41,12 +41,9 @@ export function useGateway(): Gateway {
   }, []);
 
   useEffect(() => {
-    let seen = hostState();
     sync();
-    return watchHost(() => {
-      const before = seen;
-      seen = hostState();
-      if ((["servers", "catalogs", "clients"] as const).some((part) => seen[part] !== before[part])) sync();
+    return watchHost((now, before) => {
+      if ((["servers", "catalogs", "clients"] as const).some((part) => now[part] !== before[part])) sync();
     });
   }, [sync]);
 

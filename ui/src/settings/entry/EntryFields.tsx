@@ -1,8 +1,9 @@
 import type { ReactElement } from "react";
-import type { FieldMessage, Protocol, ServerDraft } from "../../api/types";
+import type { FieldMessage, ServerDraft } from "../../api/types";
 import { Labelled } from "./Labelled";
 import { PairsField } from "./PairsField";
 import { ProtocolSelect } from "./ProtocolSelect";
+import { rowsOf, withRows } from "./secrets";
 
 interface TextFieldProps {
   label: string;
@@ -25,20 +26,6 @@ function TextField({ label, value, error, placeholder, mono = false, onChange }:
           <input {...shared} onChange={(event) => onChange(event.target.value)} />
         );
       }}
-    </Labelled>
-  );
-}
-
-interface ProtocolFieldProps {
-  value: Protocol;
-  error?: string;
-  onChange: (value: Protocol) => void;
-}
-
-function ProtocolField({ value, error, onChange }: ProtocolFieldProps): ReactElement {
-  return (
-    <Labelled label="Protocol" error={error}>
-      {({ id }) => <ProtocolSelect id={id} automatic="Automatic" value={value} onChange={onChange} />}
     </Labelled>
   );
 }
@@ -77,23 +64,13 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
           {address.type === "command" ? "Environment, folder" : "Headers"}, protocol and timeout
         </summary>
         <div className="stack">
-          {address.type === "command" ? (
-            <PairsField
-              label="Environment"
-              noun="Variable"
-              pairs={address.env}
-              error={errorOf("env")}
-              onChange={(env) => change({ address: { ...address, env } })}
-            />
-          ) : (
-            <PairsField
-              label="Headers"
-              noun="Header"
-              pairs={address.headers}
-              error={errorOf("headers")}
-              onChange={(headers) => change({ address: { ...address, headers } })}
-            />
-          )}
+          <PairsField
+            label={address.type === "command" ? "Environment" : "Headers"}
+            noun={address.type === "command" ? "Variable" : "Header"}
+            pairs={rowsOf(draft)}
+            error={errorOf(address.type === "command" ? "env" : "headers")}
+            onChange={(rows) => onChange(withRows(draft, rows))}
+          />
           <div className="entry-columns">
             {address.type === "command" && (
               <TextField
@@ -104,11 +81,16 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
                 onChange={(cwd) => change({ address: { ...address, cwd } })}
               />
             )}
-            <ProtocolField
-              value={draft.protocol}
-              error={errorOf("protocol")}
-              onChange={(protocol) => change({ protocol })}
-            />
+            <Labelled label="Protocol" error={errorOf("protocol")}>
+              {({ id }) => (
+                <ProtocolSelect
+                  id={id}
+                  automatic="Automatic"
+                  value={draft.protocol}
+                  onChange={(protocol) => change({ protocol })}
+                />
+              )}
+            </Labelled>
             <TextField
               label="Timeout in seconds"
               placeholder="120"

@@ -1,6 +1,6 @@
 import { KeyRound } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { rpc } from "../../api/host";
+import { onReply, rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import "./PairValue.css";
 
@@ -11,15 +11,8 @@ export function useIsStored(name: string | undefined): boolean | undefined {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a keyring that is back is asked again
   useEffect(() => {
     if (name === undefined) return undefined;
-    let wanted = true;
-    rpc({ type: "hasSecret", name }).then(
-      (isStored) => wanted && setStored({ name, isStored }),
-      // The keyring's notice says what is wrong.
-      () => undefined,
-    );
-    return () => {
-      wanted = false;
-    };
+    // If it fails, the keyring's notice says what is wrong.
+    return onReply(rpc({ type: "hasSecret", name }), (isStored) => setStored({ name, isStored }));
   }, [name, hasTrouble]);
   return stored?.name === name ? stored?.isStored : undefined;
 }

@@ -1,7 +1,7 @@
 // Which rows of an entry are secret. The host guesses while a row is typed, until the person sets its switch.
 
 import { useEffect, useState } from "react";
-import { rpc } from "../../api/host";
+import { onReply, rpc } from "../../api/host";
 import type { EntryValue, Pair, ServerDraft } from "../../api/types";
 
 export interface Row extends Pair {
@@ -11,18 +11,22 @@ export interface Row extends Pair {
   replaces?: string;
 }
 
+/** A command's variables, or a URL's headers. */
+export function rowsOf({ address }: ServerDraft): Row[] {
+  return address.type === "command" ? address.env : address.headers;
+}
+
+export function withRows({ address, ...rest }: ServerDraft, rows: Row[]): ServerDraft {
+  return { ...rest, address: address.type === "command" ? { ...address, env: rows } : { ...address, headers: rows } };
+}
+
 /** A value that is a row has the row's own switch. */
 export function switched(draft: ServerDraft, value: EntryValue, secret: boolean): ServerDraft {
-  const { address } = draft;
-  const rows: Row[] = address.type === "command" ? address.env : address.headers;
+  const rows = rowsOf(draft);
   const at = rows.findIndex(({ name }) => name.trim() === value.row);
   const row = rows[at];
   if (!row) return { ...draft, switches: { ...draft.switches, [value.key]: secret } };
-  const changed = rows.with(at, { ...row, secret, decidedBy: "person" });
-  return {
-    ...draft,
-    address: address.type === "command" ? { ...address, env: changed } : { ...address, headers: changed },
-  };
+  return withRows(draft, rows.with(at, { ...row, secret, decidedBy: "person" }));
 }
 
 export function renamed(row: Row, name: string): Row {
@@ -38,15 +42,8 @@ export function useIsSecret({ name, value, secret, decidedBy }: Row): boolean {
   const [guessed, setGuessed] = useState(secret);
   useEffect(() => {
     if (decidedBy !== "guess") return undefined;
-    let wanted = true;
-    guess({ name, value }).then(
-      (answer) => wanted && setGuessed(answer),
-      // Saving guesses again, and reports a failure.
-      () => undefined,
-    );
-    return () => {
-      wanted = false;
-    };
+    // Saving guesses again, and reports a failure.
+    return onReply(guess({ name, value }), setGuessed);
   }, [name, value, decidedBy]);
   return decidedBy === "guess" ? guessed : secret;
 }
@@ -57,12 +54,5 @@ async function settleRow({ name, value, secret, decidedBy }: Row): Promise<Pair>
 
 /** Guesses afresh, so that saving right after a paste cannot outrun the switch. */
 export function settleSecrets(drafts: ServerDraft[]): Promise<ServerDraft[]> {
-  const settle = async ({ address, ...rest }: ServerDraft): Promise<ServerDraft> => ({
-    ...rest,
-    address:
-      address.type === "command"
-        ? { ...address, env: await Promise.all(address.env.map(settleRow)) }
-        : { ...address, headers: await Promise.all(address.headers.map(settleRow)) },
-  });
-  return Promise.all(drafts.map(settle));
+  return Promise.all(drafts.map(async (draft) => withRows(draft, await Promise.all(rowsOf(draft).map(settleRow)))));
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { rpc } from "../../api/host";
+import { onReply, rpc } from "../../api/host";
 import type { SavePreview, ServerDraft } from "../../api/types";
 import { settleSecrets } from "./secrets";
 
@@ -13,17 +13,9 @@ export function usePreview(drafts: ServerDraft[], replaces: string | null): [Sav
   useEffect(() => {
     const adding = replaces === null;
     if (!adding) setPreview((now) => ({ ...now, approvals: [] }));
-    let wanted = true;
-    settleSecrets(drafts)
-      .then((servers) => rpc({ type: "previewServers", servers, replaces }))
-      .then(
-        (next) => wanted && setPreview((now) => (adding ? next : { ...next, approvals: now.approvals })),
-        // A half-typed entry is no error yet. Saving reports it.
-        () => undefined,
-      );
-    return () => {
-      wanted = false;
-    };
+    const reply = settleSecrets(drafts).then((servers) => rpc({ type: "previewServers", servers, replaces }));
+    // A half-typed entry is no error yet. Saving reports it.
+    return onReply(reply, (next) => setPreview((now) => (adding ? next : { ...next, approvals: now.approvals })));
   }, [drafts, replaces]);
   return [preview, setPreview];
 }

@@ -50,14 +50,7 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
   const [isRenamed, setIsRenamed] = useState(false);
   const [switches, onSwitch] = useSwitches<Shown>(
     async (switches) => {
-      const shown = await rpc({
-        type: "install",
-        id,
-        name,
-        draft: chosen?.inputs.draft() ?? [],
-        switches,
-        approved: null,
-      });
+      const shown = await send(switches, null);
       return shown.type === "saved" ? {} : shown;
     },
     (change) => setStep((now) => ("values" in now ? change(now) : now)),
@@ -97,9 +90,13 @@ export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): Rea
     then();
   }
 
+  function send(switches: Record<string, boolean>, approved: string[] | null): Promise<InstallStep> {
+    return rpc({ type: "install", id, name, draft: chosen?.inputs.draft() ?? [], switches, approved });
+  }
+
   async function install(inputs: FormState, approved: string[] | null): Promise<void> {
     try {
-      const next = await rpc({ type: "install", id, name, draft: inputs.draft(), switches, approved });
+      const next = await send(switches, approved);
       if (next.type === "saved") leave(() => onSaved(name.trim()));
       else setStep(next);
     } catch (failure) {

@@ -1,7 +1,7 @@
 // One remembered value or standing answer, and the form that edits it.
 
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
-import { asHostError, rpc } from "../../api/host";
+import { rpc } from "../../api/host";
 import type { MemoryId, Remembered } from "../../api/types";
 import { Button } from "../../components/Button";
 import { isComposing } from "../../components/keys";
@@ -33,16 +33,8 @@ function Editor({ id, state, onSaved, onCancel }: EditorProps): ReactElement {
   const saving = useAction();
 
   function save(): void {
-    saving.run(async () => {
-      try {
-        await rpc({ type: "saveRemembered", id, draft: state.draft() });
-        onSaved();
-      } catch (failure) {
-        const { fields } = asHostError(failure);
-        if (fields.length > 0) state.showErrors(fields);
-        else throw failure;
-      }
-    });
+    const rejected = (failure: unknown): void => state.showRejection(failure);
+    saving.run(() => rpc({ type: "saveRemembered", id, draft: state.draft() }).then(onSaved, rejected));
   }
 
   function closeOnEscape(event: KeyboardEvent): void {

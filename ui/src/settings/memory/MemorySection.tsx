@@ -7,6 +7,7 @@ import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { EmptyState } from "../../components/EmptyState";
 import { Notice } from "../../components/Notice";
+import { RetryNotice } from "../../components/RetryNotice";
 import { ServerName } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
 import { MemoryFilters } from "./MemoryFilters";
@@ -96,18 +97,7 @@ export function MemorySection(): ReactElement {
         are only offered. It never passes an answer to another server, and never submits unless you made a standing
         answer.
       </p>
-      {failure && (
-        <Notice
-          tone="error"
-          action={
-            <Button size="small" onClick={retry}>
-              Try again
-            </Button>
-          }
-        >
-          {failure}
-        </Notice>
-      )}
+      {failure && <RetryNotice message={failure} onRetry={retry} />}
       {total > 0 && <MemoryFilters filter={filter} servers={servers} onChange={changeFilter} />}
       <div ref={list} className="panel" tabIndex={-1} hidden={!page}>
         {total === 0 && (
