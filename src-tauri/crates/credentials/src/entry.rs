@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use crate::names::{describes, is_secret_in_entry, is_switch, names_session, takes_modes};
 use crate::shapes::{
-    is_like_a_password, is_plain_word, is_reference, is_scheme, is_setting, is_token, is_unlike_a_word, looks_random,
+    SHORTEST_TOKEN, is_like_a_password, is_plain_word, is_reference, is_scheme, is_setting, is_token, is_unlike_a_word,
+    looks_random,
 };
-use crate::text::{Kind, SHORTEST_TOKEN, scan};
+use crate::text::{Kind, scan};
 
 /// Some proxies take a header's name and its value as two arguments.
 const HEADER_FLAGS: [&str; 3] = ["-H", "--header", "--headers"];

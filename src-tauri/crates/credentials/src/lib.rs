@@ -11,8 +11,8 @@ mod spellings;
 mod text;
 
 pub use entry::{in_args, in_url, in_value};
-pub use mask::{HIDDEN, Mask, hidden, hide_inside, without_keys, without_tokens};
+pub use mask::{Mask, hidden, hide_inside, without_keys, without_tokens};
 pub use names::{has_secret_key, is_secret_name, mentions_secret, words};
-pub use shapes::is_token;
+pub use shapes::{HIDDEN, is_token};
 pub use spellings::ESCAPED_IN_URL;
 pub use text::in_text;

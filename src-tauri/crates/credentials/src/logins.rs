@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::shapes::{is_prefixed, looks_random};
-use crate::text::SHORTEST_TOKEN;
+use crate::shapes::{SHORTEST_TOKEN, is_prefixed, looks_random};
 
 /// `text` starts with a word of this `length`, which may be a scheme.
 pub(crate) fn in_url(text: &str, length: usize) -> Option<Range<usize>> {

@@ -9,9 +9,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use crate::spellings::{is_like_a_word, spellings};
-use crate::{in_text, in_url};
+use crate::{HIDDEN, in_text, in_url};
 
-pub const HIDDEN: &str = "••••••••";
 /// Anything shorter would be found all over ordinary text.
 const SHORTEST: usize = 4;
 

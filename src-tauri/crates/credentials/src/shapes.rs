@@ -2,6 +2,10 @@
 
 use crate::is_secret_name;
 
+/// Stands where a secret was, and is none itself.
+pub const HIDDEN: &str = "••••••••";
+/// A shorter word with a token's prefix is more likely a name.
+pub(crate) const SHORTEST_TOKEN: usize = 16;
 #[rustfmt::skip]
 const TOKEN_PREFIXES: &[&str] = &[
     "AIza", "AKIA", "ASIA", "ATATT", "GOCSPX-", "SG.", "dop_v1_", "eyJ", "figd_", "gho_", "ghp_", "ghr_", "ghs_", "ghu_",

@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use crate::names::{describes, is_secret_in_entry, is_switch, takes_modes};
+use crate::shapes::{HIDDEN, SHORTEST_TOKEN, is_unlike_a_word, looks_random};
 use crate::shapes::{is_like_a_password, is_plain_word, is_prefixed, is_reference, is_scheme, is_setting};
-use crate::shapes::{is_unlike_a_word, looks_random};
-use crate::{HIDDEN, is_secret_name, logins};
+use crate::{is_secret_name, logins};
 
-/// A shorter word with a token's prefix is more likely a name.
-pub(crate) const SHORTEST_TOKEN: usize = 16;
 const SHORTEST_CREDENTIAL: usize = 8;
 /// A look ahead that may find nothing stops here, which keeps the work linear.
 const FARTHEST_LOOK: usize = 512;

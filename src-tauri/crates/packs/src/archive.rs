@@ -12,30 +12,31 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
 use crate::error::refuse;
-use crate::pack::{check_size, missing_entry, too_large};
-use crate::{LARGEST_PACK, Manifest, Pack, PackError, Result};
+use crate::files::{check_size, too_large};
+use crate::{LARGEST_PACK, Manifest, PackError, Result};
 
 const RULES: Rules = Rules { most_entries: 10_000, largest: LARGEST_PACK, is_litter: is_finder_litter };
 
 type Files = BTreeMap<String, Vec<u8>>;
 
-pub(crate) fn read(path: &Path) -> Result<Pack> {
-    let files = unpack(path)?;
-    let top = top_folder(&files);
+/// Gives the manifest and the bytes of its entry.
+pub(crate) fn read(path: &Path) -> Result<(Manifest, Vec<u8>)> {
+    let mut files = unpack(path)?;
+    let top = top_folder(&files).to_owned();
     let Some(manifest) = files.get(&format!("{top}{}", Manifest::FILE)) else {
         return refuse("There is no pack.json at the top of the zip, or in its only folder.");
     };
     let manifest = Manifest::parse(manifest)?;
-    match files.get(&format!("{top}{}", manifest.entry)) {
-        Some(entry) => Pack::new(manifest, entry),
-        None => missing_entry(&manifest),
+    match files.remove(&format!("{top}{}", manifest.entry)) {
+        Some(entry) => Ok((manifest, entry)),
+        None => manifest.missing_entry(),
     }
 }
 
 /// The same pack always gives the same bytes.
-pub(crate) fn write(pack: &Pack) -> ZipResult<Vec<u8>> {
+pub(crate) fn write(manifest: &Manifest, html: &str) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in [(Manifest::FILE, &pack.manifest.to_json()), (&pack.manifest.entry, &pack.html)] {
+    for (name, text) in [(Manifest::FILE, manifest.to_json().as_str()), (&manifest.entry, html)] {
         zip.start_file(name, SimpleFileOptions::default().last_modified_time(zip::DateTime::default()))?;
         zip.write_all(text.as_bytes())?;
     }

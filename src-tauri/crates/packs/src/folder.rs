@@ -1,17 +1,15 @@
 //! Packs as folders.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::refuse;
-use crate::pack::{check_size, missing_entry};
-use crate::{LARGEST_PACK, Manifest, Pack, PackError, Result};
+use crate::files::{check_size, read_limited};
+use crate::{Manifest, PackError, Result};
 
-/// `folder` has no symbolic link in its own path.
-pub(crate) fn read(folder: &Path) -> Result<Pack> {
+/// Gives the manifest and the bytes of its entry. `folder` has no symbolic link in its own path.
+pub(crate) fn read(folder: &Path) -> Result<(Manifest, Vec<u8>)> {
     let is_project = folder.join("package.json").is_file();
     let built = folder.join("dist");
     if is_project && built.join(Manifest::FILE).is_file() {
@@ -24,21 +22,12 @@ pub(crate) fn read(folder: &Path) -> Result<Pack> {
     if !entry.is_file() {
         return match is_project {
             true => refuse("This project has not been built. Run `midcall pack build` in its folder."),
-            false => missing_entry(&manifest),
+            false => manifest.missing_entry(),
         };
     }
     check_inside(folder, &entry)?;
     check_contents(folder)?;
-    Pack::new(manifest, &read_limited(&entry)?)
-}
-
-pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(LARGEST_PACK + 1).read_to_end(&mut bytes))
-        .map_err(|cause| PackError::reading(path, cause))?;
-    check_size(bytes.len() as u64)?;
-    Ok(bytes)
+    Ok((manifest, read_limited(&entry)?))
 }
 
 /// Holds a folder to the rules that its zip would meet.

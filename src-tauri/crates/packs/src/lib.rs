@@ -14,8 +14,8 @@ mod store;
 
 pub use conflict::{Conflict, conflicts};
 pub use error::{PackError, Result};
-pub use files::replace_file;
+pub use files::{LARGEST_PACK, replace_file};
 pub use manifest::Manifest;
-pub use pack::{LARGEST_PACK, Pack};
+pub use pack::Pack;
 pub use settings::Consents;
 pub use store::{Installed, Store};

@@ -8,9 +8,9 @@ use midcall_form::visible;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::Result;
 use crate::error::refuse;
-use crate::files::not_text;
-use crate::{Result, folder};
+use crate::files::{not_text, read_limited};
 
 const LONGEST_ID: usize = 64;
 const LONGEST_TEXT: usize = 200;
@@ -37,7 +37,7 @@ impl Manifest {
         if !path.is_file() {
             return refuse(format!("There is no pack.json in {}.", folder.display()));
         }
-        Self::parse(&folder::read_limited(&path)?)
+        Self::parse(&read_limited(&path)?)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -58,6 +58,10 @@ impl Manifest {
 
     pub fn to_json(&self) -> String {
         format!("{:#}\n", serde_json::json!(self))
+    }
+
+    pub(crate) fn missing_entry<T>(&self) -> Result<T> {
+        refuse(format!("In pack.json, \"entry\" names {}, which is not in the pack.", self.entry))
     }
 }
 

@@ -5,11 +5,8 @@ use std::path::Path;
 use midcall_files::{decode_page, digest};
 
 use crate::error::refuse;
-use crate::files::not_text;
+use crate::files::{check_size, not_text};
 use crate::{Manifest, PackError, Result, archive, folder};
-
-/// In bytes, unpacked.
-pub const LARGEST_PACK: u64 = 20 * 1024 * 1024;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pack {
@@ -22,12 +19,13 @@ impl Pack {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let real = path.canonicalize().map_err(|cause| PackError::reading(path, cause))?;
-        match real.parent() {
+        let (manifest, entry) = match real.parent() {
             _ if real.is_dir() => folder::read(&real),
             Some(parent) if real.ends_with(Manifest::FILE) => folder::read(parent),
             _ if real.is_file() => archive::read(path),
             _ => refuse(format!("{} is neither a folder nor a zip.", path.display())),
-        }
+        }?;
+        Self::new(manifest, &entry)
     }
 
     /// Checks a manifest together with the bytes of its entry.
@@ -41,22 +39,11 @@ impl Pack {
     }
 
     pub fn to_zip(&self) -> Result<Vec<u8>> {
-        archive::write(self).map_err(|cause| PackError::Storage(format!("Cannot make the zip: {cause}.")))
+        archive::write(&self.manifest, &self.html)
+            .map_err(|cause| PackError::Storage(format!("Cannot make the zip: {cause}.")))
     }
 
     pub(crate) fn revision(&self) -> String {
         digest(self.manifest.to_json() + &self.html)[..16].to_owned()
     }
-}
-
-pub(crate) fn check_size(bytes: u64) -> Result<()> {
-    if bytes > LARGEST_PACK { refuse(too_large()) } else { Ok(()) }
-}
-
-pub(crate) fn too_large() -> String {
-    format!("The pack is over {} MiB unpacked. Make it smaller.", LARGEST_PACK >> 20)
-}
-
-pub(crate) fn missing_entry<T>(manifest: &Manifest) -> Result<T> {
-    refuse(format!("In pack.json, \"entry\" names {}, which is not in the pack.", manifest.entry))
 }

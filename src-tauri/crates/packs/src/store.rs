@@ -127,7 +127,7 @@ impl Store {
         if id == BUNDLED_ID {
             return Pack::new(Manifest::parse(BUNDLED_MANIFEST)?, BUNDLED_HTML);
         }
-        match archive::read(&self.zip_file(id)) {
+        match archive::read(&self.zip_file(id)).and_then(|(manifest, entry)| Pack::new(manifest, &entry)) {
             Ok(pack) if pack.manifest.id == id => Ok(pack),
             Ok(pack) => {
                 refuse(format!("{id}.zip holds the pack \"{}\". Remove it and install again.", pack.manifest.id))
