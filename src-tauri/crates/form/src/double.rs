@@ -3,6 +3,7 @@
 use serde_json::{Number, Value};
 
 use crate::decimal::Decimal;
+use crate::json::walk;
 
 /// Midcall checks these itself, on every digit, so it does no harm when another reader rounds one.
 const BOUNDS: [&str; 4] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
@@ -19,15 +20,8 @@ pub(crate) fn holds_rounded(schema: &Value) -> bool {
 }
 
 fn find_rounded<'a>(value: &'a Value, exempt: &[&str]) -> Option<&'a Number> {
-    match value {
-        Value::Number(number) if !is_double(number) => Some(number),
-        Value::Array(items) => items.iter().find_map(|item| find_rounded(item, exempt)),
-        Value::Object(members) => members
-            .iter()
-            .filter(|(key, member)| !(member.is_number() && exempt.contains(&key.as_str())))
-            .find_map(|(_, member)| find_rounded(member, exempt)),
-        _ => None,
-    }
+    let parts = walk(value).filter(|(key, _)| key.is_none_or(|key| !exempt.contains(&key)));
+    parts.filter_map(|(_, part)| part.as_number()).find(|number| !is_double(number))
 }
 
 /// The schema as the text that stored digests are made of, in which `1e-05` and `0.00001` are one spelling.

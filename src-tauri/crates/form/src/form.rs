@@ -11,7 +11,14 @@ use crate::form_field::FormField;
 use crate::schema::{self, Fault, Outline, Property, Purpose};
 use crate::validator::{Patterns, Validator};
 use crate::wording::{NOT_AN_OBJECT, UNKNOWN_KEY};
-use crate::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input, Marked, Refusal, subset};
+use crate::{Draft, Field, FieldCheck, FieldMessage, FormModel, Input, Refusal, subset};
+
+/// An argument to show first, and what to say about it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Marked {
+    pub name: String,
+    pub prompt: Option<String>,
+}
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -39,15 +46,13 @@ enum Layout {
 impl Form {
     /// The form for a tool's `inputSchema`. Whatever has no better control gets the JSON editor.
     pub fn for_arguments(schema: &Value) -> Form {
-        match schema::outline(schema, Purpose::Arguments) {
-            Ok(Outline { properties, rules, is_unlisted: false, .. }) => {
-                Self::new(properties, rules, Layout::Properties(Purpose::Arguments), &mut Vec::new())
-            }
-            _ if schema.is_null() => {
-                Self::new(Vec::new(), None, Layout::Properties(Purpose::Arguments), &mut Vec::new())
-            }
-            _ => Self::new(vec![schema::whole(schema)], None, Layout::Whole, &mut Vec::new()),
-        }
+        let listed = Layout::Properties(Purpose::Arguments);
+        let (properties, rules, layout) = match schema::outline(schema, Purpose::Arguments) {
+            Ok(Outline { properties, rules, is_unlisted: false, .. }) => (properties, rules, listed),
+            _ if schema.is_null() => (Vec::new(), None, listed),
+            _ => (vec![schema::whole(schema)], None, Layout::Whole),
+        };
+        Self::new(properties, rules, layout, &mut Vec::new())
     }
 
     pub(crate) fn for_question(schema: &Value, findings: &mut Vec<FieldMessage>) -> Result<Form, Refusal> {
@@ -58,9 +63,9 @@ impl Form {
         let form = Self::new(outline.properties, outline.rules, Layout::Properties(Purpose::Question), findings);
         for (name, field) in form.fields() {
             let (Entry::Choice(options) | Entry::MultiChoice(options)) = &field.entry else { continue };
-            if options.is_empty() && field.required {
+            if options.values.is_empty() && field.required {
                 return Err(Fault::NoOptions.at(name));
-            } else if options.is_empty() {
+            } else if options.values.is_empty() {
                 findings.push(FieldMessage::new(name, "This choice has no options, so it cannot be answered."));
             } else if options.has_repeats {
                 findings.push(FieldMessage::new(name, "An option is listed more than once, and is shown once."));
@@ -192,16 +197,12 @@ impl Form {
 
     /// The options of the choices that have a secret's name, such as a currency called `token`. They are no secrets.
     pub fn listed_under_secret_names(&self) -> impl Iterator<Item = &Value> {
-        let choices = self.fields().filter(|(name, field)| field.entry.option(0).is_some() && is_secret_name(name));
-        choices.flat_map(|(_, field)| (0..).map_while(|index| field.entry.option(index)))
+        let choices = self.fields().filter(|(name, field)| !field.entry.options().is_empty() && is_secret_name(name));
+        choices.flat_map(|(_, field)| field.entry.options())
     }
 
     pub(crate) fn is_whole(&self) -> bool {
         self.rules.layout == Layout::Whole
-    }
-
-    pub(crate) fn is_secret(&self, name: &str) -> bool {
-        self.secret_fields().any(|secret| secret == name)
     }
 
     pub(crate) fn lists(&self, name: &str) -> bool {
@@ -233,7 +234,7 @@ impl Form {
 
     /// The findings that only compiling every pattern brings out.
     pub fn late_findings(&self) -> Vec<FieldMessage> {
-        let fields = self.fields().filter(|(_, field)| field.skips_a_pattern()).map(|(name, _)| name);
+        let fields = self.fields().filter(|(_, field)| field.validator.skips_a_pattern()).map(|(name, _)| name);
         let whole = self.rules.across_fields.iter().filter(|rules| rules.skips_a_pattern()).map(|_| "");
         let finding = "A pattern here is not checked, because it is beyond what Midcall can run.";
         fields.chain(whole).map(|name| FieldMessage::new(name, finding)).collect()

@@ -19,8 +19,8 @@ const PROPOSED_LINE_LENGTH: usize = 60;
 #[derive(Debug)]
 pub(crate) struct FormField {
     pub(crate) entry: Entry,
-    validator: Validator,
-    default: Option<Value>,
+    pub(crate) validator: Validator,
+    pub(crate) default: Option<Value>,
     pub(crate) required: bool,
     nullable: bool,
     pub(crate) secret: bool,
@@ -78,7 +78,7 @@ impl FormField {
             note: None,
         };
         let default = if conditional { None } else { facets.get("default").cloned() };
-        let nullable = facets.types().includes(Types::NULL) && facets.types() != Types::ANY;
+        let nullable = facets.types().contains(Types::NULL) && facets.types() != Types::ANY;
         let default_validator = default
             .as_ref()
             .filter(|default| count_matches(&clean, default) > 0)
@@ -145,21 +145,9 @@ impl FormField {
         self.entry.holds(value, &|value| self.fits(value))
     }
 
-    pub(crate) fn default(&self) -> Option<&Value> {
-        self.default.as_ref()
-    }
-
     /// The most pattern matches that checking this property's default can take.
     pub(crate) fn default_matches(property: &Property<'_>) -> usize {
         Facets::of(&property.clean).get("default").map_or(0, |default| count_matches(&property.clean, default))
-    }
-
-    pub(crate) fn schema(&self) -> &Value {
-        self.validator.schema()
-    }
-
-    pub(crate) fn skips_a_pattern(&self) -> bool {
-        self.validator.skips_a_pattern()
     }
 
     pub(crate) fn error(&self, value: &Value) -> Option<String> {

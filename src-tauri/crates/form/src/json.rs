@@ -1,5 +1,9 @@
 //! JSON values as JSON Schema sees them, where `1.0` equals `1` and key order means nothing.
 
+use std::collections::HashSet;
+
+use bitflags::bitflags;
+use jsonc_parser::{ast, parse_to_ast};
 use serde_json::{Map, Value};
 
 use crate::decimal::Decimal;
@@ -18,6 +22,33 @@ pub(crate) fn is_too_deep(value: &Value) -> bool {
         }
     }
     exceeds(value, MAX_DEPTH)
+}
+
+/// `value` and everything inside it, in the order written, each with the key that it stands under.
+pub(crate) fn walk(value: &Value) -> impl Iterator<Item = (Option<&str>, &Value)> {
+    let mut pending = vec![(None, value)];
+    std::iter::from_fn(move || {
+        let (key, part) = pending.pop()?;
+        match part {
+            Value::Array(items) => pending.extend(items.iter().rev().map(|item| (None, item))),
+            Value::Object(members) => pending.extend(members.iter().rev().map(|(key, it)| (Some(key.as_str()), it))),
+            _ => {}
+        }
+        Some((key, part))
+    })
+}
+
+/// The first key that an object has twice. A parser keeps one of the two values, and drops the other unsaid.
+pub fn repeated_key(json: &str) -> Option<String> {
+    fn find(value: &ast::Value<'_>) -> Option<String> {
+        let ast::Value::Object(object) = value else { return value.as_array()?.elements.iter().find_map(find) };
+        let mut seen = HashSet::new();
+        object.properties.iter().find_map(|property| match seen.replace(property.name.as_str()) {
+            Some(repeated) => Some(repeated.to_owned()),
+            None => find(&property.value),
+        })
+    }
+    find(&parse_to_ast(json, &Default::default(), &Default::default()).ok()?.value?)
 }
 
 /// Roughly the bytes that a copy of `value` takes.
@@ -69,21 +100,22 @@ pub(crate) fn entries<'a>(
     schema.get(keyword).and_then(Value::as_object).into_iter().flatten()
 }
 
-/// A set of JSON Schema types. `NUMBER` includes `INTEGER`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Types(u8);
+bitflags! {
+    /// A set of JSON Schema types. `NUMBER` includes `INTEGER`.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Types: u8 {
+        const NULL = 1;
+        const BOOLEAN = 2;
+        const INTEGER = 4;
+        const NUMBER = 4 | 8;
+        const STRING = 16;
+        const ARRAY = 32;
+        const OBJECT = 64;
+        const ANY = 127;
+    }
+}
 
 impl Types {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const NULL: Self = Self(1);
-    pub(crate) const BOOLEAN: Self = Self(2);
-    pub(crate) const INTEGER: Self = Self(4);
-    pub(crate) const NUMBER: Self = Self(4 | 8);
-    pub(crate) const STRING: Self = Self(16);
-    pub(crate) const ARRAY: Self = Self(32);
-    pub(crate) const OBJECT: Self = Self(64);
-    pub(crate) const ANY: Self = Self(127);
-
     /// Reads a `type` keyword, unless it is malformed.
     pub(crate) fn named(keyword: &Value) -> Option<Self> {
         let one = |name: &Value| {
@@ -99,9 +131,7 @@ impl Types {
             })
         };
         match keyword {
-            Value::Array(names) if !names.is_empty() => {
-                names.iter().try_fold(Self::NONE, |all, name| Some(all.or(one(name)?)))
-            }
+            Value::Array(names) if !names.is_empty() => names.iter().map(one).collect(),
             _ => one(keyword),
         }
     }
@@ -116,21 +146,5 @@ impl Types {
             Value::Array(_) => Self::ARRAY,
             Value::Object(_) => Self::OBJECT,
         }
-    }
-
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub(crate) fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub(crate) fn includes(self, other: Self) -> bool {
-        self.and(other) == other
     }
 }

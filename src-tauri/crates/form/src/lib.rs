@@ -17,7 +17,6 @@ mod model;
 mod nature;
 mod notes;
 mod options;
-mod repeated_key;
 mod report;
 mod request;
 mod reuse;
@@ -30,19 +29,12 @@ mod validator;
 mod wording;
 
 pub use double::{first_rounded, schema_text};
-pub use form::Form;
-pub use json::same_value;
+pub use form::{Form, Marked};
+pub use json::{repeated_key, same_value};
 pub use link::{Link, is_loopback};
 pub use model::*;
 pub use nature::{Nature, asks_to_confirm};
-pub use repeated_key::repeated_key;
 pub use report::{Kind, Report, check};
-pub use request::{Reading, Refusal, Request, RequestKind, params_in, read};
-pub use review::{Marked, Review};
+pub use request::{Reading, Request, RequestKind, params_in, read};
+pub use review::Review;
 pub use text::visible;
-
-impl FieldMessage {
-    pub(crate) fn new(field: &str, message: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), message: message.into() }
-    }
-}

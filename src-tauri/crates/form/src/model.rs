@@ -156,6 +156,28 @@ pub struct FieldMessage {
     pub message: String,
 }
 
+impl FieldMessage {
+    pub(crate) fn new(field: &str, message: impl Into<String>) -> Self {
+        Self { field: field.to_owned(), message: message.into() }
+    }
+}
+
+/// Why a request cannot be shown.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct Refusal {
+    /// The property or parameter at fault, or empty for the whole.
+    pub field: String,
+    /// A full sentence.
+    pub reason: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(field: &str, reason: impl Into<String>) -> Self {
+        Self { field: field.to_owned(), reason: reason.into() }
+    }
+}
+
 /// An http(s) URL split for display: `before`, `domain` and `after` join to the exact URL that would open.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct LinkModel {

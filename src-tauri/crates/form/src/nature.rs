@@ -105,11 +105,11 @@ fn nature(shown: &Field, field: &FormField, alone: bool, message: Wording) -> Na
     let confirmation = match &shown.control {
         // With no default, a required box asks for a statement, whatever its language.
         Control::Boolean => {
-            let demanded = field.required && field.default().is_none();
+            let demanded = field.required && field.default.is_none();
             alone || generic || demanded || field.error(&Value::Bool(false)).is_some() || any(|it| it.grave)
         }
         Control::Choice { options } | Control::MultiChoice { options } => {
-            let mut values = (0..options.len()).filter_map(|index| field.entry.option(index));
+            let mut values = field.entry.options().iter();
             options.len() <= MOST_CONFIRMING_OPTIONS
                 && (options.iter().any(|option| decides(&option.label))
                     || values.any(|value| value.is_boolean() || value.as_str().is_some_and(decides)))

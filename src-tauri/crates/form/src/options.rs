@@ -11,7 +11,7 @@ use crate::text::{is_hidden, visible};
 
 #[derive(Debug, Default)]
 pub(crate) struct Options {
-    values: Vec<Value>,
+    pub(crate) values: Vec<Value>,
     by_identity: HashMap<String, usize>,
     pub(crate) has_repeats: bool,
 }
@@ -26,14 +26,14 @@ pub(crate) struct Listed<'a> {
 impl Options {
     /// Each distinct option that has one of `types`, and how to show it.
     pub(crate) fn new(mut listed: Vec<Listed<'_>>, types: Types) -> (Self, Vec<ChoiceOption>) {
-        if types.includes(Types::NULL) && !listed.iter().any(|option| option.value.is_null()) {
+        if types.contains(Types::NULL) && !listed.iter().any(|option| option.value.is_null()) {
             listed.push(Listed { value: &Value::Null, title: None, description: None });
         }
         let mut options = Self { by_identity: HashMap::with_capacity(listed.len()), ..Self::default() };
         let mut shown = Vec::with_capacity(listed.len());
         // Where texts mix with other values, "1" and 1 must look different.
-        let quotes_text = !Types::STRING.or(Types::NULL).includes(types);
-        for option in listed.into_iter().filter(|option| types.includes(Types::of(option.value))) {
+        let quotes_text = !Types::STRING.union(Types::NULL).contains(types);
+        for option in listed.into_iter().filter(|option| types.contains(Types::of(option.value))) {
             let next = options.values.len();
             if *options.by_identity.entry(identity(option.value)).or_insert(next) != next {
                 options.has_repeats = true;
@@ -65,14 +65,6 @@ impl Options {
             }
             shown[index].label = format!("{label} ({told})");
         }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.values.is_empty()
-    }
-
-    pub(crate) fn value(&self, index: usize) -> Option<&Value> {
-        self.values.get(index)
     }
 
     pub(crate) fn index_of(&self, value: &Value) -> Option<usize> {
@@ -112,7 +104,7 @@ pub(crate) fn listed<'a>(facets: &Facets<'a>) -> Option<Vec<Listed<'a>>> {
         branches.iter().map(branch_options).collect::<Option<Vec<_>>>().map(|lists| lists.concat())
     });
     let common = enums.chain(constants).chain(unions).reduce(common);
-    common.or_else(|| Types::NULL.includes(facets.types()).then(Vec::new))
+    common.or_else(|| Types::NULL.contains(facets.types()).then(Vec::new))
 }
 
 fn branch_options(branch: &Value) -> Option<Vec<Listed<'_>>> {

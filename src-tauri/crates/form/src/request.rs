@@ -1,13 +1,12 @@
 //! Reads the params of one `elicitation/create` as a form, a link or a panel, or refuses them.
 
 use std::collections::HashSet;
-use std::fmt;
 
 use serde_json::Value;
 
 use crate::json::{MAX_DEPTH, is_too_deep, plain};
 use crate::text::quoted;
-use crate::{FieldMessage, Form, Link};
+use crate::{FieldMessage, Form, Link, Refusal};
 
 #[derive(Debug)]
 pub struct Reading {
@@ -30,29 +29,6 @@ pub enum RequestKind {
     /// A `handlerType` and no schema: only a pack's panel can answer it.
     Panel,
 }
-
-/// Why a request cannot be shown.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Refusal {
-    /// The property or parameter at fault, or empty for the whole.
-    pub field: String,
-    /// A full sentence.
-    pub reason: String,
-}
-
-impl Refusal {
-    pub(crate) fn new(field: &str, reason: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), reason: reason.into() }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 /// The params themselves, or those inside a JSON-RPC request or a case file. The error is another request's method.
 pub fn params_in(document: &Value) -> Result<&Value, &str> {

@@ -28,7 +28,7 @@ impl Form {
     /// The field's own schema, which needs no other part of the request. Its keys are sorted, so that equal
     /// definitions give equal text.
     pub fn definition(&self, field: usize) -> Value {
-        let mut schema = self.field(field).map(|(_, field)| field.schema().clone()).unwrap_or_default();
+        let mut schema = self.field(field).map(|(_, field)| field.validator.schema.clone()).unwrap_or_default();
         restore_written(&mut schema);
         schema.sort_all_objects();
         schema

@@ -3,14 +3,7 @@
 use midcall_credentials::{has_secret_key, is_secret_name};
 use serde_json::{Map, Value, json};
 
-use crate::{Draft, FieldMessage, Form};
-
-/// An argument to show first, and what to say about it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Marked {
-    pub name: String,
-    pub prompt: Option<String>,
-}
+use crate::{Draft, FieldMessage, Form, Marked};
 
 #[derive(Debug, Clone)]
 pub struct Review {
@@ -54,7 +47,7 @@ impl Review {
         let has_inside = !value.is_string() && has_secret_key(&value.to_string());
         let is_listed = |value: &Value| self.form.listed_under_secret_names().any(|option| option == value);
         let is_choice = value.as_array().map_or_else(|| is_listed(value), |items| items.iter().all(is_listed));
-        self.form.is_secret(name) || is_secret_name(name) && !is_choice || has_inside
+        self.form.secret_fields().any(|secret| secret == name) || is_secret_name(name) && !is_choice || has_inside
     }
 
     /// The arguments to send, in the order that they came. Only edits are validated.

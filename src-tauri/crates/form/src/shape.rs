@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::Control;
 use crate::entry::{Entry, TextReading};
-use crate::json::{Types, entries, list, plain};
+use crate::json::{Types, entries, list, plain, walk};
 use crate::options::{self, Options};
 use crate::schema::{Facets, Purpose, WRITTEN_FORMAT};
 use crate::text::excerpt;
@@ -31,7 +31,7 @@ pub(crate) fn shape(facets: &Facets<'_>, setting: Setting) -> (Entry, Control) {
     if let Some(listed) = options::listed(facets)
         && (types != Types::BOOLEAN || listed.iter().any(|option| option.title.is_some()))
     {
-        let offered = if setting.required { facets.types() } else { facets.types().without(Types::NULL) };
+        let offered = if setting.required { facets.types() } else { facets.types() - Types::NULL };
         let (options, shown) = Options::new(listed, offered);
         return (Entry::Choice(options), Control::Choice { options: shown });
     }
@@ -48,15 +48,7 @@ pub(crate) fn declares_secret(facets: &Facets<'_>) -> bool {
 }
 
 pub(crate) fn declares_secret_inside(schema: &Value) -> bool {
-    match schema {
-        Value::Object(keywords) => {
-            is_secret_format(schema[WRITTEN_FORMAT].as_str())
-                || schema["writeOnly"] == true
-                || keywords.values().any(declares_secret_inside)
-        }
-        Value::Array(items) => items.iter().any(declares_secret_inside),
-        _ => false,
-    }
+    walk(schema).any(|(_, part)| is_secret_format(part[WRITTEN_FORMAT].as_str()) || part["writeOnly"] == true)
 }
 
 fn is_secret_format(format: Option<&str>) -> bool {
@@ -65,8 +57,8 @@ fn is_secret_format(format: Option<&str>) -> bool {
 
 /// The types besides null. A schema that allows any is judged by its keywords and its default.
 fn likely_types(facets: &Facets<'_>) -> Types {
-    let types = facets.types().without(Types::NULL);
-    if types != Types::ANY.without(Types::NULL) {
+    let types = facets.types() - Types::NULL;
+    if types != Types::ANY - Types::NULL {
         types
     } else if facets.has_any(&["properties", "additionalProperties", "patternProperties", "required"]) {
         Types::OBJECT
@@ -78,7 +70,7 @@ fn likely_types(facets: &Facets<'_>) -> Types {
         Types::NUMBER
     } else {
         match facets.get("default") {
-            Some(Value::Number(_)) => Types::STRING.or(Types::NUMBER),
+            Some(Value::Number(_)) => Types::STRING.union(Types::NUMBER),
             Some(Value::String(_)) | None => Types::ANY,
             Some(other) => Types::of(other),
         }
@@ -91,7 +83,7 @@ fn several(facets: &Facets<'_>, setting: Setting) -> Option<(Entry, Control)> {
     }
     let items = Facets::of(facets.get("items")?);
     if let Some(listed) = options::listed(&items) {
-        let (options, shown) = Options::new(listed, items.types().without(Types::NULL));
+        let (options, shown) = Options::new(listed, items.types() - Types::NULL);
         return Some((Entry::MultiChoice(options), Control::MultiChoice { options: shown }));
     }
     let types = Some(likely_types(&items)).filter(|types| *types != Types::ANY)?;
@@ -111,7 +103,7 @@ fn primitive(facets: &Facets<'_>, types: Types, setting: Setting) -> Option<(Ent
         Types::ANY if facets.is_unreadable() || !facets.unions.is_empty() => return None,
         Types::ANY if setting.purpose == Purpose::Arguments => Entry::Text(TextReading::TextOrJson),
         Types::ANY => Entry::Text(TextReading::Text),
-        _ if Types::STRING.or(Types::NUMBER).includes(types) => Entry::Text(TextReading::TextOrNumber),
+        _ if Types::STRING.union(Types::NUMBER).contains(types) => Entry::Text(TextReading::TextOrNumber),
         _ => return None,
     };
     let control = match entry {

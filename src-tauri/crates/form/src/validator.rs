@@ -1,14 +1,13 @@
 //! Checks values against a clean schema. It compiles on first use, so a long form opens without compiling anything.
 
-use std::fmt;
 use std::sync::OnceLock;
 
 use jsonschema::{Draft, EmailOptions, PatternCache, PatternOptions};
 use serde_json::Value;
 
 use crate::arithmetic;
-use crate::json::{MAX_DEPTH, Types, is_too_deep};
-use crate::schema::is_constraint;
+use crate::json::{MAX_DEPTH, Types, is_too_deep, walk};
+use crate::schema::{can_run, is_constraint};
 use crate::wording::{self, Problem};
 
 const BACKTRACK_LIMIT: usize = 1_000_000;
@@ -17,7 +16,7 @@ const SCAN_STEPS_PER_BACKTRACK: usize = 25;
 const MAX_PROBLEMS: usize = 100;
 
 /// Shared by the fields of a form, which often repeat a pattern.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Patterns {
     cache: PatternCache,
     backtrack_limit: usize,
@@ -30,8 +29,9 @@ impl Patterns {
     }
 }
 
+#[derive(Debug)]
 pub(crate) struct Validator {
-    schema: Value,
+    pub(crate) schema: Value,
     patterns: Patterns,
     compiled: OnceLock<Option<jsonschema::Validator>>,
     /// Follows no recursion. Listing the errors of a recursive union takes exponential time, and a verdict does not.
@@ -44,10 +44,6 @@ impl Validator {
     pub(crate) fn new(schema: Value, patterns: &Patterns) -> Self {
         let (compiled, shallow, without_lookahead) = Default::default();
         Self { schema, patterns: patterns.clone(), compiled, shallow, without_lookahead }
-    }
-
-    pub(crate) fn schema(&self) -> &Value {
-        &self.schema
     }
 
     /// Leaves out the patterns that would take too long on `value`. Like any that cannot run, they block nothing.
@@ -72,7 +68,7 @@ impl Validator {
     /// Most defaults belong to a field that has only a type and perhaps options, and need nothing compiled.
     fn plainly_accepts(&self, value: &Value) -> bool {
         let passes = |(keyword, rule): (&String, &Value)| match keyword.as_str() {
-            "type" => Types::named(rule).is_some_and(|types| types.includes(Types::of(value))),
+            "type" => Types::named(rule).is_some_and(|types| types.contains(Types::of(value))),
             "enum" => rule.as_array().is_some_and(|options| options.contains(value)),
             keyword => !is_constraint(keyword),
         };
@@ -116,12 +112,6 @@ impl Validator {
     }
 }
 
-impl fmt::Debug for Validator {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Validator").finish_non_exhaustive()
-    }
-}
-
 /// A clean schema fails to compile only for a pattern that is beyond the engine, and such a pattern blocks nothing.
 fn compile(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
     build(schema, patterns).or_else(|| {
@@ -142,47 +132,27 @@ fn build(schema: &Value, patterns: &Patterns) -> Option<jsonschema::Validator> {
         .ok()
 }
 
-pub(crate) fn can_run(pattern: &str) -> bool {
-    build(&serde_json::json!({ "pattern": pattern }), &Patterns::shared_by(1)).is_some()
-}
-
 /// The most pattern matches that checking `value` against `schema` can take.
 pub(crate) fn count_matches(schema: &Value, value: &Value) -> usize {
-    count_patterns(schema).saturating_mul(count_texts(value))
+    count_patterns(schema).saturating_mul(texts(value).count())
 }
 
 fn count_patterns(schema: &Value) -> usize {
-    let own = |keyword: &str, value: &Value| match (keyword, value) {
-        ("pattern", Value::String(_)) => 1,
-        ("patternProperties", Value::Object(schemas)) => schemas.len(),
+    let count = |part: (Option<&str>, &Value)| match part {
+        (Some("pattern"), Value::String(_)) => 1,
+        (Some("patternProperties"), Value::Object(schemas)) => schemas.len(),
         _ => 0,
     };
-    match schema {
-        Value::Array(members) => members.iter().map(count_patterns).sum(),
-        Value::Object(members) => members.iter().map(|(key, value)| own(key, value) + count_patterns(value)).sum(),
-        _ => 0,
-    }
-}
-
-fn count_texts(value: &Value) -> usize {
-    match value {
-        Value::String(_) => 1,
-        Value::Array(items) => items.iter().map(count_texts).sum(),
-        Value::Object(members) => members.len() + members.values().map(count_texts).sum::<usize>(),
-        _ => 0,
-    }
+    walk(schema).map(count).sum()
 }
 
 fn squared_length(value: &Value) -> usize {
-    let squared = |text: &String| text.len().saturating_pow(2);
-    match value {
-        Value::String(text) => squared(text),
-        Value::Array(items) => items.iter().map(squared_length).fold(0, usize::saturating_add),
-        Value::Object(members) => {
-            members.iter().flat_map(|(key, value)| [squared(key), squared_length(value)]).fold(0, usize::saturating_add)
-        }
-        _ => 0,
-    }
+    texts(value).map(|text| text.len().saturating_pow(2)).fold(0, usize::saturating_add)
+}
+
+/// Every key and every string, since a pattern may apply to either.
+fn texts(value: &Value) -> impl Iterator<Item = &str> {
+    walk(value).flat_map(|(key, part)| [key, part.as_str()]).flatten()
 }
 
 /// A word boundary is spelled with look-aheads of one character, which cost nothing.

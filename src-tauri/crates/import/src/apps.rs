@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use serde_json::Value;
+use strum::{EnumIter, IntoEnumIterator};
 
+use crate::entry::is_entry;
 use crate::places::below;
 use crate::syntax::Syntax;
-use crate::translate::is_entry;
 use crate::{Entry, Os, Places};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter)]
 pub enum App {
     ClaudeDesktop,
     ClaudeCode,
@@ -29,23 +31,9 @@ pub enum App {
 }
 
 impl App {
-    pub const ALL: [Self; 15] = [
-        Self::ClaudeDesktop,
-        Self::ClaudeCode,
-        Self::Cursor,
-        Self::VsCode,
-        Self::Devin,
-        Self::Windsurf,
-        Self::Zed,
-        Self::Codex,
-        Self::Gemini,
-        Self::Goose,
-        Self::Copilot,
-        Self::Opencode,
-        Self::Cline,
-        Self::LmStudio,
-        Self::Kiro,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -95,13 +83,7 @@ impl App {
         files.push(self.usual_file(places));
         files.extend(self.further_files(places));
         files.extend(project.into_iter().flat_map(|project| self.project_files_in(project)));
-        let mut found = Vec::new();
-        for file in files {
-            if file.is_file() && !found.contains(&file) {
-                found.push(file);
-            }
-        }
-        found
+        IndexSet::<_>::from_iter(files).into_iter().filter(|file| file.is_file()).collect()
     }
 
     fn usual_file(self, places: &Places) -> PathBuf {
@@ -220,7 +202,7 @@ impl App {
             ("mcp_config.json", Self::Windsurf),
             ("cline_mcp_settings.json", Self::Cline),
         ];
-        let in_project = Self::ALL.into_iter().find(|app| app.project_files().iter().any(|end| file.ends_with(end)));
+        let in_project = Self::all().find(|app| app.project_files().iter().any(|end| file.ends_with(end)));
         in_project.or_else(|| own_names.into_iter().find(|(name, _)| file.ends_with(name)).map(|(_, app)| app))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::shell::{Command, PROJECT_FOLDER, Shell, needs_a_shell};
+use crate::shell::{Command, PROJECT_FOLDER, Shell, assignment, needs_a_shell};
 use crate::{Os, Result};
 
 pub struct CommandLine {
@@ -42,13 +42,4 @@ pub fn expand_home(path: &str, home: &Path) -> String {
         Some(rest) => format!("{}{rest}", home.display()),
         None => path.to_owned(),
     }
-}
-
-pub(crate) fn is_variable_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
-pub(crate) fn assignment(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once('=')?;
-    is_variable_name(name).then(|| (name.to_owned(), value.to_owned()))
 }

@@ -2,36 +2,14 @@
 
 use std::collections::HashSet;
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstNode, CstRootNode, ObjectPropName};
 use jsonc_parser::errors::ParseError;
 use serde_json::{Map, Value};
 
-use crate::syntax::Syntax;
+pub use crate::syntax::SyntaxError;
+use crate::syntax::{DIALECT, Syntax};
 
 pub struct Document(CstRootNode);
-
-#[derive(Debug, thiserror::Error)]
-#[error("on line {}, column {}: {}{advice}", cause.line_display(), cause.column_display(), cause.kind())]
-pub struct SyntaxError {
-    pub(crate) cause: ParseError,
-    /// Empty, or a full stop and a sentence without one.
-    pub(crate) advice: &'static str,
-}
-
-/// Comments and trailing commas, and no other liberty: a missing comma is more likely a slip than a style.
-pub(crate) const DIALECT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {

@@ -2,11 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value};
-
-use crate::{App, Places};
-
-pub type Entry = Map<String, Value>;
+use crate::{App, Entry, Places};
 
 /// Where a text came from, as far as that is known.
 #[derive(Clone, Copy)]
@@ -72,15 +68,5 @@ impl Reading {
     pub(crate) fn append(&mut self, other: Self) {
         self.servers.extend(other.servers);
         self.skipped.extend(other.skipped);
-    }
-}
-
-/// Visits every string in `value`, with the key that it stands under.
-pub fn each_text(key: &str, value: &mut Value, visit: &mut impl FnMut(&str, &mut String)) {
-    match value {
-        Value::String(text) => visit(key, text),
-        Value::Array(items) => items.iter_mut().for_each(|item| each_text(key, item, visit)),
-        Value::Object(map) => map.iter_mut().for_each(|(key, item)| each_text(key, item, visit)),
-        _ => {}
     }
 }

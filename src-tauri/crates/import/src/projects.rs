@@ -1,13 +1,14 @@
 //! The project folders that an app has on record.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 use url::Url;
 
+use crate::files::settings;
 use crate::places::below;
 use crate::syntax::Syntax;
-use crate::{App, Places, read_file};
+use crate::{App, Places};
 
 /// A folder that VS Code or one of its forks has opened.
 pub(crate) struct Workspace {
@@ -55,12 +56,6 @@ impl App {
         };
         states.into_iter().flatten().flatten().filter_map(workspace).collect()
     }
-}
-
-/// A file that is missing or cannot be read says nothing, to its app either.
-pub(crate) fn settings(file: &Path, syntax: Syntax) -> Value {
-    let text = read_file(file).ok().and_then(|bytes| midcall_files::decode(&bytes).ok());
-    text.and_then(|text| syntax.parse(&text).ok()).unwrap_or_default().value
 }
 
 fn keys(map: &Value) -> Vec<PathBuf> {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::command_line::{assignment, is_variable_name};
 use crate::{ImportError, Os, Result};
 
 /// Stands for the folder that the command was typed in, which the person is asked for.
@@ -52,7 +51,7 @@ fn take(text: &mut &str, start: &str) -> bool {
     rest.is_some()
 }
 
-fn leading_name(text: &str) -> &str {
+pub(crate) fn leading_name(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
 }
 
@@ -318,4 +317,13 @@ impl<'a> Shell<'a> {
 
 fn is_variable(name: &str) -> bool {
     is_variable_name(name) && !name.starts_with(|c: char| c.is_ascii_digit())
+}
+
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+pub(crate) fn assignment(word: &str) -> Option<(String, String)> {
+    let (name, value) = word.split_once('=')?;
+    is_variable_name(name).then(|| (name.to_owned(), value.to_owned()))
 }

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::json::{MAX_DEPTH, is_too_deep, plain, same_value};
+use crate::Input;
+use crate::json::{MAX_DEPTH, is_too_deep, plain, repeated_key, same_value};
 use crate::options::Options;
 use crate::text::quoted;
-use crate::{Input, repeated_key};
 
 pub(crate) use date::{DATE_EXAMPLE, DATE_TIME_EXAMPLE};
 pub(crate) use number::dropped_separator;
@@ -144,9 +144,10 @@ impl Entry {
         }
     }
 
-    pub(crate) fn option(&self, index: usize) -> Option<&Value> {
-        let (Self::Choice(options) | Self::MultiChoice(options)) = self else { return None };
-        options.value(index)
+    /// What a choice offers. Other controls have none.
+    pub(crate) fn options(&self) -> &[Value] {
+        let (Self::Choice(options) | Self::MultiChoice(options)) = self else { return &[] };
+        &options.values
     }
 
     /// What an emptied control can stand for.
@@ -191,7 +192,7 @@ impl TextReading {
 }
 
 fn pick(options: &Options, picked: &[usize]) -> Result<Vec<Value>, Mistake> {
-    picked.iter().map(|index| options.value(*index).cloned().ok_or_else(|| PICK_AN_OPTION.into())).collect()
+    picked.iter().map(|index| options.values.get(*index).cloned().ok_or_else(|| PICK_AN_OPTION.into())).collect()
 }
 
 fn parse_json(text: &str) -> Result<Value, Mistake> {

@@ -25,7 +25,7 @@ impl<'a> Facets<'a> {
         self.parts.push(part);
         list(part, "allOf").iter().for_each(|member| self.gather(member));
         for branches in unions(part) {
-            let mut with_values = branches.iter().filter(|branch| !Types::NULL.includes(types(branch)));
+            let mut with_values = branches.iter().filter(|branch| !Types::NULL.contains(types(branch)));
             match (with_values.next(), with_values.next()) {
                 (Some(only), None) => self.gather(only),
                 _ => self.unions.push(branches),
@@ -66,11 +66,16 @@ fn unions(part: &Object) -> impl Iterator<Item = &[Value]> {
 }
 
 fn types(schema: &Value) -> Types {
-    let Some(part) = schema.as_object() else { return if schema == true { Types::ANY } else { Types::NONE } };
+    let Some(part) = schema.as_object() else { return if schema == true { Types::ANY } else { Types::empty() } };
     let declared = part.get("type").and_then(Types::named);
     let constant = part.get("const").map(Types::of);
-    let listed = part.get("enum").map(|_| list(part, "enum").iter().map(Types::of).fold(Types::NONE, Types::or));
+    let listed = part.get("enum").map(|_| list(part, "enum").iter().map(Types::of).collect::<Types>());
     let members = list(part, "allOf").iter().map(types);
-    let branches = unions(part).map(|branches| branches.iter().map(types).fold(Types::NONE, Types::or));
-    [declared, constant, listed].into_iter().flatten().chain(members).chain(branches).fold(Types::ANY, Types::and)
+    let branches = unions(part).map(|branches| branches.iter().map(types).collect::<Types>());
+    [declared, constant, listed]
+        .into_iter()
+        .flatten()
+        .chain(members)
+        .chain(branches)
+        .fold(Types::ANY, Types::intersection)
 }

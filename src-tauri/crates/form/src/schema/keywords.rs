@@ -1,7 +1,6 @@
 //! What each JSON Schema keyword holds, and how older spellings map to 2020-12.
 
-use std::collections::HashSet;
-
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::decimal::Decimal;
@@ -144,8 +143,7 @@ pub(super) fn count(value: &Value) -> Option<u64> {
 
 /// The strings of a list, each once.
 pub(super) fn distinct(names: &[Value]) -> Value {
-    let mut seen = HashSet::new();
-    names.iter().filter_map(Value::as_str).filter(|name| seen.insert(*name)).collect()
+    names.iter().filter_map(Value::as_str).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 /// The one value that a branch of `oneOf` or `anyOf` allows, if it is a plain titled option.
@@ -160,7 +158,7 @@ pub(super) fn only_value(branch: &Value) -> Option<&Value> {
             _ => {}
         }
     }
-    only.or((types == Types::NULL).then_some(&Value::Null)).filter(|value| types.includes(Types::of(value)))
+    only.or((types == Types::NULL).then_some(&Value::Null)).filter(|value| types.contains(Types::of(value)))
 }
 
 /// Whether a branch allows nothing. zod 3 spells "optional" as a union with `{"not": {}}`.

@@ -12,6 +12,7 @@ mod root;
 
 pub(crate) use facets::Facets;
 pub(crate) use keywords::{ASSERTED_FORMATS, is_constraint};
+pub(crate) use pattern::can_run;
 pub(crate) use root::{Outline, Property, outline, whole};
 
 use crate::Refusal;

@@ -7,8 +7,6 @@ use std::collections::HashMap;
 
 use regress::{Flags, Regex};
 
-use crate::validator::can_run;
-
 const MAX_BYTES: usize = 10_000;
 /// `regress` goes one level down the stack for each.
 const MAX_ALTERNATIVES: usize = 1_000;
@@ -71,6 +69,11 @@ fn respell(pattern: &str, total_size: &mut u64) -> Result<String, Unchecked> {
         return Err(Unchecked::BeyondTheEngine);
     }
     Ok(respelled)
+}
+
+/// Whether the validator's engine compiles it.
+pub(crate) fn can_run(pattern: &str) -> bool {
+    jsonschema::draft202012::new(&serde_json::json!({ "pattern": pattern })).is_ok()
 }
 
 /// Counts each character once for every time that the counted loops around it repeat it.

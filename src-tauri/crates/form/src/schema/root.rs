@@ -1,8 +1,9 @@
 //! Splits a form's schema into its properties and the rules that span them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ptr;
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::clean::{Cleaner, anything};
@@ -41,30 +42,31 @@ pub(crate) fn outline(root: &Value, purpose: Purpose) -> Result<Outline<'_>, Ref
     let mut cleaner = Cleaner::new(root, purpose);
     let mut parts = Parts::default();
     parts.gather(root, Applies::Always, &mut cleaner, &mut Vec::new()).map_err(|fault| fault.at(""))?;
-    let required = required_names(&parts.always);
-    let is_required: HashSet<_> = required.iter().copied().collect();
+    let required: IndexSet<_> =
+        objects(&parts.always).flat_map(|part| list(part, "required")).filter_map(Value::as_str).collect();
 
     let mut named = Named::default();
-    named.add(&parts.always)?;
-    let listed = named.properties.len();
-    named.add(&parts.conditional)?;
-    let declared: Vec<_> = named.properties.iter().map(|(name, _)| *name).collect();
-    for name in required.into_iter().filter(|name| !named.index.contains_key(name)) {
+    add_properties(&mut named, &parts.always)?;
+    let listed = named.len();
+    add_properties(&mut named, &parts.conditional)?;
+    let declared: Vec<_> = named.keys().copied().collect();
+    for &name in &required {
         match purpose {
+            _ if named.contains_key(name) => {}
             Purpose::Question => {
                 cleaner.note(name, format!("{} is required but is no property, so it is ignored.", quoted(name)))
             }
-            Purpose::Arguments => named.properties.push((name, Vec::new())),
+            Purpose::Arguments => drop(named.insert(name, Vec::new())),
         }
     }
-    if named.properties.len() > MAX_FIELDS {
+    if named.len() > MAX_FIELDS {
         return Err(Fault::TooManyFields.at(""));
     }
 
     let rules = rules(&parts.always, &declared, &mut cleaner).map_err(|fault| fault.at(""))?;
-    let is_unlisted = listed == 0 && (!named.properties.is_empty() || objects(&parts.always).any(takes_unlisted_keys));
-    let mut properties = Vec::with_capacity(named.properties.len());
-    for (position, (name, schemas)) in named.properties.into_iter().enumerate() {
+    let is_unlisted = listed == 0 && (!named.is_empty() || objects(&parts.always).any(takes_unlisted_keys));
+    let mut properties = Vec::with_capacity(named.len());
+    for (position, (name, schemas)) in named.into_iter().enumerate() {
         let conditional = position >= listed;
         let written = schemas.first().copied().unwrap_or(&Value::Null);
         let clean = match cleaner.clean(name, if conditional { "anyOf" } else { "allOf" }, &schemas, &[]) {
@@ -72,7 +74,7 @@ pub(crate) fn outline(root: &Value, purpose: Purpose) -> Result<Outline<'_>, Ref
             Err(fault) if purpose == Purpose::Question => return Err(fault.at(name)),
             Err(_) => unchecked(written),
         };
-        properties.push(Property { name, written, clean, required: is_required.contains(name), conditional });
+        properties.push(Property { name, written, clean, required: required.contains(name), conditional });
     }
     Ok(Outline { properties, rules, findings: cleaner.findings, is_unlisted })
 }
@@ -80,7 +82,7 @@ pub(crate) fn outline(root: &Value, purpose: Purpose) -> Result<Outline<'_>, Ref
 /// A tool's whole argument object as one property.
 pub(crate) fn whole(root: &Value) -> Property<'_> {
     let clean = Cleaner::new(root, Purpose::Arguments).clean("", "allOf", &[root], &[]).ok();
-    let clean = clean.filter(|clean| super::Facets::of(clean).types().includes(Types::OBJECT));
+    let clean = clean.filter(|clean| super::Facets::of(clean).types().contains(Types::OBJECT));
     let mut clean = match clean {
         Some(Value::Object(clean)) => Value::Object(clean),
         _ => unchecked(root),
@@ -156,10 +158,10 @@ impl<'a> Parts<'a> {
 fn can_be_object(part: &Object) -> bool {
     let types = part.get("type").and_then(Types::named);
     if let Some(types) = types {
-        return types.includes(Types::OBJECT);
+        return types.contains(Types::OBJECT);
     }
     let is_other = |branch: &Value| {
-        Types::named(&branch["type"]).is_some_and(|types| !types.includes(Types::OBJECT))
+        Types::named(&branch["type"]).is_some_and(|types| !types.contains(Types::OBJECT))
             || branch.get("const").is_some_and(|value| !value.is_object())
     };
     let only_others = |keyword| !list(part, keyword).is_empty() && list(part, keyword).iter().all(is_other);
@@ -179,35 +181,21 @@ fn objects<'a>(parts: &[&'a Value]) -> impl Iterator<Item = &'a Object> {
     parts.iter().filter_map(|part| part.as_object())
 }
 
-fn required_names<'a>(parts: &[&'a Value]) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    let names = objects(parts).flat_map(|part| list(part, "required")).filter_map(Value::as_str);
-    names.filter(|name| seen.insert(*name)).collect()
-}
-
 /// Properties in wire order, each with every schema that describes it.
-#[derive(Default)]
-struct Named<'a> {
-    properties: Vec<(&'a str, Vec<&'a Value>)>,
-    index: HashMap<&'a str, usize>,
-}
+type Named<'a> = IndexMap<&'a str, Vec<&'a Value>>;
 
-impl<'a> Named<'a> {
-    /// Properties that an earlier call added stay as they are.
-    fn add(&mut self, parts: &[&'a Value]) -> Result<(), Refusal> {
-        let settled = self.properties.len();
-        for (name, schema) in objects(parts).flat_map(|part| entries(part, "properties")) {
-            let position = *self.index.entry(name).or_insert(self.properties.len());
-            if position == MAX_FIELDS {
-                return Err(Fault::TooManyFields.at(""));
-            } else if position == self.properties.len() {
-                self.properties.push((name, vec![schema]));
-            } else if position >= settled {
-                self.properties[position].1.push(schema);
-            }
+/// Properties that an earlier call added stay as they are.
+fn add_properties<'a>(named: &mut Named<'a>, parts: &[&'a Value]) -> Result<(), Refusal> {
+    let settled = named.len();
+    for (name, schema) in objects(parts).flat_map(|part| entries(part, "properties")) {
+        let property = named.entry(name);
+        if property.index() == MAX_FIELDS {
+            return Err(Fault::TooManyFields.at(""));
+        } else if property.index() >= settled {
+            property.or_default().push(schema);
         }
-        Ok(())
     }
+    Ok(())
 }
 
 fn rules<'a>(parts: &[&'a Value], declared: &[&str], cleaner: &mut Cleaner<'a>) -> Result<Option<Value>, Fault> {

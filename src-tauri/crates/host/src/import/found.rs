@@ -172,7 +172,7 @@ fn read_source(source: ImportSource, places: &Places) -> midcall_import::Result<
         }
         ImportSource::Bytes { bytes, file } => (bytes, file),
     };
-    let app = App::ALL.into_iter().find(|app| file.as_ref().is_some_and(|file| app.owns(file, places)));
+    let app = App::all().find(|app| file.as_ref().is_some_and(|file| app.owns(file, places)));
     let reading = read_bytes(&bytes, Origin { places, app, file: file.as_deref() }).map_err(|cause| match &file {
         Some(file) => format!("{}: {cause}", file.display()).into(),
         None => cause,
@@ -186,7 +186,7 @@ fn file_at(url: &str) -> Option<PathBuf> {
 }
 
 fn read_apps(places: &Places, files_of: impl Fn(App) -> Vec<PathBuf>) -> Vec<Source> {
-    let files = App::ALL.into_iter().flat_map(|app| files_of(app).into_iter().map(move |file| (app, file)));
+    let files = App::all().flat_map(|app| files_of(app).into_iter().map(move |file| (app, file)));
     let sources = files.filter(|(_, file)| file.is_file()).map(|(app, file)| {
         let bytes = read_file(&file).map_err(|cause| format!("It cannot be read: {cause}.").into());
         let reading = bytes.and_then(|bytes| read_bytes(&bytes, Origin { places, app: Some(app), file: Some(&file) }));

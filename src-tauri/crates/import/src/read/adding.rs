@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::commands::Surroundings;
 use super::links;
-use crate::command_line::assignment;
+use crate::entry::is_entry;
+use crate::shell::assignment;
 use crate::syntax::Syntax;
-use crate::translate::{Context, is_entry};
+use crate::translate::Context;
 use crate::{App, Origin, Reading, Result};
 
 const PROGRAMS: [(&str, App); 6] = [

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{adding, links};
-use crate::command_line::{assignment, is_variable_name};
-use crate::shell::{Command, PROJECT_FOLDER, Shell, needs_a_shell};
+use crate::shell::{Command, PROJECT_FOLDER, Shell, assignment, is_variable_name, needs_a_shell};
 use crate::translate::{Context, Purpose};
 use crate::{Entry, Origin, Reading, Result};
 

@@ -6,10 +6,11 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{parse_url, settings};
+use super::settings;
+use crate::entry::is_entry;
 use crate::syntax::Syntax;
-use crate::translate::{Context, is_entry};
-use crate::{App, Entry, Origin, Reading, Result};
+use crate::translate::Context;
+use crate::{App, Entry, Origin, Reading, Result, parse_url};
 
 /// Whether a line is a URL, rather than a command that takes one.
 pub(super) fn is_link(line: &str) -> bool {

@@ -5,34 +5,16 @@ mod commands;
 mod links;
 mod settings;
 
-use std::io::{self, Read};
-use std::path::Path;
-
 use midcall_files::decode;
-use url::Url;
 
-use crate::command_line::is_variable_name;
 use crate::names::is_launcher;
+use crate::shell::is_variable_name;
 use crate::syntax::{Syntax, with_line_feeds};
 use crate::{Origin, Reading, Result, Skipped};
 
-/// Claude Code keeps its history beside its servers, so that file grows.
-pub const LARGEST_FILE: usize = 64 << 20;
 const WHERE_TO_INSTALL: &str = "on Settings > Servers in Midcall's window";
 /// Reading a code block takes time for each line above it.
 const MOST_LINES_ABOVE_BLOCKS: usize = 1_000_000;
-
-pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > LARGEST_FILE {
-        return Err(io::Error::new(
-            io::ErrorKind::FileTooLarge,
-            format!("it is larger than {} MiB", LARGEST_FILE >> 20),
-        ));
-    }
-    Ok(bytes)
-}
 
 pub fn read_bytes(bytes: &[u8], origin: Origin<'_>) -> Result<Reading> {
     if bytes.starts_with(b"PK\x03\x04") {
@@ -65,16 +47,6 @@ pub fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
     match syntax_of(&text).and_then(|_| read_piece(&text, origin).ok()).filter(is_full) {
         Some(reading) => Ok(reading),
         None => read_blocks(&blocks, origin),
-    }
-}
-
-pub fn parse_url(text: &str) -> Result<Url> {
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Ok(_) => Err("The URL must start with https:// or http://.".into()),
-        Err(error) => {
-            Err(format!("The URL is not valid ({error}). It should look like https://example.com/mcp.").into())
-        }
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::WHERE_TO_INSTALL;
+use crate::entry::is_entry;
 use crate::syntax::Tree;
-use crate::translate::{Context, is_entry};
+use crate::translate::Context;
 use crate::{App, Origin, Reading, Result};
 
 /// Where servers stand, and the app that this gives away.

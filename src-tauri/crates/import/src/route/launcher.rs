@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::shape::{
-    REMOTE_KEYS, URL_KEYS, command_words, edit_variables, foreign_sign_in, holds_arguments, is_file, program,
-    runs_elsewhere, set_command, transport_mut, variables,
+    REMOTE_KEYS, command_words, edit_variables, foreign_sign_in, holds_arguments, is_file, program, runs_elsewhere,
+    set_command, variables,
 };
 use super::{PROFILE_VARIABLE, Part};
 use crate::command_line::expand_home;
+use crate::entry::{URL_KEYS, transport_mut};
 use crate::places::below;
 use crate::{App, Result};
 

@@ -8,10 +8,10 @@ use std::ops::Range;
 use serde_json::Value;
 
 pub use self::launcher::Launcher;
+pub use self::shape::command_words;
 use self::shape::{REMOTE_KEYS, edit_variables, set_command, variables};
-pub use self::shape::{URL_KEYS, command_words, transport};
 pub(crate) use self::shape::{foreign_sign_in, runs_elsewhere};
-use crate::{App, Result};
+use crate::{App, Result, URL_KEYS, transport};
 
 pub(crate) const PROFILE_VARIABLE: &str = "MIDCALL_HOME";
 

@@ -5,10 +5,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::command_line::is_whole_line;
-use crate::translate::scalar;
+use crate::entry::{scalar, scalars, transport, transport_mut};
 use crate::{App, Entry, Result, split_command};
 
-pub const URL_KEYS: [&str; 5] = ["httpUrl", "serverUrl", "url", "uri", "baseUrl"];
 /// What goes with a URL. Codex refuses its whole file when a command has one of them.
 #[rustfmt::skip]
 pub(super) const REMOTE_KEYS: [&str; 18] = [
@@ -19,15 +18,6 @@ pub(super) const REMOTE_KEYS: [&str; 18] = [
 /// Ways to sign in that only their own app has.
 const FOREIGN_SIGN_INS: [&str; 6] =
     ["http_headers_helper", "authProviderType", "targetAudience", "auth", "oauthGrantType", "oidc"];
-
-/// The part of an entry that has its command or URL. Cline may keep those apart from its other keys.
-pub fn transport(entry: &Value) -> &Value {
-    if entry["transport"].is_object() { &entry["transport"] } else { entry }
-}
-
-pub(super) fn transport_mut(entry: &mut Value) -> &mut Value {
-    if entry["transport"].is_object() { &mut entry["transport"] } else { entry }
-}
 
 /// The key that asks for a way to sign in that Midcall lacks.
 pub(crate) fn foreign_sign_in(entry: &Value) -> Option<&'static str> {
@@ -60,15 +50,11 @@ pub(super) fn program(entry: &Value) -> Option<&str> {
 
 /// The program and its arguments, with the app's variables still in them.
 pub fn command_words(entry: &Value) -> Result<Vec<String>> {
-    if let Some(words) = entry["command"].as_array().filter(|words| !words.is_empty()) {
-        return Ok(words.iter().map(scalar).collect::<Option<_>>().ok_or("\"command\" must be a list of strings.")?);
+    if entry["command"].as_array().is_some_and(|words| !words.is_empty()) {
+        return Ok(scalars(&entry["command"]).ok_or("\"command\" must be a list of strings.")?);
     }
     let program = program(entry).ok_or("The entry needs a \"command\" or a \"url\".")?;
-    let args = match &holder(entry)["args"] {
-        Value::Null => Some(Vec::new()),
-        args => args.as_array().and_then(|args| args.iter().map(scalar).collect()),
-    };
-    let args: Vec<String> = args.ok_or("\"args\" must be a list of strings.")?;
+    let args = scalars(&holder(entry)["args"]).ok_or("\"args\" must be a list of strings.")?;
     if !holds_arguments(program) {
         return Ok([vec![program.to_owned()], args].concat());
     }

@@ -5,8 +5,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ast, parse_to_ast};
 use serde_json::Value;
 
-use super::{new_address_key, shared_end};
-use crate::jsonc::{DIALECT, SyntaxError};
+use super::{DIALECT, SyntaxError, new_address_key, shared_end};
 use crate::{Entry, Result};
 
 struct Editor<'a> {

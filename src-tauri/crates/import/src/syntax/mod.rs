@@ -13,8 +13,10 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+pub(crate) use self::json::DIALECT;
+pub use self::json::SyntaxError;
 use self::keys::Keys;
-use crate::translate::ADDRESS_KEYS;
+use crate::entry::ADDRESS_KEYS;
 use crate::{Entry, Result};
 
 const DEEPEST: usize = 64;

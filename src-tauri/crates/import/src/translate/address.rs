@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Translation, names, scalar};
-use crate::command_line::{assignment, expand_home, is_whole_line};
-use crate::route::{PROFILE_VARIABLE, Part, URL_KEYS, foreign_sign_in, runs_elsewhere};
+use super::{Translation, names};
+use crate::command_line::{expand_home, is_whole_line};
+use crate::entry::{URL_KEYS, scalar, scalars};
+use crate::route::{PROFILE_VARIABLE, Part, foreign_sign_in, runs_elsewhere};
+use crate::shell::assignment;
 use crate::{App, Entry, Input, Os, Result, Route, parse_url, split_command};
 
 /// The variables by which Cherry Studio gives its `registryUrl` to each program.
@@ -187,12 +189,7 @@ impl Translation<'_> {
     }
 
     pub(super) fn list(&self, value: &Value, key: &str) -> Result<Vec<String>> {
-        let items = if value.is_null() {
-            Some(Vec::new())
-        } else {
-            value.as_array().and_then(|items| items.iter().map(scalar).collect())
-        };
-        items.ok_or_else(|| self.fault(&format!("\"{key}\" must be a list of strings")))
+        scalars(value).ok_or_else(|| self.fault(&format!("\"{key}\" must be a list of strings")))
     }
 
     fn pairs(&self, value: &Value, key: &str) -> Result<Entry> {

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Context, Translation, names};
 use crate::App;
+use crate::files::settings;
 use crate::places::below;
-use crate::projects::settings;
 use crate::syntax::Syntax;
 
 const EDITOR_STATE: &str = "state.vscdb";

@@ -6,9 +6,9 @@ use midcall_files::decode;
 use serde_json::{Value, json};
 
 use super::Translation;
-use crate::command_line::{expand_home, is_variable_name};
+use crate::shell::is_variable_name;
 use crate::syntax::with_line_feeds;
-use crate::{Entry, Result, read_file};
+use crate::{Entry, Result, expand_home, read_file};
 
 impl Translation<'_> {
     pub(super) fn env_file(&mut self) -> Result<()> {

@@ -38,5 +38,5 @@ impl Translation<'_> {
 }
 
 fn may_be_a_projects(name: &Path) -> bool {
-    App::ALL.into_iter().flat_map(App::project_files).any(|file| Path::new(file).ends_with(name))
+    App::all().flat_map(App::project_files).any(|file| Path::new(file).ends_with(name))
 }

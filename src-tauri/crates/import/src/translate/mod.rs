@@ -16,9 +16,7 @@ use serde_json::{Value, json};
 
 use self::elsewhere::Elsewhere;
 use crate::names::suggest_name;
-use crate::{App, Entry, ImportError, Origin, Reading, Result, Server, Skipped, check_size, transport};
-
-pub(crate) const ADDRESS_KEYS: [&str; 7] = ["command", "cmd", "httpUrl", "serverUrl", "url", "uri", "baseUrl"];
+use crate::{App, Entry, ImportError, Origin, Reading, Result, Server, Skipped, check_size};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -138,13 +136,6 @@ impl<'a> Translation<'a> {
     }
 }
 
-pub(crate) fn is_entry(value: &Value) -> bool {
-    let value = transport(value);
-    ADDRESS_KEYS.iter().any(|key| value[key].is_string())
-        || value["command"][0].is_string()
-        || value["command"]["path"].is_string()
-}
-
 fn is_from_cherry_studio(entry: &Value) -> bool {
     ["isActive", "baseUrl", "longRunning"].iter().any(|key| entry.get(key).is_some())
 }
@@ -157,15 +148,6 @@ fn flattened(entry: &Value) -> Cow<'_, Value> {
             Cow::Owned(members.map(|(key, value)| (key.clone(), value.clone())).collect())
         }
         _ => Cow::Borrowed(entry),
-    }
-}
-
-/// People write ports and flags without quotes.
-pub fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
     }
 }
 

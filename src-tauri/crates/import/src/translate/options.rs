@@ -4,8 +4,9 @@ use midcall_credentials::in_value;
 use serde_json::{Value, json};
 
 use super::tools::{OFF_KEYS, ONLY_KEYS};
-use super::{ADDRESS_KEYS, Translation, is_from_cherry_studio, scalar};
-use crate::{App, Entry, Result, each_text};
+use super::{Translation, is_from_cherry_studio};
+use crate::entry::{ADDRESS_KEYS, each_text, scalar};
+use crate::{App, Entry, Result};
 
 const OWN_KEYS: [&str; 3] = ["protocol", "gateway", "review"];
 /// Cline and its forks write these keys, and count seconds up to an hour.

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Purpose, Translation, names, scalar};
-use crate::command_line::is_variable_name;
-use crate::{App, Input, Os, Result, each_text};
+use super::{Purpose, Translation, names};
+use crate::shell::{is_variable_name, leading_name};
+use crate::{App, Input, Os, Result, each_text, scalar};
 
 /// Only the editor that runs the server knows these.
 const EDITOR_VARIABLES: [&str; 8] = [
@@ -61,7 +61,7 @@ impl Translation<'_> {
     /// The name in a leading `$NAME` or `%NAME%`, and the length of it all.
     fn bare_name<'t>(&self, from_sign: &'t str, text: &str, key: &str) -> Option<(&'t str, usize)> {
         let after = &from_sign[1..];
-        let name = &after[..after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len())];
+        let name = leading_name(after);
         if from_sign.starts_with('{') || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             return None;
         }
@@ -171,9 +171,8 @@ impl Translation<'_> {
     }
 
     fn declared_input(&mut self, id: &str) -> String {
-        let placeholder = Input { id: id.to_owned(), ..Input::default() }.placeholder();
-        if self.server.inputs.iter().any(|input| input.id == id) {
-            return placeholder;
+        if let Some(asked) = self.server.inputs.iter().find(|input| input.id == id) {
+            return asked.placeholder();
         }
         let mut declared = self.context.settings["inputs"].as_array().into_iter().flatten();
         // A fragment often leaves its `inputs` behind. Hiding a plain value does less harm than showing a secret.

@@ -60,7 +60,7 @@ fn a_projects_servers_run_in_that_project() {
     let computer = Computer::new();
     let project = &computer.project;
     let map = json!({ "a": { "command": "x" }, "b": { "command": "x", "cwd": "./sub" }, "c": { "command": "x", "cwd": "/srv" } });
-    for app in App::ALL {
+    for app in App::all() {
         for file in app.project_files_in(project) {
             let text = match app {
                 App::Codex => "[mcp_servers]\na.command = 'x'\nb = { command = 'x', cwd = 'sub' }\nc = { command = 'x', cwd = '/srv' }".into(),

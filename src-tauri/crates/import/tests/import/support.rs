@@ -33,7 +33,7 @@ pub(crate) fn by_content(bytes: impl AsRef<[u8]>) -> Result<Reading> {
 }
 
 pub(crate) fn read_at(file: &Path, places: &Places) -> Reading {
-    let app = App::ALL.into_iter().find(|app| app.owns(file, places));
+    let app = App::all().find(|app| app.owns(file, places));
     read_bytes(&read_file(file).unwrap(), Origin { places, app, file: Some(file) }).unwrap()
 }
 

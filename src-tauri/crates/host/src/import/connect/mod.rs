@@ -57,7 +57,7 @@ impl Imports {
         let launcher = Launcher::new(entry.command, entry.env, &places.home);
         let on_this_computer =
             |app| AiApp { app, places: places.clone(), launcher: launcher.clone(), history: History::of(profile, app) };
-        Ok(App::ALL.map(on_this_computer).into())
+        Ok(App::all().map(on_this_computer).collect())
     }
 
     /// The change that was shown, and how many servers Midcall has to take in for it.
