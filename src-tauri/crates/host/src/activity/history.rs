@@ -17,14 +17,15 @@ static LAYOUT: Layout = Layout {
     holds: "the history of calls",
     durable: false,
     // What is searched and listed comes before the long columns. `kept_…` are null unless values are kept.
-    migrations: &[
-        "CREATE TABLE calls (
+    tables: "CREATE TABLE calls (
             id TEXT PRIMARY KEY, started_at INTEGER NOT NULL, bytes INTEGER NOT NULL, server TEXT NOT NULL,
             marks INTEGER NOT NULL, row TEXT NOT NULL, words TEXT NOT NULL, timeline TEXT NOT NULL, arguments TEXT,
             kept_words TEXT, kept_arguments TEXT, kept_timeline TEXT
         );
         CREATE INDEX calls_by_time ON calls (started_at, bytes, server);
         CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL)",
+    oldest: 1,
+    migrations: &[
         // Version 1 did not record whether an answer that failed may have arrived. Inside a string, quotes are escaped.
         r#"UPDATE calls SET
             timeline = replace(timeline, '"outcome":{"type":"undelivered"', '"outcome":{"type":"unsure"'),

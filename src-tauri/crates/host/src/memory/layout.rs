@@ -1,4 +1,4 @@
-//! The tables of `memory.db`, and the way to them from each earlier version.
+//! The tables of `memory.db`, and the way to them from the released version.
 
 use crate::storage::Layout;
 
@@ -6,17 +6,19 @@ pub(super) static LAYOUT: Layout = Layout {
     file: "memory.db",
     holds: "your remembered answers",
     durable: true,
-    migrations: &[
-        "CREATE TABLE entries (
+    tables: "CREATE TABLE entries (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             server TEXT NOT NULL, identity TEXT NOT NULL, slot TEXT NOT NULL,
             uses INTEGER NOT NULL, used_at INTEGER NOT NULL, value TEXT NOT NULL,
-            label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL
+            label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL,
+            wrapped INTEGER NOT NULL DEFAULT 0, folder TEXT, question TEXT NOT NULL DEFAULT '',
+            role TEXT NOT NULL DEFAULT 'offered', dismissed_for TEXT
         );
-        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at)",
-        // A look-up then reads the index alone, and not a page of the table for each value.
-        "DROP INDEX entries_by_slot;
-        CREATE INDEX entries_by_slot ON entries (server, identity, slot, used_at, id, uses, value)",
+        CREATE INDEX entries_by_slot
+            ON entries (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message);
+        CREATE INDEX entries_by_question ON entries (server, wrapped, identity, question, role, folder)",
+    oldest: 2,
+    migrations: &[
         // Earlier answers have no question and no folder, so they are offered, in every folder. The slot of a field
         // with a generic name loses the digest of its tool and message, which have columns of their own.
         "DROP INDEX entries_by_slot;

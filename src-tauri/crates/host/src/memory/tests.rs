@@ -76,7 +76,7 @@ impl Lab {
     }
 }
 
-const RELEASED: &str = include_str!("../../../../../tests/stored/memory-2.sql");
+const RELEASED: &str = include_str!("../../../../../tests/stored/release-0.1/home/profile/memory.db.sql");
 
 #[test]
 fn an_entry_keeps_each_folder_apart_and_answers_from_before_folders_count_in_all() {

@@ -1,4 +1,4 @@
-//! One SQLite file: opened when first needed, migrated, refused if it is newer, and set aside if it is damaged.
+//! One SQLite file: opened when first needed, migrated, refused if its version is unknown, and set aside if damaged.
 
 use std::fs;
 use std::io;
@@ -29,10 +29,20 @@ pub(crate) struct Layout {
     pub(crate) file: &'static str,
     /// What it holds, as in "Midcall cannot save …".
     pub(crate) holds: &'static str,
-    /// Number `n` takes the file from version `n` to `n + 1`. Add to the end, and change none.
+    /// Sets up a new file, at today's version.
+    pub(crate) tables: &'static str,
+    /// The oldest version that was released.
+    pub(crate) oldest: usize,
+    /// Each takes the file one version further, from `oldest` on. Add to the end, and change none.
     pub(crate) migrations: &'static [&'static str],
     /// Each write reaches the disk before it counts.
     pub(crate) durable: bool,
+}
+
+impl Layout {
+    fn version(&self) -> usize {
+        self.oldest + self.migrations.len()
+    }
 }
 
 /// Every method blocks.
@@ -62,6 +72,8 @@ enum Fault {
     Io(#[from] io::Error),
     #[error("it was written by a newer version of Midcall")]
     Newer,
+    #[error("it was written by a version of Midcall that was never released")]
+    Unreleased,
     #[error("it is not Midcall's")]
     Foreign,
 }
@@ -82,6 +94,7 @@ impl Fault {
     fn advice(&self) -> &'static str {
         match self {
             Self::Newer => "It is left untouched. Update Midcall to use it.",
+            Self::Unreleased => "It is left untouched. Move it out of that folder, and Midcall begins a new one.",
             Self::Sqlite(error) if error.sqlite_error_code() == Some(Sqlite::DatabaseBusy) => {
                 "Another program is holding it."
             }
@@ -229,10 +242,10 @@ impl Database {
             }
             None => Connection::open_in_memory()?,
         };
-        // Closing a damaged or newer file must not write to it.
+        // Closing a damaged or refused file must not write to it.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.busy_timeout(PATIENCE)?;
-        let is_current = self.version(&connection)? == self.layout.migrations.len();
+        let is_current = self.version(&connection)? == self.layout.version();
         let synchronous = if self.layout.durable { "FULL" } else { "NORMAL" };
         connection.execute_batch(&format!(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = {synchronous};
@@ -249,10 +262,14 @@ impl Database {
         let _lock = self.folder.as_ref().map(|it| files::lock(&it.join("locks").join("migration"))).transpose()?;
         connection.execute_batch("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for migration in &self.layout.migrations[self.version(&transaction)?..] {
-            transaction.execute_batch(migration)?;
+        let steps = match self.version(&transaction)? {
+            0 => &[self.layout.tables],
+            version => &self.layout.migrations[version - self.layout.oldest..],
+        };
+        for step in steps {
+            transaction.execute_batch(step)?;
         }
-        let version = self.layout.migrations.len();
+        let version = self.layout.version();
         transaction
             .execute_batch(&format!("PRAGMA user_version = {version}; PRAGMA application_id = {APPLICATION_ID}"))?;
         Ok(transaction.commit()?)
@@ -266,8 +283,10 @@ impl Database {
             |row| row.try_into(),
         )?;
         match usize::try_from(version) {
-            Ok(version) if version > self.layout.migrations.len() => Err(Fault::Newer),
-            Ok(version) if application == APPLICATION_ID || (version, tables) == (0, 0) => Ok(version),
+            Ok(0) if tables == 0 => Ok(0),
+            Ok(version) if version > self.layout.version() => Err(Fault::Newer),
+            Ok(version) if application == APPLICATION_ID && version < self.layout.oldest => Err(Fault::Unreleased),
+            Ok(version) if application == APPLICATION_ID => Ok(version),
             _ => Err(Fault::Foreign),
         }
     }

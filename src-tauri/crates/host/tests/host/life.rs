@@ -134,12 +134,12 @@ async fn a_call_shows_its_arguments_without_their_secrets() {
     assert_eq!(shown, [&long, "password ••••••••", r#"more {"token":"••••••••","depth":3}"#, "note is ••••••••"]);
 }
 
-/// The outcome of each question in a stored history, after `edit` of its dump.
-async fn stored_outcomes(version: u32, edit: impl Fn(String) -> String) -> Vec<Value> {
+#[tokio::test]
+async fn every_outcome_in_a_stored_history_of_todays_version_is_read() {
     let app = App::stopped();
-    let dump = std::fs::read_to_string(repository().join(format!("tests/stored/activity-{version}.sql"))).unwrap();
+    let dump = std::fs::read_to_string(repository().join("tests/stored/activity-2.sql")).unwrap();
     let fresh = "UPDATE calls SET started_at = unixepoch() * 1000";
-    rusqlite::Connection::open(app.path("activity.db")).unwrap().execute_batch(&(edit(dump) + fresh)).unwrap();
+    rusqlite::Connection::open(app.path("activity.db")).unwrap().execute_batch(&(dump + fresh)).unwrap();
     let list = Request::ListActivity { filter: ActivityFilter::default(), limit: 100 };
     let Reply::ListActivity(page) = app.send(list).await else { panic!() };
     let mut outcomes = Vec::new();
@@ -148,19 +148,7 @@ async fn stored_outcomes(version: u32, edit: impl Fn(String) -> String) -> Vec<V
         outcomes.extend(timeline.steps.iter().filter_map(|step| json!(step.what).get("outcome").cloned()));
     }
     assert_eq!(app.host.storage_troubles(), []);
-    outcomes
-}
-
-#[tokio::test]
-async fn every_outcome_that_was_ever_stored_is_read() {
-    let with_reason = |kind: &str| json!({ "type": kind, "reason": "Why." });
-    let plain = ["accepted", "declined", "cancelled"].map(|kind| json!({ "type": kind }));
-    for stored in plain.into_iter().chain(["withdrawn", "refused", "undelivered"].map(with_reason)) {
-        let read = if stored["type"] == "undelivered" { with_reason("unsure") } else { stored.clone() };
-        let edit = |dump: String| dump.replace(r#"{"type":"accepted"}"#, &stored.to_string());
-        assert_eq!(stored_outcomes(1, edit).await, [read.clone(), read]);
-    }
-    let kinds: Vec<_> = stored_outcomes(2, |dump| dump).await.iter().map(|outcome| outcome["type"].clone()).collect();
+    let kinds: Vec<_> = outcomes.iter().map(|outcome| outcome["type"].clone()).collect();
     let finals = ["accepted", "declined", "cancelled", "refused", "notSent", "withdrawn", "unsure"].map(Value::from);
     assert_eq!(kinds, [&finals[..], &[json!("sent"), json!("answered"), Value::Null]].concat());
 }

@@ -1,25 +1,24 @@
 //! Undo, also for what version 0.1 recorded.
 
 use std::fs;
-use std::path::Path;
 
 use super::*;
 use crate::computer::*;
+use crate::support::repository;
 
-fn stored(name: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/stored/connect-1").join(name))
-        .unwrap()
+const FIRST_BACKUP: &str = ".codex/config.toml.midcall-1.bak";
+const SECOND_BACKUP: &str = ".codex/config.toml.midcall-2.bak";
+
+fn stored(path: &str) -> String {
+    fs::read_to_string(repository().join("tests/stored/release-0.1/home").join(path)).unwrap()
 }
 
 /// Version 0.1 added its gateway to Codex and Cursor, and then moved Codex's servers behind it.
 fn connected_by_the_first_version() -> Computer {
-    let computer = Computer::with(&[(CURSOR, stored("cursor-mcp.json"))]);
-    for name in ["config.toml", "config.toml.midcall-1.bak", "config.toml.midcall-2.bak"] {
-        computer.write(&format!(".codex/{name}"), &stored(name));
-    }
-    for name in ["codex.json", "cursor.json"] {
-        let records = stored(name).replace("/tmp/ada", &computer.home.path().display().to_string().replace('\\', "/"));
-        computer.write(&format!("profile/connected-apps/{name}"), &records);
+    let computer = Computer::with(&[CURSOR, CODEX, FIRST_BACKUP, SECOND_BACKUP].map(|path| (path, stored(path))));
+    let home = computer.home.path().display().to_string().replace('\\', "/");
+    for path in ["profile/connected-apps/codex.json", "profile/connected-apps/cursor.json"] {
+        computer.write(path, &stored(path).replace("{{home}}", &home));
     }
     computer
 }
@@ -29,7 +28,7 @@ async fn the_first_versions_changes_are_undone_byte_for_byte_also_below_a_new_on
     let computer = connected_by_the_first_version();
     // The stored gateway entry starts a Midcall that was elsewhere.
     assert_eq!(computer.connect("Codex", &[]).await.len(), 1);
-    for earlier in ["config.toml", "config.toml.midcall-2.bak", "config.toml.midcall-1.bak"] {
+    for earlier in [CODEX, SECOND_BACKUP, FIRST_BACKUP] {
         assert!(computer.undo("Codex").await.starts_with("The settings are as they were."));
         assert_eq!(computer.text(CODEX), stored(earlier));
     }
@@ -44,11 +43,11 @@ async fn the_first_versions_changes_are_undone_byte_for_byte_also_below_a_new_on
 #[tokio::test]
 async fn servers_that_the_first_version_moved_come_back_after_a_later_edit() {
     let computer = connected_by_the_first_version();
-    computer.write(CODEX, &stored("config.toml").replace("some-model", "other-model"));
+    computer.write(CODEX, &stored(CODEX).replace("some-model", "other-model"));
     assert!(computer.undo("Codex").await.contains("later edits are kept"));
     computer.undo("Codex").await;
     let parse = |text: String| midcall_import::AppFile::parse(midcall_import::App::Codex, text.into()).unwrap();
-    let expected = parse(stored("config.toml.midcall-1.bak").replace("some-model", "other-model"));
+    let expected = parse(stored(FIRST_BACKUP).replace("some-model", "other-model"));
     assert_eq!(parse(computer.text(CODEX)).value(), expected.value());
     assert!(computer.text(CODEX).contains("# Commits for me."));
 }

@@ -1,4 +1,4 @@
-//! Databases that are damaged, newer or from an earlier release. A kill and a full disk are in `tests/ui/storage.test.mjs`.
+//! Databases that are damaged or of another version. `tests/ui` has a kill, a full disk and a whole released profile.
 
 use std::fs;
 
@@ -79,38 +79,56 @@ async fn the_files_are_private_and_memory_has_none_until_something_is_kept() {
     }
 }
 
-/// The dumps in `tests/stored` are of real files. They are never changed: each new version adds its own.
-#[tokio::test]
-async fn the_files_of_each_version_open_whole() {
-    for memory_version in 1..=3 {
-        open_whole([("memory", memory_version), ("activity", 1)]).await;
-    }
+fn dump(name: &str) -> String {
+    fs::read_to_string(repository().join("tests/stored").join(name)).unwrap()
 }
 
-async fn open_whole(versions: [(&str, u32); 2]) {
-    let mut app = App::stopped();
-    for (name, version) in versions {
-        let dump = fs::read_to_string(repository().join(format!("tests/stored/{name}-{version}.sql"))).unwrap();
-        rusqlite::Connection::open(app.path(&format!("{name}.db"))).unwrap().execute_batch(&dump).unwrap();
-    }
-    let fresh = "UPDATE calls SET started_at = unixepoch() * 1000 + rowid";
-    rusqlite::Connection::open(app.path("activity.db")).unwrap().execute(fresh, []).unwrap();
+fn stopped_with_memory(dump: &str) -> App {
+    let app = App::stopped();
+    rusqlite::Connection::open(app.path("memory.db")).unwrap().execute_batch(dump).unwrap();
+    app
+}
+
+const RELEASED: &str = "release-0.1/home/profile/memory.db.sql";
+
+#[tokio::test]
+async fn a_file_from_before_the_release_is_refused_untouched() {
+    let mut app = stopped_with_memory(&dump(RELEASED).replace("user_version = 2", "user_version = 1"));
+    let before = fs::read(app.path("memory.db")).unwrap();
+    app.start(json!({ "s": scripted(ERAS[1], &[]) }));
+    app.tell(&texts(&["city"]), json!({ "city": "Nara" }), REMEMBER).await;
+    app.host.shutdown().await;
+    let told = troubles(&app);
+    assert!(told.len() == 1 && told[0].contains("never released. It is left untouched. Move it"), "{told:?}");
+    assert_eq!(fs::read(app.path("memory.db")).unwrap(), before);
+}
+
+#[tokio::test]
+async fn a_new_file_and_a_migrated_one_have_the_layout_of_their_version() {
+    let layout = |app: App| {
+        let file = rusqlite::Connection::open(app.path("memory.db")).unwrap();
+        let query = "SELECT group_concat(sql ORDER BY name) || user_version FROM sqlite_schema, pragma_user_version";
+        file.query_row(query, [], |row| row.get::<_, String>(0)).unwrap().replace(char::is_whitespace, "")
+    };
+    let migrated = stopped_with_memory(&dump(RELEASED));
+    assert_ne!(migrated.remembered().await.len(), 0);
+    let stored = layout(stopped_with_memory(&dump("memory-3.sql")));
+    assert_eq!([layout(stopped_with_answers().await), layout(migrated)], [stored.clone(), stored]);
+}
+
+/// The dumps in `tests/stored` are of real files. They are never changed: each new version adds its own.
+#[tokio::test]
+async fn a_stored_file_of_todays_version_opens_whole() {
+    let mut app = stopped_with_memory(&dump("memory-3.sql"));
     // The command is part of what was stored, so it names no path.
     let entry =
         json!({ "command": "node", "args": ["-e", "import(process.env.SERVER)"], "env": { "SERVER": server_url() } });
     app.start(json!({ "s": entry }));
 
-    let history = app.exported_activity().await;
-    assert_eq!(history, fs::read_to_string(repository().join("tests/stored/activity-1.jsonl")).unwrap());
     let fields =
         json!({ "city": { "type": "string" }, "value": { "type": "integer" }, "seat": { "enum": ["a", "w"] } });
     let question = app.glimpse(&form("Book", fields)).await;
-    // Before version 3 no question was recorded.
-    if versions[0].1 < 3 {
-        assert_eq!((known(&question), best(&question)), (json!({}), vec!["Kyoto", "2", "w"]));
-    } else {
-        assert_eq!(known(&question), json!({ "city": "Kyoto", "value": "2", "seat": "w" }));
-    }
+    assert_eq!(known(&question), json!({ "city": "Kyoto", "value": "2", "seat": "w" }));
     let mut listed = app.remembered().await;
     listed.sort();
     assert_eq!(listed, ["2", "Kyoto", "name: Ada", "w"]);
