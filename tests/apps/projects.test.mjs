@@ -67,7 +67,7 @@ async function connect(app, aiApp, folders) {
   for (const folder of folders) {
     if (aiApp === GEMINI) {
       await app.page.click("button", "Add a project folder");
-      await chooseInDialog(app, "Choose a project folder", folder);
+      await chooseInDialog(app, "Choose a project folder", `${folder}/`);
     }
     await expectText(app, join(folder, aiApp.file));
   }

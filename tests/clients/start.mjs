@@ -9,6 +9,7 @@ import { onTestFinished } from "vitest";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const TARGET = process.env.CARGO_TARGET_DIR ?? join(HERE, "../../target");
+const MIDCALL = join(TARGET, "debug/midcall");
 
 /** Each is also the name that its client gives itself. */
 export const CLIENTS = ["TypeScript 2025", "TypeScript 2026", "Python 2025", "Python 2026"];
@@ -17,11 +18,15 @@ export const CLIENTS = ["TypeScript 2025", "TypeScript 2026", "Python 2025", "Py
  * `call` and `list` resolve to the MCP result, or reject with the SDK's error. `flags` go to the gateway, unless
  * `args` names another command of `midcall`.
  */
-export function startClient(name, home, { flags = [], args = ["gateway", ...flags], env = {} } = {}) {
+export function startClient(
+  name,
+  home,
+  { flags = [], args = ["gateway", ...flags], env = {}, midcall = MIDCALL } = {},
+) {
   const [language, era] = name.split(" ");
   const python = () => JSON.parse(readFileSync(join(TARGET, "test-tools/servers.json"), "utf8")).py_mcp2.command;
   const [program, script] = language === "Python" ? [python(), "client.py"] : [process.execPath, "client.mjs"];
-  const child = spawn(program, [join(HERE, script), era, join(TARGET, "debug/midcall"), ...args], {
+  const child = spawn(program, [join(HERE, script), era, midcall, ...args], {
     env: { ...process.env, ...env, MIDCALL_HOME: home },
     stdio: ["pipe", "pipe", "inherit"],
   });

@@ -3,6 +3,7 @@
 //
 // Flags: --era 2025|2026 (only that one)    --discover exit|hang|empty|500    --banner (noise on stdout)
 //        --log FILE (each frame received)   --page-size N    --extra-tools N   --start-delay MS
+//        --start-on FILE (reads nothing until FILE appears)
 //        --fail-answers N (HTTP 500 to the first N POSTs that carry an answer)
 //        --fail-with STATUS (that status instead, with a JSON-RPC error as its body)
 //        --stubborn FILE (outlives stdin and SIGTERM, as does its child; both ids go to FILE)
@@ -13,6 +14,7 @@ import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { cue } from "./scripted/cue.mjs";
 import { flags } from "./scripted/flags.mjs";
 import { tools } from "./scripted/tools.mjs";
 import { serveHttp, serveStdio } from "./scripted/transports.mjs";
@@ -26,5 +28,6 @@ if (flags.stubborn) {
 }
 if (flags.tools) Object.assign(tools, (await import(pathToFileURL(flags.tools))).tools);
 await sleep(Number(flags["start-delay"] ?? 0));
+if (flags["start-on"]) await cue(flags["start-on"]);
 if (flags.http) serveHttp();
 else serveStdio();

@@ -207,7 +207,9 @@ test("the copied command runs, and its call leaves an outline unless values are 
 
 test("a withdrawn question, a script's answer and a standing one say who answered", async () => {
   const app = await openActivity({ servers: { lab: { ...scripted(), protocol: "2025-11-25" } } });
-  await app.start(CITY, { cancelAfterMs: 1 });
+  const cancelOn = join(app.home, "cue");
+  writeFileSync(cancelOn, "");
+  await app.start(CITY, { cancelOn });
   await shown(app.steps.nth(1)).toMatch(/Withdrawn.* answered by nobody.*timed out/s);
 
   const answers = join(app.home, "answers.json");

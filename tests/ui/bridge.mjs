@@ -75,6 +75,11 @@ export function startBridge(home, { env = {}, launcher = [], program = BRIDGE } 
         });
       }),
 
+    async listsTools(name) {
+      const { catalogs } = await bridge.snapshot();
+      return catalogs.some(({ server, items }) => server === name && items.some(({ kind }) => kind === "tool"));
+    },
+
     /** Starts a tool that its server has listed, and returns the call's id. */
     async startTool(server, name, args = {}) {
       const target = { server, kind: "tool", name };

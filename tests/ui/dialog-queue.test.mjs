@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asked, expectFocus, form, isInView, openLab } from "./dialog.support.mjs";
+import { asked, expectFocus, form, isInView, openLab, stopClock } from "./dialog.support.mjs";
 import { scripted } from "./harness.mjs";
 
 const note = (message) => form({ note: { type: "string", title: "Note" } }, [], message);
@@ -11,12 +11,6 @@ async function askMany(count, options) {
   await app.dialog.getByText(`${count} waiting`).waitFor();
   await app.ready();
   return app;
-}
-
-/** Stops the page's timers, so that a slow machine cannot outlast the guard. */
-async function stopClock(page) {
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 60_000);
 }
 
 test("for 400 ms a new question ignores clicks and Enter, so a double click answers one", async () => {

@@ -61,6 +61,12 @@ export async function asked(request, options) {
   return app;
 }
 
+/** Stops the page's timers, so that a slow machine cannot outlast the guard. */
+export async function stopClock(page) {
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+}
+
 export async function expectFocus(locator) {
   await expect.poll(() => locator.evaluate((element) => element === document.activeElement)).toBe(true);
 }

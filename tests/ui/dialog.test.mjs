@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -94,17 +94,19 @@ test("a reload keeps the queue, the draft and the connection", async () => {
 });
 
 test.each([
-  ["cancels it", /timed out/i, { cancelAfterMs: 3000 }],
-  ["exits", /exited/i, { exitAfterMs: 3000 }],
-  ["has its call stopped", /stopped/i, {}],
+  ["cancels it", /timed out/i, "cancelOn"],
+  ["exits", /exited/i, "exitOn"],
+  ["has its call stopped", /stopped/i, undefined],
 ])("when the server %s, the form closes, says why and sends nothing", async (_, reason, fault) => {
   const folder = mkdtempSync(join(tmpdir(), "midcall-frames-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const frames = join(folder, "frames");
   const app = await openLab({ servers: { lab: scripted("--era", "2025", "--log", frames) } });
-  const call = await app.start(NOTE, fault);
+  const cue = join(folder, "cue");
+  const call = await app.start(NOTE, fault && { [fault]: cue });
   await app.textbox("Note").fill("too late");
-  if (Object.keys(fault).length === 0) await app.rpc({ type: "stopCall", id: call });
+  if (fault) writeFileSync(cue, "");
+  else await app.rpc({ type: "stopCall", id: call });
   await app.page.getByRole("status").filter({ hasText: "no longer waits" }).getByText(reason).waitFor();
   expect(await app.dialog.count()).toBe(0);
   await app.page.keyboard.press("Control+Enter");
@@ -117,10 +119,15 @@ test.each([
 
 test("a withdrawn question's draft comes back when the server asks again", async () => {
   const app = await openLab({ servers: { lab: scripted("--era", "2025") } });
-  await app.start(NOTE, { cancelAfterMs: 3000 });
+  const cancelOn = join(app.home, "cue");
+  const call = await app.start(NOTE, { cancelOn });
   await app.textbox("Note").fill("worth keeping");
+  await expect.poll(async () => (await app.waiting())[0].body.draft).toHaveLength(1);
+  writeFileSync(cancelOn, "");
   await app.dialog.waitFor({ state: "detached" });
-  await app.start(NOTE, { cancelAfterMs: 3000 });
+  await app.resultOf(call);
+  rmSync(cancelOn);
+  await app.start(NOTE, { cancelOn });
   await app.dialog.getByText("This is what you typed earlier.").waitFor();
   expect(await app.textbox("Note").inputValue()).toBe("worth keeping");
 });

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { CLIENTS, startClient } from "../clients/start.mjs";
 import { nodeServer, openApp, scripted } from "./harness.mjs";
@@ -56,15 +55,19 @@ test("a TypeScript client on its default timeout gets an answer given after 60 s
   const folder = await mkdtemp(join(tmpdir(), "midcall-frames-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   const log = join(folder, "frames");
-  const app = await openApp({ servers: { s: { ...scripted("--log", log), protocol: "2025-11-25", gateway: true } } });
+  const s = { ...scripted("--log", log), protocol: "2025-11-25", gateway: true };
+  const app = await openApp({ servers: { s, silent: { ...scripted(), gateway: true } } });
   const client = startClient("TypeScript 2025", app.home);
   await client.list();
 
-  const pastTheTimeout = sleep(62_000);
-  const waiting = await client.call("s__ask", { request });
+  const asked = client.call("s__ask", { request });
+  await app.page.getByRole("dialog").waitFor();
+  // This call starts later, and ends when the client gives up on it.
+  const silent = client.call("silent__slow", { stepMs: 600_000 }).catch((error) => error.message);
+  const waiting = await asked;
   expect(waiting.content[0].text).toContain("still waiting for the user");
   const collected = client.call("midcall__wait", { handle: waiting._meta["midcall/handle"] });
-  await pastTheTimeout;
+  expect(await silent).toContain("Request timed out");
   await answer(app.page);
   expect((await collected).content[0].text).toBe(accepted);
   expect(readFileSync(log, "utf8").match(/tools\/call/g)).toHaveLength(1);

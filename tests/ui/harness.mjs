@@ -149,13 +149,6 @@ export async function openApp({
   await page.goto(ORIGIN);
   await page.getByRole("main").waitFor();
 
-  const listed = new Set();
-  bridge.subscribe((events) => {
-    for (const catalog of events.flatMap((event) => event.catalogs ?? event.catalog ?? [])) {
-      if (catalog.items.length > 0) listed.add(catalog.server);
-    }
-  });
-
   return {
     page,
     home,
@@ -170,7 +163,7 @@ export async function openApp({
 
     /** Starts a tool behind the UI's back, once its server has listed it, and returns the call's id. */
     async startTool(server, name, args = {}) {
-      await expect.poll(() => listed.has(server), { message: `${server} lists its tools` }).toBe(true);
+      await expect.poll(() => bridge.listsTools(server), { message: `${server} lists its tools` }).toBe(true);
       return bridge.startTool(server, name, args);
     },
 

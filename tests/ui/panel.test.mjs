@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectFocus, isInView } from "./dialog.support.mjs";
+import { expectFocus, isInView, stopClock } from "./dialog.support.mjs";
 import { scripted } from "./harness.mjs";
 import { ADA, inPanel, openWithPack, panelOf, SCHEMALESS, WITH_SCHEMA } from "./panel.support.mjs";
 
@@ -67,7 +67,10 @@ test("an answer inside the guard is dropped and asked for again", async () => {
     window.replies = [];
     addEventListener("message", ({ data }) => data.result && replies.push(performance.now()));
   });
+  await stopClock(app.page);
   const call = await app.start({ ...WITH_SCHEMA, _meta: { ...WITH_SCHEMA._meta, answer: ADA } });
+  await expect.poll(() => app.page.evaluate(() => replies)).toHaveLength(1);
+  await app.page.clock.resume();
   expect(await app.answerTo(call)).toEqual(ADA);
   expect(await app.page.evaluate(() => replies)).toHaveLength(2);
 });
@@ -172,14 +175,12 @@ test("Escape leaves a panel that swallows every key", async () => {
 
 test("a panel that takes the focus back falls back", async () => {
   const app = await inPanel(WITH_SCHEMA);
-  await app.panel.evaluate(() => setInterval(() => document.querySelector("button").focus(), 5));
-  const note = app.dialog.getByText("It kept the keyboard to itself.");
-  await expect
-    .poll(async () => {
-      if (await app.dialog.locator("iframe").evaluateAll(([frame]) => frame === document.activeElement)) {
-        await app.page.keyboard.press("Escape");
-      }
-      return note.isVisible();
-    })
-    .toBe(true);
+  await expectFocus(app.dialog.locator("iframe"));
+  await stopClock(app.page);
+  await app.page.keyboard.press("Escape");
+  await expectFocus(app.dialog.locator(".panel-bar"));
+  await app.panel.evaluate(() => document.querySelector("button").focus());
+  await expectFocus(app.dialog.locator("iframe"));
+  await app.page.keyboard.press("Escape");
+  await app.dialog.getByText("It kept the keyboard to itself.").waitFor();
 });

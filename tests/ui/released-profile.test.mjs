@@ -19,7 +19,7 @@ const question = (app) => inState(app, ({ questions }) => questions[0]);
 const answer = (app, { id, attempt }, answer) => app.rpc({ type: "answer", id, attempt, answer });
 
 async function start(app, server, tool, args) {
-  await inState(app, ({ catalogs }) => catalogs.some((it) => it.server === server && it.items.length > 0));
+  await expect.poll(() => app.listsTools(server)).toBe(true);
   return app.startTool(server, tool, args);
 }
 

@@ -166,13 +166,18 @@ test("a window that appears under the pointer takes no answer for a moment", asy
 
 test("a server's question names the client, and says when the client has moved on", async () => {
   const request = JSON.stringify(form({ city: { type: "string" } }));
-  const { page, dialog, button, textbox, agent, result } = await called("lab__ask", { request }, { patience: 2 });
+  const { page, dialog, button, textbox, agent, result, snapshot } = await called(
+    "lab__ask",
+    { request },
+    { patience: 2 },
+  );
   await page.getByRole("dialog", { name: "lab asks while running ask for Cursor" }).waitFor();
   await textbox("city").fill("Kyoto");
   const handle = (await result)._meta["midcall/handle"];
   await dialog.getByText("Cursor has moved on. Submitting still takes effect.").waitFor();
   await expectFocus(textbox("city"));
   await button("Submit").click();
+  await expect.poll(async () => (await snapshot()).calls[0].state.type).toBe("done");
   expect(await sent(agent.call("midcall__wait", { handle }))).toEqual({ action: "accept", content: { city: "Kyoto" } });
 });
 

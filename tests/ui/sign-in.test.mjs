@@ -5,15 +5,16 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { goTo, runTool, shown } from "./app.steps.mjs";
 import { openLab } from "./dialog.support.mjs";
+import { scripted } from "./harness.mjs";
 import { filesHolding, startKeyring } from "./keyring.support.mjs";
 import { decide, openTab, startProtected } from "./sign-in.support.mjs";
 
 const MIDCALL = fileURLToPath(new URL("../../target/debug/midcall", import.meta.url));
 
-/** The app on a real keyring. Unless `servers` says otherwise, its one server is "notes", behind oidc-provider. */
-async function openNotes({ servers, entry, keyringRuns = true, ...options } = {}) {
+/** The app on a real keyring. Unless `servers` says otherwise, it has "notes", behind oidc-provider, and `others`. */
+async function openNotes({ servers, entry, others, keyringRuns = true, ...options } = {}) {
   const [notes, keyring] = await Promise.all([startProtected(), startKeyring({ running: keyringRuns })]);
-  servers ??= { notes: { url: notes.url, ...entry } };
+  servers ??= { notes: { url: notes.url, ...entry }, ...others };
   const app = await openLab({ servers, env: keyring.env, ...options });
   const question = app.page.getByRole("dialog", { name: "Midcall: sign in" });
   const env = { ...keyring.env, MIDCALL_HOME: app.home, BROWSER: join(app.home, "browser.sh") };
@@ -95,14 +96,17 @@ test("a denial and a closed tab each leave a way to try again, also across a rel
 });
 
 test("calls that meet a 401 share one question, outlast their timeout and the first call, and resume", async () => {
-  const app = await signedIn({ entry: { timeout: 5 } });
+  const app = await signedIn({ entry: { timeout: 5 }, others: { silent: { ...scripted(), timeout: 5 } } });
   await app.notes.control("forgetClients");
   await app.notes.control("expireTokens");
   const [first, ...others] = await Promise.all([1, 2, 3].map(() => app.startTool("notes", "whoami")));
   const asking = async () => (await app.snapshot()).calls.filter(({ state }) => state.asking).length;
   await expect.poll(asking).toBe(3);
   await app.rpc({ type: "stopCall", id: first });
-  await app.page.waitForTimeout(5500);
+  // This call starts later and has the same timeout.
+  const silent = await app.startTool("silent", "slow", { stepMs: 600_000 });
+  const failure = async () => (await app.snapshot()).calls.find(({ id }) => id === silent).state.message;
+  await expect.poll(failure).toContain("timed out");
   expect(await app.waiting()).toHaveLength(1);
   await app.allow();
   for (const call of others) expect((await app.answerTo(call)).user).toBe("ada");

@@ -19,7 +19,7 @@ function folder() {
 async function start(home, options) {
   const bridge = startBridge(home, options);
   onTestFinished(() => bridge.stop());
-  await expect.poll(async () => (await bridge.snapshot()).catalogs[0]?.items.length).toBeGreaterThan(0);
+  await expect.poll(() => bridge.listsTools("s")).toBe(true);
   return bridge;
 }
 

@@ -41,13 +41,18 @@ describe("the list", () => {
   });
 
   test("thousands of tools in many pages are all there, and few are drawn", async () => {
-    const { page } = await openApp({ servers: { big: scripted("--extra-tools", "5000", "--page-size", "400") } });
-    // The resources are listed after the tools, and may come later.
-    const last = async () => {
-      await page.getByRole("listbox").press("End");
-      return page.getByRole("option", { selected: true }).innerText();
-    };
-    await expect.poll(last).toContain("Any note");
+    const { page, snapshot } = await openApp({
+      servers: { big: scripted("--extra-tools", "5000", "--page-size", "400") },
+    });
+    // Each kind is listed by itself.
+    const items = async () => (await snapshot()).catalogs[0]?.items ?? [];
+    await expect.poll(async () => new Set((await items()).map(({ kind }) => kind)).size).toBe(4);
+    await page
+      .locator(`[aria-setsize="${(await items()).length}"]`)
+      .first()
+      .waitFor();
+    await page.getByRole("listbox").press("End");
+    await shown(page.getByRole("option", { selected: true })).toContain("Any note");
     await page.getByRole("option", { name: "extra_4999" }).waitFor();
     expect(await page.getByRole("option").count()).toBeLessThan(100);
     await shown(await runTool(page, "extra_2500")).toContain("extra 2500");

@@ -1,5 +1,6 @@
 // Each way in which a wrapped server can ask, and what becomes of the question.
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -178,8 +179,11 @@ describe.each(ERAS)("in %s", (era) => {
 });
 
 test("a question that the server takes back is withdrawn, unknown to the client", async () => {
-  const { app, client } = await wrapped(OLD);
-  const id = client.start("ask", { ...asking(), cancelAfterMs: 100 });
+  const { home, app, client } = await wrapped(OLD);
+  const cancelOn = join(home, "cue");
+  const id = client.start("ask", { ...asking(), cancelOn });
+  await app.question();
+  writeFileSync(cancelOn, "");
   expect(textOf(await client.reply(id))).toBe("gave up");
   await expect.poll(async () => (await app.snapshot()).ended[0]?.outcome.reason).toContain("timed out");
   expect(client.frames.filter((frame) => frame.method === "notifications/cancelled")).toEqual([]);

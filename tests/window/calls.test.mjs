@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
+import { until } from "./harness/processes.mjs";
 import { openTool } from "./harness/servers.mjs";
 import { expectFocus, questionReady, runTool } from "./harness/steps.mjs";
 
@@ -21,11 +22,13 @@ test("of three waiting calls, the newest is answered, the middle one stopped and
     page.evaluate((id) => document.querySelector(`[aria-label^="Call ${id} of"]`).textContent, call);
 
   async function pressOnCard(call, name) {
-    for (const button of await page.all("button", name)) {
-      const label = await button.evaluate((element) => element.closest("article")?.ariaLabel);
-      if (label?.startsWith(`Call ${call} of`)) return button.click();
-    }
-    throw new Error(`Call ${call} has no button ${name}: ${await page.text()}`);
+    const onCard = await until(`${name} on call ${call}`, async () => {
+      for (const button of await page.all("button", name)) {
+        const label = await button.evaluate((element) => element.closest("article")?.ariaLabel);
+        if (label?.startsWith(`Call ${call} of`)) return button;
+      }
+    });
+    await onCard.click();
   }
 
   await openTool(app, "everything", TOOL);

@@ -29,7 +29,7 @@ test.for(["light", "dark"])("a chosen project's file starts unticked when git tr
   await app.page.click("button", "Connect an AI app");
   await app.page.click("button", /^Connect$/);
   await app.page.click("button", "Add a project folder");
-  await chooseInDialog(app, "Choose a project folder", shop);
+  await chooseInDialog(app, "Choose a project folder", `${shop}/`);
   await expectText(app, "shared through git");
   await (await app.page.find("heading", "Which servers")).evaluate((heading) => heading.closest("li").scrollIntoView());
   await app.screenshot(`connect-${theme}`);

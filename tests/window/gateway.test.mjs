@@ -1,8 +1,10 @@
 // Real SDK clients with no elicitation of their own, whose questions are answered in the real window.
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { MIDCALL } from "../clients/agent.mjs";
 import { CLIENTS, startClient } from "../clients/start.mjs";
+import { App, PROGRAM } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { clickInPanel, expectInPanel, notingBrowser } from "./harness/panels.mjs";
 import { descendants, isAlive, until } from "./harness/processes.mjs";
@@ -15,8 +17,18 @@ async function startWithDemo() {
   const app = await desktop.launch({ servers: { demo: OFFERED_DEMO }, env: { BROWSER } });
   await openTool(app, "demo", "create_issue");
   const options = { flags: ["--patience", "600"], env: { HOME: desktop.home } };
-  const connect = (name, args) => startClient(name, join(desktop.folder, "profile"), { ...options, args });
+  const connect = (name, more) => startClient(name, join(desktop.folder, "profile"), { ...options, ...more });
   return { desktop, app, links, connect };
+}
+
+/** A copy of `midcall` that starts the app so that `app` can join it. It passes no such variable on by itself. */
+async function installDrivable(app) {
+  const variables = Object.entries(await app.automation()).map((pair) => pair.join("="));
+  const script = `#!/bin/sh\n${variables.join(" ")} exec '${PROGRAM}' "$@"\n`;
+  app.desktop.write("bin/midcall-desktop", script, { mode: 0o755 });
+  const midcall = join(app.desktop.folder, "bin/midcall");
+  for (const ending of ["", "-wrap"]) copyFileSync(MIDCALL + ending, midcall + ending);
+  return midcall;
 }
 
 async function replaceText(app, label, text) {
@@ -88,7 +100,8 @@ test.for([
   "through $args.0, a killed app fails the call clearly, and the next call starts it from a bare environment",
   async ({ args, tool }) => {
     const { desktop, app, connect } = await startWithDemo();
-    const client = connect("TypeScript 2025", args);
+    const second = new App(desktop);
+    const client = connect("TypeScript 2025", { args, midcall: await installDrivable(second) });
     const failure = client.call(tool, {}).then(JSON.stringify, (error) => error.message);
     await expectText(app, "How much should it go up?");
     app.program.child.kill("SIGKILL");
@@ -96,27 +109,19 @@ test.for([
 
     // The SDK gives its server neither the display nor the session bus.
     const next = client.call(tool, {});
-    const { window, ...restarted } = await until("the new window", async () => {
+    const restarted = await until("the new window", async () => {
       const window = await app.xdotool("search", "--onlyvisible", "--name", "^Midcall$");
       const pid = Number(await app.xdotool("getwindowpid", window));
-      const owner = descendants(process.pid).find((one) => one.pid === pid && pid !== app.program.child.pid);
-      return owner && { ...owner, window };
+      return descendants(process.pid).find((one) => one.pid === pid && pid !== app.program.child.pid);
     });
     onTestFinished(async () => {
       if (isAlive(restarted)) process.kill(restarted.pid, "SIGTERM");
       await until("the app to end", () => !isAlive(restarted));
     });
 
-    // No driver can join this app, so Enter is pressed until the form is there to take it.
-    let result;
-    next.then(
-      (value) => (result = value),
-      (error) => (result = error),
-    );
-    await until("the answer", async () => {
-      await desktop.run("xdotool", ["windowactivate", "--sync", window, "key", "Return", "sleep", "0.5"]);
-      return result;
-    });
-    expect(result).toMatchObject({ structuredContent: { amount: 1, total: 1 } });
+    await second.join();
+    await questionReady(second);
+    await second.page.click("button", "Submit");
+    expect(await next).toMatchObject({ structuredContent: { amount: 1, total: 1 } });
   },
 );

@@ -1,6 +1,6 @@
 // Bringing servers in, by mouse and keyboard in the real window.
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { bundle, sample, startRegistry } from "../ui/install.support.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { scripted } from "./harness/servers.mjs";
@@ -8,18 +8,21 @@ import { expectText } from "./harness/steps.mjs";
 
 const DRAG_SOURCE = fileURLToPath(new URL("harness/drag_source.py", import.meta.url));
 
-async function dragIn({ desktop, window }, file, hasArrived) {
+async function dragIn({ desktop, window: target, page }, file) {
   const source = desktop.spawn("/usr/bin/python3", [DRAG_SOURCE, file]);
   const xdotool = (...words) => desktop.run("xdotool", words.join(" ").split(" "));
-  const from = await source.until("its window", () => xdotool("search --onlyvisible --name drag-source"));
+  await source.firstLine();
+  const from = await xdotool("search --onlyvisible --name drag-source");
   await xdotool("windowmove --sync", from, "0 0");
-  const moves = [300, 400, 500, 600].map((x) => `mousemove --window ${window} ${x} 30 sleep 0.3`);
-  // A busy machine can miss a gesture, which a person would simply repeat.
-  await source.until("the drop", async () => {
-    if (await hasArrived()) return true;
-    await xdotool("mousemove --window", from, "50 50 mousedown 1 sleep 0.3", ...moves, "mouseup 1 sleep 1");
-    return hasArrived();
+  await page.evaluate(() => addEventListener("dragover", () => Object.assign(window, { isDraggedOver: true })));
+  await xdotool("mousemove --window", from, "50 50 mousedown 1");
+  // The two windows talk only while the pointer moves.
+  let moves = 0;
+  await source.until("the page to take the drag", async () => {
+    await xdotool("mousemove --window", target, 500 + (moves++ % 2), 30);
+    return source.stdout.includes("accepted") && page.evaluate(() => window.isDraggedOver);
   });
+  await xdotool("mouseup 1");
 }
 
 test.for(["light", "dark"])("another app's servers are imported (%s)", async (theme) => {
@@ -43,6 +46,7 @@ test.for(["light", "dark"])(
     desktop.write("profile/mcp.json", JSON.stringify({ registry: { url: registry.url } }));
     const app = await desktop.launch();
     await app.page.click("button", "Settings");
+    await expectText(app, "MCP registry");
     await app.page.evaluate(() => {
       [...document.querySelectorAll("summary")].find((one) => one.textContent.includes("MCP registry")).click();
     });
@@ -52,9 +56,8 @@ test.for(["light", "dark"])(
     await expectText(app, "Weather");
     await app.screenshot(`registry-${theme}`);
 
-    const asks = async () => (await app.page.text()).includes("Access key");
-    await dragIn(app, desktop.write("my notes.mcpb", bundle()), asks);
+    await dragIn(app, desktop.write("my notes.mcpb", bundle()));
+    await expectText(app, "Access key");
     await app.screenshot(`bundle-${theme}`);
-    expect(await asks()).toBe(true);
   },
 );

@@ -16,7 +16,7 @@ import {
 import { startDesktop } from "./harness/desktop.mjs";
 import { clickInPanel, ERAS, insidePanel, midcall, notingBrowser, pressInPanel } from "./harness/panels.mjs";
 import { rpc, scripted, startTool } from "./harness/servers.mjs";
-import { expectFocus, expectText } from "./harness/steps.mjs";
+import { expectFocus, expectText, questionReady } from "./harness/steps.mjs";
 
 const NOTE = {
   type: "object",
@@ -160,9 +160,11 @@ test("a panel that hangs the window gives way to the standard form", async () =>
   const hung = page();
   await clickInPanel(app, "button", "Inside");
   await app.program.until("a new page", () => page() && page() !== hung);
-  // WebDriver's session ended with the old page, so only the keyboard is left. The panel would send no note.
-  await app.program.until("the form's answer", async () => {
-    await pressInPanel(app, "ctrl+a", "o", "k", "Return");
-    return readFileSync(app.frames, "utf8").includes('"content":{"note":"ok"}');
-  });
+  // WebDriver's session ended with the old page.
+  await app.join();
+  await questionReady(app);
+  await expectFocus(app, "Note");
+  await app.type("ok");
+  await pressInPanel(app, "Return");
+  await expect.poll(() => readFileSync(app.frames, "utf8")).toContain('"content":{"note":"ok"}');
 });

@@ -15,6 +15,7 @@ export const { values: flags } = parseArgs({
     "page-size": text,
     "extra-tools": text,
     "start-delay": text,
+    "start-on": text,
     "fail-answers": text,
     "fail-with": text,
     "refuse-streams": text,

@@ -1,7 +1,7 @@
 // Tools for `--tools`, which frame and time their messages as few servers do.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { cue } from "./cue.mjs";
 import { listeners } from "./protocol.mjs";
 import { never, text } from "./tools.mjs";
 import { beforeFailing, forgetSession, refusals } from "./transports.mjs";
@@ -57,12 +57,10 @@ export const tools = {
     description: "Asks on the GET stream, outside any call, once `ready` exists. Then it forgets the session.",
     takes: { ready: "string" },
     run({ ready }) {
-      const waiting = setInterval(() => {
-        if (!existsSync(ready)) return;
-        clearInterval(waiting);
+      cue(ready).then(() => {
         forgetSession();
         for (const listener of listeners) listener.write(JSON.stringify(QUESTION));
-      }, 20);
+      });
       return text("later");
     },
   },

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { cue } from "./cue.mjs";
 import { flags } from "./flags.mjs";
 
 export class RpcError extends Error {
@@ -21,13 +22,13 @@ export function inputRequests(requests) {
   return `{${entries.join(",")}}`;
 }
 
-export async function askAll(requests, { cancelAfterMs, exitAfterMs, hang, completes }, call, show) {
-  if (exitAfterMs !== undefined) setTimeout(() => process.exit(9), exitAfterMs);
+export async function askAll(requests, { cancelOn, exitOn, hang, completes }, call, show) {
+  if (exitOn) cue(exitOn).then(() => process.exit(9));
   let answers;
   if (!call.modern) {
     const pushed = requests.map((request) => call.push(request));
-    if (cancelAfterMs !== undefined) {
-      await sleep(cancelAfterMs);
+    if (cancelOn) {
+      await cue(cancelOn);
       for (const { id } of pushed)
         call.notify("notifications/cancelled", { requestId: id, reason: "Request timed out" });
       return text("gave up");
@@ -74,7 +75,8 @@ export const taskMethods = {
 
 let readOnly = {};
 
-const faults = { cancelAfterMs: "integer", exitAfterMs: "integer", hang: "boolean", completes: "string" };
+/** `cancelOn` and `exitOn` name the file that is their cue. */
+const faults = { cancelOn: "string", exitOn: "string", hang: "boolean", completes: "string" };
 export const tools = {
   ask: {
     description: "Asks `request` and returns the answer. It can cancel (2025 only), exit, or hang after the answer.",

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Page } from "./page.mjs";
-import { descendants, freePort, isAlive } from "./processes.mjs";
+import { descendants, freePort, isAlive, until } from "./processes.mjs";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const PROGRAM = join(ROOT, "target/debug/midcall-desktop");
@@ -15,20 +15,32 @@ export class App {
   page;
   file = PROGRAM;
   #seen = [];
+  #inspector;
+  #driver;
 
   constructor(desktop) {
     this.desktop = desktop;
   }
 
   async start(env) {
-    const inspector = `127.0.0.1:${await freePort()}`;
-    const automation = { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_INSPECTOR_SERVER: inspector };
     // WebDriver's screenshot of a page that is painted directly waits until the page changes.
-    await this.open({ ...automation, WEBKIT_DISABLE_DMABUF_RENDERER: "0", ...env });
+    await this.open({ ...(await this.automation()), WEBKIT_DISABLE_DMABUF_RENDERER: "0", ...env });
+    await this.join(this.program);
+  }
 
+  /** The variables with which an app lets `join` take hold of its page. */
+  async automation() {
+    this.#inspector = `127.0.0.1:${await freePort()}`;
+    return { TAURI_WEBVIEW_AUTOMATION: "true", WEBKIT_INSPECTOR_SERVER: this.#inspector };
+  }
+
+  /** Opens a WebDriver session, in place of any earlier one. It fails at once if `program` ends. */
+  async join(program = { until }) {
+    await this.#driver?.stop();
     const port = await freePort();
-    this.desktop.spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`, `--target=${inspector}`]);
-    this.page = await this.program.until("a WebDriver session", () => Page.join(`http://127.0.0.1:${port}`));
+    const flags = ["--host=127.0.0.1", `--port=${port}`, `--target=${this.#inspector}`];
+    this.#driver = this.desktop.spawn("WebKitWebDriver", flags);
+    this.page = await program.until("a WebDriver session", () => Page.join(`http://127.0.0.1:${port}`));
     await this.ready();
   }
 

@@ -48,7 +48,18 @@ export async function runTool(app, name, title) {
   await app.page.click("button", /^Run$/);
 }
 
-/** Types a path into the system's file dialog. */
+/** No driver reaches a GTK dialog, so this goes by the screen, where the label of a disabled button is faint. */
+async function isLastButtonEnabled(desktop, dialog) {
+  const facts = await desktop.run("xwininfo", ["-id", dialog]);
+  const [x, y, width, height] = facts
+    .match(/X: +(\d+).*?Y: +(\d+).*Width: (\d+).*Height: (\d+)/s)
+    .slice(1)
+    .map(Number);
+  const acrossLabel = Array.from({ length: 60 }, (_, at) => desktop.brightnessAt(x + width - 80 + at, y + height - 23));
+  return Math.max(...acrossLabel) - Math.min(...acrossLabel) > 140;
+}
+
+/** Types a path into the system's file dialog. End a folder's with a slash, or Return only completes it. */
 export async function chooseInDialog(app, title, path) {
   const dialog = await app.program.until("the file dialog", () =>
     app.xdotool("search", "--onlyvisible", "--name", title),
@@ -56,11 +67,10 @@ export async function chooseInDialog(app, title, path) {
   // A dialog for saving selects its name without the ending.
   await app.xdotool("windowactivate", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", "--delay", "30", path);
   // GTK ignores Return until it has looked the path up.
-  await app.program.until("the file dialog to close", async () => {
-    if (!(await app.xdotool("search", "--onlyvisible", "--name", title).catch(() => ""))) return true;
-    if ((await app.xdotool("getactivewindow")) === dialog) await app.xdotool("key", "Return", "sleep", "1");
-    return false;
-  });
+  await app.program.until("the file dialog to take the path", () => isLastButtonEnabled(app.desktop, dialog));
+  await app.xdotool("key", "Return");
+  const search = () => app.xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
+  await app.program.until("the file dialog to close", async () => !(await search()));
 }
 
 /**

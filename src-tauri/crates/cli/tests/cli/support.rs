@@ -188,6 +188,10 @@ pub(crate) struct Running {
 }
 
 impl Running {
+    pub(crate) fn stderr(&self) -> String {
+        fs::read_to_string(&self.stderr).unwrap()
+    }
+
     pub(crate) fn finish(mut self) -> Ran {
         let status = eventually(|| self.child.0.try_wait().unwrap()).and_then(|status| status.code());
         let [stdout, stderr] = [self.stdout, self.stderr].map(|path| fs::read_to_string(path).unwrap());

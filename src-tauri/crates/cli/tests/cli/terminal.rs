@@ -203,12 +203,12 @@ fn the_review_can_edit_decline_and_cancel() {
 #[test]
 fn a_withdrawn_question_takes_its_prompt_away() {
     let home = Home::with(scripted_entry(&[]));
-    for (fault, status) in [("cancelAfterMs", 0), ("exitAfterMs", 1)] {
-        let arguments = asking(form(json!({ "a": { "type": "string" } }), &[]), json!({ fault: 2000 }));
-        Terminal::call(&home, V2025, "ask", &arguments)
-            .at("a (optional)", "half")
-            .at("was withdrawn", "")
-            .exits(status);
+    for (fault, status) in [("cancelOn", 0), ("exitOn", 1)] {
+        let arguments = asking(form(json!({ "a": { "type": "string" } }), &[]), json!({ fault: home.path(fault) }));
+        let mut terminal = Terminal::call(&home, V2025, "ask", &arguments);
+        terminal.at("a (optional)", "half").at("half", "");
+        std::fs::write(home.path(fault), "").unwrap();
+        terminal.at("was withdrawn", "").exits(status);
     }
 }
 

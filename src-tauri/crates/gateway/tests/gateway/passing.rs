@@ -65,10 +65,15 @@ async fn a_silent_or_dead_server_does_not_hold_up_the_list() {
 
 #[tokio::test]
 async fn the_tools_of_the_last_run_are_listed_while_their_server_starts() {
-    let app = serving(App::with(json!({ "s": offered(scripted(ERAS[0], &["--start-delay", "3000"])) })));
+    let app = App::stopped();
+    let cue = app.path("cue");
+    std::fs::write(&cue, "").unwrap();
+    app.start(json!({ "s": offered(scripted(ERAS[0], &["--start-on", cue.to_str().unwrap()])) }));
+    let app = serving(app);
     Client::connect(&app, ERAS[0]).await.list_with("tools", "name", "s__ask").await;
 
     let next = App::stopped();
+    std::fs::remove_file(&cue).unwrap();
     std::fs::rename(app.path("cache"), next.path("cache")).unwrap();
     next.write_config(&app.config());
     next.host.start_all();
@@ -76,7 +81,10 @@ async fn the_tools_of_the_last_run_are_listed_while_their_server_starts() {
     let mut client = Client::connect(&next, ERAS[0]).await;
     assert_eq!(client.request("tools/list", json!({})).await["result"]["tools"][0]["name"], "s__ask");
     assert!(next.host.tools("s").unwrap().is_empty());
-    assert_eq!(text(&client.call("s__slow", json!({ "steps": 1 })).await), "finished");
+    let early = client.start("s__slow", json!({ "steps": 1 })).await;
+    client.request("ping", json!({})).await;
+    std::fs::write(&cue, "").unwrap();
+    assert_eq!(text(&client.reply(early).await), "finished");
 }
 
 #[tokio::test]

@@ -95,7 +95,7 @@ mod tests {
 
     use super::*;
 
-    #[tokio::test]
+    #[tokio::test(start_paused = true)]
     async fn the_next_stream_is_awaited_only_when_a_question_could_be_lost() {
         let broken = || Err(Error::Body("cut".into()));
         let streams = [
@@ -107,7 +107,7 @@ mod tests {
         for (row, (events, age, is_awaited)) in streams.into_iter().enumerate() {
             let listening = Listening::default();
             let followed = listening.follow(stream::iter(events).boxed());
-            std::thread::sleep(age);
+            tokio::time::advance(age).await;
             followed.count().await;
             assert_eq!(listening.0.borrow().is_some(), is_awaited, "row {row}");
         }

@@ -1,7 +1,5 @@
 //! The queue: who gets which answer, and how a question ends.
 
-use std::time::Duration;
-
 use midcall_host::ErrorCode;
 use midcall_host::api::*;
 use serde_json::json;
@@ -13,10 +11,11 @@ async fn a_persons_time_is_not_counted_against_the_timeout() {
     let mut apps = every_way(json!({ "timeout": 3 })).await;
     let mut asked = Vec::new();
     for app in &mut apps {
-        asked.push(app.ask(&name_question("Who?")).await);
+        // The silent call starts later, and has the same timeout.
+        asked.push((app.ask(&name_question("Who?")).await, app.call("slow", json!({ "stepMs": 60_000 }))));
     }
-    tokio::time::sleep(Duration::from_secs(4)).await;
-    for (app, (call, question)) in apps.iter_mut().zip(asked) {
+    for (app, ((call, question), silent)) in apps.iter_mut().zip(asked) {
+        assert!(failure_of(&app.ended(silent).await).contains("timed out after 3 s"));
         app.submit(question.id, "Ada").await.unwrap();
         assert_eq!(app.echoed(call).await, accepted("Ada"));
     }
@@ -42,8 +41,9 @@ async fn assert_sends_nothing_late(app: &mut App, question: QuestionId) {
 #[tokio::test]
 async fn a_question_that_the_server_cancels_closes_and_says_why() {
     for mut app in every_way(json!({})).await.into_iter().take(2) {
-        app.call("ask", json!({ "request": name_question("Who?").to_string(), "cancelAfterMs": 50 }));
+        app.call("ask", json!({ "request": name_question("Who?").to_string(), "cancelOn": app.path("cue") }));
         let question = app.question().await;
+        std::fs::write(app.path("cue"), "").unwrap();
         assert!(app.withdrawal(question.id).await.contains("server timed out"));
         assert_sends_nothing_late(&mut app, question.id).await;
         assert_eq!(app.frames_with("\"error\""), 0);

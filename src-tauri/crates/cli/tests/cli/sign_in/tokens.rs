@@ -1,6 +1,8 @@
 //! What becomes of tokens: refresh, whose they are, where they rest, and sign-out.
 
+use std::fs;
 use std::process::Command;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
 
@@ -17,13 +19,28 @@ impl Lab {
         eventually(|| (self.seen("holding") == 1).then_some(())).expect("no refresh came");
         running
     }
+
+    /// When the one stored sign-in is due for renewal.
+    fn renewal(&self) -> SystemTime {
+        let stamp = fs::read_dir(self.home.path("sign-ins")).unwrap().next().unwrap().unwrap().path();
+        let record = self.keyring.entry(&format!("sign-in/{}", stamp.file_stem().unwrap().display())).unwrap();
+        let record: serde_json::Value = serde_json::from_str(&record).unwrap();
+        UNIX_EPOCH + Duration::from_millis(record["tokens"]["renew_at"].as_u64().unwrap())
+    }
+}
+
+fn interrupt(running: &Running) {
+    let id = running.child.0.id().to_string();
+    assert!(Command::new("sh").args(["-c", "kill -INT $0", &id]).status().unwrap().success());
 }
 
 #[test]
 fn a_restart_after_the_token_expired_refreshes_without_a_browser_or_a_stale_request() {
     let lab = Lab::signed_in(json!({ "tokenSeconds": 4 }));
     lab.set(json!({ "tokenSeconds": 3600 }));
-    std::thread::sleep(std::time::Duration::from_secs(4));
+    let renewal = lab.renewal();
+    assert!(renewal <= SystemTime::now() + Duration::from_secs(4));
+    eventually(|| renewal.elapsed().ok()).unwrap();
     let (issued, sent) = (lab.seen("secrets"), lab.seen("bearers").as_array().unwrap().len());
     assert_eq!(lab.user_of("s"), "ada");
     let is_new = |sent: &serde_json::Value| !issued.as_array().unwrap().contains(&sent[1]);
@@ -56,11 +73,13 @@ fn five_processes_refresh_once() {
 fn stopping_the_command_in_mid_refresh_keeps_the_new_token() {
     let lab = Lab::signed_in(json!({}));
     let mut running = lab.call_held_in_refresh();
-    assert!(
-        Command::new("sh").args(["-c", "kill -INT $0", &running.child.0.id().to_string()]).status().unwrap().success()
-    );
-    // Time for a careless process to leave.
-    std::thread::sleep(std::time::Duration::from_millis(500));
+    // A command with no refresh under way is interrupted later, and leaves.
+    let other = Home::with(scripted_entry(&[]));
+    let idle = other.start(&["call", "s", "slow", "--trace", "--args", r#"{"stepMs": 600000}"#], b"");
+    eventually(|| idle.stderr().contains("tools/call").then_some(())).expect("the other call did not start");
+    interrupt(&running);
+    interrupt(&idle);
+    idle.finish().exits(130);
     assert!(running.child.0.try_wait().unwrap().is_none());
     lab.set(json!({ "holdRefresh": false }));
     running.finish().exits(130);
