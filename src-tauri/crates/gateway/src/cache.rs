@@ -1,16 +1,16 @@
 //! What each server offered in its last run. Many clients list once, as they start, which is also when the servers do.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, io};
 
 use midcall_host::Profile;
 use midcall_host::api::ItemKind;
 use midcall_host::clients::Offered;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// There is a file for each server and folder, and folders come and go.
 const KEPT_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
@@ -36,12 +36,15 @@ impl Cache {
     /// What the server has listed now, or else before.
     pub(crate) fn latest(&mut self, offered: &Offered) -> Option<Known> {
         let file = self.folder.join(&offered.identity);
-        let known = self.loaded.entry(offered.identity.clone()).or_insert_with(|| load(&file).ok());
+        let known = self
+            .loaded
+            .entry(offered.identity.clone())
+            .or_insert_with(|| serde_json::from_slice(&fs::read(&file).ok()?).ok());
         if let Some(tools) = offered.list(ItemKind::Tool) {
             let now = Known { tools, instructions: offered.instructions.clone() };
             if known.as_ref() != Some(&now) {
                 // It is only a cache.
-                let _ = save(&file, &now);
+                let _ = midcall_files::replace(&file, json!(now).to_string().as_bytes());
             }
             *known = Some(now);
         }
@@ -56,12 +59,4 @@ impl Cache {
             }
         }
     }
-}
-
-fn load(file: &Path) -> io::Result<Known> {
-    Ok(serde_json::from_slice(&fs::read(file)?)?)
-}
-
-fn save(file: &Path, known: &Known) -> io::Result<()> {
-    midcall_files::replace(file, &serde_json::to_vec(known)?)
 }

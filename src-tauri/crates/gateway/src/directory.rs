@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use crate::cache::Cache;
-use crate::names::Naming;
+use crate::names::{Naming, uri_prefix};
 
 const KINDS: [ItemKind; 4] = [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template];
 /// How long a server that is still starting may hold up the others.
@@ -118,7 +118,7 @@ impl Directory {
             ItemKind::Tool | ItemKind::Prompt => self.naming.outside_name(server, name),
             // A URI stays as it is where it can, since results link to it.
             _ if self.find(kind, name).is_none() => name.to_owned(),
-            _ => format!("{}{name}", crate::resources::prefix(server)),
+            _ => format!("{}{name}", uri_prefix(server)),
         };
         if self.find(kind, &outside).is_none() {
             let target = Target { server: server.clone(), kind, name: name.to_owned() };

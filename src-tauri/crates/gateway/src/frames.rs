@@ -70,7 +70,7 @@ pub(crate) struct Envelope {
 
 impl Envelope {
     pub(crate) fn of(line: &[u8]) -> Option<Self> {
-        line.trim_ascii_start().starts_with(b"{").then(|| serde_json::from_slice(line).ok())?
+        if line.trim_ascii_start().starts_with(b"{") { serde_json::from_slice(line).ok() } else { None }
     }
 }
 
@@ -121,7 +121,7 @@ impl<R: AsyncRead + Unpin> Lines<R> {
                 return None;
             } else if let Some(mut outline) = self.skipped.take() {
                 outline.feed(&line);
-                return Some(Line::TooLarge { id: id_of(outline.text()) });
+                return Some(Line::TooLarge { id: id_of(&outline.text) });
             } else if line.trim_ascii_end().len() > self.limit {
                 return Some(Line::TooLarge { id: id_of(&line) });
             } else if !line.trim_ascii().is_empty() {

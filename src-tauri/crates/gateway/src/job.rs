@@ -12,9 +12,9 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::frames::{INTERNAL_ERROR, Reply, error};
+use crate::frames::Reply;
 use crate::patience::{HEARTBEAT, WAITING, model_turn, next_progress};
-use crate::session::{Request, Session};
+use crate::session::Session;
 use crate::shape::{self, RELATED_TASK, without_meta};
 use crate::version::Version;
 
@@ -27,11 +27,11 @@ pub(crate) struct State {
 }
 
 /// A request that waits for the job.
-struct Waiter {
-    id: Value,
-    progress_token: Value,
-    progress: Option<f64>,
-    version: Version,
+pub(crate) struct Waiter {
+    pub(crate) id: Value,
+    pub(crate) progress_token: Value,
+    pub(crate) progress: Option<f64>,
+    pub(crate) version: Version,
 }
 
 /// Dropping it withdraws the call.
@@ -41,49 +41,39 @@ pub(crate) struct Job {
     pub(crate) call: ClientCall,
     pub(crate) started_at: DateTime<Utc>,
     pub(crate) state: watch::Sender<State>,
-    session: Weak<Session>,
+    session: Arc<Session>,
     version: Version,
-    waiters: Mutex<Vec<Waiter>>,
+    pub(crate) waiters: Mutex<Vec<Waiter>>,
     /// Runs out unless the client comes back for its handle.
     absence: Mutex<Option<AbortOnDropHandle<()>>>,
 }
 
-/// When the last waiting request is cancelled, so is the call.
-pub(crate) struct Attached<'a>(&'a Arc<Job>, &'a Request);
-
-impl Drop for Attached<'_> {
-    fn drop(&mut self) {
-        let Self(job, request) = self;
-        let mut waiters = job.waiters.lock();
-        waiters.retain(|waiter| waiter.id != request.id);
-        if request.cancelled.is_cancelled() && waiters.is_empty() && job.state.borrow().ended.is_none() {
-            job.call.withdraw("cancelled the call");
-            request.session.parked.forget(job);
-        }
-    }
-}
-
 impl Job {
-    pub(crate) fn start(request: &Request, target: Target, arguments: Map<String, Value>) -> Arc<Self> {
+    pub(crate) fn start(
+        session: Arc<Session>,
+        waiter: Waiter,
+        target: Target,
+        arguments: Map<String, Value>,
+    ) -> Arc<Self> {
         let started = Instant::now();
-        let (call, updates) = request.session.offer.client.call(target.clone(), arguments.clone());
+        let (call, updates) = session.offer.client.call(target.clone(), arguments.clone());
         let started_at = Utc::now();
         let state = watch::Sender::new(State { asking: false, has_asked: false, ended: None, changed_at: started_at });
-        let session = Arc::downgrade(&request.session);
-        let (version, waiters, absence) = (request.version, Mutex::default(), Mutex::default());
+        // The waiter is there before the first update can come, so that no progress is missed.
+        let (version, waiters, absence) = (waiter.version, Mutex::new(vec![waiter]), Mutex::default());
         let job = Arc::new(Self { target, arguments, call, started_at, state, session, version, waiters, absence });
-        // Before the first update can come, so that no progress is missed.
-        job.add_waiter(request);
         tokio::spawn(follow(Arc::downgrade(&job), updates, started));
         job
     }
 
-    /// The request gets the job's progress while this lives.
-    pub(crate) fn attach<'a>(self: &'a Arc<Self>, request: &'a Request) -> Attached<'a> {
-        self.add_waiter(request);
+    pub(crate) fn add_waiter(&self, waiter: Waiter) {
+        let mut waiters = self.waiters.lock();
+        if waiters.iter().all(|known| known.id != waiter.id) {
+            waiters.push(waiter);
+        }
+        drop(waiters);
         *self.absence.lock() = None;
         self.call.come_back();
-        Attached(self, request)
     }
 
     /// The client was given a handle. Unless it soon waits again, the person is told that it has moved on.
@@ -100,14 +90,6 @@ impl Job {
         *self.absence.lock() = Some(AbortOnDropHandle::new(absence));
     }
 
-    fn add_waiter(&self, request: &Request) {
-        let mut waiters = self.waiters.lock();
-        if waiters.iter().all(|waiter| waiter.id != request.id) {
-            let progress_token = request.params["_meta"]["progressToken"].clone();
-            waiters.push(Waiter { id: request.id.clone(), progress_token, progress: None, version: request.version });
-        }
-    }
-
     pub(crate) fn is_awaited(&self) -> bool {
         self.state.receiver_count() > 0
     }
@@ -120,16 +102,12 @@ impl Job {
         self.state.borrow().ended.clone()
     }
 
-    /// Waits however long it takes. A prompt or a resource has no result that could say "still waiting".
-    pub(crate) async fn reply(self: Arc<Self>, request: &Request) -> Reply {
-        let _attached = self.attach(request);
-        self.wait_until(|state| state.ended.is_some()).await;
-        let ended = self.ended().unwrap_or_else(|| Err(String::new().into()));
-        ended.map_err(|failure| failure.rpc.unwrap_or_else(|| error(INTERNAL_ERROR, failure.message)))
+    /// A tool's reply, once it has one. A failure that is not the server's own error is a result, for the model to read.
+    pub(crate) fn outcome(&self) -> Option<Reply> {
+        Some(self.ended()?.or_else(|error| error.rpc.map_or_else(|| Ok(shape::failure(&error.message)), Err)))
     }
 
     fn report(&self, progress: &Progress) {
-        let Some(session) = self.session.upgrade() else { return };
         for waiter in self.waiters.lock().iter_mut().filter(|waiter| !waiter.progress_token.is_null()) {
             let least = next_progress(waiter.progress);
             let done = progress.done.filter(|done| waiter.progress.is_none_or(|last| *done > last)).unwrap_or(least);
@@ -143,13 +121,13 @@ impl Job {
             {
                 params["message"] = json!(message);
             }
-            session.outbox.notify("notifications/progress", params);
+            self.session.outbox.notify("notifications/progress", params);
         }
     }
 
     /// As the client last listed it, which is what it checks the result against.
     fn output_schema(&self) -> Option<Value> {
-        let session = self.session.upgrade()?;
+        let session = &self.session;
         let name = session.offer.naming.outside_name(&self.target.server, &self.target.name);
         let directories = [session.tools_told.lock().clone(), session.offer.current()];
         let tool = directories.iter().find_map(|directory| directory.find(ItemKind::Tool, &name))?;
@@ -164,8 +142,8 @@ impl Job {
             }),
             Update::Ended(ended) => {
                 let ended = self.call.with_verdict(ended, || self.output_schema().unwrap_or_default());
-                if let (Ok(result), Some(session)) = (&ended, self.session.upgrade()) {
-                    session.links.note(&self.target.server, result);
+                if let Ok(result) = &ended {
+                    self.session.links.note(&self.target.server, result);
                 }
                 // The server's task is Midcall's business, and its id means nothing to the client.
                 let ended = Some(ended.map(|result| without_meta(result, RELATED_TASK)));
@@ -183,10 +161,8 @@ async fn follow(job: Weak<Job>, mut updates: UnboundedReceiver<Update>, started:
         let Some(job) = job.upgrade() else { return };
         let was_asking = job.state.borrow().asking;
         let is_quiet = update.is_err();
-        if let (Ok(Some(Update::Ended(_))), ItemKind::Tool) = (&update, job.target.kind)
-            && let Some(session) = job.session.upgrade()
-        {
-            session.offer.after_call(&job.target.server, started).await;
+        if let (Ok(Some(Update::Ended(_))), ItemKind::Tool) = (&update, job.target.kind) {
+            job.session.offer.after_call(&job.target.server, started).await;
         }
         match update {
             Ok(Some(update)) => job.take(update),

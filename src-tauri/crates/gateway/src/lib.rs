@@ -19,7 +19,9 @@ mod outline;
 mod parked;
 mod patience;
 mod relay;
+mod request;
 mod resources;
+mod router;
 mod session;
 mod shape;
 #[cfg_attr(unix, path = "socket/unix.rs")]
@@ -88,7 +90,7 @@ pub fn serve(clients: Clients, wrappers: Wrappers, profile: &Profile) {
                         if wrap::is_wrapper(&mut stream).await {
                             wrap::attend(wrappers, stream).await;
                         } else {
-                            session::run(clients, cache, stream).await;
+                            router::run(clients, cache, stream).await;
                         }
                     });
                 }

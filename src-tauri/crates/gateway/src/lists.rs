@@ -7,8 +7,9 @@ use crate::directory::{Directory, Listed};
 use crate::frames::{INTERNAL_ERROR, INVALID_PARAMS, Reply, error};
 use crate::names::{Naming, WAIT_TOOL};
 use crate::offer::{LISTS, Listener};
-use crate::session::Request;
-use crate::{shape, tools};
+use crate::request::Request;
+use crate::shape;
+use crate::version::Version;
 
 /// One page, because some clients read only the first.
 pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
@@ -19,7 +20,7 @@ pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
     let mut items: Vec<Value> = items.collect();
     if kind == ItemKind::Tool {
         match offer.naming {
-            Naming::Prefixed => items.push(tools::wait_tool(request.version)),
+            Naming::Prefixed => items.push(wait_tool(request.version)),
             Naming::Own if items.is_empty() => explain_absence(request, &directory, "")?,
             Naming::Own => {}
         }
@@ -85,4 +86,24 @@ pub(crate) async fn listen(request: &Request) -> Reply {
     request.session.outbox.notify("notifications/subscriptions/acknowledged", acknowledged);
     let _listening = request.session.offer.listen(Listener { lists, params: json!({ "_meta": meta }) });
     std::future::pending().await
+}
+
+fn wait_tool(version: Version) -> Value {
+    let mut tool = json!({
+        "name": WAIT_TOOL,
+        "description": "Collects the result of a call that is still waiting for the user in Midcall. \
+                        It never runs the tool again. If the user needs longer, it says so: call it again.",
+        "inputSchema": {
+            "type": "object",
+            "properties": { "handle": { "type": "string", "description": "From the result that said it is still waiting" } },
+            "required": ["handle"],
+        },
+    });
+    if version >= Version::March2025 {
+        tool["annotations"] = json!({ "readOnlyHint": true, "openWorldHint": false });
+    }
+    if version >= Version::June2025 {
+        tool["title"] = json!("Wait for the user");
+    }
+    tool
 }

@@ -43,9 +43,9 @@ pub(crate) fn name_start(server: &str) -> String {
     if server.chars().count() > LONGEST_SERVER_PART { part } else { format!("{part}__") }
 }
 
-/// The server's part of a resource's URI, which no client makes longer.
-pub(crate) fn in_uri(server: &str) -> String {
-    within(API_LIMIT, server, "").trim_end_matches('_').to_owned()
+/// Put before a URI that an earlier server also lists. No client makes it longer, as it does a name.
+pub(crate) fn uri_prefix(server: &str) -> String {
+    format!("midcall:///{}/", within(API_LIMIT, server, "").trim_end_matches('_'))
 }
 
 fn within(longest: usize, server: &str, name: &str) -> String {

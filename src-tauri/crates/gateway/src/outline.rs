@@ -7,7 +7,7 @@ const LIMIT: usize = 64 * 1024;
 /// The frame's text with every nested object and array left empty.
 #[derive(Default)]
 pub(crate) struct Outline {
-    text: Vec<u8>,
+    pub(crate) text: Vec<u8>,
     scanner: Scanner,
 }
 
@@ -18,9 +18,5 @@ impl Outline {
                 self.text.push(byte);
             }
         }
-    }
-
-    pub(crate) fn text(&self) -> &[u8] {
-        &self.text
     }
 }

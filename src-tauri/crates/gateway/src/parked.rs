@@ -34,7 +34,7 @@ struct Place {
 
 type Places = Mutex<HashMap<String, Place>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Parked(Arc<Places>);
 
 impl Parked {

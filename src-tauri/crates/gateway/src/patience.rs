@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::shape::{failure, text_block};
+
 pub(crate) const WAITING: &str = "Waiting for the user to answer in Midcall.";
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
 /// For a call that finds the result of an identical one, when the model has made other calls in between.
@@ -32,12 +34,8 @@ pub(crate) fn still_waiting(tool: &str, delay: Delay, way_back: &str, output_sch
         Delay::Asking => "is still waiting for the user in Midcall",
     };
     let text = format!("{tool} {status}. It has not failed. {way_back}");
-    let mut result = json!({ "content": [{ "type": "text", "text": text }] });
     // A client would reject a success that lacks the structured content that its schema promises.
-    if output_schema.is_object() {
-        result["isError"] = json!(true);
-    }
-    result
+    if output_schema.is_object() { failure(&text) } else { json!({ "content": [text_block(&text)] }) }
 }
 
 pub(crate) fn by_repeating(tool: &str) -> String {

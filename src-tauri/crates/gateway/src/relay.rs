@@ -7,7 +7,7 @@ use std::io;
 use std::time::Duration;
 
 use midcall_host::Profile;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 
 use crate::batch::{self, Batches};
@@ -183,7 +183,7 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
         let version = self.initialize.as_ref().map(|params| Version::agreed(&params["protocolVersion"]));
         let messages = match serde_json::from_slice::<Vec<Value>>(line) {
             Err(cause) => Err(error(PARSE_ERROR, format!("The message cannot be read: {cause}."))),
-            Ok(_) if !version.is_some_and(Version::has_batches) => {
+            Ok(_) if version != Some(Version::March2025) => {
                 Err(error(INVALID_REQUEST, "A message must be an object. Only protocol 2025-03-26 has batches."))
             }
             Ok(messages) if (1..=batch::LARGEST).contains(&messages.len()) => Ok(messages),
@@ -213,13 +213,13 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
             app = App::on(launch::connect(self.profile).await?);
         }
         let options = frames::notification(frames::OPTIONS, json!(self.options));
-        let initialize = self
-            .initialize
-            .iter()
-            .map(|params| json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "initialize", "params": params }));
-        let opening = [options].into_iter().chain(initialize).map(|frame| frame.to_string().into_bytes());
-        for line in opening.chain(self.listens.iter().map(|(_, line, _)| line.clone())).collect::<Vec<_>>() {
-            frames::write_line(&mut app.writer, line).await.map_err(LaunchError::Closed)?;
+        frames::write(&mut app.writer, &options).await.map_err(LaunchError::Closed)?;
+        if let Some(params) = &self.initialize {
+            let initialize = json!({ "jsonrpc": "2.0", "id": OWN_ID, "method": "initialize", "params": params });
+            frames::write(&mut app.writer, &initialize).await.map_err(LaunchError::Closed)?;
+        }
+        for (_, line, _) in &self.listens {
+            frames::write_line(&mut app.writer, line.clone()).await.map_err(LaunchError::Closed)?;
         }
         self.app = Some(app);
         Ok(())
@@ -235,8 +235,5 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
 }
 
 fn params(line: &[u8]) -> Value {
-    serde_json::from_slice::<Value>(line)
-        .ok()
-        .and_then(|mut frame| frame.get_mut("params").map(Value::take))
-        .unwrap_or_default()
+    serde_json::from_slice::<Map<String, Value>>(line).unwrap_or_default().remove("params").unwrap_or_default()
 }

@@ -9,14 +9,13 @@ use crate::frames::{INVALID_PARAMS, Reply, error};
 use crate::job::Job;
 use crate::parked::Claim;
 use crate::patience::WAITING;
-use crate::session::Request;
+use crate::request::Request;
 use crate::shape::{self, RELATED_TASK};
-use crate::tools::outcome;
 
 const POLL_INTERVAL_MS: u64 = 500;
 
 pub(crate) fn create(request: &Request, job: &Arc<Job>) -> Value {
-    let id = request.session.parked.park(job, Claim::Task, request.session.options.keep);
+    let id = request.parked.park(job, Claim::Task, request.session.options.keep);
     let mut task = describe(&id, job, "working", request);
     if !request.version.is_modern() {
         return json!({ "task": task });
@@ -33,7 +32,7 @@ pub(crate) fn get(request: &Request) -> Reply {
         task[key] = value;
         task
     };
-    Ok(match (job.ended().map(outcome), request.version.is_modern()) {
+    Ok(match (job.outcome(), request.version.is_modern()) {
         _ if claim == Claim::CancelledTask => task("cancelled"),
         (None, _) => task("working"),
         (Some(Ok(result)), true) => with("completed", "result", shape::result("tools/call", result, request.version)),
@@ -47,7 +46,7 @@ pub(crate) fn get(request: &Request) -> Reply {
 pub(crate) async fn result(request: &Request) -> Reply {
     let (id, job, _) = find(request)?;
     job.wait_until(|state| state.ended.is_some()).await;
-    let mut result = job.ended().map_or_else(|| Err(unknown()), outcome)?;
+    let mut result = job.outcome().ok_or_else(unknown)??;
     if result.is_object() && (result["_meta"].is_null() || result["_meta"].is_object()) {
         result["_meta"][RELATED_TASK] = json!({ "taskId": id });
     }
@@ -58,7 +57,7 @@ pub(crate) fn cancel(request: &Request) -> Reply {
     let (_, job, claim) = find(request)?;
     if claim == Claim::Task && job.ended().is_none() {
         job.call.withdraw("cancelled the call");
-        request.session.parked.park(&job, Claim::CancelledTask, request.session.options.keep);
+        request.parked.park(&job, Claim::CancelledTask, request.session.options.keep);
     } else if !request.version.is_modern() {
         return Err(error(INVALID_PARAMS, "The task has already ended."));
     }
@@ -67,8 +66,7 @@ pub(crate) fn cancel(request: &Request) -> Reply {
 
 fn find(request: &Request) -> Result<(&str, Arc<Job>, Claim), Value> {
     let id = request.params["taskId"].as_str().unwrap_or_default();
-    let (job, claim) =
-        request.session.parked.get(id).filter(|(_, claim)| *claim != Claim::Handle).ok_or_else(unknown)?;
+    let (job, claim) = request.parked.get(id).filter(|(_, claim)| *claim != Claim::Handle).ok_or_else(unknown)?;
     Ok((id, job, claim))
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use midcall_host::api::ItemKind;
-use midcall_host::clients::CallError;
 use serde_json::{Map, Value, json};
 
 use crate::frames::{INVALID_PARAMS, Reply, error};
@@ -11,38 +10,18 @@ use crate::job::Job;
 use crate::names::{Naming, WAIT_TOOL};
 use crate::parked::Claim;
 use crate::patience::{Delay, EARLIER_RESULT, by_repeating, still_waiting};
-use crate::session::Request;
-use crate::version::Version;
-use crate::{lists, tasks};
-
-pub(crate) fn wait_tool(version: Version) -> Value {
-    let mut tool = json!({
-        "name": WAIT_TOOL,
-        "description": "Collects the result of a call that is still waiting for the user in Midcall. \
-                        It never runs the tool again. If the user needs longer, it says so: call it again.",
-        "inputSchema": {
-            "type": "object",
-            "properties": { "handle": { "type": "string", "description": "From the result that said it is still waiting" } },
-            "required": ["handle"],
-        },
-    });
-    if version >= Version::March2025 {
-        tool["annotations"] = json!({ "readOnlyHint": true, "openWorldHint": false });
-    }
-    if version >= Version::June2025 {
-        tool["title"] = json!("Wait for the user");
-    }
-    tool
-}
+use crate::request::Request;
+use crate::shape::{failure, text_block};
+use crate::{Options, lists, tasks};
 
 pub(crate) async fn get_prompt(request: &Request) -> Reply {
     let prompt = lists::named(request, ItemKind::Prompt).await?;
-    Job::start(request, prompt.target, arguments(request)?).reply(request).await
+    request.see_through(prompt.target, arguments(request)?).await
 }
 
 pub(crate) async fn call(request: &Request) -> Reply {
     let arguments = arguments(request)?;
-    let parked = &request.session.parked;
+    let parked = &request.parked;
     if request.params["name"] == WAIT_TOOL && request.session.offer.current().find(ItemKind::Tool, WAIT_TOOL).is_none()
     {
         let found = arguments.get("handle").and_then(Value::as_str).and_then(|handle| parked.get(handle.trim()));
@@ -56,42 +35,39 @@ pub(crate) async fn call(request: &Request) -> Reply {
 
     let tool = lists::named(request, ItemKind::Tool).await?;
     if request.version.has_requested_tasks() && request.params["task"].is_object() {
-        return Ok(tasks::create(request, &Job::start(request, tool.target, arguments)));
+        return Ok(tasks::create(request, &request.start(tool.target, arguments)));
     }
-    let (job, is_earlier) = parked
-        .identical(&tool.target, &arguments)
-        .unwrap_or_else(|| (Job::start(request, tool.target, arguments), false));
+    let (job, is_earlier) =
+        parked.identical(&tool.target, &arguments).unwrap_or_else(|| (request.start(tool.target, arguments), false));
     if is_earlier || !(request.version.is_modern() && request.declares_tasks) {
         let mut result = collect(request, &job, &tool.item["outputSchema"]).await?;
         if is_earlier && let Some(content) = result.get_mut("content").and_then(Value::as_array_mut) {
-            content.push(json!({ "type": "text", "text": EARLIER_RESULT }));
+            content.push(text_block(EARLIER_RESULT));
         }
         return Ok(result);
     }
-    let _attached = job.attach(request);
+    let _attached = request.attach(&job);
     job.wait_until(|state| state.has_asked || state.ended.is_some()).await;
-    job.ended().map_or_else(|| Ok(tasks::create(request, &job)), outcome)
+    job.outcome().unwrap_or_else(|| Ok(tasks::create(request, &job)))
 }
 
 /// A slow call that never involved the person is not cut short: it behaves as it would without Midcall.
 async fn collect(request: &Request, job: &Arc<Job>, output_schema: &Value) -> Reply {
-    let _attached = job.attach(request);
-    if tokio::time::timeout(request.session.options.patience, job.wait_until(|state| state.ended.is_some()))
-        .await
-        .is_err()
-    {
+    let _attached = request.attach(job);
+    let Options { patience, keep, .. } = request.session.options;
+    if tokio::time::timeout(patience, job.wait_until(|state| state.ended.is_some())).await.is_err() {
         job.wait_until(|state| state.has_asked || state.ended.is_some()).await;
     }
-    if let Some(ended) = job.ended() {
+    if let Some(outcome) = job.outcome() {
         // A reply that nobody reads must leave the result to be collected.
         if !request.cancelled.is_cancelled() {
-            request.session.parked.forget(job);
+            request.parked.forget(job);
         }
-        return outcome(ended);
+        return outcome;
     }
 
-    let handle = request.session.parked.park(job, Claim::Handle, request.session.options.keep);
-    job.expect_return(request.session.options.patience);
+    let handle = request.parked.park(job, Claim::Handle, keep);
+    job.expect_return(patience);
     let naming = request.session.offer.naming;
     let name = naming.outside_name(&job.target.server, &job.target.name);
     let delay = if job.state.borrow().asking { Delay::Asking } else { Delay::Working };
@@ -105,15 +81,6 @@ async fn collect(request: &Request, job: &Arc<Job>, output_schema: &Value) -> Re
     let mut result = still_waiting(&name, delay, &way_back, output_schema);
     result["_meta"] = json!({ "midcall/handle": handle });
     Ok(result)
-}
-
-/// A failure that is not the server's own error becomes a result, so that the model can read it.
-pub(crate) fn outcome(ended: Result<Value, CallError>) -> Reply {
-    ended.or_else(|error| error.rpc.map_or_else(|| Ok(failure(&error.message)), Err))
-}
-
-fn failure(text: &str) -> Value {
-    json!({ "content": [{ "type": "text", "text": text }], "isError": true })
 }
 
 fn arguments(request: &Request) -> Result<Map<String, Value>, Value> {

@@ -33,10 +33,6 @@ impl Version {
         self >= Self::July2026
     }
 
-    pub(crate) fn has_batches(self) -> bool {
-        self == Self::March2025
-    }
-
     /// Tasks that the client asks for. In 2026 they are an extension, and the server decides.
     pub(crate) fn has_requested_tasks(self) -> bool {
         self == Self::November2025

@@ -1,38 +1,21 @@
 //! Takes the app out of the client's job object and away from its pipes, and gives it the account's own variables.
 #![allow(unsafe_code, reason = "the standard library has none of these calls")]
 
-use std::ffi::{OsString, c_void};
+use std::ffi::OsString;
 use std::io;
 use std::os::windows::ffi::OsStringExt;
-use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::ptr::null_mut;
 
-const DETACHED_PROCESS: u32 = 0x0000_0008;
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
-const CREATE_BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
-const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-const HANDLE_FLAG_INHERIT: u32 = 1;
-const TOKEN_DUPLICATE: u32 = 0x0002;
-const TOKEN_QUERY: u32 = 0x0008;
-
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    safe fn GetCurrentProcess() -> RawHandle;
-    fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-}
-
-#[link(name = "advapi32")]
-unsafe extern "system" {
-    fn OpenProcessToken(process: RawHandle, access: u32, token: *mut RawHandle) -> i32;
-}
-
-#[link(name = "userenv")]
-unsafe extern "system" {
-    fn CreateEnvironmentBlock(block: *mut *mut c_void, token: RawHandle, inherit: i32) -> i32;
-    fn DestroyEnvironmentBlock(block: *mut c_void) -> i32;
-}
+use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Security::{TOKEN_DUPLICATE, TOKEN_QUERY};
+use windows_sys::Win32::System::Environment::{CreateEnvironmentBlock, DestroyEnvironmentBlock};
+use windows_sys::Win32::System::Threading::{
+    CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, DETACHED_PROCESS, GetCurrentProcess,
+    OpenProcessToken,
+};
 
 pub(super) fn spawn_detached(mut command: Command) -> io::Result<Child> {
     // A child gets every inheritable handle, whatever its own stdio is, and the client would wait for these to close.

@@ -6,4 +6,4 @@ mod results;
 mod schema;
 
 pub(crate) use self::items::{item, output_schema};
-pub(crate) use self::results::{RELATED_TASK, SERVER_INFO, result, without_meta};
+pub(crate) use self::results::{RELATED_TASK, SERVER_INFO, failure, result, text_block, without_meta};

@@ -64,8 +64,8 @@ fn tool_result(keys: &mut Map<String, Value>, version: Version) {
     };
     match keys.entry("content").or_insert(Value::Null) {
         Value::Array(blocks) if blocks.iter().any(repeats_it) => {}
-        Value::Array(blocks) => blocks.push(text_block(structure.to_string())),
-        other => *other = json!([text_block(structure.to_string())]),
+        Value::Array(blocks) => blocks.push(text_block(&structure.to_string())),
+        other => *other = json!([text_block(&structure.to_string())]),
     }
 }
 
@@ -84,9 +84,9 @@ fn block(block: &mut Value, version: Version) {
         "resource_link" => {
             let facts = ["uri", "title", "name", "description", "mimeType"].into_iter();
             let lines: String = facts.filter_map(|key| Some(format!("\n{key}: {}", block[key].as_str()?))).collect();
-            *block = text_block(format!("A link to a resource{lines}"));
+            *block = text_block(&format!("A link to a resource{lines}"));
         }
-        _ => *block = text_block(block.to_string()),
+        _ => *block = text_block(&block.to_string()),
     }
     if let Some(keys) = block.as_object_mut() {
         keep_readable(keys, &[META, ICONS, ANNOTATIONS], version);
@@ -100,6 +100,10 @@ fn resource_contents(contents: &mut Value, version: Version) {
     }
 }
 
-fn text_block(text: String) -> Value {
+pub(crate) fn text_block(text: &str) -> Value {
     json!({ "type": "text", "text": text })
+}
+
+pub(crate) fn failure(text: &str) -> Value {
+    json!({ "content": [text_block(text)], "isError": true })
 }

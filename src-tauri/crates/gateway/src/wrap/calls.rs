@@ -44,8 +44,10 @@ impl Incoming<'_> {
     }
 }
 
+#[derive(Default)]
 pub(super) enum Stage {
     /// It has not been sent, because of its review.
+    #[default]
     Held,
     /// The server works on the request with this id.
     Running(String),
@@ -57,6 +59,7 @@ pub(super) enum Stage {
     Over,
 }
 
+#[derive(Default)]
 pub(super) struct Call {
     pub(super) kind: ItemKind,
     pub(super) name: String,
@@ -94,32 +97,6 @@ pub(super) struct Call {
 }
 
 impl Call {
-    pub(super) fn new(kind: ItemKind, name: String, request: &str, abilities: Abilities) -> Self {
-        Self {
-            kind,
-            name,
-            proposed: "{}".to_owned(),
-            edited: None,
-            note: None,
-            request: request.to_owned(),
-            stage: Stage::Held,
-            is_modern: true,
-            takes_words: false,
-            abilities,
-            token: None,
-            waiter: None,
-            kept_reply: None,
-            expires: None,
-            is_parked: false,
-            is_overtaken: false,
-            expected_back: None,
-            has_asked: false,
-            rounds: 0,
-            opened: Vec::new(),
-            is_reported: false,
-        }
-    }
-
     pub(super) fn is_awaited_by(&self, key: &str) -> bool {
         self.waiter.as_ref().is_some_and(|waiter| key_of(&waiter.id) == key)
     }
@@ -171,12 +148,15 @@ impl State {
             self.calls.entry(*parked).and_modify(|call| call.is_overtaken = true);
         }
         let declared_once = self.client.as_ref().map(|client| client.abilities).unwrap_or_default();
-        let abilities = incoming.declared.as_ref().map_or(declared_once, Abilities::of);
         let call = Call {
+            kind: incoming.kind,
+            name: incoming.name(),
+            request: incoming.request.to_owned(),
+            abilities: incoming.declared.as_ref().map_or(declared_once, Abilities::of),
             proposed: incoming.arguments().to_owned(),
             is_modern: incoming.declared.is_some(),
             takes_words: incoming.kind == ItemKind::Tool && incoming.params.get("task").is_none(),
-            ..Call::new(incoming.kind, incoming.name(), incoming.request, abilities)
+            ..Call::default()
         };
         let serial = self.next_serial();
         self.calls.insert(serial, call);
@@ -237,7 +217,7 @@ impl State {
             return self.forget(serial, end);
         }
         let reply = if call.takes_words {
-            call.own_reply(json!({ "content": [{ "type": "text", "text": message }], "isError": true }))
+            call.own_reply(crate::shape::failure(message))
         } else {
             error_reply("null", INTERNAL_ERROR, message)
         };

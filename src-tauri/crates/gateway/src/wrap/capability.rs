@@ -50,8 +50,3 @@ pub(super) fn with_both_modes(capabilities: &Object<'_>) -> String {
     }
     capabilities.with(&[KEY], &modes)
 }
-
-/// For a server from before there were modes, which refuses to start when it meets one.
-pub(super) fn without_modes(capabilities: &Object<'_>) -> String {
-    capabilities.with(&[KEY], "{}")
-}

@@ -9,7 +9,6 @@ use super::calls::Incoming;
 use super::capability::{self, Abilities, CAPABILITIES_2026};
 use super::json::{Object, key_of, replace_part, set};
 use super::state::{Awaited, Client, Fate, Side, State};
-use super::tasks::TaskRequest;
 
 pub(super) const VERSION_2026: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CLIENT_INFO_2026: &str = "io.modelcontextprotocol/clientInfo";
@@ -45,8 +44,14 @@ impl State {
             // It is open for as long as the connection.
             "subscriptions/listen" => return self.send_instead(Side::Server, frame, request),
             other => {
-                let about_task = TaskRequest::of(other, &params, frame).map_or(Awaited::Other, Awaited::Task);
-                self.expect(id, if other == "tools/list" { Awaited::ToolList } else { about_task });
+                let awaited = match (other, params.string("taskId")) {
+                    ("tools/list", _) => Awaited::ToolList,
+                    ("tasks/get", _) => Awaited::TaskStatus(frame.text.to_owned()),
+                    ("tasks/result", Some(task)) => Awaited::TaskResult(task.into()),
+                    ("tasks/cancel", Some(task)) => Awaited::TaskCancel(task.into()),
+                    _ => Awaited::Other,
+                };
+                self.expect(id, awaited);
                 return self.send_instead(Side::Server, frame, request);
             }
         };
@@ -65,13 +70,13 @@ impl State {
         self.send_instead(Side::Server, frame, &request)
     }
 
-    /// A server that refused the handshake may have refused only the modes that the wrapper added.
+    /// A server from before there were modes refuses the handshake when it meets those that the wrapper added.
     pub(super) fn initialize_again(&mut self, original: &str) {
         let frame = Object::parse(original).unwrap_or_default();
-        let plain = capability::without_modes(&frame.object("params").object("capabilities"));
         let id = self.own_id();
         self.expect(&id, Awaited::InitializeAgain(frame.get("id").unwrap_or("null").to_owned()));
-        self.send(Side::Server, &set(&frame.with(&["params", "capabilities"], &plain), &["id"], &id));
+        let without_modes = frame.with(&["params", "capabilities", "elicitation"], "{}");
+        self.send(Side::Server, &set(&without_modes, &["id"], &id));
     }
 
     fn meet(&mut self, info: Value, declared: &Object<'_>) {

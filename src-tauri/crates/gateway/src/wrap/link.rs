@@ -11,7 +11,6 @@ use tokio::time::{sleep, timeout};
 
 use super::PREFACE;
 use super::pipes::Pipes;
-use super::state::State;
 use crate::frames::{Line, Lines};
 use crate::{launch, socket};
 
@@ -31,7 +30,8 @@ pub(super) struct Link<'a> {
 enum Parting {
     ServerExited,
     AppLeft,
-    /// It was on its way out, and has been given no question.
+    NotStarted(launch::LaunchError),
+    /// It was not running, or on its way out, and has been given no question.
     NoWelcome,
     OtherVersion,
 }
@@ -66,26 +66,30 @@ impl Link<'_> {
                 self.due.notified().await;
             }
             let is_needed = self.pipes.with_state(|state| state.needs_app() && !state.has_exited);
-            let connected = if is_needed {
-                launch::connect(self.profile)
-                    .await
-                    .map_err(|cause| Some(format!("Midcall is not running, and {cause}.")))
+            let parting = if is_needed {
+                match launch::connect(self.profile).await {
+                    Ok(stream) => self.converse(stream).await,
+                    Err(cause) => Parting::NotStarted(cause),
+                }
+            } else if let Ok(stream) = socket::connect(self.profile).await {
+                self.converse(stream).await
             } else {
-                socket::connect(self.profile).await.map_err(|_| None)
-            };
-            let parting = match connected {
-                Ok(stream) => Ok(self.converse(stream).await),
-                Err(cause) => Err(cause),
+                Parting::NoWelcome
             };
             let has_exited = self.pipes.change(|state| {
                 match parting {
-                    Ok(Parting::ServerExited) => {}
-                    Ok(Parting::AppLeft) => lose_app(state),
-                    Ok(Parting::OtherVersion) => state.hand_questions_back(OTHER_VERSION),
-                    Err(Some(cause)) => state.hand_questions_back(&cause),
+                    Parting::ServerExited => {}
+                    Parting::AppLeft => {
+                        state.fail_questions(APP_LEFT);
+                        state.forget_app();
+                    }
+                    Parting::OtherVersion => state.hand_questions_back(OTHER_VERSION),
+                    Parting::NotStarted(cause) => {
+                        state.hand_questions_back(&format!("Midcall is not running, and {cause}."))
+                    }
                     // A question that came meanwhile still has to start the app.
-                    Ok(Parting::NoWelcome) | Err(None) if state.needs_app() => {}
-                    Ok(Parting::NoWelcome) | Err(None) => state.forget_app(),
+                    Parting::NoWelcome if state.needs_app() => {}
+                    Parting::NoWelcome => state.forget_app(),
                 }
                 state.has_exited
             });
@@ -157,9 +161,4 @@ impl Link<'_> {
         writer.write_all(&bytes).await?;
         writer.flush().await
     }
-}
-
-fn lose_app(state: &mut State) {
-    state.fail_questions(APP_LEFT);
-    state.forget_app();
 }

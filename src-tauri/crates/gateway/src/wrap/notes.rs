@@ -63,7 +63,7 @@ pub(super) fn with_words(reply: &Object<'_>, words: &str) -> String {
         let message = reply.object("error").string("message").unwrap_or_default();
         return reply.with(&["error", "message"], &quote(&format!("{message}\n\n{words}")));
     }
-    let block = json!({ "type": "text", "text": words }).to_string();
+    let block = crate::shape::text_block(words).to_string();
     let mut blocks = reply.object("result").get("content").and_then(json::items).unwrap_or_default();
     blocks.push(&block);
     reply.with(&["result", "content"], &format!("[{}]", blocks.join(",")))

@@ -14,14 +14,15 @@ const MOST_BYTES: usize = 2 * 1024 * 1024;
 pub(super) struct Outbox {
     reports: Vec<Report>,
     bytes: usize,
-    has_question: bool,
+    /// It holds a question, which a person is about to wait for.
+    pub(super) is_urgent: bool,
     calls_left_out: usize,
 }
 
 impl Outbox {
     pub(super) fn push(&mut self, report: Report) {
         self.bytes += report.size();
-        self.has_question |= matches!(report, Report::Ask { .. } | Report::Review { .. });
+        self.is_urgent |= matches!(report, Report::Ask { .. } | Report::Review { .. });
         self.reports.push(report);
     }
 
@@ -39,11 +40,6 @@ impl Outbox {
 
     pub(super) fn is_empty(&self) -> bool {
         self.reports.is_empty()
-    }
-
-    /// A person is about to wait for it.
-    pub(super) fn is_urgent(&self) -> bool {
-        self.has_question
     }
 
     pub(super) fn has_room(&self) -> bool {
@@ -100,6 +96,13 @@ impl State {
         self.copy_request(serial);
     }
 
+    /// For a copy that Activity can do without.
+    pub(super) fn report_if_room(&mut self, serial: Serial, report: impl FnOnce() -> Report) {
+        if self.outbox.has_room() {
+            self.report_about(serial, report);
+        }
+    }
+
     pub(super) fn report_about(&mut self, serial: Serial, report: impl FnOnce() -> Report) {
         if self.calls.get(&serial).is_some_and(|call| call.is_reported) {
             self.outbox.push(report());
@@ -115,23 +118,7 @@ impl State {
         }
     }
 
-    pub(super) fn copy_side_request(&mut self, call: Serial, id: &str, frame: &str) {
-        self.report_about(call, || Report::Request { call, id: key_of(id).into(), frame: copy_of(frame) });
-    }
-
-    pub(super) fn copy_reply(&mut self, call: Serial, id: &str, frame: &str) {
-        if self.outbox.has_room() {
-            self.report_about(call, || Report::Reply { id: key_of(id).into(), frame: copy_of(frame) });
-        }
-    }
-
     pub(super) fn copy_cancellation(&mut self, call: Serial, id: &str, frame: &str) {
         self.report_about(call, || Report::Cancellation { id: key_of(id).into(), frame: copy_of(frame) });
-    }
-
-    pub(super) fn copy_notice(&mut self, call: Serial, frame: &str) {
-        if self.outbox.has_room() {
-            self.report_about(call, || Report::Notice { call, frame: copy_of(frame) });
-        }
     }
 }

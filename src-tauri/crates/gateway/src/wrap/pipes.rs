@@ -132,7 +132,7 @@ impl Pipes {
     fn apply<T>(&self, by_courier: &[Side], change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = self.state.lock();
         let (queued, was_urgent) =
-            ([Side::Client, Side::Server].map(|to| state.outgoing(to).len()), state.outbox.is_urgent());
+            ([Side::Client, Side::Server].map(|to| state.outgoing(to).len()), state.outbox.is_urgent);
         let outcome = change(&mut state);
         state.translate_replies();
         for &to in by_courier {
@@ -140,7 +140,7 @@ impl Pipes {
                 self.peer(to).courier.get().into_iter().for_each(Thread::unpark);
             }
         }
-        if state.outbox.is_urgent() && !was_urgent {
+        if state.outbox.is_urgent && !was_urgent {
             self.question_asked.notify_one();
         }
         outcome

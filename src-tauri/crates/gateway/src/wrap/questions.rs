@@ -281,7 +281,12 @@ impl State {
             let Some(question) = self.questions.get(&serial).filter(|it| it.progress == Progress::Open) else {
                 continue;
             };
-            match (&question.source, question.source.call().and_then(|call| self.calls.get(&call))) {
+            let client_takes_all = |serial: Serial| {
+                self.calls.get(&serial).is_some_and(|call| {
+                    self.questions_where(serial, |other| !call.abilities.takes(other.mode)).is_empty()
+                })
+            };
+            match (&question.source, question.source.call()) {
                 (Source::Pushed { frame, .. }, _)
                     if self.client.as_ref().is_some_and(|client| client.abilities.takes(question.mode)) =>
                 {
@@ -289,16 +294,10 @@ impl State {
                     self.questions.remove(&serial);
                 }
                 (&Source::Review { call }, _) => self.block(call, cause),
-                (source, Some(call)) if self.questions_of(source).all(|other| call.abilities.takes(other.mode)) => {
-                    self.hand_call_back(source.call().unwrap_or_default());
-                }
+                (_, Some(call)) if client_takes_all(call) => self.hand_call_back(call),
                 _ => self.fail_question(serial, INTERNAL_ERROR, &cannot_ask),
             }
         }
-    }
-
-    fn questions_of(&self, source: &Source) -> impl Iterator<Item = &Question> {
-        self.questions.values().filter(|other| other.source.call() == source.call())
     }
 
     fn hand_call_back(&mut self, serial: Serial) {

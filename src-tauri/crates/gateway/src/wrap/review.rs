@@ -16,9 +16,10 @@ impl State {
     /// The arguments to show first, or `None` for no review.
     pub(super) fn review_plan(&mut self, tool: &str) -> midcall_host::Result<Option<Vec<MarkedArgument>>> {
         // Only a tool with a mark is worth reading whole.
-        let definition = self.preferences.has_mark(tool).then(|| self.tools.definition(tool));
-        let reviews = self.preferences.reviews()?;
-        Ok(definition.map_or_else(|| reviews.chosen(tool), |definition| reviews.marked(&definition)))
+        if self.preferences.has_mark(tool) {
+            return Ok(self.preferences.reviews()?.marked(&self.tools.definition(tool)));
+        }
+        Ok(self.preferences.reviews()?.chosen(tool))
     }
 
     /// False when the call can go to the server now.

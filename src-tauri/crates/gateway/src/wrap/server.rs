@@ -1,6 +1,6 @@
 //! Sorts the frames that the server sends.
 
-use midcall_host::wrapped::{Report, Serial};
+use midcall_host::wrapped::{Report, Serial, copy_of};
 
 use super::json::{Object, items, key_of};
 use super::state::{Awaited, Fate, Side, State};
@@ -36,7 +36,9 @@ impl State {
             Some(Awaited::InitializeAgain(id)) => self.send(Side::Client, &frame.with(&["id"], &id)),
             Some(Awaited::ToolList) => return self.tools_listed(frame),
             Some(Awaited::ToolOf(serial)) => self.tool_looked_up(serial, frame),
-            Some(Awaited::Task(asked)) => return self.task_replied(frame, &asked),
+            Some(Awaited::TaskStatus(poll)) => return self.task_reported(frame, "result", Some(&poll)),
+            Some(Awaited::TaskResult(task)) => return self.task_result_came(frame, &task),
+            Some(Awaited::TaskCancel(task)) if frame.get("error").is_none() => return self.task_cancelled(&task),
             Some(Awaited::TaskUpdate(question)) => self.task_updated(question, frame),
             Some(Awaited::Receipt(question)) => self.outbox.push(Report::Received { question }),
             Some(Awaited::Cancelled(call)) => self.outbox.push(Report::LateReply { call }),
@@ -51,7 +53,7 @@ impl State {
     }
 
     fn call_replied(&mut self, serial: Serial, frame: &Object<'_>, id: &str) -> Fate {
-        self.copy_reply(serial, id, frame.text);
+        self.report_if_room(serial, || Report::Reply { id: key_of(id).into(), frame: copy_of(frame.text) });
         self.answers_arrived(serial);
         let (result, error) = (frame.object("result"), frame.object("error"));
         let task = match result.string("resultType").as_deref() {

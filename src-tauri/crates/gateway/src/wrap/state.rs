@@ -11,7 +11,7 @@ use super::capability::Abilities;
 use super::json::{self, Object, key_of, quote};
 use super::outbox::Outbox;
 use super::questions::Question;
-use super::tasks::{Task, TaskRequest};
+use super::tasks::Task;
 use super::tools::Tools;
 use super::translator::Translator;
 
@@ -50,7 +50,11 @@ pub(super) enum Awaited {
     ToolList,
     /// The wrapper's own `tools/list`, for the form of this call's review.
     ToolOf(Serial),
-    Task(TaskRequest),
+    /// The client's `tasks/get`, whole.
+    TaskStatus(String),
+    /// These two have the task's id.
+    TaskResult(String),
+    TaskCancel(String),
     /// The `tasks/update` that carries this question's answer.
     TaskUpdate(Serial),
     /// The ping that follows this question's answer.
@@ -60,7 +64,6 @@ pub(super) enum Awaited {
 }
 
 /// The AI app, as far as it has introduced itself.
-#[derive(Default)]
 pub(super) struct Client {
     /// Its `clientInfo`.
     pub(super) info: Value,
@@ -90,7 +93,7 @@ pub(super) struct State {
     /// Nothing more can be sent to the server.
     pub(super) is_input_over: bool,
     pub(super) has_exited: bool,
-    queues: [Vec<u8>; 2],
+    pub(super) queues: [Vec<u8>; 2],
     own_id_prefix: String,
     last_serial: Serial,
 }
@@ -138,7 +141,7 @@ impl State {
             self.take_frame(from, &text)
         };
         if fate == Fate::Passes {
-            self.queue(from.other()).extend_from_slice(line);
+            self.queues[from.other() as usize].extend_from_slice(line);
         }
     }
 
@@ -172,12 +175,8 @@ impl State {
         }
     }
 
-    pub(super) fn queue(&mut self, to: Side) -> &mut Vec<u8> {
-        &mut self.queues[to as usize]
-    }
-
     pub(super) fn send(&mut self, to: Side, frame: &str) {
-        let queue = self.queue(to);
+        let queue = &mut self.queues[to as usize];
         queue.extend_from_slice(frame.as_bytes());
         if !frame.ends_with('\n') {
             queue.push(b'\n');

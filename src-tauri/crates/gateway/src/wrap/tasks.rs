@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use midcall_host::api::ItemKind;
-use midcall_host::wrapped::{End, Origin, Report, Serial};
+use midcall_host::wrapped::{End, Origin, Report, Serial, copy_of};
 use serde_json::json;
 
 use super::calls::{Call, KEEP, Stage};
 use super::capability::{Abilities, CAPABILITIES_2026};
-use super::json::{self, Object, quote};
+use super::json::{self, Object, key_of, quote};
 use super::notes::{Note, protocol_meta};
 use super::questions::{Progress, Source};
 use super::rounds::{other_requests, questions_in};
@@ -29,27 +29,6 @@ pub(super) struct Task {
     failure: Option<String>,
 }
 
-/// A request of the client about a task.
-pub(super) enum TaskRequest {
-    /// With the request itself.
-    Get(String),
-    /// These two have the task's id.
-    Result(String),
-    Cancel(String),
-}
-
-impl TaskRequest {
-    pub(super) fn of(method: &str, params: &Object<'_>, frame: &Object<'_>) -> Option<Self> {
-        let task = || params.string("taskId").map(String::from);
-        match method {
-            "tasks/get" => Some(Self::Get(frame.text.to_owned())),
-            "tasks/result" => task().map(Self::Result),
-            "tasks/cancel" => task().map(Self::Cancel),
-            _ => None,
-        }
-    }
-}
-
 impl State {
     pub(super) fn task_created(&mut self, serial: Serial, id: &str, frame: &Object<'_>) -> Fate {
         let note = self.calls.get_mut(&serial).and_then(|call| call.note.take());
@@ -59,21 +38,15 @@ impl State {
         self.hand_over(serial, frame)
     }
 
-    pub(super) fn task_replied(&mut self, frame: &Object<'_>, asked: &TaskRequest) -> Fate {
-        match asked {
-            TaskRequest::Get(poll) => self.task_reported(frame, "result", Some(poll)),
-            TaskRequest::Result(id) => {
-                let annotated = self.tasks.get(id).and_then(|task| Some(task.note.as_ref()?.added_to_reply(frame)));
-                self.end_task(id, End::of_reply(frame.get("result"), frame.get("error")));
-                self.send_instead(Side::Client, frame, annotated.as_deref().unwrap_or(frame.text))
-            }
-            TaskRequest::Cancel(id) => {
-                if frame.get("error").is_none() {
-                    self.end_task(id, End::Failed(format!("{} cancelled the call.", self.client_name())));
-                }
-                Fate::Passes
-            }
-        }
+    pub(super) fn task_result_came(&mut self, frame: &Object<'_>, id: &str) -> Fate {
+        let annotated = self.tasks.get(id).and_then(|task| Some(task.note.as_ref()?.added_to_reply(frame)));
+        self.end_task(id, End::of_reply(frame.get("result"), frame.get("error")));
+        self.send_instead(Side::Client, frame, annotated.as_deref().unwrap_or(frame.text))
+    }
+
+    pub(super) fn task_cancelled(&mut self, id: &str) -> Fate {
+        self.end_task(id, End::Failed(format!("{} cancelled the call.", self.client_name())));
+        Fate::Passes
     }
 
     /// `frame` holds a task's status under `key`. It is the reply to `poll`, or else a notification.
@@ -117,8 +90,16 @@ impl State {
     fn adopt_task(&mut self, id: &str, poll: &str) {
         let declared =
             Object::parse(poll).unwrap_or_default().object("params").object("_meta").object(CAPABILITIES_2026);
-        let mut call = Call::new(ItemKind::Tool, format!("Task {id}"), poll, Abilities::of(&declared));
-        call.stage = Stage::Task(id.to_owned());
+        let call = Call {
+            kind: ItemKind::Tool,
+            name: format!("Task {id}"),
+            proposed: "{}".to_owned(),
+            request: poll.to_owned(),
+            stage: Stage::Task(id.to_owned()),
+            is_modern: true,
+            abilities: Abilities::of(&declared),
+            ..Call::default()
+        };
         let serial = self.next_serial();
         self.calls.insert(serial, call);
         self.tasks.entry(id.to_owned()).or_default().call = Some(serial);
@@ -156,7 +137,7 @@ impl State {
         question.progress = Progress::Sent;
         self.expect(&id, Awaited::TaskUpdate(serial));
         self.send(Side::Server, &update);
-        self.copy_side_request(call, &id, &update);
+        self.report_about(call, || Report::Request { call, id: key_of(&id).into(), frame: copy_of(&update) });
     }
 
     pub(super) fn task_updated(&mut self, serial: Serial, frame: &Object<'_>) {

@@ -151,8 +151,8 @@ impl State {
 
     /// Takes what the rest of the wrapper has sent to the client.
     pub(super) fn translate_replies(&mut self) {
-        while self.translator.is_some() && !self.queue(Side::Client).is_empty() {
-            let lines = std::mem::take(self.queue(Side::Client));
+        while self.translator.is_some() && !self.queues[Side::Client as usize].is_empty() {
+            let lines = std::mem::take(&mut self.queues[Side::Client as usize]);
             String::from_utf8_lossy(&lines).lines().for_each(|line| self.translate_reply(line));
         }
     }

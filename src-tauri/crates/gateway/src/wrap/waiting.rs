@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use midcall_host::wrapped::{End, Report, Serial};
+use midcall_host::wrapped::{End, Report, Serial, copy_of};
 use serde_json::json;
 
 use super::calls::{KEEP, Stage};
@@ -110,9 +110,9 @@ impl State {
         let Some(call) = self.calls.get_mut(&serial) else { return };
         (call.waiter, call.is_parked, call.expected_back, call.expires) = (Some(waiter), false, None, None);
         let is_overtaken = std::mem::take(&mut call.is_overtaken);
-        let kept = call.kept_reply.take().map(|reply| {
-            let marked = Object::parse(&reply).filter(|_| is_overtaken).map(|reply| with_words(&reply, EARLIER_RESULT));
-            marked.unwrap_or(reply)
+        let kept = call.kept_reply.take().map(|reply| match Object::parse(&reply) {
+            Some(frame) if is_overtaken => with_words(&frame, EARLIER_RESULT),
+            _ => reply,
         });
         self.report_about(serial, || Report::CameBack { call: serial });
         if let Some(reply) = kept {
@@ -125,7 +125,7 @@ impl State {
         let params = frame.object("params");
         let token = key_of(params.get("progressToken").unwrap_or_default());
         let Some(&serial) = self.progress_tokens.get(&*token) else { return Fate::Passes };
-        self.copy_notice(serial, frame.text);
+        self.report_if_room(serial, || Report::Notice { call: serial, frame: copy_of(frame.text) });
         let Some(call) = self.calls.get_mut(&serial) else { return Fate::Passes };
         let Some(waiter) = &mut call.waiter else {
             let goes_on_for_client = matches!(call.stage, Stage::Task(_) | Stage::WithClient(_)) && !call.is_parked;

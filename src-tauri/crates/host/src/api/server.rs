@@ -146,9 +146,10 @@ pub struct CatalogItem {
     pub destructive: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ItemKind {
+    #[default]
     Tool,
     Prompt,
     Resource,
