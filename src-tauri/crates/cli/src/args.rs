@@ -1,9 +1,6 @@
-//! The commands and their options. The doc comments are the text of `--help`.
+//! The commands. Each has its options in its own module. The doc comments are the text of `--help`.
 
-use std::path::PathBuf;
-
-use clap::{Args, Parser, ValueEnum};
-use midcall_host::api::Protocol;
+use clap::{CommandFactory, Parser};
 
 const EXIT_STATUSES: &str = "\
 Exit status:
@@ -17,12 +14,12 @@ Exit status:
 #[command(name = "midcall", version, after_help = EXIT_STATUSES)]
 pub(crate) enum Command {
     /// List a server's tools
-    Tools(ToolsArgs),
+    Tools(crate::tools::ToolsArgs),
     /// Run a tool, asking its questions at the terminal
     #[command(after_help = EXIT_STATUSES)]
-    Call(CallArgs),
+    Call(crate::call::CallArgs),
     /// Show how a question would be drawn, and check an answer to it
-    Check(CheckArgs),
+    Check(crate::check::CheckArgs),
     /// Add servers from another app's settings, a README or an install link
     Import(crate::import::ImportArgs),
     /// Keep secrets in the keyring
@@ -32,7 +29,7 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Pack(crate::pack::PackCommand),
     /// Sign in to a server through the browser
-    Login(ServerArgs),
+    Login(crate::connection::ServerArgs),
     /// Revoke and forget a server's tokens
     Logout {
         /// A name from mcp.json, or a URL
@@ -55,67 +52,10 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Args)]
-pub(crate) struct ServerArgs {
-    /// A name from mcp.json, or a URL
-    pub(crate) server: String,
-    /// Use this protocol instead of the server's `protocol` key
-    #[arg(long, value_name = "auto|2025-11-25|2026-07-28", value_parser = protocol)]
-    pub(crate) protocol: Option<Protocol>,
-}
-
-#[derive(Args)]
-pub(crate) struct ToolsArgs {
-    #[command(flatten)]
-    pub(crate) server: ServerArgs,
-    /// Print an array of MCP tool objects
-    #[arg(long)]
-    pub(crate) json: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct CallArgs {
-    #[command(flatten)]
-    pub(crate) server: ServerArgs,
-    /// The tool's name, as `midcall tools` lists it
-    pub(crate) tool: String,
-    /// The tool's arguments, as a JSON object
-    #[arg(long, value_name = "JSON")]
-    pub(crate) args: Option<String>,
-    /// Answer every question in one way
-    #[arg(long, value_name = "HOW", conflicts_with = "answers")]
-    pub(crate) on_ask: Option<OnAsk>,
-    /// Answer from a JSON array of {"action", "content"}, in order; - is stdin
-    #[arg(long, value_name = "FILE")]
-    pub(crate) answers: Option<PathBuf>,
-    /// Print the MCP result object
-    #[arg(long)]
-    pub(crate) json: bool,
-    /// Print each JSON-RPC frame on stderr, with secrets masked
-    #[arg(long)]
-    pub(crate) trace: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum OnAsk {
-    /// Submit each form untouched, and decline links
-    Defaults,
-    Decline,
-    Cancel,
-}
-
-#[derive(Args)]
-pub(crate) struct CheckArgs {
-    /// The params of one elicitation/create, or the whole request; - is stdin
-    pub(crate) file: PathBuf,
-    /// The content of one answer; - is stdin
-    #[arg(long, value_name = "FILE")]
-    pub(crate) answer: Option<PathBuf>,
-    /// Print the report as JSON
-    #[arg(long)]
-    pub(crate) json: bool,
-}
-
-fn protocol(text: &str) -> Result<Protocol, &'static str> {
-    serde_json::from_value(text.into()).map_err(|_| "use auto, 2025-11-25 or 2026-07-28")
+/// The script that the Linux packages install, for everyone who has no package.
+pub(crate) fn completions(shell: clap_complete::Shell) -> String {
+    // The generator panics when a write fails, as it does on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "midcall", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }

@@ -1,11 +1,25 @@
 //! `midcall check`: what Midcall would make of a question, for a server's author.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use midcall_form::{Kind, Report, visible};
 use serde_json::{Value, json};
 
-use crate::args::CheckArgs;
 use crate::exit::{Failure, Result, Status};
 use crate::{files, output};
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// The params of one elicitation/create, or the whole request; - is stdin
+    file: PathBuf,
+    /// The content of one answer; - is stdin
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
 
 pub(crate) fn run(args: &CheckArgs) -> Result<Status> {
     if files::is_stdin(&args.file) && args.answer.as_deref().is_some_and(files::is_stdin) {

@@ -1,63 +1,48 @@
 //! The life of the host for one command: one server is connected, and no child outlives the command.
 
-use midcall_host::{ErrorCode, Host, Options, Profile};
-use tokio::sync::watch;
+use clap::Args;
+use futures::future::{BoxFuture, FutureExt, Shared};
+use midcall_host::api::Protocol;
+use midcall_host::{Host, Options, Profile};
 
-use crate::args::ServerArgs;
 use crate::exit::{Failure, Result, Status};
-use crate::login::{self, Occasion};
 
-pub(crate) struct Connection {
-    pub(crate) host: Host,
-    /// The server's name in the host.
+#[derive(Args)]
+pub(crate) struct ServerArgs {
+    /// A name from mcp.json, or a URL
     pub(crate) server: String,
-    pub(crate) signals: Signals,
+    /// Use this protocol instead of the server's `protocol` key
+    #[arg(long, value_name = "auto|2025-11-25|2026-07-28", value_parser = protocol)]
+    pub(crate) protocol: Option<Protocol>,
 }
 
-/// `may_ask` says whether a person is there to sign in, should the server need that. `prepare` runs before it starts.
-pub(crate) async fn with_server(
-    args: &ServerArgs,
-    may_ask: bool,
-    prepare: impl FnOnce(&Host),
-    work: impl AsyncFnOnce(&Connection) -> Result<Status>,
-) -> Result<Status> {
-    with_host(async |host, signals| {
-        prepare(host);
-        signals.interrupt(connect(host, args, may_ask)).await?;
-        work(&Connection { host: host.clone(), server: args.server.clone(), signals }).await
-    })
-    .await
+fn protocol(text: &str) -> std::result::Result<Protocol, &'static str> {
+    serde_json::from_value(text.into()).map_err(|_| "use auto, 2025-11-25 or 2026-07-28")
 }
 
-async fn connect(host: &Host, args: &ServerArgs, may_ask: bool) -> Result<()> {
-    match host.connect(&args.server, args.protocol).await {
-        Ok(_) => Ok(()),
-        Err(error) if error.code != ErrorCode::SignIn => Err(error.into()),
-        Err(_) if may_ask => login::sign_in(host, &args.server, Occasion::OnTheWay).await,
-        Err(error) => Err(login::run_login_first(&args.server, &error.message)),
-    }
+pub(crate) fn new_host() -> Result<Host> {
+    Ok(Host::new(Options {
+        profile: Profile::from_env()?,
+        own_program: std::env::current_exe()?,
+        system_browser: None,
+    }))
 }
 
 pub(crate) async fn with_host(work: impl AsyncFnOnce(&Host, Signals) -> Result<Status>) -> Result<Status> {
     let signals = Signals::listen()?;
-    let options =
-        Options { profile: Profile::from_env()?, own_program: std::env::current_exe()?, system_browser: None };
-    let host = Host::new(options);
+    let host = new_host()?;
     let outcome = work(&host, signals).await;
     host.shutdown().await;
     host.storage_troubles().iter().for_each(|trouble| crate::output::note(&trouble.message));
     outcome
 }
 
-/// Holds the number of the signal that asked Midcall to end, once one has.
-pub(crate) struct Signals(watch::Receiver<Option<u8>>);
+/// Gives the status to end with, once a signal has asked for that.
+pub(crate) struct Signals(Shared<BoxFuture<'static, Status>>);
 
 impl Signals {
     pub(crate) fn listen() -> Result<Self> {
-        let (sender, receiver) = watch::channel(None);
-        let signal = next_signal()?;
-        tokio::spawn(async move { sender.send_replace(Some(signal.await)) });
-        Ok(Self(receiver))
+        Ok(Self(next_signal()?.boxed().shared()))
     }
 
     /// Runs `work`, unless a signal comes first.
@@ -65,31 +50,34 @@ impl Signals {
         &self,
         work: impl Future<Output = std::result::Result<T, E>>,
     ) -> Result<T> {
-        let mut signal = self.0.clone();
         tokio::select! {
             outcome = work => outcome.map_err(Into::into),
-            Ok(number) = signal.wait_for(Option::is_some) => Err(Failure::signal(number.unwrap_or(Failure::SIGINT))),
+            status = self.0.clone() => Err(Failure::stopped(status)),
         }
     }
 }
 
 #[cfg(unix)]
-fn next_signal() -> Result<impl Future<Output = u8>> {
+fn next_signal() -> Result<impl Future<Output = Status>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let mut waits = Vec::new();
-    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+    for (kind, status) in [
+        (SignalKind::interrupt(), Status::Interrupted),
+        (SignalKind::terminate(), Status::Terminated),
+        (SignalKind::hangup(), Status::HungUp),
+    ] {
         let mut stream = signal(kind)?;
         waits.push(Box::pin(async move {
             stream.recv().await;
-            kind.as_raw_value() as u8
+            status
         }));
     }
     Ok(async { futures::future::select_all(waits).await.0 })
 }
 
 #[cfg(windows)]
-fn next_signal() -> Result<impl Future<Output = u8>> {
+fn next_signal() -> Result<impl Future<Output = Status>> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 
     let (mut interrupt, mut halt, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
@@ -99,6 +87,6 @@ fn next_signal() -> Result<impl Future<Output = u8>> {
             _ = halt.recv() => {}
             _ = close.recv() => {}
         }
-        Failure::SIGINT
+        Status::Interrupted
     })
 }

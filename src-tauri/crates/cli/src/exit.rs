@@ -1,7 +1,5 @@
 //! How a command ends. Scripts rely on these numbers.
 
-use std::process::ExitCode;
-
 use midcall_host::{ErrorCode, HostError};
 
 use crate::output;
@@ -10,54 +8,40 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Status {
-    Done,
-    Failed,
-    Usage,
-    Unanswered,
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Unanswered = 3,
     /// A wrapped command cannot be run, or was not found. The numbers are a shell's.
-    NotRunnable,
-    NotFound,
-    /// Ended by the signal with this number.
-    Signal(u8),
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Done => 0,
-            Status::Failed => 1,
-            Status::Usage => 2,
-            Status::Unanswered => 3,
-            Status::NotRunnable => 126,
-            Status::NotFound => 127,
-            Status::Signal(number) => 128 + number,
-        })
-    }
+    NotRunnable = 126,
+    NotFound = 127,
+    /// 128 and the number of the signal.
+    HungUp = 129,
+    Interrupted = 130,
+    Terminated = 143,
 }
 
 #[derive(Debug)]
 pub(crate) struct Failure {
     status: Status,
-    message: String,
+    pub(crate) message: String,
 }
 
 impl Failure {
-    pub(crate) const SIGINT: u8 = 2;
-
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
+        Self::new(Status::Failed, message)
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Self {
         Self::new(Status::Usage, message)
     }
 
-    pub(crate) fn signal(number: u8) -> Self {
-        Self::new(Status::Signal(number), "Stopped.")
-    }
-
-    pub(crate) fn message(&self) -> &str {
-        &self.message
+    pub(crate) fn stopped(signal: Status) -> Self {
+        Self::new(signal, "Stopped.")
     }
 
     /// Says what went wrong on stderr.
@@ -80,6 +64,6 @@ impl From<HostError> for Failure {
 
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
-        Self::new(Status::Failed, error.to_string())
+        Self::failed(error.to_string())
     }
 }

@@ -44,14 +44,13 @@ pub(crate) fn check_exact(json: &str, name: &str) -> Result<()> {
     }
 }
 
+pub(crate) fn read_stdin() -> std::io::Result<Vec<u8>> {
+    std::io::stdin().lock().bytes().collect()
+}
+
 fn read_text(path: &Path) -> Result<String> {
     let name = name(path);
-    let bytes = if is_stdin(path) {
-        let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
+    let bytes = if is_stdin(path) { read_stdin() } else { std::fs::read(path) };
     let text = bytes.and_then(|bytes| decode(&bytes).map_err(std::io::Error::other));
     let text = text.map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?;
     if text.trim().is_empty() {

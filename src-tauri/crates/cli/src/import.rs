@@ -1,7 +1,6 @@
 //! `midcall import`: adds servers from a file, a link or the other apps on this computer.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,9 +8,10 @@ use midcall_form::{Draft, visible};
 use midcall_host::api::{
     Answer, Approval, EntryValue, FormRef, FoundServer, ImportId, ImportSource, SavePreview, SkippedServer,
 };
-use midcall_host::{Choice, ErrorCode, Host, Options, Profile, shell};
+use midcall_host::{Choice, ErrorCode, Host, shell};
 use serde_json::{Map, Value, json};
 
+use crate::connection::new_host;
 use crate::exit::{Failure, Result, Status};
 use crate::{files, output, terminal};
 
@@ -45,11 +45,7 @@ struct Import<'a> {
 }
 
 pub(crate) async fn run(args: ImportArgs) -> Result<Status> {
-    let host = Host::new(Options {
-        profile: Profile::from_env()?,
-        own_program: std::env::current_exe()?,
-        system_browser: None,
-    });
+    let host = new_host()?;
     let outcome = import(&host, &args).await;
     host.shutdown().await;
     outcome
@@ -74,7 +70,9 @@ async fn import(host: &Host, args: &ImportArgs) -> Result<Status> {
             import.skip(file, reason);
         }
         for server in source.servers.iter().filter(|server| is_wanted(&server.name)) {
-            import.take(server).await?;
+            if let Some(reason) = import.try_to_add(server).await? {
+                import.skip(server.name.clone(), reason);
+            }
         }
         source.skipped.into_iter().filter(|it| is_wanted(&it.name)).for_each(|it| import.skip(it.name, it.reason));
     }
@@ -85,9 +83,7 @@ fn source(file: Option<&Path>) -> Result<ImportSource> {
     let Some(file) = file else { return Ok(ImportSource::AppsAndProject { project: std::env::current_dir()? }) };
     let unreadable = |cause: std::io::Error| Failure::usage(format!("Cannot read {}: {cause}", files::name(file)));
     if files::is_stdin(file) {
-        let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes).map_err(unreadable)?;
-        return Ok(ImportSource::Bytes { bytes, file: None });
+        return Ok(ImportSource::Bytes { bytes: files::read_stdin().map_err(unreadable)?, file: None });
     }
     match file.to_str().filter(|text| !file.exists() && (text.contains("://") || text.contains(":mcp/install"))) {
         Some(link) => Ok(ImportSource::Text { text: link.to_owned() }),
@@ -102,13 +98,6 @@ impl Import<'_> {
     fn skip(&mut self, name: String, reason: String) {
         output::note(&format!("Skipped {}: {}", visible(&name), visible(&reason)));
         self.skipped.push(SkippedServer { name, reason });
-    }
-
-    async fn take(&mut self, server: &FoundServer) -> Result<()> {
-        if let Some(reason) = self.try_to_add(server).await? {
-            self.skip(server.name.clone(), reason);
-        }
-        Ok(())
     }
 
     /// Gives the reason when it is not added.

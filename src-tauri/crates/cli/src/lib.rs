@@ -3,7 +3,6 @@
 mod args;
 mod call;
 mod check;
-mod completions;
 mod connection;
 mod exit;
 mod files;
@@ -64,7 +63,7 @@ fn finish(runtime: io::Result<Runtime>, work: impl Future<Output = Result<Status
         runtime.shutdown_background();
         outcome
     });
-    outcome.unwrap_or_else(Failure::report).into()
+    ExitCode::from(outcome.unwrap_or_else(Failure::report) as u8)
 }
 
 async fn run(command: Command) -> Result<Status> {
@@ -79,7 +78,7 @@ async fn run(command: Command) -> Result<Status> {
         Command::Pack(command) => pack::run(command).await,
         Command::Login(args) => login::login(args).await,
         Command::Logout { server } => login::logout(&server).await,
-        Command::Completions { shell } => completions::run(shell),
+        Command::Completions { shell } => Ok(output::text(&args::completions(shell)).map(|()| Status::Done)?),
         Command::Demo { http, sign_in } => demo(http, sign_in).await,
     }
 }
@@ -89,7 +88,7 @@ async fn demo(http: Option<u16>, sign_in: bool) -> Result<Status> {
         None => midcall_demo::serve_stdio().await?,
         Some(port) => {
             let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
-                Failure::new(Status::Failed, format!("Cannot listen on port {port}: {error}. Port 0 picks a free one."))
+                Failure::failed(format!("Cannot listen on port {port}: {error}. Port 0 picks a free one."))
             })?;
             output::note(&format!("http://{}/mcp", listener.local_addr()?));
             if sign_in {

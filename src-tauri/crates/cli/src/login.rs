@@ -7,8 +7,7 @@ use midcall_host::api::{Answer, Event, QuestionBody, QuestionView, Request, Sign
 use midcall_host::{ErrorCode, Host, HostError};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::args::ServerArgs;
-use crate::connection::with_host;
+use crate::connection::{ServerArgs, with_host};
 use crate::exit::{Failure, Result, Status};
 use crate::output::{note, styled_note};
 use crate::question::link_lines;
@@ -40,10 +39,7 @@ pub(crate) async fn login(args: ServerArgs) -> Result<Status> {
             return Ok(Status::Done);
         };
         if let Some(trouble) = keyring.filter(|trouble| !trouble.in_memory.is_empty()) {
-            return Err(Failure::new(
-                Status::Failed,
-                format!("The sign-in worked, but cannot be kept. {}", trouble.message),
-            ));
+            return Err(Failure::failed(format!("The sign-in worked, but cannot be kept. {}", trouble.message)));
         }
         let scopes = match servers.into_iter().next().and_then(|server| server.sign_in) {
             Some(SignInState::SignedIn { scopes, .. }) if !scopes.is_empty() => {
@@ -71,6 +67,16 @@ pub(crate) async fn logout(server: &str) -> Result<Status> {
     .await
 }
 
+/// Connects for another command. `may_ask` says whether a person is there to sign in, should the server need that.
+pub(crate) async fn connect(host: &Host, args: &ServerArgs, may_ask: bool) -> Result<()> {
+    match host.connect(&args.server, args.protocol).await {
+        Ok(_) => Ok(()),
+        Err(error) if error.code != ErrorCode::SignIn => Err(error.into()),
+        Err(_) if may_ask => sign_in(host, &args.server, Occasion::OnTheWay).await,
+        Err(error) => Err(run_login_first(&args.server, &error.message)),
+    }
+}
+
 /// For a command that has nobody to ask.
 pub(crate) fn run_login_first(server: &str, why: &str) -> Failure {
     Failure::new(
@@ -79,7 +85,7 @@ pub(crate) fn run_login_first(server: &str, why: &str) -> Failure {
     )
 }
 
-pub(crate) async fn sign_in(host: &Host, server: &str, occasion: Occasion) -> Result<()> {
+async fn sign_in(host: &Host, server: &str, occasion: Occasion) -> Result<()> {
     let mut signing_in = pin!(host.dispatch(Request::SignIn { name: server.to_owned() }));
     tokio::select! {
         outcome = &mut signing_in => outcome?,
@@ -94,22 +100,16 @@ pub(crate) async fn sign_in(host: &Host, server: &str, occasion: Occasion) -> Re
 /// Returns when the sign-in question has ended. A command has one server, and so one such question at a time.
 pub(crate) async fn see_through(host: &Host, occasion: Occasion) -> Result<()> {
     let mut events = host.subscribe();
-    let mut shown = None;
-    while let Some(question) = next_stage(&mut events, &shown).await {
-        shown = Some(question);
-        while let Some(question) = &shown {
-            tokio::select! {
-                biased;
-                next = next_stage(&mut events, &shown) => match next {
-                    Some(next) => shown = Some(next),
-                    None => return Ok(()),
-                },
-                answer = choose(question, occasion) => {
-                    send(host, question, answer?, occasion).await?;
-                    break;
-                }
+    let mut shown = next_stage(&mut events, &None).await;
+    while let Some(question) = &shown {
+        shown = tokio::select! {
+            biased;
+            next = next_stage(&mut events, &shown) => next,
+            answer = choose(question, occasion) => {
+                send(host, question, answer?, occasion).await?;
+                next_stage(&mut events, &shown).await
             }
-        }
+        };
     }
     Ok(())
 }
@@ -157,10 +157,10 @@ async fn choose(question: &QuestionView, occasion: Occasion) -> Result<Answer> {
                 std::future::pending::<()>().await;
             }
             tokio::time::sleep(AFTER_STRAY_REPLY).await;
-            Err(Failure::new(Status::Failed, "Not signed in, as no reply came with the right state."))
+            Err(Failure::failed("Not signed in, as no reply came with the right state."))
         }
         SignInStage::Failed { cause } if occasion == Occasion::Login => {
-            Err(Failure::new(Status::Failed, format!("Not signed in. {cause}")))
+            Err(Failure::failed(format!("Not signed in. {cause}")))
         }
         SignInStage::Failed { cause } => {
             note(cause);

@@ -6,15 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use midcall_form::{FieldMessage, visible};
 use serde_json::Value;
 
-use crate::exit::{Failure, Result, Status};
-
 /// Prints a result on stdout.
-pub(crate) fn text(text: &str) -> Result<()> {
+pub(crate) fn text(text: &str) -> io::Result<()> {
     write(&plain(text))
 }
 
 /// Prints a result on stdout, value for value.
-pub(crate) fn json(value: &Value) -> Result<()> {
+pub(crate) fn json(value: &Value) -> io::Result<()> {
     let mut text = String::new();
     for character in format!("{value:#}").chars() {
         // JSON allows these controls bare, but terminals obey some. They occur only inside strings.
@@ -27,12 +25,12 @@ pub(crate) fn json(value: &Value) -> Result<()> {
     write(&text)
 }
 
-fn write(text: &str) -> Result<()> {
+fn write(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     match writeln!(stdout, "{}", text.strip_suffix('\n').unwrap_or(text)).and_then(|()| stdout.flush()) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::new(Status::Failed, format!("Cannot write the result: {error}.")))
+            Err(io::Error::other(format!("Cannot write the result: {error}.")))
         }
         _ => Ok(()),
     }

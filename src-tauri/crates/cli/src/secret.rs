@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Read, stdin};
 
 use clap::Subcommand;
-use midcall_host::{ErrorCode, Host, Options, Profile};
+use midcall_host::{ErrorCode, Host};
 
+use crate::connection::new_host;
 use crate::exit::{Failure, Result, Status};
 use crate::{output, terminal};
 
@@ -25,10 +26,8 @@ pub(crate) async fn run(SecretCommand::Set { name }: SecretCommand) -> Result<St
         return Err(Failure::usage("The secret is empty, so nothing was stored."));
     }
 
-    let options =
-        Options { profile: Profile::from_env()?, own_program: std::env::current_exe()?, system_browser: None };
-    Host::new(options).set_secret(&name, value.into()).await.map_err(|error| match error.code {
-        ErrorCode::System => Failure::new(Status::Failed, format!("The secret was not stored. {error}")),
+    new_host()?.set_secret(&name, value.into()).await.map_err(|error| match error.code {
+        ErrorCode::System => Failure::failed(format!("The secret was not stored. {error}")),
         _ => error.into(),
     })?;
     output::note(&format!("Stored in the keyring. Use it as ${{secret:{name}}}, and restart any server that does."));

@@ -1,33 +1,38 @@
 //! `midcall tools`.
 
+use clap::Args;
 use midcall_form::visible;
 use serde_json::Value;
 
-use crate::args::ToolsArgs;
-use crate::connection::with_server;
+use crate::connection::{ServerArgs, with_host};
 use crate::exit::{Result, Status};
-use crate::{output, terminal};
+use crate::{login, output, terminal};
 
 /// One long name must not push every description off the screen.
 const WIDEST_COLUMN: usize = 36;
 
+#[derive(Args)]
+pub(crate) struct ToolsArgs {
+    #[command(flatten)]
+    server: ServerArgs,
+    /// Print an array of MCP tool objects
+    #[arg(long)]
+    json: bool,
+}
+
 pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
-    with_server(
-        &args.server,
-        terminal::is_attended(),
-        |_| (),
-        async |connection| {
-            let tools = connection.host.tools(&connection.server)?;
-            if args.json {
-                output::json(&tools.into())?;
-            } else if tools.is_empty() {
-                output::note(&format!("{} has no tools.", connection.server));
-            } else {
-                output::text(&table(&tools))?;
-            }
-            Ok(Status::Done)
-        },
-    )
+    with_host(async |host, signals| {
+        signals.interrupt(login::connect(host, &args.server, terminal::is_attended())).await?;
+        let tools = host.tools(&args.server.server)?;
+        if args.json {
+            output::json(&tools.into())?;
+        } else if tools.is_empty() {
+            output::note(&format!("{} has no tools.", args.server.server));
+        } else {
+            output::text(&table(&tools))?;
+        }
+        Ok(Status::Done)
+    })
     .await
 }
 

@@ -8,9 +8,9 @@ use midcall_host::api::{
 };
 use midcall_host::{ErrorCode, Host};
 
-use super::script::{Script, Scripted};
+use super::script::Script;
 use super::watcher::Watcher;
-use crate::args::{CallArgs, OnAsk};
+use super::{CallArgs, OnAsk};
 use crate::exit::{Failure, Result, Status};
 use crate::login::{self, Occasion};
 use crate::output::{by_field, note};
@@ -148,10 +148,7 @@ impl Answerer {
         self.errors.clear();
         if let Some(message) = setback(question) {
             if !self.at_terminal() {
-                return Err(Failure::new(
-                    Status::Failed,
-                    format!("{message}\nIt was not sent again, and the call was stopped."),
-                ));
+                return Err(Failure::failed(format!("{message}\nIt was not sent again, and the call was stopped.")));
             }
             note(&message);
         }
@@ -181,6 +178,9 @@ impl Answerer {
 
     async fn choose(&mut self, host: &Host, question: &QuestionView, round: usize) -> Result<Answer> {
         let body = &question.body;
+        if let QuestionBody::MissingPanel { handler_type, .. } = body {
+            note(&needs_panel(handler_type));
+        }
         if self.at_terminal() {
             match body {
                 QuestionBody::Form { form, draft } => {
@@ -200,19 +200,13 @@ impl Answerer {
                 QuestionBody::SignIn { .. } => {}
                 QuestionBody::Link { opened: false, .. } => return terminal::consent().await,
                 QuestionBody::Link { link, opened: true } => return terminal::wait_for_page(link).await,
-                QuestionBody::MissingPanel { handler_type, .. } => {
-                    note(&needs_panel(handler_type));
-                    return terminal::without_panel().await;
-                }
+                QuestionBody::MissingPanel { .. } => return terminal::without_panel().await,
             }
         }
         if is_opened_link(question) {
             tokio::time::sleep(self.pause).await;
             self.pause = LONGEST_PAUSE.min(self.pause + PAUSE_STEP);
             return Ok(Answer::Continue);
-        }
-        if let QuestionBody::MissingPanel { handler_type, .. } = body {
-            note(&needs_panel(handler_type));
         }
         Ok(self.unattended(body).unwrap_or_else(|(answer, why)| {
             note(why);
@@ -238,9 +232,8 @@ impl Answerer {
                 return Err((Answer::Cancel, "Cancelled, as an earlier question went unanswered."));
             }
             Source::Script(script) => match script.take() {
-                Some(Scripted::Accept(content)) => Some(content),
-                Some(Scripted::Decline) => return Ok(Answer::Decline),
-                Some(Scripted::Cancel) => return Ok(Answer::Cancel),
+                Some(Answer::Content(content)) => Some(content),
+                Some(refusal) => return Ok(refusal),
                 None => return Err((Answer::Cancel, "Cancelled, as --answers has no answer left for it.")),
             },
         };

@@ -6,16 +6,49 @@ mod script;
 mod trace;
 mod watcher;
 
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
 use midcall_credentials::HIDDEN;
-use midcall_host::Host;
 use midcall_host::api::{ItemKind, Request, Target};
 use serde_json::{Map, Value};
 
 use self::answerer::Answerer;
 use self::watcher::Watcher;
-use crate::args::CallArgs;
-use crate::connection::with_server;
+use crate::connection::{ServerArgs, with_host};
 use crate::exit::{Failure, Result, Status};
+use crate::login;
+
+#[derive(Args)]
+pub(crate) struct CallArgs {
+    #[command(flatten)]
+    server: ServerArgs,
+    /// The tool's name, as `midcall tools` lists it
+    tool: String,
+    /// The tool's arguments, as a JSON object
+    #[arg(long, value_name = "JSON")]
+    args: Option<String>,
+    /// Answer every question in one way
+    #[arg(long, value_name = "HOW", conflicts_with = "answers")]
+    on_ask: Option<OnAsk>,
+    /// Answer from a JSON array of {"action", "content"}, in order; - is stdin
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// Print the MCP result object
+    #[arg(long)]
+    json: bool,
+    /// Print each JSON-RPC frame on stderr, with secrets masked
+    #[arg(long)]
+    trace: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OnAsk {
+    /// Submit each form untouched, and decline links
+    Defaults,
+    Decline,
+    Cancel,
+}
 
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
     if args.args.iter().chain([&args.server.server]).any(|text| text.contains(HIDDEN)) {
@@ -25,20 +58,17 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
     }
     let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
     let mut answerer = Answerer::new(&args)?;
-    let who = answerer.who();
-    let prepare = |host: &Host| {
-        host.set_answerer(who);
+    with_host(async |host, signals| {
+        host.set_answerer(answerer.who());
         if args.trace {
             host.trace(trace::print);
         }
-    };
-    with_server(&args.server, answerer.at_terminal(), prepare, async |connection| {
-        let host = &connection.host;
+        signals.interrupt(login::connect(host, &args.server, answerer.at_terminal())).await?;
         let events = host.subscribe();
-        let target = Target { server: connection.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };
+        let target = Target { server: args.server.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };
         let id = host.start_call(target, arguments)?;
         let mut watcher = Watcher::new(events, id);
-        let call = match connection.signals.interrupt(answerer.see_through(host, &mut watcher)).await {
+        let call = match signals.interrupt(answerer.see_through(host, &mut watcher)).await {
             Ok(call) => call,
             Err(failure) => {
                 // The call may have ended by itself meanwhile.

@@ -3,7 +3,7 @@
 use midcall_host::api::{Block, CallState, CallView, Offer, ResultView};
 use serde_json::json;
 
-use crate::args::CallArgs;
+use super::CallArgs;
 use crate::exit::{Failure, Result, Status};
 use crate::output;
 
@@ -15,16 +15,10 @@ pub(super) fn print(call: &CallView, args: &CallArgs, config_path: &str) -> Resu
             } else if let Some(text) = as_text(result) {
                 output::text(&text)?;
             }
-            if result.is_error {
-                Failure::new(Status::Failed, "The tool reported an error.").report()
-            } else {
-                Status::Done
-            }
+            if result.is_error { Failure::failed("The tool reported an error.").report() } else { Status::Done }
         }
-        CallState::Failed { message } => Failure::new(Status::Failed, message).report(),
-        CallState::Stopped | CallState::Running { .. } => {
-            Failure::new(Status::Failed, "The call was stopped.").report()
-        }
+        CallState::Failed { message } => Failure::failed(message).report(),
+        CallState::Stopped | CallState::Running { .. } => Failure::failed("The call was stopped.").report(),
     };
     if let Some(Offer::SwitchProtocol { to }) = &call.offer {
         let value = json!(to);

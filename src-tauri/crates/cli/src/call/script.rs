@@ -3,18 +3,13 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
+use midcall_host::api::Answer;
 use serde_json::{Value, json};
 
 use crate::exit::{Failure, Result};
 use crate::{files, output};
 
 const EXAMPLE: &str = r#"{"action": "accept", "content": {…}}"#;
-
-pub(super) enum Scripted {
-    Accept(Value),
-    Decline,
-    Cancel,
-}
 
 /// Each is the rest of a sentence about one answer.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +22,7 @@ enum Malformed {
     NoAction,
 }
 
-pub(super) struct Script(VecDeque<Scripted>);
+pub(super) struct Script(VecDeque<Answer>);
 
 impl Script {
     pub(super) fn read(path: &Path) -> Result<Self> {
@@ -41,7 +36,7 @@ impl Script {
         entries.into_iter().enumerate().map(numbered).collect::<Result<_>>().map(Self)
     }
 
-    pub(super) fn take(&mut self) -> Option<Scripted> {
+    pub(super) fn take(&mut self) -> Option<Answer> {
         self.0.pop_front()
     }
 
@@ -54,17 +49,17 @@ impl Script {
     }
 }
 
-fn scripted(entry: Value) -> std::result::Result<Scripted, Malformed> {
+fn scripted(entry: Value) -> std::result::Result<Answer, Malformed> {
     let Value::Object(mut entry) = entry else { return Err(Malformed::NotAnObject) };
     let content = entry.shift_remove("content").filter(|content| !content.is_null());
     let stray = entry.keys().find(|key| !matches!(key.as_str(), "action" | "_meta"));
     match (entry.get("action").and_then(Value::as_str), content, stray) {
-        (Some("accept"), Some(content), _) => Ok(Scripted::Accept(content)),
+        (Some("accept"), Some(content), _) => Ok(Answer::Content(content)),
         // Sending an empty answer would silently drop what was meant.
         (Some("accept"), None, Some(key)) => Err(Malformed::StrayKey(key.clone())),
-        (Some("accept"), None, None) => Ok(Scripted::Accept(json!({}))),
-        (Some("decline"), ..) => Ok(Scripted::Decline),
-        (Some("cancel"), ..) => Ok(Scripted::Cancel),
+        (Some("accept"), None, None) => Ok(Answer::Content(json!({}))),
+        (Some("decline"), ..) => Ok(Answer::Decline),
+        (Some("cancel"), ..) => Ok(Answer::Cancel),
         _ => Err(Malformed::NoAction),
     }
 }

@@ -9,7 +9,7 @@ use midcall_host::api::{
 };
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::exit::{Failure, Result, Status};
+use crate::exit::{Failure, Result};
 use crate::output;
 use crate::question::is_opened_link;
 
@@ -42,7 +42,7 @@ impl Watcher {
 
     /// Waits for an event, and takes in all that have come. Nothing is lost if this is dropped.
     pub(super) async fn advance(&mut self) -> Result<()> {
-        let event = self.events.recv().await.ok_or_else(|| Failure::new(Status::Failed, "The host has shut down."))?;
+        let event = self.events.recv().await.ok_or_else(|| Failure::failed("The host has shut down."))?;
         self.apply(event);
         self.catch_up();
         Ok(())

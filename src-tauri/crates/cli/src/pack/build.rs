@@ -13,7 +13,7 @@ pub(super) async fn run(project: &Path) -> Result<()> {
     let Manifest { id, version, .. } = &pack.manifest;
     let zip = project.join(format!("{id}.zip"));
     replace_file(&zip, &pack.to_zip()?)?;
-    output::text(&format!("Built {id} {version} ({} KiB): {}", pack.html.len().div_ceil(1024), zip.display()))
+    Ok(output::text(&format!("Built {id} {version} ({} KiB): {}", pack.html.len().div_ceil(1024), zip.display()))?)
 }
 
 /// Prints any warnings. A folder with no `package.json` is a pack as it stands.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{build, samples};
-use crate::exit::{Failure, Result, Status};
+use crate::exit::{Failure, Result};
 use crate::output;
 
 /// Polling sees every way that editors save, also on shared folders, and can leave `node_modules` out.
@@ -43,8 +43,8 @@ async fn rebuild(project: &Path) -> Value {
     let built = build::build(project).await;
     let manifest = Manifest::read(project).ok();
     let (samples, faults) = samples::read(project, manifest.as_ref());
-    let errors: Vec<_> = built.as_ref().err().into_iter().chain(&faults).map(Failure::message).collect();
-    let error = (!errors.is_empty()).then(|| errors.join("\n"));
+    let errors: Vec<_> = built.as_ref().err().into_iter().chain(&faults).map(|it| it.message.as_str()).collect();
+    let error = if errors.is_empty() { None } else { Some(errors.join("\n")) };
     let html = built.as_ref().ok().map(|pack| &pack.html);
     json!({ "project": project.to_string_lossy(), "manifest": manifest, "html": html, "samples": samples, "error": error })
 }
@@ -87,7 +87,7 @@ struct Preview {
 impl Preview {
     async fn claim(data_dir: &Path) -> Result<Self> {
         let folder = data_dir.join("pack-dev");
-        let unusable = |error| Failure::new(Status::Failed, format!("Cannot write in {}: {error}.", folder.display()));
+        let unusable = |error| Failure::failed(format!("Cannot write in {}: {error}.", folder.display()));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock"))).map_err(unusable)?;
         for _ in 0..LOCK_TRIES {
             match lock.try_lock() {
@@ -100,7 +100,7 @@ impl Preview {
                 Err(TryLockError::Error(error)) => return Err(unusable(error)),
             }
         }
-        Err(Failure::new(Status::Failed, "Another `midcall pack dev` is running. Stop it first."))
+        Err(Failure::failed("Another `midcall pack dev` is running. Stop it first."))
     }
 }
 

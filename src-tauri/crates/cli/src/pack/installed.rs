@@ -7,7 +7,7 @@ use midcall_host::Profile;
 use midcall_packs::{Installed, Manifest, Pack, Store, conflicts};
 use serde_json::json;
 
-use crate::exit::{Failure, Result, Status};
+use crate::exit::{Failure, Result};
 use crate::output;
 
 fn store() -> Result<Store> {
@@ -57,7 +57,7 @@ fn confirm(manifest: &Manifest, before: Option<&Installed>, servers: &[String]) 
     io::stdin().read_line(&mut reply)?;
     match reply.trim().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
-        _ => Err(Failure::new(Status::Failed, "Nothing was installed.")),
+        _ => Err(Failure::failed("Nothing was installed.")),
     }
 }
 
@@ -93,7 +93,7 @@ fn describe(pack: &Installed) -> String {
 
 pub(super) fn remove(id: &str) -> Result<()> {
     store()?.remove(id)?;
-    output::text(&format!("Removed {id}."))
+    Ok(output::text(&format!("Removed {id}."))?)
 }
 
 fn note_conflicts(packs: &[Installed]) {

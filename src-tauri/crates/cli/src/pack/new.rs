@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use crate::exit::{Failure, Result, Status};
+use crate::exit::{Failure, Result};
 use crate::output;
 
 /// Each file's path from `folder` in ui/sdk, and its text.
@@ -40,13 +40,13 @@ pub(super) fn run(dir: &Path, react: bool) -> Result<()> {
         _ => {}
     }
     let id = write_project(dir, if react { REACT } else { PLAIN })
-        .map_err(|error| Failure::new(Status::Failed, format!("Cannot write in {shown}: {error}.")))?;
+        .map_err(|error| Failure::failed(format!("Cannot write in {shown}: {error}.")))?;
     let folder = if shown.starts_with('-') { format!("./{shown}") } else { shown.to_string() };
     let folder = if cfg!(windows) { format!("\"{folder}\"") } else { midcall_host::shell::quote(&folder) };
-    output::text(&format!(
+    Ok(output::text(&format!(
         "Made the pack {id}. To see its panel in Midcall:\n\n  cd {folder}\n  midcall pack dev\n\n\
          To let a server use it:\n\n  midcall pack build\n  midcall pack install . --server NAME"
-    ))
+    ))?)
 }
 
 /// Returns the pack's id.

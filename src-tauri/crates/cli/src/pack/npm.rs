@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 
-use crate::exit::{Failure, Result, Status};
+use crate::exit::{Failure, Result};
 use crate::{files, output};
 
 /// Installs the project's dependencies if one is missing, and runs its `build` script. Returns what that printed.
@@ -43,8 +43,8 @@ async fn run(project: &Path, args: &[&str], failed: &str) -> Result<String> {
     let printed = String::from_utf8_lossy(&printed).trim().to_owned();
     match printed.as_str() {
         _ if status.success() => Ok(printed),
-        "" => Err(Failure::new(Status::Failed, format!("{failed} ({status})."))),
-        _ => Err(Failure::new(Status::Failed, format!("{failed}:\n{printed}"))),
+        "" => Err(Failure::failed(format!("{failed} ({status})."))),
+        _ => Err(Failure::failed(format!("{failed}:\n{printed}"))),
     }
 }
 

@@ -28,7 +28,8 @@ impl Prompt<'_> {
                 let at = match self.current {
                     Some(Input::Boolean { value: Some(value) }) => Some(usize::from(!value)),
                     // An untouched required box is false.
-                    _ => (!self.skippable).then_some(1),
+                    _ if !self.skippable => Some(1),
+                    _ => None,
                 };
                 let choice = self.one_of(screen, vec!["Yes".into(), "No".into()], at).await?;
                 choice.map(|index| Input::Boolean { value: index.map(|index| index == 0) })
@@ -56,7 +57,9 @@ impl Prompt<'_> {
             labels.push(SKIP.into());
         }
         let start = at.unwrap_or(if self.skippable { count } else { 0 });
-        Ok(picker::one(screen, self.heading, &labels, start).await?.map(|index| (index < count).then_some(index)))
+        Ok(picker::one(screen, self.heading, &labels, start)
+            .await?
+            .map(|index| if index < count { Some(index) } else { None }))
     }
 
     async fn text(&self, screen: &mut Screen) -> Result<Option<Input>> {

@@ -155,7 +155,7 @@ impl Form<'_> {
             let is_decision = self.model.fields.len() == 1 && field.control.is_short_choice();
             let skippable = (!field.required || is_decision) && field.initial.is_none();
             let prompt = Prompt { heading: &heading, control: &field.control, current: current.as_ref(), skippable };
-            screen.set_shortcuts(shortcuts);
+            screen.shortcuts = shortcuts;
             let input = match (prompt.ask(screen).await?, screen.take_shortcut()) {
                 (Some(input), _) => input,
                 (None, Some(USE_KEY)) => return Ok(Asked::UseEarlierAnswers),
@@ -264,8 +264,8 @@ impl Form<'_> {
 }
 
 fn heading(field: &Field, source: Option<&str>, offers: Vec<Line>, error: Option<&str>) -> Vec<Line> {
-    let remarks: Vec<_> =
-        (!field.required).then_some("optional").into_iter().chain(field.limits.as_deref()).chain(source).collect();
+    let optional = if field.required { None } else { Some("optional") };
+    let remarks: Vec<_> = [optional, field.limits.as_deref(), source].into_iter().flatten().collect();
     let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
     let mut lines = vec![Line::strong(format!("{}{remarks}", field.label))];
     lines.extend(field.description.iter().flat_map(|text| text.lines()).map(Line::quiet));

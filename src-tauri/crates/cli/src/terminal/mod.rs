@@ -34,8 +34,10 @@ pub(crate) async fn open_or_cancel(heading: &str, label: &'static str) -> Result
 
 /// Asks whether to add the server that was just shown. A stray Enter does not approve.
 pub(crate) async fn approve(server: &str, is_command: bool) -> Result<bool> {
-    let warning = is_command.then(|| Line::warning("This command runs on your computer with your rights."));
-    let heading: Vec<Line> = warning.into_iter().chain([Line::strong(format!("Add {server}?"))]).collect();
+    let mut heading = vec![Line::strong(format!("Add {server}?"))];
+    if is_command {
+        heading.insert(0, Line::warning("This command runs on your computer with your rights."));
+    }
     let actions = [("Skip", false), ("Approve and add", true)];
     Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(false))
 }

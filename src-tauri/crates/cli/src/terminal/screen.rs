@@ -64,7 +64,7 @@ pub(super) struct Screen {
     /// How many rows the cursor is below the top of what `draw` drew.
     cursor_row: u16,
     /// The letters that, with Ctrl, leave a prompt as Esc does. They lapse once the person types.
-    shortcuts: Vec<char>,
+    pub(super) shortcuts: Vec<char>,
     pressed: Option<char>,
 }
 
@@ -77,11 +77,6 @@ impl Screen {
         // Old Windows consoles lack this, and then a paste arrives as keys.
         let _ = execute!(io::stderr(), event::EnableBracketedPaste);
         Ok(Self { events: EventStream::new(), cursor_row: 0, shortcuts: Vec::new(), pressed: None })
-    }
-
-    /// For the next prompt.
-    pub(super) fn set_shortcuts(&mut self, letters: Vec<char>) {
-        self.shortcuts = letters;
     }
 
     /// The shortcut that the last prompt was left with.
@@ -105,8 +100,7 @@ impl Screen {
     }
 
     async fn next_keystroke(&mut self) -> Result<Keystroke> {
-        let event =
-            self.events.next().await.ok_or_else(|| Failure::new(Status::Failed, "The terminal has closed."))??;
+        let event = self.events.next().await.ok_or_else(|| Failure::failed("The terminal has closed."))??;
         let (code, modifiers) = match event {
             Event::Key(KeyEvent { code, modifiers, kind, .. }) if kind != KeyEventKind::Release => (code, modifiers),
             Event::Paste(text) => return Ok(Keystroke::Paste(text.replace("\r\n", "\n").replace('\r', "\n"))),
@@ -114,7 +108,7 @@ impl Screen {
         };
         // Both together are AltGr, which types a character.
         Ok(match (code, modifiers.contains(KeyModifiers::CONTROL), modifiers.contains(KeyModifiers::ALT)) {
-            (KeyCode::Char('c'), true, false) => return Err(Failure::signal(Failure::SIGINT)),
+            (KeyCode::Char('c'), true, false) => return Err(Failure::stopped(Status::Interrupted)),
             (KeyCode::Char(letter), true, false) => Keystroke::Control(letter),
             (KeyCode::Char(_), false, true) => Keystroke::Other,
             (KeyCode::Enter, _, true) => Keystroke::AltEnter,
