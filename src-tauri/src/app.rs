@@ -11,7 +11,8 @@ use tauri_plugin_window_state::StateFlags;
 use crate::background::{self, Background};
 use crate::{Result, commands, panels, signals, window};
 
-pub(crate) fn run(in_background: bool) -> Result {
+pub(crate) fn run(arguments: &[String]) -> Result {
+    let in_background = background::is_asked_for(arguments);
     window::check_display()?;
     #[cfg(target_os = "linux")]
     crate::renderer::choose();
@@ -90,7 +91,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     app.manage(Dispatcher::new(host.clone()));
     app.manage(commands::Subscription::default());
     app.manage(host.clone());
-    window::open(app, separate_profile)?;
+    window::open(app, separate_profile, background::page_loaded)?;
     background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();

@@ -33,8 +33,7 @@ Environment:
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        [] => app::run(false),
-        [background::FLAG] => app::run(true),
+        [] | [background::FLAG] => app::run(&arguments),
         ["demo"] => serve_demo(),
         ["--version" | "-V"] => print(concat!("midcall-desktop ", env!("CARGO_PKG_VERSION"))),
         ["--help" | "-h"] => print(USAGE),

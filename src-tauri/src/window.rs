@@ -24,7 +24,7 @@ pub(crate) fn check_display() -> Result<(), &'static str> {
     Ok(())
 }
 
-pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()> {
+pub(crate) fn open(app: &AppHandle, separate_profile: bool, on_loaded: fn(&AppHandle)) -> tauri::Result<()> {
     let handle = app.clone();
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Midcall")
@@ -34,9 +34,9 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool) -> tauri::Result<()>
         .prevent_overflow()
         // On Windows and macOS an empty webview is white, in dark mode too.
         .visible(false)
-        .on_page_load(|window, page| {
+        .on_page_load(move |window, page| {
             if page.event() == PageLoadEvent::Finished {
-                crate::background::page_loaded(window.app_handle());
+                on_loaded(window.app_handle());
             }
         })
         .on_navigation(move |url| is_the_app(url) || panels::is_expected(&handle, url))

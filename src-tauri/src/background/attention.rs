@@ -63,7 +63,7 @@ pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>)
                 watch.next_draw = None;
             }
         }
-        next_look = (watch.count > 0).then(|| next_look.unwrap_or_else(|| Instant::now() + LOOK_EVERY));
+        next_look = if watch.count > 0 { next_look.or(Some(Instant::now() + LOOK_EVERY)) } else { None };
     }
 }
 

@@ -19,6 +19,7 @@ use crate::window;
 pub(crate) const FLAG: &str = "--background";
 
 /// Managed from before the window exists, because a second launch can come at any time.
+#[derive(Default)]
 pub(crate) struct Background {
     /// The person asked for the window, and gets it as soon as its page has loaded.
     wanted: AtomicBool,
@@ -31,13 +32,7 @@ pub(crate) struct Background {
 
 impl Background {
     pub(crate) fn new(hidden: bool) -> Self {
-        Self {
-            wanted: AtomicBool::new(!hidden),
-            loaded: AtomicBool::default(),
-            waiting: AtomicUsize::default(),
-            holds_secrets: AtomicBool::default(),
-            confirming_quit: AtomicBool::default(),
-        }
+        Self { wanted: AtomicBool::new(!hidden), ..Self::default() }
     }
 }
 
@@ -75,13 +70,19 @@ pub(crate) fn page_loaded(app: &AppHandle) {
 pub(crate) fn raise(app: &AppHandle) {
     let state = app.state::<Background>();
     state.wanted.store(true, Ordering::SeqCst);
-    if let Some(window) = main_window(app).filter(|_| state.loaded.load(Ordering::SeqCst)) {
+    if state.loaded.load(Ordering::SeqCst)
+        && let Some(window) = main_window(app)
+    {
         let _ = desktop::show_in_front(&window);
     }
 }
 
+pub(crate) fn is_asked_for(arguments: &[String]) -> bool {
+    arguments.iter().any(|argument| argument == FLAG)
+}
+
 pub(crate) fn on_second_launch(app: &AppHandle, arguments: &[String]) {
-    if !arguments.iter().any(|argument| argument == FLAG) {
+    if !is_asked_for(arguments) {
         raise(app);
     }
 }
@@ -107,7 +108,7 @@ pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
 
 /// GTK forgets the place of a window that is hidden, unless it is told it again.
 fn hide(window: &Window) -> tauri::Result<()> {
-    let place = window.outer_position().ok().filter(|_| !window.is_maximized().unwrap_or(true));
+    let place = if window.is_maximized().unwrap_or(true) { None } else { window.outer_position().ok() };
     window.hide()?;
     let _ = place.map(|place| window.set_position(place));
     Ok(())

@@ -86,10 +86,11 @@ impl Calendar {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Link {
-    #[serde(default)]
     flow: String,
+    scope: String,
 }
 
 #[derive(Deserialize)]

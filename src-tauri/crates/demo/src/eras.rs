@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::calendar::Consent;
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError, World};
+use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
+use crate::world::World;
 
 type Context = RequestContext<RoleServer>;
 
@@ -69,7 +70,7 @@ fn input_required(question: &Question) -> InputRequiredResult {
     let written = json!({ "method": "elicitation/create", "params": question.params });
     let typed =
         serde_json::from_value::<InputRequest>(written.clone()).ok().filter(|typed| contains(&json!(typed), &written));
-    let state = (!question.memo.is_null()).then(|| question.memo.to_string());
+    let state = if question.memo.is_null() { None } else { Some(question.memo.to_string()) };
     match typed {
         Some(typed) => InputRequiredResult::new(Some([(KEY.to_owned(), typed)].into()), state),
         None => crate::verbatim::input_required(json!({ KEY: written }), state),

@@ -12,8 +12,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::step::World;
 use crate::tools::TOOLS;
+use crate::world::World;
 use crate::{eras, library};
 
 pub(crate) type Context = RequestContext<RoleServer>;

@@ -10,6 +10,7 @@ mod protected;
 mod step;
 mod tools;
 mod verbatim;
+mod world;
 
 use std::io;
 use std::net::SocketAddr;
@@ -26,7 +27,7 @@ pub use crate::protected::{Keeper, serve_with_sign_in};
 
 /// Serves one client on stdin and stdout, until stdin closes.
 pub async fn serve_stdio() -> io::Result<()> {
-    match verbatim::Verbatim::default().serve(rmcp::transport::stdio()).await {
+    match verbatim::Verbatim(Demo::default()).serve(rmcp::transport::stdio()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::step::World;
+use crate::world::World;
 
 const PACKING_LIST: &str = "packing_list";
 const GUIDE: &str = "demo://guide";
@@ -27,8 +27,8 @@ pub(crate) fn prompt(name: &str, arguments: &Map<String, Value>) -> Option<Value
         given("destination").unwrap_or("Japan"),
         given("season").unwrap_or("spring"),
     );
-    (name == PACKING_LIST)
-        .then(|| json!({ "messages": [{ "role": "user", "content": { "type": "text", "text": text } }] }))
+    let message = json!({ "role": "user", "content": { "type": "text", "text": text } });
+    if name == PACKING_LIST { Some(json!({ "messages": [message] })) } else { None }
 }
 
 pub(crate) fn resources() -> Value {
@@ -47,7 +47,7 @@ pub(crate) fn resources() -> Value {
 pub(crate) fn resource(uri: &str, world: &World) -> Option<Value> {
     let (mime_type, text) = match uri {
         GUIDE => ("text/markdown", guide()),
-        FILES => ("application/json", format!("{:#}", json!(world.files.list()))),
+        FILES => ("application/json", format!("{:#}", json!(*world.files.0.lock()))),
         _ => return None,
     };
     Some(json!({ "uri": uri, "mimeType": mime_type, "text": text }))

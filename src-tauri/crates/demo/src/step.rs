@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tokio::sync::watch;
 
-use crate::calendar::{Calendar, Consent};
-use crate::tools::{Counter, Files, Issues};
+use crate::calendar::Consent;
+use crate::world::World;
 
 pub(crate) struct Tool {
     /// The MCP tool object.
@@ -21,15 +21,6 @@ impl<T: Into<String>> From<T> for ToolError {
     fn from(text: T) -> Self {
         Self(text.into())
     }
-}
-
-/// What the tools share and change, for the life of the process.
-#[derive(Default)]
-pub(crate) struct World {
-    pub(crate) calendar: Calendar,
-    pub(crate) counter: Counter,
-    pub(crate) files: Files,
-    pub(crate) issues: Issues,
 }
 
 pub(crate) struct Call<'a> {

@@ -15,8 +15,6 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, Service};
 use serde_json::{Value, json};
 
-use crate::handler::Demo;
-
 const KEY: &str = "midcall-demo/inputRequests";
 
 pub(crate) fn input_required(requests: Value, state: Option<String>) -> InputRequiredResult {
@@ -30,11 +28,10 @@ fn restore(result: &mut Value) -> Option<()> {
     Some(())
 }
 
-/// The demo on stdio.
-#[derive(Default)]
-pub(crate) struct Verbatim(Demo);
+/// A server on stdio.
+pub(crate) struct Verbatim<S>(pub(crate) S);
 
-impl Service<RoleServer> for Verbatim {
+impl<S: Service<RoleServer>> Service<RoleServer> for Verbatim<S> {
     async fn handle_request(
         &self,
         request: ClientRequest,

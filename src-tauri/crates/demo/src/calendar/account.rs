@@ -6,9 +6,8 @@ use std::io;
 use axum::extract::{Form, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use serde::Deserialize;
 
-use super::{Calendar, Consent, Decision, page};
+use super::{Calendar, Consent, Decision, Link, page};
 
 /// Id, title and description. The first is always granted.
 pub(crate) const PERMISSIONS: [(&str, &str, &str); 3] = [
@@ -32,13 +31,6 @@ impl Calendar {
     pub(crate) fn code(&self, flow: &str, permissions: &[&str]) -> String {
         format!("{:06}", self.code_key.hash_one((flow, permissions)) % 1_000_000)
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Link {
-    flow: String,
-    scope: String,
 }
 
 impl Link {

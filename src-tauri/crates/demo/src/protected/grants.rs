@@ -80,8 +80,8 @@ pub(super) struct Grants {
 impl Grants {
     pub(super) fn redeem(&mut self, client_id: &str, code: &str, verifier: &str, redirect: &str) -> Option<Value> {
         let wish = self.codes.take(code)?;
-        let proven = digest(verifier) == wish.challenge;
-        (proven && wish.client_id == client_id && wish.redirect == redirect).then(|| self.issue(client_id, wish.scope))
+        let proven = digest(verifier) == wish.challenge && wish.client_id == client_id && wish.redirect == redirect;
+        if proven { Some(self.issue(client_id, wish.scope)) } else { None }
     }
 
     /// Each refresh token works once.
@@ -98,7 +98,7 @@ impl Grants {
     pub(super) fn scope_of(&self, access: &str) -> Option<String> {
         let access = digest(access);
         let (_, grant) = self.by_refresh_token.0.iter().find(|(_, grant)| grant.access_digest == access)?;
-        (grant.issued.elapsed().ok()? < TOKEN_LIFETIME).then(|| grant.scope.clone())
+        if grant.issued.elapsed().ok()? < TOKEN_LIFETIME { Some(grant.scope.clone()) } else { None }
     }
 
     fn issue(&mut self, client_id: &str, scope: String) -> Value {

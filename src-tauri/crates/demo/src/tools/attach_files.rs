@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError, counted};
 
 const MOST_FILES: usize = 5;
 
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "attach_files",
         "title": "Attach files",
@@ -18,7 +16,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let paths: Vec<String> = match &call.answer {
         None => {
             let items = json!({ "type": "string", "minLength": 1 });

@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError, titled};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError, titled};
 
 const REGIONS: [(&str, &str); 3] = [("eu-west", "Europe"), ("us-east", "North America"), ("ap-northeast", "Asia")];
 
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "configure_service",
         "title": "Configure a service",
@@ -18,7 +16,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     match &call.answer {
         None => {
             let fields = json!({

@@ -4,11 +4,9 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::calendar::account::{PERMISSIONS, granted};
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
+use crate::step::{Answer, Call, Question, Step, ToolError};
 
-pub(super) const TOOL: Tool = Tool { describe, step };
-
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "connect_account",
         "title": "Connect an account",
@@ -18,7 +16,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let flow = call.memo.as_str().map_or_else(|| Uuid::new_v4().simple().to_string(), str::to_owned);
     let content = match &call.answer {
         None => return ask(call, &flow, Value::Null),

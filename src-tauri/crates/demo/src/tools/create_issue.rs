@@ -1,22 +1,16 @@
 //! A tool whose arguments a model writes, and a person wants to correct. It asks nothing: the review is Midcall's.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use serde_json::{Value, json};
 
-use crate::step::{Call, Step, Tool, ToolError};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Call, Step, ToolError};
 
 const OWNER: &str = "acme";
 const REPO: &str = "editor";
 const TITLE: &str = "Crash when saving an empty file";
 
-/// How many issues were created. The numbers show that a call runs exactly once.
-#[derive(Default)]
-pub(crate) struct Issues(AtomicU64);
-
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "create_issue",
         "title": "Create an issue",
@@ -34,14 +28,14 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let line = |name: &str, default: &str| match call.argument::<String>(name)? {
         Some(text) if text.trim().is_empty() => Err(ToolError(format!("`{name}` must not be empty."))),
         text => Ok(text.unwrap_or_else(|| default.to_owned())),
     };
     let (owner, repo, title) = (line("owner", OWNER)?, line("repo", REPO)?, line("title", TITLE)?);
     let body = call.argument::<String>("body")?.unwrap_or_default();
-    let number = call.world.issues.0.fetch_add(1, Ordering::Relaxed) + 1;
+    let number = call.world.issues.fetch_add(1, Ordering::Relaxed) + 1;
     Ok(Step::done(
         format!("## Created {owner}/{repo}#{number}: {title}\n\n{body}").trim_end(),
         json!({ "status": "created", "number": number, "owner": owner, "repo": repo, "title": title, "body": body }),

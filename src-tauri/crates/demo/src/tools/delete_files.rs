@@ -1,44 +1,13 @@
 //! Confirms before a destructive step. The files exist only in memory.
 
-use parking_lot::Mutex;
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError, counted};
+use crate::world::File;
 
 const DEFAULT_AGE: u32 = 30;
 
-#[derive(Clone, Serialize)]
-pub(crate) struct File {
-    path: &'static str,
-    kilobytes: u32,
-    age_days: u32,
-}
-
-pub(crate) struct Files(Mutex<Vec<File>>);
-
-impl Default for Files {
-    fn default() -> Self {
-        let samples = [
-            ("logs/build-0412.log", 840, 212),
-            ("exports/contacts-old.csv", 96, 131),
-            ("drafts/untitled-3.txt", 2, 45),
-            ("photos/kyoto-station.jpg", 3120, 12),
-            ("notes/packing.md", 4, 1),
-        ];
-        Self(Mutex::new(samples.map(|(path, kilobytes, age_days)| File { path, kilobytes, age_days }).into()))
-    }
-}
-
-impl Files {
-    pub(crate) fn list(&self) -> Vec<File> {
-        self.0.lock().clone()
-    }
-}
-
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "delete_files",
         "title": "Delete old files",
@@ -53,11 +22,14 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let days = call.argument("older_than_days")?.unwrap_or(DEFAULT_AGE);
     let is_old = |file: &File| file.age_days > days;
     match &call.answer {
-        None => Ok(confirm(&call.world.files.list().into_iter().filter(is_old).collect::<Vec<_>>(), days)),
+        None => Ok(confirm(
+            &call.world.files.0.lock().iter().filter(|file| is_old(file)).cloned().collect::<Vec<_>>(),
+            days,
+        )),
         Some(Answer::Accept(content)) if content.field("confirm")? => {
             let deleted: Vec<_> = call.world.files.0.lock().extract_if(.., |file| is_old(file)).collect();
             Ok(report(&deleted))

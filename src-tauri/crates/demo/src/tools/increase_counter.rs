@@ -1,19 +1,14 @@
 //! The smallest question: one number. The total shows that an answer is used exactly once.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError};
 
 const MOST: u64 = 1000;
 
-#[derive(Default)]
-pub(crate) struct Counter(AtomicU64);
-
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "increase_counter",
         "title": "Increase the counter",
@@ -23,8 +18,8 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
-    let Counter(total) = &call.world.counter;
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
+    let total = &call.world.counter;
     match &call.answer {
         None => {
             let message = format!("The counter is at {}. How much should it go up?", total.load(Ordering::Relaxed));

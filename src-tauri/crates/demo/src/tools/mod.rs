@@ -11,20 +11,16 @@ mod places;
 mod plan_trip;
 mod save_to_calendar;
 
-pub(crate) use create_issue::Issues;
-pub(crate) use delete_files::Files;
-pub(crate) use increase_counter::Counter;
-
 use crate::step::Tool;
 
 pub(crate) const TOOLS: &[Tool] = &[
-    plan_trip::TOOL,
-    delete_files::TOOL,
-    increase_counter::TOOL,
-    configure_service::TOOL,
-    save_to_calendar::TOOL,
-    pick_seat::TOOL,
-    connect_account::TOOL,
-    attach_files::TOOL,
-    create_issue::TOOL,
+    Tool { describe: plan_trip::describe, step: plan_trip::step },
+    Tool { describe: delete_files::describe, step: delete_files::step },
+    Tool { describe: increase_counter::describe, step: increase_counter::step },
+    Tool { describe: configure_service::describe, step: configure_service::step },
+    Tool { describe: save_to_calendar::describe, step: save_to_calendar::step },
+    Tool { describe: pick_seat::describe, step: pick_seat::step },
+    Tool { describe: connect_account::describe, step: connect_account::step },
+    Tool { describe: attach_files::describe, step: attach_files::step },
+    Tool { describe: create_issue::describe, step: create_issue::step },
 ];

@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError};
 
 const FLIGHT: &str = "MC 204";
 const ROUTE: &str = "Lisbon → Rome";
@@ -12,7 +10,7 @@ const ROUTE: &str = "Lisbon → Rome";
 const TAKEN: [&str; 12] = ["BCE", "AF", "CD", "ABDE", "CF", "ABCD", "BE", "C", "ADEF", "BC", "AEF", "D"];
 const EXIT_ROW: usize = 8;
 
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "pick_seat",
         "title": "Pick a seat",
@@ -58,7 +56,7 @@ fn question() -> Question {
         .with_meta(json!({ "handlerType": "midcall-seats:pick-seat", "midcall-seats/cabin": cabin }))
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     match &call.answer {
         None => Ok(Step::Ask(question())),
         Some(Answer::Accept(content)) => {

@@ -4,14 +4,12 @@ use chrono::NaiveDate;
 use serde_json::{Map, Value, json};
 
 use super::places::{self, City, INTERESTS};
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError, counted, member, titled};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError, counted, member, titled};
 
 const DEFAULT_DESTINATION: &str = "Japan";
 const MOST_INTERESTS: usize = 2;
 
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     let mut properties = json!({
         "destination": {
             "type": "string", "title": "Destination", "default": DEFAULT_DESTINATION,
@@ -77,7 +75,7 @@ impl Trip {
     }
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let given = Trip::read(call.arguments)?;
     let mut known = call.arguments.clone();
     match &call.answer {

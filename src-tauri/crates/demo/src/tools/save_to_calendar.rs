@@ -3,13 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::calendar::Consent;
-use crate::step::{Answer, Call, Question, Step, Tool, ToolError};
-
-pub(super) const TOOL: Tool = Tool { describe, step };
+use crate::step::{Answer, Call, Question, Step, ToolError};
 
 const DEFAULT_EVENT: &str = "Trip to Japan";
 
-fn describe() -> Value {
+pub(super) fn describe() -> Value {
     json!({
         "name": "save_to_calendar",
         "title": "Save to calendar",
@@ -22,7 +20,7 @@ fn describe() -> Value {
     })
 }
 
-fn step(call: &Call) -> Result<Step, ToolError> {
+pub(super) fn step(call: &Call) -> Result<Step, ToolError> {
     let calendar = &call.world.calendar;
     let begun = call.memo.as_str();
     if let Some(answer @ (Answer::Decline | Answer::Cancel)) = &call.answer {
