@@ -4,9 +4,7 @@ use crate::process::{Run, announce, cargo, command};
 use crate::{Result, paths, setup, ui};
 
 pub(crate) fn run(arguments: &[&str]) -> Result {
-    if !cfg!(target_os = "linux") {
-        return Err("The benchmark runs on Linux only, as it drives the window on an X server of its own.".into());
-    }
+    setup::need_linux("The benchmark runs on Linux only, as it drives the window on an X server of its own.")?;
     setup::for_bench()?;
     ui::build()?;
     announce("Building Midcall for release");

@@ -2,7 +2,6 @@
 //!
 //! The suite's servers listen on every interface, so it runs in a network namespace that has only loopback.
 
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::process::{Run, announce, cargo, command};
@@ -15,9 +14,7 @@ const SUITE: &str = "node_modules/@modelcontextprotocol/conformance";
 const SCENARIO_DEADLINE_MS: &str = "120000";
 
 pub(crate) fn run() -> Result {
-    if !cfg!(target_os = "linux") {
-        return Err("The conformance suite runs on Linux only, as it needs a network namespace.".into());
-    }
+    setup::need_linux("The conformance suite runs on Linux only, as it needs a network namespace.")?;
     setup::for_conformance()?;
     let namespace = namespace()?;
     cargo(&["build", "--workspace", "--bin", "midcall-conformance"]).run()?;
@@ -55,7 +52,9 @@ fn score(namespace: &str, revision: &str, count: usize) -> Result {
     let output = suite.output().map_err(|error| format!("The conformance suite did not start: {error}."))?;
     let printed = String::from_utf8_lossy(&output.stdout);
 
-    let required = read(&folder.join(SUITE).join("requirements").join(format!("{revision}.yaml")))?;
+    let list = folder.join(SUITE).join("requirements").join(format!("{revision}.yaml"));
+    let required =
+        std::fs::read_to_string(&list).map_err(|error| format!("Cannot read {}: {error}.", list.display()))?;
     let required = scenarios(&required);
     let failed = failed(&required, &printed);
     let verdict = format!("{revision}: {} of {count} scenarios passed.", required.len() - failed.len());
@@ -65,10 +64,6 @@ fn score(namespace: &str, revision: &str, count: usize) -> Result {
     }
     eprintln!("{}", if printed.contains('✓') { printed } else { String::from_utf8_lossy(&output.stderr) });
     Err(format!("{verdict} Failed: {}. The details are in {}.", failed.join(", "), results.display()))
-}
-
-fn read(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).map_err(|error| format!("Cannot read {}: {error}.", path.display()))
 }
 
 fn scenarios(requirements: &str) -> Vec<&str> {

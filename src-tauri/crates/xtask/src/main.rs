@@ -45,8 +45,8 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
-        ["run"] => run::run(run::Build::Debug),
-        ["run", "--release"] => run::run(run::Build::Release),
+        ["run"] => run::run("dev"),
+        ["run", "--release"] => run::run("release"),
         ["test", steps @ ..] => test::run(steps),
         ["conformance"] => conformance::run(),
         ["fuzz", target, flags @ ..] => fuzz::run(target, flags),

@@ -62,6 +62,6 @@ impl Run for Command {
 
     fn read(&mut self) -> Option<String> {
         let output = self.stdin(Stdio::null()).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        if output.status.success() { Some(String::from_utf8_lossy(&output.stdout).trim().to_owned()) } else { None }
     }
 }

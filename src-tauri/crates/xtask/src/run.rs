@@ -3,19 +3,11 @@
 use crate::process::{Run, announce, cargo, command};
 use crate::{Result, paths, setup, ui};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Build {
-    Debug,
-    Release,
-}
-
-pub(crate) fn run(build: Build) -> Result {
+/// `profile` is Cargo's.
+pub(crate) fn run(profile: &str) -> Result {
     setup::for_building()?;
     ui::build()?;
-    let (profile, folder) = match build {
-        Build::Debug => ("dev", "debug"),
-        Build::Release => ("release", "release"),
-    };
+    let folder = if profile == "dev" { "debug" } else { profile };
     announce("Building Midcall");
     // Other apps reach Midcall through `midcall gateway`, which looks for the app beside itself.
     let programs = ["midcall-desktop", "midcall", "midcall-wrap"].map(|program| ["--bin", program]);

@@ -18,18 +18,14 @@ const KEPT: [&str; 10] = [
 ];
 
 pub(crate) fn run() -> Result {
-    if !cfg!(target_os = "linux") {
-        return Err("The window can be driven on Linux only.".into());
-    }
+    setup::need_linux("The window can be driven on Linux only.")?;
     setup::for_tests()?;
     ui::build()?;
     test::build_everything()?;
     let files = ["screens", "panels", "memory", "activity"].map(|name| format!("window/{name}.test.mjs"));
     npm(&paths::tests(), &["exec", "--", "vitest", "run"]).args(files).run()?;
     for name in KEPT {
-        let taken = paths::target().join("screenshots").join(name);
-        std::fs::copy(&taken, paths::root().join("docs/images").join(name))
-            .map_err(|error| format!("Cannot copy {} to docs/images: {error}.", taken.display()))?;
+        paths::copy(&paths::target().join("screenshots").join(name), &paths::root().join("docs/images").join(name))?;
     }
     announce("docs/images is renewed. Pictures of the other screens are in target/screenshots.");
     Ok(())

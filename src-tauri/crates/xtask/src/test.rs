@@ -82,17 +82,13 @@ fn in_chromium() -> Result {
 }
 
 fn in_the_window() -> Result {
-    if !cfg!(target_os = "linux") {
-        return Err("The window tests run on Linux only.".into());
-    }
+    setup::need_linux("The window tests run on Linux only.")?;
     build_everything()?;
     npm(&paths::tests(), &["run", "test:window"]).run()
 }
 
 fn with_real_apps() -> Result {
-    if !cfg!(target_os = "linux") {
-        return Err("The test with real AI apps runs on Linux only.".into());
-    }
+    setup::need_linux("The test with real AI apps runs on Linux only.")?;
     setup::for_real_apps()?;
     build_everything()?;
     npm(&paths::tests(), &["run", "test:apps"]).run()

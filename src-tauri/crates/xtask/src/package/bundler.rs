@@ -3,7 +3,8 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
-use super::{clear, copy, output, program, write_completions};
+use super::{output, program, write_completions};
+use crate::paths::{clear, copy};
 use crate::process::{Run, command, npm};
 use crate::{Result, paths, stamp};
 

@@ -3,7 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{clear, copy, mebibytes, output, program, write_completions};
+use super::{mebibytes, output, program, write_completions};
+use crate::paths::{clear, copy};
 use crate::process::{Run, command, on_path};
 use crate::{Result, paths};
 

@@ -33,9 +33,7 @@ pub(crate) fn run(names: &[&str]) -> Result {
 
 /// Uses an installed Midcall: the package's, or the one that `cargo install` put under `root`.
 pub(crate) fn check(root: Option<&str>) -> Result {
-    if OS != "linux" {
-        return Err("The check of an installed Midcall runs on Linux only.".into());
-    }
+    setup::need_linux("The check of an installed Midcall runs on Linux only.")?;
     let mut vitest = npm(&paths::tests(), &["exec", "--", "vitest", "run", "--config", "package/vitest.config.mjs"]);
     let root = root.map(|root| fs::canonicalize(root).map_err(|error| format!("Cannot open {root}: {error}.")));
     match root.transpose()? {
@@ -73,21 +71,6 @@ fn program(name: &str) -> PathBuf {
 fn write_completions(shell: &str, path: &Path) -> Result {
     let script = command(program("midcall")).args(["completions", shell]).read();
     paths::write(path, &(script.ok_or(format!("`midcall completions {shell}` failed."))? + "\n"))
-}
-
-fn copy(from: &Path, to: &Path) -> Result {
-    let copied = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(from, to));
-    copied.map(drop).map_err(|error| format!("Cannot copy {} to {}: {error}.", from.display(), to.display()))
-}
-
-/// So that nothing from an earlier build gets into an installer.
-fn clear(folder: &Path) -> Result {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-            Err(format!("Cannot remove {}: {error}.", folder.display()))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn mebibytes(file: &Path) -> Result<f64> {

@@ -7,6 +7,10 @@ mod system;
 use crate::process::{Run, announce, cargo, command};
 use crate::{Result, paths};
 
+pub(crate) fn need_linux(refusal: &str) -> Result {
+    if cfg!(target_os = "linux") { Ok(()) } else { Err(refusal.to_owned()) }
+}
+
 pub(crate) fn for_building() -> Result {
     node::check_version()?;
     system::install(&[system::TO_BUILD])?;

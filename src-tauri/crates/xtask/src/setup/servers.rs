@@ -54,21 +54,14 @@ fn environment(tools: &Path, name: &str, create: impl FnOnce(&Path, &Path) -> Re
     let requirements = [paths::tests().join("servers/requirements").join(format!("{name}.txt"))];
     // The interpreter is a link, which breaks when the system's Python is replaced.
     if !python.exists() {
-        remove(&folder)?;
+        paths::clear(&folder)?;
     }
     stamp::refresh(&stamp::named(name), &requirements, &[folder.join("pyvenv.cfg")], || {
         announce(&format!("Installing the Python packages of {name}"));
-        remove(&folder)?;
+        paths::clear(&folder)?;
         create(&folder, &requirements[0])
     })?;
     Ok(python)
-}
-
-fn remove(folder: &Path) -> Result {
-    match std::fs::remove_dir_all(folder) {
-        Err(error) if folder.exists() => Err(format!("Cannot remove {}: {error}.", folder.display())),
-        _ => Ok(()),
-    }
 }
 
 fn python_in(environment: &Path) -> PathBuf {
