@@ -198,5 +198,6 @@ test("a secret that came in by any route reaches its own server, and leaves by n
     const leaks = SPELLINGS.flatMap((spelling) => text.match(new RegExp(`.{0,80}${spelling}.{0,20}`, "g")) ?? []);
     expect(leaks, route).toEqual([]);
   }
+  expect(readFileSync(join(home, "midcall.log"), "utf8")).toContain("pasted is not connected");
   expect(SPELLINGS.flatMap((spelling) => filesHolding(home, spelling))).toEqual([]);
 }, 120_000);

@@ -17,7 +17,7 @@ export function FieldMessages({
 }): ReactElement {
   const Icon = ICONS[kind];
   return (
-    <div className="field-messages" data-kind={kind}>
+    <div className="listed-messages" data-kind={kind}>
       <Paged items={messages} pageSize={20} noun={kind}>
         {({ field, message }, index) => (
           <p key={index}>

@@ -24,7 +24,8 @@ impl Playground {
 
         let report = midcall_form::check(params, None);
         let mut findings = report.findings;
-        let request = midcall_form::read(params).request.ok().filter(|_| report.kind != midcall_form::Kind::Refuse);
+        let request =
+            if report.kind == midcall_form::Kind::Refuse { None } else { midcall_form::read(params).request.ok() };
         let question = request.map(|request| Question::asked(request, params, || None));
         let body = match question.as_ref().map(|question| &question.kind) {
             Some(Kind::Form(form)) => PlaygroundBody::Form { form: (**form.model()).clone() },
@@ -60,7 +61,7 @@ impl Playground {
 
     fn with<T>(&self, id: PlaygroundId, work: impl FnOnce(&Question) -> Option<T>) -> Result<T> {
         let state = self.0.lock();
-        let outcome = state.1.as_ref().filter(|_| state.0 == id).and_then(work);
+        let outcome = if state.0 == id { state.1.as_ref().and_then(work) } else { None };
         outcome.ok_or_else(|| HostError::new(ErrorCode::Gone, "The playground no longer shows this form."))
     }
 }

@@ -60,7 +60,16 @@ fn lint() -> Result {
         cargo(&["fmt", "--all", "--check"]),
         npm(&paths::ui(), &["run", "lint"]),
         npm(&paths::ui(), &["run", "typecheck"]),
-        cargo(&["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]),
+        cargo(&[
+            "clippy",
+            "--workspace",
+            "--all-targets",
+            "--features",
+            "midcall-fuzz/program",
+            "--",
+            "-D",
+            "warnings",
+        ]),
     ];
     let failures: Vec<_> = checks.into_iter().filter_map(|mut check| check.run().err()).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }

@@ -121,7 +121,8 @@ impl Account {
         met: Option<Challenge>,
     ) -> crate::Result<()> {
         if let (Some(met), Ok(current)) = (&met, self.current().await)
-            && let Some(tokens) = current.tokens().filter(|_| !current.refused)
+            && let Some(tokens) = current.tokens()
+            && !current.refused
         {
             if current.stamp != met.sent_with {
                 return Ok(());
@@ -219,9 +220,9 @@ impl Account {
         self.locked(|account, lock| async move {
             let current = account.read().await?;
             let is_spent = current.tokens().map(|tokens| &tokens.access) == spent.as_ref();
-            match current.record.as_deref().filter(|_| is_spent) {
-                Some(record) => account.refresh(record.clone(), &lock).await,
-                None => Ok(current),
+            match current.record.as_deref() {
+                Some(record) if is_spent => account.refresh(record.clone(), &lock).await,
+                _ => Ok(current),
             }
         })
         .await
@@ -269,17 +270,21 @@ impl Account {
         let stamp = self.store.stamp(&self.url);
         let read = if stamp.is_some() { self.store.read().await } else { Ok(None) };
         let record = read.as_ref().ok().cloned().flatten().filter(|record| record.url == self.url.as_str());
-        let current = self.remember(stamp, record, read.is_err());
+        let current =
+            self.remember(Current { stamp, record: record.map(Arc::new), unreadable: read.is_err(), refused: false });
         read.map(|_| current).map_err(|cause| Fault::Credentials(format!("The saved sign-in cannot be read. {cause}")))
     }
 
     async fn write(&self, record: Record, lock: &Lock) -> Result<Current, Fault> {
         self.store.write(&record, lock).await.map_err(SignInError::into_fault)?;
-        Ok(self.remember(self.store.stamp(&self.url), Some(record), false))
+        Ok(self.remember(Current {
+            stamp: self.store.stamp(&self.url),
+            record: Some(Arc::new(record)),
+            ..Current::default()
+        }))
     }
 
-    fn remember(&self, stamp: Option<String>, record: Option<Record>, unreadable: bool) -> Current {
-        let mut current = Current { stamp, record: record.map(Arc::new), unreadable, refused: false };
+    fn remember(&self, mut current: Current) -> Current {
         // An error message can quote what was sent.
         let tokens = current.tokens().into_iter().flat_map(|tokens| tokens.refresh.iter().chain([&tokens.access]));
         let client_secret = current.record.iter().flat_map(|record| &record.client.secret);

@@ -108,7 +108,8 @@ async fn choose_client(
     let settings = account.settings().await?;
     let secret_in_body = provider.wants_secret_in_body();
     let port = settings.callback_port;
-    let by_url = settings.client_metadata_url.filter(|_| provider.says("client_id_metadata_document_supported"));
+    let by_url =
+        if provider.says("client_id_metadata_document_supported") { settings.client_metadata_url } else { None };
     if let Some(id) = settings.client_id.or(by_url) {
         let client = Client { id, secret: settings.client_secret, secret_in_body, registered_port: None };
         return Ok((client, Callback::listen(port.unwrap_or(0)).await?, false));

@@ -9,7 +9,9 @@ use crate::servers::Item;
 
 /// Until the log knows which of them are secret, no argument is shown.
 pub(super) fn record_arguments(call: &Run, item: Option<&Item>, arguments: &Map<String, Value>) {
-    if let Some(item) = item.filter(|_| !arguments.is_empty()) {
+    if let Some(item) = item
+        && !arguments.is_empty()
+    {
         call.log.secrets(SecretFields::of(item.form()), arguments);
     }
     call.know_arguments(arguments);

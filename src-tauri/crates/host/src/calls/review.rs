@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use midcall_form::{Marked, Review};
 use serde_json::{Map, Value};
 
 use super::Failure;
 use crate::api::{ItemKind, Target};
-use crate::questions::{Asker, Kind, Question, Questions, Response};
+use crate::questions::{Asker, Question, Questions, Response};
 use crate::review::{Edits, Reviews};
-use crate::runs::{Run, Verdict};
+use crate::runs::{Caller, Run, Verdict};
 use crate::servers::Server;
 
 /// The reviewed arguments, or `None` when no review is due. A call that needs a review and cannot have one fails.
@@ -21,8 +20,8 @@ pub(super) async fn review(
     target: &Target,
     arguments: &Map<String, Value>,
 ) -> Result<Option<Map<String, Value>>, Failure> {
-    let caller = call.caller.as_ref().filter(|caller| target.kind == ItemKind::Tool && caller.verdict.get().is_none());
-    let Some(caller) = caller else { return Ok(None) };
+    let is_due = |caller: &&Arc<Caller>| target.kind == ItemKind::Tool && caller.verdict.get().is_none();
+    let Some(caller) = call.caller.as_ref().filter(is_due) else { return Ok(None) };
     let no_review =
         |cause: &dyn Display| format!("The tool did not run, because its review could not be shown. {cause}");
     let tool = server.item(target.kind, &target.name);
@@ -31,9 +30,7 @@ pub(super) async fn review(
         return Ok(None);
     };
 
-    let marked: Vec<_> = first.into_iter().map(|first| Marked { name: first.name, prompt: first.prompt }).collect();
-    let review = Review::new(&tool.raw["inputSchema"], arguments, &marked);
-    let question = Question::own(format!("Review {}", target.name), Kind::Review(review.clone()));
+    let (question, review) = Question::review(&target.name, &tool.raw["inputSchema"], arguments, first);
     let mut pending = questions.ask(&Asker::of(call), question).map_err(|cause| no_review(&cause))?;
     let response = tokio::select! {
         response = pending.response() => response,

@@ -21,14 +21,12 @@ impl Eras {
         self.marker(address).exists()
     }
 
-    pub(super) fn set_dislikes_probe(&self, address: &Address, dislikes: bool) {
-        let marker = self.marker(address);
-        let noted = if dislikes {
-            std::fs::create_dir_all(&self.folder).and_then(|()| std::fs::write(marker, ""))
-        } else {
-            std::fs::remove_file(marker)
-        };
-        noted.or_log("A server's protocol version was not noted");
+    pub(super) fn note_dislike(&self, address: &Address) {
+        crate::files::replace(&self.marker(address), b"").or_log("A server's protocol version was not noted");
+    }
+
+    pub(super) fn forget(&self, address: &Address) {
+        std::fs::remove_file(self.marker(address)).or_log("A server's noted protocol version was not forgotten");
     }
 
     fn marker(&self, address: &Address) -> PathBuf {

@@ -88,7 +88,7 @@ impl Connector {
         }
         if self.eras.dislikes_probe(&entry.address) {
             match initialize().await {
-                Err(error) if !is_final(&error) => self.eras.set_dislikes_probe(&entry.address, false),
+                Err(error) if !is_final(&error) => self.eras.forget(&entry.address),
                 outcome => return outcome,
             }
         }
@@ -115,7 +115,7 @@ impl Connector {
             },
         };
         if probe_was_costly && !session.connection.modern {
-            self.eras.set_dislikes_probe(&entry.address, true);
+            self.eras.note_dislike(&entry.address);
         }
         Ok(session)
     }

@@ -189,7 +189,7 @@ impl Inbox {
             }
             std::future::pending::<()>().await;
         };
-        let link = pending.link().filter(|_| matches!(response, Response::Opened));
+        let link = if let Response::Opened = response { pending.link() } else { None };
         tokio::select! {
             () = receipt => {}
             () = self.link_completed(link.and_then(|link| link.elicitation_id.clone())) => {}

@@ -1,11 +1,11 @@
 //! What is asked, whoever asks it.
 
-use midcall_form::{FieldMessage, Form, Link, Nature, Request, RequestKind, Review};
+use midcall_form::{FieldMessage, Form, Link, Marked, Nature, Request, RequestKind, Review};
 use serde_json::{Map, Value};
 
 use super::PanelRequest;
 use crate::activity::SecretFields;
-use crate::api::QuestionBody;
+use crate::api::{MarkedArgument, QuestionBody};
 use crate::config::Identity;
 use crate::{HostError, Result};
 
@@ -61,6 +61,18 @@ impl Question {
             findings: Vec::new(),
             is_opened: false,
         }
+    }
+
+    /// `marked` are the arguments to show first. The review also tells what was edited afterwards.
+    pub(crate) fn review(
+        tool: &str,
+        schema: &Value,
+        proposed: &Map<String, Value>,
+        marked: Vec<MarkedArgument>,
+    ) -> (Self, Review) {
+        let marked: Vec<_> = marked.into_iter().map(|it| Marked { name: it.name, prompt: it.prompt }).collect();
+        let review = Review::new(schema, proposed, &marked);
+        (Self::own(format!("Review {tool}"), Kind::Review(review.clone())), review)
     }
 
     /// Midcall asks it, so its answer has no way to travel.

@@ -31,7 +31,9 @@ pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Op
         if server.stop.reason().is_some() {
             return;
         }
-        if let Some(account) = server.account().filter(|_| error.ends_with_sign_in()) {
+        if let Some(account) = server.account()
+            && error.ends_with_sign_in()
+        {
             await_sign_in(&servers, &server, &account, error).await;
             continue;
         }

@@ -282,9 +282,9 @@ async fn read_body(response: Response) -> HttpResult<String> {
 
 pub(super) async fn status_error(response: Response) -> StreamableHttpError<Fault> {
     let status = response.status();
-    let body = match header(&response, LOCATION).filter(|_| status.is_redirection()) {
-        Some(location) => format!("it moved to {location}"),
-        None => read_body(response).await.unwrap_or_default(),
+    let body = match header(&response, LOCATION) {
+        Some(location) if status.is_redirection() => format!("it moved to {location}"),
+        _ => read_body(response).await.unwrap_or_default(),
     };
     client_error(status_fault(status, &body))
 }

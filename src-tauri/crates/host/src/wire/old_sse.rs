@@ -101,8 +101,7 @@ impl Transport<RoleClient> for OldSseTransport {
                 return Some(message);
             }
             let event = self.events.next().await?.ok()?;
-            let is_message = matches!(event.event.as_deref(), None | Some("" | "message"));
-            let Some(data) = event.data.filter(|_| is_message) else { continue };
+            let (None | Some("" | "message"), Some(data)) = (event.event.as_deref(), event.data) else { continue };
             match serde_json::from_str(&data) {
                 Ok(message) => self.arrivals.push(message),
                 Err(_) => self.client.listener.dropped(super::UNREADABLE_FRAME),

@@ -106,9 +106,7 @@ impl<T: Transport<RoleClient>> Tap<T> {
         match &message {
             ServerJsonRpcMessage::Request(request) => {
                 let ServerRequest::CustomRequest(sealed) = &request.request else { return Some(message) };
-                let Some(params) = sealed.params.as_ref().filter(|_| sealed.method == SEAL) else {
-                    return Some(message);
-                };
+                let (SEAL, Some(params)) = (sealed.method.as_str(), &sealed.params) else { return Some(message) };
                 let within = match sealed.extensions.get() {
                     Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id.clone()),
                     _ => None,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::future::select_all;
-use midcall_form::{Marked, Review};
+use midcall_form::Review;
 use serde_json::{Map, Value};
 use tokio::time::{Instant, sleep_until};
 
@@ -11,7 +11,7 @@ use super::session::Session;
 use super::{Asked, End, Order, Origin, Serial, Verdict, value_of};
 use crate::api::{ItemKind, MarkedArgument};
 use crate::connection::{PING_DEADLINE, cancellation_sentence};
-use crate::questions::{Asker, Kind, Miss, Pending, Proof, Question, Response, RoundError};
+use crate::questions::{Asker, Miss, Pending, Proof, Question, Response, RoundError};
 use crate::review::Edits;
 use crate::runs::{Run, RunEnd};
 
@@ -131,10 +131,8 @@ impl Session {
         let (Some(call), Ok(Value::Object(proposed))) = (self.calls.get(&call), serde_json::from_str(arguments)) else {
             return self.refuse(serial, "Its arguments cannot be read as an object.".to_owned());
         };
-        let marked: Vec<_> =
-            marked.into_iter().map(|first| Marked { name: first.name, prompt: first.prompt }).collect();
-        let (review, asker) = (Review::new(schema, &proposed, &marked), Asker::of(&call.run));
-        let question = Question::own(format!("Review {}", call.run.name), Kind::Review(review.clone()));
+        let (question, review) = Question::review(&call.run.name, schema, &proposed, marked);
+        let asker = Asker::of(&call.run);
         match self.wrappers.questions.ask(&asker, question) {
             Ok(pending) => {
                 let way = Way::Review(Box::new((review, proposed)));

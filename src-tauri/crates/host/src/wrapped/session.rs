@@ -136,7 +136,7 @@ impl Session {
     }
 
     pub(super) fn open_run(&self, kind: ItemKind, name: String, arguments: &Map<String, Value>) -> Arc<Run> {
-        let tool = self.tools.get(&name).filter(|_| kind == ItemKind::Tool);
+        let tool = if kind == ItemKind::Tool { self.tools.get(&name) } else { None };
         let (folder, title) = (self.server.project.clone(), tool.map_or(&name, |tool| &tool.view.title).clone());
         // The wrapper keeps its client informed by itself.
         let caller = Caller::new(&self.app, folder.as_deref(), unbounded_channel().0);
@@ -154,7 +154,9 @@ impl Session {
     }
 
     pub(super) fn know_arguments(&self, run: &Run, arguments: &Map<String, Value>) {
-        if let Some(tool) = self.tools.get(&run.name).filter(|_| !arguments.is_empty()) {
+        if let Some(tool) = self.tools.get(&run.name)
+            && !arguments.is_empty()
+        {
             run.log.secrets(SecretFields::of(tool.form()), arguments);
         }
         run.know_arguments(arguments);

@@ -1,49 +1,61 @@
-//! Holds the host to the table of layers in `docs/architecture.md`.
+//! Holds the host to the table of layers in `docs/architecture.md`, and keeps the modules of every crate out of cycles.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::support::repository;
 
-struct Layers {
-    /// A module may use only those that come before it.
-    order: Vec<String>,
-    /// The module behind each name that the crate's root exports.
-    exports: HashMap<String, String>,
+/// Each top-level module of a crate, with the others that it uses.
+type Uses = BTreeMap<String, BTreeSet<String>>;
+/// Each Rust file of a crate, by its path below `src` with no ending, and with no comments.
+type Files = BTreeMap<PathBuf, String>;
+
+fn files(manifest_folder: &Path) -> Files {
+    let source = manifest_folder.join("src");
+    let paths = walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path());
+    let read = |path: PathBuf| {
+        (path.strip_prefix(&source).unwrap().with_extension(""), without_comments(&fs::read_to_string(&path).unwrap()))
+    };
+    paths.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).map(read).collect()
 }
 
-impl Layers {
-    fn read() -> Self {
-        let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
-        let (_, section) = page.split_once("## The layers of the host").unwrap();
-        let rows = section.lines().skip_while(|line| !line.starts_with("| `")).take_while(|line| line.starts_with('|'));
-        let rows: Vec<_> = rows.map(|row| row.split('|').nth(1).unwrap()).collect();
-        let order = rows.into_iter().rev().flat_map(words).map(str::to_owned).collect();
-        let root = fs::read_to_string(source("host").join("lib.rs")).unwrap();
-        let exported = root.lines().filter_map(|line| line.strip_prefix("pub use ")?.split_once("::"));
-        let exports = exported.flat_map(|(module, names)| words(names).map(|name| (name.into(), module.into())));
-        Self { order, exports: exports.collect() }
-    }
+fn files_of(name: &str) -> Files {
+    files(&repository().join("src-tauri/crates").join(name))
+}
 
-    fn place(&self, module: &str) -> usize {
-        let place = self.order.iter().position(|listed| listed == module);
-        place.unwrap_or_else(|| panic!("Give `{module}` a place in docs/architecture.md."))
+fn uses(files: &Files) -> Uses {
+    let (roots, files): (Vec<_>, Vec<_>) = files.iter().partition(|(file, _)| *file == "lib" || *file == "main");
+    let parts = |file: &Path| -> Vec<String> {
+        file.iter().filter(|part| *part != "mod").map(|part| part.to_str().unwrap().to_owned()).collect()
+    };
+    let mut uses: Uses = files.iter().map(|(file, _)| (parts(file).remove(0), BTreeSet::new())).collect();
+    // A name that the root takes from a module stands for that module.
+    let mut homes: BTreeMap<String, String> = uses.keys().map(|module| (module.clone(), module.clone())).collect();
+    for path in roots[0].1.split("use ").skip(1).filter_map(|rest| rest.split(';').next()) {
+        let mut names = words(path).skip_while(|word| ["self", "crate"].contains(word));
+        if let Some(module) = names.next().filter(|module| uses.contains_key(*module)) {
+            names.for_each(|name| _ = homes.entry(name.to_owned()).or_insert(module.to_owned()));
+        }
     }
+    for (file, code) in files {
+        let (parts, mut used) = (parts(file), BTreeSet::new());
+        for way_to_root in ["crate::".to_owned(), "super::".repeat(parts.len())] {
+            let names = code.split(&way_to_root).skip(1).flat_map(first_names);
+            used.extend(names.filter_map(|name| homes.get(name)).filter(|module| **module != parts[0]).cloned());
+        }
+        uses.get_mut(&parts[0]).unwrap().extend(used);
+    }
+    uses
+}
 
-    /// What `code` uses of the modules above its own. `file` is below `src`.
-    fn used_from_above(&self, file: &Path, code: &str) -> BTreeSet<String> {
-        let file = file.with_extension("");
-        let parts: Vec<_> = file.iter().map(|part| part.to_str().unwrap()).filter(|part| *part != "mod").collect();
-        let code = without_comments(code);
-        let from_root = code.split("crate::").skip(1).flat_map(first_names);
-        let climb = "super::".repeat(parts.len());
-        let climbed = code.split(&climb).skip(1).flat_map(first_names);
-        // Inside a file's own tests, `super` is that file.
-        let climbed = climbed.filter(|name| self.order.iter().any(|it| it == name) || self.exports.contains_key(*name));
-        let used = from_root.chain(climbed).map(|name| self.exports.get(name).map_or(name, String::as_str));
-        used.filter(|module| self.place(module) > self.place(parts[0])).map(str::to_owned).collect()
+/// What is left once no module can be taken off the bottom.
+fn on_cycles(mut uses: Uses) -> Uses {
+    while let Some(lowest) = uses.iter().find(|(_, used)| used.is_empty()).map(|(module, _)| module.clone()) {
+        uses.remove(&lowest);
+        uses.values_mut().for_each(|used| _ = used.remove(&lowest));
     }
+    uses
 }
 
 /// The first name of the path that `rest` starts with, or of each path in its braces.
@@ -72,49 +84,48 @@ fn without_comments(code: &str) -> String {
     code.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
 }
 
-fn source(name: &str) -> PathBuf {
-    repository().join("src-tauri/crates").join(name).join("src")
-}
-
-/// Each Rust file of a crate, by its path below `src`.
-fn files(name: &str) -> Vec<(PathBuf, String)> {
-    let paths = walkdir::WalkDir::new(source(name)).into_iter().map(|entry| entry.unwrap().into_path());
-    let code = paths.filter(|path| path.extension().is_some_and(|ending| ending == "rs"));
-    code.map(|path| (path.strip_prefix(source(name)).unwrap().into(), fs::read_to_string(path).unwrap())).collect()
-}
-
 #[test]
-fn each_module_uses_only_those_below_it() {
-    let layers = Layers::read();
-    let modules = files("host").into_iter().filter(|(file, _)| file != Path::new("lib.rs"));
-    let (mut faults, mut seen) = (Vec::new(), BTreeSet::new());
-    for (file, code) in modules {
-        seen.extend(words(file.to_str().unwrap()).next().map(str::to_owned));
-        faults.extend(layers.used_from_above(&file, &code).into_iter().map(|above| format!("{file:?} uses {above}")));
+fn each_module_of_the_host_uses_only_those_below_it() {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let (_, section) = page.split_once("## The layers of the host").unwrap();
+    let rows = section.lines().skip_while(|line| !line.starts_with("| `")).take_while(|line| line.starts_with('|'));
+    let rows: Vec<_> = rows.map(|row| row.split('|').nth(1).unwrap()).collect();
+
+    let (mut uses, mut below) = (uses(&files_of("host")), BTreeSet::new());
+    for module in rows.into_iter().rev().flat_map(words) {
+        let used = uses.remove(module).unwrap_or_else(|| panic!("there is no module {module}"));
+        assert!(used.is_subset(&below), "{module} uses {:?}, which is not below it", used.difference(&below));
+        below.insert(module.to_owned());
     }
-    assert_eq!(faults, Vec::<String>::new());
-    assert_eq!(seen, layers.order.into_iter().collect(), "the page lists other modules than there are");
+    assert!(uses.is_empty(), "give {:?} a place in docs/architecture.md", uses.keys());
 }
 
 #[test]
-fn the_check_sees_each_way_to_reach_upward() {
-    let layers = Layers::read();
-    for (file, code, above) in [
-        ("wire/http.rs", "use crate::calls::Calls;", "calls"),
-        ("wire/http.rs", "use crate::{text::{digest, shorten},\n    Host,\n};", "host"),
-        ("wire/http.rs", "super::super::servers::demo::add()", "servers"),
-        ("memory/mod.rs", "use super::questions;", "questions"),
-        ("runs/run.rs", "fn f(_: crate::memory::Memory) {}", "memory"),
+fn no_crate_has_modules_in_a_cycle() {
+    let crates = fs::read_dir(repository().join("src-tauri/crates")).unwrap().map(|entry| entry.unwrap().path());
+    for folder in crates.chain([repository().join("src-tauri")]) {
+        assert_eq!(on_cycles(uses(&files(&folder))), Uses::new(), "in {folder:?}");
+    }
+}
+
+#[test]
+fn each_way_to_reach_another_module_is_seen() {
+    for (file, code) in [
+        ("a/inner", "use crate::b::Thing;"),
+        ("a/inner", "use crate::{c::{one, two},\n    Exported,\n};"),
+        ("a/inner", "super::super::b::run()"),
+        ("a/mod", "use super::b;"),
+        ("a", "fn f(_: crate::Exported) {}"),
     ] {
-        assert_eq!(Vec::from_iter(layers.used_from_above(Path::new(file), code)), [above], "{code}");
+        let files = [("lib", "pub use b::{Exported, Other};"), ("b", "use crate::a;"), ("c", ""), (file, code)];
+        let cycle = on_cycles(uses(&files.map(|(file, code)| (file.into(), code.into())).into()));
+        assert_eq!(Vec::from_iter(cycle.keys()), ["a", "b"], "{code}");
     }
 }
 
 #[test]
 fn the_gateway_never_holds_the_host() {
-    let holds = |(_, code): &(PathBuf, String)| words(&without_comments(code)).any(|word| word == "Host");
-    assert_eq!(
-        files("gateway").into_iter().filter(holds).map(|(file, _)| file).collect::<Vec<_>>(),
-        [""; 0].map(PathBuf::from)
-    );
+    for (file, code) in files_of("gateway") {
+        assert!(words(&code).all(|word| word != "Host"), "{file:?} names the Host");
+    }
 }

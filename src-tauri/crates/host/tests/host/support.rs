@@ -23,7 +23,7 @@ ctor::declarative::ctor! {
     fn leave_the_users_home() {
         let home = std::env::temp_dir().join(format!("midcall-tests-{:.12}", midcall_files::digest(env!("CARGO_MANIFEST_DIR"))));
         std::fs::create_dir_all(&home).unwrap();
-        let stays = |name: &str| ["PATH", "TMPDIR"].contains(&name) || name.starts_with("RUST");
+        let stays = |name: &str| ["PATH", "TMPDIR"].contains(&name) || name.starts_with("RUST") || name.starts_with("CARGO");
         #[expect(unsafe_code, reason = "the host reads all of these from the environment")]
         // SAFETY: `main` has yet to run, so there is no other thread.
         unsafe {
