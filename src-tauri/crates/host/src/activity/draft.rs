@@ -1,9 +1,10 @@
 //! A timeline while it is being written, with its secrets still in it.
 
 use std::collections::HashMap;
-use std::io;
+use std::io::Cursor;
 
 use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
 
 use super::secrets::CallSecrets;
 use crate::api::{ActivityRow, Frame, Happened, QuestionId, Step, Timeline};
@@ -28,6 +29,12 @@ pub(super) enum Role<'a> {
     /// Midcall's reply to the server's request with this id.
     Reply(&'a str),
     Notification,
+}
+
+impl Role<'_> {
+    pub(super) fn is_outgoing(self) -> bool {
+        matches!(self, Self::Request | Self::Reply(_))
+    }
 }
 
 pub(super) struct Draft {
@@ -85,10 +92,12 @@ impl Draft {
 
     /// `text`, if there is room for it.
     pub(super) fn admit(&mut self, text: String) -> Option<String> {
-        let fits = !self.starved && self.bytes + text.len() <= BYTES_PER_CALL;
-        self.bytes += if fits { text.len() + OVERHEAD } else { 0 };
-        self.timeline.left_out += usize::from(!fits);
-        fits.then_some(text)
+        if self.starved || self.bytes + text.len() > BYTES_PER_CALL {
+            self.timeline.left_out += 1;
+            return None;
+        }
+        self.bytes += text.len() + OVERHEAD;
+        Some(text)
     }
 
     /// The end always gets its step.
@@ -110,7 +119,7 @@ impl Draft {
         self.timeline.steps.last_mut()
     }
 
-    pub(super) fn add_frame(&mut self, outgoing: bool, role: Role<'_>, text: &str) {
+    pub(super) fn add_frame(&mut self, role: Role<'_>, text: &str) {
         let step = match role {
             Role::Reply(id) => self.step_of_request.remove(id).unwrap_or(self.focus),
             _ => self.focus,
@@ -120,7 +129,7 @@ impl Draft {
             return;
         }
         let Some(text) = self.admit(cut(text).to_owned()) else { return };
-        let frame = Frame { at: now(), outgoing, text };
+        let frame = Frame { at: now(), outgoing: role.is_outgoing(), text };
         match role {
             Role::Cause(id) if self.timeline.call.ended_at.is_none() => {
                 self.causes.push((frame, id.map(str::to_owned)))
@@ -157,22 +166,9 @@ pub(super) fn cut(text: &str) -> &str {
 }
 
 /// JSON, cut without writing the rest first.
-pub(super) fn excerpt(value: &impl Serialize, indented: bool) -> String {
-    struct Limited(Vec<u8>);
-    impl io::Write for Limited {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            let room = bytes.len().min(LONGEST_ITEM - self.0.len());
-            self.0.extend_from_slice(&bytes[..room]);
-            Ok(room)
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut json = Limited(Vec::new());
+pub(super) fn excerpt(value: &impl Serialize, layout: impl Formatter) -> String {
+    let mut json = Cursor::new(vec![0; LONGEST_ITEM].into_boxed_slice());
     // The only error is that the limit was reached.
-    let _ =
-        if indented { serde_json::to_writer_pretty(&mut json, value) } else { serde_json::to_writer(&mut json, value) };
-    String::from_utf8_lossy(&json.0).into_owned()
+    let _ = value.serialize(&mut Serializer::with_formatter(&mut json, layout));
+    String::from_utf8_lossy(&json.get_ref()[..json.position() as usize]).into_owned()
 }

@@ -160,7 +160,7 @@ fn save(connection: &Connection, Saved { outline, whole }: &Saved, keeps_values:
     let marks: i64 = MARKS.into_iter().filter(|mark| is_marked(call, *mark)).map(bit).sum();
     let row = json!(Convert::<stored::Row>::convert(call.clone())).to_string();
     let (outline_words, timeline) = (words(&outline.timeline), for_disk(&outline.timeline));
-    let whole = whole.as_ref().filter(|_| keeps_values);
+    let whole = if keeps_values { whole.as_ref() } else { None };
     let kept = [
         whole.map(|whole| words(&whole.timeline)),
         whole.and_then(|whole| whole.arguments.clone()),

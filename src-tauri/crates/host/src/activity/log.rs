@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 
 use midcall_form::FieldMessage;
 use parking_lot::Mutex;
+use serde_json::ser::{CompactFormatter, PrettyFormatter};
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, LONGEST_ITEM, OVERHEAD, cut, excerpt};
@@ -64,7 +65,7 @@ impl CallLog {
         let log = Arc::new(Self { id, target, activity, draft, has_ended, is_unsaved, is_closed });
         log.change(|draft, activity| {
             draft.secrets.earlier = activity.recent_secrets.masks();
-            let shown = draft.admit(excerpt(arguments, true));
+            let shown = draft.admit(excerpt(arguments, PrettyFormatter::new()));
             draft.add_step(Happened::Started { names: names(arguments.keys().map(String::as_str)), arguments: shown });
         });
         log.send_arguments(arguments);
@@ -132,7 +133,7 @@ impl CallLog {
         self.change(|draft, activity| {
             draft.secrets.add_values(content, &activity.recent_secrets);
             let Some(&step) = draft.step_of_question.get(&id) else { return };
-            let shown = draft.admit(excerpt(content, true));
+            let shown = draft.admit(excerpt(content, PrettyFormatter::new()));
             if let Happened::Question { answer, .. } = &mut draft.timeline.steps[step].what {
                 *answer = shown;
             }
@@ -167,7 +168,8 @@ impl CallLog {
         self.change(|draft, _| {
             let all = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
             let changes = all.filter(|name| before.get(*name) != after.get(*name)).map(|name| {
-                let [before, after] = [before, after].map(|side| draft.admit(excerpt(side.get(name)?, true)));
+                let [before, after] =
+                    [before, after].map(|side| draft.admit(excerpt(side.get(name)?, PrettyFormatter::new())));
                 ReviewEdit { name: name.clone(), before, after }
             });
             let changes = changes.collect();
@@ -187,7 +189,7 @@ impl CallLog {
                 Ended::Result(result) => {
                     let status =
                         if result["isError"] == true { ActivityStatus::ToolError } else { ActivityStatus::Done };
-                    (status, None, Some(excerpt(result, true)))
+                    (status, None, Some(excerpt(result, PrettyFormatter::new())))
                 }
                 Ended::Failed { cause, plain_cause } => {
                     draft.plain_cause = Some(shorten(plain_cause, LONGEST_NOTE));
@@ -212,15 +214,18 @@ impl CallLog {
     fn send_arguments(self: &Arc<Self>, arguments: &Map<String, Value>) {
         self.change(|draft, activity| {
             draft.secrets.add_values(arguments, &activity.recent_secrets);
-            draft.arguments =
-                Some(excerpt(arguments, false)).filter(|json| json.len() < LONGEST_ITEM && !draft.is_foreign);
+            let json = excerpt(arguments, CompactFormatter);
+            draft.arguments = if json.len() < LONGEST_ITEM && !draft.is_foreign { Some(json) } else { None };
             draft.bytes += draft.arguments.as_ref().map_or(0, |json| json.len() + OVERHEAD);
         });
     }
 
     pub(super) fn change(self: &Arc<Self>, change: impl FnOnce(&mut Draft, &Activity)) {
         let mut draft = self.draft.lock();
-        let Some(activity) = self.activity.upgrade().filter(|_| !self.is_closed.load(Relaxed)) else { return };
+        let Some(activity) = self.activity.upgrade() else { return };
+        if self.is_closed.load(Relaxed) {
+            return;
+        }
         let before = draft.bytes;
         draft.starved = activity.is_full();
         change(&mut draft, &activity);

@@ -195,7 +195,7 @@ impl Activity {
         let saved = self.history.keeps_values().and_then(|keeps_values| {
             let saved = |log: &Arc<CallLog>| {
                 let is_kept = keeps_values && !log.draft.lock().is_forgotten;
-                Saved { outline: self.outline(log), whole: is_kept.then(|| self.whole(log)) }
+                Saved { outline: self.outline(log), whole: if is_kept { Some(self.whole(log)) } else { None } }
             };
             self.history.save(&logs.iter().map(saved).collect::<Vec<_>>())
         });

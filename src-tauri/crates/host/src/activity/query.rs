@@ -1,6 +1,6 @@
 //! What the Activity screen asks for, from the buffer and the disk together. Every method blocks.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -34,10 +34,12 @@ impl Activity {
             let call = log.draft.lock().timeline.call.clone();
             servers.insert(call.target.server.clone());
             // Only masked text is searched, or a search would give a secret away.
-            let matches = filter.server.as_ref().is_none_or(|server| *server == call.target.server)
+            if filter.server.as_ref().is_none_or(|server| *server == call.target.server)
                 && filter.only.is_none_or(|only| is_marked(&call, only))
-                && (filter.query.is_empty() || words(&self.whole(log).timeline).contains(&filter.query));
-            calls.extend(matches.then_some(call));
+                && (filter.query.is_empty() || words(&self.whole(log).timeline).contains(&filter.query))
+            {
+                calls.push(call);
+            }
         }
         let ids: HashSet<_> = buffered.iter().map(|log| &log.id).collect();
         let saved = self.history.list(&filter, limit.saturating_add(ids.len() + 1)).unwrap_or_default();
@@ -51,8 +53,7 @@ impl Activity {
     }
 
     pub(crate) fn open(&self, id: &str) -> Result<Timeline> {
-        let Whole { timeline, .. } = self.buffered(id).map_or_else(|| self.saved(id), |log| Ok(self.whole(&log)))?;
-        Ok(timeline)
+        Ok(self.buffered(id).map_or_else(|| self.saved(id), |log| Ok(self.whole(&log)))?.timeline)
     }
 
     pub(crate) fn to_run_again(&self, id: &str) -> Result<Repeat> {
@@ -81,17 +82,11 @@ impl Activity {
 
     pub(crate) fn clear(&self) -> Result<()> {
         let writing = self.writing.lock();
-        let running: Vec<_> = {
-            let mut buffer = self.buffer.lock();
-            buffer.retain(|log| {
-                let has_ended = log.has_ended.load(Relaxed);
-                if has_ended {
-                    self.close(log);
-                }
-                !has_ended
-            });
-            buffer.iter().cloned().collect()
-        };
+        let mut buffer = self.buffer.lock();
+        let (ended, running): (VecDeque<_>, _) = buffer.drain(..).partition(|log| log.has_ended.load(Relaxed));
+        ended.iter().for_each(|log| self.close(log));
+        buffer.clone_from(&running);
+        drop(buffer);
         self.unsaved.lock().retain(|log| !log.is_closed.load(Relaxed));
         let cleared = self.history.clear();
         drop(writing);

@@ -8,6 +8,7 @@ use midcall_form::RequestKind;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::ser::CompactFormatter;
 
 use super::draft::{Role, excerpt};
 use super::{Activity, CallLog, SecretFields};
@@ -19,8 +20,12 @@ const TRAILING_OUTPUT: u64 = 250;
 /// A server does not say which call a line or a notice is about. So many of its running calls get it.
 const MOST_SHARING: usize = 8;
 
-/// A request's id, and whether the request is Midcall's.
-type Key = (String, bool);
+/// A request's id. Midcall and the server each choose their own.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Ours(String),
+    Theirs(String),
+}
 
 pub(crate) struct Recorder {
     activity: Arc<Activity>,
@@ -46,44 +51,44 @@ impl Recorder {
                 .calls
                 .retain(|other| !other.ptr_eq(&weak) && other.upgrade().is_some_and(|it| !it.has_ended.load(Relaxed)));
             state.calls.push(weak);
-            state.expect((id, true), std::slice::from_ref(log));
+            state.expect(Key::Ours(id), std::slice::from_ref(log));
         }
-        self.record(log.cloned(), true, Role::Request, &self.text(frame));
+        self.record(log.cloned(), Role::Request, &self.text(frame));
     }
 
     pub(crate) fn reply_sent(&self, id: String, frame: &impl Serialize) {
-        self.record(self.take(id.clone(), false), true, Role::Reply(&id), &self.text(frame));
+        self.record(self.take(Key::Theirs(id.clone())), Role::Reply(&id), &self.text(frame));
     }
 
     /// `cancels` is the id of one of Midcall's requests.
     pub(crate) fn notice_sent(&self, cancels: Option<String>, frame: &impl Serialize) {
-        self.record(cancels.into_iter().flat_map(|id| self.take(id, true)), true, Role::Request, &self.text(frame));
+        self.record(cancels.into_iter().flat_map(|id| self.take(Key::Ours(id))), Role::Request, &self.text(frame));
     }
 
     pub(crate) fn question_received(&self, id: String, logs: &[Arc<CallLog>], text: &str) {
-        self.state.lock().expect((id.clone(), false), logs);
-        self.record(logs.iter().cloned(), false, Role::Cause(Some(&id)), text);
+        self.state.lock().expect(Key::Theirs(id.clone()), logs);
+        self.record(logs.iter().cloned(), Role::Cause(Some(&id)), text);
     }
 
     /// Any other request, such as a ping, which rmcp replies to.
     pub(crate) fn request_received(&self, id: String, text: &str) {
         let log = self.sharing(0).into_iter().next();
-        self.state.lock().expect((id, false), log.as_slice());
-        self.record(log, false, Role::Notification, text);
+        self.state.lock().expect(Key::Theirs(id), log.as_slice());
+        self.record(log, Role::Notification, text);
     }
 
     pub(crate) fn reply_received(&self, id: String, text: &str) {
-        self.record(self.take(id, true), false, Role::Cause(None), text);
+        self.record(self.take(Key::Ours(id)), Role::Cause(None), text);
     }
 
     /// Without `about`, it goes to the calls that are running.
     pub(crate) fn notice_received(&self, about: Option<Vec<Arc<CallLog>>>, text: &str) {
-        self.record(about.unwrap_or_else(|| self.sharing(0)), false, Role::Notification, text);
+        self.record(about.unwrap_or_else(|| self.sharing(0)), Role::Notification, text);
     }
 
     /// The calls that may have been asked the server's request with this id.
     pub(crate) fn asked_with(&self, id: String) -> Vec<Arc<CallLog>> {
-        self.state.lock().unanswered.get(&(id, false)).into_iter().flatten().filter_map(Weak::upgrade).collect()
+        self.state.lock().unanswered.get(&Key::Theirs(id)).into_iter().flatten().filter_map(Weak::upgrade).collect()
     }
 
     /// Gives the line back without its secrets.
@@ -98,19 +103,19 @@ impl Recorder {
         logs.into_iter().filter(is_open).collect()
     }
 
-    fn take(&self, id: String, ours: bool) -> Vec<Arc<CallLog>> {
-        self.state.lock().unanswered.remove(&(id, ours)).iter().flatten().filter_map(Weak::upgrade).collect()
+    fn take(&self, key: Key) -> Vec<Arc<CallLog>> {
+        self.state.lock().unanswered.remove(&key).iter().flatten().filter_map(Weak::upgrade).collect()
     }
 
     fn text(&self, frame: &impl Serialize) -> String {
         let is_traced = self.activity.tracer.get().is_some();
-        if is_traced { serde_json::to_string(frame).unwrap_or_default() } else { excerpt(frame, false) }
+        if is_traced { serde_json::to_string(frame).unwrap_or_default() } else { excerpt(frame, CompactFormatter) }
     }
 
-    fn record(&self, logs: impl IntoIterator<Item = Arc<CallLog>>, outgoing: bool, role: Role<'_>, text: &str) {
+    fn record(&self, logs: impl IntoIterator<Item = Arc<CallLog>>, role: Role<'_>, text: &str) {
         let mut last = None;
         for log in logs {
-            log.change(|draft, _| draft.add_frame(outgoing, role, text));
+            log.change(|draft, _| draft.add_frame(role, text));
             last = Some(log);
         }
         let Some(tracer) = self.activity.tracer.get() else { return };
@@ -119,7 +124,7 @@ impl Recorder {
             redactor = log.draft.lock().secrets.redactor(redactor);
         }
         secret_fields(text).into_iter().for_each(|fields| redactor.learn(fields));
-        tracer(Frame { at: now(), outgoing, text: redactor.hide(text) });
+        tracer(Frame { at: now(), outgoing: role.is_outgoing(), text: redactor.hide(text) });
     }
 }
 

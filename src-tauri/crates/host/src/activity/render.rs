@@ -1,5 +1,6 @@
 //! The two ways in which a call leaves the buffer: whole with its secrets masked, or as an outline with no values.
 
+use serde_json::ser::CompactFormatter;
 use serde_json::{Map, Value, json};
 
 use super::draft::{LONGEST_ITEM, excerpt};
@@ -23,24 +24,15 @@ pub(super) struct Whole {
 
 impl Activity {
     pub(super) fn whole(&self, log: &CallLog) -> Whole {
-        let is_forgotten = log.draft.lock().is_forgotten;
-        if is_forgotten {
+        let draft = log.draft.lock();
+        if draft.is_forgotten {
+            drop(draft);
             return self.outline(log);
         }
-        let (mut timeline, arguments, redactor) = {
-            let draft = log.draft.lock();
-            (draft.timeline.clone(), draft.arguments.clone(), draft.secrets.redactor(self.redactor()))
-        };
-        timeline.steps.iter_mut().for_each(|step| mask(step, &redactor));
-        // `midcall call` refuses the mask, so dots that were really sent are written as escapes.
-        let arguments = arguments.map(|arguments| arguments.replace(HIDDEN, &HIDDEN.replace('•', "\\u2022")));
-        let masked = arguments.as_deref().map(|arguments| redactor.hide(arguments));
-        timeline.command = masked
-            .as_deref()
-            .and_then(|arguments| command(&timeline.call.target, arguments, timeline.folder.as_deref()));
-        timeline.can_run_again = arguments.is_some();
-        let arguments = masked.filter(|masked| Some(masked) == arguments.as_ref());
-        Whole { timeline, arguments }
+        let (timeline, arguments) = (draft.timeline.clone(), draft.arguments.clone());
+        let redactor = draft.secrets.redactor(self.redactor());
+        drop(draft);
+        masked(timeline, arguments, &redactor)
     }
 
     /// A message or a reason is left out too, since servers quote values in them.
@@ -70,24 +62,14 @@ impl Activity {
             };
             Step { at: step.at, what, frames: Vec::new(), stderr: Vec::new(), findings: step.findings.clone() }
         };
-        let (call, mut steps): (_, Vec<_>) =
-            (draft.timeline.call.clone(), draft.timeline.steps.iter().map(outline).collect());
-        let (arguments, redactor) =
-            (draft.arguments.clone().filter(|it| it == "{}"), draft.secrets.redactor(self.redactor()));
-        let folder = draft.timeline.folder.clone();
+        let (call, folder) = (draft.timeline.call.clone(), draft.timeline.folder.clone());
+        let steps = draft.timeline.steps.iter().map(outline).collect();
+        let timeline =
+            Timeline { call, steps, has_values: false, left_out: 0, folder, command: None, can_run_again: false };
+        let arguments = draft.arguments.clone().filter(|it| it == "{}");
+        let redactor = draft.secrets.redactor(self.redactor());
         drop(draft);
-        steps.iter_mut().for_each(|step| mask(step, &redactor));
-        let command = arguments.as_deref().and_then(|arguments| command(&call.target, arguments, folder.as_deref()));
-        let timeline = Timeline {
-            call,
-            steps,
-            has_values: false,
-            left_out: 0,
-            folder,
-            command,
-            can_run_again: arguments.is_some(),
-        };
-        Whole { timeline, arguments }
+        masked(timeline, arguments, &redactor)
     }
 }
 
@@ -101,12 +83,23 @@ impl CallLog {
             let value = match value {
                 _ if redactor.is_secret_under(name, value) => HIDDEN.to_owned(),
                 Value::String(text) if !text.is_empty() => hide(text),
-                other => hide(&excerpt(other, false)),
+                other => hide(&excerpt(other, CompactFormatter)),
             };
             ShownArgument { name: shorten(name, LONGEST_SHOWN), value: shorten(&value, LONGEST_SHOWN) }
         };
         arguments.iter().take(MOST_SHOWN_ARGUMENTS).map(show).collect()
     }
+}
+
+fn masked(mut timeline: Timeline, arguments: Option<String>, redactor: &Redactor) -> Whole {
+    timeline.steps.iter_mut().for_each(|step| mask(step, redactor));
+    let Some(arguments) = arguments else { return Whole { timeline, arguments: None } };
+    // `midcall call` refuses the mask, so dots that were really sent are written as escapes.
+    let arguments = arguments.replace(HIDDEN, &HIDDEN.replace('•', "\\u2022"));
+    let masked = redactor.hide(&arguments);
+    timeline.command = command(&timeline.call.target, &masked, timeline.folder.as_deref());
+    timeline.can_run_again = true;
+    Whole { timeline, arguments: if masked == arguments { Some(masked) } else { None } }
 }
 
 fn mask(step: &mut Step, redactor: &Redactor) {
@@ -142,7 +135,7 @@ pub(super) fn with_reason(outcome: &Outcome, change: impl Fn(&str) -> String) ->
 fn command(Target { server, kind, name }: &Target, arguments: &str, folder: Option<&str>) -> Option<String> {
     let options = if arguments == "{}" { &[][..] } else { &["--args", arguments] };
     let enter = folder.map(|folder| format!("cd {} && ", shell::quote(folder))).unwrap_or_default();
-    (*kind == ItemKind::Tool).then(|| enter + &shell::midcall("call", &[server, name], options))
+    if *kind == ItemKind::Tool { Some(enter + &shell::midcall("call", &[server, name], options)) } else { None }
 }
 
 /// What a search looks through, in lower case. Frames would only repeat it.

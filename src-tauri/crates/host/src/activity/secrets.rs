@@ -42,38 +42,28 @@ impl SecretFields {
 /// A server may print a secret long after it was given.
 #[derive(Default)]
 pub(super) struct RecentSecrets {
-    long: Mutex<Generations>,
+    /// The older generation, then the newer.
+    long: Mutex<[Mask; 2]>,
     /// Such as a PIN. In other calls, only failures lose these.
-    short: Mutex<Generations>,
-}
-
-#[derive(Default)]
-struct Generations {
-    older: Mask,
-    newer: Mask,
-}
-
-impl Generations {
-    fn masks(&self) -> [Mask; 2] {
-        [self.older.clone(), self.newer.clone()]
-    }
+    short: Mutex<[Mask; 2]>,
 }
 
 impl RecentSecrets {
     pub(super) fn masks(&self) -> [Mask; 2] {
-        self.long.lock().masks()
+        self.long.lock().clone()
     }
 
     pub(super) fn short_masks(&self) -> [Mask; 2] {
-        self.short.lock().masks()
+        self.short.lock().clone()
     }
 
     fn add(&self, value: &str) {
         let mut generations = if value.len() >= SHORTEST_SHARED { &self.long } else { &self.short }.lock();
-        if generations.newer.len() >= MOST_VALUES {
-            generations.older = std::mem::take(&mut generations.newer);
+        let [older, newer] = &mut *generations;
+        if newer.len() >= MOST_VALUES {
+            *older = std::mem::take(newer);
         }
-        generations.newer.add(value);
+        newer.add(value);
     }
 }
 
