@@ -43,17 +43,9 @@ pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<Serve
         // Saving has to know which endpoint the type was for.
         others.insert("url".to_owned(), json!(endpoint(url)));
     }
-    Ok(ServerDraft {
-        protocol: parse_protocol(present(entry, "protocol"))?,
-        timeout: entry.get("timeout").filter(|timeout| !timeout.is_null()).map(Value::to_string).unwrap_or_default(),
-        other_keys: (!others.is_empty()).then(|| Value::Object(others).to_string()),
-        ..from_address(name, Address::parse(entry)?)
-    })
-}
-
-pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
+    let protocol = parse_protocol(present(entry, "protocol"))?;
     let pairs = |pairs: Vec<(String, String)>| pairs.into_iter().map(guessed).collect();
-    let address = match address {
+    let address = match Address::parse(entry)? {
         Address::Command(command) => AddressDraft::Command {
             command_line: command.line(),
             cwd: command.cwd.unwrap_or_default(),
@@ -61,7 +53,9 @@ pub(super) fn from_address(name: &str, address: Address) -> ServerDraft {
         },
         Address::Remote(remote) => AddressDraft::Url { url: remote.url, headers: pairs(remote.headers) },
     };
-    ServerDraft::new(name, address)
+    let timeout = present(entry, "timeout").map(Value::to_string).unwrap_or_default();
+    let other_keys = if others.is_empty() { None } else { Some(Value::Object(others).to_string()) };
+    Ok(ServerDraft { protocol, timeout, other_keys, ..ServerDraft::new(name, address) })
 }
 
 fn guessed((name, value): (String, String)) -> Pair {
@@ -106,14 +100,16 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
     }
 
     let keeps_auto = entry.get("protocol").is_some_and(|protocol| protocol == "auto");
-    set(entry, "protocol", (draft.protocol != Protocol::Auto || keeps_auto).then(|| json!(draft.protocol)));
+    set(
+        entry,
+        "protocol",
+        if draft.protocol != Protocol::Auto || keeps_auto { Some(json!(draft.protocol)) } else { None },
+    );
     let timeout = Some(draft.timeout.trim()).filter(|text| !text.is_empty());
     let timeout = timeout.map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
-    timeout
-        .as_ref()
-        .map(parse_timeout)
-        .transpose()
-        .map_err(|cause| HostError::in_field("timeout", cause.to_string()))?;
+    if let Some(Err(cause)) = timeout.as_ref().map(parse_timeout) {
+        return Err(HostError::in_field("timeout", cause.to_string()));
+    }
     set(entry, "timeout", timeout);
     Ok(address)
 }
@@ -141,12 +137,12 @@ fn respelt<'a>(text: &str, held: impl IntoIterator<Item = &'a Value>) -> Value {
 
 fn arguments(args: &[String], held: Option<&Value>) -> Option<Value> {
     let held = || held.and_then(Value::as_array).into_iter().flatten();
-    (!args.is_empty()).then(|| args.iter().map(|arg| respelt(arg, held())).collect())
+    if args.is_empty() { None } else { Some(args.iter().map(|arg| respelt(arg, held())).collect()) }
 }
 
 fn object(pairs: &[(String, String)], held: Option<&Value>) -> Option<Value> {
     let member = |(name, value): &(String, String)| (name.clone(), respelt(value, held.and_then(|it| it.get(name))));
-    (!pairs.is_empty()).then(|| pairs.iter().map(member).collect())
+    if pairs.is_empty() { None } else { Some(pairs.iter().map(member).collect()) }
 }
 
 fn checked_address(draft: &AddressDraft, before: Option<&Address>) -> Result<Address> {

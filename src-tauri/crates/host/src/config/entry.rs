@@ -65,7 +65,10 @@ impl Entry {
         if protocol == Protocol::V2026 && matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) {
             return Err(EntryError::OldSseIn2026);
         }
-        check_switches(entry)?;
+        // A switch that cannot be read stops the entry, since either guess could be the unsafe one.
+        if let Some(key) = SWITCHES.iter().find(|key| present(entry, key).is_some_and(|value| !value.is_boolean())) {
+            return Err(MustBe(key, A_SWITCH));
+        }
         let timeout = present(entry, "timeout").map(parse_timeout).transpose()?;
         let (oauth, is_demo) = (OAuth::parse(entry)?, entry.get("demo").is_some_and(|demo| demo == true));
         let tools = ToolFilter::parse(entry)?;
@@ -175,14 +178,6 @@ pub(super) fn text(entry: &Map<String, Value>, key: &'static str) -> Result<Opti
     }
 }
 
-/// A switch that cannot be read stops the entry, since either guess could be the unsafe one.
-fn check_switches(entry: &Map<String, Value>) -> Result<(), EntryError> {
-    if let Some(key) = SWITCHES.iter().find(|key| present(entry, key).is_some_and(|value| !value.is_boolean())) {
-        return Err(MustBe(key, A_SWITCH));
-    }
-    Ok(())
-}
-
 fn chosen_over(entry: &Map<String, Value>) -> Result<Option<String>, EntryError> {
     match present(entry, FOLLOW_CALLER) {
         None | Some(Value::Bool(false)) => Ok(None),
@@ -227,11 +222,6 @@ fn headers(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, EntryErr
 fn pairs(entry: &Map<String, Value>, key: &'static str) -> Result<Vec<(String, String)>, EntryError> {
     let Some(value) = present(entry, key) else { return Ok(Vec::new()) };
     let object = value.as_object().ok_or(MustBe(key, "an object of names and values"))?;
-    object
-        .iter()
-        .map(|(name, value)| match as_written(value) {
-            Some(value) => Ok((name.clone(), value)),
-            None => Err(EntryError::Unquoted { key, name: name.clone() }),
-        })
-        .collect()
+    let unquoted = |name: &String| EntryError::Unquoted { key, name: name.clone() };
+    object.iter().map(|(name, value)| Ok((name.clone(), as_written(value).ok_or_else(|| unquoted(name))?))).collect()
 }

@@ -4,7 +4,7 @@ use midcall_credentials::{HIDDEN, hidden, in_value};
 use midcall_form::visible;
 use serde_json::json;
 
-use super::parts::{Part, Place, parts, replaced, scan};
+use super::parts::{Part, Place, parts, replaced, texts};
 use super::variables::{pieces, secret_names};
 use super::{Address, Command};
 use crate::api::{AddressDraft, EntryValue, ServerDraft};
@@ -32,12 +32,10 @@ impl<'a> Keeping<'a> {
         if let Some(row) = rows.iter().find(|row| row.secret && is_mixed(&row.value)) {
             let name = row.name.trim();
             let advice = format!("\"{name}\" uses ${{…}}, which is not filled in inside a secret. Switch Secret off.");
-            return Err(HostError::in_field(
-                if matches!(address, Address::Command(_)) { "env" } else { "headers" },
-                advice,
-            ));
+            let field = if matches!(address, Address::Command(_)) { "env" } else { "headers" };
+            return Err(HostError::in_field(field, advice));
         }
-        let in_file: Vec<&str> = before.map(scan).unwrap_or_default().into_iter().map(|(_, text, _)| text).collect();
+        let in_file: Vec<&str> = before.into_iter().flat_map(texts).map(|(_, text)| text).collect();
         let mut decided: Vec<(Part<'_>, bool)> = Vec::new();
         for part in parts(address) {
             let row = part.row().and_then(|name| rows.iter().find(|row| row.name.trim() == name));
@@ -97,16 +95,16 @@ impl<'a> Keeping<'a> {
 
     /// The names of the `${secret:…}` that it uses, but for those that a row holds alone and can replace itself.
     pub(super) fn named_secrets(&self) -> Vec<&'a str> {
-        let mut texts: Vec<&str> = Vec::new();
+        let mut names = Vec::new();
         if let Address::Command(command) = self.address {
-            texts.extend([command.program.as_str(), command.cwd.as_deref().unwrap_or_default()]);
+            names.extend([&command.program].into_iter().chain(&command.cwd).flat_map(|text| secret_names(text)));
         }
-        for (place, text, _) in scan(self.address) {
+        for (place, text) in texts(self.address) {
             if matches!(place, Place::Argument(_) | Place::Url) || super::stash::stored_name(text).is_none() {
-                texts.push(text);
+                names.extend(secret_names(text));
             }
         }
-        texts.into_iter().flat_map(secret_names).collect()
+        names
     }
 }
 

@@ -19,6 +19,7 @@ mod tool_filter;
 pub(crate) mod variables;
 pub(crate) mod wrapped;
 
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -71,13 +72,7 @@ impl ConfigFile {
     /// `None` for a file that is missing or empty, as it can be while an editor saves it.
     pub(crate) fn reading(&self) -> Result<Option<Reading>> {
         let document = self.document()?;
-        if document.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(Reading {
-            entries: section(&self.path, &document, SERVERS_KEY)?,
-            repeats: Repeats::in_servers(&document),
-        }))
+        if document.is_empty() { Ok(None) } else { section(&self.path, &document, SERVERS_KEY).map(Some) }
     }
 
     pub(crate) fn entry_to_edit(&self, name: &str) -> Result<Value> {
@@ -89,34 +84,38 @@ impl ConfigFile {
     /// Applies `change` to the file as it is now. A file that does not parse is left alone. The secrets that
     /// Midcall made for what `change` removes are deleted.
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Entries) -> Result<T>) -> Result<T> {
-        self.edit_renaming(None, change)
+        self.edit_section(SERVERS_KEY, None, change)
     }
 
     /// `rename` gives an entry's old and new name, so that its comments follow it.
-    pub(crate) fn edit_renaming<T>(
+    fn edit_section<T>(
         &self,
+        key: &str,
         rename: Option<(&str, &str)>,
         change: impl FnOnce(&mut Entries) -> Result<T>,
     ) -> Result<T> {
-        let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
-        let document = self.document()?;
-        let before = section(&self.path, &document, SERVERS_KEY)?;
+        let (_lock, document) = self.locked()?;
+        let Reading { entries: before, repeats } = section(&self.path, &document, key)?;
         let mut entries = before.clone();
         let outcome = change(&mut entries)?;
         if entries != before {
             // Writing would give both of an entry's repeated keys the same value.
-            let repeats = Repeats::in_servers(&document);
             let changed = entries.iter().filter(|(name, entry)| before.get(*name) != Some(entry));
             for name in changed.map(|(name, _)| name.as_str()).chain(rename.map(|(from, _)| from)) {
                 repeats.check(name)?;
             }
             if let Some((from, to)) = rename {
-                document.rename(SERVERS_KEY, from, to);
+                document.rename(key, from, to);
             }
-            let text = self.write(&document, SERVERS_KEY, &entries)?;
+            let text = self.write(&document, key, &entries)?;
             stash::abandoned(&before, &text).iter().for_each(|key| self.secrets.discard(key));
         }
         Ok(outcome)
+    }
+
+    fn locked(&self) -> Result<(File, Document)> {
+        let lock = files::lock(&self.lock).map_err(|cause| error(&self.path, format!("cannot be locked: {cause}")))?;
+        Ok((lock, self.document()?))
     }
 
     fn document(&self) -> Result<Document> {
@@ -125,14 +124,10 @@ impl ConfigFile {
 
     /// Saves `document` with `object` under `key`, and gives the new text.
     fn write(&self, document: &Document, key: &str, object: &Entries) -> Result<String> {
-        let unwritten = |cause: &dyn std::fmt::Display| self.error(format!("cannot be written: {cause}"));
+        let unwritten = |cause: &dyn std::fmt::Display| error(&self.path, format!("cannot be written: {cause}"));
         let text = document.with_object(key, object).map_err(|cause| unwritten(&cause))?;
         files::replace(&self.path, text.as_bytes()).map_err(|cause| unwritten(&cause))?;
         Ok(text)
-    }
-
-    fn error(&self, what: String) -> HostError {
-        error(&self.path, what)
     }
 }
 
@@ -149,18 +144,16 @@ fn parse(path: &Path, text: &str) -> Result<Document> {
 }
 
 /// The object under one of the file's top-level keys.
-fn section(path: &Path, document: &Document, key: &str) -> Result<Entries> {
-    if let Some(repeat) = repeats::spoiling(document, key) {
-        return Err(error(path, format!("has {repeat}. Rename or remove one")));
-    }
-    match document.value() {
-        None => Ok(Entries::new()),
-        Some(Value::Object(mut root)) => match root.remove(key) {
-            Some(Value::Object(entries)) => Ok(entries),
-            None | Some(Value::Null) => Ok(Entries::new()),
-            Some(_) => Err(error(path, format!("needs \"{key}\" to be an object of servers by name"))),
-        },
-        Some(_) => Err(error(path, format!("must hold an object, such as {{\"{SERVERS_KEY}\": {{}}}}"))),
+fn section(path: &Path, document: &Document, key: &str) -> Result<Reading> {
+    let spoilt = |repeat| error(path, format!("has {repeat}. Rename or remove one"));
+    let repeats = Repeats::in_section(document, key).map_err(spoilt)?;
+    let Value::Object(mut root) = document.value().unwrap_or_else(|| Map::new().into()) else {
+        return Err(error(path, format!("must hold an object, such as {{\"{SERVERS_KEY}\": {{}}}}")));
+    };
+    match root.remove(key) {
+        Some(Value::Object(entries)) => Ok(Reading { entries, repeats }),
+        None | Some(Value::Null) => Ok(Reading::default()),
+        Some(_) => Err(error(path, format!("needs \"{key}\" to be an object of servers by name"))),
     }
 }
 

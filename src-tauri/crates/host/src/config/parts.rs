@@ -70,36 +70,44 @@ impl Place<'_> {
     }
 }
 
-/// A place, its text, and the secrets in that.
-pub(super) type Scanned<'a> = (Place<'a>, &'a str, Vec<Range<usize>>);
-
-pub(super) fn scan(address: &Address) -> Vec<Scanned<'_>> {
-    fn rows<'a>(rows: &'a [(String, String)], place: fn(&'a str) -> Place<'a>) -> impl Iterator<Item = Scanned<'a>> {
-        rows.iter().map(move |(name, value)| (place(name), value.as_str(), in_value(name, value)))
-    }
+/// Each place with its text. The arguments come first, in their order.
+pub(super) fn texts(address: &Address) -> Vec<(Place<'_>, &str)> {
     match address {
         Address::Command(command) => {
-            let args = command.args.iter().enumerate();
-            let mut scanned: Vec<_> = args.map(|(index, arg)| (Place::Argument(index), &**arg, Vec::new())).collect();
-            in_args(&command.args).into_iter().for_each(|(index, secret)| scanned[index].2.push(secret));
-            scanned.into_iter().chain(rows(&command.env, Place::Variable)).collect()
+            let args = command.args.iter().enumerate().map(|(index, arg)| (Place::Argument(index), &**arg));
+            args.chain(command.env.iter().map(|(name, value)| (Place::Variable(name), &**value))).collect()
         }
         Address::Remote(remote) => {
-            let url = (Place::Url, remote.url.as_str(), in_url(&remote.url));
-            [url].into_iter().chain(rows(&remote.headers, Place::Header)).collect()
+            let headers = remote.headers.iter().map(|(name, value)| (Place::Header(name), &**value));
+            [(Place::Url, &*remote.url)].into_iter().chain(headers).collect()
         }
     }
+}
+
+/// Each place, its text, and the secrets in that.
+fn scan(address: &Address) -> Vec<(Place<'_>, &str, Vec<Range<usize>>)> {
+    let scanned = texts(address).into_iter().map(|(place, text)| match place {
+        Place::Argument(_) => (place, text, Vec::new()),
+        Place::Url => (place, text, in_url(text)),
+        Place::Variable(name) | Place::Header(name) => (place, text, in_value(name, text)),
+    });
+    let mut scanned: Vec<_> = scanned.collect();
+    if let Address::Command(command) = address {
+        in_args(&command.args).into_iter().for_each(|(index, secret)| scanned[index].2.push(secret));
+    }
+    scanned
 }
 
 /// In each place, the secrets come first, and then the value that holds them, since more of it may be secret.
 pub(super) fn parts(address: &Address) -> Vec<Part<'_>> {
     let (mut parts, mut flag) = (Vec::new(), "");
     for (place, text, mut secrets) in scan(address) {
-        let part = |range, label, looks_secret| Part { place, text, range, label, looks_secret };
+        let part = |range, label| Part { place, text, range, label, looks_secret: false };
         let has_variables = drop_variables(text, &mut secrets);
         let (whole, label) = match place {
+            Place::Variable(_) | Place::Header(_) if text.is_empty() => continue,
             Place::Variable(name) | Place::Header(name) if !has_variables => {
-                parts.extend((!text.is_empty()).then(|| part(0..text.len(), name, !secrets.is_empty())));
+                parts.push(Part { looks_secret: !secrets.is_empty(), ..part(0..text.len(), name) });
                 continue;
             }
             Place::Variable(name) | Place::Header(name) => (0..0, name),
@@ -111,10 +119,10 @@ pub(super) fn parts(address: &Address) -> Vec<Part<'_>> {
             || matches!(&secrets[..], [secret] if is_all_that_is_named(text, &whole, secret));
         for secret in secrets {
             let label = if secret == whole { label } else { name_before(text, &secret).unwrap_or(label) };
-            parts.push(part(secret, label, true));
+            parts.push(Part { looks_secret: true, ..part(secret, label) });
         }
         if !has_variables && !is_covered && whole.len() >= SHORTEST {
-            parts.push(part(whole, label, false));
+            parts.push(part(whole, label));
         }
     }
     parts
@@ -124,13 +132,14 @@ pub(super) fn parts(address: &Address) -> Vec<Part<'_>> {
 fn drop_variables(text: &str, secrets: &mut Vec<Range<usize>>) -> bool {
     let (mut plain, mut at) = (Vec::new(), 0);
     for piece in pieces(text) {
-        let length = match piece {
-            Piece::Text(text) => text.len(),
+        at += match piece {
+            Piece::Text(text) => {
+                plain.push(at..at + text.len());
+                text.len()
+            }
             Piece::Env(name) => "${env:}".len() + name.len(),
             Piece::Secret(name) => "${secret:}".len() + name.len(),
         };
-        plain.extend(matches!(piece, Piece::Text(_)).then_some(at..at + length));
-        at += length;
     }
     let is_plain = |secret: &Range<usize>| {
         let piece = plain.get(plain.partition_point(|piece| piece.end <= secret.start));

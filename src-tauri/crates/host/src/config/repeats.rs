@@ -11,17 +11,19 @@ use super::{EntryError, SERVERS_KEY, draft, wrapped};
 pub(crate) struct Repeats(HashMap<String, EntryError>);
 
 impl Repeats {
-    pub(super) fn in_servers(document: &Document) -> Self {
+    /// The error is a repeat that makes all of `section` unusable. One outside any section is told with the servers.
+    pub(super) fn in_section(document: &Document, section: &str) -> Result<Self, String> {
         let mut faults = HashMap::new();
         for keys in document.repeated_keys() {
-            if let [section, name, within @ ..] = &keys[..]
-                && section == SERVERS_KEY
-                && !within.is_empty()
-            {
-                faults.entry(name.clone()).or_insert_with(|| EntryError::Repeats(describe(within)));
+            match &keys[..] {
+                [top, ..] if (top == wrapped::KEY) != (section == wrapped::KEY) => {}
+                [top, name, within @ ..] if top == SERVERS_KEY && !within.is_empty() => {
+                    faults.entry(name.clone()).or_insert_with(|| EntryError::Repeats(describe(within)));
+                }
+                _ => return Err(describe(&keys)),
             }
         }
-        Self(faults)
+        Ok(Self(faults))
     }
 
     pub(crate) fn fault(&self, name: &str) -> Option<EntryError> {
@@ -31,16 +33,6 @@ impl Repeats {
     pub(super) fn check(&self, name: &str) -> crate::Result<()> {
         self.fault(name).map_or(Ok(()), |fault| Err(draft::unfit(fault)))
     }
-}
-
-/// A repeat that makes all of one top-level key unusable. One outside any section is told with the servers.
-pub(super) fn spoiling(document: &Document, section: &str) -> Option<String> {
-    let spoils = |keys: &Vec<String>| match &keys[..] {
-        [top, within @ ..] if top == SERVERS_KEY => section == SERVERS_KEY && within.len() <= 1,
-        [top, ..] if top == wrapped::KEY => section == wrapped::KEY,
-        _ => section == SERVERS_KEY,
-    };
-    document.repeated_keys().into_iter().find(spoils).map(|keys| describe(&keys))
 }
 
 fn describe(keys: &[String]) -> String {

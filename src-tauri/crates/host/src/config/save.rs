@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::keeping::Keeping;
 use super::stash::{Stash, Stashed, label_of};
 use super::variables::secret_names;
-use super::{Address, Command, ConfigFile, Entries, draft, entry_mut, merge};
+use super::{Address, Command, ConfigFile, Entries, SERVERS_KEY, draft, entry_mut, merge};
 use crate::api::{Approval, NamedSecret, SavePreview, ServerDraft};
 use crate::text::digest;
 use crate::{HostError, Result};
@@ -51,7 +51,7 @@ impl Saving {
         let mut stash = Stash { seed: &self.seed, values: Vec::new() };
         let mut preview = SavePreview::default();
         for (index, draft) in self.drafts.iter().enumerate() {
-            let replaces = self.replaces.as_deref().filter(|_| index == 0);
+            let replaces = if index == 0 { self.replaces.as_deref() } else { None };
             put(&mut entries, draft, replaces, &mut stash, &mut preview).map_err(|mut error| {
                 if self.drafts.len() > 1 {
                     error.message = format!("{}: {}", draft.name, error.message);
@@ -68,7 +68,7 @@ impl Saving {
     /// Plans again, since the file may have changed while the keyring was busy.
     pub(crate) fn write(&self, file: &ConfigFile) -> Result<Vec<Approval>> {
         let rename = self.replaces.as_deref().zip(self.drafts.first().map(|draft| draft.name.trim()));
-        file.edit_renaming(rename, |entries| {
+        file.edit_section(SERVERS_KEY, rename, |entries| {
             let plan = self.plan(entries)?;
             if plan.preview.approvals.is_empty() {
                 *entries = plan.entries;
@@ -97,7 +97,7 @@ fn put(
         Some(old_name) => entry_mut(entries, old_name)?.clone(),
         None => draft.other_keys.as_deref().and_then(|keys| serde_json::from_str(keys).ok()).unwrap_or_default(),
     };
-    let before = replaces.and_then(|_| Address::parse(&entry).ok());
+    let before = if replaces.is_some() { Address::parse(&entry).ok() } else { None };
     let address = draft::apply(draft, &mut entry)?;
     let keeping = Keeping::new(draft, &address, before.as_ref())?;
     if let Some(old_name) = replaces.filter(|old_name| *old_name != name) {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Entries;
 use super::keeping::{Keeping, key};
 use super::parts::{Place, replace_in_entry};
-use super::variables::{Piece, has_variables, pieces, secret_key};
+use super::variables::{Piece, has_variables, pieces, secret_key, secret_names};
 use crate::secrets::HIDDEN;
 use crate::text::digest;
 
@@ -40,7 +40,7 @@ impl Stash<'_> {
                 Place::Variable(_) => "env",
                 Place::Header(_) => "headers",
             };
-            let taken_from = keeping.is_in_file(part).then(|| (field, part.label.to_owned()));
+            let taken_from = if keeping.is_in_file(part) { Some((field, part.label.to_owned())) } else { None };
             let name = own_name(self.seed, format!("{server} {}", key(part)), server, part.label);
             self.take(name, part.value(), taken_from)
         });
@@ -77,7 +77,7 @@ pub(crate) fn own_name(seed: &str, which: impl Display, server: &str, row: &str)
 
 /// What a person would call a secret.
 pub(super) fn label_of(name: &str) -> &str {
-    name.split('.').nth(2).filter(|_| is_own(name)).unwrap_or(name)
+    if is_own(name) { name.split('.').nth(2).unwrap_or(name) } else { name }
 }
 
 /// The name of the secret that Midcall made, if the whole text is one.
@@ -106,10 +106,7 @@ fn label(text: &str) -> String {
 /// The keys of the secrets that Midcall made for `before` and that `text` no longer names, even in a comment.
 pub(super) fn abandoned(before: &Entries, text: &str) -> Vec<String> {
     let before = Value::Object(before.clone()).to_string();
-    let names = pieces(&before).into_iter().filter_map(|piece| match piece {
-        Piece::Secret(name) if is_own(name) && !text.contains(name) => Some(name),
-        _ => None,
-    });
+    let names = secret_names(&before).filter(|name| is_own(name) && !text.contains(name));
     names.filter_map(|name| secret_key(name).ok()).collect()
 }
 

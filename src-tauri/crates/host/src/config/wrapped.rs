@@ -8,7 +8,7 @@ use super::entry::{parse_protocol, present};
 use super::{ConfigFile, Entries, EntryError, error, parse, read_text, section};
 use crate::api::Protocol;
 use crate::review::Reviews;
-use crate::{Result, files};
+use crate::{HostError, Result};
 
 pub(super) const KEY: &str = "wrapped";
 const SETTINGS: [&str; 3] = ["review", "memory", "protocol"];
@@ -21,9 +21,9 @@ pub(crate) fn settings_of(path: &Path, name: &str) -> Result<Option<Value>> {
         return Ok(None);
     }
     match parse(path, &text).and_then(|document| section(path, &document, KEY)) {
-        Ok(mut all) => match all.shift_remove(name).unwrap_or_default() {
+        Ok(mut all) => match all.entries.shift_remove(name).unwrap_or_default() {
             settings @ (Value::Null | Value::Object(_)) => Ok(Some(settings)),
-            _ => Err(error(path, format!("needs \"{name}\" in \"{KEY}\" to be an object"))),
+            _ => Err(no_object(path, name)),
         },
         Err(fault) if text.contains(KEY) && text.contains(name) => Err(fault),
         Err(_) => Ok(Some(Value::Null)),
@@ -48,24 +48,23 @@ pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, Ent
 
 impl ConfigFile {
     pub(crate) fn read_wrapped(&self) -> Result<Entries> {
-        section(&self.path, &self.document()?, KEY)
+        Ok(section(&self.path, &self.document()?, KEY)?.entries)
     }
 
     /// Applies `change` to one server's settings in the file as it is now. Settings that end up empty are removed.
     pub(crate) fn edit_wrapped(&self, name: &str, change: impl FnOnce(&mut Map<String, Value>)) -> Result<()> {
-        let _lock = files::lock(&self.lock).map_err(|error| self.error(format!("cannot be locked: {error}")))?;
-        let document = self.document()?;
-        let before = section(&self.path, &document, KEY)?;
-        let mut all = before.clone();
-        let settings = all.entry(name).or_insert_with(|| Map::new().into()).as_object_mut();
-        let settings = settings.ok_or_else(|| self.error(format!("needs \"{name}\" in \"{KEY}\" to be an object")))?;
-        change(settings);
-        if settings.is_empty() {
-            all.shift_remove(name);
-        }
-        if all != before {
-            self.write(&document, KEY, &all)?;
-        }
-        Ok(())
+        self.edit_section(KEY, None, |all| {
+            let settings = all.entry(name).or_insert_with(|| Map::new().into()).as_object_mut();
+            let settings = settings.ok_or_else(|| no_object(&self.path, name))?;
+            change(settings);
+            if settings.is_empty() {
+                all.shift_remove(name);
+            }
+            Ok(())
+        })
     }
+}
+
+fn no_object(path: &Path, name: &str) -> HostError {
+    error(path, format!("needs \"{name}\" in \"{KEY}\" to be an object"))
 }

@@ -28,11 +28,11 @@ pub(crate) use self::standing::cannot_stand;
 use self::store::{Found, Owner, Store};
 use self::subject::OpenField;
 pub(crate) use self::subject::Subject;
-use crate::Profile;
 use crate::api::{Event, Lasting};
 use crate::events::Events;
 use crate::secrets::Mask;
 use crate::storage::{Lane, Troubles};
+use crate::{Profile, Result};
 
 pub(crate) struct Memory {
     /// Answers without Remember, standing answers that last until quit, and whatever the disk did not take.
@@ -103,6 +103,12 @@ impl Memory {
             Lasting::UntilQuit => &*self.until_quit,
             Lasting::ForGood => &*self.kept,
         }
+    }
+
+    fn change_both(&self, change: impl FnMut(&dyn Store) -> Result<()>) -> Result<()> {
+        let outcome = self.stores().into_iter().try_for_each(change);
+        self.events.emit(Event::Memory);
+        outcome
     }
 
     /// In step with `fields`.

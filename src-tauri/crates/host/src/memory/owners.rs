@@ -1,11 +1,11 @@
 //! Which servers there are, under which command or address, and whether memory is on for each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
 use super::Subject;
-use super::store::Owner;
+use super::store::{Owner, Tally};
 use crate::api::MemoryServer;
 use crate::config::Address;
 
@@ -97,31 +97,34 @@ impl Owners {
         let identity = if owner.wrapped {
             self.wrapped.get(&(owner.server.clone(), owner.folder.clone()?))?
         } else {
-            self.entries.iter().find(|it| it.name == owner.server)?.identity.as_ref()?
+            self.entry(&owner.server)?.identity.as_ref()?
         };
-        (*identity != owner.identity).then_some(identity)
+        if *identity == owner.identity { None } else { Some(identity) }
     }
 
-    pub(super) fn has_entry(&self, name: &str) -> bool {
-        self.entries.iter().any(|it| it.name == name)
+    pub(super) fn was_renamed(&self, from: &str, to: &str) -> bool {
+        self.entry(to).is_some() && self.entry(from).is_none()
     }
 
-    /// Every server that is known without looking at the answers, with none counted.
-    pub(super) fn views(&self) -> Vec<MemoryServer> {
-        let mut wrapped: Vec<_> = self.wrapped_switches.keys().chain(self.wrapped.keys().map(|it| &it.0)).collect();
-        wrapped.sort();
-        wrapped.dedup();
-        let entries = self.entries.iter().map(|it| self.view(&it.name, false));
-        entries.chain(wrapped.into_iter().map(|name| self.view(name, true))).collect()
+    /// Every server that is known without looking at the answers, then any other that was `counted`.
+    pub(super) fn views(&self, counted: impl Iterator<Item = Tally>) -> Vec<MemoryServer> {
+        let wrapped: BTreeSet<_> = self.wrapped_switches.keys().chain(self.wrapped.keys().map(|it| &it.0)).collect();
+        let wrapped = wrapped.into_iter().map(|name| Tally { server: name.clone(), wrapped: true, ..Tally::default() });
+        let entries = self.entries.iter().map(|it| Tally { server: it.name.clone(), ..Tally::default() });
+        let mut views: Vec<MemoryServer> = Vec::new();
+        for Tally { server: name, wrapped, listed, unlisted } in entries.chain(wrapped).chain(counted) {
+            let enabled =
+                if wrapped { Some(self.is_on_for_wrapped(&name)) } else { self.entry(&name).map(|it| it.enabled) };
+            match views.iter_mut().find(|view| view.name == name && view.wrapped == wrapped) {
+                Some(view) => (view.entries, view.unlisted) = (view.entries + listed, view.unlisted + unlisted),
+                None => views.push(MemoryServer { name, wrapped, enabled, entries: listed, unlisted }),
+            }
+        }
+        views
     }
 
-    pub(super) fn view(&self, name: &str, wrapped: bool) -> MemoryServer {
-        let enabled = if wrapped {
-            Some(self.is_on_for_wrapped(name))
-        } else {
-            self.entries.iter().find(|it| it.name == name).map(|it| it.enabled)
-        };
-        MemoryServer { name: name.to_owned(), wrapped, enabled, entries: 0, unlisted: 0 }
+    fn entry(&self, name: &str) -> Option<&Configured> {
+        self.entries.iter().find(|it| it.name == name)
     }
 
     fn is_on_for_wrapped(&self, name: &str) -> bool {

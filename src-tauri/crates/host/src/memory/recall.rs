@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::store::{Owner, Past, Role};
+use super::store::{Past, Role};
 use super::subject::{OpenField, is_empty};
 use super::{Memory, Stored, Subject};
 use crate::api::{Known, OfferSource, OfferedValue, Recall};
@@ -45,7 +45,13 @@ impl Memory {
     /// For a form that is about to be shown for the first time. It gains offers, and nothing is filled in.
     pub(crate) fn recall_to_show(&self, subject: &Subject<'_>, before: &Recall) -> Recall {
         let Some(owner) = self.owner(subject) else { return Recall { shown: true, ..before.clone() } };
-        Recall { offers: self.all_offers(subject, &owner, &before.known), shown: true, ..before.clone() }
+        let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
+        let (mut known, mut offers) = (before.known.iter().peekable(), Vec::new());
+        for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
+            let known = known.next_if(|known| known.field == field.index);
+            offers.extend(self.offers(subject, &message, field.index, &stored, known));
+        }
+        Recall { offers, shown: true, ..before.clone() }
     }
 
     /// For a waiting form, after the person has had something forgotten. It loses that, and gains nothing.
@@ -61,17 +67,6 @@ impl Memory {
         let offers =
             before.offers.iter().filter(|offer| is_argument(&offer.source) || is_held(offer.field, &offer.input));
         Recall { known: known.cloned().collect(), offers: offers.cloned().collect(), ..*before }
-    }
-
-    fn all_offers(&self, subject: &Subject<'_>, owner: &Owner, known: &[Known]) -> Vec<OfferedValue> {
-        let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
-        let mut known = known.iter().peekable();
-        let mut offers = Vec::new();
-        for (field, stored) in fields.iter().zip(self.find(owner, &fields)) {
-            let known = known.next_if(|known| known.field == field.index);
-            offers.extend(self.offers(subject, &message, field.index, &stored, known));
-        }
-        offers
     }
 
     /// The best first. `message` is the question's, as it would be stored.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::Memory;
 use super::store::Owner;
-use crate::api::{Event, SetAside, SetAsideChoice, SetAsideId};
+use crate::api::{SetAside, SetAsideChoice, SetAsideId};
 use crate::{ErrorCode, HostError, Result};
 
 impl Memory {
@@ -15,20 +15,13 @@ impl Memory {
         let mut all: Vec<SetAside> = Vec::new();
         for owner in present {
             for found in self.stores().into_iter().flat_map(|store| store.superseded(&owner).unwrap_or_default()) {
-                let Owner { server, wrapped, folder, .. } = owner.clone();
-                let id = SetAsideId { server, wrapped, folder, identity: found.identity };
-                match all.iter_mut().find(|other| other.id == id) {
+                match all.iter_mut().find(|other| other.id == found.id) {
                     Some(other) => {
-                        other.answers += found.entries;
+                        other.answers += found.answers;
                         other.used_at = other.used_at.max(found.used_at);
                         other.dismissed &= found.dismissed;
                     }
-                    None => all.push(SetAside {
-                        id,
-                        answers: found.entries,
-                        used_at: found.used_at,
-                        dismissed: found.dismissed,
-                    }),
+                    None => all.push(found),
                 }
             }
         }
@@ -39,12 +32,10 @@ impl Memory {
     pub(crate) fn decide_on_set_aside(&self, id: &SetAsideId, choice: SetAsideChoice) -> Result<()> {
         let from = Owner::from(id);
         let to = self.successor(&from)?;
-        let outcome = self.stores().into_iter().try_for_each(|store| match choice {
+        self.change_both(|store| match choice {
             SetAsideChoice::CarryOver => store.carry_over(&from, &to),
             SetAsideChoice::Dismiss => store.dismiss(&from, &to),
-        });
-        self.events.emit(Event::Memory);
-        outcome
+        })
     }
 
     pub(super) fn successor(&self, owner: &Owner) -> Result<String> {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Memory;
 use super::standing::{secret_refused, summary};
-use super::store::{Entry, Owner, Role, Selection, Tally};
+use super::store::{Entry, Owner, Role, Selection};
 use super::subject::{describe, holds_secret};
 use crate::api::{Event, Forget, Lasting, MemoryFilter, MemoryId, MemoryPage, Remembered};
 use crate::events::now;
@@ -18,15 +18,7 @@ impl Memory {
         let (entries, total) = self.entries(filter, limit)?;
         let tallies = self.kept.servers().unwrap_or_default().into_iter().chain(self.until_quit.servers()?);
         let owners = self.owners.lock();
-        let mut servers = owners.views();
-        for Tally { server, wrapped, listed, unlisted } in tallies {
-            let at = servers.iter().position(|it| it.name == server && it.wrapped == wrapped).unwrap_or_else(|| {
-                servers.push(owners.view(&server, wrapped));
-                servers.len() - 1
-            });
-            servers[at].entries += listed;
-            servers[at].unlisted += unlisted;
-        }
+        let servers = owners.views(tallies);
         let view = |(lasting, entry): (Lasting, Entry)| Remembered {
             id: MemoryId { lasting, row: entry.id },
             set_aside: owners.successor(&entry.owner).is_some(),
@@ -97,13 +89,14 @@ impl Memory {
     }
 
     pub(crate) fn forget(&self, what: &Forget) -> Result<()> {
+        let in_both = |selection: Selection<'_>| self.change_both(|store| store.forget(selection));
         match what {
-            Forget::Everything => self.forget_in_both(Selection::Everything),
-            Forget::Server { name, wrapped } => self.forget_in_both(Selection::Server { name, wrapped: *wrapped }),
+            Forget::Everything => in_both(Selection::Everything),
+            Forget::Server { name, wrapped } => in_both(Selection::Server { name, wrapped: *wrapped }),
             Forget::SetAside { id } => {
                 let owner = Owner::from(id);
                 self.successor(&owner)?;
-                self.forget_in_both(Selection::Owner(&owner))
+                in_both(Selection::Owner(&owner))
             }
             Forget::One { id } => self.forget_entry(*id, &self.entry(*id)?),
         }
@@ -111,16 +104,8 @@ impl Memory {
 
     /// If the same edit pointed the entry elsewhere, its answers are set aside under the new name.
     pub(crate) fn rename(&self, from: &str, to: &str) -> Result<()> {
-        let was_renamed = {
-            let owners = self.owners.lock();
-            owners.has_entry(to) && !owners.has_entry(from)
-        };
-        if !was_renamed {
-            return Ok(());
-        }
-        let outcome = self.stores().into_iter().try_for_each(|store| store.rename(from, to));
-        self.events.emit(Event::Memory);
-        outcome
+        let was_renamed = self.owners.lock().was_renamed(from, to);
+        if was_renamed { self.change_both(|store| store.rename(from, to)) } else { Ok(()) }
     }
 
     fn forget_entry(&self, id: MemoryId, entry: &Entry) -> Result<()> {
@@ -128,12 +113,6 @@ impl Memory {
         let outcome = self.store(id.lasting).forget(Selection::Entry(id.row));
         self.events.emit(Event::Memory);
         outcome.and(copies)
-    }
-
-    fn forget_in_both(&self, selection: Selection<'_>) -> Result<()> {
-        let outcome = self.stores().into_iter().try_for_each(|store| store.forget(selection));
-        self.events.emit(Event::Memory);
-        outcome
     }
 
     fn entry(&self, id: MemoryId) -> Result<Entry> {

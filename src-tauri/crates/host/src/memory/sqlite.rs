@@ -1,11 +1,11 @@
 //! The store in SQLite: `memory.db` for what is kept, and a database in memory for what lasts until quit.
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, OptionalExtension, Row, ToSql, params, params_from_iter};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
 
 use super::layout::LAYOUT;
-use super::store::{Entry, Found, Key, Owner, Past, Role, Selection, Store, Superseded, Tally};
-use crate::api::MemoryFilter;
+use super::store::{Entry, Found, Key, Owner, Past, Role, Selection, Store, Tally};
+use crate::api::{MemoryFilter, SetAside, SetAsideId};
 use crate::events::now;
 use crate::storage::{Database, Troubles, json_column};
 use crate::{Profile, Result};
@@ -55,10 +55,10 @@ impl Store for SqliteStore {
             ))?;
             let find = |key: &&Key| {
                 let applies = match &key.question {
-                    Some(question) => applying.query_row(with_owner(owner, &[question]), past).optional()?,
+                    Some(question) => applying.query_row(&*with_owner(owner, &[question]), past).optional()?,
                     None => None,
                 };
-                let latest = latest.query_map(with_owner(owner, &[&key.slot]), past)?;
+                let latest = latest.query_map(&*with_owner(owner, &[&key.slot]), past)?;
                 Ok(Found { applies, latest: latest.collect::<rusqlite::Result<_>>()? })
             };
             keys.iter().map(find).collect()
@@ -82,7 +82,7 @@ impl Store for SqliteStore {
     fn stop_applying(&self, owner: &Owner, questions: &[&str]) -> Result<()> {
         let applying = format!("{IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
         for question in questions {
-            if self.has(&applying, params![owner.server, owner.wrapped, owner.identity, owner.folder, question])? {
+            if self.has(&applying, &with_owner(owner, &[question]))? {
                 return self.0.write(|transaction| {
                     questions.iter().try_for_each(|question| stop_applying(transaction, owner, question))
                 });
@@ -131,7 +131,7 @@ impl Store for SqliteStore {
         })
     }
 
-    fn superseded(&self, by: &Owner) -> Result<Vec<Superseded>> {
+    fn superseded(&self, by: &Owner) -> Result<Vec<SetAside>> {
         // Two ranges of the index, so that the entries in use are not read.
         let side = |comparison: &str| {
             format!(
@@ -141,17 +141,18 @@ impl Store for SqliteStore {
             )
         };
         let group = |row: &Row<'_>| {
-            let (entries, used_at) = (count(row, 1)? as usize, count(row, 2)?);
-            Ok(Superseded { identity: row.get(0)?, entries, used_at, dismissed: row.get(3)? })
+            let Owner { server, wrapped, folder, .. } = by.clone();
+            let id = SetAsideId { server, wrapped, folder, identity: row.get(0)? };
+            Ok(SetAside { id, answers: count(row, 1)? as usize, used_at: count(row, 2)?, dismissed: row.get(3)? })
         };
         self.0.read(|connection| {
             let mut select = connection.prepare_cached(&format!("{} UNION ALL {}", side("<"), side(">")))?;
-            select.query_map(with_owner(by, &[]), group)?.collect()
+            select.query_map(&*with_owner(by, &[]), group)?.collect()
         })
     }
 
     fn carry_over(&self, from: &Owner, to: &str) -> Result<()> {
-        if !self.has(OF_OWNER, params![from.server, from.wrapped, from.identity, from.folder])? {
+        if !self.has(OF_OWNER, &with_owner(from, &[]))? {
             return Ok(());
         }
         let has_newer = |that: &str| {
@@ -171,16 +172,16 @@ impl Store for SqliteStore {
             format!("UPDATE entries SET identity = ?5, dismissed_for = NULL WHERE {OF_OWNER}"),
         ];
         self.0.write(|transaction| {
-            steps.iter().try_for_each(|step| transaction.execute(step, with_owner(from, &[&to])).map(drop))
+            steps.iter().try_for_each(|step| transaction.execute(step, &*with_owner(from, &[&to])).map(drop))
         })
     }
 
     fn dismiss(&self, from: &Owner, to: &str) -> Result<()> {
-        if !self.has(OF_OWNER, params![from.server, from.wrapped, from.identity, from.folder])? {
+        if !self.has(OF_OWNER, &with_owner(from, &[]))? {
             return Ok(());
         }
         let update = format!("UPDATE entries SET dismissed_for = ?5 WHERE {OF_OWNER}");
-        self.0.write(|transaction| transaction.execute(&update, with_owner(from, &[&to])).map(drop))
+        self.0.write(|transaction| transaction.execute(&update, &*with_owner(from, &[&to])).map(drop))
     }
 
     fn forget(&self, selection: Selection<'_>) -> Result<()> {
@@ -195,11 +196,9 @@ impl Store for SqliteStore {
             // Even with nothing to delete, this completes an earlier erasure that stopped halfway.
             Selection::Everything => self.0.erase("DELETE FROM entries", &[]),
             Selection::Server { name, wrapped } => erase(OF_SERVER, params![name, wrapped]),
-            Selection::Owner(Owner { server, wrapped, identity, folder }) => {
-                erase(OF_OWNER, params![server, wrapped, identity, folder])
-            }
-            Selection::Slot(Owner { server, wrapped, identity, folder }, slot) => {
-                erase(&format!("{IN_OWN_FOLDER} AND slot = ?5"), params![server, wrapped, identity, folder, slot])
+            Selection::Owner(owner) => erase(OF_OWNER, &with_owner(owner, &[])),
+            Selection::Slot(owner, slot) => {
+                erase(&format!("{IN_OWN_FOLDER} AND slot = ?5"), &with_owner(owner, &[&slot]))
             }
             Selection::Entry(id) => erase("id = ?1", params![id]),
             Selection::UnlistedCopies(Entry { owner, slot, value, .. }) => erase(
@@ -223,15 +222,15 @@ impl Store for SqliteStore {
 }
 
 /// The owner as `?1` to `?4`, and then `more`.
-fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> impl rusqlite::Params + use<'a> {
+fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> Vec<&'a dyn ToSql> {
     let own: [&dyn ToSql; 4] = [&owner.server, &owner.wrapped, &owner.identity, &owner.folder];
-    params_from_iter([&own, more].concat())
+    [&own, more].concat()
 }
 
 fn stop_applying(connection: &Connection, owner: &Owner, question: &str) -> rusqlite::Result<()> {
     let update =
         format!("UPDATE entries SET role = 'offered' WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
-    connection.prepare_cached(&update)?.execute(with_owner(owner, &[&question])).map(drop)
+    connection.prepare_cached(&update)?.execute(&*with_owner(owner, &[&question])).map(drop)
 }
 
 fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
@@ -245,7 +244,7 @@ fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
         .prepare_cached(&format!(
             "SELECT coalesce(sum(uses * (value = ?8)), 0), coalesce(max(used_at), 0) FROM entries WHERE {alike}"
         ))?
-        .query_row(with_owner(owner, &[slot, question, &is_unlisted, &value]), |row| row.try_into())?;
+        .query_row(&*with_owner(owner, &[slot, question, &is_unlisted, &value]), |row| row.try_into())?;
     if *role == Role::Applies && label.is_some() {
         stop_applying(connection, owner, question)?;
     }
@@ -257,7 +256,7 @@ fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
             "DELETE FROM entries WHERE {alike} AND id NOT IN (SELECT id FROM entries WHERE {alike} AND value <> ?8
              ORDER BY role = 'applies' DESC, used_at DESC LIMIT ?9)"
         ))?
-        .execute(with_owner(owner, &[slot, question, &is_unlisted, &value, &others]))?;
+        .execute(&*with_owner(owner, &[slot, question, &is_unlisted, &value, &others]))?;
 
     // The order holds within one millisecond, and when the clock is set back.
     let used_at = (entry.used_at as i64).max(latest + 1);
@@ -270,7 +269,7 @@ fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
         .prepare_cached(&format!(
             "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         ))?
-        .execute(with_owner(owner, rest))
+        .execute(&*with_owner(owner, rest))
         .map(drop)
 }
 
@@ -317,11 +316,7 @@ fn stored_name(role: Role) -> &'static str {
 
 impl FromSql for Role {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        match value.as_str()? {
-            "applies" => Ok(Self::Applies),
-            "offered" => Ok(Self::Offered),
-            "unlisted" => Ok(Self::Unlisted),
-            _ => Err(FromSqlError::InvalidType),
-        }
+        let (name, roles) = (value.as_str()?, [Self::Applies, Self::Offered, Self::Unlisted]);
+        roles.into_iter().find(|role| stored_name(*role) == name).ok_or(FromSqlError::InvalidType)
     }
 }

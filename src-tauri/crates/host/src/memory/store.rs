@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::Result;
-use crate::api::MemoryFilter;
+use crate::api::{MemoryFilter, SetAside};
 use crate::events::now;
 
 /// Whose answers these are.
@@ -87,19 +87,12 @@ pub(super) struct Found {
 }
 
 /// How many entries a server has.
+#[derive(Default)]
 pub(super) struct Tally {
     pub(super) server: String,
     pub(super) wrapped: bool,
     pub(super) listed: usize,
     pub(super) unlisted: usize,
-}
-
-/// The listed entries that a server has from one other command or URL.
-pub(super) struct Superseded {
-    pub(super) identity: String,
-    pub(super) entries: usize,
-    pub(super) used_at: u64,
-    pub(super) dismissed: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -131,7 +124,8 @@ pub(super) trait Store: Send + Sync {
     /// Standing answers first, then the latest first. Also gives how many match in all.
     fn list(&self, filter: &MemoryFilter, limit: usize) -> Result<(Vec<Entry>, usize)>;
     fn servers(&self) -> Result<Vec<Tally>>;
-    fn superseded(&self, by: &Owner) -> Result<Vec<Superseded>>;
+    /// The listed entries that the server has from each other command or URL.
+    fn superseded(&self, by: &Owner) -> Result<Vec<SetAside>>;
     /// Gives `from`'s entries to that server's other identity, whose own entries come first.
     fn carry_over(&self, from: &Owner, to: &str) -> Result<()>;
     /// Notes that the person does not want `from`'s entries carried over to that identity.
