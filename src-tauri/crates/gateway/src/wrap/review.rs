@@ -16,10 +16,9 @@ impl State {
     /// The arguments to show first, or `None` for no review.
     pub(super) fn review_plan(&mut self, tool: &str) -> midcall_host::Result<Option<Vec<MarkedArgument>>> {
         // Only a tool with a mark is worth reading whole.
-        if self.preferences.has_mark(tool) {
-            return Ok(self.preferences.reviews()?.marked(&self.tools.definition(tool)));
-        }
-        Ok(self.preferences.reviews()?.chosen(tool))
+        let has_mark = self.preferences.has_mark(tool);
+        let definition = if has_mark { self.tools.definition(tool) } else { serde_json::json!({ "name": tool }) };
+        Ok(self.preferences.reviews()?.marked(&definition))
     }
 
     /// False when the call can go to the server now.

@@ -18,11 +18,6 @@ pub(super) struct Found {
 /// A name and its value.
 pub(super) type Secret = (String, String);
 
-pub(super) struct Prepared {
-    pub(super) draft: ServerDraft,
-    pub(super) secrets: Vec<Secret>,
-}
-
 impl Found {
     /// The error is why Midcall could not save it.
     pub(super) fn new(server: Server) -> Result<Self, ImportError> {
@@ -39,7 +34,9 @@ impl Found {
         let address = Address::of(&entry);
         let mut notes = self.server.notes.clone();
         notes.extend(self.server.project.iter().map(|project| format!("From the project {project}.")));
-        notes.extend((entry["enabled"] == false).then(|| "It is switched off, and stays so.".to_owned()));
+        if entry["enabled"] == false {
+            notes.push("It is switched off, and stays so.".to_owned());
+        }
         if matches!(address, Some(Address::Remote(_))) {
             // A remote server has no command to approve, but what it is sent deserves a look.
             let text = Value::Object(self.server.entry.clone()).to_string();
@@ -90,15 +87,12 @@ impl Found {
     }
 
     /// `answers` go by input id.
-    pub(super) fn prepare(&self, answers: &Map<String, Value>) -> Result<Prepared, ImportError> {
+    pub(super) fn prepare(&self, answers: &Map<String, Value>) -> Result<(ServerDraft, Vec<Secret>), ImportError> {
         let name = &self.server.name;
         let is_open = |input: &&Input| answer(input, answers).is_none() && input.fallback.is_none();
         if let Some(input) = self.server.inputs.iter().find(is_open) {
-            return Err(format!(
-                "It needs a value for \"{}\". Import it in the app, or at a terminal without --yes.",
-                input.title
-            )
-            .into());
+            let advice = "Import it in the app, or at a terminal without --yes.";
+            return Err(format!("It needs a value for \"{}\". {advice}", input.title).into());
         }
         let mut secrets = Vec::new();
         let entry = self.filled(answers, &mut |what, value| {
@@ -106,7 +100,7 @@ impl Found {
             secrets.push((secret.clone(), value.to_owned()));
             format!("${{secret:{secret}}}")
         });
-        Ok(Prepared { draft: draft::from_entry(name, &entry)?, secrets })
+        Ok((draft::from_entry(name, &entry)?, secrets))
     }
 
     /// `hide` gets a label and a secret, and gives what stands in its place.

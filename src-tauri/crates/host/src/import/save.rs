@@ -5,9 +5,10 @@ use std::sync::Arc;
 use midcall_form::{Draft, FieldCheck, Form, FormModel, Input};
 use serde_json::{Map, Value, json};
 
-use super::entry::{Found, Prepared, Secret};
+use super::entry::{Found, Secret};
 use super::{Batch, Imports, out_of_date};
 use crate::api::{Approval, ImportId, SavePreview, ServerDraft, Switches};
+use crate::config::Entries;
 use crate::config::variables::secret_key;
 use crate::secrets::Secrets;
 use crate::{ErrorCode, HostError, Result};
@@ -81,7 +82,7 @@ fn prepare(found: &[&Found], choice: &Choice) -> Result<(Vec<ServerDraft>, Vec<S
     let (mut drafts, mut all_secrets) = (Vec::new(), Vec::new());
     for found in found {
         let prepared = found.prepare(&answers_for(found, content));
-        let Prepared { draft, secrets } = prepared.map_err(|cause| HostError::new(ErrorCode::Invalid, cause))?;
+        let (draft, secrets) = prepared.map_err(|cause| HostError::new(ErrorCode::Invalid, cause))?;
         drafts.push(ServerDraft { switches: choice.switches.clone(), ..draft });
         all_secrets.extend(secrets);
     }
@@ -134,22 +135,19 @@ impl Imports {
         if !self.save(choice, approved).await?.is_empty() {
             return Err(HostError::new(ErrorCode::Invalid, "A command is not approved, so nothing was changed."));
         }
-        let is_new = |name: &String| found.iter().any(|found| found.server.name == *name);
-        if let Some(trouble) =
-            self.servers.secrets().snapshot().filter(|trouble| has_secrets && !trouble.in_memory.is_empty())
+        let names: Vec<String> = found.iter().map(|found| found.server.name.clone()).collect();
+        if has_secrets
+            && let Some(trouble) = self.servers.secrets().snapshot()
+            && !trouble.in_memory.is_empty()
         {
-            let names: Vec<String> = found.iter().map(|found| found.server.name.clone()).collect();
-            self.servers
-                .change_config(move |file| {
-                    file.edit(|entries| {
-                        entries.retain(|name, _| !names.contains(name));
-                        Ok(())
-                    })
-                })
-                .await?;
+            let remove = move |entries: &mut Entries| {
+                entries.retain(|name, _| !names.contains(name));
+                Ok(())
+            };
+            self.servers.change_config(move |file| file.edit(remove)).await?;
             return Err(no_keyring(&trouble.message));
         }
-        Ok(self.servers.file.read()?.into_iter().filter(|(name, _)| is_new(name)).collect())
+        Ok(self.servers.file.read()?.into_iter().filter(|(name, _)| names.contains(name)).collect())
     }
 }
 

@@ -31,7 +31,9 @@ pub(super) struct Bundle {
 
 impl Bundle {
     pub(super) fn open(bytes: Vec<u8>) -> Result<Self> {
-        check_file_size(bytes.len())?;
+        if bytes.len() > LARGEST_FILE {
+            return Err(too_large());
+        }
         let (mut digests, mut manifests) = (Digests::new(), Vec::new());
         each_file(Cursor::new(&bytes), &RULES, refused, |Entry { path, content, .. }| {
             let top = path.strip_suffix(Manifest::FILE).filter(|top| top.is_empty() || is_one_folder(top));
@@ -63,11 +65,8 @@ impl Bundle {
     }
 }
 
-pub(super) fn check_file_size(size: usize) -> Result<()> {
-    if size > LARGEST_FILE {
-        return Err(refusal(format!("The bundle is over the limit of {} MiB.", LARGEST_FILE >> 20)));
-    }
-    Ok(())
+pub(super) fn too_large() -> HostError {
+    refusal(format!("The bundle is over the limit of {} MiB.", LARGEST_FILE >> 20))
 }
 
 fn is_one_folder(path: &str) -> bool {

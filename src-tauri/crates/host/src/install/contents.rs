@@ -13,7 +13,9 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive::Bundle;
 use super::json::shown;
 use super::manifest::Manifest;
+use crate::api::BundleData;
 use crate::files;
+use crate::log_file::OrLog;
 
 const MOST_NAMED: usize = 8;
 const CODE: &str =
@@ -42,8 +44,8 @@ impl Record {
     const FILE: &str = ".midcall.json";
 
     pub(super) fn read(folder: &Path) -> Self {
-        let bytes = fs::read(folder.join(Self::FILE)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        let Ok(bytes) = fs::read(folder.join(Self::FILE)) else { return Self::default() };
+        serde_json::from_slice(&bytes).or_log("The list of a bundle's files is damaged").unwrap_or_default()
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
@@ -124,22 +126,19 @@ impl Item {
     }
 }
 
-pub(super) struct Data {
-    pub(super) paths: Vec<PathBuf>,
-    /// Otherwise it may include files that came with the bundle, and lack some that did not.
-    pub(super) is_certain: bool,
-}
-
-/// What would be lost with the folder.
-pub(super) fn data_in(folder: &Path) -> io::Result<Data> {
+/// What would be lost with the folder. `None` when all that it holds came with the bundle.
+pub(super) fn data_in(folder: &Path) -> Option<BundleData> {
     let shipped = Record::read(folder).files;
     let is_data = |item: &Item| match &shipped {
         _ if item.entry.file_type().is_dir() || item.is_in(|folder| folder == ".venv") => false,
         Some(shipped) => !item.is_listed_in(shipped),
         None => item.has_extension(DATABASES) || !item.is_code() && !item.is_dependency(),
     };
-    let paths = items(folder)?.into_iter().filter(is_data).map(|item| item.path).collect();
-    Ok(Data { paths, is_certain: shipped.is_some() })
+    let items = items(folder).or_log("A bundle's folder was not read");
+    let is_certain = shipped.is_some() && items.is_some();
+    let paths: Vec<_> = items.into_iter().flatten().filter(is_data).map(|item| item.path).collect();
+    let data = BundleData { folder: folder.display().to_string(), names: names(&paths), is_certain };
+    if is_certain && paths.is_empty() { None } else { Some(data) }
 }
 
 /// What an update takes along from the old folder. All else there is a known copy of a bundle's file.

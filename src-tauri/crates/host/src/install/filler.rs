@@ -198,7 +198,7 @@ fn flag_of(argument: &Value) -> Option<String> {
     let says_more = |keys: &[&str]| keys.iter().any(|key| !at(argument, key).is_null());
     let is_subcommand = !says_more(&SIGNS_OF_A_VALUE) && (name == "run" || !says_more(&["description", "isSecret"]));
     if is_positional {
-        (name.starts_with('-') && !says_more(&["value", "default"])).then_some(name)
+        if name.starts_with('-') && !says_more(&["value", "default"]) { Some(name) } else { None }
     } else if name.starts_with('-') || is_subcommand {
         Some(name)
     } else {
@@ -254,7 +254,7 @@ fn wanted(name: &str, input: &Value) -> Wanted {
     let description: Vec<String> = word(input, "description").into_iter().chain(example).collect();
     Wanted {
         name: name.to_owned(),
-        description: (!description.is_empty()).then(|| description.join("\n")),
+        description: if description.is_empty() { None } else { Some(description.join("\n")) },
         kind: kind_of(input),
         required: is_on(input, "isRequired"),
         secret: is_on(input, "isSecret"),

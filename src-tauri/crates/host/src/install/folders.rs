@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::contents::{Record, data_in, names};
+use super::contents::{Record, data_in};
 use super::manifest::Manifest;
 use crate::api::BundleData;
 use crate::config::Entries;
@@ -93,14 +93,8 @@ impl OwnFolder {
         all(&home(profile)).into_iter().find(is_own).map(Self)
     }
 
-    /// `None` when all that it holds came with the bundle.
     pub(crate) fn data(&self) -> Option<BundleData> {
-        let folder = self.0.display().to_string();
-        match data_in(&self.0) {
-            Ok(data) if data.is_certain && data.paths.is_empty() => None,
-            Ok(data) => Some(BundleData { folder, names: names(&data.paths), is_certain: data.is_certain }),
-            Err(_) => Some(BundleData { folder, names: Vec::new(), is_certain: false }),
-        }
+        data_in(&self.0)
     }
 
     /// Leaves the folder for the next install under this name, unless it holds no data.

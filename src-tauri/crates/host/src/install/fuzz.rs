@@ -24,7 +24,7 @@ pub(crate) fn check(input: &[u8]) -> bool {
         assert!(manifest.own_program().is_none_or(|path| !path.split('/').any(|part| part == "..")));
         return install(|inputs| manifest.launch(Path::new("/nonexistent"), inputs).map(Launch::Command)).is_some();
     }
-    let Ok(document) = json::read(input) else { return false };
+    let Ok(Ok(document)) = midcall_files::decode(input).map(|text| json::parse(&text)) else { return false };
     assert_visible(&listing::about(&document));
     let ways = Way::all(&document);
     let open = ways.iter().filter(|way| way.view().obstacle.is_none());

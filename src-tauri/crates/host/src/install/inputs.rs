@@ -8,8 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::json::scalar;
 use super::text::{Origin, Text};
-use crate::config::variables::count_openings;
-use crate::config::variables::expand_home;
+use crate::config::variables::{count_openings, expand_home};
 
 /// What `mcp.json` holds for each setting of an installed bundle. An empty list is a setting that was cleared.
 pub(super) type Settings = HashMap<String, Vec<String>>;

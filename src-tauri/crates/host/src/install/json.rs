@@ -1,6 +1,5 @@
 //! Lenient reading of the two formats, which people write by hand.
 
-use midcall_files::{NotText, decode};
 use midcall_form::visible;
 use midcall_import::jsonc::{Document, SyntaxError};
 pub(super) use midcall_import::scalar;
@@ -9,19 +8,6 @@ use serde_json::Value;
 use crate::text::shorten;
 
 const LONGEST_SHOWN: usize = 300;
-
-/// Each reads as a clause, to follow a colon.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Unreadable {
-    #[error(transparent)]
-    Encoding(#[from] NotText),
-    #[error("it has a syntax error {0}")]
-    Syntax(#[from] SyntaxError),
-}
-
-pub(super) fn read(bytes: &[u8]) -> Result<Value, Unreadable> {
-    Ok(parse(&decode(bytes)?)?)
-}
 
 pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
     Ok(Document::parse(text)?.value().unwrap_or_default())

@@ -84,7 +84,7 @@ impl Launch {
             Self::Remote { url, headers, is_old_sse } => {
                 parse_url(&url.revealed()).map_err(refusal)?;
                 let address = AddressDraft::Url { url: embedded.text(url)?, headers: embedded.rows(headers)? };
-                (address, is_old_sse.then(|| json!({ "type": "sse" }).to_string()))
+                (address, if *is_old_sse { Some(json!({ "type": "sse" }).to_string()) } else { None })
             }
         };
         Ok(ServerDraft { other_keys, ..ServerDraft::new(embedded.server, address) })

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
+use midcall_files::decode;
 use midcall_files::unzip::inner_path;
 use midcall_import::check_size;
 use serde_json::{Value, json};
@@ -15,6 +16,7 @@ use super::refusal;
 use super::text::{Origin, Text};
 use crate::Result;
 use crate::api::About;
+use crate::log_file::OrLog;
 
 const SETTING: &str = "user_config.";
 
@@ -34,8 +36,9 @@ impl Manifest {
     pub(super) const FILE: &str = "manifest.json";
 
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let read = json::read(bytes);
-        let manifest = read.map_err(|cause| refusal(format!("The bundle's manifest.json cannot be read: {cause}.")))?;
+        let unreadable = |cause: String| refusal(format!("The bundle's manifest.json cannot be read: {cause}."));
+        let text = decode(bytes).map_err(|cause| unreadable(cause.to_string()))?;
+        let manifest = json::parse(&text).map_err(|cause| unreadable(format!("it has a syntax error {cause}")))?;
         if word(&manifest, "name").is_none() || !manifest["server"].is_object() {
             return Err(refusal("The bundle's manifest.json needs a \"name\" and a \"server\"."));
         }
@@ -46,7 +49,8 @@ impl Manifest {
 
     /// The manifest of the bundle that is unpacked there.
     pub(super) fn read(folder: &Path) -> Option<Self> {
-        Self::parse(&std::fs::read(folder.join(Self::FILE)).ok()?).ok()
+        Self::parse(&std::fs::read(folder.join(Self::FILE)).ok()?)
+            .or_log(format_args!("{} was passed over", folder.display()))
     }
 
     pub(super) fn name(&self) -> String {

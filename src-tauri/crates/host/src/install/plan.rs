@@ -67,24 +67,19 @@ impl<'a> Plan<'a> {
         Ok(Self { recipe, folder, update })
     }
 
-    pub(super) fn inputs<'b>(&'b self, answers: &'b Map<String, Value>) -> Inputs<'b> {
-        Inputs::with(Answers::Form(answers), self.update.as_ref().map(|update| &update.settings))
-    }
-
     /// Every plan of one recipe has the same fields, in the same order.
     pub(super) fn form(&self) -> Result<Form> {
-        let unanswered = Map::new();
-        let mut inputs = self.inputs(&unanswered);
-        self.launch(&mut inputs)?;
-        Ok(inputs.into_form())
+        Ok(self.launch(&Map::new())?.1.into_form())
     }
 
-    pub(super) fn launch(&self, inputs: &mut Inputs) -> Result<Launch> {
+    /// Also gives what it asked for.
+    pub(super) fn launch<'b>(&'b self, answers: &'b Map<String, Value>) -> Result<(Launch, Inputs<'b>)> {
+        let mut inputs = Inputs::with(Answers::Form(answers), self.update.as_ref().map(|update| &update.settings));
         let (bundle, python) = match self.recipe {
-            Recipe::Listed(way) => return way.launch(inputs),
+            Recipe::Listed(way) => return Ok((way.launch(&mut inputs)?, inputs)),
             Recipe::Bundle { bundle, python, .. } => (bundle, python),
         };
-        let mut command = bundle.manifest.launch(&self.folder, inputs)?;
+        let mut command = bundle.manifest.launch(&self.folder, &mut inputs)?;
         if let Some(python) = python
             && is_python(&command.program.masked())
         {
@@ -93,6 +88,6 @@ impl<'a> Plan<'a> {
         if let Some(update) = &self.update {
             command = update.keep_changes(command);
         }
-        Ok(Launch::Command(command))
+        Ok((Launch::Command(command), inputs))
     }
 }

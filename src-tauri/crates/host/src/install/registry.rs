@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use reqwest::Response;
 use serde_json::Value;
 use url::Url;
 
-use super::archive::{Bundle, check_file_size};
+use super::archive::{Bundle, LARGEST_FILE, too_large};
 use super::json::{at, list, word};
 use super::listing::{Download, about};
 use super::{Installs, refusal};
 use crate::api::{RegistryEntry, RegistryPage, RegistrySetting};
 use crate::config::draft::parse_url;
 use crate::files::off_thread;
-use crate::net::{Fault, client_for};
+use crate::net::{Fault, body_up_to, client_for};
 use crate::text::digest;
 use crate::{ErrorCode, HostError, Result};
 
@@ -42,11 +41,9 @@ impl Installs {
         let search = Some(query.trim()).filter(|query| !query.is_empty());
         let wishes = [("search", search), ("version", Some("latest")), ("limit", Some(PAGE_SIZE)), ("cursor", cursor)];
         url.query_pairs_mut().extend_pairs(wishes.into_iter().filter_map(|(name, value)| Some((name, value?))));
-        let fits = |size: usize| match size {
-            0..=LARGEST_PAGE => Ok(()),
-            _ => Err(failure("The registry sent a page over the limit of 16 MiB.".into())),
-        };
-        let page: Value = serde_json::from_slice(&get("The registry", &url, fits).await?).unwrap_or_default();
+        let page = get("The registry", &url, LARGEST_PAGE).await?;
+        let page = page.ok_or_else(|| failure("The registry sent a page over the limit of 16 MiB.".into()))?;
+        let page: Value = serde_json::from_slice(&page).unwrap_or_default();
         if page.get("servers").is_none() {
             return Err(failure("The reply is not a list of servers. Check the registry's address.".into()));
         }
@@ -66,15 +63,14 @@ fn search_url(address: &str) -> Result<Url> {
 
 fn entry(item: &Value) -> Option<RegistryEntry> {
     let (document, status) = (&item["server"], &item["_meta"][STATUS_KEY]["status"]);
-    (document["name"].is_string() && status != "deleted").then(|| RegistryEntry {
-        about: about(document),
-        deprecated: status == "deprecated",
-        document: document.to_string(),
-    })
+    if !document["name"].is_string() || status == "deleted" {
+        return None;
+    }
+    Some(RegistryEntry { about: about(document), deprecated: status == "deprecated", document: document.to_string() })
 }
 
 pub(super) async fn fetch_bundle(download: Download) -> Result<Bundle> {
-    let bytes = get("The bundle's site", &download.url, check_file_size).await?;
+    let bytes = get("The bundle's site", &download.url, LARGEST_FILE).await?.ok_or_else(too_large)?;
     off_thread(move || match digest(&bytes) {
         found if found == download.sha256 => Bundle::open(bytes),
         found => Err(refusal(format!(
@@ -85,7 +81,8 @@ pub(super) async fn fetch_bundle(download: Download) -> Result<Bundle> {
     .await
 }
 
-async fn get(site: &str, url: &Url, check_size: impl Fn(usize) -> Result<()>) -> Result<Vec<u8>> {
+/// `None` for a body over `limit` bytes.
+async fn get(site: &str, url: &Url, limit: usize) -> Result<Option<Vec<u8>>> {
     let explain = |error: reqwest::Error| {
         failure(match Fault::from(error) {
             Fault::Unreachable(cause) => format!("{site} is out of reach. You may be offline. {cause}"),
@@ -94,17 +91,12 @@ async fn get(site: &str, url: &Url, check_size: impl Fn(usize) -> Result<()>) ->
         })
     };
     let client = client_for(url).read_timeout(LONGEST_SILENCE).build().map_err(explain)?;
-    let mut response: Response = client.get(url.clone()).send().await.map_err(explain)?;
+    let response = client.get(url.clone()).send().await.map_err(explain)?;
     if !response.status().is_success() {
         let advice = if response.status().as_u16() == 404 { "Its address may be wrong." } else { "Try again later." };
         return Err(failure(format!("{site} answered HTTP {}. {advice}", response.status())));
     }
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(explain)? {
-        check_size(body.len() + chunk.len())?;
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
+    body_up_to(limit, response).await.map_err(explain)
 }
 
 fn failure(message: String) -> HostError {

@@ -141,8 +141,7 @@ impl Installs {
 }
 
 fn answered(plan: &Plan, answers: &Map<String, Value>) -> Result<Launch> {
-    let mut inputs = plan.inputs(answers);
-    let launch = plan.launch(&mut inputs)?;
+    let (launch, inputs) = plan.launch(answers)?;
     let empty = |field: &String| FieldMessage { field: field.clone(), message: "Enter a value.".into() };
     let empty: Vec<FieldMessage> = inputs.left_empty().map(empty).collect();
     if empty.is_empty() { Ok(launch) } else { Err(HostError::in_fields(empty)) }

@@ -85,7 +85,7 @@ fn values_in<'a>(template: &'a Text, word: &'a str) -> Option<Vec<(&'a str, &'a 
         values.push((name.as_str(), &rest[..end]));
         rest = &rest[end..];
     }
-    rest.is_empty().then_some(values)
+    if rest.is_empty() { Some(values) } else { None }
 }
 
 /// Whether a text ends inside a `${…}`.

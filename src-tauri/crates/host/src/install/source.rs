@@ -50,7 +50,7 @@ pub(super) fn read(source: ImportSource) -> Result<Option<Source>> {
     if is_listing(&document["server"]) {
         document = document["server"].take();
     }
-    Ok(is_listing(&document).then_some(Source::Listing(document)))
+    Ok(if is_listing(&document) { Some(Source::Listing(document)) } else { None })
 }
 
 fn is_listing(document: &Value) -> bool {
@@ -72,7 +72,8 @@ fn named_file(text: &str) -> Option<PathBuf> {
     let path = PathBuf::from(expand_home(text));
     // With a space in it, it may be a command line that ends in a file.
     let is_meant = path.is_file() || !text.contains(char::is_whitespace) && !has_extension(&path, &["json"]);
-    (path.is_absolute() && has_extension(&path, &["mcpb", "dxt", "zip", "json"]) && is_meant).then_some(path)
+    let is_known = has_extension(&path, &["mcpb", "dxt", "zip", "json"]);
+    if path.is_absolute() && is_known && is_meant { Some(path) } else { None }
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

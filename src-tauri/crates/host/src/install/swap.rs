@@ -127,7 +127,7 @@ pub(crate) fn settle_interrupted(profile: &Profile, config: &ConfigFile) {
             && let Ok(_lock) = lock(profile)
         {
             // If this fails, the server's own failure names the folder, and installing again reports the cause.
-            let _ = Work::on(&home.join(name)).settle(config);
+            Work::on(&home.join(name)).settle(config).or_log("A bundle's interrupted update was not settled");
         }
     }
 }

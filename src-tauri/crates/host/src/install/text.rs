@@ -36,8 +36,10 @@ impl Text {
     pub(super) fn fill(template: &str, opening: &str, mut value_of: impl FnMut(&str) -> Option<Self>) -> Self {
         let (mut filled, mut done) = (Self::default(), 0);
         for (start, _) in template.match_indices(opening) {
-            let name = template[start + opening.len()..].split_once('}').filter(|_| start >= done);
-            if let Some((name, value)) = name.and_then(|(name, _)| Some((name, value_of(name)?))) {
+            if start >= done
+                && let Some((name, _)) = template[start + opening.len()..].split_once('}')
+                && let Some(value) = value_of(name)
+            {
                 filled.0.push((template[done..start].to_owned(), Origin::Open));
                 filled.0.extend(value.0);
                 done = start + opening.len() + name.len() + 1;

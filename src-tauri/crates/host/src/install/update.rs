@@ -1,7 +1,5 @@
 //! The entry that an update saves: the new version's, with all that the person changed in the old one.
 
-use std::path::Path;
-
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::folders::Installed;
@@ -31,18 +29,15 @@ impl Update {
             let message = format!("\"{}\" cannot be updated. {cause} Correct it in mcp.json.", installed.server);
             HostError::new(ErrorCode::Config, message)
         };
-        match Address::parse(entry).map_err(|cause| unfit(&cause.to_string()))? {
-            Address::Command(saved) => Self::new(saved, &installed.folder, &installed.manifest, new).map(Some),
-            Address::Remote(_) => Err(unfit("It has no command.")),
-        }
-    }
-
-    pub(super) fn new(saved: Command, folder: &Path, old: &Manifest, new: &Manifest) -> Result<Self> {
+        let Address::Command(saved) = Address::parse(entry).map_err(|cause| unfit(&cause.to_string()))? else {
+            return Err(unfit("It has no command."));
+        };
+        let Installed { folder, manifest: old, .. } = installed;
         let settings = settings::read(&saved, folder, old, new)?;
         let made =
             |manifest: &Manifest| manifest.launch(folder, &mut Inputs::with(Answers::Untouched, Some(&settings)));
         let (old, untouched) = (made(old)?, made(new)?);
-        Ok(Self { settings, saved, old, untouched })
+        Ok(Some(Self { settings, saved, old, untouched }))
     }
 
     /// `new` is what the new version makes of the form.

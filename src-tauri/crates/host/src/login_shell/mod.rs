@@ -56,7 +56,7 @@ pub(crate) fn expire() {
 }
 
 async fn read() -> Arc<Exports> {
-    let (variables, trouble) = match os::list_variables().await {
+    let (variables, trouble) = match os::list_variables().await.inspect_err(|trouble| log::warn!("{trouble}")) {
         Ok(variables) => (variables, None),
         Err(trouble) => (latest().map(|before| before.variables.clone()).unwrap_or_default(), Some(trouble)),
     };

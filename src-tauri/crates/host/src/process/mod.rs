@@ -60,15 +60,12 @@ impl Process {
             for name in inheritance.withheld_from(command) {
                 child.env_remove(name);
             }
-            // Some servers take their folder from this variable, as a shell would have set it.
-            child.envs(
-                command.folder().and_then(|folder| std::path::absolute(folder).ok()).map(|folder| ("PWD", folder)),
-            );
+            if let Some(folder) = command.folder() {
+                // Some servers take their folder from this variable, as a shell would have set it.
+                child.current_dir(folder).envs(std::path::absolute(folder).map(|folder| ("PWD", folder)));
+            }
             child.args(&command.args).envs(command.env.iter().cloned()).env("PATH", path);
             child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-            if let Some(cwd) = command.folder() {
-                child.current_dir(cwd);
-            }
         });
         let (mut child, family) =
             os::spawn(&mut wrapped).map_err(|error| StartError::Refused(program.clone(), error))?;

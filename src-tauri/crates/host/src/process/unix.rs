@@ -12,6 +12,8 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{Child, Command};
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::log_file::OrLog;
+
 /// Joins the server's group and ends it when its stdin closes, which happens even if Midcall is killed outright.
 const WATCHDOG: &str = "trap '' TERM INT HUP QUIT; read _; kill -TERM 0; sleep 1; kill -KILL 0";
 /// These go to a server's whole group, because a launcher such as `sh -c` does not pass them on.
@@ -42,7 +44,8 @@ pub(super) fn spawn(command: &mut CommandWrap) -> io::Result<(Box<dyn ChildWrapp
     let mut watchdog = Command::new("/bin/sh");
     watchdog.args(["-c", WATCHDOG]).process_group(leader).env_clear().env("PATH", "/usr/bin:/bin");
     watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    Ok((child, Family { group: Pid::from_raw(leader), _watchdog: watchdog.spawn().ok() }))
+    let watchdog = watchdog.spawn().or_log("A server runs without the watchdog that ends it if Midcall is killed");
+    Ok((child, Family { group: Pid::from_raw(leader), _watchdog: watchdog }))
 }
 
 pub(super) async fn wait(child: &mut dyn ChildWrapper) -> io::Result<ExitStatus> {

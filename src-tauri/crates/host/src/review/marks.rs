@@ -1,6 +1,6 @@
 //! `x-review` in a tool's `inputSchema`: the arguments that its server wants a person to see.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -24,10 +24,8 @@ pub(super) fn of(root: &Value) -> Option<Vec<MarkedArgument>> {
 
 /// The nearest mark's prompt. `unmarked` holds the schemas that lead to none, so that they are searched once.
 fn find<'a>(root: &'a Value, start: &'a Value, unmarked: &mut HashSet<*const Value>) -> Option<&'a str> {
-    let (mut queue, mut seen) = (vec![start], HashSet::new());
-    let mut next = 0;
-    while let Some(schema) = queue.get(next).copied() {
-        next += 1;
+    let (mut queue, mut seen) = (VecDeque::from([start]), HashSet::new());
+    while let Some(schema) = queue.pop_front() {
         let place = std::ptr::from_ref(schema);
         if unmarked.contains(&place) || !seen.insert(place) {
             continue;

@@ -18,11 +18,6 @@ impl Reviews {
         resolve(self.chosen_for(tool), || marks::of(&tool["inputSchema"]))
     }
 
-    /// The same for a tool that has no mark.
-    pub fn chosen(&self, name: &str) -> Option<Vec<MarkedArgument>> {
-        resolve(self.chosen_by_name(name), || None)
-    }
-
     /// Also reviews a destructive tool that nobody said anything about.
     pub fn plan(&self, tool: &Value) -> Option<Vec<MarkedArgument>> {
         resolve(self.chosen_for(tool), || unchosen(tool))
@@ -39,11 +34,7 @@ impl Reviews {
     }
 
     fn chosen_for(&self, tool: &Value) -> ReviewSetting {
-        self.chosen_by_name(tool["name"].as_str().unwrap_or_default())
-    }
-
-    fn chosen_by_name(&self, name: &str) -> ReviewSetting {
-        match self.setting(name) {
+        match self.setting(tool["name"].as_str().unwrap_or_default()) {
             ReviewSetting::Default => self.for_every_tool(),
             own => own,
         }

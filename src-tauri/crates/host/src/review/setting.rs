@@ -63,7 +63,8 @@ fn marked(item: &Value) -> Option<Vec<MarkedArgument>> {
     }
     let with_prompt = |(name, prompt): (&String, &Value)| {
         let prompt = if prompt.is_null() || *prompt == true { "" } else { prompt.as_str()? };
-        Some(MarkedArgument { name: name.clone(), prompt: (!prompt.is_empty()).then(|| prompt.to_owned()) })
+        let prompt = if prompt.is_empty() { None } else { Some(prompt.to_owned()) };
+        Some(MarkedArgument { name: name.clone(), prompt })
     };
     item.as_object()?.iter().map(with_prompt).collect()
 }

@@ -130,12 +130,14 @@ impl Secrets {
         let outcome = match timeout(SLOW, &mut outcome).await {
             Ok(outcome) => outcome.ok(),
             Err(_) => {
-                self.report_silence(false);
+                self.report_silence(&mut self.0.state.lock());
                 timeout(PATIENCE, outcome).await.ok().and_then(Result::ok)
             }
         };
         outcome.unwrap_or_else(|| {
-            self.report_silence(true);
+            let mut state = self.0.state.lock();
+            state.has_refused |= !state.jobs.is_empty();
+            self.report_silence(&mut state);
             Err(KeyringError::Silent)
         })
     }
@@ -152,12 +154,10 @@ impl Secrets {
         outcome
     }
 
-    fn report_silence(&self, gave_up: bool) {
-        let mut state = self.0.state.lock();
+    fn report_silence(&self, state: &mut State) {
         if !state.jobs.is_empty() {
             state.trouble = Some(KeyringError::Silent);
-            state.has_refused |= gave_up;
-            self.0.publish(&mut state);
+            self.0.publish(state);
         }
     }
 }

@@ -13,6 +13,7 @@ use tokio::sync::oneshot;
 use super::format::{self, Store};
 use super::os::OsStore;
 use super::{KeyringError, Shared, State};
+use crate::log_file::OrLog;
 
 /// How often a missing keyring is looked for while changes wait for it. A locked one is not, as that would prompt.
 const LOOK_AGAIN: Duration = Duration::from_secs(3);
@@ -102,7 +103,7 @@ impl Worker {
         let Some(value) = self.state(shared)?.unsaved.get(key).cloned() else { return Ok(()) };
         // Meets an unlock prompt here, where no other process has to wait for it.
         self.get(key)?;
-        let _lock = lock_writes(&shared.lock);
+        let _lock = lock_writes(&shared.lock).or_log("The keyring was written without its lock");
         format::write(self, key, (*value).as_ref().map(ExposeSecret::expose_secret))?;
         let mut state = self.state(shared)?;
         state.unsaved.retain(|_, unsaved| !Arc::ptr_eq(unsaved, &value));
@@ -146,12 +147,12 @@ impl Store for Worker {
 }
 
 /// Keeps two processes from mixing their parts. A write goes on without it sooner than lose the secret.
-fn lock_writes(path: &Path) -> Option<File> {
-    std::fs::create_dir_all(path.parent()?).ok()?;
-    let file = File::options().create(true).write(true).truncate(false).open(path).ok()?;
+fn lock_writes(path: &Path) -> std::io::Result<File> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
     let started = Instant::now();
     while matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) && started.elapsed() < LOCK_PATIENCE {
         std::thread::sleep(Duration::from_millis(10));
     }
-    Some(file)
+    Ok(file)
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::survey::PROJECT_BACKUPS;
-use super::{AiApp, file_error};
+use super::{AiApp, remove};
 use crate::{ErrorCode, HostError, Result};
 
 impl AiApp {
@@ -25,7 +25,7 @@ impl AiApp {
         if !self.spare_backups().iter().any(|spare| spare == path) {
             return Err(HostError::new(ErrorCode::Gone, format!("{} is gone, or Undo needs it.", path.display())));
         }
-        fs::remove_file(path).map_err(|error| file_error(path, format!("It cannot be removed: {error}.")))
+        remove(path)
     }
 }
 
@@ -36,5 +36,5 @@ fn backups_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn original_of(backup: &Path) -> Option<PathBuf> {
     let (original, number) = backup.file_name()?.to_str()?.strip_suffix(".bak")?.rsplit_once(".midcall-")?;
-    number.parse::<u32>().is_ok().then(|| backup.with_file_name(original))
+    if number.parse::<u32>().is_ok() { Some(backup.with_file_name(original)) } else { None }
 }

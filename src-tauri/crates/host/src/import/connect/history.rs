@@ -10,7 +10,7 @@ use midcall_import::{App, AppFile, Route, Slot};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Change, FileChange, bytes_of, check_writable, file_error};
+use super::{AiApp, Change, FileChange, bytes_of, check_writable, file_error};
 use crate::text::digest;
 use crate::{ErrorCode, HostError, Profile, Result, files};
 
@@ -73,6 +73,12 @@ impl Record {
     }
 }
 
+impl Edited {
+    pub(super) fn slot(&self) -> Slot {
+        Slot { map: self.map.clone(), name: self.name.clone() }
+    }
+}
+
 impl FileChange {
     fn back_up(&self) -> Result<Option<PathBuf>> {
         if !self.path.exists() {
@@ -94,13 +100,60 @@ impl FileChange {
     }
 }
 
+impl Change {
+    /// Gives the backups' paths. A new file needs none.
+    pub(crate) fn apply(&self) -> Result<Vec<String>> {
+        let _lock = self.history.lock()?;
+        self.check()?;
+        let mut records = self.history.records()?;
+        let mut backups = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            let outcome = file.back_up().and_then(|backup| {
+                backups.extend(backup.iter().map(|backup| backup.display().to_string()));
+                records.push(Record {
+                    file: file.path.clone(),
+                    backup,
+                    before: digest(file.before.bytes()),
+                    after: digest(file.after.bytes()),
+                    entries: file.edited_entries(),
+                    with_previous: index > 0,
+                    left_out: self.left_out.clone(),
+                    written: Vec::new(),
+                    moved: Vec::new(),
+                });
+                self.history.write_last(&mut records, file)
+            });
+            if let Err(mut error) = outcome {
+                if index > 0 {
+                    error.message += " The files before it were changed, and Undo takes that back.";
+                }
+                return Err(error);
+            }
+        }
+        Ok(backups)
+    }
+}
+
+impl AiApp {
+    /// Takes back the last change, and says how that went.
+    pub(crate) fn undo(&self) -> Result<String> {
+        let _lock = self.history.lock()?;
+        let mut records = self.history.records()?;
+        let mut outcomes = Vec::new();
+        while let Some(record) = records.pop() {
+            outcomes.push(record.take_back(self.app)?);
+            self.history.save(&records)?;
+            if !record.with_previous {
+                return Ok(super::undo::report(&outcomes));
+            }
+        }
+        Err(HostError::new(ErrorCode::Gone, "There is nothing to undo."))
+    }
+}
+
 impl History {
     pub(super) fn of(profile: &Profile, app: App) -> Self {
         Self { app, folder: profile.data_dir().join("connected-apps") }
-    }
-
-    pub(super) fn can_undo(&self) -> bool {
-        !self.files().is_empty()
     }
 
     /// Those that Midcall has changed.
@@ -119,56 +172,10 @@ impl History {
 
     /// The entry as it last was with a URL, from a backup.
     pub(super) fn earlier_url(&self, file: &Path, slot: &Slot) -> Option<Value> {
-        let has_slot = |record: &Record| record.entries.iter().any(|it| it.name == slot.name && it.map == slot.map);
+        let has_slot = |record: &Record| record.entries.iter().any(|it| it.slot() == *slot);
         let records = self.records().ok()?.into_iter().rev().filter(|record| record.file == file && has_slot(record));
         let mut entries = records.filter_map(|it| AppFile::parse(self.app, it.original()?).ok()?.entry(slot).cloned());
         entries.find(|entry| Route::of(entry) == Route::Url)
-    }
-
-    /// Gives the backups' paths.
-    pub(super) fn apply(&self, change: &Change) -> Result<Vec<String>> {
-        let _lock = self.lock()?;
-        change.check()?;
-        let mut records = self.records()?;
-        let mut backups = Vec::new();
-        for (index, file) in change.files.iter().enumerate() {
-            let outcome = file.back_up().and_then(|backup| {
-                backups.extend(backup.iter().map(|backup| backup.display().to_string()));
-                records.push(Record {
-                    file: file.path.clone(),
-                    backup,
-                    before: digest(file.before.bytes()),
-                    after: digest(file.after.bytes()),
-                    entries: file.edited_entries(),
-                    with_previous: index > 0,
-                    left_out: change.left_out.clone(),
-                    written: Vec::new(),
-                    moved: Vec::new(),
-                });
-                self.write_last(&mut records, file)
-            });
-            if let Err(mut error) = outcome {
-                if index > 0 {
-                    error.message += " The files before it were changed, and Undo takes that back.";
-                }
-                return Err(error);
-            }
-        }
-        Ok(backups)
-    }
-
-    pub(super) fn undo(&self) -> Result<String> {
-        let _lock = self.lock()?;
-        let mut records = self.records()?;
-        let mut outcomes = Vec::new();
-        while let Some(record) = records.pop() {
-            outcomes.push(record.take_back(self.app)?);
-            self.save(&records)?;
-            if !record.with_previous {
-                return Ok(super::undo::report(&outcomes));
-            }
-        }
-        Err(HostError::new(ErrorCode::Gone, "There is nothing to undo."))
     }
 
     /// The record goes first: undoing a change that was never made does no harm.

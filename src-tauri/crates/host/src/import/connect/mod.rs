@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use midcall_import::{App, AppFile, Launcher, Places, Route, read_file};
 
 use self::history::History;
-use self::plan::Planner;
+use self::plan::Plan;
 use self::remote::Remotes;
 use super::{Imports, out_of_date, places_of_apps};
 use crate::api::{AppView, ConnectPreview, ConnectWishes, GatewayEntry, ImportId};
@@ -83,7 +83,7 @@ impl AiApp {
             installed: self.app.is_installed(&self.places),
             connected: routes.iter().filter(|route| matches!(route, Route::Wrapped | Route::OneServer(_))).count(),
             has_gateway: routes.contains(&Route::Gateway),
-            can_undo: self.history.can_undo(),
+            can_undo: !self.history.files().is_empty(),
             spare_backups: self.spare_backups().iter().map(|backup| backup.display().to_string()).collect(),
             error: files.first().and_then(|main| main.content.as_ref().err().map(ToString::to_string)),
         }
@@ -95,16 +95,11 @@ impl AiApp {
         self.launcher.check().map_err(|advice| HostError::new(ErrorCode::Config, advice))?;
         let has_projects = !self.app.project_files().is_empty();
         let mut remotes = Remotes::new(saved.clone(), secrets);
-        let mut plan = off_thread(move || Planner::new(self, wishes, saved).map(Planner::plan)).await?;
+        let mut plan = off_thread(move || Plan::new(self, wishes, saved)).await?;
         plan.forward(&mut remotes).await;
         let (files, change) = off_thread(move || Ok(plan.finish())).await?;
         let found = remotes.needed_by(&change);
         Ok(ConnectPreview { id: imports.keep(found, Some(change)), files, has_projects })
-    }
-
-    /// Takes back the last change, and says how that went.
-    pub(crate) fn undo(&self) -> Result<String> {
-        self.history.undo()
     }
 }
 
@@ -118,11 +113,6 @@ impl Change {
             check_writable(path).map_err(|cause| file_error(path, cause))?;
         }
         Ok(())
-    }
-
-    /// Gives the backups' paths. A new file needs none.
-    pub(crate) fn apply(&self) -> Result<Vec<String>> {
-        self.history.apply(self)
     }
 }
 
@@ -140,6 +130,10 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
 
 fn open(app: App, path: &Path) -> Result<AppFile> {
     AppFile::parse(app, bytes_of(path)?).map_err(|cause| file_error(path, cause))
+}
+
+fn remove(path: &Path) -> Result<()> {
+    std::fs::remove_file(path).map_err(|error| file_error(path, format!("It cannot be removed: {error}.")))
 }
 
 fn check_writable(path: &Path) -> std::result::Result<(), &'static str> {

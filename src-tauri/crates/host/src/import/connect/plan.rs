@@ -14,46 +14,35 @@ use crate::api::{ConnectFile, ConnectWishes};
 use crate::config::{Entries, Entry};
 use crate::text::digest;
 
-pub(super) struct Planner {
+pub(super) struct Plan {
     ai_app: AiApp,
     wishes: ConnectWishes,
     saved: Entries,
     left_out: Vec<String>,
     files: Vec<Settings>,
-}
-
-pub(super) struct Plan {
-    planner: Planner,
-    /// One for each of the planner's files.
+    /// One for each file.
     parts: Vec<Part>,
 }
 
-impl Planner {
+impl Plan {
     pub(super) fn new(ai_app: AiApp, wishes: ConnectWishes, saved: Entries) -> Result<Self> {
         let files = ai_app.survey(&wishes.folders.iter().map(PathBuf::from).collect::<Vec<_>>());
-        Ok(Self { left_out: ai_app.history.left_out()?, ai_app, wishes, saved, files })
+        let mut plan = Self { left_out: ai_app.history.left_out()?, ai_app, wishes, saved, files, parts: Vec::new() };
+        plan.parts = plan.files.iter().enumerate().map(|(index, settings)| plan.part(index, settings)).collect();
+        Ok(plan)
     }
 
-    pub(super) fn plan(self) -> Plan {
-        let mut parts = Vec::new();
-        for (index, settings) in self.files.iter().enumerate() {
-            let Ok(file) = &settings.content else {
-                parts.push(Part::default());
-                continue;
-            };
-            let mut slots: Vec<Slot> = file.entries().into_iter().map(|(slot, _)| slot).collect();
-            if index == 0 && file.entry(&file.gateway_slot()).is_none() {
-                slots.push(file.gateway_slot());
-            }
-            let is_tracked = !slots.is_empty() && git::may_track(&settings.path);
-            let mut part = Part { is_tracked, rows: Vec::new() };
-            part.rows = slots.into_iter().map(|slot| self.row(settings, file, &part, slot)).collect();
-            parts.push(part);
+    fn part(&self, index: usize, settings: &Settings) -> Part {
+        let Ok(file) = &settings.content else { return Part::default() };
+        let mut slots: Vec<Slot> = file.entries().into_iter().map(|(slot, _)| slot).collect();
+        if index == 0 && file.entry(&file.gateway_slot()).is_none() {
+            slots.push(file.gateway_slot());
         }
-        Plan { planner: self, parts }
+        let is_tracked = !slots.is_empty() && git::may_track(&settings.path);
+        Part { is_tracked, rows: slots.into_iter().map(|slot| self.row(settings, file, is_tracked, slot)).collect() }
     }
 
-    fn row(&self, settings: &Settings, file: &AppFile, part: &Part, slot: Slot) -> Row {
+    fn row(&self, settings: &Settings, file: &AppFile, is_tracked: bool, slot: Slot) -> Row {
         let AiApp { app, places, launcher, history } = &self.ai_app;
         let origin = Origin { places, app: Some(*app), file: Some(&settings.path) };
         let key = digest(json!([settings.path.display().to_string(), slot.map, slot.name]).to_string());
@@ -64,7 +53,7 @@ impl Planner {
             route: Route::of(&entry),
             entry: file.entry(&slot).cloned(),
             inner: entry.clone(),
-            ticked: !part.is_tracked && !self.left_out.contains(&key),
+            ticked: !is_tracked && !self.left_out.contains(&key),
             toggled: Ok(None),
             renewed: Some(launcher.renew(*app, &entry)).filter(|renewed| *renewed != entry),
             remote: None,
@@ -114,7 +103,7 @@ impl Planner {
 
         let wish = self.wishes.ticks.get(&row.key).copied();
         row.ticked = wish.unwrap_or(row.ticked || row.is_connected());
-        if row.renewed.is_some() && part.is_tracked && wish.is_none() {
+        if row.renewed.is_some() && is_tracked && wish.is_none() {
             row.renewed = None;
             row.notes.push("It starts another Midcall or profile. To change that, untick it and tick it again.".into());
         } else if row.renewed.is_some() && row.ticked {
@@ -167,12 +156,10 @@ impl Planner {
             }
         })
     }
-}
 
-impl Plan {
     /// Gives each ticked remote server a name in Midcall, and leads its entry there.
     pub(super) async fn forward(&mut self, remotes: &mut Remotes<'_>) {
-        let AiApp { app, launcher, .. } = &self.planner.ai_app;
+        let AiApp { app, launcher, .. } = &self.ai_app;
         for row in self.parts.iter_mut().flat_map(|part| &mut part.rows).filter(|row| row.toggled.is_ok()) {
             let (Some(server), Some(entry)) = (row.remote.take(), &row.entry) else { continue };
             let name = match remotes.find(&server).await {
@@ -191,12 +178,12 @@ impl Plan {
     }
 
     pub(super) fn finish(self) -> (Vec<ConnectFile>, Change) {
-        let Planner { ai_app, wishes, mut left_out, files, .. } = self.planner;
+        let Self { ai_app, wishes, mut left_out, files, parts, .. } = self;
         left_out.retain(|key| !wishes.ticks.contains_key(key));
         left_out.extend(wishes.ticks.iter().filter(|(_, ticked)| !**ticked).map(|(key, _)| key.clone()));
         let mut change = Change { history: ai_app.history.clone(), files: Vec::new(), left_out };
         let mut views = Vec::new();
-        for (settings, part) in files.into_iter().zip(self.parts) {
+        for (settings, part) in files.into_iter().zip(parts) {
             let (view, after) = part.view(&settings);
             let is_chosen = view.project.as_ref().is_some_and(|project| wishes.folders.contains(project));
             if is_chosen || view.error.is_some() || !view.servers.is_empty() {

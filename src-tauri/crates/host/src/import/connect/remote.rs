@@ -5,7 +5,7 @@ use serde_json::Map;
 
 use super::Change;
 use crate::config::{Entries, Entry};
-use crate::import::duplicates::twin_of;
+use crate::import::duplicates::{Twin, twin_of};
 use crate::import::entry::Found;
 use crate::import::found::Sorter;
 use crate::import::save::check_keyring;
@@ -23,20 +23,17 @@ impl<'a> Remotes<'a> {
 
     /// The name under which Midcall has it already, if any. The error is why it cannot go through Midcall.
     pub(super) async fn find(&self, server: &Server) -> Result<Option<String>, ImportError> {
-        if let Some(twin) = twin_of(&server.name, &server.entry, &self.sorter.known, self.secrets).await? {
+        let twin = twin_of(&server.name, &server.entry, &self.sorter.known, self.secrets).await?;
+        if let Some(Twin { name, shares_secret }) = twin {
             // The app's entry is about to lose its secret.
-            if twin.shares_secret && self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
-                return Err(
-                    format!("Midcall has it as \"{}\", but its secret is not in the keyring yet.", twin.name).into()
-                );
+            if shares_secret && self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
+                return Err(format!("Midcall has it as \"{name}\", but its secret is not in the keyring yet.").into());
             }
-            let is_on = self.sorter.known[&twin.name].as_object().is_some_and(Entry::is_enabled);
+            let is_on = self.sorter.known[&name].as_object().is_some_and(Entry::is_enabled);
             if !is_on && Entry::is_enabled(&server.entry) {
-                return Err(
-                    format!("Midcall has it as \"{}\", but switched off. Switch it on first.", twin.name).into()
-                );
+                return Err(format!("Midcall has it as \"{name}\", but switched off. Switch it on first.").into());
             }
-            return Ok(Some(twin.name));
+            return Ok(Some(name));
         }
         if let Some(input) = server.inputs.iter().find(|input| input.known.is_none()) {
             return Err(format!("It needs a value for \"{}\". Import it under Servers first.", input.title).into());
