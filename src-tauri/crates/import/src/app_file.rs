@@ -4,7 +4,7 @@ use midcall_files::{decode, encode_like};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use crate::syntax::with_line_feeds;
+use crate::syntax::{Comments, with_line_feeds};
 use crate::translate::{Context, Purpose};
 use crate::{App, Entry, Origin, Result, Route, Server, free_name};
 
@@ -143,8 +143,11 @@ impl AppFile {
             return Ok(self.clone());
         }
         let unsafe_edit = |cause: &str| format!("Midcall cannot change it safely, as {cause}. Edit it yourself.");
-        let text =
-            self.app.syntax().edit(&self.text, &self.root, &wanted).map_err(|cause| unsafe_edit(cause.clause()))?;
+        let text = self
+            .app
+            .syntax()
+            .edit(&self.text, &self.root, &wanted, Comments::Stay)
+            .map_err(|cause| unsafe_edit(cause.clause()))?;
         match Self::parse(self.app, encode_like(&self.bytes, &text)) {
             Ok(outcome) if outcome.reads_as(wanted) => Ok(outcome),
             _ => Err(unsafe_edit("the edit would also change other settings").into()),

@@ -7,7 +7,7 @@ use jsonc_parser::errors::ParseError;
 use serde_json::{Map, Value};
 
 pub use crate::syntax::SyntaxError;
-use crate::syntax::{DIALECT, Syntax};
+use crate::syntax::{Comments, DIALECT, Syntax};
 
 pub struct Document(CstRootNode);
 
@@ -43,7 +43,7 @@ impl Document {
         let before = self.value().unwrap_or_default();
         let mut after = Value::Object(before.as_object().cloned().unwrap_or_default());
         after[key] = object.clone().into();
-        let text = Syntax::Json.edit(&self.0.to_string(), &before, &after)?;
+        let text = Syntax::Json.edit(&self.0.to_string(), &before, &after, Comments::GoWithTheirLine)?;
         match Self::parse(&text) {
             Ok(edited) if edited.value() == Some(after) => Ok(text),
             _ => Err("the edit would also change other settings".into()),

@@ -8,7 +8,17 @@ use serde_json::Value;
 use super::{DIALECT, SyntaxError, new_address_key, shared_end};
 use crate::{Entry, Result};
 
+/// What becomes of a comment at the end of a JSON line that is removed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Comments {
+    /// For a change that can be taken back.
+    Stay,
+    /// Left behind, it would read as a note on the next line.
+    GoWithTheirLine,
+}
+
 struct Editor<'a> {
+    comments: Comments,
     text: &'a str,
     /// Where each comma between members stands, in order.
     commas: Vec<usize>,
@@ -38,7 +48,7 @@ struct Members {
     closing: String,
 }
 
-pub(super) fn edit(text: &str, before: &Value, after: &Value) -> Result<String> {
+pub(super) fn edit(text: &str, before: &Value, after: &Value, comments: Comments) -> Result<String> {
     let options = CollectOptions { comments: CommentCollectionStrategy::Off, tokens: true };
     let parsed =
         parse_to_ast(text, &options, &DIALECT).map_err(|cause| SyntaxError { cause, advice: "" }.to_string())?;
@@ -46,6 +56,7 @@ pub(super) fn edit(text: &str, before: &Value, after: &Value) -> Result<String> 
     let first_colon = tokens.iter().find(|it| it.token == Token::Colon);
     let first_key = text.lines().find(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('"'));
     let editor = Editor {
+        comments,
         text,
         commas: tokens.iter().filter(|it| it.token == Token::Comma).map(|it| it.range.start).collect(),
         step: first_key.map_or("  ", leading_space),
@@ -117,20 +128,20 @@ impl Editor<'_> {
             let lead = match (members.list.last(), indent) {
                 (Some(last), _) => self.separator(last),
                 (None, Some(indent)) => {
-                    if !members.closing.contains('\n') {
-                        members.closing = format!("{}\n{indent}", members.closing.trim_end());
-                    }
-                    format!("\n{indent}{}", self.step)
+                    let (comments, space) = members.closing.split_at(members.closing.trim_end().len());
+                    let lead = format!("{comments}\n{indent}{}", self.step);
+                    members.closing = if space.contains('\n') { space.to_owned() } else { format!("\n{indent}") };
+                    lead
                 }
                 (None, None) => self.first_lead(&members.closing),
             };
             let text = self.write_member(name, value, indent_after(&lead));
             members.list.push(Member { lead, text, ..Member::default() });
         }
-        members.join()
+        members.join(self.comments)
     }
 
-    /// Items that stay keep their place, and so their comments.
+    /// Items that stay or change keep their place, and so their comments.
     fn array(&self, array: &ast::Array<'_>, before: &[Value], after: &[Value]) -> String {
         let mut members = self.members(array.range, array.elements.iter().map(Ranged::range));
         let first_lead = members.list.first().map_or_else(|| self.first_lead(&members.closing), |it| it.lead.clone());
@@ -152,6 +163,10 @@ impl Editor<'_> {
             } else if let Some(place) = wanted.iter().position(|value| *value == before[index]) {
                 add(&mut list, &wanted[..place]);
                 wanted = &wanted[place + 1..];
+            } else if let Some((new, rest)) = wanted.split_first()
+                && !before[index..].contains(new)
+            {
+                (member.text, wanted) = (self.write(new, None), rest);
             } else {
                 member.is_removed = true;
             }
@@ -162,7 +177,7 @@ impl Editor<'_> {
         }
         add(&mut list, wanted);
         members.list = list;
-        members.join()
+        members.join(self.comments)
     }
 
     /// What goes before a new member between brackets that hold none.
@@ -233,8 +248,8 @@ impl Editor<'_> {
 }
 
 impl Members {
-    /// A removed member leaves its comments behind, and its place on the line to the member after it.
-    fn join(self) -> String {
+    /// A removed member leaves its place on the line to the member after it.
+    fn join(self, comments: Comments) -> String {
         let last_kept = self.list.iter().rposition(|member| !member.is_removed);
         let mut text = self.head;
         let mut left_behind: Option<String> = None;
@@ -245,6 +260,12 @@ impl Members {
                 None => member.lead,
             };
             if member.is_removed {
+                // Where commas come first, the line began before the comma.
+                let starts_line = lead.contains('\n') || text.trim_end_matches([' ', '\t', ',']).ends_with('\n');
+                if starts_line && comments == Comments::GoWithTheirLine {
+                    left_behind = Some(lead + split_at_line_end(&member.before_comma).1.trim_start());
+                    continue;
+                }
                 left_behind = Some(lead + member.before_comma.trim_start() + member.tail.trim_start());
                 continue;
             }

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 pub(crate) use self::json::DIALECT;
 pub use self::json::SyntaxError;
+pub(crate) use self::json_edit::Comments;
 use self::keys::Keys;
 use crate::entry::ADDRESS_KEYS;
 use crate::{Entry, Result};
@@ -51,10 +52,10 @@ impl Syntax {
 
     /// Makes a text that reads as `before` read as `after`, and leaves all lines alone that need no change. The two
     /// differ only in their maps of servers. The caller checks the outcome.
-    pub(crate) fn edit(self, written: &str, before: &Value, after: &Value) -> Result<String> {
+    pub(crate) fn edit(self, written: &str, before: &Value, after: &Value, comments: Comments) -> Result<String> {
         let text = with_line_feeds(written);
         let (unedited, edited) = match self {
-            Self::Json => (text.clone(), json_edit::edit(&text, before, after)?),
+            Self::Json => (text.clone(), json_edit::edit(&text, before, after, comments)?),
             Self::Toml => {
                 let write = |wanted: &Value| toml_write::edit(&text, members(before), members(wanted));
                 (write(before)?, write(after)?)

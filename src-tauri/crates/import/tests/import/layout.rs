@@ -81,3 +81,27 @@ fn the_items_that_stay_in_a_list_keep_their_comments() {
         assert_eq!(edited, Ok(text(after)));
     }
 }
+
+#[test]
+fn in_midcalls_own_file_no_comment_ends_up_beside_something_else() {
+    for (before, object, after) in [
+        ("{\n  \"prod\": 1, // hands off\n  \"test\": 2\n}", json!({ "test": 2 }), "{\n  \"test\": 2\n}"),
+        ("{\n  // all\n  \"x\": 1, // x\n  \"y\": 2 // y\n}", json!({ "x": 1 }), "{\n  // all\n  \"x\": 1 // x\n}"),
+        ("{ \"x\": 1\n, \"y\": 2 // y\n, \"z\": 3\n}", json!({ "x": 1, "z": 3 }), "{ \"x\": 1\n, \"z\": 3\n}"),
+        ("{\n  // none yet\n}", json!({ "x": 1 }), "{\n  // none yet\n  \"x\": 1\n}"),
+        (
+            "{\"b\": [\n  \"-r\", // read\n  \"-p\", 80, // port\n  \"/srv\" // folder\n]}",
+            json!({ "b": ["-p", 81, "/data"] }),
+            "{\"b\": [\n  \"-p\", 81, // port\n  \"/data\" // folder\n]}",
+        ),
+        (
+            "{\"b\": [\n  \"-p\", 80, // port\n  1\n]}",
+            json!({ "b": ["-p", 1] }),
+            "{\"b\": [\n  \"-p\", // port\n  1\n]}",
+        ),
+    ] {
+        let text = |object: &str| format!("{{\n\"a\": {object}\n}}");
+        let edited = Document::parse(&text(before)).unwrap().with_object("a", object.as_object().unwrap());
+        assert_eq!(edited, Ok(text(after)));
+    }
+}
