@@ -10,6 +10,11 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
+/// Midcall's own part of a failure's text, which comes first and ends at a colon. What follows may quote an answer.
+pub(crate) fn own_words(failure: &str) -> &str {
+    failure.lines().next().and_then(|line| line.split(": ").next()).unwrap_or_default()
+}
+
 /// Repairs JSON text. JavaScript leaves half of a surrogate pair behind when it cuts a string inside an emoji.
 pub fn without_lone_surrogates(text: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();

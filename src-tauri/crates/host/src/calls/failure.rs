@@ -6,6 +6,7 @@ use crate::activity::{CallLog, Redactor};
 use crate::api::Offer;
 use crate::net::Fault;
 use crate::questions::{Miss, RoundError};
+use crate::text::own_words;
 
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -31,11 +32,11 @@ impl Failure {
         Self { message, offer: Some(Offer::RunAgain), ..self }
     }
 
-    /// What a server says of a failure may quote the arguments. Midcall's own sentence comes first, and ends at a colon.
+    /// What a server says of a failure may quote the arguments.
     pub(super) fn plain_cause(&self) -> String {
         match &self.rpc {
             Some(error) => format!("The server replied with error {}.", error["code"]),
-            None => self.message.lines().next().and_then(|line| line.split(": ").next()).unwrap_or_default().to_owned(),
+            None => own_words(&self.message).to_owned(),
         }
     }
 }

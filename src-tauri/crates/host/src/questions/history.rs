@@ -26,7 +26,7 @@ impl History {
 
     /// Replaces any earlier record of that question, and tells Activity too.
     pub(super) fn record(&mut self, asker: &Asker, ended: EndedQuestion) {
-        log_loss(&ended.server, &ended.outcome);
+        log_loss(asker, &ended.outcome);
         asker.record_outcome(ended.id, &ended.outcome, ended.answered_by);
         self.events.emit(Event::QuestionEnded { ended: ended.clone() });
         if let Some(earlier) = self.ended.iter_mut().rfind(|earlier| earlier.id == ended.id) {
@@ -45,15 +45,17 @@ impl History {
     }
 }
 
-/// Most reasons stay out of it, since a server may quote the answer.
-pub(super) fn log_loss(server: &str, outcome: &Outcome) {
-    match outcome {
-        Outcome::Refused { reason } => log::warn!("A question from {server} was refused. {reason}"),
-        Outcome::Withdrawn { .. } => log::warn!("A question from {server} was withdrawn before it was answered."),
-        Outcome::NotSent { .. } => log::warn!("An answer to {server} was not sent."),
-        Outcome::Unsure { .. } => log::warn!("An answer to {server} may not have arrived."),
-        _ => {}
-    }
+/// The reason stays out of it, since a server may quote an answer.
+pub(super) fn log_loss(asker: &Asker, outcome: &Outcome) {
+    let what = match outcome {
+        Outcome::Refused { .. } => "was refused",
+        Outcome::Withdrawn { .. } => "was withdrawn before it was answered",
+        Outcome::NotSent { .. } => "did not get its answer",
+        Outcome::Unsure { .. } => "may not have got its answer",
+        _ => return,
+    };
+    let tool = asker.tool().map(|tool| format!(" ({tool})")).unwrap_or_default();
+    log::warn!("A question from {}{tool} {what}. Activity has the reason.", asker.server);
 }
 
 /// The record of a first attempt that nobody answered.

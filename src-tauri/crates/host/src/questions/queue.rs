@@ -148,7 +148,7 @@ impl Queue {
         }
         let Some(Given { response, by, .. }) = open.life.given().cloned() else { return };
         let outcome = open.life.outcome_of(miss);
-        log_loss(&open.view.server, &outcome);
+        log_loss(&open.asker, &outcome);
         open.asker.record_outcome(id, &outcome, by);
         open.asker.record_question(id, &open.question);
         if matches!(response, Response::Accept { .. }) {

@@ -101,9 +101,7 @@ impl Listing {
             list.items = Items(items.filter(|item| names.insert(item.view.name.clone())).map(Arc::new).collect());
             let left_out = listed - list.items.0.len();
             if left_out > 0 {
-                log::warn!(
-                    "{left_out} of the items that {server} lists were left out, for a missing or repeated name."
-                );
+                log::warn!("{kind:?}s that {server} lists with no name or a repeated one were left out: {left_out}.");
             }
         }
     }

@@ -149,7 +149,7 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
     let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
     let problem = |fault: Fault| {
         let problem = format!("The list of {capability} cannot be read. {fault}");
-        log::warn!("{}: {problem}", server.name);
+        log::warn!("The list of {capability} of {} cannot be read.", server.name);
         HostError::new(ErrorCode::Connection, servers.connector.activity.for_failures().hide(&problem))
     };
     let loaded = loaded.map_err(problem);

@@ -32,6 +32,7 @@ use crate::events::Events;
 use crate::library::Library;
 use crate::memory::Memory;
 use crate::secrets::Secrets;
+use crate::text::own_words;
 use crate::watch::Watch;
 use crate::{Profile, Result, login_shell};
 
@@ -241,6 +242,11 @@ impl Servers {
     ) -> Arc<Server> {
         let server = Arc::new(Server::new(name, raw, repeat, previous.as_deref()));
         let disabled = !server.is_enabled();
+        if let Err(unfit) = &server.entry
+            && !disabled
+        {
+            log::warn!("{name} was not started. {unfit}");
+        }
         if let Some(previous) = &previous {
             previous
                 .stop
@@ -296,7 +302,7 @@ impl Servers {
     fn set_status(&self, server: &Server, mut status: Status) {
         if let Status::Failed { error, .. } = &mut status {
             error.cause = self.connector.activity.for_failures().hide(&error.cause);
-            log::warn!("{} is not connected. {}", server.name, error.cause);
+            log::warn!("{} is not connected. {}", server.name, own_words(&error.cause));
         }
         let state = self.state.lock();
         server.status.send_replace(status);

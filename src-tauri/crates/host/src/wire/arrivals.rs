@@ -58,13 +58,12 @@ impl Arrivals {
             ServerJsonRpcMessage::Response(response) => self.close(Some(&response.id)),
             ServerJsonRpcMessage::Error(failure) if failure.id.is_none() => return self.suspect(&failure.error),
             ServerJsonRpcMessage::Error(failure) => self.close(failure.id.as_ref()),
-            _ => None,
+            _ => return self.ready.push_back(message),
         };
         self.ready.push_back(message);
-        if let Some(replied) = replied {
-            self.notifications_settled = self.notifications_settled.max(replied.notifications_before);
-            self.settle();
-        }
+        let Some(replied) = replied else { return self.listener.dropped("a reply that nothing waits for") };
+        self.notifications_settled = self.notifications_settled.max(replied.notifications_before);
+        self.settle();
     }
 
     pub(super) fn pop(&mut self) -> Option<ServerJsonRpcMessage> {

@@ -40,11 +40,17 @@ impl StdioTransport {
     ) -> Self {
         let (writes, queue) = mpsc::unbounded_channel();
         tokio::spawn(write_in_order(stdin, queue));
+        let told = listener.clone();
         Self {
             writes: Some(writes),
             stdout: BufReader::with_capacity(64 * 1024, stdout),
             line: Vec::new(),
-            lines: Lines::new(move |line| noise.push(line)),
+            lines: Lines::new(move |line| {
+                if line.contains("\"jsonrpc\"") {
+                    told.dropped(UNREADABLE_FRAME);
+                }
+                noise.push(line);
+            }),
             arrivals: Arrivals::new(listener.clone()),
             listener,
             ended,

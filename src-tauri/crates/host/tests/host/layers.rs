@@ -61,7 +61,7 @@ fn on_cycles(mut uses: Uses) -> Uses {
 /// The first name of the path that `rest` starts with, or of each path in its braces.
 fn first_names(rest: &str) -> Vec<&str> {
     if !rest.starts_with('{') {
-        return words(rest).take(1).collect();
+        return rest.split(is_between_words).take(1).collect();
     }
     let (mut names, mut depth) = (Vec::new(), 0);
     for (at, mark) in rest.match_indices(['{', ',', '}']) {
@@ -77,7 +77,11 @@ fn first_names(rest: &str) -> Vec<&str> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+    text.split(is_between_words).filter(|word| !word.is_empty())
+}
+
+fn is_between_words(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
 }
 
 fn without_comments(code: &str) -> String {
