@@ -43,6 +43,19 @@ test.for(THEMES)("the demo's screens are %s when the system is", async (theme) =
   await inspect(app, "questions", theme);
 });
 
+test.for(THEMES)("the log is %s when the system is", async (theme) => {
+  const app = await startApp({
+    theme,
+    servers: { notes: { command: "no-such-program" }, tracker: { timeout: "soon" } },
+  });
+  await app.page.click("button", "Settings");
+  await expectText(app, "The command no-such-program was not found");
+  await expectText(app, "Nothing is remembered");
+  await app.page.click("button", "Open the log");
+  await expectText(app, "notes is not connected");
+  await inspect(app, "log", theme);
+});
+
 test.for(THEMES)("settings and the queue are %s when the system is", async (theme) => {
   const app = await startApp({ theme, servers: { calendar: scripted(), tracker: BROKEN } });
   const { page } = app;

@@ -17,8 +17,9 @@ export function SettingsScreen(): ReactElement {
       <PanelsSection />
       <Suspense>
         <MemorySection />
+        {/* In here, or the section above would push it away as it loads. */}
+        <LogSection />
       </Suspense>
-      <LogSection />
     </div>
   );
 }
