@@ -1,8 +1,10 @@
 //! Changes the servers in another app's settings, and refuses unless everything else reads as before.
 
 use midcall_files::{decode, encode_like};
+use serde::Serialize;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
+use ts_rs::TS;
 
 use crate::syntax::{Comments, with_line_feeds};
 use crate::translate::{Context, Purpose};
@@ -31,8 +33,9 @@ pub struct AppFile {
     root: Value,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Sign {
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum DiffSign {
     Same,
     Added,
     Removed,
@@ -40,9 +43,9 @@ pub enum Sign {
     Gap,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct DiffLine {
-    pub sign: Sign,
+    pub sign: DiffSign,
     pub text: String,
 }
 
@@ -160,13 +163,13 @@ impl AppFile {
         let mut lines = Vec::new();
         for group in diff.grouped_ops(CONTEXT_LINES) {
             if !lines.is_empty() {
-                lines.push(DiffLine { sign: Sign::Gap, text: String::new() });
+                lines.push(DiffLine { sign: DiffSign::Gap, text: String::new() });
             }
             for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
                 let sign = match change.tag() {
-                    ChangeTag::Equal => Sign::Same,
-                    ChangeTag::Insert => Sign::Added,
-                    ChangeTag::Delete => Sign::Removed,
+                    ChangeTag::Equal => DiffSign::Same,
+                    ChangeTag::Insert => DiffSign::Added,
+                    ChangeTag::Delete => DiffSign::Removed,
                 };
                 lines.push(DiffLine { sign, text: change.value().trim_end_matches('\n').to_owned() });
             }

@@ -22,7 +22,7 @@ mod size;
 mod syntax;
 mod translate;
 
-pub use app_file::{AppFile, DiffLine, EntryChange, Sign, Slot};
+pub use app_file::{AppFile, DiffLine, DiffSign, EntryChange, Slot};
 pub use apps::App;
 pub use command_line::{CommandLine, expand_home, split_command};
 pub use entry::{Entry, URL_KEYS, each_text, parse_url, scalar, transport};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use midcall_import::DiffLine;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -74,19 +75,4 @@ pub struct ConnectServer {
     /// The tick cannot change, and the first note says why.
     pub fixed: bool,
     pub notes: Vec<String>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct DiffLine {
-    pub sign: DiffSign,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum DiffSign {
-    Same,
-    Added,
-    Removed,
-    Gap,
 }

@@ -64,6 +64,12 @@ impl Lab {
         Self { desk, server, connection }
     }
 
+    async fn calling(way: Way, tool: Tool) -> (Self, Call) {
+        let mut lab = Self::new(way).await;
+        let call = lab.call(tool).await;
+        (lab, call)
+    }
+
     async fn call(&mut self, tool: Tool) -> Call {
         let (run, connection) = (self.desk.run("t", Value::Null), self.connection.clone());
         let job = Job { method: "tools/call", params: json!({ "name": "t" }), repeatable: tool == Tool::Reads };
@@ -99,8 +105,7 @@ impl Lab {
 
 #[tokio::test(start_paused = true)]
 async fn the_clock_stands_still_for_the_person_and_a_timeout_leaves_doubt() {
-    let mut lab = Lab::new(Way::Stdio2025).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Stdio2025, Tool::Writes).await;
     let id = lab.push(0, "Who?").await;
     tokio::time::sleep(PATIENCE * 100).await;
     lab.desk.submit(id, "Ada");
@@ -124,8 +129,7 @@ async fn a_call_says_that_it_may_have_run_unless_there_is_proof() {
         (unreachable, false),
     ];
     for (fault, may_have_run) in faults {
-        let mut lab = Lab::new(Way::Http2026).await;
-        let mut call = lab.call(Tool::Writes).await;
+        let (mut lab, mut call) = Lab::calling(Way::Http2026, Tool::Writes).await;
         call.request.take().unwrap().fail(fault.clone());
         let failure = call.outcome.await.unwrap().unwrap_err();
         assert_eq!(failure.message.contains("may or may not have run"), may_have_run, "{fault}");
@@ -136,8 +140,7 @@ async fn a_call_says_that_it_may_have_run_unless_there_is_proof() {
 #[tokio::test(start_paused = true)]
 async fn a_round_that_fails_comes_back_whole_and_is_never_sent_again_unasked() {
     for (fault, is_unsure) in [(status(502), true), (Fault::ReplyLost, true), (status(429), false)] {
-        let mut lab = Lab::new(Way::Http2026).await;
-        let call = lab.call(Tool::Writes).await;
+        let (mut lab, call) = Lab::calling(Way::Http2026, Tool::Writes).await;
         let ids = lab.ask_round(&call, &["a", "b"]).await;
         lab.desk.submit(ids[0], "Ada");
         lab.desk.answer(ids[1], Answer::Decline);
@@ -165,8 +168,7 @@ async fn a_round_that_fails_comes_back_whole_and_is_never_sent_again_unasked() {
 
 #[tokio::test(start_paused = true)]
 async fn half_a_round_is_not_sent_when_the_call_is_stopped() {
-    let mut lab = Lab::new(Way::Http2026).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Http2026, Tool::Writes).await;
     let ids = lab.ask_round(&call, &["a", "b"]).await;
     lab.desk.submit(ids[0], "Ada");
     settle().await;
@@ -178,8 +180,7 @@ async fn half_a_round_is_not_sent_when_the_call_is_stopped() {
 
 #[tokio::test(start_paused = true)]
 async fn a_repeat_that_is_refused_does_not_hide_the_try_before_it() {
-    let mut lab = Lab::new(Way::Http2026).await;
-    let call = lab.call(Tool::Reads).await;
+    let (mut lab, call) = Lab::calling(Way::Http2026, Tool::Reads).await;
     let id = lab.ask_round(&call, &["a"]).await[0];
     lab.desk.submit(id, "Ada");
     lab.server.next().await.fail(Fault::ReplyLost);
@@ -190,8 +191,7 @@ async fn a_repeat_that_is_refused_does_not_hide_the_try_before_it() {
 
 #[tokio::test(start_paused = true)]
 async fn a_form_stays_in_place_through_any_number_of_proxy_timeouts() {
-    let mut lab = Lab::new(Way::Http2025).await;
-    let mut call = lab.call(Tool::Reads).await;
+    let (mut lab, mut call) = Lab::calling(Way::Http2025, Tool::Reads).await;
     let id = lab.push(0, "Who?").await;
     lab.desk.type_into(id, "half typed");
     let mut request = call.request.take().unwrap();
@@ -209,8 +209,7 @@ async fn a_form_stays_in_place_through_any_number_of_proxy_timeouts() {
 
 #[tokio::test(start_paused = true)]
 async fn an_answer_given_between_two_streams_waits_for_the_second() {
-    let mut lab = Lab::new(Way::Http2025).await;
-    let mut call = lab.call(Tool::Reads).await;
+    let (mut lab, mut call) = Lab::calling(Way::Http2025, Tool::Reads).await;
     let id = lab.push(0, "Who?").await;
     call.request.take().unwrap().fail(Fault::ReplyLost);
     settle().await;
@@ -227,8 +226,7 @@ async fn an_answer_given_between_two_streams_waits_for_the_second() {
 
 #[tokio::test(start_paused = true)]
 async fn a_repeated_call_that_asks_something_else_gets_no_old_answer() {
-    let mut lab = Lab::new(Way::Http2025).await;
-    let mut call = lab.call(Tool::Reads).await;
+    let (mut lab, mut call) = Lab::calling(Way::Http2025, Tool::Reads).await;
     let old = lab.push(0, "Who?").await;
     call.request.take().unwrap().fail(Fault::ReplyLost);
     settle().await;
@@ -241,8 +239,7 @@ async fn a_repeated_call_that_asks_something_else_gets_no_old_answer() {
 
 #[tokio::test(start_paused = true)]
 async fn a_cancellation_that_crosses_the_answer_leaves_doubt() {
-    let mut lab = Lab::new(Way::Stdio2025).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Stdio2025, Tool::Writes).await;
     let id = lab.push(0, "Who?").await;
     lab.desk.submit(id, "Ada");
     lab.server.next().await;
@@ -289,8 +286,7 @@ async fn a_ping_proves_an_answer_when_several_calls_may_have_asked() {
 #[tokio::test(start_paused = true)]
 async fn a_stop_waits_for_the_truth_about_an_answer_that_is_on_its_way() {
     for fault in [None, Some(status(429)), Some(status(502))] {
-        let mut lab = Lab::new(Way::Http2025).await;
-        let call = lab.call(Tool::Writes).await;
+        let (mut lab, call) = Lab::calling(Way::Http2025, Tool::Writes).await;
         let id = lab.push(0, "Who?").await;
         lab.desk.submit(id, "Ada");
         let post = lab.server.next().await;
@@ -323,8 +319,7 @@ async fn a_ping_with_no_reply_leaves_doubt_once_the_calls_have_ended() {
 
 #[tokio::test(start_paused = true)]
 async fn a_2025_task_and_its_question_outlive_failed_requests_for_the_result() {
-    let mut lab = Lab::new(Way::Http2025).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Http2025, Tool::Writes).await;
     lab.server.reply(&call.frame, json!({ "task": { "taskId": "t1", "status": "working" } }));
     let mut fetch = lab.next_with("tasks/result").await;
     let id = lab.push(0, "Who?").await;
@@ -344,8 +339,7 @@ async fn a_2025_task_and_its_question_outlive_failed_requests_for_the_result() {
 
 #[tokio::test(start_paused = true)]
 async fn the_result_of_a_task_that_has_ended_is_not_asked_for_for_ever() {
-    let mut lab = Lab::new(Way::Http2025).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Http2025, Tool::Writes).await;
     lab.server.reply(&call.frame, json!({ "task": { "taskId": "t1", "status": "working" } }));
     let serve = async {
         for _ in 0..100 {
@@ -365,8 +359,7 @@ async fn the_result_of_a_task_that_has_ended_is_not_asked_for_for_ever() {
 
 #[tokio::test(start_paused = true)]
 async fn an_answer_inside_a_2026_task_comes_back_when_its_update_fails() {
-    let mut lab = Lab::new(Way::Http2026).await;
-    let call = lab.call(Tool::Writes).await;
+    let (mut lab, call) = Lab::calling(Way::Http2026, Tool::Writes).await;
     lab.server.reply(&call.frame, json!({ "resultType": "task", "taskId": "t1", "status": "working" }));
     let asking = json!({ "status": "input_required", "inputRequests": round(&["a"])["inputRequests"] });
     let poll = lab.next_with("tasks/get").await.frame;

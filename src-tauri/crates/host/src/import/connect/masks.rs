@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use midcall_credentials::{hidden, in_args, in_text, in_value};
 use midcall_form::visible;
-use midcall_import::{AppFile, Sign, URL_KEYS, command_words, each_text, transport};
+use midcall_import::{AppFile, DiffLine, URL_KEYS, command_words, each_text, transport};
 use serde_json::Value;
 
-use crate::api::{DiffLine, DiffSign};
 use crate::secrets::{HIDDEN, Mask, without_tokens};
 use crate::shell;
 use crate::text::shorten;
@@ -64,16 +63,7 @@ impl Masks {
     }
 
     pub(super) fn diff(&self, before: &AppFile, after: &AppFile) -> Vec<DiffLine> {
-        let show = |line: midcall_import::DiffLine| {
-            let sign = match line.sign {
-                Sign::Same => DiffSign::Same,
-                Sign::Added => DiffSign::Added,
-                Sign::Removed => DiffSign::Removed,
-                Sign::Gap => DiffSign::Gap,
-            };
-            DiffLine { sign, text: self.show(line.text) }
-        };
-        before.diff(after).into_iter().map(show).collect()
+        before.diff(after).into_iter().map(|line| DiffLine { text: self.show(line.text), ..line }).collect()
     }
 
     pub(super) fn show(&self, text: String) -> String {
