@@ -135,6 +135,35 @@ async fn a_question_names_the_app_and_its_project() {
 }
 
 #[tokio::test]
+async fn a_call_that_comes_before_its_server_has_started_gets_the_tools_title() {
+    let app = App::stopped();
+    let alpha = project(&app, "alpha");
+    std::fs::write(alpha.join("hold"), "").unwrap();
+    let hold =
+        "while (process.getBuiltinModule('fs').existsSync('hold')) await new Promise((on) => setTimeout(on, 10))";
+    let tool = json!({ "name": "where", "title": "Say where", "inputSchema": { "type": "object" } });
+    let mut entry = offered(fixed(json!({ "tools/list": { "tools": [tool] } })));
+    entry["args"].as_array_mut().unwrap().insert(0, json!(format!("--import=data:text/javascript,{hold}")));
+    entry["review"] = json!({ "where": true });
+    app.start(json!({ "s": entry }));
+    let mut app = serving(app);
+    app.state("s", |state| matches!(state, ServerState::Connected { .. })).await;
+    let mut client = client_in(&app, &alpha).await;
+    client.start("s__where", json!({})).await;
+    let titled = |title: &'static str| {
+        move |event: &Event| matches!(event, Event::Call { call } if call.title == title).then_some(())
+    };
+    app.next("the call, by its name", titled("where")).await;
+
+    std::fs::remove_file(alpha.join("hold")).unwrap();
+    app.next("the call, by its title", titled("Say where")).await;
+    assert_eq!(app.question().await.tool.as_deref(), Some("Say where"));
+    let listing = Request::ListActivity { filter: ActivityFilter::default(), limit: 10 };
+    let Reply::ListActivity(page) = app.send(listing).await else { unreachable!() };
+    assert_eq!(page.calls[0].title, "Say where");
+}
+
+#[tokio::test]
 async fn a_call_runs_again_in_the_folder_that_it_ran_in() {
     let mut app = app_answering(json!({}));
     let alpha = project(&app, "alpha");

@@ -10,11 +10,12 @@ use serde_json::ser::{CompactFormatter, PrettyFormatter};
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, LONGEST_ITEM, OVERHEAD, cut, excerpt};
-use super::{Activity, Redactor, SecretFields};
+use super::{Activity, Redactor, SecretFields, masked};
 use crate::api::{
     ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
 use crate::events::now;
+use crate::secrets::without_tokens;
 use crate::text::shorten;
 
 const MOST_NAMES: usize = 50;
@@ -205,6 +206,10 @@ impl CallLog {
         if let Some(activity) = self.activity.upgrade() {
             activity.make_room();
         }
+    }
+
+    pub(crate) fn titled(self: &Arc<Self>, title: &str) {
+        self.change(|draft, _| draft.timeline.call.title = masked(title, without_tokens));
     }
 
     pub(crate) fn runs_in(self: &Arc<Self>, folder: &Path) {

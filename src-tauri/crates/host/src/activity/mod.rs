@@ -60,6 +60,11 @@ pub(crate) struct Activity {
     events: Events,
 }
 
+/// A server or a resource may go by a URL, with a key in it.
+fn masked(name: &str, mask: fn(&str) -> String) -> String {
+    if name.contains("://") { mask(name) } else { name.to_owned() }
+}
+
 impl Activity {
     pub(crate) fn new(profile: &Profile, troubles: &Troubles, mask: Mask, events: Events) -> Arc<Self> {
         let (buffer, bytes, unsaved, is_save_due, writing, recent_secrets, in_window, tracer) = Default::default();
@@ -95,21 +100,16 @@ impl Activity {
         self: &Arc<Self>,
         id: CallId,
         target: &Target,
-        title: &str,
         client: Option<QuestionClient>,
         arguments: &Map<String, Value>,
     ) -> Arc<CallLog> {
         let own = if self.in_window.load(Relaxed) { Starter::Window } else { Starter::CommandLine };
-        // A server or a resource may go by a URL, with a key in it.
-        let masked =
-            |name: &str, mask: fn(&str) -> String| if name.contains("://") { mask(name) } else { name.to_owned() };
-        let server = masked(&target.server, without_keys);
-        let [name, title] = [target.name.as_str(), title].map(|name| masked(name, without_tokens));
+        let (server, name) = (masked(&target.server, without_keys), masked(&target.name, without_tokens));
         let row = ActivityRow {
             // Sorts the calls of one millisecond in the order that they started.
             id: format!("{id:08x}-{}", uuid::Uuid::new_v4().simple()),
+            title: name.clone(),
             target: Target { server, kind: target.kind, name },
-            title,
             started_by: client.map_or(own, |client| Starter::Client { name: client.name, folder: client.folder }),
             started_at: now(),
             ended_at: None,

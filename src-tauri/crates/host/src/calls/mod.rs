@@ -88,24 +88,19 @@ impl Calls {
         caller: Option<Arc<Caller>>,
     ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
         let item = server.item(target.kind, &target.name);
-        let title = item.as_ref().map_or_else(|| target.name.clone(), |item| item.view.title.clone());
         let folder = if caller.is_some() { server.callers_folder() } else { server.folder().map(Into::into) };
-        let opening = Opening {
-            title,
-            caller,
-            folder,
-            address: server.address(),
-            ..Opening::new(target.clone(), arguments.clone())
-        };
+        let opening =
+            Opening { caller, folder, address: server.address(), ..Opening::new(target.clone(), arguments.clone()) };
         let mut records = self.records.lock();
         let live = self.runs.open(opening);
-        if item.is_some() {
-            record_arguments(&live, item.as_deref(), &arguments);
+        if let Some(item) = &item {
+            live.know_title(&item.view.title);
+            record_arguments(&live, Some(item), &arguments);
         }
         let view = CallView {
             id: live.id,
             target: target.clone(),
-            title: live.title.clone(),
+            title: live.title().clone(),
             arguments: live.shown_arguments(),
             client: live.caller.as_ref().map(|caller| caller.view().name),
             started_at: now(),
@@ -163,6 +158,10 @@ impl Calls {
         }
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
+        if let Some(item) = server.item(target.kind, &target.name).filter(|item| item.view.title != *call.title()) {
+            call.know_title(&item.view.title);
+            self.update(call.id, |view| view.title.clone_from(call.title()));
+        }
         let reviewed = review(&self.questions, server, call, target, arguments).await?;
         let is_reviewed = reviewed.is_some();
         if let Some(reviewed) = reviewed {

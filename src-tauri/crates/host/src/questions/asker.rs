@@ -82,7 +82,7 @@ impl Asker {
     }
 
     pub(super) fn tool(&self) -> Option<String> {
-        self.shared(|run| &run.title).cloned()
+        self.shared(|run| run.title()).cloned()
     }
 
     pub(super) fn likeness(&self) -> Option<Likeness> {
@@ -133,7 +133,7 @@ fn client_of(run: &Run) -> Option<QuestionClient> {
 fn candidate(run: &Run) -> Candidate {
     Candidate {
         call: run.id,
-        title: run.title.clone(),
+        title: run.title().clone(),
         arguments: run.shown_arguments(),
         client: client_of(run),
         stopped: is_stopped(run),

@@ -26,7 +26,6 @@ use crate::config::Address;
 
 pub(crate) struct Opening {
     pub(crate) target: Target,
-    pub(crate) title: String,
     pub(crate) arguments: Arc<Map<String, Value>>,
     /// The AI app that started it. Without one, the person did.
     pub(crate) caller: Option<Arc<Caller>>,
@@ -41,8 +40,7 @@ pub(crate) struct Opening {
 impl Opening {
     /// The person's own run, with nothing known of its server but the name.
     pub(crate) fn new(target: Target, arguments: Map<String, Value>) -> Self {
-        let (title, arguments) = (target.name.clone(), Arc::new(arguments));
-        Self { target, title, arguments, caller: None, address: None, identity: None, folder: None }
+        Self { target, arguments: Arc::new(arguments), caller: None, address: None, identity: None, folder: None }
     }
 }
 
@@ -61,7 +59,7 @@ impl Runs {
     pub(crate) fn open(&self, opening: Opening) -> Arc<Run> {
         let id = self.last_id.fetch_add(1, Relaxed) + 1;
         let client = opening.caller.as_ref().map(|caller| caller.view());
-        let log = self.activity.begin(id, &opening.target, &opening.title, client, &opening.arguments);
+        let log = self.activity.begin(id, &opening.target, client, &opening.arguments);
         if let Some(folder) = &opening.folder {
             log.runs_in(folder);
         }

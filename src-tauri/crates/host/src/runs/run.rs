@@ -71,7 +71,7 @@ pub(crate) struct Run {
     pub(crate) server: String,
     /// The name of the tool, prompt or resource.
     pub(crate) name: String,
-    pub(crate) title: String,
+    title: OnceLock<String>,
     pub(crate) caller: Option<Arc<Caller>>,
     pub(crate) identity: Option<String>,
     pub(crate) folder: Option<PathBuf>,
@@ -90,12 +90,12 @@ pub(crate) struct Run {
 
 impl Run {
     pub(super) fn new(id: CallId, opening: Opening, log: Arc<CallLog>) -> Self {
-        let Opening { target, title, arguments, caller, address, identity, folder } = opening;
+        let Opening { target, arguments, caller, address, identity, folder } = opening;
         Self {
             id,
             server: target.server,
             name: target.name,
-            title,
+            title: OnceLock::new(),
             caller,
             identity,
             folder,
@@ -110,6 +110,15 @@ impl Run {
             ending: Ending::default(),
             was_waiting: AtomicBool::new(false),
         }
+    }
+
+    /// The name stands in until the server has listed the item.
+    pub(crate) fn title(&self) -> &String {
+        self.title.get().unwrap_or(&self.name)
+    }
+
+    pub(crate) fn know_title(&self, title: &str) {
+        self.log.titled(self.title.get_or_init(|| title.to_owned()));
     }
 
     /// The first end stands.

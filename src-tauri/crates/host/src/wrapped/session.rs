@@ -137,17 +137,19 @@ impl Session {
 
     pub(super) fn open_run(&self, kind: ItemKind, name: String, arguments: &Map<String, Value>) -> Arc<Run> {
         let tool = if kind == ItemKind::Tool { self.tools.get(&name) } else { None };
-        let (folder, title) = (self.server.project.clone(), tool.map_or(&name, |tool| &tool.view.title).clone());
+        let folder = self.server.project.clone();
         // The wrapper keeps its client informed by itself.
         let caller = Caller::new(&self.app, folder.as_deref(), unbounded_channel().0);
         let target = Target { server: self.server.name.clone(), kind, name };
         let run = self.wrappers.runs.open(Opening {
-            title,
             caller: Some(Arc::new(caller)),
             identity: Some(self.server.identity.clone()),
             folder,
             ..Opening::new(target, arguments.clone())
         });
+        if let Some(tool) = tool {
+            run.know_title(&tool.view.title);
+        }
         run.log.cannot_run_again();
         self.know_arguments(&run, arguments);
         run
