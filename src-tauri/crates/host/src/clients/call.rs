@@ -25,17 +25,11 @@ impl Client {
     /// The updates end with [`Update::Ended`], which is for [`ClientCall::with_verdict`].
     pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
         let (sender, updates) = unbounded_channel();
-        let (clients, caller, withdrawn) = (
-            self.clients.clone(),
-            Arc::new(Caller::new(&self.name, self.project.as_deref(), sender)),
-            Ending::default(),
-        );
+        let caller = Arc::new(Caller::new(&self.name, self.project.as_deref(), sender));
+        let (clients, withdrawn) = (self.clients.clone(), Ending::default());
         let call = ClientCall { clients: clients.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
-        let reach = self.reach.clone();
-        tokio::spawn(async move {
-            let ended = run(&clients, &reach, &caller, &withdrawn, target, arguments).await;
-            caller.tell(Update::Ended(ended));
-        });
+        let errand = Errand { clients, reach: self.reach.clone(), caller, withdrawn };
+        tokio::spawn(async move { errand.caller.tell(Update::Ended(errand.run(target, arguments).await)) });
         (call, updates)
     }
 }
@@ -79,69 +73,59 @@ impl Drop for ClientCall {
     }
 }
 
-async fn run(
-    clients: &Clients,
-    reach: &Reach,
-    caller: &Arc<Caller>,
-    withdrawn: &Ending<String>,
-    target: Target,
-    arguments: Map<String, Value>,
-) -> Ended {
-    let server = reach.server(&target.server)?;
-    if is_sign_in(&target, &server) {
-        return sign_in(clients, caller, withdrawn, server, target).await;
-    }
-    let (call, first) = attempt(clients, reach, caller, withdrawn, &target, arguments).await?;
-    let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
-    let agrees = ask_to_switch(clients, &target, &call, to, withdrawn).await;
-    if !agrees || !clients.calls.take_offer(call.id) {
-        return first.ended;
-    }
-    clients.servers.set_key(target.server.clone(), "protocol", to).await.map_err(|error| error.message)?;
-    attempt(clients, reach, caller, withdrawn, &target, first.arguments).await?.1.ended
+/// The host's side of a [`ClientCall`].
+struct Errand {
+    clients: Clients,
+    reach: Arc<Reach>,
+    caller: Arc<Caller>,
+    withdrawn: Ending<String>,
 }
 
-async fn attempt(
-    clients: &Clients,
-    reach: &Reach,
-    caller: &Arc<Caller>,
-    withdrawn: &Ending<String>,
-    target: &Target,
-    arguments: Map<String, Value>,
-) -> Result<(Arc<Run>, Finished), CallError> {
-    if let Some(reason) = withdrawn.reason() {
-        return Err(reason.into());
+impl Errand {
+    async fn run(&self, target: Target, arguments: Map<String, Value>) -> Ended {
+        let server = self.reach.server(&target.server)?;
+        if is_sign_in(&target, &server) {
+            return sign_in(&self.clients, &self.caller, &self.withdrawn, server, target).await;
+        }
+        let (call, first) = self.attempt(&target, arguments).await?;
+        let Some(Offer::SwitchProtocol { to }) = first.offer else { return first.ended };
+        let agrees = self.ask_to_switch(&target, &call, to).await;
+        if !agrees || !self.clients.calls.take_offer(call.id) {
+            return first.ended;
+        }
+        self.clients.servers.set_key(target.server.clone(), "protocol", to).await.map_err(|error| error.message)?;
+        self.attempt(&target, first.arguments).await?.1.ended
     }
-    let server = reach.server(&target.server)?;
-    let (call, work) = clients.calls.prepare(server, target.clone(), arguments, Some(caller.clone()));
-    let stop = async {
-        let reason = withdrawn.wait().await;
-        clients.questions.end_run(&call, RunEnd::Failed(reason));
-        std::future::pending().await
-    };
-    let finished = tokio::select! {
-        biased;
-        never = stop => never,
-        finished = work => finished,
-    };
-    Ok((call, finished))
-}
 
-async fn ask_to_switch(
-    clients: &Clients,
-    target: &Target,
-    call: &Arc<Run>,
-    to: Protocol,
-    withdrawn: &Ending<String>,
-) -> bool {
-    let message = format!("{} needs the other protocol version", target.name);
-    let question = Question::own(message, Kind::Own(QuestionBody::SwitchProtocol { to }));
-    let Ok(mut pending) = clients.questions.ask(&Asker::of(call), question) else { return false };
-    tokio::select! {
-        response = pending.response() => response.accepts(),
-        reason = withdrawn.wait() => {
-            pending.withdraw(reason);
-            false
+    async fn attempt(&self, target: &Target, args: Map<String, Value>) -> Result<(Arc<Run>, Finished), CallError> {
+        if let Some(reason) = self.withdrawn.reason() {
+            return Err(reason.into());
+        }
+        let server = self.reach.server(&target.server)?;
+        let (call, work) = self.clients.calls.prepare(server, target.clone(), args, Some(self.caller.clone()));
+        let stop = async {
+            let reason = self.withdrawn.wait().await;
+            self.clients.questions.end_run(&call, RunEnd::Failed(reason));
+            std::future::pending().await
+        };
+        let finished = tokio::select! {
+            biased;
+            never = stop => never,
+            finished = work => finished,
+        };
+        Ok((call, finished))
+    }
+
+    async fn ask_to_switch(&self, target: &Target, call: &Arc<Run>, to: Protocol) -> bool {
+        let message = format!("{} needs the other protocol version", target.name);
+        let question = Question::own(message, Kind::Own(QuestionBody::SwitchProtocol { to }));
+        let Ok(mut pending) = self.clients.questions.ask(&Asker::of(call), question) else { return false };
+        tokio::select! {
+            response = pending.response() => response.accepts(),
+            reason = self.withdrawn.wait() => {
+                pending.withdraw(reason);
+                false
+            }
         }
     }
 }
