@@ -41,12 +41,12 @@ test("what is dropped gets a line in the log, with no secret and nothing that wa
   await expect.poll(log).toContain("absent is not connected. The command •••••••• was not found.");
 
   await bridge.startTool("s", "ask", { request: { mode: "url", message: "Go", url: "besancon.example:8443/login" } });
-  await expect.poll(log).toContain("A question from s (ask) was refused.");
+  await expect.poll(log).toContain("A question from s was refused.");
 
   const { call, question } = await ask(FORM);
   await bridge.rpc(edit(question, "Besançon"));
   await bridge.rpc({ type: "stopCall", id: call });
-  await expect.poll(log).toContain("A question from s (ask) was withdrawn before it was answered.");
+  await expect.poll(log).toContain("A question from s was withdrawn before it was answered.");
 
   const text = readFileSync(join(home, "midcall.log"), "utf8");
   expect(text).not.toMatch(/planted|Besan[çc]on/i);

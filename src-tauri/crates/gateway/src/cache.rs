@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use midcall_host::Profile;
 use midcall_host::api::ItemKind;
 use midcall_host::clients::Offered;
+use midcall_host::{OrLog, Profile};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -43,8 +43,8 @@ impl Cache {
         if let Some(tools) = offered.list(ItemKind::Tool) {
             let now = Known { tools, instructions: offered.instructions.clone() };
             if known.as_ref() != Some(&now) {
-                // It is only a cache.
-                let _ = midcall_files::replace(&file, json!(now).to_string().as_bytes());
+                midcall_files::replace(&file, json!(now).to_string().as_bytes())
+                    .or_log("A list of tools was not cached");
             }
             *known = Some(now);
         }

@@ -68,7 +68,12 @@ impl Store {
         if !self.zip_file(&id).exists() && settings.packs.remove(&id).is_some() {
             settings.write(&self.folder)?;
         }
-        replace_file(&self.zip_file(&id), &zip)?;
+        let file = self.zip_file(&id);
+        // What a link leads to is not Midcall's to overwrite.
+        if file.is_symlink() {
+            fs::remove_file(&file).map_err(|cause| PackError::writing(&file, cause))?;
+        }
+        replace_file(&file, &zip)?;
         Ok(describe(&id, Ok(pack), Ok(&settings)))
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
-use midcall_host::Profile;
+use midcall_host::{OrLog, Profile};
 use tokio::process::Command;
 
 use super::os;
@@ -37,7 +37,8 @@ type Listed = BTreeMap<String, String>;
 pub(crate) fn remember_desktop(profile: &Profile) {
     let variables: Listed =
         REMEMBERED.into_iter().filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))).collect();
-    let _ = std::fs::write(desktop_file(profile), serde_json::json!(variables).to_string());
+    std::fs::write(desktop_file(profile), serde_json::json!(variables).to_string())
+        .or_log("The desktop's variables were not saved");
 }
 
 fn desktop_file(profile: &Profile) -> PathBuf {

@@ -17,7 +17,7 @@ pub(crate) async fn attend(wrappers: Wrappers, stream: impl AsyncBufRead + Async
     let mut lines = Lines::from_app(input);
     let is_understood = matches!(lines.next().await, Some(Line::Whole(preface)) if preface == PREFACE);
     let (true, Some(Report::Hello(server))) = (is_understood, next_report(&mut lines).await) else {
-        log::warn!("A wrapper of another version of Midcall was turned away.");
+        log::warn!("A wrapper was turned away. It ended early, or is of another version of Midcall.");
         // It is no order, which tells the wrapper that the versions differ.
         let _ = frames::write_line(&mut output, PREFACE.to_vec()).await;
         return;

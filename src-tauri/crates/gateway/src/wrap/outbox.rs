@@ -100,6 +100,8 @@ impl State {
     pub(super) fn report_if_room(&mut self, serial: Serial, report: impl FnOnce() -> Report) {
         if self.outbox.has_room() {
             self.report_about(serial, report);
+        } else {
+            self.outbox.calls_left_out += 1;
         }
     }
 

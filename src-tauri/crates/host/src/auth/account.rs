@@ -20,6 +20,7 @@ use crate::config::{OAuth, variables};
 use crate::events::now;
 use crate::net::{Challenge, Fault};
 use crate::runs::Run;
+use crate::text::own_words;
 use crate::{ErrorCode, HostError};
 
 /// How often the stamp is read for a change that another process made.
@@ -237,9 +238,10 @@ impl Account {
             record.client.secret = settings.client_secret;
         }
         let refreshed = tokens::refresh(&record, &token, &scopes).await;
-        match refreshed
-            .inspect_err(|refusal| log::warn!("The sign-in of {} was not renewed. {}", self.server, refusal.cause))
-        {
+        if let Err(refusal) = &refreshed {
+            log::warn!("The sign-in of {} was not renewed. {}", self.server, own_words(&refusal.cause));
+        }
+        match refreshed {
             Ok(tokens) => record.tokens = Some(tokens),
             Err(refusal) => match refusal.kind {
                 Refused::Grant => {}

@@ -54,8 +54,8 @@ pub(super) fn log_loss(asker: &Asker, outcome: &Outcome) {
         Outcome::Unsure { .. } => "may not have got its answer",
         _ => return,
     };
-    let tool = asker.tool().map(|tool| format!(" ({tool})")).unwrap_or_default();
-    log::warn!("A question from {}{tool} {what}. Activity has the reason.", asker.server);
+    // A call's title can be a resource's URI, with an argument in it.
+    log::warn!("A question from {} {what}. Activity has the reason.", asker.server);
 }
 
 /// The record of a first attempt that nobody answered.

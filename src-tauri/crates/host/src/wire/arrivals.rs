@@ -19,6 +19,7 @@ pub(super) struct Arrivals {
     listener: Arc<dyn Listener>,
     ready: VecDeque<ServerJsonRpcMessage>,
     open: Vec<Open>,
+    subscription: Option<RequestId>,
     unclaimed: Vec<ErrorData>,
     notifications_sent: usize,
     /// Careless servers answer a notification with such an error, or a reply, which counts as one here.
@@ -28,8 +29,8 @@ pub(super) struct Arrivals {
 
 impl Arrivals {
     pub(super) fn new(listener: Arc<dyn Listener>) -> Self {
-        let (ready, open, unclaimed) = Default::default();
-        Self { listener, ready, open, unclaimed, notifications_sent: 0, notifications_settled: 0 }
+        let (ready, open, subscription, unclaimed) = Default::default();
+        Self { listener, ready, open, subscription, unclaimed, notifications_sent: 0, notifications_settled: 0 }
     }
 
     pub(super) fn sending(&mut self, message: &ClientJsonRpcMessage) {
@@ -48,19 +49,23 @@ impl Arrivals {
                     self.settle();
                 }
             }
-            ClientJsonRpcMessage::Request(_) => {}
+            ClientJsonRpcMessage::Request(sent) => self.subscription = Some(sent.id.clone()),
             ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_) => self.notifications_sent += 1,
         }
     }
 
     pub(super) fn push(&mut self, message: ServerJsonRpcMessage) {
-        let replied = match &message {
-            ServerJsonRpcMessage::Response(response) => self.close(Some(&response.id)),
+        let id = match &message {
+            ServerJsonRpcMessage::Response(response) => Some(response.id.clone()),
             ServerJsonRpcMessage::Error(failure) if failure.id.is_none() => return self.suspect(&failure.error),
-            ServerJsonRpcMessage::Error(failure) => self.close(failure.id.as_ref()),
+            ServerJsonRpcMessage::Error(failure) => failure.id.clone(),
             _ => return self.ready.push_back(message),
         };
         self.ready.push_back(message);
+        if id == self.subscription {
+            return;
+        }
+        let replied = self.close(id.as_ref());
         let Some(replied) = replied else { return self.listener.dropped("a reply that nothing waits for") };
         self.notifications_settled = self.notifications_settled.max(replied.notifications_before);
         self.settle();

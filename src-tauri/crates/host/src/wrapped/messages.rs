@@ -103,7 +103,7 @@ pub enum Report {
         reason: String,
     },
 
-    /// So many calls went unreported, because the app was slow to read.
+    /// So many calls, or messages of theirs, went unreported, because the app was slow to read.
     LeftOut {
         calls: usize,
     },

@@ -101,7 +101,7 @@ impl Session {
             Report::Exited { reason } => self.end_all(&reason),
 
             Report::LeftOut { calls } => {
-                log::warn!("Activity lacks up to {calls} calls to {}, which came too fast.", self.server.name)
+                log::warn!("Activity lacks {calls} calls or messages of {}, which came too fast.", self.server.name)
             }
             Report::Request { call, id, frame } => {
                 if let Some(call) = self.calls.get_mut(&call) {

@@ -51,7 +51,7 @@ impl Computer {
     pub(crate) fn in_home(home: Home) -> Self {
         let profile = Profile::at(home.path().join("profile"));
         let options = Options { profile, own_program: home.path().join("bin/midcall"), system_browser: None };
-        Self { host: Host::new(options), home }
+        Self { host: crate::support::host_without_keyring(options), home }
     }
 
     pub(crate) fn path(&self, path: &str) -> PathBuf {

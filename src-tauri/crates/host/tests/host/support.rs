@@ -23,16 +23,27 @@ ctor::declarative::ctor! {
     fn leave_the_users_home() {
         let home = std::env::temp_dir().join(format!("midcall-tests-{:.12}", midcall_files::digest(env!("CARGO_MANIFEST_DIR"))));
         std::fs::create_dir_all(&home).unwrap();
-        let stays = |name: &str| ["PATH", "TMPDIR"].contains(&name) || name.starts_with("RUST") || name.starts_with("CARGO");
+        let needed = ["PATH", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR"];
+        let stays = |name: &str| needed.contains(&&*name.to_uppercase()) || name.starts_with("RUST") || name.starts_with("CARGO");
         #[expect(unsafe_code, reason = "the host reads all of these from the environment")]
         // SAFETY: `main` has yet to run, so there is no other thread.
         unsafe {
             std::env::vars_os().map(|(name, _)| name).filter(|name| !name.to_str().is_some_and(stays)).for_each(|name| std::env::remove_var(name));
             std::env::set_var("HOME", home.canonicalize().unwrap());
+            std::env::set_var("USERPROFILE", &home);
             std::env::set_var("SHELL", "/bin/sh");
             std::env::set_var("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/session/bus");
         }
     }
+}
+
+/// On macOS and Windows the keyring needs no bus. Its store is installed once, so this takes it away for good.
+pub(crate) fn host_without_keyring(options: Options) -> Host {
+    if cfg!(any(windows, target_os = "macos")) {
+        let _ = keyring::Entry::store_status();
+        keyring_core::unset_default_store();
+    }
+    Host::new(options)
 }
 
 pub(crate) fn repository() -> PathBuf {
@@ -136,7 +147,7 @@ impl App {
     fn in_home(home: Arc<TempDir>) -> Self {
         let opened = Arc::new(Mutex::new(Vec::new()));
         let record = opened.clone();
-        let host = Host::new(Options {
+        let host = host_without_keyring(Options {
             profile: Profile::at(home.path()),
             own_program: "no-demo-here".into(),
             system_browser: Some(Arc::new(move |url| {
