@@ -1,6 +1,6 @@
 // oidc-provider with dynamic registration, resource indicators, revocation and refresh tokens that work once.
 // `settings` adds the faults of other services: tokenSeconds, omitExpiresIn, holdRefresh, tokenOutage, metadata,
-// refusesBasic, listsScopes.
+// refusesBasic, listsScopes. With `keepsToOpenId` a refresh token needs prompt=consent, as oidc-provider has it.
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Provider from "oidc-provider";
@@ -32,6 +32,8 @@ export function createAuthority(issuer, settings, seen) {
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     renderError: (context, { error }) => Object.assign(context, { body: error }),
     rotateRefreshToken: true,
+    issueRefreshToken: (_context, _client, code) => !settings.keepsToOpenId || code.scopes.has("offline_access"),
+    expiresWithSession: () => false,
     ttl: {
       AccessToken: () => settings.tokenSeconds ?? 3600,
       Grant: DAY,

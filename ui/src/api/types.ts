@@ -129,7 +129,11 @@ export type Catalog = { server: string, items: Array<CatalogItem>,
 /**
  * The lists that could not be read, and why.
  */
-problems: Array<string>, };
+problems: Array<string>, 
+/**
+ * A sentence for each item that the server lists and Midcall cannot use.
+ */
+leftOut: Array<string>, };
 
 export type CatalogItem = { kind: ItemKind, 
 /**
@@ -224,6 +228,11 @@ folders: Array<string>,
  * By `ConnectServer.key`.
  */
 ticks: { [key in string]: boolean }, };
+
+/**
+ * Where on the way to a server something went wrong.
+ */
+export type ConnectionStep = "address" | "protocol" | "signIn" | "lists";
 
 export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, };
 
@@ -714,7 +723,7 @@ export type Progress = { done: number | null, total: number | null, message: str
 /**
  * The `protocol` key of an entry.
  */
-export type Protocol = "auto" | "2025-11-25" | "2026-07-28";
+export type Protocol = "auto" | "2026-07-28" | "2025-11-25" | "2025-06-18" | "2025-03-26" | "2024-11-05";
 
 export type QuestionBody = { "type": "signIn", link: LinkModel, scopes: Array<string>, stage: SignInStage, } | { "type": "form", form: FormModel, draft: Draft, } | { "type": "review", form: FormModel, draft: Draft, leading: number, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
 
@@ -834,7 +843,7 @@ editable: boolean, uses: number, usedAt: number, };
  */
 export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -871,6 +880,10 @@ export type ServerDraft = { name: string, address: AddressDraft, protocol: Proto
  */
 timeout: string, 
 /**
+ * `None` leaves the entry's `oauth` as it is.
+ */
+signIn: SignInDraft | null, 
+/**
  * The other keys of a pasted entry, as JSON text. The UI passes it back untouched.
  */
 otherKeys: string | null, 
@@ -891,7 +904,11 @@ protocol: string,
 /**
  * What the server calls itself, with its version.
  */
-product: string | null, } | { "type": "failed", cause: string, stderr: Array<string>, 
+product: string | null, } | { "type": "failed", cause: string, step: ConnectionStep, 
+/**
+ * What to try next.
+ */
+advice: string, stderr: Array<string>, 
 /**
  * When Midcall tries again by itself, in milliseconds since the Unix epoch.
  */
@@ -901,7 +918,7 @@ export type ServerView = { name: string,
 /**
  * The command line or the URL, without secrets.
  */
-address: string, state: ServerState, 
+address: string, isRemote: boolean, state: ServerState, 
 /**
  * `None` for a server that has shown no sign of using sign-in.
  */
@@ -929,7 +946,29 @@ folder: string | null, wrapped: boolean, identity: string, };
  */
 export type ShownArgument = { name: string, value: string, };
 
+/**
+ * An entry's `oauth` as the settings screen edits it. An empty text means the default.
+ */
+export type SignInDraft = { isOff: boolean, clientId: string, clientSecret: string, clientMetadataUrl: string, 
+/**
+ * With spaces between them.
+ */
+scopes: string, redirectUri: string, callbackPort: string, 
+/**
+ * A `name=value` on each line.
+ */
+params: string, assumePkce: boolean, issuer: string, resource: string, omitsResource: boolean, };
+
+/**
+ * The one key of an entry's `oauth` that gets a sign-in past the check that stopped it.
+ */
+export type SignInSetting = { "type": "assumePkce" } | { "type": "issuer", issuer: string, } | { "type": "resource", resource: string, } | { "type": "noResource" };
+
 export type SignInStage = { "type": "ready" } | { "type": "waiting", url: string, 
+/**
+ * Where the browser is to come back to. A provider that does not know it shows an error, and never does.
+ */
+redirectUri: string, 
 /**
  * Why the browser did not open. The URL still works.
  */
@@ -937,13 +976,13 @@ browserProblem: string | null,
 /**
  * A reply came with the wrong `state`, and was ignored.
  */
-strayReply: boolean, } | { "type": "failed", cause: string, };
+strayReply: boolean, } | { "type": "failed", cause: string, setting: SignInSetting | null, };
 
 export type SignInState = { "type": "signedOut" } | { "type": "signedIn", 
 /**
  * The host that signed the person in.
  */
-site: string, scopes: Array<string>, } | { "type": "unreadable" };
+site: string, scopes: Array<string>, } | { "type": "blocked", cause: string, setting: SignInSetting | null, } | { "type": "unreadable" };
 
 export type SignedOut = { "type": "wasNotSignedIn" } | { "type": "forgotten", warning: string | null, };
 

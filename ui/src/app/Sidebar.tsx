@@ -52,7 +52,8 @@ function ScreenButton({ screen }: { screen: Screen }): ReactElement {
 }
 
 function ServerButton({ server: { name, state, signIn } }: { server: ServerView }): ReactElement {
-  const signedOut = state.type === "needsSignIn" || (state.type === "connected" && signIn?.type === "signedOut");
+  const lacksSignIn = signIn?.type === "signedOut" || signIn?.type === "blocked";
+  const signedOut = state.type === "needsSignIn" || (state.type === "connected" && lacksSignIn);
   return (
     <button type="button" className="link-row" onClick={() => (signedOut ? showServerSettings : showServer)(name)}>
       <ServerName name={name} className="truncate" />

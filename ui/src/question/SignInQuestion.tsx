@@ -9,6 +9,7 @@ import { Scopes } from "../components/Scopes";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { SignInFix } from "./SignInFix";
 import { useAnswer } from "./useAnswer";
 
 export function SignInQuestion({ question, body, takesFocus }: QuestionProps<"signIn">): ReactElement {
@@ -32,7 +33,12 @@ export function SignInQuestion({ question, body, takesFocus }: QuestionProps<"si
       }
     >
       <div className="stack">
-        {stage.type === "failed" && <Notice tone="error">{showInvisible(stage.cause)} You can try again.</Notice>}
+        {stage.type === "failed" && (
+          <Notice tone="error">
+            {showInvisible(stage.cause)} {!stage.setting && "You can try again."}
+          </Notice>
+        )}
+        {stage.type === "failed" && stage.setting && <SignInFix server={question.server} setting={stage.setting} />}
         <p>You sign in on this page, in your browser:</p>
         <LinkAddress link={link} />
         {scopes.length > 0 && <Scopes label="Midcall asks for" scopes={scopes} />}
@@ -43,6 +49,10 @@ export function SignInQuestion({ question, body, takesFocus }: QuestionProps<"si
                 <Spinner />
                 Waiting for your browser. If you closed the tab, open it again.
                 <CopyButton text={stage.url} what="link" />
+              </p>
+              <p className="muted small">
+                If the page shows an error about a scope or the redirect URI, edit this server's sign-in in Settings.
+                Midcall sent <code className="wraps">{showInvisible(stage.redirectUri)}</code>
               </p>
               {stage.browserProblem && <Notice tone="error">{stage.browserProblem}</Notice>}
               {stage.strayReply && (

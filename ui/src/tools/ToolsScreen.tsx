@@ -1,4 +1,5 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useEffect } from "react";
+import { rpc } from "../api/host";
 import { useHost } from "../api/store";
 import { EmptyState } from "../components/EmptyState";
 import { shortcutLabel } from "../components/keys";
@@ -15,6 +16,15 @@ export function ToolsScreen(): ReactElement {
   const target = usePlace("target");
   const shown = useHost((state) => state.servers.some((server) => server.name === target?.server));
   const demo = useAction();
+
+  // A server that never announces a change has its lists read again when someone comes to look.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: picking a tool counts as looking
+  useEffect(() => {
+    const refresh = (): void => void rpc({ type: "refreshLists" });
+    refresh();
+    window.addEventListener("focus", refresh);
+    return () => window.removeEventListener("focus", refresh);
+  }, [target]);
 
   if (!hasServers || demo.pending) return <Welcome demo={demo} />;
   return (

@@ -11,13 +11,13 @@ use crate::exit::{Failure, Result, Status};
 pub(crate) struct ServerArgs {
     /// A name from mcp.json, or a URL
     pub(crate) server: String,
-    /// Use this protocol instead of the server's `protocol` key
-    #[arg(long, value_name = "auto|2025-11-25|2026-07-28", value_parser = protocol)]
+    /// Use this protocol version, such as 2025-11-25 or auto, instead of the server's `protocol` key
+    #[arg(long, value_name = "VERSION", value_parser = protocol)]
     pub(crate) protocol: Option<Protocol>,
 }
 
-fn protocol(text: &str) -> std::result::Result<Protocol, &'static str> {
-    serde_json::from_value(text.into()).map_err(|_| "use auto, 2025-11-25 or 2026-07-28")
+fn protocol(text: &str) -> std::result::Result<Protocol, String> {
+    serde_json::from_value(text.into()).map_err(|_| format!("use {}", Protocol::CHOICES))
 }
 
 pub(crate) fn new_host() -> Result<Host> {

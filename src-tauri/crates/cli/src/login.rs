@@ -143,7 +143,7 @@ async fn choose(question: &QuestionView, occasion: Occasion) -> Result<Answer> {
             }
             terminal::open_or_cancel("It opens in your browser. Midcall does not see your password.", "Sign in").await
         }
-        SignInStage::Waiting { url, browser_problem, stray_reply } => {
+        SignInStage::Waiting { url, browser_problem, stray_reply, .. } => {
             browser_problem.iter().for_each(|problem| note(problem));
             note(&if *stray_reply { STRAY_REPLY.to_owned() } else { format!("Sign in on this page:\n{url}") });
             if terminal::is_attended() {
@@ -159,10 +159,10 @@ async fn choose(question: &QuestionView, occasion: Occasion) -> Result<Answer> {
             tokio::time::sleep(AFTER_STRAY_REPLY).await;
             Err(Failure::failed("Not signed in, as no reply came with the right state."))
         }
-        SignInStage::Failed { cause } if occasion == Occasion::Login => {
+        SignInStage::Failed { cause, .. } if occasion == Occasion::Login => {
             Err(Failure::failed(format!("Not signed in. {cause}")))
         }
-        SignInStage::Failed { cause } => {
+        SignInStage::Failed { cause, .. } => {
             note(cause);
             terminal::open_or_cancel("You can try again.", "Sign in").await
         }

@@ -31,6 +31,7 @@ pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
         } else {
             output::text(&table(&tools))?;
         }
+        host.left_out(&args.server.server)?.iter().for_each(|sentence| output::note(sentence));
         Ok(Status::Done)
     })
     .await

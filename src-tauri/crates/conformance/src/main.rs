@@ -17,6 +17,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 const SERVER: &str = "suite";
 /// This scenario's tool cannot be run.
 const ONLY_LISTS: &str = "json-schema-ref-no-deref";
+/// This tool wants the schema of the other, as Midcall holds it.
+const SCHEMA_ECHO: &str = "json_schema_echo";
 /// The id that the suite expects of a client with a metadata document. Nobody fetches it.
 const CLIENT_METADATA_URL: &str = "https://conformance-test.local/client-metadata.json";
 
@@ -71,10 +73,14 @@ async fn use_server(host: &Host, context: &Value) -> Result {
         }
         connected => connected?,
     }
-    let listed = |tool: Value| json!({ "name": tool["name"], "arguments": sample_arguments(&tool["inputSchema"]) });
-    let calls = match context["toolCalls"].as_array() {
-        Some(calls) => calls.clone(),
-        None => host.tools(SERVER)?.into_iter().map(listed).collect(),
+    let tools = host.tools(SERVER)?;
+    let listed = |tool: &Value| json!({ "name": tool["name"], "arguments": sample_arguments(&tool["inputSchema"]) });
+    let calls = match (context["toolCalls"].as_array(), &tools[..]) {
+        (Some(calls), _) => calls.clone(),
+        (None, [described, echo]) if echo["name"] == SCHEMA_ECHO => {
+            vec![json!({ "name": SCHEMA_ECHO, "arguments": { "schema": described["inputSchema"] } })]
+        }
+        (None, tools) => tools.iter().map(listed).collect(),
     };
     for wanted in calls {
         let arguments = wanted["arguments"].as_object().cloned().unwrap_or_default();
@@ -123,7 +129,7 @@ async fn answer_questions(host: &Host) -> Result {
             QuestionBody::Form { .. } => Answer::Submit { draft: Draft::default() },
             QuestionBody::SignIn { stage: SignInStage::Ready, .. } => Answer::Open,
             QuestionBody::SignIn { stage: SignInStage::Waiting { .. }, .. } => continue,
-            QuestionBody::SignIn { stage: SignInStage::Failed { cause }, .. } => return Err(cause.into()),
+            QuestionBody::SignIn { stage: SignInStage::Failed { cause, .. }, .. } => return Err(cause.into()),
             _ => Answer::Decline,
         };
         host.dispatch(Request::Answer { id: question.id, attempt: question.attempt, answer }).await?;

@@ -63,7 +63,7 @@ fn read_request(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Requ
     let mode = &params["mode"];
     let kind = if mode == "url" {
         RequestKind::Link(read_link(params, findings)?)
-    } else if !mode.is_null() && mode != "form" {
+    } else if !mode.is_null() && mode != "" && mode != "form" {
         let reason = format!("The mode {} is unknown. The modes are \"form\" and \"url\".", quoted(&plain(mode)));
         return Err(Refusal::new("mode", reason));
     } else if !params["requestedSchema"].is_null() {
@@ -98,5 +98,5 @@ fn read_link(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Link, R
     if !id.is_null() && !id.is_string() {
         findings.push(FieldMessage::new("elicitationId", "The elicitationId is not a string."));
     }
-    Ok(Link { elicitation_id: (!id.is_null()).then(|| plain(id)), ..link })
+    Ok(Link { elicitation_id: (!id.is_null() && id != "").then(|| plain(id)), ..link })
 }

@@ -14,7 +14,7 @@ use crate::version::Version;
 /// One page, because some clients read only the first.
 pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
     let offer = &request.session.offer;
-    offer.clear_doubts(kind).await;
+    offer.clear_doubts(kind, |_| true).await;
     let directory = offer.settled(|awaited| awaited.kind == kind && !awaited.is_remembered).await;
     let items = directory.list(kind).iter().filter_map(|listed| shape::item(listed, request.version));
     let mut items: Vec<Value> = items.collect();
@@ -47,7 +47,7 @@ pub(crate) async fn named(request: &Request, kind: ItemKind) -> Result<Listed, V
     if let Some(listed) = offer.current().find(kind, name) {
         return Ok(listed.clone());
     }
-    offer.clear_doubts(kind).await;
+    offer.clear_doubts(kind, |server| offer.naming.may_be_of(server, name)).await;
     let may_come = |directory: &Directory| {
         directory.awaited.iter().any(|awaited| awaited.kind == kind && offer.naming.may_be_of(&awaited.server, name))
     };

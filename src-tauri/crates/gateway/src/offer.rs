@@ -99,10 +99,13 @@ impl Offer {
         self.in_doubt.lock().extend(LISTS.iter().flat_map(|(_, kinds)| *kinds).map(|kind| (server.to_owned(), *kind)));
     }
 
-    /// A server may announce a change only after the result, or on another stream, or never.
-    pub(crate) async fn clear_doubts(&self, kind: ItemKind) {
+    /// A server may announce a change only after the result, or on another stream, or never. `is_meant` picks the
+    /// servers whose lists matter now.
+    pub(crate) async fn clear_doubts(&self, kind: ItemKind, is_meant: impl Fn(&str) -> bool) {
         let doubts: Vec<_> = self.in_doubt.lock().extract_if(|(_, doubted)| *doubted == kind).collect();
-        join_all(doubts.iter().map(|(server, kind)| self.client.reach().read_again(server, *kind))).await;
+        let reach = self.client.reach();
+        let doubted = join_all(doubts.iter().map(|(server, kind)| reach.read_again(server, *kind)));
+        tokio::join!(biased; doubted, reach.freshen(kind, is_meant));
         self.refresh();
     }
 

@@ -14,7 +14,7 @@ pub(crate) async fn read(request: &Request) -> Reply {
     let (offer, links) = (&request.session.offer, &request.session.links);
     let mut target = route(&offer.current(), links, uri);
     if target.is_none() {
-        offer.clear_doubts(ItemKind::Resource).await;
+        offer.clear_doubts(ItemKind::Resource, |_| true).await;
         target = route(&*offer.settled(|awaited| awaited.kind == ItemKind::Template).await, links, uri);
     }
     let target =

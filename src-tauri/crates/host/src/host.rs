@@ -163,6 +163,11 @@ impl Host {
         self.servers.get(server)?.tools()
     }
 
+    /// A sentence for each item that a connected server lists, and Midcall cannot use.
+    pub fn left_out(&self, server: &str) -> Result<Vec<String>> {
+        Ok(self.servers.get(server)?.catalog().left_out.clone())
+    }
+
     /// The arguments go to the server unchecked. The outcome arrives as an [`Event::Call`].
     pub fn start_call(&self, target: Target, arguments: Map<String, Value>) -> Result<CallId> {
         Ok(self.calls.start(self.servers.get(&target.server)?, target, arguments))

@@ -9,6 +9,8 @@ use crate::{Result, paths, setup};
 
 /// Each revision, and how many scenarios it scores.
 const REVISIONS: [(&str, usize); 2] = [("2025-11-25", 18), ("2026-07-28", 32)];
+/// The suite runs it without scoring it.
+const UNSCORED: &str = "json-schema-2020-12-preservation";
 const SUITE: &str = "node_modules/@modelcontextprotocol/conformance";
 /// All scenarios run at once, which takes a while on a small machine.
 const SCENARIO_DEADLINE_MS: &str = "120000";
@@ -56,8 +58,9 @@ fn score(namespace: &str, revision: &str, count: usize) -> Result {
     let required =
         std::fs::read_to_string(&list).map_err(|error| format!("Cannot read {}: {error}.", list.display()))?;
     let required = scenarios(&required);
-    let failed = failed(&required, &printed);
-    let verdict = format!("{revision}: {} of {count} scenarios passed.", required.len() - failed.len());
+    let verdict =
+        format!("{revision}: {} of {count} scenarios passed.", required.len() - failed(&required, &printed).len());
+    let failed = failed(&[&required[..], &[UNSCORED]].concat(), &printed);
     if output.status.success() && failed.is_empty() && required.len() == count {
         announce(&verdict);
         return Ok(());

@@ -2,33 +2,10 @@ import type { ReactElement } from "react";
 import type { FieldMessage, ServerDraft } from "../../api/types";
 import { Labelled } from "./Labelled";
 import { PairsField } from "./PairsField";
-import { ProtocolSelect } from "./ProtocolSelect";
+import { ProtocolSelect, VERSIONS } from "./ProtocolSelect";
+import { SignInFields } from "./SignInFields";
 import { rowsOf, withRows } from "./secrets";
-
-interface TextFieldProps {
-  label: string;
-  value: string;
-  error?: string;
-  placeholder?: string;
-  mono?: boolean;
-  onChange: (value: string) => void;
-}
-
-function TextField({ label, value, error, placeholder, mono = false, onChange }: TextFieldProps): ReactElement {
-  return (
-    <Labelled label={label} error={error}>
-      {(control) => {
-        const shared = { ...control, className: mono ? "input mono" : "input", placeholder, value };
-        // An input would drop the line breaks of a quoted argument.
-        return value.includes("\n") ? (
-          <textarea {...shared} rows={4} onChange={(event) => onChange(event.target.value)} />
-        ) : (
-          <input {...shared} onChange={(event) => onChange(event.target.value)} />
-        );
-      }}
-    </Labelled>
-  );
-}
+import { TextField } from "./TextField";
 
 interface EntryFieldsProps {
   draft: ServerDraft;
@@ -86,6 +63,7 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
                 <ProtocolSelect
                   id={id}
                   automatic="Automatic"
+                  choices={VERSIONS}
                   value={draft.protocol}
                   onChange={(protocol) => change({ protocol })}
                 />
@@ -101,6 +79,9 @@ export function EntryFields({ draft, errors, expanded, onChange }: EntryFieldsPr
           </div>
         </div>
       </details>
+      {draft.signIn && (
+        <SignInFields draft={draft.signIn} errorOf={errorOf} onChange={(signIn) => change({ signIn })} />
+      )}
     </>
   );
 }

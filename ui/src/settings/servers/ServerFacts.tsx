@@ -3,15 +3,15 @@
 import { type ReactElement, useState } from "react";
 import { rpc } from "../../api/host";
 import { useHost } from "../../api/store";
-import type { Catalog, ServerState, ServerView } from "../../api/types";
+import type { Catalog, ServerView } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { ServerName } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
 import { useNow } from "../../components/useNow";
 import { showServer } from "../../navigation/place";
-
-type Failed = Extract<ServerState, { type: "failed" }>;
+import { checksOf, type Failed } from "./checks";
+import { Diagnosis } from "./Diagnosis";
 
 function summary({ items }: Catalog): string {
   const nouns = items.map(({ kind }) => (kind === "template" ? "resource" : kind));
@@ -22,25 +22,17 @@ function summary({ items }: Catalog): string {
     .join(", ");
 }
 
-function NextStep({ retryAt }: { retryAt: number | null }): ReactElement {
-  const now = useNow(retryAt !== null);
-  if (retryAt === null) return <p className="small muted">Edit the server, or restart it to try again.</p>;
-  const seconds = Math.ceil((retryAt - now) / 1000);
+function NextTry({ retryAt }: { retryAt: number }): ReactElement {
+  const seconds = Math.ceil((retryAt - useNow(true)) / 1000);
   return <p className="small muted">{seconds > 0 ? `Trying again in ${seconds} s.` : "Trying again…"}</p>;
 }
 
-function Failure({ state, retrying }: { state: Failed; retrying: boolean }): ReactElement {
+function LastOutput({ lines }: { lines: string[] }): ReactElement {
   return (
-    <div className="server-failure">
-      <p className="verbatim">{state.cause}</p>
-      {state.stderr.length > 0 && (
-        <figure>
-          <figcaption className="small muted">Its last lines on stderr</figcaption>
-          <pre className="code-box">{state.stderr.join("\n")}</pre>
-        </figure>
-      )}
-      <NextStep key={state.retryAt} retryAt={retrying ? 0 : state.retryAt} />
-    </div>
+    <figure>
+      <figcaption className="small muted">Its last lines on stderr</figcaption>
+      <pre className="code-box">{lines.join("\n")}</pre>
+    </figure>
   );
 }
 
@@ -67,37 +59,43 @@ function FolderQuestion({ name, cause }: { name: string; cause: string }): React
   );
 }
 
-export function ServerFacts({ server: { name, state } }: { server: ServerView }): ReactElement | null {
-  const catalog = useHost((host) => host.catalogs.find(({ server }) => server === name));
+export function ServerFacts({ server }: { server: ServerView }): ReactElement {
+  const { name, state } = server;
+  const catalog = useHost((host) => host.catalogs.find((catalog) => catalog.server === name));
   // A failure stays up during the next try, or it would vanish every few seconds while it is being read.
   const [lastFailure, setLastFailure] = useState<Failed | null>(null);
   const failure = state.type === "failed" ? state : state.type === "connecting" ? lastFailure : null;
   if (failure !== lastFailure) setLastFailure(failure);
 
-  if (failure) return <Failure state={failure} retrying={state.type === "connecting"} />;
   if (state.type === "needsFolder") return <FolderQuestion name={name} cause={state.cause} />;
-  if (state.type !== "connected") return null;
+  const checks = checksOf(server, failure, catalog);
+  const retryAt = failure && (state.type === "connecting" ? 0 : failure.retryAt);
   return (
     <>
-      <p className="small muted">
-        {catalog && catalog.items.length > 0 ? (
-          <button type="button" className="text-button" onClick={() => showServer(name)}>
-            {summary(catalog)}
-          </button>
-        ) : (
-          "Nothing listed"
-        )}
-        {` · Protocol ${state.protocol}`}
-        {state.product && (
-          <>
-            {" · "}
-            <ServerName name={state.product} />
-          </>
-        )}
-      </p>
-      {catalog && catalog.problems.length > 0 && (
-        <Notice tone="warning">{catalog.problems.join("\n")} Restart the server to try again.</Notice>
+      {state.type === "connected" && (
+        <p className="small muted">
+          {catalog && catalog.items.length > 0 ? (
+            <button type="button" className="text-button" onClick={() => showServer(name)}>
+              {summary(catalog)}
+            </button>
+          ) : (
+            "Nothing listed"
+          )}
+          {` · Protocol ${state.protocol}`}
+          {state.product && (
+            <>
+              {" · "}
+              <ServerName name={state.product} />
+            </>
+          )}
+        </p>
       )}
+      {checks.length > 0 && (
+        <Diagnosis server={server} checks={checks}>
+          {failure && failure.stderr.length > 0 && <LastOutput lines={failure.stderr} />}
+        </Diagnosis>
+      )}
+      {retryAt !== null && <NextTry key={retryAt} retryAt={retryAt} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // A server's sign-in on its row, and the way into the demo that has one.
 
-import { type ReactElement, useState } from "react";
-import { asHostError, rpc } from "../../api/host";
+import { type ReactElement, useEffect, useState } from "react";
+import { rpc } from "../../api/host";
 import { useHost } from "../../api/store";
 import type { ServerView } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -10,23 +10,16 @@ import { Scopes } from "../../components/Scopes";
 import { useAction } from "../../components/useAction";
 import { showServerSettings } from "../../navigation/place";
 import { showQuestion } from "../../question/dialogState";
-
-/** Resolves when the question has ended. Backing out of it is no failure. */
-async function signIn(name: string): Promise<void> {
-  try {
-    await rpc({ type: "signIn", name });
-  } catch (failure) {
-    const { code } = asHostError(failure);
-    if (code !== "signIn" && code !== "gone") throw failure;
-  }
-}
+import { signIn } from "../../question/SignInFix";
 
 export function SignInStatus({ server: { name, signIn: state } }: { server: ServerView }): ReactElement {
   const [signingIn, signingOut] = [useAction(), useAction()];
   const [warning, setWarning] = useState<string | null>(null);
   const asked = useHost((host) => host.questions.find(({ server, body }) => server === name && body.type === "signIn"));
   const signedIn = state?.type === "signedIn";
-  const error = (signedIn ? signingOut : signingIn).error;
+  // What blocks a sign-in stands among the server's steps.
+  const isBlocked = state?.type === "blocked";
+  const error = isBlocked ? null : (signedIn ? signingOut : signingIn).error;
 
   function begin(): void {
     setWarning(null);
@@ -39,13 +32,16 @@ export function SignInStatus({ server: { name, signIn: state } }: { server: Serv
     setWarning(outcome.type === "forgotten" ? outcome.warning : null);
   }
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: such a failure ends with what blocked it
+  useEffect(() => signingIn.clearError(), [isBlocked]);
+
   const label = signedIn ? "Sign out" : "Sign in";
   return (
     <>
       {state && (
         <div className="cluster small">
           {state.type === "signedIn" && `Signed in at ${state.site}`}
-          {state.type === "signedOut" && "Not signed in"}
+          {(state.type === "signedOut" || state.type === "blocked") && "Not signed in"}
           {state.type === "unreadable" && "The sign-in is in a keyring that cannot be read now."}
           <Button
             once

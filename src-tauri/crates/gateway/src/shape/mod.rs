@@ -6,4 +6,6 @@ mod results;
 mod schema;
 
 pub(crate) use self::items::{item, output_schema};
-pub(crate) use self::results::{RELATED_TASK, SERVER_INFO, failure, result, text_block, without_meta};
+pub(crate) use midcall_host::api::RELATED_TASK;
+
+pub(crate) use self::results::{SERVER_INFO, failure, result, text_block, without_meta};

@@ -6,7 +6,6 @@ use super::keys::{ANNOTATIONS, ICONS, META, keep_readable};
 use crate::version::Version::{self, June2025, March2025, November2025};
 
 pub(crate) const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
-pub(crate) const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 
 pub(crate) fn result(method: &str, mut result: Value, version: Version) -> Value {
     let Some(keys) = result.as_object_mut() else { return result };

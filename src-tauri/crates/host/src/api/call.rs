@@ -120,3 +120,6 @@ pub enum Block {
         body: Box<Block>,
     },
 }
+
+/// The key in a message's `_meta` that names its 2025 task.
+pub const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";

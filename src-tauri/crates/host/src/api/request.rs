@@ -83,6 +83,13 @@ pub enum Request {
     SignOut {
         name: String,
     },
+    /// Saves a setting that a failed sign-in offered, which restarts the server.
+    SetSignIn {
+        name: String,
+        setting: super::SignInSetting,
+    },
+    /// Reads again each list that is older than its server allows. What has changed arrives as events.
+    RefreshLists,
     /// Tries a locked or missing keyring again. When it works, the servers that failed restart.
     RetryKeyring,
 

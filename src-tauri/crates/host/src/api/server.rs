@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{SignInState, Switches};
+use super::{SignInDraft, SignInState, Switches};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConfigView {
@@ -20,6 +20,7 @@ pub struct ServerView {
     pub name: String,
     /// The command line or the URL, without secrets.
     pub address: String,
+    pub is_remote: bool,
     pub state: ServerState,
     /// `None` for a server that has shown no sign of using sign-in.
     pub sign_in: Option<SignInState>,
@@ -53,10 +54,23 @@ pub enum ServerState {
     },
     Failed {
         cause: String,
+        step: ConnectionStep,
+        /// What to try next.
+        advice: String,
         stderr: Vec<String>,
         /// When Midcall tries again by itself, in milliseconds since the Unix epoch.
         retry_at: Option<u64>,
     },
+}
+
+/// Where on the way to a server something went wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ConnectionStep {
+    Address,
+    Protocol,
+    SignIn,
+    Lists,
 }
 
 /// The `protocol` key of an entry.
@@ -65,10 +79,20 @@ pub enum Protocol {
     #[default]
     #[serde(rename = "auto")]
     Auto,
-    #[serde(rename = "2025-11-25")]
-    V2025,
     #[serde(rename = "2026-07-28")]
     V2026,
+    #[serde(rename = "2025-11-25")]
+    V2025,
+    #[serde(rename = "2025-06-18")]
+    June2025,
+    #[serde(rename = "2025-03-26")]
+    March2025,
+    #[serde(rename = "2024-11-05")]
+    November2024,
+}
+
+impl Protocol {
+    pub const CHOICES: &str = "auto, 2026-07-28, 2025-11-25, 2025-06-18, 2025-03-26 or 2024-11-05";
 }
 
 /// An entry as the settings screen edits it.
@@ -80,6 +104,9 @@ pub struct ServerDraft {
     pub protocol: Protocol,
     /// Seconds, as typed. Empty means the default.
     pub timeout: String,
+    /// `None` leaves the entry's `oauth` as it is.
+    #[serde(default)]
+    pub sign_in: Option<SignInDraft>,
     /// The other keys of a pasted entry, as JSON text. The UI passes it back untouched.
     pub other_keys: Option<String>,
     /// The saved entry as it was when the editor opened it, as JSON text. The UI passes it back untouched.
@@ -93,8 +120,8 @@ pub struct ServerDraft {
 
 impl ServerDraft {
     pub(crate) fn new(name: &str, address: AddressDraft) -> Self {
-        let (protocol, timeout, other_keys, opened, switches, secret_values) = Default::default();
-        Self { name: name.to_owned(), address, protocol, timeout, other_keys, opened, switches, secret_values }
+        let (protocol, timeout, sign_in, other_keys, opened, switches, secret_values) = Default::default();
+        Self { name: name.to_owned(), address, protocol, timeout, sign_in, other_keys, opened, switches, secret_values }
     }
 }
 
@@ -127,11 +154,14 @@ pub struct Pair {
 
 /// All that one server offers, every page of it.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Catalog {
     pub server: String,
     pub items: Vec<CatalogItem>,
     /// The lists that could not be read, and why.
     pub problems: Vec<String>,
+    /// A sentence for each item that the server lists and Midcall cannot use.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
+use midcall_credentials::{without_keys, without_tokens};
 use parking_lot::Mutex;
 use reqwest::{RequestBuilder, Response};
 use tokio::sync::watch;
@@ -15,8 +16,8 @@ use super::provider::Provider;
 use super::store::{Lock, Record, Store, Tokens};
 use super::tokens::{self, Refused};
 use super::{SignInError, SignIns, question};
-use crate::api::SignInState;
-use crate::config::{OAuth, variables};
+use crate::api::{SignInSetting, SignInState};
+use crate::config::{OAuth, Resource, variables};
 use crate::events::now;
 use crate::net::{Challenge, Fault};
 use crate::runs::Run;
@@ -34,6 +35,8 @@ pub(crate) struct Account {
     settings: OAuth,
     current: watch::Sender<Current>,
     last_challenge: Mutex<Option<Challenge>>,
+    /// Why the last sign-in could not be made.
+    blocked: Mutex<Option<SignInState>>,
     /// Queues this process's tasks, so that only one of them has a thread waiting for the file lock.
     turn: tokio::sync::Mutex<()>,
     question: Mutex<Option<WeakShared<BoxFuture<'static, crate::Result<()>>>>>,
@@ -47,9 +50,9 @@ impl Account {
     pub(crate) const MOST_SIGN_INS: usize = 3;
 
     pub(super) fn new(shared: SignIns, server: &str, url: Url, settings: OAuth) -> Arc<Self> {
-        let (current, last_challenge, turn, question) = Default::default();
+        let (current, last_challenge, blocked, turn, question) = Default::default();
         let (store, server) = (shared.store(server), server.to_owned());
-        Arc::new(Self { shared, server, url, store, settings, current, last_challenge, turn, question })
+        Arc::new(Self { shared, server, url, store, settings, current, last_challenge, blocked, turn, question })
     }
 
     /// `None` for a server that has shown no sign of using sign-in.
@@ -60,17 +63,22 @@ impl Account {
             (Some(record), Some(tokens)) if !current.refused => {
                 Some(SignInState::SignedIn { site: record.site.clone(), scopes: tokens.scopes.clone() })
             }
-            _ => (current.record.is_some() || self.last_challenge.lock().is_some()).then_some(SignInState::SignedOut),
+            _ if current.record.is_none() && !self.was_challenged() => None,
+            _ => Some(self.blocked.lock().clone().unwrap_or(SignInState::SignedOut)),
         }
     }
 
-    /// Sends a request with the token, and once more with a new one if that was turned down.
-    pub(crate) async fn send(self: &Arc<Self>, request: RequestBuilder) -> Result<Response, Fault> {
+    /// Sends a request with the token, and once more with a new one if that was turned down. A challenge counts
+    /// only once it is passed to [`Self::challenged`].
+    pub(crate) async fn send(
+        self: &Arc<Self>,
+        request: RequestBuilder,
+    ) -> Result<(Response, Option<Challenge>), Fault> {
         let mut current = self.ready().await?;
         let again = request.try_clone();
         let mut response = current.authorize(request).send().await?;
         if let Some(again) = again
-            && Challenge::of(&response, None).is_some_and(|challenge| !challenge.wants_more)
+            && current.challenge_in(&response).is_some_and(|challenge| !challenge.wants_more)
         {
             let renewed = self.renew(&current).await?;
             if renewed.stamp != current.stamp && renewed.tokens().is_some() {
@@ -78,13 +86,58 @@ impl Account {
             }
             current = renewed;
         }
-        let Some(challenge) = Challenge::of(&response, current.stamp) else { return Ok(response) };
+        let challenge = current.challenge_in(&response);
+        Ok((response, challenge))
+    }
+
+    pub(crate) fn challenged(&self, challenge: Challenge) -> Fault {
         *self.last_challenge.lock() = Some(challenge.clone());
         if challenge.wants_more {
             self.store.want_scopes(&challenge.scopes);
         }
         self.current.send_modify(|now| now.refused |= !challenge.wants_more && now.stamp == challenge.sent_with);
-        Err(Fault::SignIn(challenge))
+        Fault::SignIn(challenge)
+    }
+
+    /// The last challenge was about something else, since the same credentials have been let in since.
+    pub(crate) fn was_admitted(&self) {
+        self.last_challenge.lock().take();
+        self.current.send_modify(|current| current.refused = false);
+    }
+
+    pub(super) fn was_challenged(&self) -> bool {
+        self.last_challenge.lock().is_some()
+    }
+
+    pub(crate) fn stamp(&self) -> Option<String> {
+        self.current.borrow().stamp.clone()
+    }
+
+    /// A provider can quote the server's URL, with a key in it.
+    pub(super) fn masked(&self, text: &str) -> String {
+        without_tokens(&self.shared.secrets.mask().apply(text))
+    }
+
+    fn holds_secret(&self, url: &str) -> bool {
+        // A server that goes by its URL has its key in no keyring.
+        self.shared.secrets.mask().finds(url) || self.server.contains("://") && without_keys(url) != url
+    }
+
+    /// Gives what to tell the person, and the setting to offer.
+    pub(super) fn note_failure(&self, error: &SignInError) -> (String, Option<SignInSetting>) {
+        let cause = self.masked(&error.to_string());
+        let is_plain =
+            |setting: &SignInSetting| setting.key_and_value().1.as_str().is_none_or(|it| !self.holds_secret(it));
+        let setting = error.setting().filter(is_plain);
+        let blocked = SignInState::Blocked { cause: cause.clone(), setting: setting.clone() };
+        *self.blocked.lock() = error.blocks().then_some(blocked);
+        self.current.send_modify(|_| {});
+        (cause, setting)
+    }
+
+    pub(super) fn unblock(&self) {
+        self.blocked.lock().take();
+        self.current.send_modify(|_| {});
     }
 
     /// Reads the keyring and refreshes ahead of a handshake, whose deadline leaves no time for an unlock prompt.
@@ -95,8 +148,10 @@ impl Account {
 
     /// False only when it is certain that signing in cannot help, as with a server that wants an API key.
     pub(crate) async fn may_offer_sign_in(&self) -> bool {
-        let header = self.last_header();
-        let offered = self.store.is_used() || !matches!(Provider::find(&self.url, header.as_deref()).await, Ok(None));
+        let found = Provider::find(&self.url, &self.known_challenge(), &self.settings).await;
+        let offered = self.store.is_used() || !matches!(found, Ok(None));
+        // Settings can say what is in the way before anyone has pressed Sign in.
+        found.err().into_iter().for_each(|error| drop(self.note_failure(&error)));
         if !offered {
             self.last_challenge.lock().take();
         }
@@ -111,8 +166,8 @@ impl Account {
         if challenge.wants_more {
             return challenge.scopes.iter().any(|scope| !record.requested_scopes.contains(scope));
         }
-        let provider = Provider::find(&self.url, challenge.header.as_deref()).await;
-        provider.ok().flatten().is_some_and(|provider| provider.issuer != record.issuer)
+        let provider = Provider::find(&self.url, &challenge, &self.settings).await;
+        provider.ok().flatten().is_some_and(|provider| !provider.gave(&record))
     }
 
     /// Asks the person, or joins the question that is already up. That is withdrawn when nobody waits for it any more.
@@ -134,7 +189,11 @@ impl Account {
             }
         }
         let _stopped_clock = call.map(Run::asking);
-        let challenge = met.unwrap_or_else(|| Challenge { header: self.last_header(), ..Challenge::default() });
+        if let Some(met) = met.as_ref().filter(|met| !met.wants_more || self.last_read().tokens().is_none()) {
+            let pointers = met.pointers.iter().filter(|pointer| !self.holds_secret(pointer)).cloned().collect();
+            self.store.note_challenge(&self.url, pointers, met.scopes.clone());
+        }
+        let challenge = met.unwrap_or_else(|| self.known_challenge());
         let question = {
             let mut shared = self.question.lock();
             let open = shared.as_ref().and_then(WeakShared::upgrade).filter(|question| question.peek().is_none());
@@ -172,6 +231,14 @@ impl Account {
         }
     }
 
+    /// Returns when the tokens have been replaced, by a sign-in or by a refresh.
+    pub(crate) async fn tokens_changed(&self) {
+        let (before, mut changes) = (self.stamp(), self.current.subscribe());
+        while self.store.stamp(&self.url) == before {
+            let _ = tokio::time::timeout(LOOK_AGAIN, changes.changed()).await;
+        }
+    }
+
     pub(crate) fn last_read(&self) -> Current {
         self.current.borrow().clone()
     }
@@ -192,13 +259,16 @@ impl Account {
     pub(super) async fn save(self: &Arc<Self>, record: Record) -> Result<(), SignInError> {
         let save = |account: Arc<Self>, lock: Lock| async move {
             account.store.want_scopes(&[]);
+            account.blocked.lock().take();
             account.write(record, &lock).await
         };
         Ok(self.locked(save).await.map(drop)?)
     }
 
-    fn last_header(&self) -> Option<String> {
-        self.last_challenge.lock().as_ref()?.header.clone()
+    /// The last one that this process met, or else that a tool gave to another.
+    fn known_challenge(&self) -> Challenge {
+        let last = self.last_challenge.lock().clone();
+        last.or_else(|| self.store.noted_challenge(&self.url)).unwrap_or_default()
     }
 
     async fn ready(self: &Arc<Self>) -> Result<Current, Fault> {
@@ -236,6 +306,9 @@ impl Account {
         let settings = self.settings().await.map_err(SignInError::into_fault)?;
         if settings.client_id.as_ref() == Some(&record.client.id) {
             record.client.secret = settings.client_secret;
+        }
+        if settings.resource == Resource::LeftOut {
+            record.resource.clear();
         }
         let refreshed = tokens::refresh(&record, &token, &scopes).await;
         if let Err(refusal) = &refreshed {

@@ -1,67 +1,71 @@
-//! One trip through the browser: a client to go as, the page to open, and the reply that comes back.
+//! One trip through the browser: the page to open, and the reply that comes back.
 
 use std::collections::HashMap;
 
-use oauth2::RedirectUrl;
-use rmcp::transport::auth::OAuthClientConfig;
-use rmcp::transport::{AuthError, StateStore};
+use midcall_form::Link;
+use oauth2::basic::BasicClient;
+use oauth2::{AuthUrl, ClientId, CsrfToken, PkceCodeChallenge, Scope};
 use url::Url;
 
-use super::Account;
 use super::callback::Callback;
+use super::client::Chosen;
 use super::error::{Result, SignInError};
 use super::provider::Provider;
-use super::store::{Client, Record};
+use super::store::Record;
 use super::tokens;
+use super::wish::Wish;
+use crate::config::OAuth;
 use crate::text::shorten;
+
+/// Entra's metadata for all tenants has this in place of the one that the person turns out to belong to.
+const ANY_TENANT: &str = "{tenantid}";
 
 pub(super) struct Attempt {
     pub(super) page: Url,
     pub(super) callback: Callback,
     /// The client was registered in an earlier sign-in, and the authorization server may have forgotten it since.
     pub(super) reuses_client: bool,
-    state: String,
     verifier: String,
-    must_name_issuer: bool,
     /// Still without tokens.
     record: Record,
 }
 
 impl Attempt {
-    /// `saved` is a client that Midcall registered with this very provider.
-    pub(super) async fn begin(
-        account: &Account,
-        provider: &mut Provider,
-        scopes: &[String],
-        saved: Option<Client>,
-    ) -> Result<Self> {
-        let scope_names: Vec<&str> = scopes.iter().map(String::as_str).collect();
-        let (client, callback, reuses_client) = choose_client(account, provider, &scope_names, saved).await?;
-        provider.manager.configure_client(OAuthClientConfig::new(&client.id, callback.url()))?;
-        let page = provider.manager.get_authorization_url(&scope_names).await?;
-        let mut page = Url::parse(&page).map_err(AuthError::from)?;
-        if scope_names.contains(&"offline_access") {
-            // OpenID Connect gives no refresh token without it.
-            page.query_pairs_mut().append_pair("prompt", "consent");
-        }
-        let mut sent: HashMap<String, String> = page.query_pairs().into_owned().collect();
-        let state = sent.remove("state").unwrap_or_default();
-        let verifier = provider.states.load(&state).await?.ok_or(SignInError::VerifierLost)?;
+    pub(super) fn begin(provider: &Provider, chosen: Chosen, wish: &Wish) -> Self {
+        let Chosen { client, callback, is_reused } = chosen;
+        let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+        let endpoint = AuthUrl::from_url(provider.page.clone());
+        let oauth = BasicClient::new(ClientId::new(client.id.clone())).set_auth_uri(endpoint);
+        let resource = Some(("resource", &*provider.resource)).filter(|(_, resource)| !resource.is_empty());
+        let params = wish.params.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let request = oauth.authorize_url(CsrfToken::new_random).set_pkce_challenge(challenge);
+        let (page, state) = [("redirect_uri", &*callback.uri)]
+            .into_iter()
+            .chain(resource)
+            .chain(params)
+            .fold(request, |request, (name, value)| request.add_extra_param(name, value))
+            .add_scopes(wish.scopes.iter().cloned().map(Scope::new))
+            .url();
         let record = Record {
-            url: account.url.to_string(),
+            url: provider.reach.server.to_string(),
             issuer: provider.issuer.clone(),
             site: provider.site.clone(),
-            resource: sent.remove("resource").unwrap_or_default(),
-            token_endpoint: provider.metadata.token_endpoint.clone(),
-            revocation_endpoint: provider.revocation_endpoint().map(str::to_owned),
+            resource: provider.resource.clone(),
+            token_endpoint: provider.token_endpoint.to_string(),
+            revocation_endpoint: provider.revocation_endpoint.as_ref().map(Url::to_string),
             client,
-            grant: state.clone(),
-            requested_scopes: scopes.to_vec(),
+            grant: state.into_secret(),
+            requested_scopes: wish.scopes.clone(),
+            consent_was_in_vain: false,
             tokens: None,
         };
-        let must_name_issuer = provider.says("authorization_response_iss_parameter_supported");
-        let verifier = verifier.into_pkce_verifier().into_secret();
-        Ok(Self { page, callback, reuses_client, state, verifier, must_name_issuer, record })
+        Self { page, callback, reuses_client: is_reused, verifier: verifier.into_secret(), record }
+    }
+
+    /// A new trip as the same client, which asks for something else.
+    pub(super) fn again(self, provider: &Provider, wish: &Wish) -> Self {
+        let chosen = Chosen { client: self.record.client, callback: self.callback, is_reused: false };
+        Self::begin(provider, chosen, wish)
     }
 
     /// A service that has forgotten a client shows an error page and never redirects, so Midcall has to look first.
@@ -74,57 +78,54 @@ impl Attempt {
     }
 
     pub(super) fn expects(&self, query: &HashMap<String, String>) -> bool {
-        query.get("state") == Some(&self.state)
+        query.get("state") == Some(&self.record.grant)
     }
 
     /// Turns a reply that it `expects` into tokens.
-    pub(super) async fn finish(&self, query: &HashMap<String, String>) -> Result<Record> {
-        let Record { issuer, site, .. } = &self.record;
+    pub(super) async fn finish(
+        &self,
+        query: &HashMap<String, String>,
+        provider: &Provider,
+        settings: &OAuth,
+    ) -> Result<Record> {
+        let site = provider.site.clone();
         // Comes first, since even the error of another issuer must not be shown.
-        if query.get("iss").map_or(self.must_name_issuer, |named| named != issuer) {
-            return Err(SignInError::WrongIssuer(issuer.clone()));
-        }
-        if let Some(error) = query.get("error") {
+        check_issuer(query.get("iss"), provider, settings)?;
+        let refusal = if let Some(error) = query.get("error") {
             let detail =
                 query.get("error_description").map(|text| format!(" ({})", shorten(text, 300))).unwrap_or_default();
-            return Err(match error.as_str() {
-                "access_denied" => SignInError::Denied { site: site.clone(), detail },
-                _ => SignInError::Refused { site: site.clone(), error: shorten(error, 100), detail },
-            });
-        }
-        let code = query.get("code").ok_or_else(|| SignInError::NoCode { site: site.clone() })?;
-        let redirect = RedirectUrl::new(self.callback.url()).map_err(AuthError::from)?;
-        tokens::redeem(self.record.clone(), code, &self.verifier, &redirect).await.map_err(SignInError::NoToken)
+            match error.as_str() {
+                "access_denied" => SignInError::Denied { site, detail },
+                _ => SignInError::Refused { site, error: shorten(error, 100), detail },
+            }
+        } else {
+            let code = query.get("code").ok_or(SignInError::NoCode { site })?;
+            match tokens::redeem(self.record.clone(), code, &self.verifier, &self.callback.uri).await {
+                Ok(record) => return Ok(record),
+                Err(refusal) => SignInError::NoToken(refusal),
+            }
+        };
+        Err(refusal.with_advice(&self.record, &self.callback.uri))
     }
 }
 
-/// In the specification's order: the entry's own client, its metadata URL, then a registration.
-async fn choose_client(
-    account: &Account,
-    provider: &mut Provider,
-    scopes: &[&str],
-    saved: Option<Client>,
-) -> Result<(Client, Callback, bool)> {
-    let settings = account.settings().await?;
-    let secret_in_body = provider.wants_secret_in_body();
-    let port = settings.callback_port;
-    let by_url =
-        if provider.says("client_id_metadata_document_supported") { settings.client_metadata_url } else { None };
-    if let Some(id) = settings.client_id.or(by_url) {
-        let client = Client { id, secret: settings.client_secret, secret_in_body, registered_port: None };
-        return Ok((client, Callback::listen(port.unwrap_or(0)).await?, false));
+fn check_issuer(named: Option<&String>, provider: &Provider, settings: &OAuth) -> Result<()> {
+    let issuer = provider.issuer.clone();
+    let Some(named) = named else {
+        let is_promised = provider.says("authorization_response_iss_parameter_supported");
+        return if is_promised { Err(SignInError::WrongIssuer { issuer, sibling: None }) } else { Ok(()) };
+    };
+    if is_issuer(named, &issuer) || settings.issuer.as_ref() == Some(named) {
+        return Ok(());
     }
-    if let Some(client) = saved
-        && let Some(saved_port) = client.registered_port.filter(|saved| port.is_none_or(|port| port == *saved))
-        && let Ok(callback) = Callback::listen(saved_port).await
-    {
-        return Ok((client, callback, true));
-    }
-    if provider.metadata.registration_endpoint.is_none() {
-        return Err(SignInError::NoRegistration { site: provider.site.clone() });
-    }
-    let callback = Callback::listen(port.unwrap_or(0)).await?;
-    let registered = provider.manager.register_client("Midcall", &callback.url(), scopes).await?;
-    let (id, secret) = (registered.client_id, registered.client_secret);
-    Ok((Client { id, secret, secret_in_body, registered_port: Some(callback.port) }, callback, false))
+    // Where the code would go to another site than the one that gave it, this is the attack that `iss` is for.
+    let domain = |url: &str| Link::parse(url).ok().map(|link| link.model.domain);
+    let sibling = Some(named.clone()).filter(|named| domain(named) == domain(provider.token_endpoint.as_str()));
+    Err(SignInError::WrongIssuer { issuer, sibling })
+}
+
+fn is_issuer(named: &str, issuer: &str) -> bool {
+    let Some((before, after)) = issuer.split_once(ANY_TENANT) else { return named == issuer };
+    let tenant = named.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+    named == issuer || tenant.is_some_and(|tenant| tenant.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'))
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use reqwest::RequestBuilder;
+use reqwest::{RequestBuilder, Response};
 
 use super::store::{Record, Tokens};
+use crate::net::Challenge;
 
 #[derive(Clone, Default)]
 pub(crate) struct Current {
@@ -26,6 +27,10 @@ impl Current {
 
     pub(super) fn can_refresh(&self) -> bool {
         !self.refused && self.tokens().is_some_and(|tokens| tokens.refresh.is_some())
+    }
+
+    pub(super) fn challenge_in(&self, response: &Response) -> Option<Challenge> {
+        Challenge::of(response, self.stamp.clone())
     }
 
     pub(super) fn authorize(&self, request: RequestBuilder) -> RequestBuilder {

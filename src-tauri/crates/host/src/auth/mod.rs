@@ -1,19 +1,23 @@
 //! Signs Midcall in to a server with OAuth, and keeps its tokens fresh.
 //!
-//! rmcp finds the authorization server, registers with it and builds the authorization URL. oauth2 talks to the token
-//! endpoint, because rmcp's own refresh needs a discovery first and its code exchange logs the code.
+//! Midcall finds the authorization server and registers with it itself, because rmcp's discovery turns down many real
+//! providers and has no setting for them. oauth2 builds the authorization URL, and talks to the token endpoint.
 
 mod account;
 mod attempt;
 mod callback;
+mod client;
 mod current;
+mod discovery;
 mod error;
+mod flow;
 mod http;
 mod provider;
 mod question;
 mod retry;
 mod store;
 mod tokens;
+mod wish;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -77,6 +81,7 @@ impl SignIns {
     /// For a removed entry. A later one of that name starts signed out, even if the keyring is away now.
     pub(crate) async fn forget(&self, server: &str) {
         let store = self.store(server);
+        store.forget_challenge();
         if self.sign_out(server).await.is_err()
             && let Ok(lock) = store.lock().await
         {

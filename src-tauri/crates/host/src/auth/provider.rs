@@ -1,101 +1,101 @@
-//! The authorization server of one MCP server: found through rmcp, then checked for what rmcp lets pass.
+//! The authorization server of one MCP server, once it has passed the checks.
 
-use std::sync::Arc;
-
-use rmcp::transport::auth::AuthorizationMetadata;
-use rmcp::transport::{AuthError, AuthorizationManager, InMemoryStateStore, OAuthAddressPolicy};
-use url::Url;
+use serde_json::Value;
+use url::{Position, Url};
 
 use super::SignInError;
-use super::http::Direct;
-use crate::net::is_loopback;
-use crate::text::shorten;
+use super::discovery::{Documents, Search, texts};
+use super::error::Result;
+use super::http::Reach;
+use super::store::Record;
+use crate::config::{OAuth, Resource};
+use crate::net::Challenge;
 
 pub(super) struct Provider {
-    pub(super) manager: AuthorizationManager,
-    /// Where the manager leaves each PKCE verifier.
-    pub(super) states: InMemoryStateStore,
-    pub(super) metadata: AuthorizationMetadata,
+    pub(super) reach: Reach,
+    metadata: Value,
     pub(super) issuer: String,
+    is_vouched_for: bool,
+    /// The host of `page`.
     pub(super) site: String,
+    pub(super) page: Url,
+    pub(super) token_endpoint: Url,
+    pub(super) registration_endpoint: Option<Url>,
+    pub(super) revocation_endpoint: Option<Url>,
+    /// Empty when it is left out.
+    pub(super) resource: String,
+    /// Those that the MCP server names.
+    pub(super) scopes: Vec<String>,
 }
 
 impl Provider {
     /// `None` when the server publishes nothing about signing in.
-    pub(super) async fn find(server: &Url, challenge: Option<&str>) -> Result<Option<Self>, SignInError> {
-        let mut manager = manager(server).await?;
-        let found = manager.resolve_metadata_from_challenge(challenge).await?;
-        if !found.source.is_discovered() {
-            return Ok(None);
-        }
-        let (metadata, states) = (found.metadata, InMemoryStateStore::new());
-        manager.set_metadata(metadata.clone());
-        manager.set_state_store(states.clone());
-        let page = safe(&metadata.authorization_endpoint, server)?;
+    pub(super) async fn find(server: &Url, challenge: &Challenge, settings: &OAuth) -> Result<Option<Self>> {
+        let reach = Reach::of(server).await;
+        let Some(documents) = Search::new(&reach, settings).run(challenge).await? else { return Ok(None) };
+        let Documents { resource: described, authority: metadata, is_vouched_for } = documents;
+        let text = |key: &str| metadata[key].as_str().unwrap_or_default();
+        let optional = |key: &str| Some(text(key)).filter(|url| !url.is_empty()).map(|url| reach.endpoint(url));
+        let (page, token_endpoint) =
+            (reach.endpoint(text("authorization_endpoint"))?, reach.endpoint(text("token_endpoint"))?);
         let site = page.host_str().unwrap_or_default().to_owned();
-        let provider = Self { manager, states, issuer: metadata.issuer.clone().unwrap_or_default(), metadata, site };
 
-        let Self { metadata, site, .. } = &provider;
-        let others = [Some(&*metadata.token_endpoint), metadata.registration_endpoint.as_deref()];
-        for endpoint in others.into_iter().chain([provider.revocation_endpoint()]).flatten() {
-            safe(endpoint, server)?;
+        let methods: Vec<&str> = texts(&metadata["code_challenge_methods_supported"]).collect();
+        if methods.is_empty() && !settings.assumes_pkce {
+            return Err(SignInError::PkceNotListed { site });
         }
-        if !metadata.code_challenge_methods_supported.iter().flatten().any(|method| method == "S256") {
-            return Err(SignInError::NoPkce { site: site.clone() });
+        if !methods.is_empty() && !methods.contains(&"S256") {
+            return Err(SignInError::NoPkce { site });
         }
-        Ok(Some(provider))
+        let resource = match (&settings.resource, described["resource"].as_str()) {
+            (Resource::LeftOut, _) => "",
+            (Resource::Named(name), _) => name,
+            (Resource::Checked, Some(stated)) if !stated.is_empty() => stated,
+            // The query can hold a key.
+            (Resource::Checked, _) if server.path() == "/" => &server[..Position::BeforePath],
+            (Resource::Checked, _) => &server[..Position::AfterPath],
+        };
+        let scopes = if challenge.scopes.is_empty() || challenge.wants_more {
+            texts(&described["scopes_supported"]).map(str::to_owned).collect()
+        } else {
+            challenge.scopes.clone()
+        };
+        Ok(Some(Self {
+            issuer: text("issuer").to_owned(),
+            registration_endpoint: optional("registration_endpoint").transpose()?,
+            revocation_endpoint: optional("revocation_endpoint").transpose()?,
+            resource: resource.to_owned(),
+            reach,
+            metadata,
+            is_vouched_for,
+            site,
+            page,
+            token_endpoint,
+            scopes,
+        }))
     }
 
-    pub(super) fn revocation_endpoint(&self) -> Option<&str> {
-        self.metadata.additional_fields.get("revocation_endpoint")?.as_str()
+    /// Anyone can state an issuer that is not their address. So a client goes only where it went before.
+    pub(super) fn gave(&self, record: &Record) -> bool {
+        let has_moved =
+            Url::parse(&record.token_endpoint).is_ok_and(|url| url.origin() != self.token_endpoint.origin());
+        record.issuer == self.issuer && !(self.is_vouched_for && has_moved)
     }
 
     pub(super) fn says(&self, flag: &str) -> bool {
-        self.metadata.additional_fields.get(flag).is_some_and(|value| value == true)
+        self.metadata[flag] == true
     }
 
-    /// HTTP Basic is OAuth's default for a client's secret.
+    pub(super) fn lists(&self, key: &str, value: &str) -> bool {
+        texts(&self.metadata[key]).any(|listed| listed == value)
+    }
+
+    /// How a client that has a secret sends it. HTTP Basic is OAuth's default.
     pub(super) fn wants_secret_in_body(&self) -> bool {
-        let methods = self.metadata.additional_fields.get("token_endpoint_auth_methods_supported");
-        let takes =
-            |method: &str| methods.and_then(|all| all.as_array()).is_some_and(|all| all.contains(&method.into()));
-        takes("client_secret_post") && !takes("client_secret_basic")
+        self.takes("client_secret_post") && !self.takes("client_secret_basic")
     }
-}
 
-/// A server on the internet may not point Midcall at the local network. One that is on that network may.
-async fn manager(server: &Url) -> Result<AuthorizationManager, AuthError> {
-    if is_loopback(server) {
-        return AuthorizationManager::new_with_oauth_http_client(server.clone(), Arc::new(Direct)).await;
-    }
-    let url = server.clone();
-    let addresses = tokio::task::spawn_blocking(move || url.socket_addrs(|| None)).await;
-    let public = OAuthAddressPolicy::new(&Url::parse("https://example.com")?);
-    let addresses = addresses.ok().and_then(Result::ok).unwrap_or_default();
-    if !addresses.is_empty() && addresses.iter().all(|address| !public.allows_resolved_ip(address.ip())) {
-        AuthorizationManager::new_allowing_private_addresses(server.clone()).await
-    } else {
-        AuthorizationManager::new(server.clone()).await
-    }
-}
-
-fn safe(endpoint: &str, server: &Url) -> Result<Url, SignInError> {
-    let is_safe =
-        |url: &Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url) && is_loopback(server);
-    Url::parse(endpoint).ok().filter(is_safe).ok_or_else(|| SignInError::NotHttps(shorten(endpoint, 200)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_server_on_this_computer_may_sign_in_over_plain_http() {
-        let allows = |endpoint: &str, server: &str| safe(endpoint, &Url::parse(server).unwrap()).is_ok();
-        assert!(allows("https://id.example/authorize", "https://mcp.example"));
-        assert!(allows("http://localhost:9/authorize", "http://127.0.0.1:8"));
-        assert!(!allows("http://localhost:9/authorize", "https://mcp.example"));
-        assert!(!allows("http://id.example/authorize", "http://127.0.0.1:8"));
-        assert!(!allows("file:///authorize", "http://127.0.0.1:8"));
+    pub(super) fn takes(&self, method: &str) -> bool {
+        self.lists("token_endpoint_auth_methods_supported", method)
     }
 }

@@ -14,6 +14,7 @@ use url::Url;
 use super::error::{Result, SignInError};
 use crate::files;
 use crate::log_file::OrLog;
+use crate::net::Challenge;
 use crate::secrets::Secrets;
 use crate::text::digest;
 
@@ -25,6 +26,7 @@ pub(super) struct Record {
     /// The only authorization server that the client is shown to.
     pub(super) issuer: String,
     pub(super) site: String,
+    /// Empty when it is left out.
     pub(super) resource: String,
     pub(super) token_endpoint: String,
     pub(super) revocation_endpoint: Option<String>,
@@ -33,6 +35,9 @@ pub(super) struct Record {
     pub(super) grant: String,
     /// Asked for again in a step-up, so that none is lost.
     pub(super) requested_scopes: Vec<String>,
+    /// The provider's consent page brought no refresh token, so it is not asked for again.
+    #[serde(default)]
+    pub(super) consent_was_in_vain: bool,
     pub(super) tokens: Option<Tokens>,
 }
 
@@ -43,6 +48,9 @@ pub(super) struct Client {
     pub(super) secret_in_body: bool,
     /// The redirect port, if Midcall registered this client itself.
     pub(super) registered_port: Option<u16>,
+    /// The entry's `redirectUri` at that time.
+    #[serde(default)]
+    pub(super) registered_uri: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,6 +60,14 @@ pub(super) struct Tokens {
     /// Shortly before `access` expires, in milliseconds since the Unix epoch. Without it, a 401 tells.
     pub(super) renew_at: Option<u64>,
     pub(super) scopes: Vec<String>,
+}
+
+/// What a tool's challenge said, for the URL with this digest.
+#[derive(Serialize, Deserialize)]
+struct NotedChallenge {
+    url: String,
+    pointers: Vec<String>,
+    scopes: Vec<String>,
 }
 
 /// Held across reading, refreshing and writing, by one task of one process at a time.
@@ -123,6 +139,25 @@ impl Store {
     pub(super) fn wanted_scopes(&self) -> Vec<String> {
         let text = fs::read_to_string(self.stamp.with_extension("scopes")).unwrap_or_default();
         text.split_whitespace().map(str::to_owned).collect()
+    }
+
+    /// Leaves word for `midcall login`, for a server that lets anyone connect.
+    pub(super) fn note_challenge(&self, url: &Url, pointers: Vec<String>, scopes: Vec<String>) {
+        let noted = serde_json::json!(NotedChallenge { url: digest(url.as_str()), pointers, scopes }).to_string();
+        files::replace(&self.stamp.with_extension("challenge"), noted.as_bytes())
+            .or_log("A tool's challenge was not noted");
+    }
+
+    pub(super) fn noted_challenge(&self, url: &Url) -> Option<Challenge> {
+        let noted: NotedChallenge =
+            serde_json::from_slice(&fs::read(self.stamp.with_extension("challenge")).ok()?).ok()?;
+        let challenge = Challenge { pointers: noted.pointers, scopes: noted.scopes, ..Challenge::default() };
+        (noted.url == digest(url.as_str())).then_some(challenge)
+    }
+
+    pub(super) fn forget_challenge(&self) {
+        // Most often there is none.
+        let _ = fs::remove_file(self.stamp.with_extension("challenge"));
     }
 
     fn file_error(&self, error: std::io::Error) -> SignInError {

@@ -9,11 +9,12 @@ use http::{HeaderValue, StatusCode};
 use oauth2::basic::{BasicClient, BasicErrorResponse, BasicErrorResponseType, BasicTokenResponse};
 use oauth2::{
     AuthType, AuthorizationCode, ClientId, ClientSecret, EndpointNotSet, EndpointSet, HttpRequest, HttpResponse,
-    PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse, TokenUrl,
+    PkceCodeVerifier, RefreshToken, RequestTokenError, Scope, TokenResponse, TokenUrl,
 };
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
+use super::error::blames_resource;
 use super::http::send;
 use super::store::{Record, Tokens};
 use crate::events::now;
@@ -45,12 +46,7 @@ pub(super) enum Refused {
 
 /// A service can hold a client to one way of sending its secret, and its metadata does not say which. So the other
 /// way is tried too, and the record keeps the one that worked.
-pub(super) async fn redeem(
-    mut record: Record,
-    code: &str,
-    verifier: &str,
-    redirect: &RedirectUrl,
-) -> Result<Record, Refusal> {
+pub(super) async fn redeem(mut record: Record, code: &str, verifier: &str, redirect: &str) -> Result<Record, Refusal> {
     let tokens = match exchange(&record, code, verifier, redirect).await {
         Err(first) if record.client.secret.is_some() && matches!(first.kind, Refused::Client | Refused::Otherwise) => {
             record.client.secret_in_body = !record.client.secret_in_body;
@@ -61,20 +57,35 @@ pub(super) async fn redeem(
     Ok(Record { tokens: Some(tokens), ..record })
 }
 
-async fn exchange(record: &Record, code: &str, verifier: &str, redirect: &RedirectUrl) -> Result<Tokens, Refusal> {
-    let endpoint = endpoint(record)?.set_redirect_uri(redirect.clone());
+async fn exchange(record: &Record, code: &str, verifier: &str, redirect: &str) -> Result<Tokens, Refusal> {
+    let endpoint = endpoint(record)?;
     let (code, verifier) = (AuthorizationCode::new(code.to_owned()), PkceCodeVerifier::new(verifier.to_owned()));
-    let request = endpoint.exchange_code(code).set_pkce_verifier(verifier);
-    let reply = request.add_extra_param("resource", &record.resource).request_async(&send_leniently).await;
-    read(reply, &record.site, &record.requested_scopes)
+    let mut request =
+        endpoint.exchange_code(code).set_pkce_verifier(verifier).add_extra_param("redirect_uri", redirect);
+    if !record.resource.is_empty() {
+        request = request.add_extra_param("resource", &record.resource);
+    }
+    read(request.request_async(&send_leniently).await, &record.site, &record.requested_scopes)
 }
 
+/// Entra may want the scopes again, and may refuse the resource that it took at the sign-in. Neither can widen the
+/// grant, so both are tried.
 pub(super) async fn refresh(record: &Record, token: &str, scopes: &[String]) -> Result<Tokens, Refusal> {
     let (endpoint, token) = (endpoint(record)?, RefreshToken::new(token.to_owned()));
-    let request = endpoint.exchange_refresh_token(&token).add_extra_param("resource", &record.resource);
-    let mut tokens = read(request.request_async(&send_leniently).await, &record.site, scopes)?;
-    tokens.refresh.get_or_insert(token.into_secret());
-    Ok(tokens)
+    let (mut resource, mut named): (&str, &[String]) = (&record.resource, &[]);
+    loop {
+        let mut request = endpoint.exchange_refresh_token(&token).add_scopes(named.iter().cloned().map(Scope::new));
+        if !resource.is_empty() {
+            request = request.add_extra_param("resource", resource);
+        }
+        match read(request.request_async(&send_leniently).await, &record.site, scopes) {
+            Ok(tokens) => return Ok(Tokens { refresh: tokens.refresh.or(Some(token.into_secret())), ..tokens }),
+            Err(refusal) if refusal.kind != Refused::Otherwise => return Err(refusal),
+            Err(refusal) if !resource.is_empty() && blames_resource(&refusal.cause) => resource = "",
+            Err(_) if named.is_empty() && !record.requested_scopes.is_empty() => named = &record.requested_scopes,
+            Err(refusal) => return Err(refusal),
+        }
+    }
 }
 
 fn endpoint(record: &Record) -> Result<Endpoint, Refusal> {
@@ -101,6 +112,10 @@ async fn send_leniently(request: HttpRequest) -> Result<HttpResponse, Fault> {
     let Ok(Value::Object(mut body)) = serde_json::from_slice(reply.body()) else {
         return Err(Fault::Other(format!("The sign-in service answered HTTP {status}, and not in JSON.")));
     };
+    // Slack puts the token of a person one level down.
+    if let (None, Some(Value::Object(own))) = (body.get("access_token"), body.get("authed_user")) {
+        body = own.clone();
+    }
     body.retain(|_, value| !value.is_null() && value != "");
     if body.contains_key("access_token") {
         *reply.status_mut() = StatusCode::OK;
@@ -129,7 +144,9 @@ fn read(reply: Reply, site: &str, expected_scopes: &[String]) -> Result<Tokens, 
         return Err(Refusal { kind: Refused::Otherwise, cause: format!("{site} gave a token that cannot be sent.") });
     }
     let usable_for = reply.expires_in().map(|lifetime| lifetime - RENEW_AHEAD.min(lifetime / 10));
-    let named = reply.scopes().map(|scopes| scopes.iter().map(|scope| scope.to_string()).collect());
+    // GitHub and Slack put commas between them.
+    let named =
+        reply.scopes().map(|scopes| scopes.iter().flat_map(|scope| scope.split(',')).map(str::to_owned).collect());
     Ok(Tokens {
         access,
         refresh: reply.refresh_token().map(|token| token.secret().clone()),

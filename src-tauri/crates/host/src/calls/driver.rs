@@ -8,17 +8,21 @@ use tokio::time::Instant;
 
 use super::job::Job;
 use super::{Failure, task};
-use crate::api::CallState;
+use crate::api::{CallState, Progress};
 use crate::connection::Connection;
 use crate::net::Fault;
 use crate::questions::{Asker, Miss, Questions, Round};
 use crate::runs::{Run, RunEnd};
 
 const LINK_REQUIRED: i32 = -32042;
+const HEADER_MISMATCH: i32 = -32020;
 const MOST_ROUNDS: usize = 100;
 const MOST_REISSUES: usize = 2;
 /// A request that lasted this long while the person was asked met a proxy's timeout. They may outlast many of those.
 const PROXY_TIMEOUT: Duration = Duration::from_secs(10);
+const MOST_WAITS: usize = 3;
+/// A server that asks for longer is not waited for. The person is told how long it asked for.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
@@ -98,7 +102,7 @@ async fn drive(
                     None if result["task"]["taskId"].is_string() => {
                         task::follow_2025(&result["task"], connection, run).await
                     }
-                    None | Some("complete") => Ok(result),
+                    None | Some("" | "complete") => Ok(result),
                     Some(kind) => {
                         Err(format!("The server replied with a result of the unknown type \"{kind}\".").into())
                     }
@@ -119,7 +123,7 @@ async fn send(
     connection: &Connection,
     run: &Arc<Run>,
 ) -> Result<Value, Fault> {
-    let mut reissues = 0;
+    let (mut reissues, mut waits, mut has_listed) = (0, 0, false);
     loop {
         let (params, started) = (round.attach_to(params), Instant::now());
         let request = || async {
@@ -133,6 +137,13 @@ async fn send(
             reply
         };
         let fault = match connection.signed_in(run, request).await {
+            // The tool has changed which arguments go in headers. The server has checked those, and done nothing else.
+            Err(fault @ Fault::Rpc { code: HEADER_MISMATCH, .. }) if connection.modern && !has_listed => {
+                round.hold(&Miss::of(&fault));
+                connection.inbox.changed.tools.read_again().await;
+                has_listed = true;
+                continue;
+            }
             reply @ (Ok(_) | Err(Fault::Rpc { .. })) => {
                 round.received();
                 return reply;
@@ -141,6 +152,16 @@ async fn send(
         };
 
         let miss = Miss::of(&fault);
+        let is_safe_to_repeat = job.repeatable || matches!(miss, Miss::NotSent(_));
+        if let Some(wait) = fault.retry_after().filter(|wait| is_safe_to_repeat && *wait <= LONGEST_WAIT)
+            && waits < MOST_WAITS
+            && connection.inbox.hold_questions_of(run)
+        {
+            waits += 1;
+            round.hold(&miss);
+            sit_out(run, wait).await;
+            continue;
+        }
         let was_cut_while_asking = run.is_asking() && fault.may_pass() && matches!(miss, Miss::Unsure(_));
         if was_cut_while_asking && started.elapsed() >= PROXY_TIMEOUT {
             reissues = 0;
@@ -164,4 +185,11 @@ async fn send(
             return Err(fault);
         }
     }
+}
+
+async fn sit_out(run: &Arc<Run>, wait: Duration) {
+    let say = |message: String| run.report(Progress { done: None, total: None, message: Some(message) });
+    say(format!("The server is busy, and asks to wait {} s.", wait.as_secs()));
+    run.rest(tokio::time::sleep(wait)).await;
+    say("The call was sent again.".to_owned());
 }

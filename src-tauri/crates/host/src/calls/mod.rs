@@ -158,9 +158,16 @@ impl Calls {
         }
         let connect = async || server.connection_for(call).await.map_err(|error| error.message);
         let mut connection = connect().await?;
-        if let Some(item) = server.item(target.kind, &target.name).filter(|item| item.view.title != *call.title()) {
-            call.know_title(&item.view.title);
-            self.update(call.id, |view| view.title.clone_from(call.title()));
+        server.freshen_for_call(target.kind).await;
+        // The tool may not have been listed when the call began.
+        let item = server.item(target.kind, &target.name);
+        match &item {
+            Some(item) if item.view.title != *call.title() => {
+                call.know_title(&item.view.title);
+                self.update(call.id, |view| view.title.clone_from(call.title()));
+            }
+            Some(_) => {}
+            None => server.left_out(target.kind, &target.name).map_or(Ok(()), Err)?,
         }
         let reviewed = review(&self.questions, server, call, target, arguments).await?;
         let is_reviewed = reviewed.is_some();
@@ -170,8 +177,6 @@ impl Calls {
             // The server may have crashed and come back meanwhile.
             connection = connect().await?;
         }
-        // The tool may not have been listed when the call began.
-        let item = server.item(target.kind, &target.name);
         if is_reviewed || call.shown_arguments().is_empty() && !arguments.is_empty() {
             record_arguments(call, item.as_deref(), arguments);
             self.update(call.id, |view| view.arguments = call.shown_arguments());

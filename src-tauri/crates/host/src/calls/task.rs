@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
+use tokio::time::{Instant, timeout_at};
 
 use super::Failure;
 use crate::api::Progress;
@@ -14,9 +16,10 @@ use crate::questions::{Miss, Proof, Round};
 use crate::runs::Run;
 use crate::text::shorten;
 
-const SHORTEST_POLL_MS: u64 = 50;
-/// A question inside a 2026 task is found only by polling, and a person is waiting for it.
-const LONGEST_POLL_MS: u64 = 1000;
+/// For a server that names no interval. A question inside a 2026 task is found only by polling.
+const USUAL_INTERVAL: Duration = Duration::from_secs(1);
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(50);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(10 * 60);
 /// How often the result of a task that has ended is asked for. While it works, there is no limit.
 const MOST_FETCHES: usize = 10;
 const CANCEL_DEADLINE: Duration = Duration::from_secs(5);
@@ -27,27 +30,46 @@ struct Task<'a> {
     call: &'a Arc<Run>,
     reference: Value,
     ended: bool,
+    pace: Mutex<Pace>,
+}
+
+#[derive(Clone, Copy)]
+struct Pace {
+    /// The last one that the server named.
+    interval: Option<Duration>,
+    next_poll: Instant,
+    /// The last poll was answered, so the wait for the next is the server's own wish.
+    is_alive: bool,
 }
 
 impl<'a> Task<'a> {
     fn new(status: &Value, connection: &'a Arc<Connection>, call: &'a Arc<Run>) -> Self {
-        Self { connection, call, reference: json!({ "taskId": status["taskId"] }), ended: false }
+        let pace = Mutex::new(Pace { interval: None, next_poll: Instant::now(), is_alive: true });
+        let task = Self { connection, call, reference: json!({ "taskId": status["taskId"] }), ended: false, pace };
+        task.take_in(status);
+        task
     }
 
     /// A task that still reports its status is making progress.
-    fn show(&self, status: &Value) {
-        match status["statusMessage"].as_str() {
+    fn take_in(&self, status: &Value) {
+        match status["statusMessage"].as_str().filter(|message| !message.is_empty()) {
             Some(message) => {
                 self.call.report(Progress { done: None, total: None, message: Some(shorten(message, 500)) })
             }
             None => self.call.rewind_clock(),
         }
+        let named = status["pollIntervalMs"].as_f64().or(status["pollInterval"].as_f64());
+        let named = named.map(|ms| Duration::from_millis(ms as u64).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL));
+        let mut pace = self.pace.lock();
+        let interval = named.or(pace.interval);
+        *pace = Pace { interval, next_poll: Instant::now() + interval.unwrap_or(USUAL_INTERVAL), is_alive: true };
     }
 
-    async fn pause(&self, status: &Value) {
-        let asked = status["pollIntervalMs"].as_u64().or(status["pollInterval"].as_u64()).unwrap_or(LONGEST_POLL_MS);
-        let interval = Duration::from_millis(asked.clamp(SHORTEST_POLL_MS, LONGEST_POLL_MS));
-        let _ = tokio::time::timeout(interval, self.connection.inbox.task_changed.notified()).await;
+    /// Until the next poll is due, or the server says that a task has changed.
+    async fn await_turn(&self) {
+        let Pace { next_poll, is_alive, .. } = *self.pace.lock();
+        let turn = timeout_at(next_poll, self.connection.inbox.task_changed.notified());
+        let _ = if is_alive { self.call.rest(turn).await } else { turn.await };
     }
 
     /// `None` when the server is out of reach for now. The task outlives that, and the call's clock bounds the wait.
@@ -55,11 +77,15 @@ impl<'a> Task<'a> {
         let get = || self.connection.request_for(self.call, "tasks/get", &self.reference);
         match self.connection.signed_in(self.call, get).await {
             Ok(status) => {
-                self.show(&status);
+                self.take_in(&status);
                 Ok(Some(status))
             }
-            Err(fault) if fault.may_pass() => Ok(None),
-            Err(fault) => Err(fault),
+            Err(fault) => {
+                let mut pace = self.pace.lock();
+                let pause = pace.interval.unwrap_or(USUAL_INTERVAL).max(fault.retry_after().unwrap_or_default());
+                (pace.next_poll, pace.is_alive) = (Instant::now() + pause, false);
+                if fault.may_pass() { Ok(None) } else { Err(fault) }
+            }
         }
     }
 }
@@ -83,11 +109,10 @@ pub(super) async fn follow_2025(
 ) -> Result<Value, Failure> {
     let mut task = Task::new(created, connection, call);
     let _ = call.task.set(created["taskId"].as_str().unwrap_or_default().to_owned());
-    task.show(created);
     let has_ended = AtomicBool::new(false);
     let show_status = async {
         loop {
-            task.pause(created).await;
+            task.await_turn().await;
             if let Ok(Some(status)) = task.poll().await {
                 has_ended
                     .store(matches!(status["status"].as_str(), Some("completed" | "failed" | "cancelled")), Relaxed);
@@ -101,7 +126,9 @@ pub(super) async fn follow_2025(
             match connection.signed_in(call, fetch).await {
                 Err(fault) if fault.may_pass() && fetches < MOST_FETCHES => {
                     fetches += usize::from(has_ended.load(Relaxed));
-                    task.pause(created).await;
+                    // Its questions come only while this is open, so the interval for polls does not count.
+                    let interval = task.pace.lock().interval.map_or(USUAL_INTERVAL, |named| named.min(USUAL_INTERVAL));
+                    tokio::time::sleep(fault.retry_after().unwrap_or_default().max(interval)).await;
                 }
                 outcome => break outcome,
             }
@@ -123,10 +150,11 @@ pub(super) async fn follow_2026(
 ) -> Result<Value, Failure> {
     let mut task = Task::new(&created, connection, call);
     round.keep_to(&Map::new())?;
-    let mut status = created;
+    let mut is_due = true;
     loop {
-        if let Some(polled) = task.poll().await? {
-            status = polled;
+        if std::mem::take(&mut is_due)
+            && let Some(mut status) = task.poll().await?
+        {
             if let Some(outcome) = outcome(&mut status) {
                 task.ended = true;
                 return outcome;
@@ -135,7 +163,10 @@ pub(super) async fn follow_2026(
         }
         let answered = tokio::select! {
             answered = round.next_answer() => answered,
-            () = task.pause(&status) => continue,
+            () = task.await_turn() => {
+                is_due = true;
+                continue;
+            }
         };
         let mut update = task.reference.clone();
         update["inputResponses"] = answered.input_responses();
@@ -157,6 +188,7 @@ pub(super) async fn follow_2026(
             }
             Err(fault) => answered.bring_back(&Miss::of(&fault)),
         }
+        is_due = task.pace.lock().interval.is_none();
     }
 }
 

@@ -9,7 +9,7 @@ use tokio::task::JoinHandle;
 use super::Failure;
 use super::driver::see_through;
 use super::job::Job;
-use crate::api::{Action, Answer, Offer, Outcome, QuestionId, Returned};
+use crate::api::{Action, Answer, Offer, Outcome, QuestionId, RELATED_TASK, Returned};
 use crate::connection::Connection;
 use crate::connection::scripted::{FarEnd, Outgoing, Way};
 use crate::net::Fault;
@@ -44,7 +44,7 @@ async fn settle() {
 }
 
 fn status(status: u16) -> Fault {
-    Fault::Status { status, detail: String::new() }
+    Fault::Status { status, detail: String::new(), retry_after: None }
 }
 
 fn round(messages: &[&str]) -> Value {
@@ -355,6 +355,64 @@ async fn the_result_of_a_task_that_has_ended_is_not_asked_for_for_ever() {
         outcome = call.outcome => assert!(outcome.unwrap().unwrap_err().message.contains("HTTP 500")),
         () = serve => panic!("it never gave up"),
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_is_polled_no_sooner_than_it_asks_even_after_an_answer_or_beyond_the_timeout() {
+    let (mut lab, call) = Lab::calling(Way::Http2026, Tool::Writes).await;
+    let interval = PATIENCE * 2;
+    let task =
+        json!({ "resultType": "task", "taskId": "t1", "status": "working", "pollIntervalMs": interval.as_millis() });
+    lab.server.reply(&call.frame, task);
+    let poll = lab.next_with("tasks/get").await.frame;
+    lab.server.reply(&poll, json!({ "status": "input_required", "inputRequests": round(&["a"])["inputRequests"] }));
+    let polled = tokio::time::Instant::now();
+    settle().await;
+    lab.desk.submit(lab.desk.waiting()[0].id, "Ada");
+    let update = lab.next_with("tasks/update").await.frame;
+    lab.server.reply(&update, json!({}));
+
+    let poll = lab.next_with("tasks/get").await.frame;
+    assert_eq!(polled.elapsed().as_secs(), interval.as_secs());
+    lab.server.reply(&poll, json!({ "status": "completed", "result": { "content": [] } }));
+    call.outcome.await.unwrap().unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_is_sent_again_at_the_time_that_is_named_unless_it_may_have_run() {
+    let cases = [
+        (429, 30, Tool::Writes, true),
+        (503, 30, Tool::Reads, true),
+        (503, 30, Tool::Writes, false),
+        (429, 600, Tool::Reads, false),
+    ];
+    for (status, seconds, tool, is_repeated) in cases {
+        let (mut lab, mut call) = Lab::calling(Way::Http2026, tool).await;
+        let (retry_after, refused) = (Some(Duration::from_secs(seconds)), tokio::time::Instant::now());
+        call.request.take().unwrap().fail(Fault::Status { status, detail: String::new(), retry_after });
+        if is_repeated {
+            let again = lab.next_with("tools/call").await.frame;
+            assert_eq!(refused.elapsed().as_secs(), seconds);
+            lab.server.reply(&again, json!({ "content": [] }));
+            call.outcome.await.unwrap().unwrap();
+        } else {
+            assert!(call.outcome.await.unwrap().unwrap_err().message.contains(&format!("asks to wait {seconds} s")));
+            assert_eq!(lab.server.rest(), [Value::Null; 0]);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_inside_a_2025_task_names_that_task() {
+    let (mut lab, call) = Lab::calling(Way::Http2025, Tool::Writes).await;
+    lab.server.reply(&call.frame, json!({ "task": { "taskId": "t1", "status": "working" } }));
+    lab.next_with("tasks/result").await;
+    let mut params = form("Who?");
+    params["_meta"] = json!({ RELATED_TASK: { "taskId": "t1" } });
+    lab.server.say(json!({ "id": 0, "method": "elicitation/create", "params": params }));
+    settle().await;
+    lab.desk.submit(lab.desk.waiting()[0].id, "Ada");
+    assert_eq!(lab.server.next().await.frame["result"]["_meta"], params["_meta"]);
 }
 
 #[tokio::test(start_paused = true)]

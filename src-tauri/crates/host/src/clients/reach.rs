@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures::future::join_all;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
@@ -102,6 +103,12 @@ impl Reach {
         if let Some(server) = self.leased(server) {
             server.read_again(kind).await;
         }
+    }
+
+    /// Reads this list again from each server whose time for it has run out, and waits a moment for that.
+    pub async fn freshen(&self, kind: ItemKind, is_meant: impl Fn(&str) -> bool) {
+        let servers: Vec<_> = self.leases.lock().values().map(|lease| lease.server.clone()).collect();
+        join_all(servers.iter().filter(|server| is_meant(server.name())).map(|server| server.freshen(kind))).await;
     }
 
     pub(super) fn server(&self, name: &str) -> Result<Arc<Server>, CallError> {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::entry::{FOLLOW_CALLER, as_written, parse_protocol, parse_timeout, present};
 use super::stash::stored_name;
-use super::{Address, Command, EntryError, Remote, guess};
+use super::{Address, Command, EntryError, Remote, guess, oauth_draft};
 use crate::api::{AddressDraft, Pair, Protocol, ServerDraft};
 use crate::{ErrorCode, HostError, Result};
 
@@ -44,6 +44,7 @@ pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<Serve
         others.insert("url".to_owned(), json!(endpoint(url)));
     }
     let protocol = parse_protocol(present(entry, "protocol"))?;
+    let sign_in = Some(oauth_draft::from_entry(entry)).filter(|_| entry.contains_key("url"));
     let pairs = |pairs: Vec<(String, String)>| pairs.into_iter().map(guessed).collect();
     let address = match Address::parse(entry)? {
         Address::Command(command) => AddressDraft::Command {
@@ -55,7 +56,7 @@ pub(crate) fn from_entry(name: &str, entry: &Value) -> std::result::Result<Serve
     };
     let timeout = present(entry, "timeout").map(Value::to_string).unwrap_or_default();
     let other_keys = if others.is_empty() { None } else { Some(Value::Object(others).to_string()) };
-    Ok(ServerDraft { protocol, timeout, other_keys, ..ServerDraft::new(name, address) })
+    Ok(ServerDraft { protocol, timeout, sign_in, other_keys, ..ServerDraft::new(name, address) })
 }
 
 fn guessed((name, value): (String, String)) -> Pair {
@@ -96,6 +97,7 @@ pub(super) fn apply(draft: &ServerDraft, entry: &mut Map<String, Value>) -> Resu
             set(entry, "url", Some(json!(remote.url)));
             let headers = object(&remote.headers, entry.get("headers"));
             set(entry, "headers", headers);
+            draft.sign_in.as_ref().map_or(Ok(()), |sign_in| oauth_draft::apply(sign_in, entry))?;
         }
     }
 

@@ -15,7 +15,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const LONGEST_TIMEOUT_SECONDS: f64 = 1e8;
 /// Stands beside a `cwd` that is for the window alone. It holds the `cwd` that the entry had before, or else `true`.
 pub(super) const FOLLOW_CALLER: &str = "followCaller";
-const A_SWITCH: &str = "true or false, without quotes";
+pub(super) const A_SWITCH: &str = "true or false, without quotes";
 const SWITCHES: [&str; 5] = ["enabled", "disabled", "memory", "gateway", "demo"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -219,7 +219,7 @@ fn headers(entry: &Map<String, Value>) -> Result<Vec<(String, String)>, EntryErr
     Ok(headers)
 }
 
-fn pairs(entry: &Map<String, Value>, key: &'static str) -> Result<Vec<(String, String)>, EntryError> {
+pub(super) fn pairs(entry: &Map<String, Value>, key: &'static str) -> Result<Vec<(String, String)>, EntryError> {
     let Some(value) = present(entry, key) else { return Ok(Vec::new()) };
     let object = value.as_object().ok_or(MustBe(key, "an object of names and values"))?;
     let unquoted = |name: &String| EntryError::Unquoted { key, name: name.clone() };

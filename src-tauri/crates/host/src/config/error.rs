@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::api::Protocol;
 use crate::review::UnfitReview;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -18,8 +19,10 @@ pub(crate) enum EntryError {
     /// Such as `"a" twice in "env"`.
     #[error("The entry has {0}. Remove one.")]
     Repeats(String),
-    #[error("\"protocol\" is {0}. Use \"auto\", \"2025-11-25\" or \"2026-07-28\".")]
+    #[error("\"protocol\" is {0}. Use {choices}.", choices = Protocol::CHOICES)]
     Protocol(Value),
+    #[error("\"protocol\" is {0}. For a wrapped server, use \"auto\", \"2025-11-25\" or \"2026-07-28\".")]
+    WrappedProtocol(Value),
     #[error("\"type\": \"sse\" does not exist in the protocol 2026-07-28. Remove one of the two.")]
     OldSseIn2026,
     #[error("The timeout must be a number of seconds, without quotes.")]
@@ -36,6 +39,8 @@ pub(crate) enum EntryError {
     Unquoted { key: &'static str, name: String },
     #[error("\"clientSecret\" needs a \"clientId\" beside it.")]
     SecretWithoutClient,
+    #[error("\"params\" cannot hold \"{0}\", which Midcall sets itself.")]
+    OwnParam(String),
     #[error("There is no setting \"{0}\". Use \"review\", \"memory\" or \"protocol\".")]
     UnknownSetting(String),
     #[error("\"memory\" is {0}. Use true or false, without quotes.")]

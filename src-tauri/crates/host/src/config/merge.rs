@@ -25,6 +25,7 @@ pub(crate) fn onto(draft: &ServerDraft, entry: &Value, prefer: Option<Version>) 
         address: merge.address(&base.address, &draft.address, &file.address),
         protocol: merge.pick("protocol", "the protocol", &base.protocol, &draft.protocol, &file.protocol),
         timeout: merge.pick("timeout", "the timeout", &base.timeout, &draft.timeout, &file.timeout),
+        sign_in: merge.pick("signIn", "the sign-in settings", &base.sign_in, &draft.sign_in, &file.sign_in),
         switches: draft.switches,
         secret_values: draft.secret_values,
         ..file

@@ -4,7 +4,7 @@ use midcall_form::visible;
 use serde_json::{Map, Value, json};
 
 use super::keeping::Keeping;
-use super::stash::{Stash, Stashed, label_of};
+use super::stash::{Stash, Stashed, client_secret, label_of};
 use super::variables::secret_names;
 use super::{Address, Command, ConfigFile, Entries, SERVERS_KEY, draft, entry_mut, merge};
 use crate::api::{Approval, NamedSecret, SavePreview, ServerDraft};
@@ -98,6 +98,7 @@ fn put(
         None => draft.other_keys.as_deref().and_then(|keys| serde_json::from_str(keys).ok()).unwrap_or_default(),
     };
     let before = if replaces.is_some() { Address::parse(&entry).ok() } else { None };
+    let secret_in_file = client_secret(&mut entry).filter(|_| replaces.is_some()).cloned();
     let address = draft::apply(draft, &mut entry)?;
     let keeping = Keeping::new(draft, &address, before.as_ref())?;
     if let Some(old_name) = replaces.filter(|old_name| *old_name != name) {
@@ -111,7 +112,7 @@ fn put(
         preview.approvals.push(approval(name, command, &shown));
     }
     stash.take_secrets(name, &keeping, &mut entry);
-    if replaces.is_none() {
+    if client_secret(&mut entry).cloned() != secret_in_file {
         stash.take_client_secret(name, &mut entry);
     }
     entries.insert(name.to_owned(), Value::Object(entry));

@@ -43,7 +43,11 @@ pub(crate) fn reviews_in(settings: &Value) -> std::result::Result<Reviews, Entry
 }
 
 pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, EntryError> {
-    parse_protocol(settings.as_object().and_then(|settings| present(settings, "protocol")))
+    match parse_protocol(settings.as_object().and_then(|settings| present(settings, "protocol"))) {
+        // The wrapper only chooses the era. Within that, the AI app names the version.
+        Ok(era @ (Protocol::Auto | Protocol::V2025 | Protocol::V2026)) => Ok(era),
+        _ => Err(EntryError::WrappedProtocol(settings["protocol"].clone())),
+    }
 }
 
 impl ConfigFile {

@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use tokio::sync::watch;
 
+use crate::api::ItemKind;
+
 #[derive(Default)]
 pub(crate) struct ListChanges {
     pub(crate) tools: ListChange,
@@ -12,6 +14,14 @@ pub(crate) struct ListChanges {
 }
 
 impl ListChanges {
+    pub(crate) fn of(&self, kind: ItemKind) -> &ListChange {
+        match kind {
+            ItemKind::Tool => &self.tools,
+            ItemKind::Prompt => &self.prompts,
+            ItemKind::Resource | ItemKind::Template => &self.resources,
+        }
+    }
+
     pub(crate) fn all(&self) -> [&ListChange; 3] {
         [&self.tools, &self.prompts, &self.resources]
     }
@@ -47,6 +57,16 @@ impl ListChange {
         let wanted = self.0.borrow().wanted;
         read.await;
         self.0.send_modify(|counts| counts.read = wanted);
+    }
+
+    pub(crate) async fn read_again(&self) {
+        self.want();
+        self.caught_up().await;
+    }
+
+    /// Has it read, unless that is already under way or about to be.
+    pub(crate) fn want_unless_wanted(&self) {
+        self.0.send_modify(|counts| counts.wanted = counts.wanted.max(counts.read + 1));
     }
 
     /// Returns once every change up to now has been read.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rmcp::model::ProtocolVersion;
-use rmcp::service::ClientLifecycleMode;
 
+use super::attempt::Dial;
+use super::greeting::{Approach, Greeting};
 use super::{ConnectError, Eras, Session, Trouble};
 use crate::ErrorCode;
-use crate::api::Protocol;
+use crate::api::{ConnectionStep, Protocol};
 use crate::auth::{Account, SignIns};
 use crate::config::draft::parse_url;
 use crate::config::folder::{self, FolderError};
@@ -21,6 +21,7 @@ use crate::ending::Ending;
 use crate::process::{Inheritance, SearchPath};
 use crate::questions::Questions;
 use crate::secrets::Secrets;
+use crate::wire::LONGEST_WAIT;
 
 /// Enough for `npx` to fetch a package.
 const START_DEADLINE: Duration = Duration::from_secs(60);
@@ -70,75 +71,52 @@ impl Connector {
             }
         }
         let deadline = entry.timeout.map_or(START_DEADLINE, |timeout| timeout.max(SHORTEST_START_DEADLINE));
-        let attempt = |lifecycle: ClientLifecycleMode, deadline: Duration| {
-            self.attempt(server, &address, account.as_ref(), lifecycle, deadline, stop)
-        };
-        let modern = || vec![ProtocolVersion::V_2026_07_28];
-        let discover = || attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, deadline);
-        let initialize = || self.initialize(server, &address, account.as_ref(), deadline, stop);
-        let is_final = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Unreachable;
-
+        let dial = Dial { server, address: &address, account: account.as_ref(), deadline, stop, connector: self };
         match entry.protocol {
-            Protocol::V2025 => return initialize().await.map_err(pinned),
-            Protocol::V2026 => return discover().await.map_err(pinned),
-            Protocol::Auto if matches!(address, Address::Remote(Remote { is_old_sse: true, .. })) => {
-                return initialize().await;
-            }
-            Protocol::Auto => {}
+            Protocol::V2026 => dial.discover().await.map_err(pinned),
+            Protocol::Auto => self.find_era(dial, &entry.address).await,
+            version => dial.initialize(version).await.map_err(pinned),
         }
-        if self.eras.dislikes_probe(&entry.address) {
+    }
+
+    /// `written` is the address as the entry has it.
+    async fn find_era(&self, dial: Dial<'_>, written: &Address) -> Result<Session, ConnectError> {
+        let initialize = || dial.initialize(Protocol::Auto);
+        if matches!(dial.address, Address::Remote(Remote { is_old_sse: true, .. })) {
+            return initialize().await;
+        }
+        if self.eras.dislikes_probe(written) {
             match initialize().await {
-                Err(error) if !is_final(&error) => self.eras.forget(&entry.address),
+                Err(error) if !error.is_final() => self.eras.forget(written),
                 outcome => return outcome,
             }
         }
 
+        let is_process = matches!(dial.address, Address::Command(_));
         let started = Instant::now();
-        let is_process = matches!(address, Address::Command(_));
         let probe = if is_process {
-            attempt(ClientLifecycleMode::Auto { preferred_versions: modern(), legacy_version: None }, deadline).await
+            dial.attempt(Approach::Either).await
         } else {
-            attempt(ClientLifecycleMode::Discover { preferred_versions: modern() }, PROBE_DEADLINE).await
+            Dial { deadline: PROBE_DEADLINE, ..dial }.discover().await
         };
-        let probe_was_costly = started.elapsed() >= PROBE_DEADLINE || is_process && probe.is_err();
+        let was_silent = probe.as_ref().is_err_and(|error| error.kind == Trouble::Silent);
+        let probe_was_costly =
+            if is_process { probe.is_err() || started.elapsed() >= PROBE_DEADLINE } else { was_silent };
         let session = match probe {
             Ok(session) => session,
-            Err(error) if is_final(&error) => return Err(error),
+            // A front door may deny what it does not know, whatever the credentials.
+            Err(error) if error.is_final() && !error.is_denial() => return Err(error),
             // It started too slowly for the probe, then turned down the `initialize` that followed.
-            Err(error) if is_process && error.kind == Trouble::Rejected => match discover().await {
-                Err(error) if !is_final(&error) => initialize().await?,
+            Err(error) if is_process && error.kind == Trouble::Rejected => match dial.discover().await {
+                Err(error) if !error.is_final() => initialize().await?,
                 outcome => outcome?,
             },
-            Err(first) => match initialize().await {
-                Err(error) if error.kind == Trouble::Rejected && first.kind == Trouble::Silent => discover().await?,
-                outcome => outcome?,
-            },
+            Err(refusal) => dial.initialize_after(refusal).await?,
         };
         if probe_was_costly && !session.connection.modern {
-            self.eras.note_dislike(&entry.address);
+            self.eras.note_dislike(written);
         }
         Ok(session)
-    }
-
-    /// A URL that refuses the POST may be the stream of an old HTTP+SSE server. If it is not, the refusal stands.
-    async fn initialize(
-        &self,
-        server: &str,
-        address: &Address,
-        account: Option<&Arc<Account>>,
-        deadline: Duration,
-        stop: &Ending<String>,
-    ) -> Result<Session, ConnectError> {
-        let first = Box::pin(self.attempt(server, address, account, ClientLifecycleMode::Initialize, deadline, stop));
-        match (first.await, address) {
-            (Err(refusal), Address::Remote(remote)) if refusal.kind == Trouble::PostRefused && !remote.is_old_sse => {
-                let old = Address::Remote(Remote { is_old_sse: true, ..remote.clone() });
-                let second = self.attempt(server, &old, account, ClientLifecycleMode::Initialize, deadline, stop);
-                let is_telling = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Rejected;
-                Box::pin(second).await.map_err(|error| if is_telling(&error) { error } else { refusal })
-            }
-            (outcome, _) => outcome,
-        }
     }
 
     /// A variable can give the same entry another URL, and so another account.
@@ -160,8 +138,78 @@ impl Connector {
     }
 }
 
+impl Dial<'_> {
+    /// Asks once more if the server names a time for that.
+    async fn discover(self) -> Result<Session, ConnectError> {
+        match self.attempt(Approach::Discover).await {
+            Err(error) if error.retry_after.is_some() => {
+                self.sit_out(&error).await?;
+                self.attempt(Approach::Discover).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn sit_out(self, error: &ConnectError) -> Result<(), ConnectError> {
+        let wait = error.retry_after.unwrap_or_default();
+        if wait > LONGEST_WAIT {
+            return Err(error.clone());
+        }
+        let stopped = tokio::time::timeout(wait, self.stop.wait()).await;
+        stopped.map_or(Ok(()), |reason| Err(ConnectError::new(Trouble::Setup, reason)))
+    }
+
+    /// If the server speaks only 2026 after all, what it said to the probe is the real cause.
+    async fn initialize_after(self, probe: ConnectError) -> Result<Session, ConnectError> {
+        self.sit_out(&probe).await?;
+        let error = match self.initialize(Protocol::Auto).await {
+            Ok(session) => {
+                self.account.into_iter().filter(|_| probe.is_denial()).for_each(|account| account.was_admitted());
+                return Ok(session);
+            }
+            Err(error) => error,
+        };
+        match (probe.kind, error.kind) {
+            (Trouble::Silent | Trouble::Status(429 | 500..), Trouble::Rejected) => {
+                self.discover().await.map_err(|again| if again.is_final() { again } else { error })
+            }
+            (_, Trouble::Rejected | Trouble::Status(400)) if probe.is_denial() => Err(probe),
+            _ => Err(error),
+        }
+    }
+
+    /// A URL that refuses one HTTP transport may be of the other. If it is not, the refusal stands.
+    async fn initialize(self, protocol: Protocol) -> Result<Session, ConnectError> {
+        match (self.greet(protocol).await, self.address) {
+            (Err(refusal), Address::Remote(remote)) if refusal.doubts_transport() => {
+                let other = Address::Remote(Remote { is_old_sse: !remote.is_old_sse, ..remote.clone() });
+                let is_telling = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Rejected;
+                let second = Dial { address: &other, ..self }.greet(protocol).await;
+                second.map_err(|error| if is_telling(&error) { error } else { refusal })
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Goes on to plainer greetings for as long as one could help. If none does, the first refusal stands.
+    async fn greet(self, protocol: Protocol) -> Result<Session, ConnectError> {
+        let (mut greeting, mut first) = (Greeting::first(protocol), None);
+        loop {
+            let error = match self.attempt(Approach::Initialize(greeting)).await {
+                Err(error) if !error.is_final() => error,
+                outcome => return outcome,
+            };
+            match greeting.after(&error, self.address) {
+                Some(plainer) => greeting = plainer,
+                None => return Err(first.unwrap_or(error)),
+            }
+            first.get_or_insert(error);
+        }
+    }
+}
+
 fn pinned(mut error: ConnectError) -> ConnectError {
-    if error.kind == Trouble::Rejected {
+    if error.step() == ConnectionStep::Protocol && error.kind != Trouble::Silent {
         error.cause += " Its \"protocol\" is fixed; try \"auto\".";
     }
     error

@@ -15,6 +15,7 @@ use crate::activity::{CallLog, Recorder};
 use crate::api::Progress;
 use crate::auth::Account;
 use crate::ending::Ending;
+use crate::net::Fault;
 use crate::questions::Questions;
 use crate::runs::Run;
 use crate::text::shorten;
@@ -43,6 +44,8 @@ pub(crate) struct Inbox {
     pub(super) pushed: Pushed,
     /// Set for a process, which acknowledges no answer.
     pub(super) pipe: OnceLock<Peer<RoleClient>>,
+    /// Why the server did not take the end of the handshake.
+    pub(super) refusal: OnceLock<Fault>,
     /// A completion notice can arrive before the error that names its link.
     completed_links: watch::Sender<VecDeque<String>>,
 }
@@ -67,6 +70,7 @@ impl Inbox {
             session: Mutex::default(),
             pushed,
             pipe,
+            refusal: OnceLock::new(),
             completed_links,
         })
     }
@@ -206,6 +210,14 @@ impl Listener for Inbox {
 
     fn session(&self) -> u64 {
         *self.session.lock()
+    }
+
+    fn refused_session(&self, fault: &Fault) {
+        let _ = self.refusal.set(fault.clone());
+    }
+
+    fn waiting(&self) -> usize {
+        self.running_calls() + self.pushed.open_requests()
     }
 
     fn dropped(&self, what: &str) {

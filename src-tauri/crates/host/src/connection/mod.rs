@@ -3,26 +3,29 @@
 mod attempt;
 mod changes;
 mod eras;
+mod greeting;
 mod handshake;
 mod inbox;
 mod pushed;
 #[cfg(test)]
 pub(crate) mod scripted;
+mod trouble;
 
 use std::sync::Arc;
 
 use rmcp::model::{ClientRequest, CustomRequest};
 use rmcp::service::{PeerRequestOptions, RequestHandle};
 use rmcp::{Peer, RoleClient};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-pub(crate) use self::attempt::{ConnectError, Session, Trouble};
+pub(crate) use self::attempt::Session;
 pub(crate) use self::changes::ListChange;
 pub(crate) use self::eras::Eras;
 pub(crate) use self::handshake::Connector;
 pub(crate) use self::inbox::{Inbox, cancellation_sentence};
 pub(crate) use self::pushed::PING_DEADLINE;
-use crate::net::Fault;
+pub(crate) use self::trouble::{ConnectError, Trouble};
+use crate::net::{Challenge, Fault};
 use crate::runs::Run;
 use crate::wire::unseal_result;
 
@@ -47,15 +50,40 @@ impl Connection {
             request.extensions.insert(call.clone());
             request.extensions.insert(call.log.clone());
         }
-        self.send(request).await
+        let sent_with = self.inbox.account.as_ref().and_then(|account| account.stamp());
+        let result = self.send(request).await?;
+        match (&self.inbox.account, challenge_in(&result, sent_with)) {
+            (Some(account), Some(challenge)) => Err(account.challenged(challenge)),
+            _ => Ok(result),
+        }
     }
 
     async fn send(&self, request: CustomRequest) -> Result<Value, Fault> {
         match self.exchange(ClientRequest::CustomRequest(request)).await {
+            Err(fault @ (Fault::Rpc { .. } | Fault::Status { status: 500.., .. })) => {
+                self.check_session(&fault).await;
+                Err(fault)
+            }
             Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
             // Midcall may have hung up itself, as it does on a frame over the limit.
             Err(Fault::ReplyLost) => Err(self.inbox.closed.reason().map_or(Fault::ReplyLost, Fault::Other)),
             outcome => outcome,
+        }
+    }
+
+    /// Some servers tell of a forgotten session with an error like any other. If a ping gets the very same one, the
+    /// connection is of no more use. The request is not repeated, since no such error proves that it did not run.
+    async fn check_session(&self, fault: &Fault) {
+        let said = fault.to_string();
+        if self.modern || self.is_process || !said.to_lowercase().contains("session") {
+            return;
+        }
+        let ping = self.exchange(ClientRequest::CustomRequest(CustomRequest::new("ping", Some(json!({})))));
+        if tokio::time::timeout(PING_DEADLINE, ping)
+            .await
+            .is_ok_and(|reply| reply.is_err_and(|it| it.to_string() == said))
+        {
+            self.inbox.closed.end(Fault::FORGOTTEN_SESSION.to_owned());
         }
     }
 
@@ -84,6 +112,16 @@ impl Connection {
         let result = reply.map_err(|_| Fault::ReplyLost)??;
         unseal_result(result).map_err(|cause| Fault::Other(format!("The server's reply cannot be read: {cause}.")))
     }
+}
+
+/// A server whose other tools are open to all may put its challenge in the failed result of one that is not.
+fn challenge_in(result: &Value, sent_with: Option<String>) -> Option<Challenge> {
+    let named = result["_meta"].get("mcp/www_authenticate").filter(|_| result["isError"] == true)?;
+    let headers: Vec<&str> = named.as_array().into_iter().flatten().chain([named]).filter_map(Value::as_str).collect();
+    if headers.is_empty() {
+        return None;
+    }
+    Some(Challenge::read(headers.into_iter(), sent_with))
 }
 
 struct Unanswered(Option<RequestHandle<RoleClient>>);

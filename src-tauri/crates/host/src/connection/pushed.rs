@@ -49,6 +49,12 @@ pub(super) struct Pushed {
     candidates: Candidates,
 }
 
+impl Pushed {
+    pub(super) fn open_requests(&self) -> usize {
+        self.requests.lock().len()
+    }
+}
+
 impl Inbox {
     /// Queues the question before returning, so that the queue has wire order. `runs` are those that may ask it.
     pub(super) fn ask(self: Arc<Self>, pushed: PushedQuestion, runs: Vec<Arc<Run>>, text: &str) {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::RoleClient;
-use rmcp::model::{ClientJsonRpcMessage, ProtocolVersion, ServerJsonRpcMessage};
-use rmcp::service::ClientLifecycleMode;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
 use serde_json::{Value, json};
@@ -14,8 +13,10 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::attempt::{Opening, Service, describe};
+use super::greeting::{Approach, Greeting};
 use super::{Connection, Inbox};
 use crate::activity::Recorder;
+use crate::api::Protocol;
 use crate::ending::Ending;
 use crate::net::Fault;
 use crate::questions::tests::Desk;
@@ -77,15 +78,12 @@ impl FarEnd {
         let ((outgoing, sent), (says, incoming)) = (unbounded_channel(), unbounded_channel());
         let mut far_end = Self { outgoing: sent, incoming: says, _service: None };
         let inbox = Inbox::new("s", desk.questions.clone(), None, Recorder::new(desk.activity.clone()));
-        let (lifecycle, result) = match way {
-            Way::Http2026 => (
-                ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] },
-                json!({ "supportedVersions": ["2026-07-28"] }),
-            ),
-            _ => (ClientLifecycleMode::Initialize, json!({ "protocolVersion": "2025-11-25" })),
+        let (approach, result) = match way {
+            Way::Http2026 => (Approach::Discover, json!({ "supportedVersions": ["2026-07-28"] })),
+            _ => (Approach::Initialize(Greeting::first(Protocol::Auto)), json!({ "protocolVersion": "2025-11-25" })),
         };
         let (ended, stop) = (&CancellationToken::new(), &Ending::default());
-        let opening = Opening { inbox: &inbox, ended, lifecycle, deadline: Duration::from_secs(1), stop };
+        let opening = Opening { inbox: &inbox, ended, approach, deadline: Duration::from_secs(1), stop };
         let handshake = async {
             let request = far_end.next().await.frame;
             far_end.reply(&request, result);

@@ -1,6 +1,7 @@
 //! Why a request got no result, sorted by what can be done about it.
 
 use std::error::Error;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -13,8 +14,8 @@ pub(crate) enum Fault {
     /// Nothing was sent.
     #[error("{0}")]
     Unreachable(String),
-    #[error("The server answered HTTP {status}{detail}.")]
-    Status { status: u16, detail: String },
+    #[error("The server answered HTTP {status}{detail}.{}", retry_after.map(asks_to_wait).unwrap_or_default())]
+    Status { status: u16, detail: String, retry_after: Option<Duration> },
     /// The server did nothing, so the request can be repeated after a sign-in.
     #[error("{0}")]
     SignIn(Challenge),
@@ -35,6 +36,8 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    pub(crate) const FORGOTTEN_SESSION: &str = "The server no longer knows this session.";
+
     /// Whether it comes from an outage or from load, so that a later request may work.
     pub(crate) fn may_pass(&self) -> bool {
         matches!(
@@ -42,6 +45,15 @@ impl Fault {
             Self::ReplyLost | Self::Unreachable(_) | Self::Refresh(_) | Self::Status { status: 408 | 429 | 500.., .. }
         )
     }
+
+    /// How long the server wants to be left alone.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        if let Self::Status { retry_after, .. } = self { *retry_after } else { None }
+    }
+}
+
+fn asks_to_wait(time: Duration) -> String {
+    format!(" It asks to wait {} s.", time.as_secs())
 }
 
 impl From<reqwest::Error> for Fault {

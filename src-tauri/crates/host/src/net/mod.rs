@@ -1,16 +1,22 @@
 //! HTTP as every part of Midcall speaks it. Nothing here knows MCP's messages, or which server is meant.
 
 mod challenge;
+mod cookies;
 mod fault;
 
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
+use http::header::{AsHeaderName, RETRY_AFTER};
 pub(crate) use midcall_form::is_loopback;
 use reqwest::{ClientBuilder, Response};
 use url::Url;
 
 pub(crate) use self::challenge::Challenge;
+pub(crate) use self::cookies::Cookies;
 pub(crate) use self::fault::Fault;
+
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(crate) fn client_for(url: &Url) -> ClientBuilder {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
@@ -29,7 +35,21 @@ pub(crate) fn client_for(url: &Url) -> ClientBuilder {
     builder
 }
 
-/// `None` as soon as the body is over `limit` bytes.
+pub(crate) fn header(response: &Response, name: impl AsHeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+/// The `Retry-After` of a reply that says that the server is too busy, or down for a while.
+pub(crate) fn retry_after(response: &Response) -> Option<Duration> {
+    let text = header(response, RETRY_AFTER).filter(|_| matches!(response.status().as_u16(), 429 | 503))?.trim();
+    let seconds = match DateTime::parse_from_rfc2822(text) {
+        Ok(moment) => (moment.to_utc() - Utc::now()).as_seconds_f64().max(0.0),
+        Err(_) => text.parse().ok()?,
+    };
+    Some(Duration::try_from_secs_f64(seconds.ceil()).ok()?.min(LONGEST_RETRY_AFTER))
+}
+
+/// `None` as soon as the body, once decompressed, is over `limit` bytes.
 pub(crate) async fn body_up_to(limit: usize, mut response: Response) -> reqwest::Result<Option<Vec<u8>>> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::{Asker, Questions};
+use crate::api::RELATED_TASK;
 use crate::runs::Run;
 
 /// One for each connection.
@@ -19,7 +20,7 @@ pub(crate) struct Candidates {
 impl Candidates {
     /// `runs` are those whose request may have brought the question with these `params`, also any that were stopped.
     pub(crate) fn credit(&self, questions: &Questions, server: &str, params: &Value, runs: Vec<Arc<Run>>) -> Asker {
-        if let Some(task) = params["_meta"]["io.modelcontextprotocol/related-task"]["taskId"].as_str()
+        if let Some(task) = params["_meta"][RELATED_TASK]["taskId"].as_str()
             && let Some(run) = runs.iter().find(|run| run.task.get().is_some_and(|own| own == task))
         {
             return Asker::of(run);

@@ -58,6 +58,11 @@ impl Host {
             }
             Request::SignIn { name } => self.sign_in(&name).await.map(done),
             Request::SignOut { name } => self.sign_out(&name).await.map(Reply::SignOut),
+            Request::SetSignIn { name, setting } => self.set_sign_in(name, setting).await.map(done),
+            Request::RefreshLists => {
+                self.servers.all().iter().for_each(|server| server.refresh_lists());
+                Ok(Reply::Done)
+            }
             Request::AddDemo => self.add_demo().await.map(Reply::AddDemo),
             Request::RetryKeyring => Ok(self.secrets.retry().await.map(done)?),
 

@@ -1,7 +1,8 @@
 //! What the window and the command line can ask about signing in.
 
-use crate::api::SignedOut;
+use crate::api::{SignInSetting, SignedOut};
 use crate::auth::Account;
+use crate::config::OAuth;
 use crate::log_file::OrLog;
 use crate::{ErrorCode, Host, HostError, Result};
 
@@ -20,6 +21,10 @@ impl Host {
         signing_in
             .await
             .map_err(|error| HostError::new(ErrorCode::System, format!("Signing in broke off: {error}.")))?
+    }
+
+    pub(super) async fn set_sign_in(&self, name: String, setting: SignInSetting) -> Result<()> {
+        self.servers.change_entry(name, move |entry| OAuth::set(entry, &setting)).await
     }
 
     /// Needs no connection. A running server is restarted, since its session was opened in the person's name.

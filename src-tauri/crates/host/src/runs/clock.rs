@@ -15,6 +15,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(40);
 #[derive(Default)]
 struct Signs {
     waiting_questions: usize,
+    rests: usize,
     progress: Option<Progress>,
 }
 
@@ -28,7 +29,16 @@ pub(super) struct Clock {
 /// The run's clock stands still while one of these lives.
 pub(crate) struct Asking(Arc<Run>);
 
+struct Resting<'a>(&'a Clock);
+
 impl Run {
+    /// The clock also stands still for a wait that the server has asked for.
+    pub(crate) async fn rest<T>(&self, wait: impl Future<Output = T>) -> T {
+        self.clock.signs.send_modify(|signs| signs.rests += 1);
+        let _resting = Resting(&self.clock);
+        wait.await
+    }
+
     pub(crate) fn asking(self: &Arc<Self>) -> Asking {
         self.count_waiting(1);
         Asking(self.clone())
@@ -66,9 +76,9 @@ impl Run {
     pub(crate) async fn run_clock(&self, patience: Duration, show: impl Fn(CallState)) {
         let mut signs = self.clock.signs.subscribe();
         loop {
-            let shown = {
+            let (shown, is_resting) = {
                 let signs = signs.borrow_and_update();
-                (signs.progress.clone(), signs.waiting_questions > 0)
+                ((signs.progress.clone(), signs.waiting_questions > 0), signs.rests > 0)
             };
             if std::mem::replace(&mut *self.clock.shown.lock(), shown.clone()) != shown {
                 show(CallState::Running { progress: shown.0.clone(), asking: shown.1 });
@@ -77,7 +87,7 @@ impl Run {
             tokio::select! {
                 biased;
                 _ = signs.changed() => {}
-                () = tokio::time::sleep(patience), if !shown.1 => return,
+                () = tokio::time::sleep(patience), if !shown.1 && !is_resting => return,
             }
         }
     }
@@ -86,5 +96,11 @@ impl Run {
 impl Drop for Asking {
     fn drop(&mut self) {
         self.0.count_waiting(-1);
+    }
+}
+
+impl Drop for Resting<'_> {
+    fn drop(&mut self) {
+        self.0.signs.send_modify(|signs| signs.rests -= 1);
     }
 }

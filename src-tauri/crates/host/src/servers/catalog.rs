@@ -1,14 +1,21 @@
 //! What a server offers, kept as it was listed.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use midcall_form::Form;
+use midcall_form::{Form, visible};
 use serde_json::Value;
 
 use super::arguments::argument_form;
 use crate::api::{Catalog, CatalogItem, ItemKind, ToolReview};
 use crate::review::{Reviews, is_destructive};
+use crate::text::shorten;
+use crate::wire::unfit_reason;
 use crate::{HostError, Result};
+
+/// Of one list. The rest are counted.
+const MOST_NAMED: usize = 20;
 
 pub(crate) struct Item {
     pub(crate) view: CatalogItem,
@@ -18,7 +25,7 @@ pub(crate) struct Item {
 
 impl Item {
     pub(crate) fn new(kind: ItemKind, raw: Value) -> Option<Self> {
-        let name = raw[kind.name_key()].as_str()?.to_owned();
+        let name = raw[kind.name_key()].as_str().filter(|name| !name.is_empty())?.to_owned();
         let hints = &raw["annotations"];
         let titles = [&raw["title"], &hints["title"], &raw["name"]];
         let title = titles.into_iter().filter_map(Value::as_str).find(|title| !title.trim().is_empty());
@@ -74,11 +81,27 @@ impl PartialEq for Items {
     }
 }
 
+#[derive(Clone, PartialEq)]
+struct LeftOut {
+    name: Option<String>,
+    sentence: String,
+}
+
+/// All pages of a list.
+#[derive(Default)]
+pub(super) struct Pages {
+    pub(super) items: Vec<Value>,
+    /// How long it counts as current. `None` is until the server says that it has changed.
+    pub(super) lifetime: Option<Duration>,
+}
+
 #[derive(Clone, Default)]
 struct List {
     items: Items,
+    left_out: Arc<[LeftOut]>,
     problem: Option<HostError>,
-    was_read: bool,
+    read_at: Option<Instant>,
+    lifetime: Option<Duration>,
 }
 
 #[derive(Clone, Default)]
@@ -89,21 +112,74 @@ pub(super) struct Listing {
     pub(super) instructions: Option<String>,
 }
 
-impl Listing {
-    /// A list that fails to load keeps its last items.
-    pub(super) fn set(&mut self, server: &str, kind: ItemKind, loaded: Result<Vec<Value>>) {
-        let list = &mut self.lists[kind as usize];
-        list.was_read = true;
-        list.problem = loaded.as_ref().err().cloned();
-        if let Ok(items) = loaded {
-            let (mut names, listed) = (std::collections::HashSet::new(), items.len());
-            let items = items.into_iter().filter_map(|raw| Item::new(kind, raw));
-            list.items = Items(items.filter(|item| names.insert(item.view.name.clone())).map(Arc::new).collect());
-            let left_out = listed - list.items.0.len();
-            if left_out > 0 {
-                log::warn!("{kind:?}s that {server} lists with no name or a repeated one were left out: {left_out}.");
+fn sort_out(kind: ItemKind, listed: Vec<Value>) -> (Vec<Arc<Item>>, Vec<LeftOut>) {
+    let noun = match kind {
+        ItemKind::Tool => "tool",
+        ItemKind::Prompt => "prompt",
+        ItemKind::Resource | ItemKind::Template => "resource",
+    };
+    let (mut items, mut left_out, mut named) = (Vec::new(), Vec::new(), HashMap::<String, Arc<Item>>::new());
+    for (index, raw) in listed.into_iter().enumerate() {
+        let unfit = if kind == ItemKind::Tool { unfit_reason(&raw) } else { None };
+        let Some(item) = Item::new(kind, raw).map(Arc::new) else {
+            let sentence = format!("The {noun} at place {} is left out. It has no {}.", index + 1, kind.name_key());
+            left_out.push(LeftOut { name: None, sentence });
+            continue;
+        };
+        let name = item.view.name.clone();
+        let reason = match (unfit, named.get(&name)) {
+            (Some(reason), _) => reason,
+            // A page that came twice has lost nothing.
+            (None, Some(earlier)) if earlier.raw == item.raw => continue,
+            (None, Some(_)) => "An earlier one has the same name.",
+            (None, None) => {
+                items.push(item.clone());
+                named.insert(name, item);
+                continue;
             }
+        };
+        let sentence = format!("The {noun} {} is left out. {reason}", visible(&shorten(&name, 100)));
+        left_out.push(LeftOut { name: Some(name), sentence });
+    }
+    (items, left_out)
+}
+
+impl Listing {
+    /// Says whether anything has changed. A list that fails to load keeps its last items, and is never current.
+    pub(super) fn set(&mut self, server: &str, kind: ItemKind, loaded: Result<Pages>) -> bool {
+        let list = &mut self.lists[kind as usize];
+        let problem = loaded.as_ref().err().cloned();
+        let mut has_changed = list.read_at.replace(Instant::now()).is_none()
+            || list.problem.as_ref().map(|it| &it.message) != problem.as_ref().map(|it| &it.message);
+        (list.problem, list.lifetime) = (problem, Some(Duration::ZERO));
+        let Ok(Pages { items, lifetime }) = loaded else { return has_changed };
+        list.lifetime = lifetime;
+        let (items, left_out) = sort_out(kind, items);
+        // As text, since the order of a schema's keys is the order of its form.
+        let text = |item: &Arc<Item>| item.raw.to_string();
+        if !list.items.iter().map(text).eq(items.iter().map(text)) {
+            (list.items, has_changed) = (Items(items.into()), true);
         }
+        if *list.left_out != left_out {
+            if !left_out.is_empty() {
+                log::warn!("{} items that {server} lists were left out. Settings names them.", left_out.len());
+            }
+            (list.left_out, has_changed) = (left_out.into(), true);
+        }
+        has_changed
+    }
+
+    /// Whether it is older than its server allows. One that the server gives no time at all lasts for `grace`.
+    pub(super) fn is_stale(&self, kind: ItemKind, grace: Duration) -> bool {
+        let List { read_at: Some(read_at), lifetime: Some(lifetime), .. } = self.lists[kind as usize] else {
+            return false;
+        };
+        read_at.elapsed() >= if lifetime.is_zero() { grace } else { lifetime }
+    }
+
+    pub(super) fn left_out(&self, kind: ItemKind, name: &str) -> Option<String> {
+        let mut left_out = self.lists[kind as usize].left_out.iter();
+        Some(left_out.find(|item| item.name.as_deref() == Some(name))?.sentence.clone())
     }
 
     pub(super) fn find(&self, kind: ItemKind, name: &str) -> Option<Arc<Item>> {
@@ -117,7 +193,7 @@ impl Listing {
 
     pub(super) fn listed(&self, kind: ItemKind) -> Option<Items> {
         let list = &self.lists[kind as usize];
-        list.was_read.then(|| list.items.clone())
+        list.read_at.map(|_| list.items.clone())
     }
 
     pub(super) fn catalog(&self, server: &str) -> Catalog {
@@ -125,6 +201,15 @@ impl Listing {
             server: server.to_owned(),
             items: self.lists.iter().flat_map(|list| list.items.iter()).map(|item| item.view.clone()).collect(),
             problems: self.lists.iter().filter_map(|list| Some(list.problem.as_ref()?.message.clone())).collect(),
+            left_out: self.lists.iter().flat_map(List::left_out_sentences).collect(),
         }
+    }
+}
+
+impl List {
+    fn left_out_sentences(&self) -> impl Iterator<Item = String> {
+        let more = self.left_out.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
+        let named = self.left_out.iter().take(MOST_NAMED).map(|item| item.sentence.clone());
+        named.chain(more.map(|more| format!("{more} more are left out.")))
     }
 }

@@ -1,13 +1,17 @@
 //! Reads a server's lists, every page, and reads them again when they change.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use serde_json::{Map, Value, json};
 
+use super::catalog::Pages;
 use super::{Server, Servers};
 use crate::api::{ItemKind, SignInState};
+use crate::auth::Account;
+use crate::config::Starter;
 use crate::connection::{Connection, ListChange};
 use crate::net::Fault;
 use crate::{ErrorCode, HostError};
@@ -20,6 +24,8 @@ const SHORTEST_DEADLINE: Duration = Duration::from_secs(20);
 const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
 /// How long a result or a list is held back for a server that is slow to list.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(3);
+/// Most servers give their lists no time at all. Reading one before every call would double the cost of a burst.
+const BETWEEN_CALLS: Duration = Duration::from_secs(5);
 const FIRST_LISTEN_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_LISTEN_RETRY: Duration = Duration::from_secs(60);
 
@@ -32,11 +38,9 @@ pub(super) async fn load_tools(servers: &Servers, server: &Server, connection: &
     }
 }
 
-/// Loads the other lists, then keeps all of them current.
-pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Connection) {
+/// Loads the other lists, then keeps all of them current. A command needs only the tools.
+pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Connection, starter: Starter) {
     let changed = &connection.inbox.changed;
-    changed.prompts.want();
-    changed.resources.want();
     let reload = async |changed: &ListChange, kinds: &[ItemKind]| loop {
         let read = async {
             for kind in kinds {
@@ -46,6 +50,11 @@ pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Conn
         changed.read_when_wanted(read).await;
         tokio::time::sleep(BETWEEN_RELOADS).await;
     };
+    if starter == Starter::CommandLine {
+        return reload(&changed.tools, &[ItemKind::Tool]).await;
+    }
+    changed.prompts.want();
+    changed.resources.want();
     tokio::join!(
         reload(&changed.tools, &[ItemKind::Tool]),
         reload(&changed.prompts, &[ItemKind::Prompt]),
@@ -55,16 +64,22 @@ pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Conn
     );
 }
 
-/// Shows each change of the sign-in. With other scopes, a server may list other things.
+/// With other scopes, a server may list other things.
 async fn follow_sign_in(servers: &Servers, server: &Server, connection: &Connection) {
-    let Some(account) = server.account() else { return };
+    if let Some(account) = server.account() {
+        show_sign_in(servers, &account, || reload_all(connection)).await;
+    }
+}
+
+/// Shows each change of the sign-in, and never returns.
+pub(super) async fn show_sign_in(servers: &Servers, account: &Account, signed_in: impl Fn()) {
     let mut shown = account.state();
     loop {
         account.state_changed(&shown).await;
         shown = account.state();
         servers.publish();
         if matches!(shown, Some(SignInState::SignedIn { .. })) {
-            reload_all(connection);
+            signed_in();
         }
     }
 }
@@ -88,14 +103,35 @@ impl Server {
 
     pub(crate) async fn read_again(&self, kind: ItemKind) {
         let Some(connection) = self.current_connection() else { return };
-        let changed = &connection.inbox.changed;
-        let list = match kind {
-            ItemKind::Tool => &changed.tools,
-            ItemKind::Prompt => &changed.prompts,
-            ItemKind::Resource | ItemKind::Template => &changed.resources,
-        };
-        list.want();
-        let _ = tokio::time::timeout(LONGEST_CATCH_UP, list.caught_up()).await;
+        let _ = tokio::time::timeout(LONGEST_CATCH_UP, connection.inbox.changed.of(kind).read_again()).await;
+    }
+
+    /// Reads a list again if it is older than the server allows, and waits a moment for that.
+    pub(crate) async fn freshen(&self, kind: ItemKind) {
+        self.freshen_after(kind, Duration::ZERO).await;
+    }
+
+    pub(crate) async fn freshen_for_call(&self, kind: ItemKind) {
+        self.freshen_after(kind, BETWEEN_CALLS).await;
+    }
+
+    /// Does not wait.
+    pub(crate) fn refresh_lists(&self) {
+        for kind in [ItemKind::Tool, ItemKind::Prompt, ItemKind::Resource, ItemKind::Template] {
+            self.want_if_stale(kind, BETWEEN_CALLS);
+        }
+    }
+
+    async fn freshen_after(&self, kind: ItemKind, grace: Duration) {
+        if let Some(connection) = self.want_if_stale(kind, grace) {
+            let _ = tokio::time::timeout(LONGEST_CATCH_UP, connection.inbox.changed.of(kind).caught_up()).await;
+        }
+    }
+
+    fn want_if_stale(&self, kind: ItemKind, grace: Duration) -> Option<Arc<Connection>> {
+        let connection = self.current_connection().filter(|_| self.listing.lock().is_stale(kind, grace))?;
+        connection.inbox.changed.of(kind).want_unless_wanted();
+        Some(connection)
     }
 }
 
@@ -137,14 +173,17 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
         let deadline = server.patience().max(SHORTEST_DEADLINE);
         let pages = tokio::time::timeout(deadline, read_pages(connection, method, key)).await;
         match pages.unwrap_or_else(|_| Err(Fault::Other(format!("It took over {} s.", deadline.as_secs())))) {
-            Err(Fault::Rpc { code, .. }) if code == METHOD_NOT_FOUND || !declared => Ok(Vec::new()),
+            Err(Fault::Rpc { code, .. }) if code == METHOD_NOT_FOUND || !declared => Ok(Pages::default()),
             loaded => loaded,
         }
     } else {
-        Ok(Vec::new())
+        Ok(Pages::default())
     };
-    if let (ItemKind::Tool, Ok(tools)) = (kind, &mut loaded) {
-        tools.retain(|tool| tool["name"].as_str().is_none_or(|name| server.allows_tool(name)));
+    if let Ok(Pages { items, lifetime }) = &mut loaded {
+        items
+            .retain(|item| kind != ItemKind::Tool || item["name"].as_str().is_none_or(|name| server.allows_tool(name)));
+        // Such a server gives no time because it tells of each change.
+        lifetime.take_if(|time| time.is_zero() && connection.capabilities[capability]["listChanged"] == true);
     }
     let outcome = loaded.as_ref().map(drop).map_err(Fault::clone);
     let problem = |fault: Fault| {
@@ -153,27 +192,38 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
         HostError::new(ErrorCode::Connection, servers.connector.activity.for_failures().hide(&problem))
     };
     let loaded = loaded.map_err(problem);
-    server.listing.lock().set(&server.name, kind, loaded);
-    servers.publish_catalog(server);
+    let has_changed = server.listing.lock().set(&server.name, kind, loaded);
+    // The first reading on a connection may bring other instructions.
+    if has_changed || server.is_starting() {
+        servers.publish_catalog(server);
+    }
     outcome
 }
 
-async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Vec<Value>, Fault> {
-    let mut items = Vec::new();
+async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Pages, Fault> {
+    let mut pages = Pages::default();
     let mut cursors = HashSet::new();
     let mut params = json!({});
-    while cursors.len() < MOST_PAGES && items.len() <= MOST_ITEMS {
+    while cursors.len() < MOST_PAGES && pages.items.len() <= MOST_ITEMS {
         let mut page = match connection.request(method, params.clone(), None).await {
             Err(Fault::ReplyLost) => connection.request(method, params, None).await?,
+            // An empty cursor is a cursor like any other, but some servers mean by it that there is no more.
+            Err(Fault::Rpc { .. } | Fault::Status { status: 400 | 422 | 500, .. }) if params["cursor"] == "" => {
+                return Ok(pages);
+            }
             page => page?,
         };
         if let Some(Value::Array(more)) = page.get_mut(key) {
-            items.append(more);
+            pages.items.append(more);
+        }
+        if connection.modern || page["ttlMs"].is_number() {
+            let lifetime = Duration::from_millis(page["ttlMs"].as_f64().unwrap_or(0.0) as u64);
+            pages.lifetime = Some(pages.lifetime.map_or(lifetime, |so_far| so_far.min(lifetime)));
         }
         // A cursor that comes back would never end the list.
         match page["nextCursor"].as_str().filter(|cursor| cursors.insert((*cursor).to_owned())) {
             Some(cursor) => params = json!({ "cursor": cursor }),
-            None => return Ok(items),
+            None => return Ok(pages),
         }
     }
     Err(Fault::Other("It is over the limit of 100,000 items or 10,000 pages.".into()))

@@ -188,7 +188,8 @@ impl Server {
                 Status::Ready(_) => {}
                 Status::Connecting => has_retried = true,
                 Status::Failed { error, retry_at }
-                    if !has_retried && (retry_at.is_some() || error.ends_with_sign_in()) =>
+                    if !has_retried
+                        && (retry_at.is_some() && error.retry_after.is_none() || error.ends_with_sign_in()) =>
                 {
                     has_retried = true;
                     self.wanted.notify_one();
@@ -254,6 +255,11 @@ impl Server {
         self.listing.lock().find(kind, name)
     }
 
+    /// Why an item that the server lists cannot be used.
+    pub(crate) fn left_out(&self, kind: ItemKind, name: &str) -> Option<String> {
+        self.listing.lock().left_out(kind, name)
+    }
+
     /// `None` until that list has been read.
     pub(crate) fn listed(&self, kind: ItemKind) -> Option<Items> {
         self.listing.lock().listed(kind)
@@ -269,7 +275,7 @@ impl Server {
         self.listing.lock().raw(ItemKind::Tool)
     }
 
-    pub(super) fn catalog(&self) -> Arc<Catalog> {
+    pub(crate) fn catalog(&self) -> Arc<Catalog> {
         Arc::new(self.listing.lock().catalog(&self.name))
     }
 
@@ -285,10 +291,19 @@ impl Server {
                 ServerState::NeedsFolder { cause: error.cause }
             }
             Status::Failed { error, retry_at } => {
-                ServerState::Failed { cause: error.cause, stderr: error.stderr, retry_at }
+                let (step, advice) = (error.step(), error.advice(self.entry.as_ref().ok()).to_owned());
+                ServerState::Failed { cause: error.cause, step, advice, stderr: error.stderr, retry_at }
             }
         };
         let sign_in = self.account().and_then(|account| account.state());
-        ServerView { name: self.name.clone(), address: self.address.clone(), state, sign_in, demo: self.demo }
+        let is_remote = !self.raw.lock()["url"].is_null();
+        ServerView {
+            name: self.name.clone(),
+            address: self.address.clone(),
+            is_remote,
+            state,
+            sign_in,
+            demo: self.demo,
+        }
     }
 }

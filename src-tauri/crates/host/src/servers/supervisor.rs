@@ -49,6 +49,7 @@ pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Op
             return servers.set_status(&server, Status::Failed { error, retry_at: None });
         }
         let delay = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_RETRY);
+        let delay = delay.max(error.retry_after.unwrap_or_default());
         failures = failures.saturating_add(1);
         servers.set_status(&server, Status::Failed { error, retry_at: Some(now() + delay.as_millis() as u64) });
         tokio::select! {
@@ -74,6 +75,7 @@ async fn await_sign_in(servers: &Servers, server: &Server, account: &Account, mu
         tokio::select! {
             () = server.wanted.notified() => {}
             () = account.signed_in_since(&before) => {}
+            () = lists::show_sign_in(servers, account, || ()) => {}
         }
         servers.set_status(server, Status::Connecting);
     };
@@ -100,15 +102,15 @@ async fn serve(servers: &Servers, server: &Server, entry: &Entry, starter: Start
             return fault.into();
         }
         servers.set_status(server, Status::Ready(connection.clone()));
-        if starter == Starter::App {
-            lists::follow(servers, server, &connection).await;
-        }
+        lists::follow(servers, server, &connection, starter).await;
         std::future::pending().await
     };
     let error = tokio::select! {
         biased;
         reason = server.stop.wait() => ConnectError::new(Trouble::Broken, reason),
-        reason = session.lost() => ConnectError::new(Trouble::Broken, reason),
+        reason = session.lost() => {
+            ConnectError::new(if server.is_starting() { Trouble::LostWhileListing } else { Trouble::Lost }, reason)
+        }
         error = work => error,
     };
     let lasted = started.elapsed();

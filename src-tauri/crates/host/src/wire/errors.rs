@@ -13,9 +13,7 @@ impl Fault {
     pub(super) fn of_transport(error: &(dyn Error + 'static)) -> Self {
         match error.downcast_ref::<StreamableHttpError<Self>>() {
             Some(StreamableHttpError::Client(fault)) => fault.clone(),
-            Some(StreamableHttpError::SessionExpired) => {
-                Self::TurnedAway("The server no longer knows this session.".into())
-            }
+            Some(StreamableHttpError::SessionExpired) => Self::TurnedAway(Self::FORGOTTEN_SESSION.into()),
             Some(StreamableHttpError::ControlRequestTimeout | StreamableHttpError::SessionRecoveryTimeout) => {
                 Self::ReplyLost
             }

@@ -1,12 +1,12 @@
 //! Sorts incoming text into frames and noise, and seals what rmcp would alter.
 
-use std::collections::HashSet;
-
 use rmcp::model::{ServerJsonRpcMessage, ServerResult};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use serde_json::{Map, Value, json};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
+use super::{handshake, tool_list};
 use crate::text::without_lone_surrogates;
 
 /// The method of a sealed request or notification, and the key that holds the original text.
@@ -32,13 +32,28 @@ pub(crate) enum Unreadable {
 
 /// Skips the payload, so it reads a frame of any depth.
 #[derive(Deserialize)]
-struct Envelope {
-    jsonrpc: String,
+struct Envelope<'a> {
+    jsonrpc: Option<Value>,
     id: Option<Value>,
     method: Option<String>,
     #[serde(default, deserialize_with = "is_present")]
     result: bool,
-    error: Option<IgnoredAny>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
+}
+
+impl Envelope<'_> {
+    /// Beside a result, an empty error is a key that should have been left out.
+    fn is_error(&self) -> bool {
+        self.error.is_some_and(|error| !self.result || !["\"\"", "{}", "[]", "false"].contains(&error.get()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    /// `"jsonrpc": "2.0"` tells a frame from a line of a log.
+    Needed,
+    Optional,
 }
 
 #[derive(Deserialize)]
@@ -54,17 +69,19 @@ struct Headline {
 }
 
 #[derive(Default, Deserialize)]
-struct Reply {
-    result: ResultKeys,
+struct Reply<'a> {
+    #[serde(borrow)]
+    result: ResultKeys<'a>,
 }
 
 /// The results that rmcp has to read itself.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct ResultKeys {
+struct ResultKeys<'a> {
     protocol_version: Option<IgnoredAny>,
     supported_versions: Option<IgnoredAny>,
-    tools: Option<Value>,
+    #[serde(borrow)]
+    tools: Option<Vec<&'a RawValue>>,
     /// Marks a tool's result, whatever other keys it has.
     content: Option<IgnoredAny>,
 }
@@ -75,12 +92,20 @@ fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
 
 /// The message to give rmcp, or `None` for a banner, a log line or anything else that is not JSON-RPC.
 pub(crate) fn seal(text: &str) -> Option<Value> {
+    seal_with(text, Mark::Needed)
+}
+
+pub(super) fn seal_unmarked(text: &str) -> Option<Value> {
+    seal_with(text, Mark::Optional)
+}
+
+fn seal_with(text: &str, mark: Mark) -> Option<Value> {
     let text = text.trim_start_matches('\u{feff}').trim();
     if !text.starts_with('{') {
         return None;
     }
     // A frame that is taken for noise leaves its call waiting until it times out.
-    seal_json(text).or_else(|| seal_json(&without_non_finite_numbers(&without_lone_surrogates(text))))
+    seal_json(text, mark).or_else(|| seal_json(&without_non_finite_numbers(&without_lone_surrogates(text)), mark))
 }
 
 /// By way of text, since serde cannot pass a 128-bit integer from a `Value` to rmcp's untagged types.
@@ -100,28 +125,33 @@ pub(super) fn seal_after_noise(line: &str, is_first: bool) -> Option<Value> {
     seal(frame).filter(|sealed| is_progress || (is_first && sealed.get("method").is_none()))
 }
 
-fn seal_json(text: &str) -> Option<Value> {
-    let envelope: Envelope = serde_json::from_str(text).ok()?;
-    if envelope.jsonrpc != "2.0" {
+fn seal_json(text: &str, mark: Mark) -> Option<Value> {
+    let envelope: Envelope<'_> = serde_json::from_str(text).ok()?;
+    if mark == Mark::Needed && envelope.jsonrpc.as_ref().is_none_or(|version| version != "2.0") {
         return None;
     }
-    Some(match (envelope.method.as_deref().filter(|method| !method.is_empty()), envelope.id) {
+    let method = envelope.method.as_deref().filter(|method| !method.is_empty());
+    // A notification is none the less one for an id such as "" or 0.
+    let id = envelope.id.clone().filter(|_| method.is_none_or(|method| !method.starts_with("notifications/")));
+    Some(match (method, id) {
         (Some("elicitation/create"), Some(id)) => {
             json!({ "jsonrpc": "2.0", "id": id, "method": SEAL, "params": { SEAL: text } })
         }
         // Midcall reads the params of no other request, and rmcp would drop one whose params it cannot read.
         (Some(method), Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": method }),
         (Some(_), None) => json!({ "jsonrpc": "2.0", "method": SEAL, "params": { SEAL: text } }),
-        (None, id) if envelope.error.is_some() => error_frame(id, &error_in(text)),
+        (None, id) if envelope.is_error() => error_frame(id, &error_in(text)),
         (None, Some(id)) if envelope.result => {
-            let keys = serde_json::from_str::<Reply>(text).unwrap_or_default().result;
-            if keys.content.is_none() && (keys.protocol_version.is_some() || keys.supported_versions.is_some()) {
-                return serde_json::from_str(text).ok().map(complete_handshake);
-            }
+            let keys = serde_json::from_str::<Reply<'_>>(text).unwrap_or_default().result;
+            let is_handshake = keys.protocol_version.is_some() || keys.supported_versions.is_some();
             let result = match keys.tools {
-                // Over HTTP rmcp reads tool lists for `x-mcp-header`.
-                Some(tools) => json!({ "tools": tools, "_meta": { SEAL: text } }),
-                None => json!({ SEAL: text }),
+                _ if is_handshake && keys.content.is_none() => {
+                    handshake::fit(serde_json::from_str::<Value>(text).ok()?["result"].take())
+                }
+                Some(tools) if keys.content.is_none() => {
+                    json!({ "tools": tool_list::stand_ins(&tools), "_meta": { SEAL: text } })
+                }
+                _ => json!({ SEAL: text }),
             };
             json!({ "jsonrpc": "2.0", "id": id, "result": result })
         }
@@ -166,26 +196,20 @@ pub(super) fn unseal(sealed: &Value) -> Result<Value, Unreadable> {
     })
 }
 
-/// A result as the server wrote it, less the tools that rmcp found unfit for this transport.
+/// A result as the server wrote it. In a list of tools, one that cannot be used gives way to a note of why.
 pub(crate) fn unseal_result(result: ServerResult) -> Result<Value, Unreadable> {
-    let (sealed, kept_tools) = match result {
-        ServerResult::CustomResult(result) => (result.0, None),
+    let sealed = match result {
+        ServerResult::CustomResult(result) => result.0,
         ServerResult::ListToolsResult(list) => {
-            let names: HashSet<String> = list.tools.iter().map(|tool| tool.name.to_string()).collect();
-            (json!({ "_meta": list.meta }), Some(names))
+            let text = list.meta.as_ref().and_then(|meta| meta.get(SEAL)?.as_str()).ok_or(Unreadable::Empty)?;
+            return tool_list::read(text, &list.tools).map_err(|error| Unreadable::Json(error.to_string()));
         }
-        other => (json!(other), None),
+        other => json!(other),
     };
-    if sealed[SEAL].is_null() && sealed["_meta"][SEAL].is_null() {
+    if original(&sealed).is_none() {
         return Ok(sealed);
     }
-    let mut result = unseal(&sealed)?.get_mut("result").map(Value::take).unwrap_or_default();
-    if let (Some(kept), Some(Value::Array(tools))) = (kept_tools, result.get_mut("tools")) {
-        for unfit in tools.extract_if(.., |tool| tool["name"].as_str().is_none_or(|name| !kept.contains(name))) {
-            log::warn!("The tool {} was left out, because its x-mcp-header is not valid.", unfit["name"]);
-        }
-    }
-    Ok(result)
+    Ok(unseal(&sealed)?.get_mut("result").map(Value::take).unwrap_or_default())
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. They become `null`, as in JavaScript.
@@ -200,28 +224,6 @@ fn without_non_finite_numbers(text: &str) -> String {
         rest = after;
     }
     repaired
-}
-
-/// rmcp turns down a handshake that lacks a part, even one that Midcall has no use for.
-fn complete_handshake(mut frame: Value) -> Value {
-    let Some(result) = frame.get_mut("result").and_then(Value::as_object_mut) else { return frame };
-    let blanks = if result.contains_key("supportedVersions") {
-        json!({ "capabilities": {}, "resultType": "complete", "ttlMs": 0, "cacheScope": "private" })
-    } else {
-        json!({ "capabilities": {}, "serverInfo": { "name": "", "version": "" } })
-    };
-    fill_in(result, &blanks);
-    frame
-}
-
-fn fill_in(object: &mut Map<String, Value>, blanks: &Value) {
-    for (key, blank) in blanks.as_object().into_iter().flatten() {
-        match object.entry(key).or_insert(Value::Null) {
-            Value::Object(inner) => fill_in(inner, blank),
-            missing @ Value::Null => *missing = blank.clone(),
-            _ => {}
-        }
-    }
 }
 
 #[cfg(test)]

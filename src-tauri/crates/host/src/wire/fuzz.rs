@@ -4,6 +4,8 @@ use rmcp::model::{ServerJsonRpcMessage, ServerNotification, ServerRequest};
 use serde_json::Value;
 
 use super::frame::{SEAL, seal, seal_after_noise, typed, unseal, unseal_result};
+use super::shape::depth;
+use super::tool_list::DEEPEST_TOOL;
 
 pub(crate) fn check(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
@@ -26,7 +28,7 @@ fn well_formed(text: &str) -> Option<Value> {
     let is_whole = match ["method", "result", "error"].map(|key| frame.get(key)) {
         [Some(Value::String(method)), None, None] => {
             !method.is_empty()
-                && (has_id || frame.get("id").is_none())
+                && (has_id && !method.starts_with("notifications/") || frame.get("id").is_none())
                 && frame.get("params").is_none_or(Value::is_object)
         }
         [None, Some(Value::Object(_)), None] | [None, None, Some(Value::Object(_))] => has_id,
@@ -62,7 +64,7 @@ fn compare(sent: &Value, message: ServerJsonRpcMessage) {
             assert_eq!(response.id.into_json_value(), sent["id"]);
             let (result, sent) = (unseal_result(response.result).map(|result| result.to_string()), &sent["result"]);
             let is_handshake = ["protocolVersion", "supportedVersions"].iter().any(|key| !sent[key].is_null());
-            if !is_handshake || !sent["content"].is_null() {
+            if (!is_handshake || !sent["content"].is_null()) && depth(&sent.to_string()) <= DEEPEST_TOOL {
                 assert_eq!(result, Ok(sent.to_string()));
             }
         }

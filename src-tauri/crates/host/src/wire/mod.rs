@@ -6,30 +6,36 @@
 
 mod arrivals;
 mod batch;
+mod common_stream;
 mod errors;
 mod frame;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzz_streams;
+mod handshake;
 mod http;
 mod lines;
 mod listening;
 mod old_sse;
-mod outage;
+mod reply;
+mod sending;
 mod shape;
 mod sse;
 mod sse_decoder;
 mod stdio;
 mod tap;
+mod tool_list;
 
 pub(crate) use self::frame::unseal_result;
 #[cfg(test)]
 pub(crate) use self::frame::{SESSION, seal};
 pub(crate) use self::http::http_transport;
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
+pub(crate) use self::sending::LONGEST_WAIT;
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
+pub(crate) use self::tool_list::unfit_reason;
 
 const FRAME_LIMIT: usize = 16 * 1024 * 1024;
 const UNREADABLE_FRAME: &str = "a message that cannot be read";

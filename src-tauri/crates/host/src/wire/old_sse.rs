@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
+use http::Method;
 use http::header::ACCEPT;
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -14,25 +15,29 @@ use url::Url;
 
 use super::Listener;
 use super::arrivals::Arrivals;
-use super::http::{EVENT_STREAM, HttpClient, is_event_stream, status_error};
-use super::sse::{ENDPOINT_EVENT, Events};
+use super::http::{client_error, repeat_of};
+use super::reply::{EVENT_STREAM, Refusal, is_event_stream};
+use super::sending::{Repeat, Sender};
+use super::sse::{ENDPOINT_EVENT, Events, common_events};
 use crate::auth::Account;
 use crate::config::Remote;
 use crate::config::draft::parse_url;
 use crate::net::Fault;
 
 const ENDPOINT_DEADLINE: Duration = Duration::from_secs(20);
-const NOT_OLD: &str = "The URL does not open an HTTP+SSE stream. If it is the server's newer address, remove \
-                       \"type\": \"sse\" from its entry.";
+const NOT_OLD: &str = "The URL does not open an HTTP+SSE stream.";
 
 pub(crate) enum OpenError {
     /// The entry or the server has to be changed.
     Unfit(String),
+    /// The URL may be of the newer transport.
+    NoStream(String),
     Fault(Fault),
 }
 
 pub(crate) struct OldSseTransport {
-    client: HttpClient,
+    sender: Sender,
+    listener: Arc<dyn Listener>,
     endpoint: Url,
     events: Events,
     arrivals: Arrivals,
@@ -45,11 +50,11 @@ impl OldSseTransport {
         listener: Arc<dyn Listener>,
     ) -> Result<Self, OpenError> {
         let url = parse_url(&remote.url).map_err(|cause| OpenError::Unfit(cause.into()))?;
-        let client = HttpClient::new(&url, &remote.headers, account, listener.clone())
-            .map_err(|error| OpenError::Unfit(error.message))?;
-        let silent = |_| Err(Fault::Other(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}.")));
-        let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&client, &url)).await.unwrap_or_else(silent);
-        let (named, events) = opened.map_err(OpenError::Fault)?;
+        let sender = Sender::new(&url, &remote.headers, account).map_err(|error| OpenError::Unfit(error.message))?;
+        let opened = tokio::time::timeout(ENDPOINT_DEADLINE, listen(&sender, &url, listener.clone())).await;
+        let silent = |_| OpenError::NoStream(format!("The server named no endpoint within {ENDPOINT_DEADLINE:?}."));
+        let opened = opened.map_err(silent)?.map_err(OpenError::Fault)?;
+        let (named, events) = opened.ok_or_else(|| OpenError::NoStream(NOT_OLD.into()))?;
         // The entry's headers and the sign-in go with every POST.
         let Some(endpoint) = url.join(named.trim()).ok().filter(|endpoint| endpoint.origin() == url.origin()) else {
             let origin = url.origin().ascii_serialization();
@@ -57,25 +62,26 @@ impl OldSseTransport {
                 "The server wants its messages sent outside {origin}, so none were."
             )));
         };
-        Ok(Self { client, endpoint, events, arrivals: Arrivals::new(listener) })
+        Ok(Self { sender, endpoint, events, arrivals: Arrivals::new(listener.clone()), listener })
     }
 }
 
-async fn listen(client: &HttpClient, url: &Url) -> Result<(String, Events), Fault> {
-    let request = client.client.get(url.clone()).header(ACCEPT, EVENT_STREAM);
-    let response = client.send(request, None).await.map_err(|error| Fault::of_transport(&error))?;
-    if !response.status().is_success() && !matches!(response.status().as_u16(), 400 | 405) {
-        return Err(Fault::of_transport(&status_error(response).await));
+/// Gives the endpoint that the stream names, and the rest of the stream.
+async fn listen(sender: &Sender, url: &Url, listener: Arc<dyn Listener>) -> Result<Option<(String, Events)>, Fault> {
+    let request = sender.request(Method::GET, url.as_str()).header(ACCEPT, EVENT_STREAM).build()?;
+    let response = sender.admitted(sender.send(&request, Repeat::IfTold).await?)?;
+    if !response.status().is_success() && !matches!(response.status().as_u16(), 400 | 405 | 406) {
+        return Err(Refusal::read(response).await.fault());
     }
     if is_event_stream(&response) {
-        let mut events = client.common_events(response);
+        let mut events = common_events(response, listener);
         while let Some(Ok(event)) = events.next().await {
             if let (Some(ENDPOINT_EVENT), Some(endpoint)) = (event.event.as_deref(), event.data) {
-                return Ok((endpoint, events));
+                return Ok(Some((endpoint, events)));
             }
         }
     }
-    Err(Fault::Other(NOT_OLD.into()))
+    Ok(None)
 }
 
 impl Transport<RoleClient> for OldSseTransport {
@@ -86,12 +92,13 @@ impl Transport<RoleClient> for OldSseTransport {
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
         self.arrivals.sending(&message);
-        let client = self.client.clone();
-        let request = client.client.post(self.endpoint.clone()).json(&message);
-        async move {
-            let response = client.send(request, None).await?;
-            if response.status().is_success() { Ok(()) } else { Err(status_error(response).await) }
-        }
+        let (sender, repeat) = (self.sender.clone(), repeat_of(&message));
+        let request = sender.request(Method::POST, self.endpoint.as_str()).json(&message).build();
+        let post = async move {
+            let response = sender.admitted(sender.send(&request?, repeat).await?)?;
+            if response.status().is_success() { Ok(()) } else { Err(Refusal::read(response).await.fault()) }
+        };
+        async { post.await.map_err(client_error) }
     }
 
     /// The session ends with its stream, which cannot be resumed.
@@ -104,7 +111,7 @@ impl Transport<RoleClient> for OldSseTransport {
             let (None | Some("" | "message"), Some(data)) = (event.event.as_deref(), event.data) else { continue };
             match serde_json::from_str(&data) {
                 Ok(message) => self.arrivals.push(message),
-                Err(_) => self.client.listener.dropped(super::UNREADABLE_FRAME),
+                Err(_) => self.listener.dropped(super::UNREADABLE_FRAME),
             }
         }
     }

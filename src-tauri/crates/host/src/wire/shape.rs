@@ -13,12 +13,23 @@ pub(super) fn has_oversized_question(frame: &str) -> bool {
         && value_starts().nth(MOST_QUESTION_VALUES).is_some()
 }
 
+pub(super) fn depth(text: &str) -> usize {
+    let levels = outside_strings(text).scan(0, |level, byte| {
+        *level += step(byte);
+        Some(*level)
+    });
+    levels.max().unwrap_or(0).max(0).unsigned_abs()
+}
+
 /// A JSON string holds no line break, so each line can be counted alone.
 pub(super) fn bracket_balance(line: &str) -> isize {
-    let step = |byte| match byte {
+    outside_strings(line).map(step).sum()
+}
+
+fn step(byte: u8) -> isize {
+    match byte {
         b'{' | b'[' => 1,
         b'}' | b']' => -1,
         _ => 0,
-    };
-    outside_strings(line).map(step).sum()
+    }
 }

@@ -18,6 +18,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::errors::is_made_up;
 use super::frame::{SEAL, SESSION, Unreadable, original, unseal};
+use crate::api::RELATED_TASK;
 use crate::net::Fault;
 
 /// Is told of traffic in wire order. No method may block.
@@ -34,6 +35,10 @@ pub(crate) trait Listener: Send + Sync {
     fn session_begins(&self);
     /// Counts up each time that a session begins.
     fn session(&self) -> u64;
+    /// The server would not take the end of the handshake.
+    fn refused_session(&self, fault: &Fault);
+    /// How many calls and questions a new session would end.
+    fn waiting(&self) -> usize;
     /// `what` is such as "a message that is no JSON-RPC".
     fn dropped(&self, what: &str);
     /// The transport is about to close, for this reason.
@@ -55,11 +60,16 @@ type Outgoing = (ClientJsonRpcMessage, oneshot::Sender<Result<(), Fault>>);
 /// Replies to one request, and can try again when that fails.
 pub(crate) struct Responder {
     pub(crate) id: RequestId,
+    /// The task that the request named, which its answer has to name too.
+    task: Option<Value>,
     replies: mpsc::UnboundedSender<Outgoing>,
 }
 
 impl Responder {
-    pub(crate) async fn result(&self, result: Value) -> Result<(), Fault> {
+    pub(crate) async fn result(&self, mut result: Value) -> Result<(), Fault> {
+        if let Some(task) = &self.task {
+            result["_meta"][RELATED_TASK] = task.clone();
+        }
         self.send(ClientJsonRpcMessage::response(ClientResult::CustomResult(CustomResult(result)), self.id.clone()))
             .await
     }
@@ -114,7 +124,9 @@ impl<T: Transport<RoleClient>> Tap<T> {
                 let (text, session) = (original(params).unwrap_or_default(), params[SESSION].as_u64());
                 let params =
                     unseal(params).map(|mut frame| frame.get_mut("params").map(Value::take).unwrap_or_default());
-                let responder = Responder { id: request.id.clone(), replies: self.replies.clone() };
+                let task =
+                    params.iter().map(|params| &params["_meta"][RELATED_TASK]).find(|it| it.is_object()).cloned();
+                let responder = Responder { id: request.id.clone(), task, replies: self.replies.clone() };
                 self.listener.clone().question(PushedQuestion { params, within, session, responder }, text);
                 None
             }

@@ -288,7 +288,7 @@ impl App {
 
     pub(crate) async fn failed(&mut self, name: &str) -> (String, Vec<String>, Option<u64>) {
         match self.state(name, |state| matches!(state, ServerState::Failed { .. })).await {
-            ServerState::Failed { cause, stderr, retry_at } => (cause, stderr, retry_at),
+            ServerState::Failed { cause, stderr, retry_at, .. } => (cause, stderr, retry_at),
             _ => unreachable!(),
         }
     }

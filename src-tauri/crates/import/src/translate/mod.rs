@@ -5,6 +5,7 @@ mod elsewhere;
 mod env_file;
 mod folder;
 mod options;
+mod sign_in;
 mod tools;
 mod variables;
 

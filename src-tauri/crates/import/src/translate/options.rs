@@ -1,12 +1,12 @@
-//! The keys beside the address: on or off, the timeout, and sign-in.
+//! The keys beside the address: on or off, and the timeout.
 
 use midcall_credentials::in_value;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::tools::{OFF_KEYS, ONLY_KEYS};
 use super::{Translation, is_from_cherry_studio};
 use crate::entry::{ADDRESS_KEYS, each_text, scalar};
-use crate::{App, Entry, Result};
+use crate::{App, Result};
 
 const OWN_KEYS: [&str; 3] = ["protocol", "gateway", "review"];
 /// Cline and its forks write these keys, and count seconds up to an hour.
@@ -15,15 +15,6 @@ const LONGEST_IN_CLINE: f64 = 3600.0;
 const SHORTEST_IN_CLAUDE_CODE: f64 = 1000.0;
 /// Few would wait 17 minutes, and few less than a second.
 const FIRST_LIKELY_MILLISECONDS: f64 = 1000.0;
-/// Each of Midcall's keys, and what other apps call it.
-const OAUTH_KEYS: [(&str, &[&str]); 5] = [
-    ("clientId", &["clientId", "client_id", "CLIENT_ID", "oauthClientId"]),
-    ("clientSecret", &["clientSecret", "client_secret", "CLIENT_SECRET"]),
-    ("clientMetadataUrl", &["clientMetadataUrl"]),
-    ("scopes", &["scopes", "scope", "oauthScopes"]),
-    ("callbackPort", &["callbackPort", "callback_port", "redirectPort"]),
-];
-const OAUTH_ENDPOINTS: [&str; 3] = ["authorizationUrl", "tokenUrl", "authServerMetadataUrl"];
 /// Keys that are translated, or that mean something only to their own app.
 #[rustfmt::skip]
 const FOREIGN_KEYS: &[&str] = &[
@@ -32,7 +23,7 @@ const FOREIGN_KEYS: &[&str] = &[
     "environment", "envs", "headers", "http_headers", "inputs", "name", "oauth", "request_timeout_ms", "sandbox",
     "sandboxEnabled", "scopes", "source", "startup_timeout_ms", "startup_timeout_sec", "timeout", "tool_timeout_sec",
     "transport", "transportType", "type", "isActive", "longRunning", "registryUrl", "oauthClient", "oauthClientId",
-    "oauthScopes", "trust",
+    "oauthScopes", "oauth_resource", "trust",
 ];
 
 impl Translation<'_> {
@@ -122,55 +113,6 @@ impl Translation<'_> {
         };
         let seconds = if is_milliseconds { number / 1000.0 } else { number };
         self.set("timeout", if seconds.fract() == 0.0 { json!(seconds as u64) } else { json!(seconds) });
-        Ok(())
-    }
-
-    fn oauth(&mut self) -> Result<()> {
-        let source = self.source;
-        if source["oauth"] == false {
-            self.set("oauth", false);
-            return Ok(());
-        }
-        if source["oauth"]["enabled"] == false {
-            return Ok(());
-        }
-        let find = |names: &[&str]| {
-            let holders = [&source["oauth"], &source["oauthClient"], &source["auth"], source].into_iter();
-            holders
-                .flat_map(|holder| names.iter().map(move |name| (holder, *name)))
-                // Beside the address, that word says which projects have the server.
-                .filter(|(holder, name)| *name != "scope" || !std::ptr::eq(*holder, source))
-                .map(|(holder, name)| &holder[name])
-                .find(|value| !value.is_null())
-                .cloned()
-        };
-        let mut oauth: Entry =
-            OAUTH_KEYS.iter().filter_map(|(ours, theirs)| Some(((*ours).to_owned(), find(theirs)?))).collect();
-        if let Some(name) = self.text(&["client_secret_key"])? {
-            oauth.insert("clientSecret".to_owned(), json!(self.goose_secret(name)));
-        }
-        if let Some(Value::String(scopes)) = oauth.get("scopes") {
-            oauth["scopes"] = scopes.split([' ', ',']).filter(|scope| !scope.is_empty()).collect();
-        }
-        let redirect = source["oauth"]["redirectUri"].as_str().or(source["oauth"]["redirect_uri"].as_str());
-        let redirect = redirect.and_then(|uri| url::Url::parse(uri).ok()?.port());
-        let mut port = oauth.shift_remove("callbackPort").or_else(|| redirect.map(Value::from));
-        if port.is_none() && !oauth.is_empty() {
-            port = self.context.settings.get("mcp_oauth_callback_port").cloned();
-        }
-        if let Some(port) = port {
-            let number = scalar(&port).and_then(|text| text.trim_end_matches(".0").parse::<u16>().ok());
-            oauth.insert(
-                "callbackPort".to_owned(),
-                json!(number.ok_or_else(|| self.fault(&format!("{port} is not a port")))?),
-            );
-        }
-        if let Some(key) = OAUTH_ENDPOINTS.iter().find(|key| source["oauth"].get(key).is_some()) {
-            self.note(format!("\"{key}\" is not carried over: Midcall asks the server where to sign in."));
-        }
-        if !oauth.is_empty() {
-            self.set("oauth", oauth);
-        }
         Ok(())
     }
 }

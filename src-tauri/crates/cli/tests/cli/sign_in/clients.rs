@@ -81,6 +81,12 @@ fn a_bad_oauth_key_is_named() {
         (json!({ "clientSecret": "s" }), "\"clientId\""),
         (json!({ "scopes": [1] }), "\"scopes\""),
         (json!({ "callbackPort": 70000 }), "\"callbackPort\""),
+        (json!({ "redirectUri": "https://app.example/callback" }), "\"redirectUri\""),
+        (json!({ "redirectUri": "http://localhost:7777/cb", "callbackPort": 7778 }), "\"callbackPort\""),
+        (json!({ "params": { "state": "fixed" } }), "\"state\""),
+        (json!({ "params": ["a=b"] }), "\"params\""),
+        (json!({ "assumePkce": "false" }), "\"assumePkce\""),
+        (json!({ "resource": "false" }), "\"resource\""),
         (json!({ "clientMetadataUrl": "http://127.0.0.1/client.json" }), "\"clientMetadataUrl\""),
     ] {
         home(oauth).run(&["login", "s"]).exits(2).says(key);

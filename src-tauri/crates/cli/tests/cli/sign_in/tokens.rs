@@ -57,6 +57,17 @@ fn a_token_with_no_expiry_is_used_until_it_is_refused() {
 }
 
 #[test]
+fn a_consent_page_is_asked_for_only_once_it_turns_out_that_the_refresh_token_needs_it() {
+    for (keeps_to_open_id, trips) in [(false, 1), (true, 2)] {
+        let lab = Lab::signed_in(json!({ "keepsToOpenId": keeps_to_open_id }));
+        assert!(!lab.home.opened()[0].contains("prompt"));
+        lab.expire_tokens();
+        assert_eq!((lab.user_of("s"), lab.seen("refreshes")), (json!("ada"), json!(1)));
+        assert_eq!((lab.seen("signIns"), lab.home.opened().len()), (json!(trips), 1));
+    }
+}
+
+#[test]
 fn five_processes_refresh_once() {
     let lab = Lab::signed_in(json!({}));
     let sent = || lab.seen("bearers").as_array().unwrap().len();
