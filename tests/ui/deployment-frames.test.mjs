@@ -124,16 +124,17 @@ test("a careless tool harms no other, and one that is left out is named with the
     tool("no_schema", { description: "Another one." }),
   ];
   const site = await deploy({ era: 2026, results: { "tools/list": () => ({ tools }) } });
-  const host = await hostOf({ url: site.url });
+  const host = await hostOf({ url: site.url, gateway: true });
   expect([await host.run("query", { region: "eu" }), await host.run("no_schema")]).toEqual(["query", "no_schema"]);
   expect(site.served("tools/call")[0].headers["mcp-param-region"]).toBe("eu");
   expect(await host.tools()).toEqual(["query", "quoted_hint", "no_schema"]);
   const { leftOut } = await host.catalog();
   expect(leftOut).toEqual(
-    [/bad_header .*x-mcp-header/, /deep .*100 levels/, /place 6 .*no name/, /no_schema .*same name/].map((it) =>
+    [/bad_header .*x-mcp-header/, /deep .*100 levels/, /Number 6 .*no name/, /no_schema .*same name/].map((it) =>
       expect.stringMatching(it),
     ),
   );
+  await expect(startClient("TypeScript 2025", host.home).call("s__bad_header", {})).rejects.toThrow(leftOut[0]);
   expect((await midcall(host.home, ["tools", "s"])).stderr).toBe(`${leftOut.join("\n")}\n`);
   expect(await midcall(host.home, ["call", "s", "bad_header"])).toMatchObject({
     status: 1,

@@ -37,6 +37,16 @@ describe("a session that is forgotten", () => {
     expect([await host.run("hello"), site.served("tools/call").length]).toEqual(["hello", 1]);
   });
 
+  test("is noticed on a server that answers a ping from anyone", async () => {
+    const pong = ({ id }) => [200, { jsonrpc: "2.0", id, result: {} }];
+    const door = (request, site) => isStale(request, site) && (request.rpc === "ping" ? pong(request.frame) : [400]);
+    const site = await deploy({ door });
+    const host = await hostOf({ url: site.url });
+    await host.connected();
+    site.sessions.clear();
+    expect(await host.run("hello")).toBe("hello");
+  });
+
   test.each([400, 200])("is not assumed when a tool's own error, with %i, speaks of one", async (status) => {
     const door = ({ frame }) => frame?.params?.name === "hello" && [status, failure(-32602, "Invalid session ID")];
     const site = await deploy({ door });
@@ -68,7 +78,7 @@ describe("the stream for questions", () => {
     return { site, host, refused, breakIt };
   }
 
-  test.each([400, 404, 409])("is opened again after it was refused with %i for a while", async (status) => {
+  test.each([200, 400, 404, 405, 409])("is opened again after it was refused with %i for a while", async (status) => {
     let left = 3;
     const { site, host, refused, breakIt } = await refusing(() => left-- > 0 && [status, "session already exists"]);
     breakIt();

@@ -246,7 +246,7 @@ describe("a server's row", () => {
   test("a crashed server counts down and comes back", async () => {
     const { row, startTool } = await openSettings({ servers: { lab: scripted() } });
     await startTool("lab", "crash");
-    await shown(row("lab")).toMatch(/out of biscuits\s+Trying again/);
+    await shown(row("lab")).toMatch(/out of biscuits.*Trying again/s);
     await shown(row("lab")).toContain("Connected");
   });
 });

@@ -45,6 +45,7 @@ export const tools = {
       return text("replied");
     },
   },
+  empty_id: { run: (_, call) => replyWith(call, WITHOUT_ID.replace("null", '""')) },
   no_id: { run: (_, call) => replyWith(call, WITHOUT_ID) },
   no_id_for_a_notification: {
     description: "Replies after an error that is about something else.",

@@ -2,8 +2,9 @@
 
 import type { ReactElement } from "react";
 import { asHostError, rpc } from "../api/host";
-import type { SignInSetting } from "../api/types";
-import { Button } from "../components/Button";
+import { useHost } from "../api/store";
+import type { QuestionView, SignInSetting } from "../api/types";
+import { AnswerButton } from "../components/AnswerButton";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 import { showServerSettings } from "../navigation/place";
@@ -25,10 +26,17 @@ export async function signIn(name: string): Promise<void> {
   }
 }
 
+export function useSignInQuestion(name: string): QuestionView | undefined {
+  return useHost((host) => host.questions.find(({ server, body }) => server === name && body.type === "signIn"));
+}
+
 export function SignInFix({ server, setting }: { server: string; setting: SignInSetting }): ReactElement {
   const action = useAction();
+  const asked = useSignInQuestion(server);
 
   async function apply(): Promise<void> {
+    // The restart would withdraw it, which would be told as a loss.
+    if (asked) await rpc({ type: "answer", id: asked.id, attempt: asked.attempt, answer: { type: "cancel" } });
     await rpc({ type: "setSignIn", name: server, setting });
     // The restart takes this button away. The server's row says what is in the way next.
     signIn(server).catch(() => showServerSettings(server));
@@ -37,9 +45,9 @@ export function SignInFix({ server, setting }: { server: string; setting: SignIn
   return (
     <>
       <div className="cluster small">
-        <Button once size="small" onClick={() => action.run(apply)}>
+        <AnswerButton once size="small" onClick={() => action.run(apply)}>
           {LABELS[setting.type]}
-        </Button>
+        </AnswerButton>
         <span className="muted">This counts for this server only.</span>
       </div>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}

@@ -57,6 +57,10 @@ pub(crate) async fn named(request: &Request, kind: ItemKind) -> Result<Listed, V
         return Ok(listed);
     }
     explain_absence(request, &directory, name)?;
+    let left_out = |server: &String| offer.client.reach().left_out(server, kind, offer.naming.own_name(server, name)?);
+    if let Some(reason) = directory.servers.iter().find_map(left_out) {
+        return Err(error(INVALID_PARAMS, reason));
+    }
     let advice = match offer.naming {
         Naming::Prefixed => " Its server may be stopped, or not offered in Midcall's Settings > Agents.",
         Naming::Own => "",

@@ -22,7 +22,7 @@ export function SignInFields({ draft, errorOf, onChange }: SignInFieldsProps): R
     <TextField
       mono
       label={label}
-      hint={key}
+      hint={`"${key}"`}
       value={draft[key]}
       error={errorOf(key)}
       onChange={(value) => onChange({ ...draft, [key]: value })}
@@ -56,19 +56,23 @@ export function SignInFields({ draft, errorOf, onChange }: SignInFieldsProps): R
                 {text("clientId", "Client ID", { placeholder: "Midcall registers itself" })}
                 {text("clientSecret", "Client secret", {
                   type: draft.clientSecret.startsWith("${") ? "text" : "password",
-                  hint: "clientSecret. A new one goes to the keyring.",
+                  hint: '"clientSecret" · A new one goes to the keyring.',
                 })}
               </div>
               {text("scopes", "Scopes", {
                 placeholder: "Those that the server names",
-                hint: "scopes, with spaces between them. Many providers need offline_access to keep you signed in.",
+                hint: '"scopes" · Put spaces between them. Many providers need offline_access to keep you signed in.',
               })}
               <div className="entry-main entry-wide-first">
                 {text("redirectUri", "Redirect URI", { placeholder: "http://127.0.0.1/callback" })}
                 {text("callbackPort", "Port", { placeholder: "A free one" })}
               </div>
               {text("clientMetadataUrl", "Client metadata document")}
-              <Labelled label="Extra parameters" hint="params. One name=value on each line." error={errorOf("params")}>
+              <Labelled
+                label="Extra parameters"
+                hint='"params" · Put one name=value on each line.'
+                error={errorOf("params")}
+              >
                 {(control) => (
                   <textarea
                     {...control}

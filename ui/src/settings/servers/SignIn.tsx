@@ -10,12 +10,12 @@ import { Scopes } from "../../components/Scopes";
 import { useAction } from "../../components/useAction";
 import { showServerSettings } from "../../navigation/place";
 import { showQuestion } from "../../question/dialogState";
-import { signIn } from "../../question/SignInFix";
+import { signIn, useSignInQuestion } from "../../question/SignInFix";
 
 export function SignInStatus({ server: { name, signIn: state } }: { server: ServerView }): ReactElement {
   const [signingIn, signingOut] = [useAction(), useAction()];
   const [warning, setWarning] = useState<string | null>(null);
-  const asked = useHost((host) => host.questions.find(({ server, body }) => server === name && body.type === "signIn"));
+  const asked = useSignInQuestion(name);
   const signedIn = state?.type === "signedIn";
   // What blocks a sign-in stands among the server's steps.
   const isBlocked = state?.type === "blocked";

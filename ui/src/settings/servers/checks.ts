@@ -20,7 +20,8 @@ const untried = (step: ConnectionStep): Check => ({ step, outcome: "untried", de
 
 function signInCheck({ signIn }: ServerView): Check {
   if (signIn?.type === "blocked") {
-    return { step: "signIn", outcome: "failed", details: [signIn.cause], setting: signIn.setting };
+    const advice = signIn.setting ? undefined : "Press Edit to change how it signs in, or Sign in to try again.";
+    return { step: "signIn", outcome: "failed", details: [signIn.cause], advice, setting: signIn.setting };
   }
   if (signIn?.type === "signedIn") return passed("signIn", "Signed in");
   return signIn ? { ...untried("signIn"), details: ["Not signed in"] } : passed("signIn", "Not asked for");

@@ -111,6 +111,11 @@ impl Reach {
         join_all(servers.iter().filter(|server| is_meant(server.name())).map(|server| server.freshen(kind))).await;
     }
 
+    /// Why an item that the server lists cannot be used.
+    pub fn left_out(&self, server: &str, kind: ItemKind, name: &str) -> Option<String> {
+        self.leased(server)?.left_out(kind, name)
+    }
+
     pub(super) fn server(&self, name: &str) -> Result<Arc<Server>, CallError> {
         let mut leases = self.leases.lock();
         let own = self.servers.get(name).ok().filter(|own| self.includes(own));

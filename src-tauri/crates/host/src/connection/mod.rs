@@ -27,7 +27,7 @@ pub(crate) use self::pushed::PING_DEADLINE;
 pub(crate) use self::trouble::{ConnectError, Trouble};
 use crate::net::{Challenge, Fault};
 use crate::runs::Run;
-use crate::wire::unseal_result;
+use crate::wire::{probe_after, unseal_result};
 
 pub(crate) struct Connection {
     peer: Peer<RoleClient>,
@@ -59,9 +59,10 @@ impl Connection {
     }
 
     async fn send(&self, request: CustomRequest) -> Result<Value, Fault> {
+        let probe = probe_after(&request.method);
         match self.exchange(ClientRequest::CustomRequest(request)).await {
             Err(fault @ (Fault::Rpc { .. } | Fault::Status { status: 500.., .. })) => {
-                self.check_session(&fault).await;
+                self.check_session(&fault, probe).await;
                 Err(fault)
             }
             Err(Fault::ReplyLost) if self.is_process => Err(Fault::Other(self.inbox.closed.wait().await)),
@@ -71,18 +72,17 @@ impl Connection {
         }
     }
 
-    /// Some servers tell of a forgotten session with an error like any other. If a ping gets the very same one, the
+    /// Some servers tell of a forgotten session with an error like any other. If `probe` gets the very same one, the
     /// connection is of no more use. The request is not repeated, since no such error proves that it did not run.
-    async fn check_session(&self, fault: &Fault) {
+    async fn check_session(&self, fault: &Fault, probe: &str) {
         let said = fault.to_string();
-        if self.modern || self.is_process || !said.to_lowercase().contains("session") {
+        if self.modern || self.is_process || !["session", "initializ"].iter().any(|it| said.to_lowercase().contains(it))
+        {
             return;
         }
-        let ping = self.exchange(ClientRequest::CustomRequest(CustomRequest::new("ping", Some(json!({})))));
-        if tokio::time::timeout(PING_DEADLINE, ping)
-            .await
-            .is_ok_and(|reply| reply.is_err_and(|it| it.to_string() == said))
-        {
+        let probe = self.exchange(ClientRequest::CustomRequest(CustomRequest::new(probe, Some(json!({})))));
+        let reply = tokio::time::timeout(PING_DEADLINE, probe).await;
+        if reply.is_ok_and(|reply| reply.is_err_and(|again| again.to_string() == said)) {
             self.inbox.closed.end(Fault::FORGOTTEN_SESSION.to_owned());
         }
     }

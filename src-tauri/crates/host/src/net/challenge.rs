@@ -76,9 +76,9 @@ fn parameters(header: &str) -> Vec<(String, String)> {
 impl std::fmt::Display for Challenge {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (self.wants_more, self.scopes.join(", ")) {
-            (false, _) => write!(out, "The server needs you to sign in (HTTP 401)."),
-            (true, scopes) if scopes.is_empty() => write!(out, "The server needs more access (HTTP 403)."),
-            (true, scopes) => write!(out, "The server needs more access (HTTP 403): {scopes}."),
+            (false, _) => write!(out, "The server needs you to sign in."),
+            (true, scopes) if scopes.is_empty() => write!(out, "The server needs more access."),
+            (true, scopes) => write!(out, "The server needs more access: {scopes}."),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::{Method, StatusCode};
+use http::Method;
 use reqwest::Request;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::StreamableHttpError::{
@@ -56,10 +56,7 @@ impl CommonStream<'_> {
         if status.is_success() && is_event_stream(&sent.response) {
             return Ok(common_events(sent.response, self.listener.clone()));
         }
-        if status.is_success() || status == StatusCode::METHOD_NOT_ALLOWED {
-            return Err(ServerDoesNotSupportSse);
-        }
-        if !self.listening.awaits_first() && self.sender.is_forgotten(request, status).await {
+        if !self.listening.awaits_first() && self.sender.is_forgotten(request, status, "ping").await {
             return Err(SessionExpired);
         }
         Err(Client(match sent.challenge {
@@ -125,7 +122,7 @@ impl CommonStream<'_> {
 
     /// Gives the session up. If the server is there, rmcp begins another, and sends the calls that were held.
     async fn leave(&self, mut request: Request, fault: &Fault) -> StreamableHttpError<Fault> {
-        if self.sender.ping(&request).await.is_none_or(|reply| reply.status().is_server_error()) {
+        if self.sender.ask("ping", &request).await.is_none_or(|reply| reply.status().is_server_error()) {
             self.listener.broke(&fault.to_string());
             return ServerDoesNotSupportSse;
         }

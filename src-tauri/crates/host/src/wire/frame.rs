@@ -140,7 +140,7 @@ fn seal_json(text: &str, mark: Mark) -> Option<Value> {
         // Midcall reads the params of no other request, and rmcp would drop one whose params it cannot read.
         (Some(method), Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": method }),
         (Some(_), None) => json!({ "jsonrpc": "2.0", "method": SEAL, "params": { SEAL: text } }),
-        (None, id) if envelope.is_error() => error_frame(id, &error_in(text)),
+        (None, id) if envelope.is_error() => error_frame(id.filter(|id| id != ""), &error_in(text)),
         (None, Some(id)) if envelope.result => {
             let keys = serde_json::from_str::<Reply<'_>>(text).unwrap_or_default().result;
             let is_handshake = keys.protocol_version.is_some() || keys.supported_versions.is_some();

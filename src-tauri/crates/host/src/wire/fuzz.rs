@@ -24,7 +24,7 @@ pub(crate) fn check(input: &[u8]) -> bool {
 /// Strict JSON-RPC, written so that no key can stand twice.
 fn well_formed(text: &str) -> Option<Value> {
     let frame: Value = text.parse().ok()?;
-    let has_id = frame["id"].is_string() || frame["id"].is_i64();
+    let has_id = frame["id"].as_str().is_some_and(|id| !id.is_empty()) || frame["id"].is_i64();
     let is_whole = match ["method", "result", "error"].map(|key| frame.get(key)) {
         [Some(Value::String(method)), None, None] => {
             !method.is_empty()

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::common_stream::{CommonStream, retries};
 use super::listening::{Listening, is_initialized};
 use super::reply::{Refusal, is_event_stream, read_body, reply_in};
-use super::sending::{LAST_EVENT_ID, Repeat, SESSION_ID, Sender, unfit};
+use super::sending::{LAST_EVENT_ID, Repeat, SESSION_ID, Sender, probe_after, unfit};
 use super::sse::{Events, looks_like_events, reply_events};
 use super::{Listener, frame};
 use crate::auth::Account;
@@ -67,8 +67,12 @@ impl HttpClient {
         }
         let sent = self.sender.send(request, repeat_of(message)).await.map_err(client_error)?;
         let wants_more = sent.challenge.as_ref().is_some_and(|challenge| challenge.wants_more);
+        let method = if let ClientJsonRpcMessage::Request(sent) = message { sent.request.method() } else { "" };
         // A session that has only just begun is not forgotten.
-        if !wants_more && !is_initialized(message) && self.sender.is_forgotten(request, sent.response.status()).await {
+        if !wants_more
+            && !is_initialized(message)
+            && self.sender.is_forgotten(request, sent.response.status(), probe_after(method)).await
+        {
             return Err(StreamableHttpError::SessionExpired);
         }
         self.sender.admitted(sent).map_err(client_error)

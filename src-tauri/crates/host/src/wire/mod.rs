@@ -32,7 +32,7 @@ pub(crate) use self::frame::unseal_result;
 pub(crate) use self::frame::{SESSION, seal};
 pub(crate) use self::http::http_transport;
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
-pub(crate) use self::sending::LONGEST_WAIT;
+pub(crate) use self::sending::{LONGEST_WAIT, probe_after};
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
 pub(crate) use self::tool_list::unfit_reason;

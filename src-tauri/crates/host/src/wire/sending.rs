@@ -23,7 +23,7 @@ pub(super) const LAST_EVENT_ID: &str = "last-event-id";
 pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(20);
 const MOST_REPEATS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const PING_DEADLINE: Duration = Duration::from_secs(5);
+const PROBE_DEADLINE: Duration = Duration::from_secs(5);
 const METHOD_NOT_FOUND: i32 = -32601;
 const MOST_REDIRECTS: usize = 5;
 /// Each call and each answer of a burst opens a connection, and all would keep their sockets and buffers for 90 s.
@@ -130,8 +130,8 @@ impl Sender {
     }
 
     /// Whether `request` was refused because the server has forgotten its session. The protocol says 404 for that, but
-    /// servers use any status, so a ping tells it apart from a refusal of this one request.
-    pub(super) async fn is_forgotten(&self, request: &Request, status: StatusCode) -> bool {
+    /// servers use any status, so a `probe` tells it apart from a refusal of this one request.
+    pub(super) async fn is_forgotten(&self, request: &Request, status: StatusCode, probe: &str) -> bool {
         let is_refusal = |status: StatusCode| status.is_client_error() && !matches!(status.as_u16(), 408 | 429);
         let is_denial = |status: StatusCode| matches!(status.as_u16(), 401 | 403);
         if !is_refusal(status) || !request.headers().contains_key(SESSION_ID) {
@@ -140,32 +140,40 @@ impl Sender {
         if status == StatusCode::NOT_FOUND && request.method() == Method::POST {
             return true;
         }
-        let Some(refusal) = self.ping(request).await.filter(|reply| is_refusal(reply.status())) else { return false };
+        let Some(refusal) = self.ask(probe, request).await.filter(|reply| is_refusal(reply.status())) else {
+            return false;
+        };
         if is_denial(refusal.status()) {
             // If it is about the token, then it makes no difference to leave the session out.
             let mut outside = copy(request);
             outside.headers_mut().remove(SESSION_ID);
-            return self.ping(&outside).await.is_some_and(|reply| !is_denial(reply.status()));
+            return self.ask(probe, &outside).await.is_some_and(|reply| !is_denial(reply.status()));
         }
         let said: Value = serde_json::from_str(&read_body(refusal, &[]).await.unwrap_or_default()).unwrap_or_default();
         said["error"]["code"] != METHOD_NOT_FOUND
     }
 
-    /// In the session of `like`. `None` if nothing came back.
-    pub(super) async fn ping(&self, like: &Request) -> Option<Response> {
+    /// A harmless request in the session of `like`. `None` if nothing came back.
+    pub(super) async fn ask(&self, method: &str, like: &Request) -> Option<Response> {
         // Far above the ids that rmcp gives.
         static IDS: AtomicU32 = AtomicU32::new(1_000_000_000);
         let mut headers = like.headers().clone();
         headers.remove(LAST_EVENT_ID);
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-        let frame = json!({ "jsonrpc": "2.0", "id": IDS.fetch_add(1, Relaxed), "method": "ping" });
-        let ping = self.client.post(like.url().clone()).headers(headers).json(&frame).build().ok()?;
-        Some(timeout(PING_DEADLINE, self.send(&ping, Repeat::Never)).await.ok()?.ok()?.response)
+        let frame = json!({ "jsonrpc": "2.0", "id": IDS.fetch_add(1, Relaxed), "method": method });
+        let probe = self.client.post(like.url().clone()).headers(headers).json(&frame).build().ok()?;
+        Some(timeout(PROBE_DEADLINE, self.send(&probe, Repeat::Never)).await.ok()?.ok()?.response)
     }
 }
 
-pub(super) fn copy(request: &Request) -> Request {
+/// What to ask after `method` was refused, to see whether the session is the cause. Some servers answer a ping from
+/// anyone, but a list that fails says nothing about the session.
+pub(crate) fn probe_after(method: &str) -> &'static str {
+    if method.ends_with("/list") { "ping" } else { "tools/list" }
+}
+
+fn copy(request: &Request) -> Request {
     request.try_clone().expect("no request has a stream for its body")
 }
 

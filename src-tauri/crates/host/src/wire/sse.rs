@@ -107,7 +107,7 @@ fn seal(mut event: Sse, owner: &Owner) -> Vec<Sse> {
         // An error with no id can only be about the request that this stream answers.
         if let Some(id) = &owner.request
             && sealed.get("error").is_some()
-            && (sealed["id"].is_null() || sealed["id"] == "")
+            && sealed["id"].is_null()
         {
             sealed["id"] = id.clone();
         }

@@ -32,7 +32,9 @@ async fn a_reply_may_be_pretty_printed_batched_or_an_error_without_an_id() {
         for indent in [0, 2] {
             assert_eq!(text_of(&app.run("batched", json!({ "indent": indent })).await), "batched", "{way:?}");
         }
-        assert!(failure_of(&app.run("no_id", json!({})).await).contains("out of ink"), "{way:?}");
+        for tool in ["no_id", "empty_id"] {
+            assert!(failure_of(&app.run(tool, json!({})).await).contains("out of ink"), "{way:?}");
+        }
     }
 }
 
