@@ -161,20 +161,20 @@ test("with 500 fields, an error in the last one gets focus", async () => {
   expect(await app.submit()).toEqual({ f0: "first", f499: "last" });
 });
 
-test("lists get rows, and anything else a JSON editor", async () => {
+test("lists get rows, and a tuple the JSON editor", async () => {
   const ports = { type: "array", title: "Ports", items: { type: "integer" }, default: [80, 443] };
-  const owner = { type: "object", title: "Owner", properties: { name: { type: "string" } } };
+  const owner = { type: "array", title: "Owner", prefixItems: [{ type: "string" }, { type: "integer" }] };
   const app = await asked(form({ ports, owner }));
   await app.button("Remove Ports 1").click();
   await expectFocus(app.textbox("Ports 1"));
   await app.button("Add to Ports").click();
   await app.page.keyboard.type("8080");
-  await app.textbox("Owner").fill('{"name": ');
+  await app.textbox("Owner").fill('["Kim", ');
   await app.button("Submit").click();
   await expectInvalid(app.textbox("Owner"));
   expect(await app.axeViolations()).toEqual([]);
-  await app.textbox("Owner").fill('{\n"name": "Kim"}');
-  expect(await app.submit()).toEqual({ ports: [443, 8080], owner: { name: "Kim" } });
+  await app.textbox("Owner").fill('[\n"Kim", 3]');
+  expect(await app.submit()).toEqual({ ports: [443, 8080], owner: ["Kim", 3] });
 });
 
 test("numbers follow the locale", async () => {

@@ -225,7 +225,7 @@ folders: Array<string>,
  */
 ticks: { [key in string]: boolean }, };
 
-export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, };
+export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, } | { "type": "object", fields: Array<Field>, other: Control, open: boolean, } | { "type": "nestedList", item: Control, } | { "type": "shapes", shapes: Array<Shape>, } | { "type": "any" };
 
 /**
  * Gregorian date segments as typed. Any may be empty.
@@ -300,11 +300,15 @@ export type Field = { name: string,
  */
 label: string, description?: string, required: boolean, 
 /**
+ * Whether to offer [`Input::Null`].
+ */
+nullable: boolean, 
+/**
  * The field's limits in a few words, such as "0 to 40" or "up to 2".
  */
 limits?: string, control: Control, 
 /**
- * The default, as the control shows it.
+ * The default, as the control shows it. Inside an object: what the field starts with when that object is new.
  */
 initial?: Input, 
 /**
@@ -323,7 +327,11 @@ export type FieldCheck = { error: string | null,
 /**
  * Something to know that is no error, such as that the default applies.
  */
-note: string | null, };
+note: string | null, 
+/**
+ * The errors of a nested value, each at its own control. `error` is the first of them, with its place in words.
+ */
+parts: Array<PartError>, };
 
 /**
  * A problem with an answer or, as a finding, with a request. `field` is a property name, or empty for the whole.
@@ -433,7 +441,7 @@ plain: boolean, };
 /**
  * What a control holds, exactly as the person left it, valid or not.
  */
-export type Input = { "type": "text", text: string, } | { "type": "number", text: string, decimal: string, } | { "type": "boolean", value: boolean | null, } | { "type": "choice", picked: Array<number>, } | { "type": "search", text: string, picked: Array<number>, } | { "type": "date", date: DateParts, } | { "type": "dateTime", date: DateParts, hour: string, minute: string, second: string, offsets: Array<number>, } | { "type": "list", rows: Array<Input>, };
+export type Input = { "type": "text", text: string, } | { "type": "number", text: string, decimal: string, } | { "type": "boolean", value: boolean | null, } | { "type": "choice", picked: Array<number>, } | { "type": "search", text: string, picked: Array<number>, } | { "type": "date", date: DateParts, } | { "type": "dateTime", date: DateParts, hour: string, minute: string, second: string, offsets: Array<number>, } | { "type": "list", rows: Array<Input>, } | { "type": "object", members: Array<Member>, } | { "type": "shape", shape: number, input: Input, } | { "type": "json", text: string, } | { "type": "null" } | { "type": "unset" };
 
 export type InstallForm = { 
 /**
@@ -533,6 +541,19 @@ export type LogView = { path: string,
 text: string, };
 
 export type MarkedArgument = { name: string, prompt: string | null, };
+
+/**
+ * One key of an object, with its input.
+ */
+export type Member = { key: string, 
+/**
+ * It belongs to the object's field of that name. Otherwise the key can be edited too.
+ */
+listed: boolean, 
+/**
+ * The key is not listed, and looks like a secret's.
+ */
+masked: boolean, input: Input, };
 
 export type MemoryFilter = { 
 /**
@@ -684,6 +705,12 @@ export type PanelState = { "type": "ready", pack: string, revision: string, } | 
  */
 export type PanelSubject = { "type": "question", id: number, } | { "type": "sample", index: number, };
 
+export type PartError = { 
+/**
+ * The keys and row indexes that lead from the field to the control. Empty for the field itself.
+ */
+path: Array<string>, message: string, };
+
 export type PlaygroundAnswer = { 
 /**
  * The `ElicitResult` that the server would get, indented, with secrets masked. `None` while there are errors.
@@ -832,9 +859,9 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
+export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -923,6 +950,11 @@ export type SetAsideId = { server: string,
  * The folder of a wrapped server. An entry of `mcp.json` has none.
  */
 folder: string | null, wrapped: boolean, identity: string, };
+
+/**
+ * One of the forms that a value can take.
+ */
+export type Shape = { option: ChoiceOption, control: Control, };
 
 /**
  * Enough to tell calls apart: shortened, and with secrets masked.

@@ -1,10 +1,19 @@
-import type { ReactElement } from "react";
+import { type ReactElement, use } from "react";
 import { ChoiceControl } from "./controls/ChoiceControl";
 import { ariaOf, type ControlProps } from "./controls/control";
+import { holdsSecret, jsonIn } from "./controls/inputs";
 import { ListControl } from "./controls/ListControl";
 import { NumberControl } from "./controls/NumberControl";
 import { TextControl } from "./controls/TextControl";
 import { DateControl } from "./date/DateControl";
+import { NestedListControl } from "./nested/NestedListControl";
+import { ObjectControl } from "./nested/ObjectControl";
+import { PlaceContext } from "./nested/place";
+import { ShapesControl } from "./nested/ShapesControl";
+import { UntypedControl } from "./nested/UntypedControl";
+
+/** Longer text would be cut off in one line, and a review must show all of it. */
+const REVIEWED_LINE_LENGTH = 30;
 
 function Checkbox(props: ControlProps<"boolean">): ReactElement {
   const { input, onChange, id } = props;
@@ -21,13 +30,42 @@ function Checkbox(props: ControlProps<"boolean">): ReactElement {
   );
 }
 
+/** JSON text in place of the control. */
+function JsonText({ text, ...props }: ControlProps & { text: string }): ReactElement {
+  const masked = use(PlaceContext).masked || holdsSecret(props.control);
+  return (
+    <TextControl
+      {...props}
+      control={masked ? { type: "secret" } : { type: "json", placeholder: null }}
+      input={{ type: "text", text }}
+      onChange={(next) => next.type === "text" && props.onChange({ type: "json", text: next.text })}
+    />
+  );
+}
+
+/** Masked or given room, as its place in a nested value calls for. */
+function PlacedText(props: ControlProps<"text" | "secret" | "json">): ReactElement {
+  const { control, input } = props;
+  const { path, masked, inReview } = use(PlaceContext);
+  if (masked) return <TextControl {...props} control={{ type: "secret" }} />;
+  const needsRoom = inReview && path.length > 0 && input?.type === "text" && input.text.length > REVIEWED_LINE_LENGTH;
+  return (
+    <TextControl
+      {...props}
+      control={needsRoom && control.type === "text" ? { ...control, multiline: true } : control}
+    />
+  );
+}
+
 export function AnyControl(props: ControlProps): ReactElement {
-  const { control } = props;
+  const { control, input } = props;
+  const json = jsonIn(control, input);
+  if (json !== undefined) return <JsonText {...props} text={json} />;
   switch (control.type) {
     case "text":
     case "secret":
     case "json":
-      return <TextControl {...props} control={control} />;
+      return <PlacedText {...props} control={control} />;
     case "number":
       return <NumberControl {...props} control={control} />;
     case "boolean":
@@ -40,5 +78,13 @@ export function AnyControl(props: ControlProps): ReactElement {
       return <ChoiceControl {...props} control={control} />;
     case "list":
       return <ListControl {...props} control={control} Row={AnyControl} />;
+    case "object":
+      return <ObjectControl {...props} control={control} Part={AnyControl} />;
+    case "nestedList":
+      return <NestedListControl {...props} control={control} Part={AnyControl} />;
+    case "shapes":
+      return <ShapesControl {...props} control={control} Part={AnyControl} />;
+    case "any":
+      return <UntypedControl {...props} control={control} Part={AnyControl} />;
   }
 }

@@ -1,55 +1,82 @@
 // One field: its label, limits, control and messages.
 
 import { ShieldAlert } from "lucide-react";
-import { type FocusEvent, type ReactElement, use, useEffect, useId, useRef } from "react";
+import { type FocusEvent, type ReactElement, use, useEffect, useId, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useStore } from "zustand";
-import type { Control, Input } from "../api/types";
+import type { Control, Field, Input } from "../api/types";
 import { AnyControl } from "./AnyControl";
-import { emptyInput, pickedIn } from "./controls/control";
+import { emptyInput, inLocale, pickedIn } from "./controls/control";
+import { type FieldAction, FieldActions, useNullAction } from "./controls/FieldActions";
 import { afterClick, focusControl } from "./controls/focus";
-import { decimalSeparator } from "./controls/locale";
+import {
+  afterEdit,
+  hasMaskedMember,
+  holdsSecret,
+  isEmpty,
+  isNested,
+  isUnset,
+  jsonIn,
+  startsFilled,
+  UNSET,
+} from "./controls/inputs";
 import type { FormState } from "./FormState";
+import { errorAt, PartErrorsContext, PlaceContext } from "./nested/place";
 import { Offers } from "./Offers";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
+import { ArgumentsDiff, EditDiff } from "./ReviewDiffs";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
 function needsClearButton(control: Control, input: Input | undefined): boolean {
+  if (isNested(control)) return !isUnset(input) && input?.type !== "null";
   if (input?.type === "boolean") return input.value !== null;
   return control.type === "choice" && pickedIn(input).length > 0;
 }
 
-/** The host writes numbers with a point, which in German groups thousands. */
-function inLocale(control: Control, words: string): string {
-  if (control.type === "list") return inLocale(control.item, words);
-  return control.type === "number" ? words.replace(/(\d)\.(?=\d)/g, `$1${decimalSeparator()}`) : words;
-}
-
-function holdsSecret(control: Control): boolean {
-  return control.type === "secret" || (control.type === "list" && holdsSecret(control.item));
+/** What is sent, where the control does not make that plain. */
+function stateOf({ control, required }: Field, input: Input | undefined, inReview: boolean): string | undefined {
+  if (input?.type === "null") return "sent as null";
+  if (!required && input?.type === "boolean" && input.value === false) return "answered no";
+  if (!isNested(control) || (required && !inReview)) return undefined;
+  if (input === undefined || isUnset(input)) return startsFilled(control) ? "not sent until you change it" : undefined;
+  return isEmpty(input) ? "sent empty" : undefined;
 }
 
 export function FormField({ state, index }: { state: FormState; index: number }): ReactElement | null {
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
-  const { input, error, note, source, offers } = useStore(state.field(index));
+  const { input, error: firstError, parts, note, source, offers } = useStore(state.field(index));
   useEffect(() => state.fetchNote(index), [state, index]);
-  const inReview = use(ProposalContext);
+  const replacements = use(ProposalContext);
+  const inReview = replacements !== null;
   const field = state.fields[index];
+  const edit = (next: Input): void => state.edit(index, next);
+  const withoutNull =
+    field && (field.initial && field.initial.type !== "null" ? field.initial : emptyInput(field.control));
+  const sendNull = useNullAction(field?.label ?? "", input, withoutNull ?? UNSET, edit);
+  // JSON text has no keys of its own to mask, so it goes by what the controls held.
+  const [hadMaskedMember, setHadMaskedMember] = useState(false);
+  if (!hadMaskedMember && (hasMaskedMember(input) || hasMaskedMember(field?.initial))) setHadMaskedMember(true);
+  const isJson = field !== undefined && jsonIn(field.control, input) !== undefined;
+  const masked = isJson && hadMaskedMember;
+  const place = useMemo(() => ({ path: [], masked, inReview }), [masked, inReview]);
   if (!field) return null;
 
   const { control, label, description, required } = field;
   const isCheckbox = control.type === "boolean";
-  const saysNo = !required && input?.type === "boolean" && input.value === false;
+  const error = parts.length > 0 ? errorAt(parts, []) : firstError;
+  const asControls = state.inputAsControls(index);
+  const isEdited = inReview && isEdit(field, asControls);
+  const replacement = replacements?.get(field);
   const saysOptional = !required && !(inReview && field.initial);
   const limits = field.limits && inLocale(control, field.limits);
-  const hint = [saysOptional && "optional", limits, saysNo && "answered no"].filter(Boolean).join(" · ");
+  const hint = [saysOptional && "optional", limits, stateOf(field, input, inReview)].filter(Boolean).join(" · ");
   // A field with a default is never without an answer, so taking one back brings the default back.
   const fallback = inReview ? undefined : field.initial;
-  const canTakeBack = !required && needsClearButton(control, input) && (!fallback || isEdit(field, input));
+  const canTakeBack = !required && needsClearButton(control, input) && (!fallback || isEdit(field, asControls));
   const takeBack = fallback ? "Reset" : "Clear";
   // An empty box would pass for a no.
-  const isUnanswered = isCheckbox && !needsClearButton(control, input);
+  const isUnanswered = isCheckbox && input?.type !== "null" && !needsClearButton(control, input);
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
   const describedBy = Object.entries({ error, hint, source, description, note, warnsOfSecret })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
@@ -64,9 +91,15 @@ export function FormField({ state, index }: { state: FormState; index: number })
     });
   }
 
-  function clear(): void {
+  /** The button that has the focus goes away, and the control that takes it from there may be replaced too. */
+  function replaceInput(replace: () => void): void {
     focusControl(root.current);
-    state.edit(index, fallback ?? emptyInput(control));
+    flushSync(replace);
+    focusControl(root.current);
+  }
+
+  function clear(): void {
+    replaceInput(() => edit(fallback ?? emptyInput(control)));
   }
 
   function takeOffer(offered: Input): void {
@@ -76,9 +109,16 @@ export function FormField({ state, index }: { state: FormState; index: number })
   }
 
   const undo = (): void => {
-    focusControl(root.current);
-    state.undo(index, proposedInput(field));
+    replaceInput(() => state.undo(index, proposedInput(field)));
   };
+
+  const actions: FieldAction[] = [];
+  if (canTakeBack) actions.push({ key: "clear", text: takeBack, name: `${takeBack} ${label}`, run: clear });
+  if (field.nullable) actions.push(sendNull);
+  if (isNested(control)) {
+    const text = isJson ? "Edit as form" : "Edit as JSON";
+    actions.push({ key: "view", text, name: `${text}: ${label}`, run: () => void state.switchView(index) });
+  }
 
   const head = (
     <div className="field-head">
@@ -99,7 +139,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
             </bdi>
           </span>
         )}
-        {inReview && isEdit(field, input) && (
+        {isEdited && (
           <span className="field-hint">
             {hint && " · "}edited ·{" "}
             <button type="button" className="field-undo" aria-label={`Undo the edit of ${label}`} onClick={undo}>
@@ -117,42 +157,55 @@ export function FormField({ state, index }: { state: FormState; index: number })
   );
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears focus leave the controls inside
-    <div ref={root} className="field" data-field={index} data-control={control.type} onBlur={leave}>
-      {!isCheckbox && head}
-      <AnyControl
-        control={control}
-        input={isUnanswered ? (fallback ?? field.serverDefault) : input}
-        onChange={(next) => state.edit(index, next)}
-        id={id}
-        label={label}
-        describedBy={describedBy || undefined}
-        invalid={error !== null}
-        required={required}
-      />
-      {isCheckbox && head}
-      <div className="field-messages">
-        <div aria-live="polite">
-          {error && (
-            <p id={`${id}error`} className="danger">
-              {inLocale(control, error)}
+    <>
+      {replacement && <ArgumentsDiff state={state} fields={[field, replacement]} />}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears focus leave the controls inside */}
+      <div
+        ref={root}
+        className="field"
+        data-field={index}
+        data-control={control.type}
+        data-actions={actions.length || undefined}
+        onBlur={leave}
+      >
+        {!isCheckbox && head}
+        <PlaceContext value={place}>
+          <PartErrorsContext value={parts}>
+            <AnyControl
+              control={control}
+              input={isUnanswered ? (fallback ?? field.serverDefault) : input}
+              onChange={(next) => edit(isNested(control) ? afterEdit(field, next, fallback !== undefined) : next)}
+              id={id}
+              label={label}
+              describedBy={describedBy || undefined}
+              invalid={Boolean(error)}
+              required={required}
+            />
+          </PartErrorsContext>
+        </PlaceContext>
+        {isCheckbox && head}
+        <div className="field-messages">
+          <div aria-live="polite">
+            {error && (
+              <p id={`${id}error`} className="danger">
+                {inLocale(control, error)}
+              </p>
+            )}
+            {note && <p id={`${id}note`}>{inLocale(control, note)}</p>}
+          </div>
+          {offers.length > 0 && (
+            <Offers field={root} label={label} offers={offers} current={input} onPick={takeOffer} />
+          )}
+          {warnsOfSecret && (
+            <p id={`${id}warnsOfSecret`} className="field-warning">
+              <ShieldAlert size={14} aria-hidden />
+              Servers should ask for secrets through a link, not a form. Enter this only if you trust the server.
             </p>
           )}
-          {note && <p id={`${id}note`}>{inLocale(control, note)}</p>}
         </div>
-        {offers.length > 0 && <Offers field={root} label={label} offers={offers} current={input} onPick={takeOffer} />}
-        {warnsOfSecret && (
-          <p id={`${id}warnsOfSecret`} className="field-warning">
-            <ShieldAlert size={14} aria-hidden />
-            Servers should ask for secrets through a link, not a form. Enter this only if you trust the server.
-          </p>
-        )}
+        <FieldActions actions={actions} />
+        {isEdited && asControls && <EditDiff field={field} input={asControls} />}
       </div>
-      {canTakeBack && (
-        <button type="button" className="field-clear" aria-label={`${takeBack} ${label}`} onClick={clear}>
-          {takeBack}
-        </button>
-      )}
-    </div>
+    </>
   );
 }

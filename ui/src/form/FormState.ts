@@ -2,9 +2,12 @@
 
 import { createStore, type StoreApi } from "zustand";
 import { asHostError, rpc } from "../api/host";
-import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input } from "../api/types";
+import type { Draft, Field, FieldCheck, FieldMessage, FormModel, FormRef, Input, PartError } from "../api/types";
 import { pickedIn } from "./controls/control";
+import { isNested, UNSET } from "./controls/inputs";
 import { type Offer, Recalled } from "./Recalled";
+
+const NO_PARTS: PartError[] = [];
 
 /** What one field shows. */
 interface FieldView extends FieldCheck {
@@ -32,6 +35,8 @@ interface Slot {
   /** Whether an error may show. It holds back while the person is still on their first try. */
   revealed: boolean;
   checking: boolean;
+  /** The last switch between controls and JSON. While `to` is unchanged, the way back gives exactly `from`. */
+  switched?: { from: Input; to: Input };
 }
 
 export class FormState {
@@ -133,7 +138,7 @@ export class FormState {
     for (const index of new Set([...this.#slots.keys(), ...byIndex.keys()])) {
       const slot = this.#slot(index);
       slot.revealed = byIndex.has(index);
-      this.#show(slot, { error: byIndex.get(index) ?? null });
+      this.#show(slot, { error: byIndex.get(index) ?? null, parts: NO_PARTS });
     }
     this.outline.setState({
       messages: [...messages],
@@ -141,6 +146,19 @@ export class FormState {
       folded: this.#foldedWithout(messages.size > 0 ? this.outline.getState().folded : byIndex.keys()),
       attention: { field: byIndex.size ? Math.min(...byIndex.keys()) : null },
     });
+    for (const index of byIndex.keys()) void this.#locateError(index);
+  }
+
+  /** A rejection names only the field, so the host is asked which of a nested field's controls are at fault. */
+  async #locateError(index: number): Promise<void> {
+    const field = this.fields[index];
+    if (!field || !isNested(field.control)) return;
+    const { input } = this.view(index);
+    const { attention } = this.outline.getState();
+    const { parts } = await this.#save(index, input ?? UNSET);
+    if (parts.length === 0 || this.view(index).input !== input) return;
+    this.#show(this.#slot(index), { parts });
+    if (attention?.field === index && this.outline.getState().attention === attention) this.moveFocusTo(index);
   }
 
   /** Shows a failure that names fields, and throws any other. */
@@ -179,12 +197,36 @@ export class FormState {
     void this.#check(index, slot);
   }
 
+  /** Turns a nested field's controls into JSON text, or back. Where that would lose something, the field says why. */
+  async switchView(index: number): Promise<void> {
+    const slot = this.#slot(index);
+    const { input } = this.view(index);
+    const from = input ?? UNSET;
+    try {
+      const request = { type: "switchView", form: this.ref, field: index, input: from } as const;
+      const to = slot.switched?.to === from ? slot.switched.from : await rpc(request);
+      if (this.view(index).input !== input) return;
+      slot.switched = { from, to };
+      this.edit(index, to);
+    } catch (failure) {
+      slot.revealed = true;
+      this.#show(slot, { error: asHostError(failure).message, parts: NO_PARTS });
+    }
+  }
+
+  /** The field's input, but as its controls held it if it was only switched to JSON. */
+  inputAsControls(index: number): Input | undefined {
+    const { switched, view } = this.#slot(index);
+    const { input } = view.getState();
+    return input?.type === "json" && switched?.to === input ? switched.from : input;
+  }
+
   /** Takes back every edit of a field. The host keeps no "untouched", so it is sent the first input again. */
   undo(index: number, first: Input): void {
     const slot = this.#slot(index);
     slot.touched = false;
     slot.revealed = false;
-    this.#show(slot, { input: first, error: null });
+    this.#show(slot, { input: first, error: null, parts: NO_PARTS });
     void this.#check(index, slot);
   }
 
@@ -208,7 +250,9 @@ export class FormState {
       slot.verdict = await this.#save(index, sent);
     }
     slot.checking = false;
-    this.#show(slot, { error: slot.revealed ? (slot.verdict?.error ?? null) : null, note: slot.verdict?.note ?? null });
+    const shown = slot.revealed ? slot.verdict : undefined;
+    const parts = shown?.parts.length ? shown.parts : NO_PARTS;
+    this.#show(slot, { error: shown?.error ?? null, parts, note: slot.verdict?.note ?? null });
   }
 
   async #save(field: number, input: Input): Promise<FieldCheck> {
@@ -216,7 +260,11 @@ export class FormState {
       return await rpc({ type: "edit", form: this.ref, field, input });
     } catch (failure) {
       const { code, message } = asHostError(failure);
-      return { error: null, note: code === "gone" ? null : `This could not be checked yet. ${message}` };
+      return {
+        error: null,
+        note: code === "gone" ? null : `This could not be checked yet. ${message}`,
+        parts: NO_PARTS,
+      };
     }
   }
 
@@ -243,6 +291,7 @@ export class FormState {
       source: known && "remembered",
       offers: this.#recalled.offers(index),
       error: null,
+      parts: NO_PARTS,
       note: known ? null : (this.fields[index]?.note ?? null),
     };
   }

@@ -117,7 +117,8 @@ function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): R
   useLayoutEffect(() => {
     if (!attention || attention === attended.current) return;
     attended.current = attention;
-    const field = fieldIn(root.current, attention.field);
+    const whole = fieldIn(root.current, attention.field);
+    const field = whole?.querySelector("[data-at-fault]") ?? whole;
     if (field) focusControl(field);
     const errors = root.current?.querySelector<HTMLElement>(".form-errors");
     if (!field) errors?.focus();

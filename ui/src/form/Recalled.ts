@@ -2,7 +2,7 @@
 
 import type { Input, Known, OfferedValue, OfferSource, Recall } from "../api/types";
 import { showInvisible } from "../components/ServerName";
-import { describeInput } from "./proposal";
+import { describeInput } from "./controls/describe";
 
 export const REMEMBERED = "Remembered";
 

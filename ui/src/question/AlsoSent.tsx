@@ -2,7 +2,7 @@
 
 import type { ReactElement } from "react";
 import type { Field } from "../api/types";
-import { describeInput } from "../form/proposal";
+import { describeInput } from "../form/controls/describe";
 import { Summary, type SummaryGroup } from "../form/Summary";
 
 /** A longer value cannot be read in a summary, so its field is never folded away. */

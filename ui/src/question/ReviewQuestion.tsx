@@ -1,14 +1,16 @@
 // An outside client's call, stopped at a form that holds what its model wrote.
 
-import { type ReactElement, use, useEffect, useRef, useState } from "react";
+import { type ReactElement, use, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { useHost } from "../api/store";
-import type { Draft } from "../api/types";
+import type { Draft, Field } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
 import { ClientName } from "../components/ClientName";
 import { GuardContext } from "../components/guard";
 import { ServerName } from "../components/ServerName";
 import { focusControl } from "../form/controls/focus";
+import { isNested } from "../form/controls/inputs";
+import { findReplacements } from "../form/diff/Replacement";
 import type { FormState } from "../form/FormState";
 import { FormView } from "../form/FormView";
 import { isEdit, ProposalContext } from "../form/proposal";
@@ -18,8 +20,20 @@ import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 import "./ReviewQuestion.css";
 
+const LONG_TEXT = 400;
+const MANY_LINES = 8;
+
 function edits(state: FormState): Draft {
-  return state.draft().filter(([index, input]) => state.fields[index] && isEdit(state.fields[index], input));
+  return state
+    .draft()
+    .filter(([index]) => state.fields[index] && isEdit(state.fields[index], state.inputAsControls(index)));
+}
+
+/** Whether the model wrote more here than the usual dialog shows well. */
+function needsRoom({ control, initial }: Field): boolean {
+  if (initial === undefined) return false;
+  if (isNested(control)) return true;
+  return initial.type === "text" && (initial.text.length > LONG_TEXT || initial.text.split("\n").length > MANY_LINES);
 }
 
 /** Whether the fields after the first `leading` hold something that a summary would hide. */
@@ -43,6 +57,16 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
   useStore(state.outline);
   if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
   const shown = unfolded ? state.fields.length : leading;
+
+  const replacements = useMemo(() => findReplacements(state.fields), [state]);
+  const isRoomy = useMemo(() => replacements.size > 0 || state.fields.some(needsRoom), [state, replacements]);
+
+  // Not :has(), which would make WebKit style the dialog again as a long form is mounted.
+  useLayoutEffect(() => {
+    const dialog = root.current?.closest(".question-dialog");
+    dialog?.toggleAttribute("data-roomy", isRoomy);
+    return () => dialog?.removeAttribute("data-roomy");
+  }, [isRoomy]);
 
   // The button that had the focus is gone.
   useEffect(() => {
@@ -79,7 +103,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
     >
       <div ref={root} className="review">
         {shown === 0 && <p className="muted">This call has no arguments.</p>}
-        <ProposalContext value={true}>
+        <ProposalContext value={replacements}>
           <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus} />
         </ProposalContext>
         {shown < state.fields.length && (

@@ -39,7 +39,7 @@ struct Rules {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Layout {
     Properties(Purpose),
-    /// One JSON field holds a tool's whole argument object.
+    /// One field holds a tool's whole argument object.
     Whole,
 }
 
@@ -140,14 +140,20 @@ impl Form {
 
     /// Judges one control by itself. Rules that span fields are left to [`Form::answer`].
     pub fn check_input(&self, field: usize, input: &Input) -> FieldCheck {
-        let outcome = match self.field(field) {
-            Some((shown, field)) => field.outcome(Some(input), shown),
-            None => Err(UNKNOWN_KEY.into()),
+        let Some((shown, field)) = self.field(field) else {
+            return FieldCheck { error: Some(UNKNOWN_KEY.to_owned()), ..FieldCheck::default() };
         };
-        match outcome {
-            Ok(outcome) => FieldCheck { error: None, note: outcome.note },
-            Err(error) => FieldCheck { error: Some(error.0), note: None },
+        match field.outcome(Some(input), shown) {
+            Ok(outcome) => FieldCheck { note: outcome.note, ..FieldCheck::default() },
+            Err(error) => FieldCheck { error: Some(error.0), note: None, parts: field.part_errors(input, shown) },
         }
+    }
+
+    /// Turns a nested field's controls into JSON text, or that text into controls. It fails where that would lose
+    /// something.
+    pub fn switch_view(&self, field: usize, input: &Input) -> Result<Input, FieldMessage> {
+        let (shown, field) = self.field(field).ok_or_else(|| FieldMessage::new("", UNKNOWN_KEY))?;
+        field.switch_view(input, shown).map_err(|mistake| FieldMessage::new(&shown.name, mistake.0))
     }
 
     /// What is wrong with a finished answer: at most one error for each field, in the form's order.
@@ -157,7 +163,7 @@ impl Form {
             let value = if self.rules.layout == Layout::Whole { Some(content) } else { given.get(name) };
             let error = match value {
                 Some(value) => field.error(value),
-                None => field.required.then(|| field.entry.prompt().to_owned()),
+                None => field.required.then(|| field.prompt().to_owned()),
             };
             Some(FieldMessage::new(name, error?))
         };
@@ -173,12 +179,13 @@ impl Form {
     /// The draft that shows `content`. [`Form::answer`] gives it back wherever a control can hold it.
     pub fn draft_from(&self, content: &Map<String, Value>) -> Draft {
         if self.rules.layout == Layout::Whole {
-            return Draft::from(vec![(0, Entry::Json.show(&Value::Object(content.clone())))]);
+            let whole = Value::Object(content.clone());
+            return Draft(self.rules.fields.iter().map(|field| field.show(&whole)).enumerate().collect());
         }
         let inputs = self
             .fields()
             .enumerate()
-            .filter_map(|(index, (name, field))| Some((index, field.entry.show(content.get(name)?))));
+            .filter_map(|(index, (name, field))| Some((index, field.show(content.get(name)?))));
         Draft(inputs.collect())
     }
 

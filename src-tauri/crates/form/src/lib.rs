@@ -2,7 +2,8 @@
 //!
 //! A request is read leniently and an answer is checked strictly. `schema` reduces what a server sent to well-formed
 //! JSON Schema, `shape` picks each field's control, `entry` reads what was typed, `form_field` decides what is
-//! sent, `validator` judges it, and `notes` says where it differs from what the control shows.
+//! sent, `validator` judges it, and `notes` says where it differs from what the control shows. `nested` builds
+//! objects, lists, maps and choices between shapes out of those same controls.
 
 mod arithmetic;
 mod decimal;
@@ -15,6 +16,7 @@ mod limits;
 mod link;
 mod model;
 mod nature;
+mod nested;
 mod notes;
 mod options;
 mod report;

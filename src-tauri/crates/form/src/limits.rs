@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::Control;
 use crate::decimal::Decimal;
 use crate::entry::Entry;
 use crate::schema::Facets;
@@ -18,12 +19,14 @@ const MACHINE_BOUNDS: [f64; 7] = [
     f64::MAX,
 ];
 
-pub(crate) fn describe(facets: &Facets<'_>, entry: &Entry) -> Option<String> {
+pub(crate) fn describe(facets: &Facets<'_>, entry: &Entry, control: &Control) -> Option<String> {
     match entry {
         Entry::Number { .. } => number_limits(facets),
         Entry::Text(_) => count_limits(facets, "minLength", "maxLength", Some("character")),
         Entry::MultiChoice(_) => count_limits(facets, "minItems", "maxItems", None),
-        Entry::List(_) => count_limits(facets, "minItems", "maxItems", Some("item")),
+        _ if matches!(control, Control::List { .. } | Control::NestedList { .. }) => {
+            count_limits(facets, "minItems", "maxItems", Some("item"))
+        }
         _ => None,
     }
 }

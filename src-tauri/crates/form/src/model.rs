@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use midcall_credentials::is_secret_name;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -25,11 +26,13 @@ pub struct Field {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     pub required: bool,
+    /// Whether to offer [`Input::Null`].
+    pub nullable: bool,
     /// The field's limits in a few words, such as "0 to 40" or "up to 2".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limits: Option<String>,
     pub control: Control,
-    /// The default, as the control shows it.
+    /// The default, as the control shows it. Inside an object: what the field starts with when that object is new.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initial: Option<Input>,
     /// In a review: what the server uses when this argument is left out, as the control shows it.
@@ -63,6 +66,44 @@ pub enum Control {
     List { item: Box<Control> },
     /// Takes [`Input::Text`] holding JSON. `placeholder` sketches the expected shape.
     Json { placeholder: Option<String> },
+    /// Takes [`Input::Object`]. `other` is for keys that `fields` does not list, and `open` offers to add such keys.
+    /// A map is an open object with no fields.
+    Object { fields: Vec<Field>, other: Box<Control>, open: bool },
+    /// Takes [`Input::List`]. Unlike a plain list, it sends every row, and `[]` when it has none.
+    NestedList { item: Box<Control> },
+    /// Takes [`Input::Shape`].
+    Shapes { shapes: Vec<Shape> },
+    /// A value of any type. It takes the input of a text, a number, a checkbox, a map or a nested list, or null.
+    Any,
+}
+
+impl Control {
+    /// Whether it is made of other controls.
+    pub fn is_nested(&self) -> bool {
+        matches!(self, Self::Object { .. } | Self::NestedList { .. } | Self::Shapes { .. } | Self::Any)
+    }
+
+    /// What a new item of a list or a map starts with.
+    pub fn new_input(&self) -> Input {
+        match self {
+            Self::Object { fields, .. } => {
+                let start = |field: &Field| Some(Member::listed(&field.name, field.initial.clone()?));
+                Input::Object { members: fields.iter().filter_map(start).collect() }
+            }
+            Self::List { .. } | Self::NestedList { .. } => Input::List { rows: Vec::new() },
+            Self::MultiChoice { .. } => Input::Choice { picked: Vec::new() },
+            Self::Choice { options } if options.len() == 1 => Input::Choice { picked: vec![0] },
+            Self::Boolean => Input::Boolean { value: Some(false) },
+            _ => Input::Unset,
+        }
+    }
+}
+
+/// One of the forms that a value can take.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Shape {
+    pub option: ChoiceOption,
+    pub control: Control,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -114,6 +155,43 @@ pub enum Input {
     List {
         rows: Vec<Input>,
     },
+    /// In the order in which they are sent.
+    Object {
+        members: Vec<Member>,
+    },
+    /// `shape` is the index of the shape that was picked.
+    Shape {
+        shape: usize,
+        input: Box<Input>,
+    },
+    /// JSON text in place of a nested control, or of a control inside one that cannot show the value.
+    Json {
+        text: String,
+    },
+    Null,
+    /// No value, whatever the control.
+    Unset,
+}
+
+/// One key of an object, with its input.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Member {
+    pub key: String,
+    /// It belongs to the object's field of that name. Otherwise the key can be edited too.
+    pub listed: bool,
+    /// The key is not listed, and looks like a secret's.
+    pub masked: bool,
+    pub input: Input,
+}
+
+impl Member {
+    pub fn listed(key: &str, input: Input) -> Self {
+        Self { key: key.to_owned(), listed: true, masked: false, input }
+    }
+
+    pub fn other(key: &str, input: Input) -> Self {
+        Self { key: key.to_owned(), listed: false, masked: is_secret_name(key), input }
+    }
 }
 
 /// Gregorian date segments as typed. Any may be empty.
@@ -147,6 +225,15 @@ pub struct FieldCheck {
     pub error: Option<String>,
     /// Something to know that is no error, such as that the default applies.
     pub note: Option<String>,
+    /// The errors of a nested value, each at its own control. `error` is the first of them, with its place in words.
+    pub parts: Vec<PartError>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct PartError {
+    /// The keys and row indexes that lead from the field to the control. Empty for the field itself.
+    pub path: Vec<String>,
+    pub message: String,
 }
 
 /// A problem with an answer or, as a finding, with a request. `field` is a property name, or empty for the whole.

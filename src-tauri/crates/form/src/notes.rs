@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::entry::{Entry, TextReading, dropped_separator};
 use crate::json::plain;
 use crate::text::{excerpt, is_hidden};
-use crate::{Control, Field, Input};
+use crate::{Control, Input};
 
 pub(crate) const SENT_AS_NULL: &str = "Left empty, this is sent as no value";
 pub(crate) const NOT_SENT: &str = "Left empty, this argument is not sent";
@@ -15,7 +15,7 @@ const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// One field, as its notes see it.
 pub(crate) struct Notes<'a> {
-    pub(crate) shown: &'a Field,
+    pub(crate) control: &'a Control,
     pub(crate) entry: &'a Entry,
     /// The value is a secret, or has one inside.
     pub(crate) secret: bool,
@@ -42,9 +42,9 @@ impl Notes<'_> {
     /// How `input` came to be `value`, unless the control makes that plain.
     pub(crate) fn reading(&self, input: &Input, value: &Value) -> Option<String> {
         let (Entry::List(entry), Control::List { item }, Input::List { rows }, Value::Array(values)) =
-            (self.entry, &self.shown.control, input, value)
+            (self.entry, self.control, input, value)
         else {
-            return self.reading_of_one(self.entry, &self.shown.control, input, value);
+            return self.reading_of_one(self.entry, self.control, input, value);
         };
         let mut notes: Vec<_> = rows
             .iter()
@@ -90,14 +90,14 @@ impl Notes<'_> {
 
     /// ": " and the value in the control's own words.
     fn naming(&self, value: &Value) -> String {
-        if self.secret { String::new() } else { format!(": {}", excerpt(&in_words(self.shown, self.entry, value))) }
+        if self.secret { String::new() } else { format!(": {}", excerpt(&in_words(self.control, self.entry, value))) }
     }
 }
 
 /// `value` as the person would say it, with options by their labels.
-pub(crate) fn in_words(shown: &Field, entry: &Entry, value: &Value) -> String {
+pub(crate) fn in_words(control: &Control, entry: &Entry, value: &Value) -> String {
     let one = |value: &Value| {
-        if let Control::Choice { options } | Control::MultiChoice { options } = &shown.control
+        if let Control::Choice { options } | Control::MultiChoice { options } = control
             && let Entry::Choice(values) | Entry::MultiChoice(values) = entry
             && let Some(option) = values.index_of(value).and_then(|index| options.get(index))
         {

@@ -11,12 +11,12 @@ impl Form {
     /// The input that sends exactly `value`, if that is valid in this field.
     pub fn input_for(&self, field: usize, value: &Value) -> Option<Input> {
         let (_, field) = self.field(field)?;
-        (field.can_hold(value) && field.error(value).is_none()).then(|| field.entry.show(value))
+        (field.can_hold(value) && field.error(value).is_none()).then(|| field.show(value))
     }
 
     /// `value` as the person would say it, with options by their labels.
     pub fn describe(&self, field: usize, value: &Value) -> String {
-        self.field(field).map_or_else(|| plain(value), |(shown, field)| in_words(shown, &field.entry, value))
+        self.field(field).map_or_else(|| plain(value), |(shown, field)| in_words(&shown.control, &field.entry, value))
     }
 
     /// What this field adds to the answer, whatever the other fields hold. `None` is nothing, or an error.

@@ -1,5 +1,6 @@
 //! Picks the control for a clean schema, and the way to read what that control holds.
 
+use midcall_credentials::is_secret_name;
 use serde_json::Value;
 
 use crate::Control;
@@ -15,6 +16,8 @@ const MULTILINE_FORMATS: [&str; 9] =
     ["textarea", "multiline", "multi-line", "markdown", "html", "code", "json", "yaml", "sql"];
 const NUMBER_KEYWORDS: [&str; 5] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 const TEXT_KEYWORDS: [&str; 4] = ["minLength", "maxLength", "pattern", "format"];
+/// A longer title is a sentence, which may mention a password without asking for one.
+const SECRET_TITLE_WORDS: usize = 5;
 const SKETCHED_PROPERTIES: usize = 8;
 const SKETCHED_LEVELS: usize = 2;
 
@@ -42,6 +45,12 @@ pub(crate) fn shape(facets: &Facets<'_>, setting: Setting) -> (Entry, Control) {
     })
 }
 
+/// Whether a property's schema, name or title says that it holds a secret.
+pub(crate) fn looks_secret(name: &str, facets: &Facets<'_>) -> bool {
+    let is_secret_title = |title: &str| title.split(' ').count() <= SECRET_TITLE_WORDS && is_secret_name(title);
+    declares_secret(facets) || is_secret_name(name) || facets.text("title").is_some_and(is_secret_title)
+}
+
 /// Whether the schema itself says that it holds a secret.
 pub(crate) fn declares_secret(facets: &Facets<'_>) -> bool {
     is_secret_format(facets.text(WRITTEN_FORMAT)) || facets.all("writeOnly").any(|flag| flag == true)
@@ -56,7 +65,7 @@ fn is_secret_format(format: Option<&str>) -> bool {
 }
 
 /// The types besides null. A schema that allows any is judged by its keywords and its default.
-fn likely_types(facets: &Facets<'_>) -> Types {
+pub(crate) fn likely_types(facets: &Facets<'_>) -> Types {
     let types = facets.types() - Types::NULL;
     if types != Types::ANY - Types::NULL {
         types

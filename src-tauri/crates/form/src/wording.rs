@@ -33,6 +33,10 @@ impl Problem {
         Self { path: Vec::new(), advice: Advice::Words(words) }
     }
 
+    pub(crate) fn at(path: &[String], words: impl Into<String>) -> Self {
+        Self { path: path.to_vec(), advice: Advice::Words(words.into()) }
+    }
+
     /// For a value that was picked and not typed.
     pub(crate) fn sentence_for_choice(&self) -> String {
         match &self.advice {

@@ -1,6 +1,6 @@
 //! Reads a pasted request and works out the answer to it, with no server and no memory involved.
 
-use midcall_form::{Draft, FieldCheck, Input};
+use midcall_form::{Draft, Form};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -41,8 +41,8 @@ impl Playground {
         Ok(PlaygroundView { id: state.0, message, handler_type, body, findings })
     }
 
-    pub(crate) fn check_input(&self, id: PlaygroundId, field: usize, input: &Input) -> Result<FieldCheck> {
-        self.with(id, |question| Some(question.form()?.check_input(field, input)))
+    pub(crate) fn form(&self, id: PlaygroundId) -> Result<Form> {
+        self.with(id, |question| question.form().cloned())
     }
 
     pub(crate) fn answer(&self, id: PlaygroundId, draft: &Draft) -> Result<PlaygroundAnswer> {

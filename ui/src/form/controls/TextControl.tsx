@@ -8,7 +8,7 @@ import { AS_TYPED, ariaOf, type ControlProps } from "./control";
 import { asShown, hasLineBreak, keepLineBreaks } from "./lineBreaks";
 
 /** More text than fills the tallest text area. */
-const MIRRORED_CHARACTERS = 3000;
+const MIRRORED_CHARACTERS = 6000;
 const INPUT_MODES: Record<string, "email" | "url" | undefined> = { email: "email", uri: "url" };
 
 export function TextControl(props: ControlProps<"text" | "secret" | "json">): ReactElement {

@@ -39,6 +39,11 @@ export function emptyInput(control: Control): Input {
       return { type: "choice", picked: [] };
     case "list":
       return { type: "list", rows: [] };
+    case "object":
+    case "nestedList":
+    case "shapes":
+    case "any":
+      return { type: "unset" };
     default:
       return { type: "text", text: "" };
   }
@@ -46,6 +51,12 @@ export function emptyInput(control: Control): Input {
 
 export function numberAsShown({ text, decimal }: Extract<Input, { type: "number" }>): string {
   return text.replace(decimal, decimalSeparator());
+}
+
+/** The host writes numbers with a point, which in German groups thousands. */
+export function inLocale(control: Control, words: string): string {
+  if (control.type === "list") return inLocale(control.item, words);
+  return control.type === "number" ? words.replace(/(\d)\.(?=\d)/g, `$1${decimalSeparator()}`) : words;
 }
 
 export function pickedIn(input: Input | undefined): number[] {

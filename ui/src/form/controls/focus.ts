@@ -19,8 +19,10 @@ export function afterClick(action: () => void): void {
   else action();
 }
 
-/** Focuses the control inside `container`: the picked radio button, or else the first thing to type in or press. */
+/** Focuses the first thing to type in or press inside `container`. Of radio buttons, that is the picked one. */
 export function focusControl(container: Element | null | undefined): void {
   const find = (selector: string): HTMLElement | null | undefined => container?.querySelector<HTMLElement>(selector);
-  (find("[type=radio]:checked") ?? find("input, textarea") ?? find("button"))?.focus({ preventScroll: true });
+  const first = find("input, textarea") ?? find("select, button");
+  const picked = first?.closest("[role=radiogroup]")?.querySelector<HTMLElement>(":checked");
+  (picked ?? first)?.focus({ preventScroll: true });
 }

@@ -1,9 +1,10 @@
 //! The prompt for each kind of control. It only collects input: the host says whether that is valid.
 
-use midcall_form::{ChoiceOption, Control, Input};
+use midcall_form::{ChoiceOption, Control, Field, Input};
 
 use super::editor::{self, Style};
 use super::screen::{Line, Screen};
+use super::summary::{holds_secret, summary};
 use super::{moment, picker};
 use crate::exit::Result;
 
@@ -11,6 +12,7 @@ const SECRET_WARNING: &str =
     "This looks like a secret. Servers should ask for secrets through a link, so type it only if you trust this one.";
 pub(super) const SKIP: &str = "(no answer)";
 
+#[derive(Clone, Copy)]
 pub(super) struct Prompt<'a> {
     pub(super) heading: &'a [Line],
     pub(super) control: &'a Control,
@@ -22,6 +24,9 @@ pub(super) struct Prompt<'a> {
 impl Prompt<'_> {
     /// `None` is Esc.
     pub(super) async fn ask(&self, screen: &mut Screen) -> Result<Option<Input>> {
+        if let Some(Input::Json { text }) = self.current {
+            return self.json(screen, text).await;
+        }
         let picked = if let Some(Input::Choice { picked }) = self.current { picked.clone() } else { Vec::new() };
         Ok(match self.control {
             Control::Boolean => {
@@ -42,11 +47,25 @@ impl Prompt<'_> {
                 .await?
                 .map(|picked| Input::Choice { picked }),
             Control::List { item } => Box::pin(self.list(screen, item)).await?,
+            Control::NestedList { item } => Box::pin(self.list(screen, item)).await?.map(|input| match input {
+                Input::List { rows } if rows.is_empty() && self.skippable => Input::Unset,
+                other => other,
+            }),
+            Control::Object { fields, other, open } => Box::pin(self.object(screen, fields, other, *open)).await?,
+            Control::Shapes { shapes } => Box::pin(self.shapes(screen, shapes)).await?,
+            Control::Any => Box::pin(self.any(screen)).await?,
             _ => self.text(screen).await?,
         })
     }
 
-    async fn one_of(
+    /// For a value that its control cannot show.
+    async fn json(&self, screen: &mut Screen, text: &str) -> Result<Option<Input>> {
+        let style = if holds_secret(self.control) { Style::Masked } else { Style::Lines };
+        let heading = [self.heading, &[Line::quiet("JSON")]].concat();
+        Ok(editor::edit(screen, &heading, text, style).await?.map(|text| Input::Json { text }))
+    }
+
+    pub(super) async fn one_of(
         &self,
         screen: &mut Screen,
         mut labels: Vec<String>,
@@ -140,37 +159,20 @@ impl Prompt<'_> {
     }
 }
 
-fn labels(options: &[ChoiceOption]) -> Vec<String> {
+/// A field's label with its remarks, and its description.
+pub(super) fn title(field: &Field, source: Option<&str>) -> Vec<Line> {
+    let optional = if field.required { None } else { Some("optional") };
+    let remarks: Vec<_> = [optional, field.limits.as_deref(), source].into_iter().flatten().collect();
+    let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
+    let mut lines = vec![Line::strong(format!("{}{remarks}", field.label))];
+    lines.extend(field.description.iter().flat_map(|text| text.lines()).map(Line::quiet));
+    lines
+}
+
+pub(super) fn labels<'a>(options: impl IntoIterator<Item = &'a ChoiceOption>) -> Vec<String> {
     let label = |option: &ChoiceOption| match &option.description {
         Some(description) => format!("{} ({description})", option.label),
         None => option.label.clone(),
     };
-    options.iter().map(label).collect()
-}
-
-/// An input in the words that its control shows, with secrets hidden.
-pub(super) fn summary(control: &Control, input: &Input) -> String {
-    match (control, input) {
-        (_, Input::Boolean { value: Some(value) }) => if *value { "Yes" } else { "No" }.to_owned(),
-        (Control::Choice { options } | Control::MultiChoice { options }, Input::Choice { picked }) => {
-            let labels = picked.iter().filter_map(|&index| Some(options.get(index)?.label.clone()));
-            if matches!(control, Control::Choice { .. }) { labels.collect() } else { joined(labels) }
-        }
-        (Control::List { item }, Input::List { rows }) => joined(rows.iter().map(|row| summary(item, row))),
-        (Control::Secret, _) if !moment::typed(input).is_empty() => "••••••••".to_owned(),
-        (_, Input::Number { text, .. }) if could_be_thousands(text) => format!("{text} (with a decimal point)"),
-        _ => moment::typed(input),
-    }
-}
-
-/// In much of the world, 1.500 is fifteen hundred.
-fn could_be_thousands(text: &str) -> bool {
-    let (whole, fraction) = text.trim().trim_start_matches('-').split_once('.').unwrap_or_default();
-    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && fraction.len() == 3
-}
-
-/// Quotes an item that could pass for two, or for none.
-fn joined(items: impl Iterator<Item = String>) -> String {
-    let clear = |item: String| if item.is_empty() || item.contains(',') { format!("\"{item}\"") } else { item };
-    items.map(clear).collect::<Vec<_>>().join(", ")
+    options.into_iter().map(label).collect()
 }

@@ -6,9 +6,10 @@ use midcall_form::{Control, Draft, Field, FieldCheck, FieldMessage, FormModel, I
 use midcall_host::api::{Answer, FormRef, Keep, Known, OfferedValue, Recall, Reply, Request};
 use midcall_host::{ErrorCode, Host};
 
-use super::control::{Prompt, SKIP, summary};
+use super::control::{Prompt, SKIP, title};
 use super::offers::{self, PICK_KEY, USE_KEY};
 use super::screen::{Line, Screen};
+use super::summary::summary;
 use super::{picker, remember};
 use crate::exit::Result;
 
@@ -156,7 +157,7 @@ impl Form<'_> {
             let skippable = (!field.required || is_decision) && field.initial.is_none();
             let prompt = Prompt { heading: &heading, control: &field.control, current: current.as_ref(), skippable };
             screen.shortcuts = shortcuts;
-            let input = match (prompt.ask(screen).await?, screen.take_shortcut()) {
+            let input = match (prompt.ask_or_null(screen, field).await?, screen.take_shortcut()) {
                 (Some(input), _) => input,
                 (None, Some(USE_KEY)) => return Ok(Asked::UseEarlierAnswers),
                 (None, Some(PICK_KEY)) => {
@@ -245,6 +246,11 @@ impl Form<'_> {
             Some(text) if !text.is_empty() => text,
             Some(_) if field.required || field.initial.is_some() => "(empty)".to_owned(),
             None if field.required && field.control == Control::Boolean => "No".to_owned(),
+            None if field.required
+                && matches!(&field.control, Control::Object { fields, .. } if !fields.is_empty()) =>
+            {
+                summary(&field.control, &field.control.new_input())
+            }
             _ => SKIP.to_owned(),
         };
         format!("{}{colon} {shown}", field.label)
@@ -264,11 +270,7 @@ impl Form<'_> {
 }
 
 fn heading(field: &Field, source: Option<&str>, offers: Vec<Line>, error: Option<&str>) -> Vec<Line> {
-    let optional = if field.required { None } else { Some("optional") };
-    let remarks: Vec<_> = [optional, field.limits.as_deref(), source].into_iter().flatten().collect();
-    let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
-    let mut lines = vec![Line::strong(format!("{}{remarks}", field.label))];
-    lines.extend(field.description.iter().flat_map(|text| text.lines()).map(Line::quiet));
+    let mut lines = title(field, source);
     lines.extend(offers);
     lines.extend(error.map(Line::error));
     lines

@@ -7,11 +7,13 @@ mod control;
 mod editor;
 mod form;
 mod moment;
+mod nested;
 mod offers;
 mod picker;
 mod remember;
 mod screen;
 mod secret;
+mod summary;
 
 use std::io::IsTerminal;
 

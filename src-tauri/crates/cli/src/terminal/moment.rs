@@ -58,12 +58,14 @@ fn input(moment: DateTime<FixedOffset>) -> Input {
 pub(super) fn typed(input: &Input) -> String {
     let day = |date: &DateParts| format!("{}-{}-{}", date.year, date.month, date.day);
     match input {
-        Input::Text { text } | Input::Number { text, .. } | Input::Search { text, .. } => text.clone(),
+        Input::Text { text } | Input::Number { text, .. } | Input::Search { text, .. } | Input::Json { text } => {
+            text.clone()
+        }
         Input::Date { date } => day(date),
         Input::DateTime { date, hour, minute, second, offsets } => {
             let zone = offsets.first().and_then(|offset| FixedOffset::east_opt(*offset));
             format!("{} {hour}:{minute}:{second}{}", day(date), zone.map(|zone| zone.to_string()).unwrap_or_default())
         }
-        Input::Boolean { .. } | Input::Choice { .. } | Input::List { .. } => String::new(),
+        _ => String::new(),
     }
 }

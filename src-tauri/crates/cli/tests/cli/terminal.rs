@@ -142,7 +142,7 @@ fn every_control_can_be_answered() {
         "unpicked": { "enum": ["a", "b"] },
         "when": { "type": "string", "format": "date-time" },
         "tags": { "type": "array", "items": { "type": "string" } },
-        "extra": { "type": "object" },
+        "extra": { "type": "array", "prefixItems": [{ "type": "string" }] },
     });
     let mut terminal = ask(&home, fields, &["no"]);
     terminal.at("body (optional)", &format!("{UP}\x0b終わり\r")).at("pasted (optional)", "\x1b[200~ a\rb\x1b[201~\r");
@@ -150,10 +150,38 @@ fn every_control_can_be_answered() {
     terminal.at("> (no answer)", "\r").at("size (optional)", "499\r").at("unpicked (optional)", "\r");
     terminal.at("when (optional)", "noon\r").at("! Enter a real date", &format!("{CLEAR}2031-12-31 20:30\r"));
     terminal.at("Add an item", "add\rx\radd\ry\radd\rz\rrem\r\r\r");
-    terminal.at("extra (optional)", "{\"k\":\r").at("\n! ", "\n[1]}\r").at(REVIEW, "\r");
+    terminal.at("extra (optional)", "[\"k\",\r").at("\n! ", "\n[1]]\r").at(REVIEW, "\r");
     let content = json!({
         "body": "one\r\n\n\ttwo\n終わり\n", "pasted": " a\nb", "zero": 0, "no": false, "size": 499,
-        "when": "2032-01-01T04:30:00Z", "tags": ["y", "z"], "extra": { "k": [1] },
+        "when": "2032-01-01T04:30:00Z", "tags": ["y", "z"], "extra": ["k", [1]],
+    });
+    assert_eq!(terminal.echo(), accept(content));
+}
+
+#[test]
+fn nested_values_are_asked_part_by_part() {
+    let home = Home::with(scripted_entry(&[]));
+    let object = |properties: Value, required: &[&str]| json!({ "properties": properties, "required": required });
+    let string = json!({ "type": "string" });
+    let shape = |tag: &str, field: &str| object(json!({ "kind": { "const": tag }, field: string }), &["kind", field]);
+    let fields = json!({
+        "owner": object(json!({ "name": string, "age": { "type": "integer" }, "password": string }), &["name"]),
+        "skipped": object(json!({ "note": string }), &[]),
+        "stops": { "type": "array", "items": object(json!({ "city": string }), &["city"]) },
+        "extra": { "type": "object" },
+        "pay": { "oneOf": [shape("card", "holder"), shape("bank", "iban")] },
+    });
+    let mut terminal = ask(&home, fields, &["owner"]);
+    terminal.at("\nname", "\r").at("age (optional)", "\r").at("password (optional)", "hunter2\r");
+    terminal.at("! \"name\": Fill in this field", "name\rKim\r").at("name: Kim", "\r");
+    terminal.at("skipped (optional)", "\r").at("stops (optional)", "add\r").at("\ncity", "Nara\r");
+    terminal.at("1. {city: Nara}", "\r").at("extra (optional)", "add\rsize\rnumber\r7\r").at("size: 7", "\r");
+    terminal.at("pay (optional)", "bank\r").at("\niban", "DE1\r").at(REVIEW, "");
+    assert!(terminal.contents().contains("owner: {name: Kim; password: ••••••••}"), "{}", terminal.contents());
+    terminal.at(REVIEW, "\r");
+    let content = json!({
+        "owner": { "name": "Kim", "password": "hunter2" }, "stops": [{ "city": "Nara" }], "extra": { "size": 7 },
+        "pay": { "kind": "bank", "iban": "DE1" },
     });
     assert_eq!(terminal.echo(), accept(content));
 }

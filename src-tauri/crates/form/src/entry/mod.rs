@@ -124,8 +124,15 @@ impl Entry {
 
     /// Whether the control shows `value` as it is, and gives it back unchanged.
     pub(crate) fn holds(&self, value: &Value, fits: &dyn Fn(&Value) -> bool) -> bool {
-        let held = self.parse(&self.show(value), fits).ok().and_then(|held| held.or_else(|| self.empty_value()));
-        held.is_some_and(|held| same_value(&held, value)) && self.draws(value)
+        self.held(value, fits).is_some_and(|held| same_value(&held, value))
+    }
+
+    /// What the control gives back after showing `value`, if it can draw that at all.
+    pub(crate) fn held(&self, value: &Value, fits: &dyn Fn(&Value) -> bool) -> Option<Value> {
+        if !self.draws(value) {
+            return None;
+        }
+        self.parse(&self.show(value), fits).ok()?.or_else(|| self.empty_value())
     }
 
     /// Some inputs carry a value that their control has no way to draw.
@@ -136,10 +143,7 @@ impl Entry {
             (Self::MultiChoice(options), Value::Array(items)) => {
                 items.iter().map(|item| options.index_of(item)).collect::<HashSet<_>>().len() == items.len()
             }
-            // A list's rows are single lines.
-            (Self::List(item), Value::Array(rows)) => {
-                rows.iter().all(|row| item.draws(row) && !row.as_str().is_some_and(|row| row.contains(['\n', '\r'])))
-            }
+            (Self::List(item), Value::Array(rows)) => rows.iter().all(|row| item.draws(row)),
             _ => true,
         }
     }
@@ -195,7 +199,7 @@ fn pick(options: &Options, picked: &[usize]) -> Result<Vec<Value>, Mistake> {
     picked.iter().map(|index| options.values.get(*index).cloned().ok_or_else(|| PICK_AN_OPTION.into())).collect()
 }
 
-fn parse_json(text: &str) -> Result<Value, Mistake> {
+pub(crate) fn parse_json(text: &str) -> Result<Value, Mistake> {
     let value: Value = text.parse().map_err(|error: serde_json::Error| {
         if error.is_eof() {
             "This JSON is not finished: close each quote and bracket".to_owned()

@@ -5,8 +5,10 @@ use serde_json::Value;
 use super::UNREADABLE;
 use crate::json::{Object, Types, list};
 
+#[derive(Clone)]
 pub(crate) struct Facets<'a> {
-    schema: &'a Value,
+    schemas: Vec<&'a Value>,
+    allowed: Types,
     /// The schemas that all apply to a value other than null, outermost first.
     pub(crate) parts: Vec<&'a Object>,
     /// The unions that remain a real choice between branches.
@@ -15,9 +17,26 @@ pub(crate) struct Facets<'a> {
 
 impl<'a> Facets<'a> {
     pub(crate) fn of(schema: &'a Value) -> Self {
-        let mut facets = Self { schema, parts: Vec::new(), unions: Vec::new() };
-        facets.gather(schema);
+        Self::of_all(vec![schema])
+    }
+
+    /// For a value that all of `schemas` describe.
+    pub(crate) fn of_all(schemas: Vec<&'a Value>) -> Self {
+        let mut facets = Self { schemas: Vec::new(), allowed: Types::ANY, parts: Vec::new(), unions: Vec::new() };
+        schemas.iter().for_each(|schema| facets.gather(schema));
+        Self { schemas, ..facets }
+    }
+
+    /// With the first union settled in favour of `branch`.
+    pub(crate) fn taking(&self, branch: &'a Value) -> Self {
+        let mut facets = Self { unions: self.unions.iter().skip(1).copied().collect(), ..self.clone() };
+        facets.schemas.push(branch);
+        facets.gather(branch);
         facets
+    }
+
+    pub(crate) fn narrowed_to(&self, types: Types) -> Self {
+        Self { allowed: self.allowed & types, ..self.clone() }
     }
 
     fn gather(&mut self, schema: &'a Value) {
@@ -52,7 +71,13 @@ impl<'a> Facets<'a> {
 
     /// The types that a valid value can have.
     pub(crate) fn types(&self) -> Types {
-        types(self.schema)
+        self.schemas.iter().map(|schema| types(schema)).fold(self.allowed, Types::intersection)
+    }
+
+    /// Whether the schema names null, and does not merely allow everything.
+    pub(crate) fn is_nullable(&self) -> bool {
+        let types = self.types();
+        types.contains(Types::NULL) && types != Types::ANY
     }
 
     pub(crate) fn is_unreadable(&self) -> bool {

@@ -9,11 +9,13 @@ mod keywords;
 mod pattern;
 mod references;
 mod root;
+mod unfold;
 
 pub(crate) use facets::Facets;
 pub(crate) use keywords::{ASSERTED_FORMATS, is_constraint};
 pub(crate) use pattern::can_run;
 pub(crate) use root::{Outline, Property, outline, whole};
+pub(crate) use unfold::unfolded;
 
 use crate::Refusal;
 use crate::json::MAX_DEPTH;

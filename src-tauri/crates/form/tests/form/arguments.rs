@@ -31,16 +31,19 @@ fn a_tool_without_arguments_has_no_fields() {
 }
 
 #[test]
-fn a_root_that_lists_nothing_is_one_json_field() {
+fn a_root_that_lists_nothing_is_one_field() {
     let branch = |name: &str| json!({ "properties": { name: { "type": "integer" } }, "required": [name] });
     let roots = [
-        json!({ "oneOf": [branch("a"), branch("b")] }),
-        json!({ "type": "object", "additionalProperties": { "type": "integer" }, "minProperties": 1 }),
+        (json!({ "oneOf": [branch("a"), branch("b")] }), "a={a: integer} or b={b: integer}"),
+        (
+            json!({ "type": "object", "additionalProperties": { "type": "integer" }, "minProperties": 1 }),
+            "{*: integer}",
+        ),
     ];
-    for schema in roots {
+    for (schema, expected) in roots {
         let form = Form::for_arguments(&schema);
         let content = json!({ "a": 1 });
-        assert_eq!((names(&form), control(&form)), (vec!["arguments"], "json".into()));
+        assert_eq!((names(&form), control(&form)), (vec!["arguments"], expected.into()));
         assert_eq!(form.answer(&form.draft_from(content.as_object().unwrap())).map(Value::Object), Ok(content));
         assert_eq!(untouched(&form), None);
         assert!(sent(&form, text("[]")).is_err());
@@ -49,18 +52,18 @@ fn a_root_that_lists_nothing_is_one_json_field() {
     for schema in [json!({ "$ref": "far.json" }), json!({ "type": "string" }), json!(7), with_fields(5_001, &json!({}))]
     {
         let form = Form::for_arguments(&schema);
-        assert_eq!((control(&form), untouched(&form)), ("json".into(), Some(json!({}))));
+        assert_eq!((control(&form), untouched(&form)), ("{*: any}".into(), Some(json!({}))));
     }
 }
 
 #[test]
-fn a_recursive_part_is_json_and_is_checked_to_any_depth() {
+fn a_recursive_part_is_checked_to_any_depth() {
     let branch = |tag: &str| json!({ "type": "object", "properties": { "of": { "$ref": "#/$defs/Rule" }, tag: { "type": "string" } } });
     let mut schema = root(json!({ "$ref": "#/$defs/Rule" }), true);
     schema["$defs"]["Rule"] = json!({ "anyOf": [branch("all"), branch("any")] });
     let form = Form::for_arguments(&schema);
     let nested = |leaf: Value| (0..60).fold(leaf, |rule, _| json!({ "of": rule }));
-    assert_eq!(control(&form), "json");
+    assert!(control(&form).starts_with("of, all={of: of, all={of: "));
     assert_eq!(error(&form, nested(json!({}))), None);
     assert!(error(&form, nested(json!(1))).is_some());
 }
@@ -105,7 +108,7 @@ fn schemas_that_all_refer_to_one_another_are_still_drawn() {
         schema["$defs"] =
             (0..count).map(|name| (format!("d{name}"), json!({ "type": "object", "properties": links }))).collect();
         let form = Form::for_arguments(&schema);
-        assert_eq!(control(&form), "json");
+        assert!(if count == 3 { control(&form).starts_with("{d0: ") } else { control(&form) == "json" });
         assert_eq!(error(&form, json!({ "d1": { "d2": { "d0": {} } } })), None);
     }
 }

@@ -28,7 +28,7 @@ fn each_schema_gets_its_control() {
         (json!({ "type": ["string", "number"] }), "text"),
         (json!({ "anyOf": [{ "const": "auto" }, { "type": "integer" }] }), "text"),
         (json!({ "anyOf": [{ "enum": ["a", "b"] }, { "type": "string" }] }), "text"),
-        (json!({ "type": ["string", "boolean"] }), "json"),
+        (json!({ "type": ["string", "boolean"] }), "Text=text or Yes or no=boolean"),
         (json!({ "type": "boolean", "const": true }), "boolean"),
         (json!({ "oneOf": [{ "const": true, "title": "On" }, { "const": false, "title": "Off" }] }), "one of On|Off"),
         (json!({ "enum": ["a", null] }), "one of a"),
@@ -47,10 +47,10 @@ fn each_schema_gets_its_control() {
         (json!({ "type": "array", "items": { "oneOf": [{ "const": "a", "title": "A" }] } }), "many of A"),
         (json!({ "items": { "type": "string", "format": "date" } }), "list of date"),
         (json!({ "type": "array", "items": { "type": "number" } }), "list of number"),
-        (json!({ "type": "array", "items": { "type": "object" } }), "json"),
+        (json!({ "type": "array", "items": { "type": "object" } }), "rows of {*: any}"),
         (json!({ "type": "array", "items": [{ "type": "string" }] }), "json"),
-        (json!({ "type": "array" }), "json"),
-        (json!({ "properties": {} }), "json"),
+        (json!({ "type": "array" }), "rows of any"),
+        (json!({ "properties": {} }), "{*: any}"),
         (json!({ "minimum": 1 }), "number"),
         (json!({ "default": true }), "boolean"),
         (json!({ "type": "str" }), "text"),
@@ -105,12 +105,7 @@ fn the_words_beside_a_ref_win_over_its_targets() {
 
 #[test]
 fn the_json_editor_sketches_the_shape() {
-    let form = optional(json!({
-        "type": "object",
-        "properties": { "at": { "type": "number" }, "tags": { "type": "array", "items": { "type": "string" } } },
-    }));
-    assert_eq!(
-        form.model().fields[0].control,
-        Control::Json { placeholder: Some(r#"{"at": 0, "tags": [""]}"#.into()) }
-    );
+    let place = json!({ "type": "object", "properties": { "at": { "type": "number" } } });
+    let form = optional(json!({ "type": "array", "prefixItems": [place, { "type": "string" }] }));
+    assert_eq!(form.model().fields[0].control, Control::Json { placeholder: Some(r#"[{"at": 0}, ""]"#.into()) });
 }

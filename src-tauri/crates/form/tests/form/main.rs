@@ -9,6 +9,7 @@ mod costs;
 mod inputs;
 mod links;
 mod natures;
+mod nested;
 mod notes;
 mod numbers;
 mod properties;

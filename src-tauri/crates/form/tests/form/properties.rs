@@ -1,14 +1,14 @@
 //! No JSON and no draft makes a public function panic or hang, and the verdicts agree with one another.
 
 use midcall_credentials::is_secret_name;
-use midcall_form::{Draft, Form, Input, Link, RequestKind, check, read, visible};
+use midcall_form::{Draft, Form, Input, Link, Member, RequestKind, Review, check, read, visible};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::support::{day, error, moment, optional, params, sent};
+use crate::support::{day, error, moment, optional, params, parsed, root, sent};
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -91,12 +91,22 @@ fn draft() -> impl Strategy<Value = Draft> {
     let single = prop_oneof![
         3 => word().prop_map(|text| Input::Text { text }),
         1 => (word(), any::<char>()).prop_map(|(text, decimal)| Input::Number { text, decimal }),
+        1 => word().prop_map(|text| Input::Json { text }),
+        1 => select(vec![Input::Null, Input::Unset]),
         1 => any::<Option<bool>>().prop_map(|value| Input::Boolean { value }),
         1 => vec(0..4_usize, 0..3).prop_map(|picked| Input::Choice { picked }),
         1 => three().prop_map(|[year, month, date]| Input::Date { date: day([&year, &month, &date]) }),
         1 => (three(), any::<i32>()).prop_map(|([year, hour, rest], offset)| moment([&year, "1", "1"], [&hour, &rest, &rest], offset)),
     ];
-    let input = single.prop_recursive(2, 4, 3, |row| vec(row, 0..3).prop_map(|rows| Input::List { rows }));
+    let input = single.prop_recursive(3, 8, 3, |inner| {
+        let member = (select(NAMES), any::<bool>(), inner.clone())
+            .prop_map(|(key, listed, input)| Member { listed, ..Member::other(key, input) });
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(|rows| Input::List { rows }),
+            vec(member, 0..3).prop_map(|members| Input::Object { members }),
+            (0..3_usize, inner).prop_map(|(shape, input)| Input::Shape { shape, input: Box::new(input) }),
+        ]
+    });
     btree_map(0..4_usize, input, 0..3).prop_map(Draft)
 }
 
@@ -126,6 +136,42 @@ fn exercise_schema(schema: &Value, draft: &Draft, content: &Value) {
     }
 }
 
+/// A schema that gets nested controls, with a value that mostly fits it and sometimes does not.
+fn nested_case() -> impl Strategy<Value = (Value, Value)> {
+    let of_type = |name: &str| json!({ "type": name });
+    let leaf = prop_oneof![
+        word().prop_map(move |text| (of_type("string"), json!(text))),
+        select(&["0", "-0", "2.0", "1.50", "1e3", "123456789012345678901234567890"][..])
+            .prop_map(move |digits| (of_type("number"), parsed(digits))),
+        any::<bool>().prop_map(move |flag| (of_type("boolean"), json!(flag))),
+        word().prop_map(|text| (json!({ "type": "string", "format": "date" }), json!(text))),
+        word().prop_map(|text| (json!({ "type": ["string", "integer", "null"] }), json!(text))),
+        (vec(any_json(), 1..3), any_json()).prop_map(|(options, value)| (json!({ "enum": options }), value)),
+        (schema(), any_json()),
+    ];
+    let object = |members: Vec<(&str, (Value, Value), bool, bool)>| {
+        let listed = members.iter().filter(|(.., is_listed, _)| *is_listed);
+        let properties: Value = listed.map(|(key, (schema, _), ..)| (*key, schema.clone())).collect();
+        let given = members.iter().rev().filter(|(.., is_given)| *is_given);
+        (
+            json!({ "type": "object", "properties": properties }),
+            given.map(|(key, (_, value), ..)| (*key, value.clone())).collect(),
+        )
+    };
+    let members = |inner| vec((select(NAMES), inner, prop::bool::weighted(0.8), prop::bool::weighted(0.8)), 0..4);
+    let tree = leaf.prop_recursive(3, 16, 3, move |inner| {
+        prop_oneof![
+            members(inner.clone()).prop_map(object),
+            (inner.clone(), 0..3_usize)
+                .prop_map(|((item, value), count)| (json!({ "items": item }), json!(vec![value; count]))),
+            (inner.clone(), word())
+                .prop_map(|((rule, value), key)| (json!({ "additionalProperties": rule }), json!({ key: value }))),
+            (inner.clone(), inner).prop_map(|((one, _), (other, value))| (json!({ "anyOf": [one, other] }), value)),
+        ]
+    });
+    members(tree.boxed()).prop_map(object)
+}
+
 #[rustfmt::skip]
 const PATTERN_PIECES: &[&str] = &[
     "a", "b", "é", ".", "^", "$", "*", "+", "?", "{2}", "|", "(a|b)", "(?:a*)", "(?=a)", "(?!b)", "(?<=a)", "(?<!b)",
@@ -148,6 +194,23 @@ proptest! {
     #[test]
     fn any_schema_gives_only_valid_answers(schema in root_schema(), draft in draft(), content in by_name(any_json())) {
         exercise_schema(&schema, &draft, &content);
+    }
+
+    /// As text, so that the order of keys and the spelling of numbers count.
+    #[test]
+    fn nested_controls_send_exactly_what_they_were_shown((schema, value) in nested_case()) {
+        let schema = root(schema, false);
+        let review = Review::new(&schema, json!({ "x": value }).as_object().unwrap(), &[]);
+        let field = &review.form().model().fields[0];
+        prop_assume!(field.control.is_nested());
+        let (form, shown) = (Form::for_arguments(&schema), field.initial.clone().unwrap());
+        let as_json = Input::Json { text: format!("{value:#}") };
+        prop_assert_eq!(form.switch_view(0, &shown), Ok(as_json.clone()));
+        prop_assert_eq!(form.switch_view(0, &as_json), Ok(shown.clone()));
+        match sent(&form, shown.clone()) {
+            Ok(sent) => prop_assert_eq!(sent.map(|sent| sent.to_string()), Some(value.to_string())),
+            Err(_) => prop_assert!(error(&form, value).is_some() && !form.check_input(0, &shown).parts.is_empty()),
+        }
     }
 
     /// A clean schema that failed to compile would let everything through.

@@ -37,7 +37,7 @@ fn a_remembered_draft_has_no_secrets() {
         "save_password": { "type": "boolean" },
     } }));
     let controls: Vec<_> = form.model().fields.iter().map(|field| describe(&field.control)).collect();
-    assert_eq!(controls, ["text", "secret", "secret", "list of secret", "json", "json", "boolean"]);
+    assert_eq!(controls, ["text", "secret", "secret", "list of secret", "{*: any}", "{*: any}", "boolean"]);
     let inputs = [
         text("me"),
         text("k"),

@@ -1,6 +1,6 @@
 //! Shorthand for requests, forms and inputs.
 
-use midcall_form::{Control, DateParts, Draft, FieldMessage, Form, Input, RequestKind, read};
+use midcall_form::{Control, DateParts, Draft, FieldMessage, Form, Input, Member, RequestKind, read};
 use serde_json::{Value, json};
 
 pub(crate) fn params(schema: Value) -> Value {
@@ -84,6 +84,16 @@ pub(crate) fn describe(control: &Control) -> String {
             )
         }
         Control::List { item } => format!("list of {}", describe(item)),
+        Control::NestedList { item } => format!("rows of {}", describe(item)),
+        Control::Object { fields, other, open } => {
+            let listed = fields.iter().map(|field| format!("{}: {}", field.name, describe(&field.control)));
+            let all: Vec<_> = listed.chain(open.then(|| format!("*: {}", describe(other)))).collect();
+            format!("{{{}}}", all.join(", "))
+        }
+        Control::Shapes { shapes } => {
+            let named = shapes.iter().map(|shape| format!("{}={}", shape.option.label, describe(&shape.control)));
+            named.collect::<Vec<_>>().join(" or ")
+        }
         other => json!(other)["type"].as_str().unwrap().into(),
     }
 }
@@ -102,6 +112,10 @@ pub(crate) fn picked(indexes: &[usize]) -> Input {
 
 pub(crate) fn rows(rows: &[Input]) -> Input {
     Input::List { rows: rows.to_vec() }
+}
+
+pub(crate) fn object(members: &[(&str, Input)]) -> Input {
+    Input::Object { members: members.iter().map(|(key, input)| Member::listed(key, input.clone())).collect() }
 }
 
 pub(crate) fn day([year, month, day]: [&str; 3]) -> DateParts {

@@ -128,7 +128,7 @@ async fn an_unlisted_argument_keeps_its_rule_and_a_list_hides_no_line() {
     let id = client.start("s__t", json!({ "lines": ["a\nb"], "tag": "v1" })).await;
     let question = app.question().await;
     let QuestionBody::Review { form, .. } = &question.body else { panic!("{question:?}") };
-    assert_eq!(form.fields[0].control, Control::Json { placeholder: None });
+    assert_eq!(form.fields[0].initial, Some(Input::List { rows: vec![typed("a\nb")] }));
 
     assert_eq!(app.answer(question.id, edits(&[(1, typed("long"))])).await.unwrap_err().fields[0].field, "tag");
     app.answer(question.id, edits(&[(1, typed("2"))])).await.unwrap();

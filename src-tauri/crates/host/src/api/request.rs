@@ -171,6 +171,12 @@ pub enum Request {
         field: usize,
         input: Input,
     },
+    /// Gives a nested field's controls as JSON text, or that text as controls. It saves nothing.
+    SwitchView {
+        form: FormRef,
+        field: usize,
+        input: Input,
+    },
     StartCall {
         target: Target,
         draft: Draft,
@@ -418,6 +424,7 @@ pub enum Reply {
     SetRegistry(RegistrySetting),
     SearchRegistry(RegistryPage),
     Edit(FieldCheck),
+    SwitchView(Input),
     StartCall(CallId),
     RunAgain(CallId),
     ReadTypedText(String),

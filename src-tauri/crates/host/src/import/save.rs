@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use midcall_form::{Draft, FieldCheck, Form, FormModel, Input};
+use midcall_form::{Draft, Form, FormModel};
 use serde_json::{Map, Value, json};
 
 use super::entry::{Found, Secret};
@@ -99,10 +99,8 @@ impl Imports {
         Ok(model)
     }
 
-    pub(crate) fn check_input(&self, id: ImportId, field: usize, input: &Input) -> Result<FieldCheck> {
-        let batch = self.batch(id)?;
-        let check = batch.form.lock().as_ref().map(|form| form.check_input(field, input));
-        check.ok_or_else(out_of_date)
+    pub(crate) fn shown_form(&self, id: ImportId) -> Result<Form> {
+        self.batch(id)?.form.lock().clone().ok_or_else(out_of_date)
     }
 
     pub async fn preview(&self, choice: &Choice) -> Result<SavePreview> {

@@ -32,7 +32,7 @@ mod update;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use midcall_form::{FieldCheck, Form, Input};
+use midcall_form::Form;
 use midcall_import::free_name;
 use parking_lot::Mutex;
 use uuid::Uuid;
@@ -86,8 +86,8 @@ impl Installs {
         self.offer(id)?.chosen.lock().clone().ok_or_else(ended)
     }
 
-    pub(crate) fn check_input(&self, id: InstallId, field: usize, input: &Input) -> Result<FieldCheck> {
-        Ok(self.chosen(id)?.form.check_input(field, input))
+    pub(crate) fn shown_form(&self, id: InstallId) -> Result<Form> {
+        Ok(self.chosen(id)?.form.clone())
     }
 
     pub(crate) fn close(&self, id: InstallId) {

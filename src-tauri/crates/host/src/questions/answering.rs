@@ -111,6 +111,10 @@ impl Questions {
         Ok(form.check_input(field, &input))
     }
 
+    pub(crate) fn form(&self, id: QuestionId) -> Result<Form> {
+        self.queue.lock().get_mut(id).and_then(|open| open.question.form().cloned()).ok_or_else(gone)
+    }
+
     /// Holds the ticks under a form, as `edit` holds its fields.
     pub(crate) fn set_keep(&self, id: QuestionId, keep: Keep) -> Result<()> {
         self.queue.lock().get_mut(id).ok_or_else(gone)?.view.keep = keep;

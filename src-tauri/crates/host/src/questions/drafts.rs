@@ -133,8 +133,13 @@ fn confirms(question: &Question, field: usize, input: &Input) -> bool {
 
 fn typed(input: &Input) -> Option<String> {
     let text = match input {
-        Input::Text { text } | Input::Number { text, .. } => text.clone(),
+        Input::Text { text } | Input::Number { text, .. } | Input::Json { text } => text.clone(),
         Input::List { rows } => rows.iter().filter_map(typed).collect::<Vec<_>>().join("\n"),
+        Input::Object { members } => {
+            let named = members.iter().filter_map(|member| Some(format!("{}: {}", member.key, typed(&member.input)?)));
+            named.collect::<Vec<_>>().join("\n")
+        }
+        Input::Shape { input, .. } => typed(input)?,
         _ => return None,
     };
     if text.is_empty() { None } else { Some(text) }

@@ -3,6 +3,7 @@
 mod calls;
 mod connect;
 mod export;
+mod forms;
 mod memory;
 mod remove;
 mod servers;
@@ -65,9 +66,6 @@ impl Host {
             Request::OpenImportInputs { id, picked } => {
                 Ok(Reply::OpenImportInputs((*self.imports.form(id, &picked)?).clone()))
             }
-            Request::Edit { form: FormRef::Import { id }, field, input } => {
-                self.imports.check_input(id, field, &input).map(Reply::Edit)
-            }
             Request::PreviewImport { id, picked, draft, switches } => self
                 .imports
                 .preview(&Choice { id, picked, draft: Some(draft), switches })
@@ -89,9 +87,6 @@ impl Host {
 
             Request::OpenInstall { source } => self.installs.open(source).await.map(Reply::OpenInstall),
             Request::ChooseInstall { id, way } => self.installs.choose(id, way).await.map(Reply::ChooseInstall),
-            Request::Edit { form: FormRef::Install { id }, field, input } => {
-                self.installs.check_input(id, field, &input).map(Reply::Edit)
-            }
             Request::Install { id, name, draft, switches, approved } => {
                 self.installs.install(id, &name, &draft, switches, approved).await.map(Reply::Install)
             }
@@ -116,6 +111,8 @@ impl Host {
             Request::Edit { form: FormRef::Arguments { target }, field, input } => {
                 Ok(Reply::Edit(self.argument_drafts.edit(&target, self.item(&target)?.form(), field, &input)))
             }
+            Request::Edit { form, field, input } => self.check_input(&form, field, &input).map(Reply::Edit),
+            Request::SwitchView { form, field, input } => self.switch_view(&form, field, &input).map(Reply::SwitchView),
             Request::StartCall { target, draft } => {
                 let arguments = self.arguments(&target, &draft)?;
                 self.start_call(target, arguments).map(Reply::StartCall)
@@ -181,9 +178,6 @@ impl Host {
                 let (form, draft) = self.in_memory(move |memory| memory.open(id)).await?;
                 Ok(Reply::OpenRemembered { form: (**form.model()).clone(), draft })
             }
-            Request::Edit { form: FormRef::Remembered { id }, field, input } => {
-                Ok(Reply::Edit(self.memory.open(id)?.0.check_input(field, &input)))
-            }
             Request::SaveRemembered { id, draft } => {
                 self.in_memory(move |memory| memory.save(id, &draft)).await.map(done)
             }
@@ -220,9 +214,6 @@ impl Host {
             }
 
             Request::OpenPlayground { text } => self.playground.open(&text).map(Reply::OpenPlayground),
-            Request::Edit { form: FormRef::Playground { id }, field, input } => {
-                self.playground.check_input(id, field, &input).map(Reply::Edit)
-            }
             Request::TryPlayground { id, draft } => self.playground.answer(id, &draft).map(Reply::TryPlayground),
 
             Request::ReadLog => {
