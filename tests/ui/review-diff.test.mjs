@@ -59,6 +59,13 @@ test("the person's own edit shows as a diff, and only that part changes", async 
   expect(await app.run()).toBe(JSON.stringify({ ...FILE_EDIT, edits }));
 });
 
+test("in the smallest window at 200%, nothing reaches out of the dialog", async () => {
+  const app = await reviewed("edit_file", FILE_EDIT, { viewport: { width: 360, height: 260 } });
+  const overflow = await app.dialog.locator(".question-body").evaluate((body) => body.scrollWidth - body.clientWidth);
+  expect([overflow, await isInView(app.button("Run"))]).toEqual([0, true]);
+  expect(await app.axeViolations()).toEqual([]);
+});
+
 test("a look at the JSON is no edit", async () => {
   const app = await reviewed("edit_file", FILE_EDIT);
   await app.button("Edit as JSON: edits").click();

@@ -67,3 +67,18 @@ test.for(["light", "dark"])("an edit of a file is read as a diff, changed and ru
   await app.press("Return");
   expect(JSON.parse((await result).content[0].text)).toEqual({ ...FILE_EDIT, path: "src/cart.jsx" });
 });
+
+test.for(["light", "dark"])("a tool's arguments take null and JSON, in %s", async (theme) => {
+  const app = await startApp({ theme, servers: { files } });
+  const { page } = app;
+  await page.click("option", /^update/);
+  await page.click("button", "Send null for stage");
+  await page.click("button", "Add to headers");
+  await app.type("Accept");
+  await page.click("button", "Edit as JSON: headers");
+  await page.find("button", "Edit as form: headers");
+  await page.click("button", /^Run$/);
+  await expectText(app, '"stage": null');
+  await expectText(app, '"Accept": ""');
+  await app.screenshot(`nested-arguments-${theme}`);
+});

@@ -74,7 +74,7 @@ export function MemberField({ field, input, onChange, Part }: MemberFieldProps):
   if (isTag && !error && !field.nullable) {
     return (
       <p className="member-tag">
-        <bdi className="strong">{label}</bdi> <bdi>{describeInput(control, input)}</bdi>
+        <bdi>{label}</bdi>: <bdi className="strong">{describeInput(control, input)}</bdi>
       </p>
     );
   }

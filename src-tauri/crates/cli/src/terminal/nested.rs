@@ -45,6 +45,9 @@ impl Prompt<'_> {
             if self.walk(screen, fields, &mut members).await? && !open {
                 return Ok(Some(Input::Object { members }));
             }
+            if screen.was_left_by_shortcut() {
+                return Ok(None);
+            }
         }
         loop {
             match picker::menu(screen, self.heading, &self.actions(fields, other, open, &members)).await? {

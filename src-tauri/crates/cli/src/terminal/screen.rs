@@ -79,6 +79,10 @@ impl Screen {
         Ok(Self { events: EventStream::new(), cursor_row: 0, shortcuts: Vec::new(), pressed: None })
     }
 
+    pub(super) fn was_left_by_shortcut(&self) -> bool {
+        self.pressed.is_some()
+    }
+
     /// The shortcut that the last prompt was left with.
     pub(super) fn take_shortcut(&mut self) -> Option<char> {
         self.shortcuts.clear();
