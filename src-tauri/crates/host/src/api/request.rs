@@ -178,6 +178,12 @@ pub enum Request {
         field: usize,
         input: Input,
     },
+    /// Gives a nested field's controls as JSON text, or that text as controls. It saves nothing.
+    SwitchView {
+        form: FormRef,
+        field: usize,
+        input: Input,
+    },
     StartCall {
         target: Target,
         draft: Draft,
@@ -425,6 +431,7 @@ pub enum Reply {
     SetRegistry(RegistrySetting),
     SearchRegistry(RegistryPage),
     Edit(FieldCheck),
+    SwitchView(Input),
     StartCall(CallId),
     RunAgain(CallId),
     ReadTypedText(String),
