@@ -1,16 +1,17 @@
-// Settings > Agents.
+// Settings > AI apps.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
+import { goToSettings } from "./app.steps.mjs";
 import { nodeServer, openApp } from "./harness.mjs";
 
 const TRACKER = nodeServer("tracker.mjs");
 
 async function openAgents(servers, options) {
   const app = await openApp({ servers, ...options });
-  await app.page.getByRole("button", { name: "Settings", exact: true }).click();
-  const section = app.page.getByRole("region", { name: "Agents" });
+  await goToSettings(app.page, "AI apps");
+  const section = app.page.getByRole("region", { name: "AI apps" });
   const entry = () => JSON.parse(readFileSync(app.configPath, "utf8")).mcpServers.tracker;
   return { ...app, section, entry, offer: section.getByRole("switch", { name: "Offer tracker" }) };
 }
@@ -76,7 +77,7 @@ test("an outside edit shows, and a change that cannot be saved is taken back wit
 
 test("the demo's create_issue is reviewed as soon as the demo is offered", async () => {
   const { page, section, rpc, home } = await openAgents({});
-  await section.getByText("Add a server above").waitFor();
+  await section.getByText("You have no servers yet").waitFor();
   await rpc({ type: "addDemo" });
   await section.getByRole("switch", { name: "Offer demo" }).check();
   const agent = await connectAgent({ env: { MIDCALL_HOME: home } });

@@ -7,6 +7,12 @@ export const shown = (locator) => expect.poll(() => locator.innerText());
 export const goTo = (page, screen) =>
   page.getByRole("navigation", { name: "Screens" }).getByRole("button", { name: screen }).click();
 
+/** Settings opens on Servers at first, and later on the page that was shown last. */
+export async function goToSettings(page, name) {
+  await goTo(page, "Settings");
+  await page.getByRole("navigation", { name: "Settings" }).getByRole("button", { name }).click();
+}
+
 /** Searches for an item by its exact title, and picks it. */
 export async function openTool(page, title) {
   await page.getByRole("combobox", { name: "Search tools" }).fill(title);

@@ -1,7 +1,7 @@
 // The window's frame: the first launch, moving around, reloading, and how every screen holds up.
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { EXITING_SERVER, goTo, openTool, RICH_RESULT, runTool, shown } from "./app.steps.mjs";
+import { EXITING_SERVER, goTo, goToSettings, openTool, RICH_RESULT, runTool, shown } from "./app.steps.mjs";
 import { openApp, scripted } from "./harness.mjs";
 
 const QUESTION = { message: "Go on?", requestedSchema: { type: "object", properties: {} } };
@@ -158,6 +158,16 @@ async function tour({ page, configPath }, check) {
   await page.getByRole("button", { name: "Continue" }).click();
   await page.getByRole("region", { name: "Approval" }).waitFor();
   await check("settings");
+  for (const [name, content] of [
+    ["AI apps", "Copy entry"],
+    ["Panels", "Install"],
+    ["Memory", "Forget everything"],
+    ["Log", "Copy log"],
+  ]) {
+    await goToSettings(page, name);
+    await page.getByRole("button", { name: content }).waitFor();
+    await check(name);
+  }
 }
 
 test.for(["light", "dark"])("no screen has an axe violation in %s", async (colorScheme) => {

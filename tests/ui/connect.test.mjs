@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { goTo, shown } from "./app.steps.mjs";
+import { goToSettings, shown } from "./app.steps.mjs";
 import { scripted, scriptedOverHttp } from "./harness.mjs";
 import { openWith } from "./import.support.mjs";
 import { startKeyring } from "./keyring.support.mjs";
@@ -51,7 +51,7 @@ test("a diff masks a token in a one-string command, and a backup that outlasts U
   const mcpServers = { lab: { command: "npx lab --access-token=made-up-token --key 'made-up 77'" } };
   const { page, home, button, row, axeViolations } = await openWith({ ".cursor/mcp.json": { mcpServers } });
   const file = join(home, ".cursor/mcp.json");
-  await goTo(page, "Settings");
+  await goToSettings(page, "AI apps");
   await button("Connect").click();
   await shown(row("Cursor").getByRole("figure")).toContain("--access-token=••••••••");
   await shown(row("Cursor")).not.toContain("made-up");
@@ -71,7 +71,7 @@ test("a diff masks a token in a one-string command, and a backup that outlasts U
 
 test("with nothing to connect and nothing offered, it says what to do next", async () => {
   const { page, button, row } = await openWith({ ".cursor/mcp.json": "{}" }, { servers: { lab: scripted() } });
-  await goTo(page, "Settings");
+  await goToSettings(page, "AI apps");
   await button("Connect").click();
   await shown(row("Cursor")).toContain("Cursor has no servers yet. Add one there");
   expect(await button("Apply").count()).toBe(0);

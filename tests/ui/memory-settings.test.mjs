@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { goTo } from "./app.steps.mjs";
+import { goTo, goToSettings } from "./app.steps.mjs";
 import { expectFocus, expectInvalid, form } from "./dialog.support.mjs";
 import { scripted } from "./harness.mjs";
 import { BOOKING, CITY, KEPT, openMemoryLab, text, WINDOW_FOR_TWO } from "./memory.support.mjs";
@@ -11,7 +11,7 @@ const WHERE = form({ city: CITY }, [], "Where to?");
 
 async function openMemory(options) {
   const app = await openMemoryLab({ servers: { lab: scripted(), shop: scripted() }, ...options });
-  await goTo(app.page, "Settings");
+  await goToSettings(app.page, "Memory");
   const section = app.page.getByRole("region", { name: "Memory" });
   await section.getByText("Nothing is remembered").waitFor();
   const values = () => section.locator(".memory-value").allTextContents();

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packFolder, puppetWith } from "../packs/support.mjs";
+import { goToSettings } from "./app.steps.mjs";
 import { openLab } from "./dialog.support.mjs";
 import { openWithPack, panelOf, WITH_SCHEMA } from "./panel.support.mjs";
 
@@ -20,7 +21,7 @@ function panelsOf({ page }) {
 
 test("install, a refused update, an update, a conflict, disabling and removal", async () => {
   const app = await openLab();
-  await app.page.getByRole("button", { name: "Settings" }).click();
+  await goToSettings(app.page, "Panels");
   const { section, press, confirm, install } = panelsOf(app);
   const row = section.getByRole("listitem", { name: "Puppet" });
   await install("puppet.zip");

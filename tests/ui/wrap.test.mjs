@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { MIDCALL } from "../clients/agent.mjs";
 import { packFolder } from "../packs/support.mjs";
+import { goToSettings } from "./app.steps.mjs";
 import { openApp, scripted } from "./harness.mjs";
 import { panelOf, SCHEMALESS } from "./panel.support.mjs";
 import {
@@ -45,7 +46,7 @@ test("a remembered answer returns in its own project only, and not with memory o
 
   expect(await shownFor(beta)).toBe("");
   expect(await shownFor(await connect(home, ERAS[1], { server }))).toBe("Ada");
-  await page.getByRole("button", { name: "Settings", exact: true }).click();
+  await goToSettings(page, "Memory");
   await page.getByRole("switch", { name: "Memory for s (wrapped)" }).click();
   await page.getByRole("switch", { name: "Memory for s (wrapped)", checked: false }).waitFor();
   expect(await shownFor(await connect(home, ERAS[1], { server }))).toBe("");
@@ -132,7 +133,7 @@ test.for(["light", "dark"])(
   "Settings lists a wrapped server, and its switches take effect, in %s",
   async (colorScheme) => {
     const { page, home, configPath, axeViolations } = await openApp({ servers: {}, colorScheme });
-    await page.getByRole("button", { name: "Settings", exact: true }).click();
+    await goToSettings(page, "AI apps");
     const server = loggedServer(home);
     const client = await connect(home, ERAS[0], { flags: [], server });
     const row = page.getByRole("list", { name: "Servers that run in other apps" }).getByRole("listitem");

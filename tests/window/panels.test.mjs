@@ -18,7 +18,7 @@ import {
   typeInPanel,
 } from "./harness/panels.mjs";
 import { DEMO } from "./harness/servers.mjs";
-import { chooseInDialog, expectText, questionReady, runTool } from "./harness/steps.mjs";
+import { chooseInDialog, expectText, openSettingsPage, questionReady, runTool } from "./harness/steps.mjs";
 
 /** One era in each theme, so that the pictures cover both. */
 const WAYS = [
@@ -54,6 +54,7 @@ test.each(WAYS)("a pack from `pack new` answers a real SDK server in %s", async 
     .toContain('{"action":"accept","content":{"rating":4,"comment":"Wentwell"}}');
   await app.page.click("button", "Settings");
   await expectText(app, protocol);
+  await openSettingsPage(app, "Panels");
   await expectText(app, "Allowed for sdk");
   await app.page.evaluate(() =>
     Object.assign([...document.querySelectorAll("details")].at(-1), { open: true }).scrollIntoView(),
@@ -139,7 +140,7 @@ test.each(WAYS)(
     const desktop = await startDesktop({ theme });
     const app = await desktop.launch({ servers: { demo: { ...DEMO, protocol } } });
     const project = await builtExample(desktop, "attach-files");
-    await app.page.click("button", "Settings");
+    await openSettingsPage(app, "Panels");
     await app.page.click("button", "Choose a zip");
     await chooseInDialog(app, "Choose a pack", join(project, "midcall-files.zip"));
     await expectText(app, "Installed ");

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
 import { startApp } from "./harness/desktop.mjs";
 import { OFFERED_DEMO, scripted, startTool } from "./harness/servers.mjs";
-import { expectText, fillTripForm, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
+import { expectText, fillTripForm, openSettingsPage, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
 
 const THEMES = ["light", "dark"];
 const BROKEN = { command: "sh", args: ["-c", "echo 'Error: TRACKER_TOKEN is not set' >&2; exit 1"] };
@@ -43,15 +43,17 @@ test.for(THEMES)("the demo's screens are %s when the system is", async (theme) =
   await inspect(app, "questions", theme);
 });
 
-test.for(THEMES)("the log is %s when the system is", async (theme) => {
+test.for(THEMES)("memory and the log are %s when the system is", async (theme) => {
   const app = await startApp({
     theme,
     servers: { notes: { command: "no-such-program" }, tracker: { timeout: "soon" } },
   });
   await app.page.click("button", "Settings");
   await expectText(app, "The command no-such-program was not found");
+  await openSettingsPage(app, "Memory");
   await expectText(app, "Nothing is remembered");
-  await app.page.click("button", "Open the log");
+  await inspect(app, "memory", theme);
+  await openSettingsPage(app, "Log");
   await expectText(app, "notes is not connected");
   await inspect(app, "log", theme);
 });
@@ -95,13 +97,12 @@ test.for(THEMES)("settings and the queue are %s when the system is", async (them
 test.for(THEMES)("a review and its settings are %s when the system is", async (theme) => {
   const app = await startApp({ theme, servers: { tracker: OFFERED_DEMO } });
   const { page, desktop } = app;
-  await page.click("button", "Settings");
+  await openSettingsPage(app, "AI apps");
   const agent = await connectAgent({ env: { ...desktop.env, MIDCALL_HOME: join(desktop.folder, "profile") } });
   await agent.listed("tracker__create_issue");
   await expectText(app, "Cursor");
-  await (await page.find("region", "Agents")).evaluate((section) => section.scrollIntoView());
   await inspect(app, "agents", theme);
-  await (await page.find("region", "Agents")).evaluate((section) =>
+  await (await page.find("region", "AI apps")).evaluate((section) =>
     section.querySelector(".agents-reviews summary").click(),
   );
   await (await page.find("textbox", "Prompt for body")).evaluate((field) => field.scrollIntoView({ block: "center" }));

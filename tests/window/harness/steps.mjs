@@ -8,6 +8,12 @@ export async function questionReady({ page }) {
   await until("the question to be ready", () => decline.evaluate((button) => button.ariaDisabled !== "true"));
 }
 
+export async function openSettingsPage({ page }, name) {
+  await page.click("button", "Settings");
+  await page.click("button", new RegExp(`^${name}$`));
+  await page.find("region", name);
+}
+
 /** Two clicks, from the first launch. */
 export async function openTripForm(app) {
   await app.page.click("button", "Try the demo");

@@ -10,8 +10,11 @@ export const SCREENS = ["questions", "tools", "activity", "settings"] as const;
 export type Screen = (typeof SCREENS)[number];
 export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
 
+export type SettingsPage = "servers" | "aiApps" | "panels" | "memory" | "log";
+
 interface Place {
   screen: Screen;
+  settingsPage: SettingsPage;
   /** The item that Tools shows, and its search. */
   target: Target | null;
   query: string;
@@ -29,6 +32,7 @@ const STORAGE_KEY = "midcall.place";
 export const NO_FILTER: ActivityFilter = { query: "", server: null, only: null };
 const START: Place = {
   screen: "tools",
+  settingsPage: "servers",
   target: null,
   query: "",
   activityTab: "calls",
@@ -61,8 +65,12 @@ export function showItem(target: Target, focus: FocusSpot | null = null): void {
   navigate({ screen: "tools", target, query: "" }, focus);
 }
 
+export function showSettings(settingsPage: SettingsPage, focus: FocusSpot | null = null): void {
+  navigate({ screen: "settings", settingsPage }, focus);
+}
+
 export function showServerSettings(server: string): void {
-  navigate({ screen: "settings" }, `server:${server}`);
+  showSettings("servers", `server:${server}`);
 }
 
 /** Shows what a server offers, or its settings when that is nothing. */

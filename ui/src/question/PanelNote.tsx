@@ -5,12 +5,12 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
-import { navigate } from "../navigation/place";
+import { showSettings } from "../navigation/place";
 import { putOffQuestions } from "./dialogState";
 
-function showSettings(): void {
+function showPanelSettings(): void {
   putOffQuestions();
-  navigate({ screen: "settings" }, "panels");
+  showSettings("panels", "panels");
 }
 
 /** Says why a question is shown without the panel that it asked for, and offers the way to that panel. */
@@ -26,7 +26,7 @@ export function PanelNote({ question: { id, panel, body } }: { question: Questio
   const instead = hasForm ? "This is the standard form." : "The server sent no form to use instead. You can decline.";
   if (panel.type === "unavailable") {
     return (
-      <Notice tone={hasForm ? "info" : "warning"} action={button("Panel settings", showSettings)}>
+      <Notice tone={hasForm ? "info" : "warning"} action={button("Panel settings", showPanelSettings)}>
         {panel.reason} {instead}
       </Notice>
     );

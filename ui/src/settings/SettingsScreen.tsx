@@ -1,25 +1,38 @@
-import { lazy, type ReactElement, Suspense } from "react";
+import type { ReactElement } from "react";
+import { PageBar } from "../components/PageBar";
+import { type SettingsPage, showSettings, usePlace } from "../navigation/place";
 import { AgentsSection } from "./agents/AgentsSection";
 import { LogSection } from "./log/LogSection";
+import { MemorySection } from "./memory/MemorySection";
 import { PanelsSection } from "./panels/PanelsSection";
 import { ServersSection } from "./servers/ServersSection";
 import "./Settings.css";
 
-const MemorySection = lazy(async () => ({ default: (await import("./memory/MemorySection")).MemorySection }));
+const PAGES: Array<[SettingsPage, string]> = [
+  ["servers", "Servers"],
+  ["aiApps", "AI apps"],
+  ["panels", "Panels"],
+  ["memory", "Memory"],
+  ["log", "Log"],
+];
 
-/** Each section has a folder and its own h2. */
+const CONTENT: Record<SettingsPage, ReactElement> = {
+  servers: <ServersSection />,
+  aiApps: <AgentsSection />,
+  panels: <PanelsSection />,
+  memory: <MemorySection />,
+  log: <LogSection />,
+};
+
+/** Only the shown page is mounted, so a page holds its work in progress with `useKept`. */
 export function SettingsScreen(): ReactElement {
+  const shown = usePlace("settingsPage");
   return (
-    <div className="settings">
-      <h1>Settings</h1>
-      <ServersSection />
-      <AgentsSection />
-      <PanelsSection />
-      <Suspense>
-        <MemorySection />
-        {/* In here, or the section above would push it away as it loads. */}
-        <LogSection />
-      </Suspense>
-    </div>
+    <>
+      <PageBar title="Settings" pages={PAGES} shown={shown} onShow={showSettings} />
+      <div key={shown} className="settings-page">
+        <div className="settings">{CONTENT[shown]}</div>
+      </div>
+    </>
   );
 }

@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
 import { isComposing } from "../components/keys";
 import { LIST_STEPS, SEARCH_STEPS, SearchBox } from "../components/SearchBox";
-import { navigate, useFocusSpot, usePlace } from "../navigation/place";
+import { navigate, showSettings, useFocusSpot, usePlace } from "../navigation/place";
 import { RunningCalls, ServerTrouble } from "./Elsewhere";
 import { ACTIVE_OPTION_ID, ItemList, LIST_ID } from "./ItemList";
 import { keyOf, search } from "./search";
@@ -22,7 +22,7 @@ function NothingListed({ query }: { query: string }): ReactElement {
     );
   }
   if (connecting) return <EmptyState title="Connecting…">Tools appear here as each server starts.</EmptyState>;
-  const settings = <Button onClick={() => navigate({ screen: "settings" })}>Manage servers</Button>;
+  const settings = <Button onClick={() => showSettings("servers")}>Manage servers</Button>;
   return (
     <EmptyState title="No tools yet" action={settings}>
       Check your servers, or add another.

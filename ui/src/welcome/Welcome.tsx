@@ -4,7 +4,7 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { Spinner } from "../components/Spinner";
 import type { Action } from "../components/useAction";
-import { navigate } from "../navigation/place";
+import { showSettings } from "../navigation/place";
 import { tryDemo } from "./tryDemo";
 import "./Welcome.css";
 
@@ -30,7 +30,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
             <strong className="strong">Answer your AI app's questions here</strong>
             <span className="muted">For Claude, Codex, Cursor and more. Your servers stay in that app.</span>
           </p>
-          <Button onClick={() => navigate({ screen: "settings" }, "connectApp")}>
+          <Button onClick={() => showSettings("aiApps", "connectApp")}>
             <Plug size={14} aria-hidden />
             Connect an AI app
           </Button>
@@ -40,7 +40,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
             <strong className="strong">Use your own tools</strong>
             <span className="muted">Paste a command, a URL, or the JSON from another app's settings.</span>
           </p>
-          <Button onClick={() => navigate({ screen: "settings" }, "addServer")}>
+          <Button onClick={() => showSettings("servers", "addServer")}>
             <Plus size={14} aria-hidden />
             Add a server
           </Button>
@@ -50,7 +50,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
             <strong className="strong">Bring the servers you have</strong>
             <span className="muted">From Claude, Cursor, VS Code and six more. You choose which.</span>
           </p>
-          <Button onClick={() => navigate({ screen: "settings" }, "importServers")}>
+          <Button onClick={() => showSettings("servers", "importServers")}>
             <Import size={14} aria-hidden />
             Import from another app
           </Button>

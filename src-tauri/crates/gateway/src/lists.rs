@@ -58,7 +58,7 @@ pub(crate) async fn named(request: &Request, kind: ItemKind) -> Result<Listed, V
     }
     explain_absence(request, &directory, name)?;
     let advice = match offer.naming {
-        Naming::Prefixed => " Its server may be stopped, or not offered in Midcall's Settings > Agents.",
+        Naming::Prefixed => " Its server may be stopped, or not offered in Midcall's Settings > AI apps.",
         Naming::Own => "",
     };
     Err(error(INVALID_PARAMS, format!("Midcall offers nothing named \"{name}\".{advice}")))

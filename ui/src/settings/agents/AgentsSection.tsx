@@ -4,6 +4,7 @@ import { type ReactElement, useId } from "react";
 import type { GatewayEntry } from "../../api/types";
 import { CopyButton } from "../../components/CopyButton";
 import { Notice } from "../../components/Notice";
+import { showSettings } from "../../navigation/place";
 import { ConnectApps } from "./ConnectApps";
 import { ConnectedClients } from "./ConnectedClients";
 import { OfferedServerRow } from "./OfferedServerRow";
@@ -33,7 +34,7 @@ export function AgentsSection(): ReactElement {
   const offered = useId();
   return (
     <section className="stack" aria-labelledby={heading}>
-      <h2 id={heading}>Agents</h2>
+      <h2 id={heading}>AI apps</h2>
       <p className="small muted">
         Let an AI app use your servers. Their questions appear here, and you can review a call before it runs.
       </p>
@@ -46,7 +47,15 @@ export function AgentsSection(): ReactElement {
         Offered to apps
       </h3>
       {failure && <Notice tone="error">{failure}</Notice>}
-      {settings?.servers.length === 0 && <p className="small muted">Add a server above, and then offer it here.</p>}
+      {settings?.servers.length === 0 && (
+        <p className="small muted">
+          You have no servers yet.{" "}
+          <button type="button" className="text-button" onClick={() => showSettings("servers", "addServer")}>
+            Add a server
+          </button>
+          , and then offer it here.
+        </p>
+      )}
       {settings && settings.servers.length > 0 && (
         <ul className="panel plain-list divided" aria-labelledby={offered}>
           {settings.servers.map((server) => (

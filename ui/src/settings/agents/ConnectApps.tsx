@@ -6,6 +6,7 @@ import type { AppView } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { forgetKept, useKept } from "../../components/useKept";
 import { useFocusSpot } from "../../navigation/place";
 import { ConnectPreviewPanel } from "./ConnectPreviewPanel";
 import "../import/Import.css";
@@ -48,13 +49,14 @@ function SpareBackup({ app, path, onDeleted }: SpareBackupProps): ReactElement {
 }
 
 function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
-  const [open, setOpen] = useState(false);
+  const keptUnder = `connect.${app.name}.`;
+  const [open, setOpen] = useKept(`${keptUnder}open`, false);
   const [report, setReport] = useState("");
   const undo = useAction();
   const opener = useRef<HTMLButtonElement>(null);
 
   async function close(outcome: string): Promise<void> {
-    setOpen(false);
+    forgetKept(keptUnder);
     opener.current?.focus();
     await onChanged();
     setReport(outcome);
@@ -67,7 +69,8 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
   function toggle(): void {
     undo.clearError();
     setReport("");
-    setOpen(!open);
+    if (open) forgetKept(keptUnder);
+    else setOpen(true);
   }
 
   const isIdle = app.hasGateway && offersNothing && app.connected === 0;
@@ -108,7 +111,7 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
             <SpareBackup key={path} app={app.name} path={path} onDeleted={() => close("The backup is deleted.")} />
           ))}
         {undo.error && <Notice tone="error">{undo.error.message}</Notice>}
-        {open && <ConnectPreviewPanel app={app.name} onConnected={connected} onCancel={() => void close("")} />}
+        {open && <ConnectPreviewPanel app={app.name} keptUnder={keptUnder} onConnected={connected} onCancel={() => void close("")} />}
       </div>
       <p className="small" role="status">
         {report}
@@ -141,6 +144,8 @@ export function ConnectApps({ offersNothing }: { offersNothing: boolean }): Reac
     heading.current?.scrollIntoView({ block: "center" });
   });
 
+  const [showsOthers, setShowsOthers] = useKept("connect.showsOthers", false);
+
   const rows = (isFound: boolean): ReactElement[] =>
     apps
       .filter(({ name }) => found?.includes(name) === isFound)
@@ -158,7 +163,7 @@ export function ConnectApps({ offersNothing }: { offersNothing: boolean }): Reac
         </ul>
       )}
       {others.length > 0 && (
-        <details className="connect-others" open={here.length === 0}>
+        <details className="connect-others" open={showsOthers || here.length === 0} onToggle={(event) => setShowsOthers(event.currentTarget.open)}>
           <summary className="small muted">Apps that were not found on this computer</summary>
           <ul className="panel plain-list divided" aria-label="Other apps">
             {others}

@@ -6,10 +6,13 @@ import { Button } from "../../components/Button";
 import { RetryNotice } from "../../components/RetryNotice";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { ConnectFileChoices } from "./ConnectFileChoices";
 
 interface ConnectPreviewProps {
   app: string;
+  /** What the keys of its work in progress start with. */
+  keptUnder: string;
   /** Gets the paths of the backups that were made. */
   onConnected: (backups: string[]) => void;
   onCancel: () => void;
@@ -25,8 +28,8 @@ function nextStep(app: string, { files }: ConnectPreview): string {
 }
 
 /** Shows what would change in an app's settings, and makes exactly that change. */
-export function ConnectPreviewPanel({ app, onConnected, onCancel }: ConnectPreviewProps): ReactElement {
-  const [wishes, setWishes] = useState<ConnectWishes>({ folders: [], ticks: {} });
+export function ConnectPreviewPanel({ app, keptUnder, onConnected, onCancel }: ConnectPreviewProps): ReactElement {
+  const [wishes, setWishes] = useKept<ConnectWishes>(`${keptUnder}wishes`, { folders: [], ticks: {} });
   const [shown, setShown] = useState<{ wishes: ConnectWishes; preview: ConnectPreview } | null>(null);
   const [refusal, setRefusal] = useState<string | null>(null);
   const action = useAction();

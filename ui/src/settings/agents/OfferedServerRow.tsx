@@ -57,6 +57,7 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
       )}
       {(offered || isAskedFor) && !problem && (
         <ToolReviews
+          id={`offered.${name}`}
           tools={server.tools}
           onChange={(tool, setting) => onChange({ type: "setReview", server: name, tool, setting })}
         />

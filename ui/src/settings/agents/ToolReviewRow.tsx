@@ -1,6 +1,6 @@
 // Whether one tool's calls stop for a review, and which of its arguments come first there.
 
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import type { MarkedArgument, ReviewSetting, ToolReview } from "../../api/types";
 import { isEnter } from "../../components/keys";
 import { Select } from "../../components/Select";
@@ -21,6 +21,10 @@ function Prompt(props: { argument: MarkedArgument; onSave: (prompt: string | nul
     if (typed !== null) onSave(typed.trim() || null);
     setTyped(null);
   }
+
+  // A shortcut leaves the page without taking the focus from the field first.
+  const saveOnLeaving = useEffectEvent(save);
+  useEffect(() => () => saveOnLeaving(), []);
 
   return (
     <input

@@ -1,20 +1,23 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import type { ReviewSetting, ToolReview } from "../../api/types";
 import { Paged } from "../../components/Paged";
+import { useKept } from "../../components/useKept";
 import { isReviewed, ToolReviewRow } from "./ToolReviewRow";
 
 const TOOLS_PER_PAGE = 50;
 
 interface ToolReviewsProps {
+  /** Tells this list from every other, so that it is still open when the person comes back. */
+  id: string;
   tools: ToolReview[];
   onChange: (tool: string, setting: ReviewSetting) => void;
 }
 
-export function ToolReviews({ tools, onChange }: ToolReviewsProps): ReactElement {
-  const [open, setOpen] = useState(false);
+export function ToolReviews({ id, tools, onChange }: ToolReviewsProps): ReactElement {
+  const [open, setOpen] = useKept(`reviews.${id}`, false);
   if (tools.length === 0) return <p className="small muted">Its tools appear here once it has listed some.</p>;
   return (
-    <details className="agents-reviews" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details className="agents-reviews" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="small muted">
         Review before running: {tools.filter(isReviewed).length} of {tools.length} {tools.length > 1 ? "tools" : "tool"}
       </summary>

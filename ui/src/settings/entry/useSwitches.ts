@@ -9,12 +9,13 @@ export function withSwitch(values: EntryValue[], { server, key }: EntryValue, se
   return values.map((value) => (value.server === server && value.key === key ? { ...value, secret } : value));
 }
 
-/** The Secret switches of an import or an install. After each, `show` gets the preview that `ask` gives. */
+/** The Secret switches of an import or an install, kept under `key`. After each, `show` gets the preview that `ask` gives. */
 export function useSwitches<Preview extends { values: EntryValue[] }>(
+  key: string,
   ask: (switches: Switches) => Promise<Partial<Preview>>,
   show: (change: (now: Preview) => Preview) => void,
 ): [Switches, (value: EntryValue, secret: boolean) => void] {
-  const [switches, setSwitches] = useKept<Switches>("flow.switches", {});
+  const [switches, setSwitches] = useKept<Switches>(key, {});
   const turns = useRef(0);
 
   function onSwitch(value: EntryValue, secret: boolean): void {

@@ -40,6 +40,7 @@ export function ImportFlow({ view, onSaved, onCancel }: ImportFlowProps): ReactE
   const [step, setStep] = useKept<Step>("flow.step", { type: "pick" });
   const [inputs, setInputs] = useKept<FormState | null>("flow.inputs", null);
   const [switches, onSwitch] = useSwitches<SavePreview>(
+    "flow.switches",
     (switches) => rpc({ type: "previewImport", id, picked, draft: inputs?.draft() ?? [], switches }),
     (change) => setStep((now) => (now.type === "approve" ? { ...now, ...change(now) } : now)),
   );

@@ -29,6 +29,8 @@ type Step = { type: "pick" } | { type: "inputs" } | Shown;
 
 interface InstallFlowProps {
   offer: InstallOffer;
+  /** What the keys of its work in progress start with. Forget them before the next offer. */
+  keptUnder: string;
   onSaved: (name: string) => void;
   onCancel: () => void;
 }
@@ -37,18 +39,20 @@ function earlierNamed(chosen: Chosen | null, name: string): EarlierInstall | und
   return chosen?.earlier.find((earlier) => earlier.name === name.trim());
 }
 
-export function InstallFlow({ offer, onSaved, onCancel }: InstallFlowProps): ReactElement {
+export function InstallFlow({ offer, keptUnder, onSaved, onCancel }: InstallFlowProps): ReactElement {
   const { id, about, ways } = offer;
   const hasChoice = ways.length > 1 || ways.some(({ downloads }) => downloads);
   const [way, setWay] = useKept(
-    "flow.way",
+    `${keptUnder}way`,
     ways.findIndex(({ obstacle }) => obstacle === null),
   );
-  const [step, setStep] = useState<Step>({ type: "pick" });
-  const [chosen, setChosen] = useKept<Chosen | null>("flow.chosen", null);
-  const [name, setName] = useKept("flow.name", "");
+  const [chosen, setChosen] = useKept<Chosen | null>(`${keptUnder}chosen`, null);
+  // Whoever comes back starts at the form, so that an approval is always worked out afresh.
+  const [step, setStep] = useState<Step>({ type: chosen?.way === way ? "inputs" : "pick" });
+  const [name, setName] = useKept(`${keptUnder}name`, "");
   const [isRenamed, setIsRenamed] = useState(false);
   const [switches, onSwitch] = useSwitches<Shown>(
+    `${keptUnder}switches`,
     async (switches) => {
       const shown = await send(switches, null);
       return shown.type === "saved" ? {} : shown;

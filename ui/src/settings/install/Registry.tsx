@@ -1,15 +1,18 @@
 // Searching the MCP registry. It is contacted on Search and on Show more, and never while the person types.
 
-import { type FormEvent, type ReactElement, useState } from "react";
+import type { FormEvent, ReactElement } from "react";
 import { rpc } from "../../api/host";
 import type { InstallOffer, RegistryEntry, RegistryPage } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { forgetKept, useKept } from "../../components/useKept";
 import { showServerSettings } from "../../navigation/place";
 import { AboutFacts } from "./AboutFacts";
 import { InstallFlow } from "./InstallFlow";
 import { RegistryAddress } from "./RegistryAddress";
+
+const FLOW_KEPT_UNDER = "registry.flow.";
 
 interface Results extends RegistryPage {
   query: string;
@@ -44,10 +47,10 @@ function countOf({ entries, next }: Results): string {
 }
 
 export function Registry(): ReactElement {
-  const [isOpen, setOpen] = useState(false);
-  const [query, setQuery] = useState("");
-  const [results, setResults] = useState<Results | null>(null);
-  const [offer, setOffer] = useState<InstallOffer | null>(null);
+  const [isOpen, setOpen] = useKept("registry.open", false);
+  const [query, setQuery] = useKept("registry.query", "");
+  const [results, setResults] = useKept<Results | null>("registry.results", null);
+  const [offer, setOffer] = useKept<InstallOffer | null>("registry.offer", null);
   const action = useAction();
 
   function search(event: FormEvent): void {
@@ -63,8 +66,13 @@ export function Registry(): ReactElement {
     setResults((now) => (now === shown ? { ...shown, entries: [...shown.entries, ...entries], next } : now));
   }
 
+  function changeOffer(next: InstallOffer | null): void {
+    forgetKept(FLOW_KEPT_UNDER);
+    setOffer(next);
+  }
+
   function onSaved(name: string): void {
-    setOffer(null);
+    changeOffer(null);
     setOpen(false);
     showServerSettings(name);
   }
@@ -72,7 +80,7 @@ export function Registry(): ReactElement {
   return (
     <details className="entry-more" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="entry-label">Find a server in the MCP registry</summary>
-      {offer && <InstallFlow offer={offer} onSaved={onSaved} onCancel={() => setOffer(null)} />}
+      {offer && <InstallFlow offer={offer} keptUnder={FLOW_KEPT_UNDER} onSaved={onSaved} onCancel={() => changeOffer(null)} />}
       {isOpen && !offer && (
         <div className="stack">
           <form className="entry-paste" onSubmit={search}>
@@ -91,7 +99,7 @@ export function Registry(): ReactElement {
             <ul className="panel plain-list divided" aria-label="Registry results">
               {results.entries.map((entry, index) => (
                 // biome-ignore lint/suspicious/noArrayIndexKey: a registry can repeat an entry, and the list only grows
-                <Result key={index} entry={entry} onOpen={setOffer} />
+                <Result key={index} entry={entry} onOpen={changeOffer} />
               ))}
             </ul>
           )}

@@ -3,13 +3,14 @@ import { asHostError, rpc } from "../../api/host";
 import type { RegistrySetting } from "../../api/types";
 import { Button } from "../../components/Button";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { Labelled } from "../entry/Labelled";
 
 /** Says where a search goes, and lets that be changed. */
 export function RegistryAddress({ onChange }: { onChange: () => void }): ReactElement {
   const [setting, setSetting] = useState<RegistrySetting | null>(null);
   const [unreadable, setUnreadable] = useState("");
-  const [typed, setTyped] = useState<string | null>(null);
+  const [typed, setTyped] = useKept<string | null>("registry.address", null);
   const action = useAction();
 
   useEffect(() => {

@@ -1,5 +1,4 @@
-import { type ReactElement, useId, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import { type ReactElement, useEffect, useId, useState } from "react";
 import { rpc } from "../../api/host";
 import type { LogView } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -52,24 +51,19 @@ export function LogSection(): ReactElement {
   const [log, setLog] = useState<Reading | null>(null);
   const read = useAction();
   const heading = useId();
-  const section = useRef<HTMLElement>(null);
-
-  async function show(): Promise<void> {
-    const reading = await readLog();
-    flushSync(() => setLog(reading));
-    // It opens below the end of the page.
-    section.current?.scrollIntoView({ block: "nearest" });
-  }
+  const refresh = (): void => read.run(() => readLog().then(setLog));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is read once as the page opens
+  useEffect(refresh, []);
 
   return (
-    <section ref={section} className="stack" aria-labelledby={heading}>
+    <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Log</h2>
       <p className="small muted">
         Midcall notes here what it drops, and what fails in the background. The log masks secrets and holds no answers.
       </p>
       <div className="cluster">
-        <Button size="small" onClick={() => read.run(show)}>
-          {log ? "Refresh" : "Open the log"}
+        <Button size="small" onClick={refresh}>
+          Refresh
         </Button>
         {log?.text && <CopyButton standsAlone text={log.text} what="log" />}
         <p className="small muted push-end" role="status">

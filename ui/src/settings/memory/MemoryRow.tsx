@@ -1,6 +1,6 @@
 // One remembered value or standing answer, and the form that edits it.
 
-import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useRef } from "react";
 import { rpc } from "../../api/host";
 import type { MemoryId, Remembered } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -8,11 +8,18 @@ import { isComposing } from "../../components/keys";
 import { Notice } from "../../components/Notice";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
 import { colonAfter, OneLine } from "../../form/Summary";
 import { summarize } from "../../question/Message";
 import { dayOf } from "./wording";
+
+export const EDITS_KEPT_UNDER = "memory.edit.";
+
+export function editsKeptUnder(server: string): string {
+  return EDITS_KEPT_UNDER + JSON.stringify(server);
+}
 
 function usageOf({ uses, usedAt }: Remembered): string {
   return uses > 1 ? `Used ${uses.toLocaleString()} times, last on ${dayOf(usedAt)}` : dayOf(usedAt);
@@ -64,7 +71,9 @@ interface MemoryRowProps {
 
 export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
   const { id, server, standing, label, tool, message, folder, offered, setAside, text, editable } = entry;
-  const [editing, setEditing] = useState<FormState | null>(null);
+  // The id alone would not do, since a new answer can get the row of one that has gone.
+  const key = editsKeptUnder(server) + JSON.stringify([id, tool, message, label]);
+  const [editing, setEditing] = useKept<FormState | null>(key, null);
   const editButton = useRef<HTMLButtonElement>(null);
   const action = useAction();
   const question = message === null ? null : summarize(message) || "No message";
@@ -86,7 +95,7 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
   }
 
   function forget(): void {
-    action.run(() => rpc({ type: "forget", what: { type: "one", id } }).then(onLeaving));
+    action.run(() => rpc({ type: "forget", what: { type: "one", id } }).then(finishEditing));
   }
 
   return (

@@ -1,6 +1,6 @@
 // All that Midcall remembers, and for which servers it does.
 
-import { type ReactElement, useId, useRef, useState } from "react";
+import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { rpc } from "../../api/host";
 import type { MemoryFilter, MemoryServer } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -10,8 +10,9 @@ import { Notice } from "../../components/Notice";
 import { RetryNotice } from "../../components/RetryNotice";
 import { ServerName } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
+import { forgetKept, useKept } from "../../components/useKept";
 import { MemoryFilters } from "./MemoryFilters";
-import { MemoryRow } from "./MemoryRow";
+import { EDITS_KEPT_UNDER, editsKeptUnder, MemoryRow } from "./MemoryRow";
 import { MemoryServerRow } from "./MemoryServerRow";
 import { SetAsideList } from "./SetAside";
 import { useMemoryPage } from "./useMemoryPage";
@@ -34,7 +35,7 @@ function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactEle
     rpc({
       type: "forget",
       what: server ? { type: "server", name: server.name, wrapped: server.wrapped } : { type: "everything" },
-    });
+    }).then(() => forgetKept(server ? editsKeptUnder(server.name) : EDITS_KEPT_UNDER));
   return (
     <Confirm
       title={
@@ -59,8 +60,8 @@ function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactEle
 }
 
 export function MemorySection(): ReactElement {
-  const [filter, setFilter] = useState(NO_FILTER);
-  const [limit, setLimit] = useState(FIRST_PAGE);
+  const [filter, setFilter] = useKept("memory.filter", NO_FILTER);
+  const [limit, setLimit] = useKept("memory.limit", FIRST_PAGE);
   const { page, failure, retry } = useMemoryPage(filter, limit);
   const [forgetting, setForgetting] = useState<{ server: MemoryServer | null } | null>(null);
   const [exportedTo, setExportedTo] = useState<string | null>(null);
@@ -79,7 +80,10 @@ export function MemorySection(): ReactElement {
 
   // A filter with no control left to undo it would hide the next answers.
   const serverHasGone = filter.server !== null && !servers.some(({ name }) => name === filter.server);
-  if (serverHasGone || (total === 0 && filter !== NO_FILTER)) changeFilter(NO_FILTER);
+  const isStranded = page !== null && (serverHasGone || (total === 0 && filter !== NO_FILTER));
+  useEffect(() => {
+    if (isStranded) changeFilter(NO_FILTER);
+  });
 
   /** For when the button that has the focus is about to go. */
   const keepFocusNear = (): void => list.current?.focus({ preventScroll: true });

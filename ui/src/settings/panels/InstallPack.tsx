@@ -5,9 +5,10 @@ import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 
 export function InstallPack(): ReactElement {
-  const [path, setPath] = useState("");
+  const [path, setPath] = useKept("panels.path", "");
   const [outcome, setOutcome] = useState<PackInstall | null>(null);
   const action = useAction();
 

@@ -50,7 +50,7 @@ impl State {
         let (app, server, version) = (self.client_name(), quote(&self.server.name), json!(needed));
         format!(
             "Midcall: {tool} seems to need protocol version {version}, which is not the one that this connection uses. \
-             The user can switch: in Midcall's Settings > Agents, or with \"wrapped\": {{ {server}: {{ \"protocol\": {version} }} }} \
+             The user can switch: in Midcall's Settings > AI apps, or with \"wrapped\": {{ {server}: {{ \"protocol\": {version} }} }} \
              in {}. It takes effect when {app} next starts the server.",
             self.preferences.path().display()
         )
