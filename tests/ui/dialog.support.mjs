@@ -9,7 +9,7 @@ export function form(properties, required = [], message = "A few details") {
 /** The app, with one scripted server called "lab" unless `servers` says otherwise. */
 export async function openLab(options) {
   const app = await openApp({ servers: { lab: scripted() }, ...options });
-  const dialog = app.page.getByRole("dialog", { name: /asks|waits/ });
+  const dialog = app.page.getByRole("dialog", { name: /asks|is waiting/ });
   const button = (name) => dialog.getByRole("button", { name, exact: true });
 
   async function callState(call) {
@@ -25,7 +25,7 @@ export async function openLab(options) {
     start: (request, { server = "lab", tool = "ask", ...args } = {}) =>
       app.startTool(server, tool, { request, ...args }),
     /** Waits until the shown question takes answers. */
-    ready: () => dialog.getByRole("button", { name: "Decline", exact: true, disabled: false }).waitFor(),
+    ready: () => dialog.getByRole("button", { name: /^(Decline|More)$/, disabled: false }).waitFor(),
     waiting: async () => (await app.snapshot()).questions,
 
     /** The result of a call, once it has one. */

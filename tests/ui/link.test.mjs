@@ -51,3 +51,21 @@ test("an opened link waits with Open again and Copy link, and the call goes on a
   expect((await app.resultOf(call)).blocks).toEqual([{ type: "text", text: "run 2" }]);
   expect(app.openedLinks()).toHaveLength(2);
 });
+
+const round = { resultType: "input_required", inputRequests: { page: { method: "elicitation/create", params: link(ADDRESS) } } };
+
+test.each([
+  ["2025", "link_required", { url: ADDRESS, times: 2 }],
+  ["2026", "reply", { result: round }],
+])("a page that is still unfinished after Continue says so, in the %s era", async (era, tool, args) => {
+  const app = await openLab({ servers: { lab: scripted("--era", era) } });
+  const notice = app.dialog.getByRole("alert").getByText("This page is not finished yet.");
+  await app.startTool("lab", tool, args);
+  await app.button("Open in browser").click();
+  await app.dialog.getByRole("button", { name: "Continue", disabled: false }).waitFor();
+  expect(await notice.count()).toBe(0);
+  await app.button("Continue").click();
+  await notice.waitFor();
+  expect(await buttons(app)).toEqual(["Open again", "Copy link", "Later", "Cancel", "Continue"]);
+  expect([app.openedLinks(), await app.axeViolations()]).toEqual([[ADDRESS], []]);
+});

@@ -4,8 +4,8 @@ import { until } from "./processes.mjs";
 
 /** Waits until the open question takes answers, as it does a moment after it appears. */
 export async function questionReady({ page }) {
-  const decline = await page.find("button", /^Decline$/);
-  await until("the question to be ready", () => decline.evaluate((button) => button.ariaDisabled !== "true"));
+  const guarded = await page.find("button", /^(Decline|More)$/);
+  await until("the question to be ready", () => guarded.evaluate((button) => button.ariaDisabled !== "true"));
 }
 
 export async function openSettingsPage({ page }, name) {

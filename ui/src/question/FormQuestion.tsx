@@ -29,6 +29,7 @@ function YesOrNo({ question, body, field, takesFocus }: QuestionProps<"form"> & 
       asks="asks"
       answering={answering}
       focusBody={takesFocus}
+      refusesInMenu
       actions={
         <fieldset className="question-choice" aria-label={field.label}>
           {[false, true].map((value) => (

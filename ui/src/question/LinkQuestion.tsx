@@ -27,7 +27,7 @@ export function LinkQuestion({ question, body: { link, opened }, takesFocus }: Q
   return (
     <QuestionFrame
       question={question}
-      asks={opened ? "waits for you to finish in your browser" : "asks you to open a page"}
+      asks={opened ? "is waiting for you to finish in your browser" : "asks you to open a page"}
       answering={answering}
       focusBody={takesFocus}
       hasProgress={() => opened}
@@ -40,6 +40,13 @@ export function LinkQuestion({ question, body: { link, opened }, takesFocus }: Q
       }
     >
       <div className="link-question">
+        {question.isPageUnfinished && (
+          <div role="alert">
+            <Notice tone="warning">
+              <strong>This page is not finished yet.</strong> The server is still asking for it.
+            </Notice>
+          </div>
+        )}
         {/* A long user name or subdomain could push the domain out of view. */}
         {link.before.length > 200 && (
           <p>
@@ -49,7 +56,7 @@ export function LinkQuestion({ question, body: { link, opened }, takesFocus }: Q
         <LinkAddress link={link} />
         <p className="muted small" aria-live="polite">
           {opened
-            ? "The page is open in your browser. Finish there, then choose Continue."
+            ? "Finish on the page in your browser, then press Continue."
             : "It opens in your browser. Midcall does not see what you type there."}
         </p>
         {opened && (

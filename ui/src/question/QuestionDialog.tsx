@@ -17,6 +17,7 @@ import { PanelConsent, PanelQuestion } from "./PanelQuestion";
 import { MESSAGE_ID, TITLE_ID } from "./QuestionFrame";
 import { Rail } from "./Rail";
 import { ReviewQuestion } from "./ReviewQuestion";
+import { RunAgain } from "./RunAgain";
 import { SignInQuestion } from "./SignInQuestion";
 import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
 import { useLostQuestion } from "./useLostQuestion";
@@ -111,7 +112,8 @@ export function QuestionDialog(): ReactElement {
   const [lost, dismiss] = useLostQuestion();
   const notice = lost && (
     <Notice tone="warning" action={<DismissButton onClick={dismiss} />}>
-      <ServerName name={lost.server} className="strong" /> {lost.sentence}
+      <ServerName name={lost.ended.server} className="strong" /> {lost.sentence}
+      <RunAgain key={lost.ended.id} ended={lost.ended} onStarted={dismiss} />
     </Notice>
   );
 

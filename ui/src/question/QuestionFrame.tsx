@@ -3,6 +3,7 @@
 import { type ReactElement, type ReactNode, use, useEffect, useRef } from "react";
 import type { QuestionClient, QuestionView } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
+import { AnswerMenu } from "../components/AnswerMenu";
 import { Button } from "../components/Button";
 import { ClientName } from "../components/ClientName";
 import { GuardContext } from "../components/guard";
@@ -85,6 +86,8 @@ interface QuestionFrameProps {
   canDecline?: boolean;
   /** Without Cancel, Escape means Later. */
   canCancel?: boolean;
+  /** Puts Decline and Cancel in a menu, for a question that has a No of its own. */
+  refusesInMenu?: boolean;
   /** The buttons that accept. */
   actions?: ReactNode;
   children?: ReactNode;
@@ -92,7 +95,7 @@ interface QuestionFrameProps {
 
 export function QuestionFrame(props: QuestionFrameProps): ReactElement {
   const { question, asks, answering, focusBody, hasProgress, onAccept, canDecline = true, actions, children } = props;
-  const { canCancel = true } = props;
+  const { canCancel = true, refusesInMenu = false } = props;
   const guard = use(GuardContext);
   const body = useRef<HTMLDivElement>(null);
 
@@ -143,12 +146,21 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
         <Button variant="quiet" className="question-later" onClick={putOffQuestions}>
           Later
         </Button>
-        {canCancel && (
+        {refusesInMenu && (
+          <AnswerMenu
+            label="More"
+            answers={[
+              { label: "Decline", description: "Refuse to answer", give: () => answering.send({ type: "decline" }) },
+              { label: "Cancel", description: "Close without deciding", give: cancel },
+            ]}
+          />
+        )}
+        {canCancel && !refusesInMenu && (
           <Button variant="quiet" aria-disabled={guard.cancel || undefined} onClick={cancel}>
             Cancel
           </Button>
         )}
-        {canDecline && <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>}
+        {canDecline && !refusesInMenu && <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>}
         {actions}
       </div>
     </>

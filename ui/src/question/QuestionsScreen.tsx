@@ -14,6 +14,7 @@ import { DeclineAll } from "./DeclineAll";
 import { showQuestion } from "./dialogState";
 import { setbackOf } from "./EarlierAnswer";
 import { summarize } from "./Message";
+import { RunAgain } from "./RunAgain";
 import { TypedText } from "./TypedText";
 import "./QuestionsScreen.css";
 
@@ -108,7 +109,12 @@ const EndedRow = memo(function EndedRow({ ended }: { ended: EndedQuestion }): Re
       summary={summary}
       at={endedAt}
       reason={reason ?? ON_ITS_WAY[outcome.type]}
-      more={hasText && <TypedText id={id} />}
+      more={
+        <>
+          {outcome.type === "withdrawn" && <RunAgain ended={ended} />}
+          {hasText && <TypedText id={id} />}
+        </>
+      }
     >
       {answeredBy === "standing" && <span className="questions-outcome">Standing answer</span>}
       <span className="questions-outcome" data-outcome={reason === undefined ? outcome.type : "lost"}>

@@ -2,14 +2,14 @@
 
 import { useEffect, useState } from "react";
 import { watchHost } from "../api/store";
-import type { EndedQuestion, Outcome } from "../api/types";
+import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
 import { shownQuestionId } from "./dialogState";
 
 /** Counted from the person's next click or key, since they may be away when a server gives up. */
 const LINGER_MS = 8000;
 
 export interface LostQuestion {
-  server: string;
+  ended: EndedQuestion;
   /** Follows the server's name. */
   sentence: string;
 }
@@ -21,10 +21,18 @@ const LOSSES: Partial<Record<Outcome["type"], string>> = {
   unsure: "may or may not have got your answer, and the tool may have run",
 };
 
-function describe({ server, outcome }: EndedQuestion, others: number): LostQuestion | null {
+function describe(ended: EndedQuestion, others: number): LostQuestion | null {
+  const { outcome } = ended;
   if (!("reason" in outcome)) return null;
   const more = others > 0 ? `\nThe Questions screen lists ${others} more that ended.` : "";
-  return { server, sentence: `${LOSSES[outcome.type]}. ${outcome.reason}${more}` };
+  return { ended, sentence: `${LOSSES[outcome.type]}. ${outcome.reason}${more}` };
+}
+
+/** The server is asking it again, so the notice is no longer true. */
+function isBack({ id, server, summary, outcome }: EndedQuestion, waiting: QuestionView[]): boolean {
+  const isSame = (question: QuestionView): boolean =>
+    question.id > id && question.server === server && question.returned?.type === "restored" && question.message.trim() === summary;
+  return outcome.type === "withdrawn" && waiting.some(isSame);
 }
 
 export function useLostQuestion(): [LostQuestion | null, () => void] {
@@ -32,7 +40,9 @@ export function useLostQuestion(): [LostQuestion | null, () => void] {
 
   useEffect(() => {
     return watchHost((now, before) => {
-      if (!before.ready || now.ended === before.ended) return;
+      if (!before.ready) return;
+      if (now.questions !== before.questions) setLost((told) => (told && isBack(told.ended, now.questions) ? null : told));
+      if (now.ended === before.ended) return;
       const known = new Set(before.ended);
       const fresh = now.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
       const told = fresh.find(({ id }) => id === shownQuestionId()) ?? fresh.at(-1);

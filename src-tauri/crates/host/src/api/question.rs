@@ -47,6 +47,8 @@ pub struct QuestionView {
     /// Why the question does not start out empty.
     pub returned: Option<Returned>,
     pub restorable: Option<Restorable>,
+    /// The server asks again for a page that the person has opened and moved on from.
+    pub is_page_unfinished: bool,
     /// These two are as `PutOff` and `SetKeep` left them. As with an edit, no event follows those.
     pub put_off: bool,
     pub keep: Keep,
@@ -134,12 +136,16 @@ pub struct EndedQuestion {
     pub id: QuestionId,
     pub attempt: Attempt,
     pub server: String,
+    /// The call that asked, if that is known.
+    pub call: Option<CallId>,
     pub tool: Option<String>,
     /// The start of the message.
     pub summary: String,
     pub ended_at: u64,
     pub outcome: Outcome,
     pub answered_by: super::AnsweredBy,
+    /// What was entered is kept for when the question returns.
+    pub has_draft: bool,
     /// Typed text was kept, which `ReadTypedText` gives.
     pub has_text: bool,
 }

@@ -37,7 +37,7 @@ impl Queue {
             open.asker.run().into_iter().filter(|run| !run.is_running()).for_each(|run| run.note_was_waiting());
         }
         let parting = Parting::of(end.as_ref());
-        let reason = end.map_or_else(|| "The server no longer asks this.".to_owned(), RunEnd::into_sentence);
+        let reason = end.map_or_else(|| "The server is no longer asking this.".to_owned(), RunEnd::into_sentence);
         self.cut_short(id, reason, parting);
     }
 }

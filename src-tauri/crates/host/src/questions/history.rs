@@ -64,11 +64,13 @@ pub(super) fn unanswered(id: QuestionId, asker: &Asker, message: &str, outcome: 
         id,
         attempt: Attempt::default(),
         server: asker.server.clone(),
+        call: asker.run().map(|run| run.id),
         tool: asker.tool(),
         summary: summary(message),
         ended_at: now(),
         outcome,
         answered_by: AnsweredBy::Nobody,
+        has_draft: false,
         has_text: false,
     }
 }

@@ -51,6 +51,7 @@ impl Open {
             asked_at: now(),
             returned: None,
             restorable: None,
+            is_page_unfinished: question.is_opened,
             put_off: false,
             keep: Keep::default(),
             body: body(&question),

@@ -183,8 +183,8 @@ impl Queue {
             && open.life.stage() != Stage::Received
             && let Some(draft) = open.draft().map(std::mem::take)
         {
-            let is_kept = self.drafts.keep(&open, &draft, &ended.outcome, parting);
-            ended.has_text = is_kept && self.drafts.text(id).is_some();
+            ended.has_draft = self.drafts.keep(&open, &draft, &ended.outcome, parting);
+            ended.has_text = ended.has_draft && self.drafts.text(id).is_some();
         }
         self.history.record(&open.asker, ended);
         open.asker.record_late_findings(id, &open.question);
