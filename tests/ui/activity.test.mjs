@@ -101,7 +101,7 @@ test("a review shows the agent and the edits, and a destructive tool runs again 
   await page.getByRole("button", { name: "Run", exact: true, disabled: false }).click();
   await result;
 
-  await shown(steps.nth(0)).toContain("Started by the agent Cursor");
+  await shown(steps.nth(0)).toContain("Started by the AI app Cursor");
   await shown(steps.nth(1)).toMatch(/Approved by you.*Changed title\s+Before.*"Crsh".*After.*"Crash"/s);
   await app.press("Run again");
   await app.press("Run again", page.getByRole("alertdialog", { name: "Run file_issue again?" }));

@@ -105,7 +105,7 @@ test("a syntax error in mcp.json gives its line, the servers go on, and the file
   expect(readFileSync(configPath, "utf8")).toBe(broken);
 
   writeFileSync(configPath, good);
-  await page.getByText("Until then your servers go on").waitFor({ state: "detached" });
+  await page.getByText("your servers keep running").waitFor({ state: "detached" });
 });
 
 test("the browser's menu opens in text boxes only", async () => {

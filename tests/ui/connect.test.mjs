@@ -30,7 +30,7 @@ test("the first screen leads to an app's servers, the ticked ones are connected,
   await shown(row("Cursor").getByRole("alert")).toContain("changed after this preview");
   expect([readFileSync(file, "utf8"), saved()]).toEqual([edited, {}]);
 
-  await button("Look again").click();
+  await button("Check again").click();
   await button("Apply").click();
   await shown(row("Cursor")).toMatch(/Uses Midcall.*Restart Cursor.*mcp\.json\.midcall-1\.bak/s);
   const [comment, ...json] = readFileSync(file, "utf8").split("\n");
@@ -80,7 +80,7 @@ test("with nothing to connect and nothing offered, it says what to do next", asy
   await shown(row("Cursor")).toContain("gets no tools from Midcall yet. Switch a server on below");
   await shown(row("Cursor")).not.toContain("Uses Midcall");
 
-  await page.getByRole("list", { name: "Offered to apps" }).getByRole("switch").click();
+  await page.getByRole("list", { name: "Servers offered to AI apps" }).getByRole("switch").click();
   await shown(row("Cursor")).toContain("Uses Midcall");
   await shown(row("Cursor")).not.toContain("gets no tools");
 });

@@ -91,7 +91,7 @@ test("when a question is withdrawn in mid-sentence, the rest does not land in th
   await stopClock(app.page);
   await app.page.keyboard.type("meant for");
   await app.rpc({ type: "stopCall", id: app.call });
-  await app.page.getByText("no longer waits").waitFor();
+  await app.page.getByText("no longer waiting").waitFor();
   await app.page.keyboard.type(" the first");
   await app.page.clock.resume();
   await headline(app, "Second").waitFor();

@@ -107,7 +107,7 @@ test.each([
   await app.textbox("Note").fill("too late");
   if (fault) writeFileSync(cue, "");
   else await app.rpc({ type: "stopCall", id: call });
-  await app.page.getByRole("status").filter({ hasText: "no longer waits" }).getByText(reason).waitFor();
+  await app.page.getByRole("status").filter({ hasText: "no longer waiting" }).getByText(reason).waitFor();
   expect(await app.dialog.count()).toBe(0);
   await app.page.keyboard.press("Control+Enter");
   await app.page.keyboard.press("ControlOrMeta+1");

@@ -63,11 +63,11 @@ test("Decline all asks first, and Escape there keeps the drafts", async () => {
   expect(await app.answerTo(call)).toEqual([{ action: "decline" }, { action: "decline" }]);
 });
 
-test("Remember, For good and Later outlast Later and a reload", async () => {
+test("Remember, Permanently and Later outlast Later and a reload", async () => {
   const app = await asked(NOTE);
   await app.textbox("Note").fill("DE89");
   const remember = app.dialog.getByRole("checkbox", { name: /^Remember/ });
-  const forGood = app.dialog.getByRole("radio", { name: "For good" });
+  const forGood = app.dialog.getByRole("radio", { name: "Permanently" });
   await remember.check();
   await app.dialog.getByRole("button", { name: /^Always/ }).click();
   await forGood.check();

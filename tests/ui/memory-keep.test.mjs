@@ -19,7 +19,7 @@ test("Remember keeps one submitted answer, and neither choice passes to the next
   await app.ask({ ...WHERE, message: "Leg {n}" }, { tool: "ask_many", count: 3 });
   await app.textbox("City").fill("Rome");
   await remember(app).check();
-  await chooseStanding(app, "For good");
+  await chooseStanding(app, "Permanently");
   await app.button("Cancel").click();
 
   await app.dialog.getByText("2 waiting").waitFor();
@@ -104,18 +104,18 @@ test("Yes or No, a bare confirmation and Decline can stand, and Later keeps the 
   for (const [request, button, answer] of questions) {
     await app.ask(request);
     expect(await remember(app).count()).toBe(0);
-    await chooseStanding(app, "For good");
+    await chooseStanding(app, "Permanently");
     await app.button(button).click();
     expect(await app.answered()).toMatchObject(answer);
     expect(await app.answerTo(await app.start(request))).toMatchObject(answer);
   }
 
   await app.ask(WHERE);
-  await chooseStanding(app, "For good");
+  await chooseStanding(app, "Permanently");
   await app.button("Later").click();
   await goTo(app.page, "Questions");
   await app.page.getByRole("button", { name: "Answer: Where to?" }).click();
-  expect(await app.dialog.getByRole("radio", { name: "For good" }).isChecked()).toBe(true);
+  expect(await app.dialog.getByRole("radio", { name: "Permanently" }).isChecked()).toBe(true);
   await app.dialog.getByRole("radio", { name: "Ask each time" }).check();
   await app.button("Decline").click();
   await app.answered();

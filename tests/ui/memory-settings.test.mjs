@@ -33,7 +33,7 @@ test.for(["light", "dark"])("answers are listed as they come, searched and filte
   await app.expectListed(all);
   const rows = app.section.getByRole("listitem");
   expect(await rows.first().textContent()).toMatch(/^Where to\?City: RomeStanding answer +shop · ask · Until you quit/);
-  expect(await rows.filter({ hasText: "Kyoto" }).textContent()).toContain("lab · ask · For good");
+  expect(await rows.filter({ hasText: "Kyoto" }).textContent()).toContain("lab · ask · Permanent");
   expect(await app.axeViolations()).toEqual([]);
 
   await app.section.getByRole("textbox", { name: "Search memory" }).fill("CITY");

@@ -158,7 +158,7 @@ describe("saving", () => {
       await button("Edit lab").click();
       if (value === "second") await button("Replace secret mine").click();
       await field("Secret mine").fill(value);
-      await shown(row("lab")).toContain("also counts for other");
+      await shown(row("lab")).toContain("also applies to other");
       await button("Save").click();
       await button("Edit lab").waitFor();
       expect([await keySeenBy("lab"), await keySeenBy("other"), saved()]).toEqual([value, `Key ${value}`, servers]);
@@ -266,7 +266,7 @@ describe("the keyring's notice", () => {
 
     await page.reload();
     await button("Retry").click();
-    await shown(notice).toContain("Still the same.");
+    await shown(notice).toContain("The keyring is still unavailable.");
     await goTo(page, "Settings");
     await button("Edit lab").click();
     await shown(row("lab")).toContain("In memory until you quit");

@@ -42,7 +42,7 @@ describe("adding", () => {
     const log = join(home, `${"long-".repeat(40)}.log`);
     const entry = scripted("--log", log);
     await paste(lineOf(entry));
-    await shown(approval).toContain("runs on your computer with your rights");
+    await shown(approval).toContain("runs on your computer with your permissions");
     await shown(approval).toContain(log);
 
     await page.keyboard.press("Enter");

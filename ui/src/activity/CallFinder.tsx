@@ -17,7 +17,7 @@ const KINDS_OF_CALL: Array<[ActivityOnly | null, string]> = [
   ["withQuestions", "With questions"],
   ["withFindings", "With findings"],
   ["withStandingAnswers", "With standing answers"],
-  ["fromClients", "From agents"],
+  ["fromClients", "From AI apps"],
 ];
 
 interface FilterProps<Value> {

@@ -24,7 +24,7 @@ function NothingFound({ filtered }: { filtered: boolean }): ReactElement {
   const tools = <Button onClick={() => navigate({ screen: "tools" }, "search")}>Go to Tools</Button>;
   return (
     <EmptyState title="No calls yet" action={tools}>
-      Each call that you, an agent or the command line makes shows here, with its questions and its raw frames.
+      Each call that you, an AI app or the command line makes appears here, with its questions and its raw frames.
     </EmptyState>
   );
 }

@@ -53,7 +53,7 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
       <p className="small muted">
         Calls stay for {counted(caps.days, "day")}, up to {counted(caps.calls, "call")} and{" "}
         {caps.mebibytes.toLocaleString()} MiB.{" "}
-        {keepsValues ? "New calls are kept whole, with secrets masked." : "Only outlines outlast a restart."}
+        {keepsValues ? "New calls are kept in full, with secrets masked." : "After a restart, only an outline of each remains."}
       </p>
       {confirming === "clear" && (
         <Confirm
@@ -73,7 +73,7 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
           confirm={{ label: "Stop and delete", danger: true, run: () => keepValues(false) }}
           onClose={() => setConfirming(null)}
         >
-          <p>Those on disk are deleted. The outline of each call stays.</p>
+          <p>The frames and values on disk are deleted. The outline of each call stays.</p>
         </Confirm>
       )}
     </section>

@@ -20,7 +20,7 @@ const ASKED: Record<AskedKind, string> = {
   form: "Asked a question",
   link: "Asked to open a page",
   panel: "Asked in a panel",
-  review: "Held for your review",
+  review: "Paused for your review",
   signIn: "Asked you to sign in",
   switchProtocol: "Offered to switch protocol",
   unusable: "Sent a question that cannot be shown",
@@ -58,7 +58,7 @@ function startedBy(starter: Starter): ReactNode {
   if (starter.type === "commandLine") return "Started from the command line";
   return (
     <>
-      Started by the agent <ClientName client={starter} />
+      Started by the AI app <ClientName client={starter} />
     </>
   );
 }

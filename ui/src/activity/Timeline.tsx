@@ -39,7 +39,7 @@ const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeli
         </Notice>
       )}
       {leftOut > 0 && (
-        <Notice>This call was too large to keep whole: {counted(leftOut, "part")} of it could not be kept.</Notice>
+        <Notice>This call was too large to keep in full: {counted(leftOut, "part")} of it could not be kept.</Notice>
       )}
       <div className="timeline-steps">
         <Paged items={steps} pageSize={30} noun="steps">
@@ -48,7 +48,7 @@ const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeli
       </div>
       {call.status === "unfinished" && (
         <p className="small muted">
-          No end is recorded. It may still run in another Midcall process, or that process was killed. Check what{" "}
+          No end is recorded. It may still be running in another Midcall process, or that process was killed. Check what{" "}
           <ServerName name={call.title} /> did before you run it again.
         </p>
       )}

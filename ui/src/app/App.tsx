@@ -30,7 +30,7 @@ function ConfigBanner(): ReactElement | null {
   return (
     <Notice tone="error" className="notice-banner" action={<CopyButton text={path} what="path of mcp.json" />}>
       {error}
-      <p className="muted">Correct the file and save it. Until then your servers go on as they were.</p>
+      <p className="muted">Correct the file and save it. Until then, your servers keep running as before.</p>
     </Notice>
   );
 }

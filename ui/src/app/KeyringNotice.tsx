@@ -7,9 +7,9 @@ import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 
 function consequence(inMemory: number): string {
-  if (inMemory === 0) return "Your secrets and sign-ins are untouched. Servers that need them wait until it is back.";
+  if (inMemory === 0) return "Your secrets and sign-ins are untouched. Servers that need them will wait until it is available.";
   const [subject, it] = inMemory === 1 ? ["1 secret is", "it"] : [`${inMemory} secrets are`, "them"];
-  return `${subject} held in memory only, until you quit Midcall. Bring the keyring back before then to keep ${it}.`;
+  return `${subject} held in memory only, until you quit Midcall. Unlock or start the keyring before then to keep ${it}.`;
 }
 
 function Trouble({ message, inMemory }: KeyringTrouble): ReactElement {
@@ -21,7 +21,7 @@ function Trouble({ message, inMemory }: KeyringTrouble): ReactElement {
   );
   return (
     <Notice tone="warning" className="notice-banner" action={action}>
-      {retry.error && "Still the same. "}
+      {retry.error && "The keyring is still unavailable. "}
       {message}
       <p className="muted">{consequence(inMemory.length)}</p>
     </Notice>

@@ -66,7 +66,7 @@ export function Playground(): ReactElement {
       <RequestEditor />
       {view && <Trial view={view} />}
       {!view && error !== null && (
-        <EmptyState title="This request cannot be read">Correct it, and its form shows here.</EmptyState>
+        <EmptyState title="This request cannot be read">Correct it, and its form will appear here.</EmptyState>
       )}
       {!view && error === null && (
         <EmptyState title="Try a request without a server">

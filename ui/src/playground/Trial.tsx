@@ -45,7 +45,7 @@ function Layout({ view, shown, answer }: { view: PlaygroundView; shown: ReactNod
           {handlerType !== null && (
             <Notice>
               It asks for the panel <ServerName name={handlerType} className="mono" />, which the playground does not
-              run.{body.type === "panel" ? " It has no form to stand in for it." : " Without it, this is what shows."}
+              run.{body.type === "panel" ? " There is no form to show instead." : " This form is shown instead."}
             </Notice>
           )}
           {shown}

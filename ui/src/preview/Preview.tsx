@@ -66,7 +66,7 @@ function Trial(props: { pack: string; index: number; message: string; onRestart:
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="preview-log stack" role="log" aria-label="Answers and errors" tabIndex={0}>
-        {reports.length === 0 && <p className="muted small">Answers and errors show here. Nothing is sent.</p>}
+        {reports.length === 0 && <p className="muted small">Answers and errors appear here. Nothing is sent.</p>}
         {reports.map(([number, report]) => (
           <Said key={number} report={report} />
         ))}

@@ -14,7 +14,7 @@ export function Candidates({ question }: { question: QuestionView }): ReactEleme
   return (
     <Notice tone={mayBeStopped ? "warning" : "info"}>
       The server did not say which of {candidates.length > 0 ? "these" : "its many"} calls is asking.
-      {mayBeStopped && <strong> One has been stopped, and your answer could still make it act.</strong>}
+      {mayBeStopped && <strong> One has been stopped, and your answer could still make it continue.</strong>}
       {candidates.length > 0 && (
         <ul className="candidates plain-list" aria-label="Calls that may be asking">
           {candidates.map(({ call, title, client, stopped, arguments: given }) => (

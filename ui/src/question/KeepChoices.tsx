@@ -11,7 +11,7 @@ import "./KeepChoices.css";
 const LASTINGS: Array<[Lasting | null, string]> = [
   [null, "Ask each time"],
   ["untilQuit", "Until I quit"],
-  ["forGood", "For good"],
+  ["forGood", "Permanently"],
 ];
 
 interface KeepChoicesProps {
@@ -55,8 +55,7 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
         </label>
       ))}
       <p id={`${id}how`} className="muted">
-        When <ServerName name={question.server} /> asks exactly this again, Midcall repeats your answer, or your
-        Decline, without showing it to you. To stop that, forget it in Settings &gt; Memory.
+        When <ServerName name={question.server} /> asks exactly this question again, Midcall answers or declines it the same way, without showing it to you. To stop that, forget it in Settings &gt; Memory.
       </p>
     </div>
   );

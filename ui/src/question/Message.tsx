@@ -34,7 +34,7 @@ function LongMessage({ id, text }: { id: string; text: string }): ReactElement {
   const mounted = useGradualCount(pieces.length, 1, PIECES_PER_FRAME);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <section className="message message-long verbatim" aria-label="The server's words" tabIndex={0}>
+    <section className="message message-long verbatim" aria-label="The server's message" tabIndex={0}>
       {pieces.slice(0, mounted).map((piece, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the pieces never move
         <p key={at} id={at === 0 ? id : undefined}>

@@ -130,7 +130,7 @@ export function QuestionDialog(): ReactElement {
               </Button>
             }
           >
-            <ServerName name={heldBack.server} className="strong" /> has a question. It opens when you pause.
+            <ServerName name={heldBack.server} className="strong" /> has a question. It will open when you pause.
           </Notice>
         )}
       </div>

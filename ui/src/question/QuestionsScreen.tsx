@@ -31,7 +31,7 @@ const OUTCOMES: Record<Outcome["type"], string> = {
   unsure: "May have arrived",
 };
 const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
-  answered: "Midcall sends it once the call is ready for it, such as when its other questions are answered.",
+  answered: "Midcall will send it when the call is ready, for example once its other questions are answered.",
   sent: "The server has not confirmed it yet.",
 };
 

@@ -15,10 +15,10 @@ export interface LostQuestion {
 }
 
 const LOSSES: Partial<Record<Outcome["type"], string>> = {
-  withdrawn: "no longer waits for an answer",
+  withdrawn: "is no longer waiting for an answer",
   refused: "sent a question that cannot be shown",
-  notSent: "did not get your answer, which was not sent",
-  unsure: "may or may not have got your answer, and the tool may have run",
+  notSent: "did not receive your answer",
+  unsure: "may or may not have received your answer, and the tool may have run",
 };
 
 function describe(ended: EndedQuestion, others: number): LostQuestion | null {

@@ -28,7 +28,7 @@ export function ServerTrouble(): ReactElement | null {
         <button key={name} type="button" className="link-row" onClick={() => showServerSettings(name)}>
           <ServerName name={name} className="truncate" />
           <span className="push-end small muted">
-            {state.type === "connected" ? "Partly listed" : <ServerStatus state={state} />}
+            {state.type === "connected" ? "Incomplete list" : <ServerStatus state={state} />}
           </span>
         </button>
       ))}

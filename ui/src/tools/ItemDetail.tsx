@@ -13,11 +13,11 @@ import { ItemHeading } from "./ItemHeading";
 import { entriesOf, keyOf } from "./search";
 
 const ABSENCES = {
-  connected: "does not list this now. Pick something else, or restart the server.",
+  connected: "no longer offers this. Pick something else, or restart the server.",
   connecting: "is connecting. This can run again in a moment.",
   disabled: "is disabled. Enable it to run this.",
   needsFolder: "needs you to choose its folder before it starts.",
-  needsSignIn: "needs you to sign in before it lists this.",
+  needsSignIn: "needs you to sign in before this can run.",
   failed: "has failed, so this cannot run now.",
 };
 

@@ -48,7 +48,7 @@ export function Welcome({ demo }: { demo: Action }): ReactElement {
         <div className="welcome-choice">
           <p>
             <strong className="strong">Bring the servers you have</strong>
-            <span className="muted">From Claude, Cursor, VS Code and six more. You choose which.</span>
+            <span className="muted">From Claude, Cursor, VS Code and other apps. You choose which.</span>
           </p>
           <Button onClick={() => showSettings("servers", "importServers")}>
             <Import size={14} aria-hidden />

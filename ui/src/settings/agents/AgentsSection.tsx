@@ -44,7 +44,7 @@ export function AgentsSection(): ReactElement {
       <WrappedServers />
       <ConnectedClients />
       <h3 id={offered} className="section-label">
-        Offered to apps
+        Servers offered to AI apps
       </h3>
       {failure && <Notice tone="error">{failure}</Notice>}
       {settings?.servers.length === 0 && (

@@ -74,7 +74,7 @@ export function ConnectPreviewPanel({ app, keptUnder, onConnected, onCancel }: C
         />
       ))}
       {preview && !hasChange && <p className="muted">{nextStep(app, preview)}</p>}
-      {failure && <RetryNotice message={failure} label="Look again" onRetry={() => look(() => ({}))} />}
+      {failure && <RetryNotice message={failure} label="Check again" onRetry={() => look(() => ({}))} />}
       <div className="cluster">
         {preview && hasChange && (
           <Button

@@ -12,7 +12,7 @@ export function ConnectedClients(): ReactElement {
         Apps using the gateway now
       </h3>
       {clients.length === 0 ? (
-        <p className="small muted">None. An app is listed here for as long as it runs with Midcall's entry.</p>
+        <p className="small muted">None. An AI app is listed here while it is connected to the gateway.</p>
       ) : (
         <ul className="panel plain-list divided" aria-labelledby={heading}>
           {clients.map(({ id, name, version, protocol, folder, server, connectedAt }) => (

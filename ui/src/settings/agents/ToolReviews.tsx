@@ -15,7 +15,7 @@ interface ToolReviewsProps {
 
 export function ToolReviews({ id, tools, onChange }: ToolReviewsProps): ReactElement {
   const [open, setOpen] = useKept(`reviews.${id}`, false);
-  if (tools.length === 0) return <p className="small muted">Its tools appear here once it has listed some.</p>;
+  if (tools.length === 0) return <p className="small muted">Its tools will appear here once the server has listed them.</p>;
   return (
     <details className="agents-reviews" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="small muted">

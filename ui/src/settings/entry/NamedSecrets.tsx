@@ -52,7 +52,7 @@ function Row({ secret: { name, label, alsoUsedBy }, value, onChange }: RowProps)
         )}
       </div>
       {takesValue && alsoUsedBy.length > 0 && (
-        <p className="small muted">A new value also counts for {showInvisible(alsoUsedBy.join(", "))}.</p>
+        <p className="small muted">A new value also applies to {showInvisible(alsoUsedBy.join(", "))}.</p>
       )}
     </>
   );

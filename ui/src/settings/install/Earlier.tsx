@@ -28,7 +28,7 @@ export function Earlier({ earlier }: { earlier: EarlierInstall }): ReactElement 
       )}
       {setAside.length > 0 && (
         <p>
-          These files make way for the new version: <FileNames names={setAside} />. They may have been changed, so a
+          The new version replaces these files: <FileNames names={setAside} />. They may have been changed, so a
           copy stays in <code dir="ltr">{setAsideIn}</code>.
         </p>
       )}

@@ -33,7 +33,7 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
           {setting === null && unreadable}
           {setting && (
             <>
-              A search asks <code className="small">{setting.url}</code>. Being listed there does not make a server
+              Searches go to <code className="small">{setting.url}</code>. Being listed there does not make a server
               safe.
             </>
           )}
@@ -49,7 +49,7 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
       </div>
       {typed !== null && (
         <form onSubmit={save}>
-          <Labelled label="Registry address" hint="Empty means the official one." error={action.error?.message}>
+          <Labelled label="Registry address" hint="Leave it empty to use the official registry." error={action.error?.message}>
             {(control) => (
               <div className="entry-paste">
                 <input {...control} className="input" value={typed} onChange={(it) => setTyped(it.target.value)} />

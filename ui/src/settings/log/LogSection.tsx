@@ -59,7 +59,7 @@ export function LogSection(): ReactElement {
     <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Log</h2>
       <p className="small muted">
-        Midcall notes here what it drops, and what fails in the background. The log masks secrets and holds no answers.
+        The log records dropped messages and background failures. Secrets are masked, and your answers are left out.
       </p>
       <div className="cluster">
         <Button size="small" onClick={refresh}>

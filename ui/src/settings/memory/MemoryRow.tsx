@@ -130,7 +130,7 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
               </>
             )}
             {offered && "Only offered · "}
-            {id.lasting === "forGood" ? "For good" : "Until you quit"} · {usageOf(entry)}
+            {id.lasting === "forGood" ? "Permanent" : "Until you quit"} · {usageOf(entry)}
           </p>
         </div>
         {editable && (

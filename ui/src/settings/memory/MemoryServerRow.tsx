@@ -9,7 +9,7 @@ import { useAction } from "../../components/useAction";
 import { countAnswers } from "./wording";
 
 function stateOf({ enabled, entries, unlisted }: MemoryServer): string {
-  if (enabled === null) return `${countAnswers(entries)} · No longer among your servers`;
+  if (enabled === null) return `${countAnswers(entries)} · No longer in your list of servers`;
   if (!enabled) return entries > 0 ? `Off · ${countAnswers(entries)}, not in use` : "Off";
   const kept = `${countAnswers(entries)} kept`;
   return unlisted > 0 ? `${kept} · ${unlisted.toLocaleString()} more offered until you quit` : kept;

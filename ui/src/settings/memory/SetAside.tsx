@@ -38,7 +38,7 @@ function SetAsideNotice({ answers }: { answers: SetAside }): ReactElement {
       The command or address of <ServerName name={answers.id.server} /> has changed, so Midcall set aside{" "}
       {countAnswers(answers.answers)}.
       <p className="muted">
-        {action.error?.message ?? "If it is still the same server, carry over what you told it. Nothing is erased."}
+        {action.error?.message ?? "If it is still the same server, you can carry your answers over. Nothing is erased."}
       </p>
     </Notice>
   );

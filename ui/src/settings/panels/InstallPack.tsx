@@ -65,7 +65,7 @@ export function InstallPack(): ReactElement {
           onClose={() => setOutcome((last) => (last?.installed ? last : null))}
         >
           <p>
-            {outcome.name} {outcome.version} takes its place, and serves the servers that you allowed for it.
+            {outcome.name} {outcome.version} replaces it, and is allowed for the same servers.
           </p>
         </Confirm>
       )}

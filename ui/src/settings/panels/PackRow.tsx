@@ -19,7 +19,7 @@ function ServerAccess({ server: { name, address, access, changed }, onChange }: 
       <div>
         <ServerName name={name} /> {changed && <span className="badge badge-danger">Changed since you allowed it</span>}
         <p className="small muted">
-          {address === null ? "Not among your servers" : <code className="small">{showInvisible(address)}</code>}
+          {address === null ? "Not in your list of servers" : <code className="small">{showInvisible(address)}</code>}
         </p>
       </div>
       <Select

@@ -36,7 +36,7 @@ pub(crate) async fn open_or_cancel(heading: &str, label: &'static str) -> Result
 pub(crate) async fn approve(server: &str, is_command: bool) -> Result<bool> {
     let mut heading = vec![Line::strong(format!("Add {server}?"))];
     if is_command {
-        heading.insert(0, Line::warning("This command runs on your computer with your rights."));
+        heading.insert(0, Line::warning("This command runs on your computer with your permissions."));
     }
     let actions = [("Skip", false), ("Approve and add", true)];
     Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(false))
