@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
 import { startApp } from "./harness/desktop.mjs";
-import { OFFERED_DEMO, scripted, startTool } from "./harness/servers.mjs";
-import { expectText, fillTripForm, openSettingsPage, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
+import { OFFERED_DEMO, openTool, scripted, startTool } from "./harness/servers.mjs";
+import { expectFocus, expectText, fillTripForm, openSettingsPage, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
 
 const THEMES = ["light", "dark"];
 const BROKEN = { command: "sh", args: ["-c", "echo 'Error: TRACKER_TOKEN is not set' >&2; exit 1"] };
@@ -116,4 +116,53 @@ test.for(THEMES)("a review and its settings are %s when the system is", async (t
   await app.type(" an empty file");
   await page.find("button", "Undo");
   await inspect(app, "review", theme);
+});
+
+test.for(THEMES)("the smallest window holds Settings and each way out of a question, in %s", async (theme) => {
+  const servers = { files: scripted("--era", "2025"), shop: scripted() };
+  const app = await startApp({ theme, servers, env: { BROWSER: "true" } });
+  const { page, desktop } = app;
+  await app.xdotool("windowsize", app.window, "720", "520");
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
+  for (const name of ["Servers", "AI apps", "Panels", "Memory", "Log"]) {
+    await openSettingsPage(app, name);
+    await inspect(app, `smallest-${name.toLowerCase().replace(" ", "-")}`, theme);
+  }
+  await page.click("button", "Questions");
+  async function ask(message, value, faults) {
+    const requestedSchema = { type: "object", properties: { value }, required: ["value"] };
+    await startTool(app, "files", "ask", { request: JSON.stringify({ message, requestedSchema }), ...faults });
+    await questionReady(app);
+  }
+
+  await ask("Delete 3 files in notes?", { type: "boolean" });
+  await page.click("button", /^More$/);
+  await expectFocus(app, "Decline");
+  await app.press("Escape");
+  await expectFocus(app, "More");
+  await app.press("Return", "Down");
+  await expectFocus(app, "Cancel");
+  await inspect(app, "smallest-yes-or-no", theme);
+  await app.press("Return");
+  await expectText(app, "Cancelled");
+
+  await ask("Name the backup", { type: "string", title: "Name" }, { cancelOn: join(desktop.folder, "cue") });
+  await app.type("Spring");
+  // The host takes requests in order, so it has the draft once it has replied to this.
+  await openTool(app, "files", "ask");
+  desktop.write("cue", "");
+  await expectText(app, "Your draft is kept");
+  await inspect(app, "smallest-timed-out", theme);
+  await page.click("button", "Dismiss");
+
+  const params = { mode: "url", message: "Connect your account", url: "https://login.shop.example/connect" };
+  const round = { resultType: "input_required", inputRequests: { page: { method: "elicitation/create", params } } };
+  await startTool(app, "shop", "reply", { result: JSON.stringify(round) });
+  for (const name of ["Open in browser", "Continue"]) {
+    const button = await page.find("button", name);
+    await expect.poll(() => button.property("ariaDisabled")).not.toBe("true");
+    await button.click();
+  }
+  await expectText(app, "This page is not finished yet");
+  await inspect(app, "smallest-unfinished", theme);
 });

@@ -29,10 +29,10 @@ function describe(ended: EndedQuestion, others: number): LostQuestion | null {
 }
 
 /** The server is asking it again, so the notice is no longer true. */
-function isBack({ id, server, summary, outcome }: EndedQuestion, waiting: QuestionView[]): boolean {
-  const isSame = (question: QuestionView): boolean =>
-    question.id > id && question.server === server && question.returned?.type === "restored" && question.message.trim() === summary;
-  return outcome.type === "withdrawn" && waiting.some(isSame);
+function isBack({ server, summary, outcome }: EndedQuestion, arrived: QuestionView[]): boolean {
+  const start = summary.replace(/…$/, "");
+  const isSame = (question: QuestionView): boolean => question.server === server && question.message.trim().startsWith(start);
+  return outcome.type === "withdrawn" && arrived.some(isSame);
 }
 
 export function useLostQuestion(): [LostQuestion | null, () => void] {
@@ -41,7 +41,11 @@ export function useLostQuestion(): [LostQuestion | null, () => void] {
   useEffect(() => {
     return watchHost((now, before) => {
       if (!before.ready) return;
-      if (now.questions !== before.questions) setLost((told) => (told && isBack(told.ended, now.questions) ? null : told));
+      const newest = before.questions.at(-1)?.id ?? 0;
+      if ((now.questions.at(-1)?.id ?? 0) > newest) {
+        const arrived = now.questions.filter(({ id }) => id > newest);
+        setLost((told) => (told && isBack(told.ended, arrived) ? null : told));
+      }
       if (now.ended === before.ended) return;
       const known = new Set(before.ended);
       const fresh = now.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
