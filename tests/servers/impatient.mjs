@@ -6,10 +6,16 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { DEFAULT_REQUEST_TIMEOUT_MSEC } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { cue } from "./scripted/cue.mjs";
 
-const properties = { note: { type: "string", title: "Note" }, deck: { type: "string", title: "Deck", enum: ["lower", "upper"] } };
+const properties = {
+  note: { type: "string", title: "Note" },
+  deck: { type: "string", title: "Deck", enum: ["lower", "upper"] },
+};
 const mcp = new McpServer({ name: "impatient", version: "1.0.0" });
 mcp.registerTool("book", {}, async () => {
-  const answer = await mcp.server.elicitInput({ message: "Book the ferry", requestedSchema: { type: "object", properties } });
+  const answer = await mcp.server.elicitInput({
+    message: "Book the ferry",
+    requestedSchema: { type: "object", properties },
+  });
   return { content: [{ type: "text", text: JSON.stringify(answer) }] };
 });
 

@@ -52,7 +52,10 @@ test("an opened link waits with Open again and Copy link, and the call goes on a
   expect(app.openedLinks()).toHaveLength(2);
 });
 
-const round = { resultType: "input_required", inputRequests: { page: { method: "elicitation/create", params: link(ADDRESS) } } };
+const round = {
+  resultType: "input_required",
+  inputRequests: { page: { method: "elicitation/create", params: link(ADDRESS) } },
+};
 
 test.each([
   ["2025", "link_required", { url: ADDRESS, times: 2 }],

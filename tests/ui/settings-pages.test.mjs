@@ -80,7 +80,10 @@ test("a pasted command, a server's edit and a pack's path are kept", async () =>
   await field("Path of a pack").fill("/packs/sea");
 
   await leaveAndReturn(page, "Servers");
-  expect([await field("Add a server").inputValue(), await field("Name").inputValue()]).toEqual(["npx half", "workshop"]);
+  expect([await field("Add a server").inputValue(), await field("Name").inputValue()]).toEqual([
+    "npx half",
+    "workshop",
+  ]);
   await goToSettings(page, "Panels");
   expect(await field("Path of a pack").inputValue()).toBe("/packs/sea");
 });

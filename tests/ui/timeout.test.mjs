@@ -26,22 +26,25 @@ async function fillIn(app) {
   await expect.poll(async () => (await app.waiting())[0].body.draft).toHaveLength(2);
 }
 
-test.each(["light", "dark"])("the notice names the timeout, and Run again restores the draft, in %s", async (colorScheme) => {
-  const app = await openImpatient({ colorScheme });
-  await app.startTool("lab", "book");
-  await fillIn(app);
-  app.timeOut();
-  await shown(noticeOf(app)).toMatch(/The server timed out.*Run again.*Your draft is kept/s);
-  expect(await app.axeViolations()).toEqual([]);
+test.each(["light", "dark"])(
+  "the notice names the timeout, and Run again restores the draft, in %s",
+  async (colorScheme) => {
+    const app = await openImpatient({ colorScheme });
+    await app.startTool("lab", "book");
+    await fillIn(app);
+    app.timeOut();
+    await shown(noticeOf(app)).toMatch(/The server timed out.*Run again.*Your draft is kept/s);
+    expect(await app.axeViolations()).toEqual([]);
 
-  await runAgain(noticeOf(app)).dblclick();
-  await app.dialog.getByText("This is what you typed earlier.").waitFor();
-  await app.page.getByText("no longer waiting").waitFor({ state: "detached" });
-  await app.button("Submit").click();
-  expect(await app.answerTo(2)).toEqual({ action: "accept", content: { note: "Two bicycles", deck: "upper" } });
-  expect((await app.snapshot()).calls).toHaveLength(2);
-  await shown(app.page.getByRole("article").first()).toContain("Two bicycles");
-});
+    await runAgain(noticeOf(app)).dblclick();
+    await app.dialog.getByText("This is what you typed earlier.").waitFor();
+    await app.page.getByText("no longer waiting").waitFor({ state: "detached" });
+    await app.button("Submit").click();
+    expect(await app.answerTo(2)).toEqual({ action: "accept", content: { note: "Two bicycles", deck: "upper" } });
+    expect((await app.snapshot()).calls).toHaveLength(2);
+    await shown(app.page.getByRole("article").first()).toContain("Two bicycles");
+  },
+);
 
 test("Questions keeps the offer through a reload until it is taken, and promises no draft that it lacks", async () => {
   const app = await openImpatient();

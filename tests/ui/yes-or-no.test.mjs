@@ -9,24 +9,32 @@ async function press(app, ...keys) {
   for (const key of keys) await app.page.keyboard.press(key);
 }
 
-test.each(["light", "dark"])("it shows Yes, No and Later, and the menu fits at every size, in %s", async (colorScheme) => {
-  const app = await asked(SURE, { colorScheme });
-  expect(await app.dialog.locator(".question-footer button").allTextContents()).toEqual(["Later", "More", "No", "Yes"]);
-  await app.button("More").click();
-  expect(await descriptionOf(item(app, "Decline"))).toBe("Refuse to answer");
-  expect(await app.axeViolations()).toEqual([]);
-  for (const [width, height] of [
-    [1100, 720],
-    [720, 520],
-    [360, 260],
-  ]) {
-    await app.page.setViewportSize({ width, height });
-    const controls = [item(app, "Decline"), item(app, "Cancel"), ...["Later", "No", "Yes"].map(app.button)];
-    for (const control of controls) expect(await isInView(control), `${control} at ${width}`).toBe(true);
-  }
-  await item(app, "Decline").click();
-  expect(await app.answerTo(app.call)).toEqual({ action: "decline" });
-});
+test.each(["light", "dark"])(
+  "it shows Yes, No and Later, and the menu fits at every size, in %s",
+  async (colorScheme) => {
+    const app = await asked(SURE, { colorScheme });
+    expect(await app.dialog.locator(".question-footer button").allTextContents()).toEqual([
+      "Later",
+      "More",
+      "No",
+      "Yes",
+    ]);
+    await app.button("More").click();
+    expect(await descriptionOf(item(app, "Decline"))).toBe("Refuse to answer");
+    expect(await app.axeViolations()).toEqual([]);
+    for (const [width, height] of [
+      [1100, 720],
+      [720, 520],
+      [360, 260],
+    ]) {
+      await app.page.setViewportSize({ width, height });
+      const controls = [item(app, "Decline"), item(app, "Cancel"), ...["Later", "No", "Yes"].map(app.button)];
+      for (const control of controls) expect(await isInView(control), `${control} at ${width}`).toBe(true);
+    }
+    await item(app, "Decline").click();
+    expect(await app.answerTo(app.call)).toEqual({ action: "decline" });
+  },
+);
 
 test("Decline and Cancel are given by keyboard", async () => {
   const app = await openLab();

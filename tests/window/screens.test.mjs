@@ -5,7 +5,15 @@ import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
 import { startApp } from "./harness/desktop.mjs";
 import { OFFERED_DEMO, openTool, scripted, startTool } from "./harness/servers.mjs";
-import { expectFocus, expectText, fillTripForm, openSettingsPage, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
+import {
+  expectFocus,
+  expectText,
+  fillTripForm,
+  openSettingsPage,
+  openTripForm,
+  questionReady,
+  runTool,
+} from "./harness/steps.mjs";
 
 const THEMES = ["light", "dark"];
 const BROKEN = { command: "sh", args: ["-c", "echo 'Error: TRACKER_TOKEN is not set' >&2; exit 1"] };

@@ -53,7 +53,9 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
       <p className="small muted">
         Calls stay for {counted(caps.days, "day")}, up to {counted(caps.calls, "call")} and{" "}
         {caps.mebibytes.toLocaleString()} MiB.{" "}
-        {keepsValues ? "New calls are kept in full, with secrets masked." : "After a restart, only an outline of each remains."}
+        {keepsValues
+          ? "New calls are kept in full, with secrets masked."
+          : "After a restart, only an outline of each remains."}
       </p>
       {confirming === "clear" && (
         <Confirm

@@ -263,11 +263,19 @@ setAside: Array<string>, setAsideIn: string,
  */
 form: FormModel, };
 
-export type EndedQuestion = { id: number, attempt: Attempt, server: string, tool: string | null, 
+export type EndedQuestion = { id: number, attempt: Attempt, server: string, 
+/**
+ * The call that asked, if that is known.
+ */
+call: number | null, tool: string | null, 
 /**
  * The start of the message.
  */
 summary: string, endedAt: number, outcome: Outcome, answeredBy: AnsweredBy, 
+/**
+ * What was entered is kept for when the question returns.
+ */
+hasDraft: boolean, 
 /**
  * Typed text was kept, which `ReadTypedText` gives.
  */
@@ -748,6 +756,10 @@ mayBeStopped: boolean, message: string, askedAt: number,
  * Why the question does not start out empty.
  */
 returned: Returned | null, restorable: Restorable | null, 
+/**
+ * The server asks again for a page that the person has opened and moved on from.
+ */
+isPageUnfinished: boolean, 
 /**
  * These two are as `PutOff` and `SetKeep` left them. As with an edit, no event follows those.
  */

@@ -7,7 +7,8 @@ import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 
 function consequence(inMemory: number): string {
-  if (inMemory === 0) return "Your secrets and sign-ins are untouched. Servers that need them will wait until it is available.";
+  if (inMemory === 0)
+    return "Your secrets and sign-ins are untouched. Servers that need them will wait until it is available.";
   const [subject, it] = inMemory === 1 ? ["1 secret is", "it"] : [`${inMemory} secrets are`, "them"];
   return `${subject} held in memory only, until you quit Midcall. Unlock or start the keyring before then to keep ${it}.`;
 }

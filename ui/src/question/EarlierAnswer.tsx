@@ -7,7 +7,11 @@ import { AnswerButton } from "../components/AnswerButton";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 
-const ANSWERS: Record<Action, string> = { accept: "Your answer", decline: "Your choice to decline", cancel: "Your choice to cancel" };
+const ANSWERS: Record<Action, string> = {
+  accept: "Your answer",
+  decline: "Your choice to decline",
+  cancel: "Your choice to cancel",
+};
 
 /** In a few words, for a list. */
 export function setbackOf({ returned }: QuestionView): string | undefined {

@@ -86,7 +86,8 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
           {showInvisible(address ?? "")}
         </code>
         <p className="muted small">
-          The pack sees the questions that ask for its panels, and sends your answers to them. You can change this in Settings &gt; Panels.
+          The pack sees the questions that ask for its panels, and sends your answers to them. You can change this in
+          Settings &gt; Panels.
         </p>
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         <div className="cluster push-end">

@@ -160,7 +160,9 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
             Cancel
           </Button>
         )}
-        {canDecline && !refusesInMenu && <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>}
+        {canDecline && !refusesInMenu && (
+          <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>
+        )}
         {actions}
       </div>
     </>

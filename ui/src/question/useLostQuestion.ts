@@ -31,7 +31,8 @@ function describe(ended: EndedQuestion, others: number): LostQuestion | null {
 /** The server is asking it again, so the notice is no longer true. */
 function isBack({ server, summary, outcome }: EndedQuestion, arrived: QuestionView[]): boolean {
   const start = summary.replace(/…$/, "");
-  const isSame = (question: QuestionView): boolean => question.server === server && question.message.trim().startsWith(start);
+  const isSame = (question: QuestionView): boolean =>
+    question.server === server && question.message.trim().startsWith(start);
   return outcome.type === "withdrawn" && arrived.some(isSame);
 }
 

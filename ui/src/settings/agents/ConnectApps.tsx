@@ -111,7 +111,14 @@ function AppRow({ app, offersNothing, onChanged }: AppRowProps): ReactElement {
             <SpareBackup key={path} app={app.name} path={path} onDeleted={() => close("The backup is deleted.")} />
           ))}
         {undo.error && <Notice tone="error">{undo.error.message}</Notice>}
-        {open && <ConnectPreviewPanel app={app.name} keptUnder={keptUnder} onConnected={connected} onCancel={() => void close("")} />}
+        {open && (
+          <ConnectPreviewPanel
+            app={app.name}
+            keptUnder={keptUnder}
+            onConnected={connected}
+            onCancel={() => void close("")}
+          />
+        )}
       </div>
       <p className="small" role="status">
         {report}
@@ -163,7 +170,11 @@ export function ConnectApps({ offersNothing }: { offersNothing: boolean }): Reac
         </ul>
       )}
       {others.length > 0 && (
-        <details className="connect-others" open={showsOthers || here.length === 0} onToggle={(event) => setShowsOthers(event.currentTarget.open)}>
+        <details
+          className="connect-others"
+          open={showsOthers || here.length === 0}
+          onToggle={(event) => setShowsOthers(event.currentTarget.open)}
+        >
           <summary className="small muted">Apps that were not found on this computer</summary>
           <ul className="panel plain-list divided" aria-label="Other apps">
             {others}

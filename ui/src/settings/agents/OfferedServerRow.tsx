@@ -47,7 +47,9 @@ export function OfferedServerRow({ server, onChange }: RowProps): ReactElement {
         />
       </label>
       {problem && <Notice tone="error">{problem} Apps cannot run its tools until you fix that in mcp.json.</Notice>}
-      {isAskedFor && !offered && <p className="small muted">An AI app uses this server by name, which works even with this switch off.</p>}
+      {isAskedFor && !offered && (
+        <p className="small muted">An AI app uses this server by name, which works even with this switch off.</p>
+      )}
       {folders.length > 0 && (
         <ul className="agents-folders plain-list" aria-label={`Folders that ${showInvisible(name)} runs in`}>
           {folders.map((running) => (

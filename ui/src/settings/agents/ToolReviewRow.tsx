@@ -51,7 +51,9 @@ function FirstArguments({ names, first, onChange }: FirstArgumentsProps): ReactE
   if (listed.length === 0) return null;
   return (
     <div className="agents-first">
-      <p className="small muted">Ticked arguments are shown first, in the order you tick them. If none is ticked, all are shown.</p>
+      <p className="small muted">
+        Ticked arguments are shown first, in the order you tick them. If none is ticked, all are shown.
+      </p>
       {listed.map((name) => {
         const marked = first.find((argument) => argument.name === name);
         const toggled = marked ? first.filter((other) => other !== marked) : [...first, { name, prompt: null }];

@@ -15,7 +15,8 @@ interface ToolReviewsProps {
 
 export function ToolReviews({ id, tools, onChange }: ToolReviewsProps): ReactElement {
   const [open, setOpen] = useKept(`reviews.${id}`, false);
-  if (tools.length === 0) return <p className="small muted">Its tools will appear here once the server has listed them.</p>;
+  if (tools.length === 0)
+    return <p className="small muted">Its tools will appear here once the server has listed them.</p>;
   return (
     <details className="agents-reviews" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="small muted">

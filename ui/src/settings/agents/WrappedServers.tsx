@@ -95,7 +95,11 @@ function Row({ server, onChange }: { server: WrappedServer; onChange: (change: W
       )}
       {problem && <Notice tone="error">{problem} Its tools cannot run until you fix that in mcp.json.</Notice>}
       {!problem && (
-        <ToolReviews id={`wrapped.${name}`} tools={tools} onChange={(tool, setting) => onChange({ type: "review", tool, setting })} />
+        <ToolReviews
+          id={`wrapped.${name}`}
+          tools={tools}
+          onChange={(tool, setting) => onChange({ type: "review", tool, setting })}
+        />
       )}
     </li>
   );

@@ -11,7 +11,9 @@ export function Approvals({ approvals, ref }: { approvals: Approval[]; ref: Ref<
       <TriangleAlert size={16} aria-hidden />
       <div className="stack">
         <p>
-          <strong>{several ? "These commands run" : "This command runs"} on your computer with your permissions.</strong>{" "}
+          <strong>
+            {several ? "These commands run" : "This command runs"} on your computer with your permissions.
+          </strong>{" "}
           {several ? "They" : "It"} can read and change your files and use the network. Approve only what you trust.
         </p>
         {approvals.map(({ server, command, cwd, env, missing, token }) => (

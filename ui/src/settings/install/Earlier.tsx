@@ -28,8 +28,8 @@ export function Earlier({ earlier }: { earlier: EarlierInstall }): ReactElement 
       )}
       {setAside.length > 0 && (
         <p>
-          The new version replaces these files: <FileNames names={setAside} />. They may have been changed, so a
-          copy stays in <code dir="ltr">{setAsideIn}</code>.
+          The new version replaces these files: <FileNames names={setAside} />. They may have been changed, so a copy
+          stays in <code dir="ltr">{setAsideIn}</code>.
         </p>
       )}
     </Notice>

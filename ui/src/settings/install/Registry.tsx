@@ -80,7 +80,9 @@ export function Registry(): ReactElement {
   return (
     <details className="entry-more" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="entry-label">Find a server in the MCP registry</summary>
-      {offer && <InstallFlow offer={offer} keptUnder={FLOW_KEPT_UNDER} onSaved={onSaved} onCancel={() => changeOffer(null)} />}
+      {offer && (
+        <InstallFlow offer={offer} keptUnder={FLOW_KEPT_UNDER} onSaved={onSaved} onCancel={() => changeOffer(null)} />
+      )}
       {isOpen && !offer && (
         <div className="stack">
           <form className="entry-paste" onSubmit={search}>

@@ -49,7 +49,11 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
       </div>
       {typed !== null && (
         <form onSubmit={save}>
-          <Labelled label="Registry address" hint="Leave it empty to use the official registry." error={action.error?.message}>
+          <Labelled
+            label="Registry address"
+            hint="Leave it empty to use the official registry."
+            error={action.error?.message}
+          >
             {(control) => (
               <div className="entry-paste">
                 <input {...control} className="input" value={typed} onChange={(it) => setTyped(it.target.value)} />

@@ -25,7 +25,9 @@ export function Ways({ ways, picked, onChange }: WaysProps): ReactElement {
           <span className="found-facts">
             <span className="entry-label">{label}</span>
             <code dir="ltr">{detail}</code>
-            {downloads && <span className="small muted">When you continue, Midcall downloads it and checks its SHA-256.</span>}
+            {downloads && (
+              <span className="small muted">When you continue, Midcall downloads it and checks its SHA-256.</span>
+            )}
             {obstacle !== null && <span className="small muted">{obstacle}</span>}
           </span>
         </label>

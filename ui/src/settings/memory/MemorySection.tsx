@@ -51,8 +51,9 @@ function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactEle
       onClose={onClose}
     >
       <p>
-        This removes {countAnswers(server?.entries ?? total)} that you saved, including standing answers, and the unsaved ones since Midcall started. It also removes the values of {server ? "this server's" : "all"} calls from Activity. You
-        cannot undo it.
+        This removes {countAnswers(server?.entries ?? total)} that you saved, including standing answers, and the
+        unsaved ones since Midcall started. It also removes the values of {server ? "this server's" : "all"} calls from
+        Activity. You cannot undo it.
       </p>
     </Confirm>
   );
@@ -96,9 +97,9 @@ export function MemorySection(): ReactElement {
     <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Memory</h2>
       <p className="small muted">
-        When a server asks the same question again, Midcall fills in the answers that you chose to remember. Other earlier answers
-        are only offered. It never passes an answer to another server, and never submits unless you made a standing
-        answer.
+        When a server asks the same question again, Midcall fills in the answers that you chose to remember. Other
+        earlier answers are only offered. It never passes an answer to another server, and never submits unless you made
+        a standing answer.
       </p>
       {failure && <RetryNotice message={failure} onRetry={retry} />}
       {total > 0 && <MemoryFilters filter={filter} servers={servers} onChange={changeFilter} />}

@@ -117,7 +117,8 @@ export function AddServers(): ReactElement {
   }
 
   if (reading === null) return <Sources text={text} onChange={setText} onRead={read} />;
-  if ("offer" in reading) return <InstallFlow offer={reading.offer} keptUnder="flow." onSaved={onSaved} onCancel={onCancel} />;
+  if ("offer" in reading)
+    return <InstallFlow offer={reading.offer} keptUnder="flow." onSaved={onSaved} onCancel={onCancel} />;
   if ("view" in reading) return <ImportFlow view={reading.view} onSaved={onSaved} onCancel={onCancel} />;
   return (
     <div className="panel entry-new">
