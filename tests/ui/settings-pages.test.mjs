@@ -92,10 +92,6 @@ test("a search of the registry and an install from it are kept, and the next ins
   const registry = await startRegistry([sample("server.json")]);
   const { page, button, flow } = await openInstaller({ config: JSON.stringify({ registry: { url: registry.url } }) });
   const name = flow.getByRole("textbox", { name: "Name in Midcall" });
-  async function startInstall() {
-    await button("Install").click();
-    await flow.getByRole("button", { name: "Continue" }).click();
-  }
   await goTo(page, "Settings");
   await page.getByText("Find a server in the MCP registry").click();
   await page.getByLabel("Search the registry").fill("example");
@@ -104,14 +100,13 @@ test("a search of the registry and an install from it are kept, and the next ins
   await leaveAndReturn(page, "Servers");
   expect([await page.getByLabel("Search the registry").inputValue(), registry.requests.length]).toEqual(["example", 1]);
 
-  await startInstall();
+  await button("Install").click();
   await name.fill("forecast");
   await leaveAndReturn(page, "Servers");
   expect(await name.inputValue()).toBe("forecast");
 
   await button("Back").click();
-  await button("Back").click();
-  await startInstall();
+  await button("Install").click();
   expect(await name.inputValue()).toBe("weather");
 });
 

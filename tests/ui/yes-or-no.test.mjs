@@ -1,6 +1,6 @@
 // A yes-or-no question, and the menu that holds its Decline and Cancel.
 import { expect, test } from "vitest";
-import { asked, descriptionOf, expectFocus, form, isInView, openLab, stopClock } from "./dialog.support.mjs";
+import { asked, expectFocus, form, isInView, openLab, stopClock } from "./dialog.support.mjs";
 
 const SURE = form({ value: { type: "boolean" } }, ["value"], "Delete them?");
 const item = (app, name) => app.dialog.getByRole("menuitem", { name, exact: true });
@@ -20,7 +20,7 @@ test.each(["light", "dark"])(
       "Yes",
     ]);
     await app.button("More").click();
-    expect(await descriptionOf(item(app, "Decline"))).toBe("Refuse to answer");
+    expect(await app.dialog.getByRole("menuitem").allTextContents()).toEqual(["Decline", "Cancel"]);
     expect(await app.axeViolations()).toEqual([]);
     for (const [width, height] of [
       [1100, 720],

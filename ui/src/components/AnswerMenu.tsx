@@ -82,8 +82,7 @@ export function AnswerMenu({ label, answers }: { label: string; answers: MenuAns
               type="button"
               role="menuitem"
               tabIndex={-1}
-              aria-label={answer.label}
-              aria-describedby={`${id}-${at}`}
+              title={answer.description}
               aria-disabled={guarded || undefined}
               onMouseMove={() => setActive(at)}
               onClick={() => {
@@ -92,10 +91,7 @@ export function AnswerMenu({ label, answers }: { label: string; answers: MenuAns
                 answer.give();
               }}
             >
-              <span className="strong">{answer.label}</span>
-              <span id={`${id}-${at}`} className="small muted">
-                {answer.description}
-              </span>
+              {answer.label}
             </button>
           ))}
         </div>

@@ -53,7 +53,7 @@ export function LogSection(): ReactElement {
   const heading = useId();
   const refresh = (): void => read.run(() => readLog().then(setLog));
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is read once as the page opens
-  useEffect(refresh, []);
+  useEffect(() => void refresh(), []);
 
   return (
     <section className="stack" aria-labelledby={heading}>
