@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { goTo, shown } from "./app.steps.mjs";
+import { goToSettings, shown } from "./app.steps.mjs";
 import { scripted, scriptedOverHttp } from "./harness.mjs";
 import { openWith } from "./import.support.mjs";
 import { startKeyring } from "./keyring.support.mjs";
@@ -30,7 +30,7 @@ test("the first screen leads to an app's servers, the ticked ones are connected,
   await shown(row("Cursor").getByRole("alert")).toContain("changed after this preview");
   expect([readFileSync(file, "utf8"), saved()]).toEqual([edited, {}]);
 
-  await button("Look again").click();
+  await button("Check again").click();
   await button("Apply").click();
   await shown(row("Cursor")).toMatch(/Uses Midcall.*Restart Cursor.*mcp\.json\.midcall-1\.bak/s);
   const [comment, ...json] = readFileSync(file, "utf8").split("\n");
@@ -51,7 +51,7 @@ test("a diff masks a token in a one-string command, and a backup that outlasts U
   const mcpServers = { lab: { command: "npx lab --access-token=made-up-token --key 'made-up 77'" } };
   const { page, home, button, row, axeViolations } = await openWith({ ".cursor/mcp.json": { mcpServers } });
   const file = join(home, ".cursor/mcp.json");
-  await goTo(page, "Settings");
+  await goToSettings(page, "AI apps");
   await button("Connect").click();
   await shown(row("Cursor").getByRole("figure")).toContain("--access-token=••••••••");
   await shown(row("Cursor")).not.toContain("made-up");
@@ -71,7 +71,7 @@ test("a diff masks a token in a one-string command, and a backup that outlasts U
 
 test("with nothing to connect and nothing offered, it says what to do next", async () => {
   const { page, button, row } = await openWith({ ".cursor/mcp.json": "{}" }, { servers: { lab: scripted() } });
-  await goTo(page, "Settings");
+  await goToSettings(page, "AI apps");
   await button("Connect").click();
   await shown(row("Cursor")).toContain("Cursor has no servers yet. Add one there");
   expect(await button("Apply").count()).toBe(0);
@@ -80,7 +80,7 @@ test("with nothing to connect and nothing offered, it says what to do next", asy
   await shown(row("Cursor")).toContain("gets no tools from Midcall yet. Switch a server on below");
   await shown(row("Cursor")).not.toContain("Uses Midcall");
 
-  await page.getByRole("list", { name: "Offered to apps" }).getByRole("switch").click();
+  await page.getByRole("list", { name: "Servers offered to AI apps" }).getByRole("switch").click();
   await shown(row("Cursor")).toContain("Uses Midcall");
   await shown(row("Cursor")).not.toContain("gets no tools");
 });

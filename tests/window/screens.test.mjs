@@ -4,8 +4,16 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
 import { startApp } from "./harness/desktop.mjs";
-import { OFFERED_DEMO, scripted, startTool } from "./harness/servers.mjs";
-import { expectText, fillTripForm, openTripForm, questionReady, runTool } from "./harness/steps.mjs";
+import { OFFERED_DEMO, openTool, scripted, startTool } from "./harness/servers.mjs";
+import {
+  expectFocus,
+  expectText,
+  fillTripForm,
+  openSettingsPage,
+  openTripForm,
+  questionReady,
+  runTool,
+} from "./harness/steps.mjs";
 
 const THEMES = ["light", "dark"];
 const BROKEN = { command: "sh", args: ["-c", "echo 'Error: TRACKER_TOKEN is not set' >&2; exit 1"] };
@@ -43,15 +51,17 @@ test.for(THEMES)("the demo's screens are %s when the system is", async (theme) =
   await inspect(app, "questions", theme);
 });
 
-test.for(THEMES)("the log is %s when the system is", async (theme) => {
+test.for(THEMES)("memory and the log are %s when the system is", async (theme) => {
   const app = await startApp({
     theme,
     servers: { notes: { command: "no-such-program" }, tracker: { timeout: "soon" } },
   });
   await app.page.click("button", "Settings");
   await expectText(app, "The command no-such-program was not found");
+  await openSettingsPage(app, "Memory");
   await expectText(app, "Nothing is remembered");
-  await app.page.click("button", "Open the log");
+  await inspect(app, "memory", theme);
+  await openSettingsPage(app, "Log");
   await expectText(app, "notes is not connected");
   await inspect(app, "log", theme);
 });
@@ -95,13 +105,12 @@ test.for(THEMES)("settings and the queue are %s when the system is", async (them
 test.for(THEMES)("a review and its settings are %s when the system is", async (theme) => {
   const app = await startApp({ theme, servers: { tracker: OFFERED_DEMO } });
   const { page, desktop } = app;
-  await page.click("button", "Settings");
+  await openSettingsPage(app, "AI apps");
   const agent = await connectAgent({ env: { ...desktop.env, MIDCALL_HOME: join(desktop.folder, "profile") } });
   await agent.listed("tracker__create_issue");
   await expectText(app, "Cursor");
-  await (await page.find("region", "Agents")).evaluate((section) => section.scrollIntoView());
   await inspect(app, "agents", theme);
-  await (await page.find("region", "Agents")).evaluate((section) =>
+  await (await page.find("region", "AI apps")).evaluate((section) =>
     section.querySelector(".agents-reviews summary").click(),
   );
   await (await page.find("textbox", "Prompt for body")).evaluate((field) => field.scrollIntoView({ block: "center" }));
@@ -115,4 +124,53 @@ test.for(THEMES)("a review and its settings are %s when the system is", async (t
   await app.type(" an empty file");
   await page.find("button", "Undo");
   await inspect(app, "review", theme);
+});
+
+test.for(THEMES)("the smallest window holds Settings and each way out of a question, in %s", async (theme) => {
+  const servers = { files: scripted("--era", "2025"), shop: scripted() };
+  const app = await startApp({ theme, servers, env: { BROWSER: "true" } });
+  const { page, desktop } = app;
+  await app.xdotool("windowsize", app.window, "720", "520");
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
+  for (const name of ["Servers", "AI apps", "Panels", "Memory", "Log"]) {
+    await openSettingsPage(app, name);
+    await inspect(app, `smallest-${name.toLowerCase().replace(" ", "-")}`, theme);
+  }
+  await page.click("button", "Questions");
+  async function ask(message, value, faults) {
+    const requestedSchema = { type: "object", properties: { value }, required: ["value"] };
+    await startTool(app, "files", "ask", { request: JSON.stringify({ message, requestedSchema }), ...faults });
+    await questionReady(app);
+  }
+
+  await ask("Delete 3 files in notes?", { type: "boolean" });
+  await page.click("button", /^More$/);
+  await expectFocus(app, "Decline");
+  await app.press("Escape");
+  await expectFocus(app, "More");
+  await app.press("Return", "Down");
+  await expectFocus(app, "Cancel");
+  await inspect(app, "smallest-yes-or-no", theme);
+  await app.press("Return");
+  await expectText(app, "Cancelled");
+
+  await ask("Name the backup", { type: "string", title: "Name" }, { cancelOn: join(desktop.folder, "cue") });
+  await app.type("Spring");
+  // The host takes requests in order, so it has the draft once it has replied to this.
+  await openTool(app, "files", "ask");
+  desktop.write("cue", "");
+  await expectText(app, "Your draft is kept");
+  await inspect(app, "smallest-timed-out", theme);
+  await page.click("button", "Dismiss");
+
+  const params = { mode: "url", message: "Connect your account", url: "https://login.shop.example/connect" };
+  const round = { resultType: "input_required", inputRequests: { page: { method: "elicitation/create", params } } };
+  await startTool(app, "shop", "reply", { result: JSON.stringify(round) });
+  for (const name of ["Open in browser", "Continue"]) {
+    const button = await page.find("button", name);
+    await expect.poll(() => button.property("ariaDisabled")).not.toBe("true");
+    await button.click();
+  }
+  await expectText(app, "This page is not finished yet");
+  await inspect(app, "smallest-unfinished", theme);
 });

@@ -14,6 +14,7 @@ import { DeclineAll } from "./DeclineAll";
 import { showQuestion } from "./dialogState";
 import { setbackOf } from "./EarlierAnswer";
 import { summarize } from "./Message";
+import { RunAgain } from "./RunAgain";
 import { TypedText } from "./TypedText";
 import "./QuestionsScreen.css";
 
@@ -30,7 +31,7 @@ const OUTCOMES: Record<Outcome["type"], string> = {
   unsure: "May have arrived",
 };
 const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
-  answered: "Midcall sends it once the call is ready for it, such as when its other questions are answered.",
+  answered: "Midcall will send it when the call is ready, for example once its other questions are answered.",
   sent: "The server has not confirmed it yet.",
 };
 
@@ -108,7 +109,12 @@ const EndedRow = memo(function EndedRow({ ended }: { ended: EndedQuestion }): Re
       summary={summary}
       at={endedAt}
       reason={reason ?? ON_ITS_WAY[outcome.type]}
-      more={hasText && <TypedText id={id} />}
+      more={
+        <>
+          {outcome.type === "withdrawn" && <RunAgain ended={ended} />}
+          {hasText && <TypedText id={id} />}
+        </>
+      }
     >
       {answeredBy === "standing" && <span className="questions-outcome">Standing answer</span>}
       <span className="questions-outcome" data-outcome={reason === undefined ? outcome.type : "lost"}>

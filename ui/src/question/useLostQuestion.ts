@@ -2,29 +2,38 @@
 
 import { useEffect, useState } from "react";
 import { watchHost } from "../api/store";
-import type { EndedQuestion, Outcome } from "../api/types";
+import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
 import { shownQuestionId } from "./dialogState";
 
 /** Counted from the person's next click or key, since they may be away when a server gives up. */
 const LINGER_MS = 8000;
 
 export interface LostQuestion {
-  server: string;
+  ended: EndedQuestion;
   /** Follows the server's name. */
   sentence: string;
 }
 
 const LOSSES: Partial<Record<Outcome["type"], string>> = {
-  withdrawn: "no longer waits for an answer",
+  withdrawn: "is no longer waiting for an answer",
   refused: "sent a question that cannot be shown",
-  notSent: "did not get your answer, which was not sent",
-  unsure: "may or may not have got your answer, and the tool may have run",
+  notSent: "did not receive your answer",
+  unsure: "may or may not have received your answer, and the tool may have run",
 };
 
-function describe({ server, outcome }: EndedQuestion, others: number): LostQuestion | null {
+function describe(ended: EndedQuestion, others: number): LostQuestion | null {
+  const { outcome } = ended;
   if (!("reason" in outcome)) return null;
   const more = others > 0 ? `\nThe Questions screen lists ${others} more that ended.` : "";
-  return { server, sentence: `${LOSSES[outcome.type]}. ${outcome.reason}${more}` };
+  return { ended, sentence: `${LOSSES[outcome.type]}. ${outcome.reason}${more}` };
+}
+
+/** The server is asking it again, so the notice is no longer true. */
+function isBack({ server, summary, outcome }: EndedQuestion, arrived: QuestionView[]): boolean {
+  const start = summary.replace(/…$/, "");
+  const isSame = (question: QuestionView): boolean =>
+    question.server === server && question.message.trim().startsWith(start);
+  return outcome.type === "withdrawn" && arrived.some(isSame);
 }
 
 export function useLostQuestion(): [LostQuestion | null, () => void] {
@@ -32,7 +41,13 @@ export function useLostQuestion(): [LostQuestion | null, () => void] {
 
   useEffect(() => {
     return watchHost((now, before) => {
-      if (!before.ready || now.ended === before.ended) return;
+      if (!before.ready) return;
+      const newest = before.questions.at(-1)?.id ?? 0;
+      if ((now.questions.at(-1)?.id ?? 0) > newest) {
+        const arrived = now.questions.filter(({ id }) => id > newest);
+        setLost((told) => (told && isBack(told.ended, arrived) ? null : told));
+      }
+      if (now.ended === before.ended) return;
       const known = new Set(before.ended);
       const fresh = now.ended.filter((ended) => !known.has(ended) && describe(ended, 0));
       const told = fresh.find(({ id }) => id === shownQuestionId()) ?? fresh.at(-1);

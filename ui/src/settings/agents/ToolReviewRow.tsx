@@ -1,6 +1,6 @@
 // Whether one tool's calls stop for a review, and which of its arguments come first there.
 
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import type { MarkedArgument, ReviewSetting, ToolReview } from "../../api/types";
 import { isEnter } from "../../components/keys";
 import { Select } from "../../components/Select";
@@ -21,6 +21,10 @@ function Prompt(props: { argument: MarkedArgument; onSave: (prompt: string | nul
     if (typed !== null) onSave(typed.trim() || null);
     setTyped(null);
   }
+
+  // A shortcut leaves the page without taking the focus from the field first.
+  const saveOnLeaving = useEffectEvent(save);
+  useEffect(() => () => saveOnLeaving(), []);
 
   return (
     <input
@@ -47,7 +51,9 @@ function FirstArguments({ names, first, onChange }: FirstArgumentsProps): ReactE
   if (listed.length === 0) return null;
   return (
     <div className="agents-first">
-      <p className="small muted">Show first, in the order that you tick them. With none ticked, all are shown alike.</p>
+      <p className="small muted">
+        Ticked arguments are shown first, in the order you tick them. If none is ticked, all are shown.
+      </p>
       {listed.map((name) => {
         const marked = first.find((argument) => argument.name === name);
         const toggled = marked ? first.filter((other) => other !== marked) : [...first, { name, prompt: null }];

@@ -3,13 +3,14 @@ import { asHostError, rpc } from "../../api/host";
 import type { RegistrySetting } from "../../api/types";
 import { Button } from "../../components/Button";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 import { Labelled } from "../entry/Labelled";
 
 /** Says where a search goes, and lets that be changed. */
 export function RegistryAddress({ onChange }: { onChange: () => void }): ReactElement {
   const [setting, setSetting] = useState<RegistrySetting | null>(null);
   const [unreadable, setUnreadable] = useState("");
-  const [typed, setTyped] = useState<string | null>(null);
+  const [typed, setTyped] = useKept<string | null>("registry.address", null);
   const action = useAction();
 
   useEffect(() => {
@@ -32,7 +33,7 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
           {setting === null && unreadable}
           {setting && (
             <>
-              A search asks <code className="small">{setting.url}</code>. Being listed there does not make a server
+              Searches go to <code className="small">{setting.url}</code>. Being listed there does not make a server
               safe.
             </>
           )}
@@ -48,7 +49,11 @@ export function RegistryAddress({ onChange }: { onChange: () => void }): ReactEl
       </div>
       {typed !== null && (
         <form onSubmit={save}>
-          <Labelled label="Registry address" hint="Empty means the official one." error={action.error?.message}>
+          <Labelled
+            label="Registry address"
+            hint="Leave it empty to use the official registry."
+            error={action.error?.message}
+          >
             {(control) => (
               <div className="entry-paste">
                 <input {...control} className="input" value={typed} onChange={(it) => setTyped(it.target.value)} />

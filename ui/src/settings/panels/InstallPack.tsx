@@ -5,9 +5,10 @@ import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { Notice } from "../../components/Notice";
 import { useAction } from "../../components/useAction";
+import { useKept } from "../../components/useKept";
 
 export function InstallPack(): ReactElement {
-  const [path, setPath] = useState("");
+  const [path, setPath] = useKept("panels.path", "");
   const [outcome, setOutcome] = useState<PackInstall | null>(null);
   const action = useAction();
 
@@ -64,7 +65,7 @@ export function InstallPack(): ReactElement {
           onClose={() => setOutcome((last) => (last?.installed ? last : null))}
         >
           <p>
-            {outcome.name} {outcome.version} takes its place, and serves the servers that you allowed for it.
+            {outcome.name} {outcome.version} replaces it, and is allowed for the same servers.
           </p>
         </Confirm>
       )}
