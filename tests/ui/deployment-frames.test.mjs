@@ -52,6 +52,8 @@ describe("a compressed reply", () => {
 test.each([
   ["a null error", (frame) => [{ ...frame, error: null }]],
   ["an empty error and method", (frame) => [{ ...frame, error: "", method: "" }]],
+  ["an error with empty parts", (frame) => [{ ...frame, error: { code: 0, message: "" } }]],
+  ["a task with no id", (frame) => [{ ...frame, result: { ...frame.result, task: { taskId: "" } } }]],
   ["no jsonrpc", ({ id, result }) => [{ id, result }]],
   ["a wrong id", (frame) => [{ ...frame, id: 4711 }]],
   ["an array around it", (frame) => [[frame]]],
@@ -65,6 +67,26 @@ test.each([
   const site = await replying(change);
   const host = await hostOf({ url: site.url });
   expect([await host.run("hello"), await host.tools()]).toEqual(["hello", ["hello", "ask"]]);
+});
+
+test.each([
+  ["an unknown method", gzipSync, { "content-encoding": "x-gzip" }],
+  ["no header", gzipSync, {}],
+  ["a header that is untrue", (text) => text, { "content-encoding": "gzip" }],
+])("compression with %s is named as the cause", async (_, compress, headers) => {
+  const site = await replying((frame) => [compress(JSON.stringify(frame)), headers]);
+  expect((await callOnce({ url: site.url })).stderr).toContain("compressed");
+});
+
+test("nulls in a result do not reach an AI app, apart from those in its structure", async () => {
+  const content = [{ type: "text", text: "", annotations: { priority: null }, _meta: null }];
+  const result = { content, structuredContent: { title: null }, isError: null, _meta: null };
+  const host = await hostOf({ url: (await deploy({ results: { "tools/call": () => result } })).url, gateway: true });
+  await host.connected();
+  expect(await startClient("TypeScript 2025", host.home).call("s__hello", {})).toEqual({
+    content: [{ type: "text", text: "", annotations: {} }],
+    structuredContent: { title: null },
+  });
 });
 
 test("an empty session id is none", async () => {

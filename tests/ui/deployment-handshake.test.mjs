@@ -84,6 +84,11 @@ test.each([200, 204, 400, 404, 500])("notifications/initialized may be answered 
   expect((await callOnce({ url: site.url })).stdout).toBe("hello");
 });
 
+test("a server may answer with the draft of 2024-10-07", async () => {
+  const site = await deploy({ results: { initialize: () => ({ protocolVersion: "2024-10-07" }) } });
+  expect((await callOnce({ url: site.url })).stdout).toBe("hello");
+});
+
 test("an entry of the type sse reaches a server that has moved on to Streamable HTTP", async () => {
   expect((await callOnce({ type: "sse", url: (await deploy()).url })).stdout).toBe("hello");
 });

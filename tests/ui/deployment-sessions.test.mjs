@@ -37,6 +37,21 @@ describe("a session that is forgotten", () => {
     expect([await host.run("hello"), site.served("tools/call").length]).toEqual(["hello", 1]);
   });
 
+  test.each([
+    [404, false],
+    [400, true],
+  ])("does not make a tool run twice that failed with %i of its own", async (status, forgets) => {
+    let runs = 0;
+    function door({ frame, session }, { sessions }) {
+      if (frame?.params?.name !== "hello" || !sessions.has(session) || ++runs > 1) return undefined;
+      if (forgets) sessions.clear();
+      return [status, { ...failure(-32000, "Mail sent, but its folder was not found"), id: frame.id }];
+    }
+    const host = await hostOf({ url: (await deploy({ door })).url });
+    expect([await host.run("hello"), runs]).toEqual([expect.stringContaining("Mail sent"), 1]);
+    expect([await host.run("hello"), runs]).toEqual(["hello", 2]);
+  });
+
   test("is noticed on a server that answers a ping from anyone", async () => {
     const pong = ({ id }) => [200, { jsonrpc: "2.0", id, result: {} }];
     const door = (request, site) => isStale(request, site) && (request.rpc === "ping" ? pong(request.frame) : [400]);
@@ -128,7 +143,26 @@ test("a load balancer's cookie goes back to it, beside the entry's own, and to n
   expect(other.seen.filter(({ headers }) => headers.cookie)).toEqual([]);
 });
 
+test("an error page that quotes a cookie does not pass it on", async () => {
+  const site = await deploy({
+    door: ({ rpc, headers }) => rpc === "tools/call" && [500, `Failed for ${headers.cookie}`],
+    alter: ([status, body, headers]) => [status, body, { ...headers, "set-cookie": "node=planted-value" }],
+  });
+  expect((await callOnce({ url: site.url })).stderr).toContain("Failed for node=••••••••");
+});
+
 describe("Retry-After", () => {
+  test("lets six calls through a limit of one at a time", async () => {
+    let closedUntil = 0;
+    function door({ rpc }) {
+      if (rpc !== "tools/call") return undefined;
+      if (performance.now() < closedUntil) return [429, "", { "retry-after": "1" }];
+      closedUntil = performance.now() + 900;
+    }
+    const host = await hostOf({ url: (await deploy({ door })).url });
+    expect(await Promise.all(Array.from({ length: 6 }, () => host.run("hello")))).toEqual(Array(6).fill("hello"));
+  });
+
   test.each([
     [2025, "initialize", 429],
     [2025, "notifications/initialized", 429],

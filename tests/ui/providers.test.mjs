@@ -177,6 +177,32 @@ describe("a provider that is like", () => {
     await expectRefresh(site, host);
   });
 
+  const listsSecrets = () => ({ token_endpoint_auth_methods_supported: ["client_secret_post", "client_secret_basic"] });
+  test("the Python SDK takes a client with no secret, and wants the id beside HTTP Basic", async () => {
+    const token = ({ form, headers }) =>
+      !form.client_id || (form.client_id === "desk" && !headers.authorization)
+        ? { error: "invalid_client" }
+        : undefined;
+    for (const oauth of [{}, { clientId: "desk", clientSecret: "of-the-desk" }]) {
+      const site = await deployGuarded({ metadata: listsSecrets, token });
+      const host = await hostOf({ url: site.url, oauth });
+      expect(await signIn(host)).toBeNull();
+      await expectRefresh(site, host);
+    }
+  });
+
+  test("one that registers only clients with a secret and no scope gets such a one, in any language", async () => {
+    const register = ({ scope, token_endpoint_auth_method: method }) =>
+      scope || method === "none"
+        ? [400, { error: "Nicht erlaubt" }]
+        : [201, { client_id: "c", client_secret: "geheim" }];
+    const site = await deployGuarded({ metadata: listsSecrets, register });
+    expect([await signIn(await hostOf({ url: site.url })), site.asked.authorize[0].scope]).toEqual([
+      null,
+      "read offline_access",
+    ]);
+  });
+
   test("Slack nests its token", async () => {
     const site = await deployGuarded({
       token: ({ usual }) => ({ ok: true, authed_user: { ...usual, token_type: "user", scope: "a,b" } }),
@@ -325,6 +351,12 @@ describe("metadata is found", () => {
     expect(site.asked.authorize.map(({ scope }) => scope)).toEqual(Array(2).fill("write offline_access"));
     expect(filesHolding(home, "access-")).toEqual([]);
   });
+});
+
+test("an empty challenge in a result is none, so the tool's own error stands", async () => {
+  const refusal = { ...said("Out of stock"), isError: true, _meta: { "mcp/www_authenticate": [""] } };
+  const site = await deployGuarded({ guards: () => false, results: () => ({ "tools/call": () => refusal }) });
+  expect(await (await hostOf({ url: site.url })).run("hello")).toBe("Out of stock");
 });
 
 test("a refused registration and a 403 that is about something else each say what to do", async () => {

@@ -9,6 +9,7 @@ pub(crate) const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
 
 pub(crate) fn result(method: &str, mut result: Value, version: Version) -> Value {
     let Some(keys) = result.as_object_mut() else { return result };
+    drop_blanks(keys);
     if version.is_modern() {
         keys.entry("resultType").or_insert(json!("complete"));
         if method.ends_with("/list") || matches!(method, "resources/read" | "server/discover") {
@@ -28,6 +29,25 @@ pub(crate) fn result(method: &str, mut result: Value, version: Version) -> Value
         _ => {}
     }
     without_meta(result, SERVER_INFO)
+}
+
+/// An SDK rejects a whole result for a null where a key should be absent. A structure is the tool's own, and stays.
+fn drop_blanks(keys: &mut Map<String, Value>) {
+    keys.retain(|key, value| match key.as_str() {
+        "_meta" | "annotations" | "isError" | "icons" | "size" | "resultType" => !value.is_null() && *value != "",
+        "title" | "description" | "mimeType" | "text" | "blob" | "content" => !value.is_null(),
+        _ => true,
+    });
+    for key in ["content", "contents", "messages", "resource", "annotations"] {
+        let inner = match keys.get_mut(key) {
+            Some(Value::Array(items)) => items.iter_mut().collect(),
+            other => Vec::from_iter(other),
+        };
+        for inner in inner.into_iter().filter_map(Value::as_object_mut) {
+            inner.retain(|_, value| key != "annotations" || !value.is_null());
+            drop_blanks(inner);
+        }
+    }
 }
 
 pub(crate) fn without_meta(mut result: Value, key: &str) -> Value {

@@ -90,8 +90,8 @@ impl Attempt {
     ) -> Result<Record> {
         let site = provider.site.clone();
         // Comes first, since even the error of another issuer must not be shown.
-        check_issuer(query.get("iss"), provider, settings)?;
-        let refusal = if let Some(error) = query.get("error") {
+        check_issuer(query.get("iss").filter(|named| !named.is_empty()), provider, settings)?;
+        let refusal = if let Some(error) = query.get("error").filter(|error| !error.is_empty()) {
             let detail =
                 query.get("error_description").map(|text| format!(" ({})", shorten(text, 300))).unwrap_or_default();
             match error.as_str() {

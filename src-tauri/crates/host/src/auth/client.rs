@@ -32,7 +32,7 @@ pub(super) async fn choose(
         settings.client_metadata_url.as_ref().filter(|_| provider.says("client_id_metadata_document_supported"));
     if let Some(id) = settings.client_id.as_ref().or(by_url) {
         let (secret, secret_in_body) = (settings.client_secret.clone(), provider.wants_secret_in_body());
-        let client = Client { id: id.clone(), secret, secret_in_body, registered_port: None, registered_uri: None };
+        let client = Client { id: id.clone(), secret, secret_in_body, ..Client::default() };
         return Ok(Chosen { client, callback: Callback::listen(uri, port).await?, is_reused: false });
     }
     if let Some(client) = saved.filter(|saved| saved.registered_uri == settings.redirect_uri)
@@ -53,45 +53,51 @@ pub(super) async fn choose(
             || method != "client_secret_basic" && provider.wants_secret_in_body(),
         registered_port: Some(callback.port),
         registered_uri: settings.redirect_uri.clone(),
+        repeats_id: false,
     };
     Ok(Chosen { client, callback, is_reused: false })
 }
 
-/// Some providers need the scopes here, and others refuse them: all, or only the one that Midcall added.
+/// A client with no secret comes first, also where the metadata does not list that: the Python SDK's does not. Some
+/// providers need the scopes here, and others refuse them: all, or only the one that Midcall added.
 async fn register(provider: &Provider, endpoint: &Url, redirect_uri: &str, wish: &mut Wish) -> Result<Value> {
-    let methods = ["none", "client_secret_basic", "client_secret_post"];
-    let mut request = json!({
-        "client_name": "Midcall",
-        "application_type": "native",
-        "redirect_uris": [redirect_uri],
-        "grant_types": ["authorization_code", "refresh_token"],
-        "response_types": ["code"],
-        "token_endpoint_auth_method": methods.into_iter().find(|method| provider.takes(method)).unwrap_or("none"),
-    });
+    let with_secret = ["client_secret_post", "client_secret_basic"].into_iter().find(|method| provider.takes(method));
+    let methods = ["none"].into_iter().chain(with_secret.filter(|_| !provider.takes("none")));
     let mut narrowed = wish.clone();
-    let mut names_scopes = !wish.scopes.is_empty();
-    loop {
-        if names_scopes {
-            request["scope"] = json!(narrowed.scopes.join(" "));
+    let mut wishes = vec![Some(wish.clone()).filter(|wish| !wish.scopes.is_empty())];
+    if narrowed.drop_offline_scope() {
+        wishes.push(Some(narrowed));
+    }
+    if !wish.scopes.is_empty() {
+        wishes.push(None);
+    }
+    let tries: Vec<_> = methods.flat_map(|method| wishes.iter().map(move |named| (method, named.clone()))).collect();
+    let mut first = None;
+    for (method, named) in tries {
+        let mut request = json!({
+            "client_name": "Midcall",
+            "application_type": "native",
+            "redirect_uris": [redirect_uri],
+            "grant_types": ["authorization_code", "refresh_token"],
+            "response_types": ["code"],
+            "token_endpoint_auth_method": method,
+        });
+        if let Some(named) = &named {
+            request["scope"] = json!(named.scopes.join(" "));
         }
         let reply = provider.reach.post(endpoint, &request).await?;
-        let (status, text) = (reply.status(), String::from_utf8_lossy(reply.body()));
-        let body: Value = serde_json::from_str(&text).unwrap_or_default();
+        let (status, body) = (reply.status(), serde_json::from_slice::<Value>(reply.body()).unwrap_or_default());
         if status.is_success() && body["client_id"].is_string() {
-            if names_scopes {
-                *wish = narrowed;
+            if let Some(named) = named {
+                *wish = named;
             }
             return Ok(body);
         }
         if status.is_server_error() || status.as_u16() == 429 {
             return Err(SignInError::Outage { origin: endpoint.origin().ascii_serialization(), status });
         }
-        if !names_scopes || !text.to_lowercase().contains("scope") {
-            let said = body["error_description"].as_str().or(body["error"].as_str());
-            let detail = said.map_or_else(|| format!("HTTP {status}"), |said| shorten(said.trim_end_matches('.'), 300));
-            return Err(SignInError::RegistrationRefused { site: provider.site.clone(), detail });
-        }
-        names_scopes = narrowed.drop_offline_scope();
-        request.as_object_mut().into_iter().for_each(|request| drop(request.shift_remove("scope")));
+        let said = body["error_description"].as_str().or(body["error"].as_str());
+        first.get_or_insert(said.map_or_else(|| format!("HTTP {status}"), |it| shorten(it.trim_end_matches('.'), 300)));
     }
+    Err(SignInError::RegistrationRefused { site: provider.site.clone(), detail: first.unwrap_or_default() })
 }

@@ -13,10 +13,12 @@ use url::Url;
 
 use super::SignInError;
 use super::error::Result;
-use crate::net::{Fault, body_up_to, client_for, header, is_loopback};
+use crate::net::{Fault, body_up_to, client_for, header, is_loopback, retry_after};
 use crate::text::shorten;
 
 const DEADLINE: Duration = Duration::from_secs(30);
+/// Every call to the server waits for a refresh.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const LARGEST_REPLY: usize = 1024 * 1024;
 const MOST_REDIRECTS: usize = 5;
 
@@ -42,9 +44,18 @@ pub(super) async fn read(response: Response) -> std::result::Result<HttpResponse
 
 /// To an endpoint that [`Reach`] has let pass. It follows no redirect.
 pub(super) async fn send(request: HttpRequest) -> std::result::Result<HttpResponse, Fault> {
+    let mut response = send_once(request.clone()).await?;
+    if let Some(wait) = retry_after(&response).filter(|wait| *wait <= LONGEST_WAIT) {
+        tokio::time::sleep(wait).await;
+        response = send_once(request).await?;
+    }
+    read(response).await
+}
+
+async fn send_once(request: HttpRequest) -> std::result::Result<Response, Fault> {
     let request = reqwest::Request::try_from(request)?;
     let url = request.url().clone();
-    read(client(&url).build()?.execute(request).await.map_err(|error| explain(&url, error))?).await
+    client(&url).build()?.execute(request).await.map_err(|error| explain(&url, error))
 }
 
 /// Where one server may send Midcall. A server on the internet may not point at the local network. One that is on

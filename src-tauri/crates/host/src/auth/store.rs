@@ -41,11 +41,14 @@ pub(super) struct Record {
     pub(super) tokens: Option<Tokens>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Client {
     pub(super) id: String,
     pub(super) secret: Option<String>,
     pub(super) secret_in_body: bool,
+    /// The Python SDK wants the id in the body even beside HTTP Basic, which others refuse.
+    #[serde(default)]
+    pub(super) repeats_id: bool,
     /// The redirect port, if Midcall registered this client itself.
     pub(super) registered_port: Option<u16>,
     /// The entry's `redirectUri` at that time.

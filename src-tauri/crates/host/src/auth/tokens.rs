@@ -45,16 +45,27 @@ pub(super) enum Refused {
 }
 
 /// A service can hold a client to one way of sending its secret, and its metadata does not say which. So the other
-/// way is tried too, and the record keeps the one that worked.
+/// ways are tried too, and the record keeps the one that worked.
 pub(super) async fn redeem(mut record: Record, code: &str, verifier: &str, redirect: &str) -> Result<Record, Refusal> {
-    let tokens = match exchange(&record, code, verifier, redirect).await {
-        Err(first) if record.client.secret.is_some() && matches!(first.kind, Refused::Client | Refused::Otherwise) => {
-            record.client.secret_in_body = !record.client.secret_in_body;
-            exchange(&record, code, verifier, redirect).await.map_err(|_| first)?
-        }
-        outcome => outcome?,
+    let may_be_the_way = |refusal: &Refusal| matches!(refusal.kind, Refused::Client | Refused::Otherwise);
+    let first = match exchange(&record, code, verifier, redirect).await {
+        Err(first) if record.client.secret.is_some() && may_be_the_way(&first) => first,
+        outcome => return Ok(Record { tokens: Some(outcome?), ..record }),
     };
-    Ok(Record { tokens: Some(tokens), ..record })
+    for way in [(!record.client.secret_in_body, false), (false, true)] {
+        (record.client.secret_in_body, record.client.repeats_id) = way;
+        match exchange(&record, code, verifier, redirect).await {
+            Ok(tokens) => return Ok(Record { tokens: Some(tokens), ..record }),
+            Err(refusal) if may_be_the_way(&refusal) => {}
+            Err(_) => break,
+        }
+    }
+    Err(first)
+}
+
+fn extra_params<'a>(record: &'a Record, resource: &'a str) -> impl Iterator<Item = (&'static str, &'a str)> {
+    let id = if record.client.repeats_id { record.client.id.as_str() } else { "" };
+    [("resource", resource), ("client_id", id)].into_iter().filter(|(_, value)| !value.is_empty())
 }
 
 async fn exchange(record: &Record, code: &str, verifier: &str, redirect: &str) -> Result<Tokens, Refusal> {
@@ -62,8 +73,8 @@ async fn exchange(record: &Record, code: &str, verifier: &str, redirect: &str) -
     let (code, verifier) = (AuthorizationCode::new(code.to_owned()), PkceCodeVerifier::new(verifier.to_owned()));
     let mut request =
         endpoint.exchange_code(code).set_pkce_verifier(verifier).add_extra_param("redirect_uri", redirect);
-    if !record.resource.is_empty() {
-        request = request.add_extra_param("resource", &record.resource);
+    for (name, value) in extra_params(record, &record.resource) {
+        request = request.add_extra_param(name, value);
     }
     read(request.request_async(&send_leniently).await, &record.site, &record.requested_scopes)
 }
@@ -75,8 +86,8 @@ pub(super) async fn refresh(record: &Record, token: &str, scopes: &[String]) -> 
     let (mut resource, mut named): (&str, &[String]) = (&record.resource, &[]);
     loop {
         let mut request = endpoint.exchange_refresh_token(&token).add_scopes(named.iter().cloned().map(Scope::new));
-        if !resource.is_empty() {
-            request = request.add_extra_param("resource", resource);
+        for (name, value) in extra_params(record, resource) {
+            request = request.add_extra_param(name, value);
         }
         match read(request.request_async(&send_leniently).await, &record.site, scopes) {
             Ok(tokens) => return Ok(Tokens { refresh: tokens.refresh.or(Some(token.into_secret())), ..tokens }),

@@ -20,6 +20,7 @@ const MOST_ROUNDS: usize = 100;
 const MOST_REISSUES: usize = 2;
 /// A request that lasted this long while the person was asked met a proxy's timeout. They may outlast many of those.
 const PROXY_TIMEOUT: Duration = Duration::from_secs(10);
+/// For a call alone. Beside others it gets two more for each, since a rate limit may let one through at a time.
 const MOST_WAITS: usize = 3;
 /// A server that asks for longer is not waited for. The person is told how long it asked for.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -77,7 +78,7 @@ async fn drive(
     for rounds in 0.. {
         let reply = send(job, &params, &mut round, connection, run).await;
         let asks_more = match &reply {
-            Ok(result) => result["resultType"] == "input_required",
+            Ok(result) => asks_for_input(result),
             Err(Fault::Rpc { code: LINK_REQUIRED, data, .. }) => data["elicitations"][0].is_object(),
             Err(_) => false,
         };
@@ -99,7 +100,7 @@ async fn drive(
             Ok(result) => {
                 return match result["resultType"].as_str() {
                     Some("task") => task::follow_2026(result, round, connection, run).await,
-                    None if result["task"]["taskId"].is_string() => {
+                    None | Some("") if result["task"]["taskId"].as_str().is_some_and(|id| !id.is_empty()) => {
                         task::follow_2025(&result["task"], connection, run).await
                     }
                     None | Some("" | "complete") => Ok(result),
@@ -115,6 +116,14 @@ async fn drive(
     Err(format!("The server still wanted more after {MOST_ROUNDS} rounds, which is the limit for one call.").into())
 }
 
+/// Taken for a finished result, questions without their `resultType` would never be asked.
+fn asks_for_input(result: &Value) -> bool {
+    match result["resultType"].as_str() {
+        None | Some("") => result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty()),
+        Some(kind) => kind == "input_required",
+    }
+}
+
 /// Sends one round's request. When it fails with answers on board, the person gets them back.
 async fn send(
     job: &Job,
@@ -123,7 +132,7 @@ async fn send(
     connection: &Connection,
     run: &Arc<Run>,
 ) -> Result<Value, Fault> {
-    let (mut reissues, mut waits, mut has_listed) = (0, 0, false);
+    let (mut reissues, mut waits, mut rivals, mut has_listed) = (0, 0, 0, false);
     loop {
         let (params, started) = (round.attach_to(params), Instant::now());
         let request = || async {
@@ -153,8 +162,9 @@ async fn send(
 
         let miss = Miss::of(&fault);
         let is_safe_to_repeat = job.repeatable || matches!(miss, Miss::NotSent(_));
+        rivals = connection.inbox.running_calls().saturating_sub(1).max(rivals);
         if let Some(wait) = fault.retry_after().filter(|wait| is_safe_to_repeat && *wait <= LONGEST_WAIT)
-            && waits < MOST_WAITS
+            && waits < MOST_WAITS + 2 * rivals
             && connection.inbox.hold_questions_of(run)
         {
             waits += 1;

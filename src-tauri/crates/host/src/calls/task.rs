@@ -38,7 +38,7 @@ struct Pace {
     /// The last one that the server named.
     interval: Option<Duration>,
     next_poll: Instant,
-    /// The last poll was answered, so the wait for the next is the server's own wish.
+    /// The last poll was answered or put off, so the wait for the next is the server's own wish.
     is_alive: bool,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Task<'a> {
             Err(fault) => {
                 let mut pace = self.pace.lock();
                 let pause = pace.interval.unwrap_or(USUAL_INTERVAL).max(fault.retry_after().unwrap_or_default());
-                (pace.next_poll, pace.is_alive) = (Instant::now() + pause, false);
+                (pace.next_poll, pace.is_alive) = (Instant::now() + pause, fault.retry_after().is_some());
                 if fault.may_pass() { Ok(None) } else { Err(fault) }
             }
         }

@@ -80,6 +80,8 @@ impl Greeting {
     pub(super) fn after(self, refusal: &ConnectError, address: &Address) -> Option<Self> {
         let said = refusal.cause.to_lowercase();
         let (names_elicitation, names_version) = (said.contains("elicitation"), said.contains("version"));
+        // In any language: invalid parameters, or the version that was asked for.
+        let may_be_version = said.contains("(error -32602)") || said.contains(VERSIONS[self.version].1.as_str());
         let is_refusal = match refusal.kind {
             Trouble::Rejected | Trouble::Status(400 | 422) => true,
             Trouble::Status(406 | 412 | 426 | 500 | 501) => names_elicitation || names_version,
@@ -96,7 +98,12 @@ impl Greeting {
             Elicitation::Bare if names_elicitation => Some(with(self.version, Elicitation::Absent)),
             _ if named.is_none() && said.contains(ProtocolVersion::V_2026_07_28.as_str()) => None,
             // Each try starts the program again, and it may be refusing for quite another reason.
-            _ if !names_version && named.is_none() && self.version > 0 && matches!(address, Address::Command(_)) => {
+            _ if !names_version
+                && !may_be_version
+                && named.is_none()
+                && self.version > 0
+                && matches!(address, Address::Command(_)) =>
+            {
                 None
             }
             Elicitation::Absent => Some(with(named.or(older.next())?, Elicitation::Absent)),

@@ -183,7 +183,9 @@ impl Dial<'_> {
         match (self.greet(protocol).await, self.address) {
             (Err(refusal), Address::Remote(remote)) if refusal.doubts_transport() => {
                 let other = Address::Remote(Remote { is_old_sse: !remote.is_old_sse, ..remote.clone() });
-                let is_telling = |error: &ConnectError| error.needs_the_user() || error.kind == Trouble::Rejected;
+                let is_telling = |error: &ConnectError| {
+                    error.needs_the_user() || matches!(error.kind, Trouble::Rejected | Trouble::Mismatch)
+                };
                 let second = Dial { address: &other, ..self }.greet(protocol).await;
                 second.map_err(|error| if is_telling(&error) { error } else { refusal })
             }

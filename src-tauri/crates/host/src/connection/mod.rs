@@ -118,7 +118,7 @@ impl Connection {
 fn challenge_in(result: &Value, sent_with: Option<String>) -> Option<Challenge> {
     let named = result["_meta"].get("mcp/www_authenticate").filter(|_| result["isError"] == true)?;
     let headers: Vec<&str> = named.as_array().into_iter().flatten().chain([named]).filter_map(Value::as_str).collect();
-    if headers.is_empty() {
+    if !headers.iter().any(|header| header.to_lowercase().contains("bearer")) {
         return None;
     }
     Some(Challenge::read(headers.into_iter(), sent_with))

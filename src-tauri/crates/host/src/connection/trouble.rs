@@ -78,7 +78,7 @@ impl ConnectError {
 
     /// The URL takes no such request, and may be of the other HTTP transport.
     pub(super) fn doubts_transport(&self) -> bool {
-        matches!(self.kind, Trouble::Status(400 | 404 | 405) | Trouble::NoStream)
+        matches!(self.kind, Trouble::Status(400 | 403..=405 | 501) | Trouble::NoStream)
     }
 
     pub(crate) fn step(&self) -> ConnectionStep {

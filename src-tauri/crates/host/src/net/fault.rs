@@ -1,6 +1,7 @@
 //! Why a request got no result, sorted by what can be done about it.
 
 use std::error::Error;
+use std::io;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -58,16 +59,22 @@ fn asks_to_wait(time: Duration) -> String {
 
 impl From<reqwest::Error> for Fault {
     fn from(error: reqwest::Error) -> Self {
-        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
-        let cause = cause.map(ToString::to_string).unwrap_or_default();
+        let causes = || std::iter::successors(Some(&error as &(dyn Error + 'static)), |error| (*error).source());
+        let cause = causes().last().map(ToString::to_string).unwrap_or_default();
         // The rest of the URL can hold a key.
         let origin = error.url().map(|url| url.origin().ascii_serialization()).unwrap_or_else(|| "The server".into());
         if error.is_connect() {
             Self::Unreachable(format!("{origin} cannot be reached: {cause}."))
         } else if error.is_redirect() || error.is_builder() {
             Self::Other(format!("The request to {origin} failed: {cause}."))
+        } else if error.is_decode() && causes().filter_map(|cause| cause.downcast_ref()).any(is_bad_data) {
+            Self::Other(format!("The reply cannot be decompressed or decoded: {cause}."))
         } else {
             Self::ReplyLost
         }
     }
+}
+
+fn is_bad_data(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::InvalidData | io::ErrorKind::InvalidInput)
 }

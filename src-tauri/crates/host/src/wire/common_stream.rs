@@ -15,6 +15,7 @@ use super::Listener;
 use super::listening::{LONGEST_PAUSE, Listening};
 use super::reply::{Refusal, is_event_stream};
 use super::sending::{LAST_EVENT_ID, Repeat, Sender};
+use super::session::{forgotten, probe};
 use super::sse::{Events, common_events};
 use crate::net::Fault;
 
@@ -51,18 +52,15 @@ impl CommonStream<'_> {
     }
 
     pub(super) async fn try_once(&self, request: &Request, repeat: Repeat) -> Opened {
-        let sent = self.sender.send(request, repeat).await.map_err(Client)?;
-        let status = sent.response.status();
-        if status.is_success() && is_event_stream(&sent.response) {
-            return Ok(common_events(sent.response, self.listener.clone()));
-        }
-        if !self.listening.awaits_first() && self.sender.is_forgotten(request, status, "ping").await {
+        let refusal = match self.sender.send(request, repeat).await.map_err(Client)? {
+            Ok(response) if is_event_stream(&response) => return Ok(common_events(response, self.listener.clone())),
+            Ok(response) => Refusal::read(response, None).await,
+            Err(refusal) => refusal,
+        };
+        if !self.listening.awaits_first() && forgotten(self.sender, request, &refusal, "ping").await.is_some() {
             return Err(SessionExpired);
         }
-        Err(Client(match sent.challenge {
-            Some(challenge) => Fault::SignIn(challenge),
-            None => Refusal::read(sent.response).await.fault(),
-        }))
+        Err(Client(refusal.challenge.clone().map_or_else(|| refusal.fault(), Fault::SignIn)))
     }
 
     pub(super) async fn open(&self, request: Request) -> Opened {
@@ -122,7 +120,10 @@ impl CommonStream<'_> {
 
     /// Gives the session up. If the server is there, rmcp begins another, and sends the calls that were held.
     async fn leave(&self, mut request: Request, fault: &Fault) -> StreamableHttpError<Fault> {
-        if self.sender.ask("ping", &request).await.is_none_or(|reply| reply.status().is_server_error()) {
+        if probe(self.sender, "ping", &request)
+            .await
+            .is_none_or(|reply| reply.is_err_and(|it| it.status.is_server_error()))
+        {
             self.listener.broke(&fault.to_string());
             return ServerDoesNotSupportSse;
         }

@@ -45,7 +45,13 @@ struct Envelope<'a> {
 impl Envelope<'_> {
     /// Beside a result, an empty error is a key that should have been left out.
     fn is_error(&self) -> bool {
-        self.error.is_some_and(|error| !self.result || !["\"\"", "{}", "[]", "false"].contains(&error.get()))
+        let is_blank = |part: &Value| [json!(null), json!(""), json!(0), json!(false), json!([])].contains(part);
+        let is_empty = |error: &RawValue| match serde_json::from_str(error.get()) {
+            Ok(Value::Object(parts)) => parts.values().all(is_blank),
+            Ok(other) => is_blank(&other),
+            Err(_) => false,
+        };
+        self.error.is_some_and(|error| !self.result || !is_empty(error))
     }
 }
 

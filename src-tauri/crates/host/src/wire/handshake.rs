@@ -6,7 +6,11 @@ use serde_json::{Map, Value, json};
 const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
 
 /// The result as it is if rmcp can read it, or else the parts of it that Midcall uses.
-pub(super) fn fit(result: Value) -> Value {
+pub(super) fn fit(mut result: Value) -> Value {
+    // The first SDKs still answer with the draft of the first published version.
+    if result["protocolVersion"] == "2024-10-07" {
+        result["protocolVersion"] = json!("2024-11-05");
+    }
     let (text, is_discovery) = (result.to_string(), result["protocolVersion"].is_null());
     let fits = if is_discovery {
         serde_json::from_str::<DiscoverResult>(&text).is_ok()

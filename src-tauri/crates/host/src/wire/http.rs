@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use http::header::ACCEPT;
 use http::{HeaderName, HeaderValue, Method, StatusCode};
-use reqwest::{Request, RequestBuilder, Response};
+use reqwest::{Request, RequestBuilder};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{
@@ -16,8 +16,9 @@ use serde_json::{Value, json};
 
 use super::common_stream::{CommonStream, retries};
 use super::listening::{Listening, is_initialized};
-use super::reply::{Refusal, is_event_stream, read_body, reply_in};
-use super::sending::{LAST_EVENT_ID, Repeat, SESSION_ID, Sender, probe_after, unfit};
+use super::reply::{Refusal, is_event_stream, read_body, reply_in, unknown_compression};
+use super::sending::{LAST_EVENT_ID, Outcome, Repeat, SESSION_ID, Sender, unfit};
+use super::session::{forgotten, probe_after};
 use super::sse::{Events, looks_like_events, reply_events};
 use super::{Listener, frame};
 use crate::auth::Account;
@@ -26,6 +27,8 @@ use crate::config::draft::parse_url;
 use crate::net::{Fault, header};
 
 const NOT_MCP: &str = "The reply is not MCP. Check that the URL is the server's MCP address, which often ends in /mcp.";
+const GZIP_START: char = '\u{1f}';
+const UNMARKED_GZIP: &str = "The reply is compressed, but its headers do not say so.";
 
 type Headers = HashMap<HeaderName, HeaderValue>;
 type HttpResult<T> = Result<T, StreamableHttpError<Fault>>;
@@ -61,28 +64,43 @@ impl HttpClient {
         session.iter().fold(request, |request, session| request.header(SESSION_ID, *session))
     }
 
-    async fn post(&self, request: &Request, message: &ClientJsonRpcMessage) -> HttpResult<Response> {
+    async fn post(&self, request: &Request, message: &ClientJsonRpcMessage) -> HttpResult<Outcome> {
         if self.listening.is_abandoned() {
             return Err(StreamableHttpError::SessionExpired);
         }
-        let sent = self.sender.send(request, repeat_of(message)).await.map_err(client_error)?;
-        let wants_more = sent.challenge.as_ref().is_some_and(|challenge| challenge.wants_more);
-        let method = if let ClientJsonRpcMessage::Request(sent) = message { sent.request.method() } else { "" };
+        let refusal = match self.sender.send(request, repeat_of(message)).await.map_err(client_error)? {
+            Ok(response) => return Ok(Ok(response)),
+            Err(refusal) => refusal,
+        };
         // A session that has only just begun is not forgotten.
-        if !wants_more
-            && !is_initialized(message)
-            && self.sender.is_forgotten(request, sent.response.status(), probe_after(method)).await
-        {
+        if !is_initialized(message) && self.goes_to_new_session(request, message, &refusal).await {
             return Err(StreamableHttpError::SessionExpired);
         }
-        self.sender.admitted(sent).map_err(client_error)
+        Ok(Err(self.sender.pass_on(refusal).map_err(client_error)?))
+    }
+
+    /// A tool is called again only if it was turned away at the door, as any other request is.
+    async fn goes_to_new_session(&self, request: &Request, message: &ClientJsonRpcMessage, refusal: &Refusal) -> bool {
+        let sent = if let ClientJsonRpcMessage::Request(sent) = message { Some(sent) } else { None };
+        let is_own_reply = sent.is_some_and(|sent| refusal.json()["id"] == json!(sent.id));
+        if refusal.status == StatusCode::NOT_FOUND && !is_own_reply {
+            return request.headers().contains_key(SESSION_ID);
+        }
+        let method = sent.map_or("", |sent| sent.request.method());
+        let Some(again) = forgotten(&self.sender, request, refusal, probe_after(method)).await else { return false };
+        let is_alike = again.fault().to_string() == refusal.fault().to_string();
+        if method == "tools/call" && !is_alike {
+            self.listening.abandon();
+            return false;
+        }
+        true
     }
 
     /// Many servers that work well answer `notifications/initialized` with an error. Any real trouble shows again.
-    async fn confirm_session(&self, posted: HttpResult<Response>) -> HttpResult<StreamableHttpPostResponse> {
+    fn confirm_session(&self, posted: HttpResult<Outcome>) -> HttpResult<StreamableHttpPostResponse> {
         let fault = match posted {
-            Ok(response) if response.status().is_success() => return Ok(StreamableHttpPostResponse::Accepted),
-            Ok(response) => Refusal::read(response).await.fault(),
+            Ok(Ok(_)) => return Ok(StreamableHttpPostResponse::Accepted),
+            Ok(Err(refusal)) => refusal.fault(),
             Err(error) => Fault::of_transport(&error),
         };
         let is_slip = match &fault {
@@ -100,22 +118,24 @@ impl HttpClient {
 
     async fn read_reply(
         &self,
-        mut response: Response,
+        outcome: Outcome,
         message: &ClientJsonRpcMessage,
         request_id: Value,
     ) -> Result<StreamableHttpPostResponse, Fault> {
-        let status = response.status();
+        let mut response = match outcome {
+            Ok(response) => response,
+            Err(refusal) => {
+                let stays_status = refusal.status.is_server_error() && must_survive_outage(message);
+                let reply = if stays_status { None } else { reply_in(&refusal.body, refusal.status, request_id) };
+                let reply = reply.and_then(frame::typed).ok_or_else(|| refusal.fault())?;
+                return Ok(StreamableHttpPostResponse::Json(reply, None));
+            }
+        };
+        let (status, compression) = (response.status(), unknown_compression(&response));
         if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
         let session = header(&response, SESSION_ID).filter(|session| !session.is_empty()).map(str::to_owned);
-        let as_json = |reply| StreamableHttpPostResponse::Json(reply, session.clone());
-        if !status.is_success() {
-            let refusal = Refusal::read(response).await;
-            let stays_status = status.is_server_error() && must_survive_outage(message);
-            let reply = if stays_status { None } else { reply_in(&refusal.body, status, request_id) };
-            return reply.and_then(frame::typed).map(as_json).ok_or_else(|| refusal.fault());
-        }
         let is_labelled_stream = is_event_stream(&response);
         let start = if is_labelled_stream { None } else { response.chunk().await? };
         if is_labelled_stream || start.as_deref().is_some_and(looks_like_events) {
@@ -124,7 +144,9 @@ impl HttpClient {
         }
         let body = read_body(response, &start.unwrap_or_default()).await?;
         let reply = reply_in(&body, status, request_id).and_then(frame::typed);
-        reply.map(as_json).ok_or_else(|| Fault::Other(NOT_MCP.into()))
+        let cause = if body.starts_with(GZIP_START) { UNMARKED_GZIP } else { NOT_MCP };
+        let reply = reply.ok_or_else(|| compression.unwrap_or_else(|| Fault::Other(cause.into())))?;
+        Ok(StreamableHttpPostResponse::Json(reply, session))
     }
 }
 
@@ -152,14 +174,14 @@ impl StreamableHttpClient for HttpClient {
             if session.is_some() {
                 self.listening.await_first();
             }
-            return self.confirm_session(posted).await;
+            return self.confirm_session(posted);
         }
         match (&message, posted) {
             (ClientJsonRpcMessage::Request(sent), posted) => {
                 self.read_reply(posted?, &message, json!(sent.id)).await.map_err(client_error)
             }
-            (_, Ok(response)) if response.status().is_success() => Ok(StreamableHttpPostResponse::Accepted),
-            (_, Ok(response)) => Err(client_error(Refusal::read(response).await.fault())),
+            (_, Ok(Ok(_))) => Ok(StreamableHttpPostResponse::Accepted),
+            (_, Ok(Err(refusal))) => Err(client_error(refusal.fault())),
             // rmcp would send a reply again in a new session, where its id means another question or none.
             (_, Err(error)) => Err(client_error(Fault::of_transport(&error))),
         }
@@ -204,8 +226,10 @@ impl StreamableHttpClient for HttpClient {
 pub(super) fn repeat_of(message: &ClientJsonRpcMessage) -> Repeat {
     match message {
         ClientJsonRpcMessage::Request(sent) => match sent.request.method() {
-            // A call shows its wait, and the probe has a deadline of its own.
-            "tools/call" | "prompts/get" | "resources/read" | "server/discover" => Repeat::Never,
+            // A call stops its clock for the wait, and the probe has a deadline of its own.
+            "tools/call" | "prompts/get" | "resources/read" | "tasks/get" | "tasks/result" | "server/discover" => {
+                Repeat::Never
+            }
             "tasks/update" => Repeat::IfRefused,
             method if method == "initialize" || method.ends_with("/list") => Repeat::Always,
             _ => Repeat::IfTold,

@@ -16,7 +16,7 @@ use url::Url;
 use super::Listener;
 use super::arrivals::Arrivals;
 use super::http::{client_error, repeat_of};
-use super::reply::{EVENT_STREAM, Refusal, is_event_stream};
+use super::reply::{EVENT_STREAM, is_event_stream};
 use super::sending::{Repeat, Sender};
 use super::sse::{ENDPOINT_EVENT, Events, common_events};
 use crate::auth::Account;
@@ -69,10 +69,11 @@ impl OldSseTransport {
 /// Gives the endpoint that the stream names, and the rest of the stream.
 async fn listen(sender: &Sender, url: &Url, listener: Arc<dyn Listener>) -> Result<Option<(String, Events)>, Fault> {
     let request = sender.request(Method::GET, url.as_str()).header(ACCEPT, EVENT_STREAM).build()?;
-    let response = sender.admitted(sender.send(&request, Repeat::IfTold).await?)?;
-    if !response.status().is_success() && !matches!(response.status().as_u16(), 400 | 405 | 406) {
-        return Err(Refusal::read(response).await.fault());
-    }
+    let response = match sender.send(&request, Repeat::IfTold).await? {
+        Ok(response) => response,
+        Err(refusal) if matches!(refusal.status.as_u16(), 400 | 405 | 406) => return Ok(None),
+        Err(refusal) => return Err(sender.pass_on(refusal)?.fault()),
+    };
     if is_event_stream(&response) {
         let mut events = common_events(response, listener);
         while let Some(Ok(event)) = events.next().await {
@@ -95,8 +96,10 @@ impl Transport<RoleClient> for OldSseTransport {
         let (sender, repeat) = (self.sender.clone(), repeat_of(&message));
         let request = sender.request(Method::POST, self.endpoint.as_str()).json(&message).build();
         let post = async move {
-            let response = sender.admitted(sender.send(&request?, repeat).await?)?;
-            if response.status().is_success() { Ok(()) } else { Err(Refusal::read(response).await.fault()) }
+            match sender.send(&request?, repeat).await? {
+                Ok(_) => Ok(()),
+                Err(refusal) => Err(sender.pass_on(refusal)?.fault()),
+            }
         };
         async { post.await.map_err(client_error) }
     }

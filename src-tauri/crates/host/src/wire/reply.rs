@@ -1,18 +1,30 @@
 //! What an HTTP response holds: a frame, or the cause of a refusal.
 
+use std::time::Duration;
+
 use http::StatusCode;
-use http::header::{CONTENT_TYPE, LOCATION};
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
 use reqwest::Response;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, batch, frame};
-use crate::net::{Fault, body_up_to, header, retry_after};
+use crate::net::{Challenge, Fault, body_up_to, header, retry_after};
 use crate::text::shorten;
 
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
+const BODY_DEADLINE: Duration = Duration::from_secs(5);
 
 pub(super) fn is_event_stream(response: &Response) -> bool {
     header(response, CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with(EVENT_STREAM))
+}
+
+/// The header is still there only if Midcall does not know the method.
+pub(super) fn unknown_compression(response: &Response) -> Option<Fault> {
+    let method = header(response, CONTENT_ENCODING)?;
+    let said =
+        format!("The reply is marked as compressed with \"{}\", which Midcall cannot read.", shorten(method, 40));
+    Some(Fault::Other(said))
 }
 
 /// `start` is what has been read of it already.
@@ -40,23 +52,30 @@ pub(super) fn reply_in(body: &str, status: StatusCode, request_id: Value) -> Opt
 
 /// A response that is no success.
 pub(super) struct Refusal {
-    status: StatusCode,
-    retry_after: Option<std::time::Duration>,
+    pub(super) status: StatusCode,
+    pub(super) retry_after: Option<Duration>,
+    /// Only where Midcall could sign in.
+    pub(super) challenge: Option<Challenge>,
     pub(super) body: String,
 }
 
 impl Refusal {
-    pub(super) async fn read(response: Response) -> Self {
+    pub(super) async fn read(response: Response, challenge: Option<Challenge>) -> Self {
         let (status, retry_after) = (response.status(), retry_after(&response));
         let body = match header(&response, LOCATION) {
-            Some(location) if status.is_redirection() => format!("it moved to {location}"),
-            _ => read_body(response, &[]).await.unwrap_or_default(),
+            Some(location) if status.is_redirection() => Some(format!("it moved to {location}")),
+            // The status says enough if the rest is slow to come.
+            _ => timeout(BODY_DEADLINE, read_body(response, &[])).await.ok().and_then(Result::ok),
         };
-        Self { status, retry_after, body }
+        Self { status, retry_after, challenge, body: body.unwrap_or_default() }
+    }
+
+    pub(super) fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_default()
     }
 
     pub(super) fn fault(&self) -> Fault {
-        let json: Value = serde_json::from_str(&self.body).unwrap_or_default();
+        let json = self.json();
         let said = [&json["error"]["message"], &json["error_description"], &json["message"], &json["error"]];
         let said = said.into_iter().find_map(Value::as_str).unwrap_or(&self.body).trim().trim_end_matches('.');
         let reason = self.status.canonical_reason().unwrap_or_default();

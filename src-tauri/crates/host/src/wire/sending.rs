@@ -1,18 +1,16 @@
 //! One HTTP request to a server: with its headers, cookies and token, and sent again where the server says how.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use http::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_TYPE, COOKIE, LOCATION};
-use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
+use http::header::{ACCEPT_ENCODING, COOKIE, LOCATION};
+use http::{HeaderMap, HeaderName, HeaderValue, Method};
 use reqwest::redirect::Policy;
 use reqwest::{Client, Request, RequestBuilder, Response};
-use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use url::Url;
 
-use super::reply::read_body;
+use super::reply::Refusal;
 use crate::auth::Account;
 use crate::net::{Challenge, Cookies, Fault, client_for, header, retry_after};
 use crate::{ErrorCode, HostError};
@@ -21,10 +19,9 @@ pub(super) const SESSION_ID: &str = "mcp-session-id";
 pub(super) const LAST_EVENT_ID: &str = "last-event-id";
 /// What one message waits for a busy server, in all. A handshake, a list and an answer have deadlines beyond it.
 pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(20);
-const MOST_REPEATS: u32 = 3;
+const MOST_REPEATS: u32 = 10;
+const MOST_UNTOLD_REPEATS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const PROBE_DEADLINE: Duration = Duration::from_secs(5);
-const METHOD_NOT_FOUND: i32 = -32601;
 const MOST_REDIRECTS: usize = 5;
 /// Each call and each answer of a burst opens a connection, and all would keep their sockets and buffers for 90 s.
 const MOST_IDLE_CONNECTIONS: usize = 4;
@@ -45,14 +42,16 @@ pub(super) enum Repeat {
 #[derive(Clone)]
 pub(super) struct Sender {
     client: Client,
+    cookies: Arc<Cookies>,
     pub(super) account: Option<Arc<Account>>,
 }
 
-pub(super) struct Sent {
-    pub(super) response: Response,
-    /// Only where Midcall could sign in.
-    pub(super) challenge: Option<Challenge>,
+struct Sent {
+    response: Response,
+    challenge: Option<Challenge>,
 }
+
+pub(super) type Outcome = Result<Response, Refusal>;
 
 pub(super) fn unfit(cause: impl Into<String>) -> HostError {
     HostError::new(ErrorCode::Config, cause)
@@ -75,20 +74,21 @@ impl Sender {
             let follow = attempt.url().origin() == origin && matches!(attempt.status().as_u16(), 307 | 308);
             if follow && attempt.previous().len() <= MOST_REDIRECTS { attempt.follow() } else { attempt.stop() }
         });
+        let cookies = Arc::new(Cookies::beside(header_map.remove(COOKIE)));
         let builder = client_for(url)
-            .cookie_provider(Arc::new(Cookies::beside(header_map.remove(COOKIE))))
+            .cookie_provider(cookies.clone())
             .default_headers(header_map)
             .redirect(redirects)
             .pool_max_idle_per_host(MOST_IDLE_CONNECTIONS);
         let client = builder.build().map_err(|error| unfit(format!("HTTP could not be set up: {error}.")))?;
-        Ok(Self { client, account })
+        Ok(Self { client, cookies, account })
     }
 
     pub(super) fn request(&self, method: Method, uri: &str) -> RequestBuilder {
         self.client.request(method, uri)
     }
 
-    pub(super) async fn send(&self, request: &Request, repeat: Repeat) -> Result<Sent, Fault> {
+    pub(super) async fn send(&self, request: &Request, repeat: Repeat) -> Result<Outcome, Fault> {
         let (mut request, mut waited) = (copy(request), Duration::ZERO);
         let mut sent = self.send_once(&request).await?;
         if let Some(url) = with_other_slash(&sent.response) {
@@ -99,7 +99,9 @@ impl Sender {
             let pause = match (sent.response.status().as_u16(), retry_after(&sent.response)) {
                 (429, Some(asked)) if repeat >= Repeat::IfRefused => asked,
                 (503, Some(asked)) if repeat >= Repeat::IfTold => asked,
-                (429 | 502..=504, None) if repeat == Repeat::Always => FIRST_PAUSE * (1 << repeats),
+                (429 | 502..=504, None) if repeat == Repeat::Always && repeats < MOST_UNTOLD_REPEATS => {
+                    FIRST_PAUSE * (1 << repeats)
+                }
                 _ => break,
             };
             waited += pause;
@@ -109,14 +111,20 @@ impl Sender {
             sleep(pause).await;
             sent = self.send_once(&request).await?;
         }
-        Ok(sent)
+        let Sent { response, challenge } = sent;
+        if response.status().is_success() {
+            return Ok(Ok(response));
+        }
+        let refusal = Refusal::read(response, challenge).await;
+        // An error page may quote the request.
+        Ok(Err(Refusal { body: self.cookies.hide(request.url(), &refusal.body), ..refusal }))
     }
 
-    /// The response, unless it asks for a sign-in.
-    pub(super) fn admitted(&self, sent: Sent) -> Result<Response, Fault> {
-        match (sent.challenge, &self.account) {
-            (Some(challenge), Some(account)) => Err(account.challenged(challenge)),
-            _ => Ok(sent.response),
+    /// Fails with the sign-in that the refusal asks for, which Settings then shows.
+    pub(super) fn pass_on(&self, refusal: Refusal) -> Result<Refusal, Fault> {
+        match (&refusal.challenge, &self.account) {
+            (Some(challenge), Some(account)) => Err(account.challenged(challenge.clone())),
+            _ => Ok(refusal),
         }
     }
 
@@ -128,52 +136,9 @@ impl Sender {
         };
         Ok(Sent { response, challenge })
     }
-
-    /// Whether `request` was refused because the server has forgotten its session. The protocol says 404 for that, but
-    /// servers use any status, so a `probe` tells it apart from a refusal of this one request.
-    pub(super) async fn is_forgotten(&self, request: &Request, status: StatusCode, probe: &str) -> bool {
-        let is_refusal = |status: StatusCode| status.is_client_error() && !matches!(status.as_u16(), 408 | 429);
-        let is_denial = |status: StatusCode| matches!(status.as_u16(), 401 | 403);
-        if !is_refusal(status) || !request.headers().contains_key(SESSION_ID) {
-            return false;
-        }
-        if status == StatusCode::NOT_FOUND && request.method() == Method::POST {
-            return true;
-        }
-        let Some(refusal) = self.ask(probe, request).await.filter(|reply| is_refusal(reply.status())) else {
-            return false;
-        };
-        if is_denial(refusal.status()) {
-            // If it is about the token, then it makes no difference to leave the session out.
-            let mut outside = copy(request);
-            outside.headers_mut().remove(SESSION_ID);
-            return self.ask(probe, &outside).await.is_some_and(|reply| !is_denial(reply.status()));
-        }
-        let said: Value = serde_json::from_str(&read_body(refusal, &[]).await.unwrap_or_default()).unwrap_or_default();
-        said["error"]["code"] != METHOD_NOT_FOUND
-    }
-
-    /// A harmless request in the session of `like`. `None` if nothing came back.
-    pub(super) async fn ask(&self, method: &str, like: &Request) -> Option<Response> {
-        // Far above the ids that rmcp gives.
-        static IDS: AtomicU32 = AtomicU32::new(1_000_000_000);
-        let mut headers = like.headers().clone();
-        headers.remove(LAST_EVENT_ID);
-        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-        let frame = json!({ "jsonrpc": "2.0", "id": IDS.fetch_add(1, Relaxed), "method": method });
-        let probe = self.client.post(like.url().clone()).headers(headers).json(&frame).build().ok()?;
-        Some(timeout(PROBE_DEADLINE, self.send(&probe, Repeat::Never)).await.ok()?.ok()?.response)
-    }
 }
 
-/// What to ask after `method` was refused, to see whether the session is the cause. Some servers answer a ping from
-/// anyone, but a list that fails says nothing about the session.
-pub(crate) fn probe_after(method: &str) -> &'static str {
-    if method.ends_with("/list") { "ping" } else { "tools/list" }
-}
-
-fn copy(request: &Request) -> Request {
+pub(super) fn copy(request: &Request) -> Request {
     request.try_clone().expect("no request has a stream for its body")
 }
 

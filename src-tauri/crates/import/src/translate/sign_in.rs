@@ -19,6 +19,7 @@ const KEYS: [(&str, &[&str]); 6] = [
 ];
 /// Each of these lets a sign-in past a check.
 const EXEMPTIONS: [&str; 3] = ["assumePkce", "issuer", "resource"];
+const OPENCODE_PORT: u16 = 19876;
 const ENDPOINTS: [&str; 3] = ["authorizationUrl", "tokenUrl", "authServerMetadataUrl"];
 
 impl Translation<'_> {
@@ -72,9 +73,16 @@ impl Translation<'_> {
         };
         let mut port = port.map(number).transpose()?;
         let mut uri = uri.as_ref().and_then(scalar).filter(|uri| !uri.is_empty());
-        if uri.is_none() && self.context.app == Some(App::ClaudeCode) {
-            uri = port.map(|port| format!("http://localhost:{port}/callback"));
-        }
+        let has_client = oauth.contains_key("clientId");
+        uri = uri.or(match (self.context.app, port) {
+            (Some(App::ClaudeCode), Some(port)) => Some(format!("http://localhost:{port}/callback")),
+            (Some(App::ClaudeCode), None) if has_client => Some("http://localhost/callback".to_owned()),
+            (Some(App::Gemini), _) if has_client => Some("http://localhost/oauth/callback".to_owned()),
+            (Some(App::Opencode), _) if has_client => {
+                Some(format!("http://127.0.0.1:{}/mcp/oauth/callback", port.unwrap_or(OPENCODE_PORT)))
+            }
+            _ => None,
+        });
         if let Some(uri) = uri {
             match Url::parse(&uri).ok().filter(|url| url.scheme() == "http" && is_loopback(url)) {
                 Some(url) => {

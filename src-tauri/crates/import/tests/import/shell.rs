@@ -143,7 +143,7 @@ fn each_apps_add_command_keeps_its_options() {
         ),
         (
             "claude mcp add --client-id desk --client-secret n https://a.example",
-            json!({ "url": "https://a.example", "oauth": { "clientId": "desk", "clientSecret": "${input:client-secret}" } }),
+            json!({ "url": "https://a.example", "oauth": { "clientId": "desk", "clientSecret": "${input:client-secret}", "redirectUri": "http://localhost/callback" } }),
         ),
     ];
     for (text, expected) in cases {
