@@ -54,7 +54,7 @@ test("each value is listed before an import, and its switch outlasts a visit to 
     ".cursor/mcp.json": { mcpServers: { remote, local: { command: "other", args: ["--level", "debug"] } } },
   });
   await button("Import from another app").click();
-  await button("Continue").click();
+  await flow.getByRole("button", { name: "Continue" }).click();
   await shown(flow.getByRole("group", { name: "Where each value is kept" })).toMatch(
     /X-Team\s*tulip.*X-Api-Key\s*•+.*--level\s*debug/s,
   );

@@ -73,7 +73,7 @@ test("links, panels, refusals and secrets are shown for what they are, and nothi
   expect(await axeViolations()).toEqual([]);
 
   await paste({ message: "Pick a seat", handlerType: "seat-map" });
-  await shown(question).toMatch(/panel seat-map.*no form to stand in/);
+  await shown(question).toMatch(/panel seat-map.*no form to show instead/);
   await paste({ ...form({ seat: { type: "string" } }), handlerType: "seat-map" });
   await question.getByRole("textbox", { name: "seat" }).waitFor();
   await shown(question).toContain("panel seat-map");

@@ -18,6 +18,7 @@ async function importServers(desktop) {
   desktop.write("home/.cursor/mcp.json", JSON.stringify({ mcpServers }));
   const app = await desktop.launch();
   await app.page.click("button", "Import from another app");
+  await app.page.find("heading", "Choose the servers");
   await app.page.click("button", "Continue");
   await expectText(app, "stay in mcp.json as plain text");
   return app;
