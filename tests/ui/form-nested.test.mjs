@@ -102,6 +102,38 @@ test("a secret inside an object is masked, in its JSON too", async () => {
   expect(await app.submit()).toEqual({ login: { password: "hunter2" } });
 });
 
+test("a map's value is masked once the name typed for it looks like a secret's, and renaming does not uncover it", async () => {
+  const pins = { type: "object", title: "Pins", additionalProperties: { type: "integer" } };
+  const app = await asked(form({ labels, pins }));
+  const box = (name) => app.dialog.getByLabel(name, { exact: true });
+  const typeOf = (name) => expect.poll(() => box(name).getAttribute("type"));
+  await app.button("Add to Labels").click();
+  await app.page.keyboard.type("pat");
+  await typeOf("pat").toBe("password");
+  await app.page.keyboard.type("h");
+  await typeOf("path").toBe("text");
+  await box("path").fill("/srv");
+
+  await app.button("Add to Labels").click();
+  await app.page.keyboard.type("API_KEY");
+  await typeOf("API_KEY").toBe("password");
+  await box("API_KEY").fill("hunter2");
+  await app.textbox("Labels name 2").fill("spare");
+  await app.button("Add to Pins").click();
+  await app.page.keyboard.type("PIN");
+  await typeOf("PIN").toBe("password");
+  await box("PIN").fill("4711");
+  await expect.poll(async () => JSON.stringify((await app.snapshot()).questions[0].body.draft)).toContain("4711");
+
+  await app.page.reload();
+  await typeOf("spare").toBe("password");
+  await app.button("Show spare").click();
+  await typeOf("spare").toBe("text");
+  await app.button("Edit as JSON: Labels").click();
+  await expect.poll(() => app.textbox("Labels").evaluate((area) => getComputedStyle(area).webkitTextSecurity)).toBe("disc");
+  expect(await app.submit()).toEqual({ labels: { path: "/srv", spare: "hunter2" }, pins: { PIN: 4711 } });
+});
+
 test("an optional argument is sent as null while Send null is on", async () => {
   const app = await openApp({ servers: { files: nodeServer("tracker.mjs", "--nested") } });
   const { page } = app;

@@ -1,5 +1,5 @@
 // Which calls of a wrapped server are reviewed, and what the model hears of it.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connect, ERAS, echoed, found, loggedServer, newHome, textOf, wrapped } from "./wrap.support.mjs";
@@ -48,6 +48,42 @@ describe.each(ERAS)("in %s", (era) => {
     expect(client.server.received("tools/call")).toHaveLength(1);
   });
 
+  test("a note reaches the model as text and as a structure that fits, and neither the server nor a record", async () => {
+    const { app, client } = await wrapped(era, { name: "Quill" });
+    const id = client.start("send_mail", MAIL);
+    const review = await app.question();
+    const decline = (note) => app.answer(review, { type: "declineWithNote", note });
+    await expect(decline("x".repeat(2001))).rejects.toThrow("The note has 2001 characters, and the limit is 2000.");
+    await decline("Ask Ada first");
+    const reply = await client.reply(id);
+    expect(textOf(reply)).toMatch(/^The user declined this call.*The user wrote this note to you:\nAsk Ada first$/);
+    expect(reply.result).toMatchObject({ isError: true, structuredContent: { midcall_review: textOf(reply) } });
+    const { properties } = client.tools.find(({ name }) => name === "send_mail").outputSchema;
+    expect(properties).toHaveProperty("midcall_review");
+    const records = [await app.timeline("send_mail"), await app.rpc({ type: "readLog" }), client.wrapper.stderr];
+    expect(JSON.stringify([records, client.server.lines()])).not.toContain("Ada first");
+  });
+
+  test("stopping reviews wins over the server's mark, leaves the call waiting, and can be undone", async () => {
+    const entry = { command: "unused", enabled: false };
+    const { home, app, client } = await wrapped(era, { config: { mcpServers: { s: entry } } });
+    const saved = () => JSON.parse(readFileSync(join(home, "mcp.json"), "utf8"));
+    const id = client.start("send_mail", MAIL);
+    const review = await app.question();
+    await app.rpc({ type: "stopReviewing", id: review.id });
+    expect(saved()).toEqual({ mcpServers: { s: entry }, ...reviewing({ send_mail: false }) });
+    expect(textOf(await client.call("send_mail", { to: "ada@example.com" }))).toBe("Sent to ada@example.com");
+    expect(await app.waiting()).toMatchObject([{ id: review.id, body: { hasStoppedReviews: true } }]);
+
+    await app.rpc({ type: "resumeReviewing", id: review.id });
+    expect(saved().wrapped?.s).toBeUndefined();
+    await app.answer(review, { type: "declineWithNote", note: " \n" });
+    expect(textOf(await client.reply(id))).toMatch(/unless they ask\.$/);
+    client.start("send_mail", MAIL);
+    expect((await app.question()).body.type).toBe("review");
+    expect(client.server.received("tools/call")).toHaveLength(1);
+  });
+
   test("a review that cannot be shown blocks its call, and no other", async () => {
     const client = await connect(newHome(), era, { capabilities: { elicitation: {} } });
     const reply = await client.call("send_mail", MAIL);
@@ -72,6 +108,14 @@ test("the person's `false` comes before the server's mark, and the list is then 
   const client = await connect(newHome(reviewing({ send_mail: false })), ERAS[0]);
   expect(textOf(await client.call("send_mail", MAIL))).toBe("Sent to all@example.com");
   expect(JSON.stringify(client.tools)).not.toContain("midcall_review");
+});
+
+test("a client that expects a task gets the note in the error", async () => {
+  const { app, client } = await wrapped(ERAS[0]);
+  const id = client.start("send_mail", MAIL, { task: {} });
+  await app.answer(await app.question(), { type: "declineWithNote", note: "Ask Ada first" });
+  expect((await client.reply(id)).error.message).toContain("note to you:\nAsk Ada first");
+  expect(JSON.stringify(await app.timeline("send_mail"))).not.toContain("Ada first");
 });
 
 test("killing the app during a review blocks the call", async () => {

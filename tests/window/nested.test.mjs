@@ -68,6 +68,24 @@ test.for(["light", "dark"])("an edit of a file is read as a diff, changed and ru
   expect(JSON.parse((await result).content[0].text)).toEqual({ ...FILE_EDIT, path: "src/cart.jsx" });
 });
 
+test.for(["light", "dark"])("a review is switched off, and declined with a note, in %s", async (theme) => {
+  const app = await startApp({ theme, servers: { files } });
+  const { desktop, page } = app;
+  const agent = await connectAgent({ env: { ...desktop.env, MIDCALL_HOME: join(desktop.folder, "profile") } });
+  await agent.listed("files__edit_file");
+  const result = agent.call("files__edit_file", FILE_EDIT);
+  await questionReady(app);
+  await app.screenshot(`review-options-${theme}`);
+  await page.click("button", "Stop reviewing this tool");
+  await expectText(app, "Future calls to this tool skip review.");
+  await page.click("button", "Add a note");
+  await expectFocus(app, "Note to the model");
+  await app.type("Keep the tax.");
+  await inspect(app, `review-note-${theme}`);
+  await app.press("ctrl+Return");
+  expect((await result).content[0].text).toMatch(/declined.*\nKeep the tax\.$/);
+});
+
 test.for(["light", "dark"])("a tool's arguments take null and JSON, in %s", async (theme) => {
   const app = await startApp({ theme, servers: { files } });
   const { page } = app;

@@ -1,8 +1,9 @@
 import { type ReactElement, use } from "react";
 import { ChoiceControl } from "./controls/ChoiceControl";
-import { ariaOf, type ControlProps } from "./controls/control";
+import { ariaOf, type ControlProps, numberAsShown } from "./controls/control";
 import { holdsSecret, jsonIn } from "./controls/inputs";
 import { ListControl } from "./controls/ListControl";
+import { decimalSeparator } from "./controls/locale";
 import { NumberControl } from "./controls/NumberControl";
 import { TextControl } from "./controls/TextControl";
 import { DateControl } from "./date/DateControl";
@@ -57,6 +58,20 @@ function PlacedText(props: ControlProps<"text" | "secret" | "json">): ReactEleme
   );
 }
 
+/** Under a name such as PIN, it is typed into a masked box and still sent as a number. */
+function PlacedNumber(props: ControlProps<"number">): ReactElement {
+  const { input, onChange } = props;
+  if (!use(PlaceContext).masked) return <NumberControl {...props} />;
+  return (
+    <TextControl
+      {...props}
+      control={{ type: "secret" }}
+      input={{ type: "text", text: input?.type === "number" ? numberAsShown(input) : "" }}
+      onChange={(next) => next.type === "text" && onChange({ type: "number", text: next.text, decimal: decimalSeparator() })}
+    />
+  );
+}
+
 export function AnyControl(props: ControlProps): ReactElement {
   const { control, input } = props;
   const json = jsonIn(control, input);
@@ -67,7 +82,7 @@ export function AnyControl(props: ControlProps): ReactElement {
     case "json":
       return <PlacedText {...props} control={control} />;
     case "number":
-      return <NumberControl {...props} control={control} />;
+      return <PlacedNumber {...props} control={control} />;
     case "boolean":
       return <Checkbox {...props} control={control} />;
     case "date":

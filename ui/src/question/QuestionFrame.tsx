@@ -84,10 +84,14 @@ interface QuestionFrameProps {
   /** What Ctrl+Enter does. */
   onAccept?: () => void;
   canDecline?: boolean;
+  /** What Decline does, where that is more than to decline. */
+  onDecline?: () => void;
   /** Without Cancel, Escape means Later. */
   canCancel?: boolean;
   /** Puts Decline and Cancel in a menu, for a question that has a No of its own. */
   refusesInMenu?: boolean;
+  /** Stays in view with the buttons, however far the body is scrolled. */
+  aboveButtons?: ReactNode;
   /** The buttons that accept. */
   actions?: ReactNode;
   children?: ReactNode;
@@ -95,7 +99,8 @@ interface QuestionFrameProps {
 
 export function QuestionFrame(props: QuestionFrameProps): ReactElement {
   const { question, asks, answering, focusBody, hasProgress, onAccept, canDecline = true, actions, children } = props;
-  const { canCancel = true, refusesInMenu = false } = props;
+  const { canCancel = true, refusesInMenu = false, aboveButtons } = props;
+  const { onDecline = () => answering.send({ type: "decline" }) } = props;
   const guard = use(GuardContext);
   const body = useRef<HTMLDivElement>(null);
 
@@ -142,6 +147,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
         </Notice>
       )}
       <MovedOn client={question.client} />
+      {aboveButtons}
       <div className="question-footer">
         <Button variant="quiet" className="question-later" onClick={putOffQuestions}>
           Later
@@ -150,7 +156,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
           <AnswerMenu
             label="More"
             answers={[
-              { label: "Decline", description: "Refuse to answer", give: () => answering.send({ type: "decline" }) },
+              { label: "Decline", description: "Refuse to answer", give: onDecline },
               { label: "Cancel", description: "Close without deciding", give: cancel },
             ]}
           />
@@ -161,7 +167,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
           </Button>
         )}
         {canDecline && !refusesInMenu && (
-          <AnswerButton onClick={() => answering.send({ type: "decline" })}>Decline</AnswerButton>
+          <AnswerButton onClick={onDecline}>Decline</AnswerButton>
         )}
         {actions}
       </div>

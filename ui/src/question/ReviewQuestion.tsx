@@ -17,7 +17,10 @@ import { isEdit, ProposalContext } from "../form/proposal";
 import { useFormState } from "../form/useFormState";
 import { AlsoSent, fitsSummary } from "./AlsoSent";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
+import { ReviewNote } from "./ReviewNote";
+import { ReviewSwitch } from "./ReviewSwitch";
 import { useAnswer } from "./useAnswer";
+import { excessOf, useDeclineNote } from "./useDeclineNote";
 import "./ReviewQuestion.css";
 
 const LONG_TEXT = 400;
@@ -53,6 +56,8 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
   const tool = useHost((host) => host.calls.find((call) => call.id === question.call)?.target.name);
   const guard = use(GuardContext);
   const root = useRef<HTMLDivElement>(null);
+  const noteBox = useRef<HTMLTextAreaElement>(null);
+  const note = useDeclineNote(question.id, body.note);
   const [unfolded, setUnfolded] = useState<"asked" | "needed" | null>(null);
   useStore(state.outline);
   if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
@@ -80,6 +85,13 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
     if (!guard.answers) answering.send({ type: "submit", draft: edits(state) });
   }
 
+  function decline(): void {
+    if (guard.answers) return;
+    const text = note.getState();
+    if (excessOf(text, body.longestNote) > 0) noteBox.current?.focus();
+    else answering.send(text === "" ? { type: "decline" } : { type: "declineWithNote", note: text });
+  }
+
   const detail = (
     <>
       <ClientName client={question.client ?? { name: "An app" }} /> wants to run{" "}
@@ -95,6 +107,14 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
       focusBody={takesFocus && leading === 0}
       canCancel={false}
       onAccept={run}
+      onDecline={decline}
+      aboveButtons={
+        <div className="review-options">
+          <ReviewNote note={note} longest={body.longestNote} boxRef={noteBox} onDecline={decline}>
+            <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />
+          </ReviewNote>
+        </div>
+      }
       actions={
         <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={run}>
           Run

@@ -95,5 +95,6 @@ export function holdsSecret(control: Control): boolean {
 export function hasMaskedMember(input: Input | undefined): boolean {
   if (input?.type === "list") return input.rows.some(hasMaskedMember);
   if (input?.type === "shape") return hasMaskedMember(input.input);
-  return input?.type === "object" && input.members.some((member) => member.masked || hasMaskedMember(member.input));
+  if (input?.type !== "object") return false;
+  return input.members.some((member) => (member.masked && !isUnset(member.input)) || hasMaskedMember(member.input));
 }

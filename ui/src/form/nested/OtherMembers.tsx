@@ -8,6 +8,7 @@ import { AddRow, RemoveRow } from "../controls/RowButtons";
 import { useRows } from "../controls/useRows";
 import { PartError } from "./PartError";
 import { PlaceContext, useStep } from "./place";
+import { useMaskByName } from "./useMaskByName";
 
 interface Shared {
   /** For the values. */
@@ -27,6 +28,7 @@ function OtherMember({ control, label, Part, member, number, onChange, onRemove 
   const id = useId();
   const { key, input, masked } = member;
   const { place, error } = useStep(key, masked);
+  const startRenaming = useMaskByName(member, onChange);
   const describedBy = error && `${id}error`;
   const isGroup = control.type === "any" ? input.type === "object" || input.type === "list" : isNested(control);
   return (
@@ -38,6 +40,7 @@ function OtherMember({ control, label, Part, member, number, onChange, onRemove 
         aria-label={`${label} name ${number}`}
         aria-describedby={describedBy}
         value={key}
+        onFocus={startRenaming}
         onChange={(event) => onChange({ ...member, key: event.target.value })}
         {...AS_TYPED}
       />

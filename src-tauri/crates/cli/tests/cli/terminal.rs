@@ -299,6 +299,27 @@ fn an_argument_is_offered_and_goes_in_only_when_it_is_taken() {
 }
 
 #[test]
+fn the_keys_for_offers_work_inside_an_object_until_something_is_typed() {
+    let home = Home::with(scripted_entry(&[]));
+    let text = json!({ "type": "string" });
+    let owner = json!({ "type": "object", "properties": { "name": text, "town": text }, "required": ["name"] });
+    let offered = json!({ "owner": { "name": "Kim", "town": "Nara" }, "seat": "4C" });
+    let arguments = asking(form(json!({ "owner": owner, "seat": text }), &["owner"]), offered.clone());
+    let start = || Terminal::call(&home, V2025, "ask", &arguments);
+
+    assert_eq!(start().at("\nname", USE_EARLIER).at(REVIEW, "\r").echo(), accept(offered.clone()));
+
+    let mut one = start();
+    one.at("\nname", PICK_OFFER).at("Offers for owner", "\r").at("> Done", "\r").at("Offered: 4C", "\r");
+    assert_eq!(one.at(REVIEW, "\r").echo(), accept(json!({ "owner": offered["owner"] })));
+
+    let mut typed = start();
+    typed.at("\nname", "Ada\r").at("town (optional)", &format!("{USE_EARLIER}{PICK_OFFER}Kobe\r"));
+    typed.at("Offered: 4C", "\r").at(REVIEW, "\r");
+    assert_eq!(typed.echo(), accept(json!({ "owner": { "name": "Ada", "town": "Kobe" } })));
+}
+
+#[test]
 fn a_remembered_form_is_one_key_and_a_similar_one_is_two() {
     for era in ERAS {
         let home = Home::with(scripted_entry(&[]));

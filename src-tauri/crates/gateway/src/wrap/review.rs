@@ -1,7 +1,7 @@
 //! Holds back a call that the person or the server has marked, until the person has seen it.
 
 use midcall_host::api::{ItemKind, MarkedArgument};
-use midcall_host::review::declined;
+use midcall_host::review::{declined, declined_sentence};
 use midcall_host::wrapped::{End, Report, Serial, Verdict};
 
 use super::client::INPUT_OVER;
@@ -10,6 +10,7 @@ use super::notes::{Note, protocol_meta};
 use super::questions::{Question, Source};
 use super::state::{Awaited, Side, State, request};
 
+/// For Activity, which does not keep the person's note.
 const DECLINED: &str = "The user declined this call in its review, so the tool did not run.";
 
 impl State {
@@ -93,12 +94,14 @@ impl State {
                 call.edited = Some(arguments);
                 self.release(serial);
             }
-            Verdict::Declined if call.takes_words => {
-                let reply = call.own_reply(declined());
+            Verdict::Declined { note } if call.takes_words => {
+                let reply = call.own_reply(declined(note.as_deref(), &self.tools.output_schema(&call.name)));
                 self.end(serial, End::Failed(DECLINED.to_owned()));
                 self.deliver(serial, &reply);
             }
-            Verdict::Declined => self.fail(serial, End::Failed(DECLINED.to_owned()), DECLINED),
+            Verdict::Declined { note } => {
+                self.fail(serial, End::Failed(DECLINED.to_owned()), &declined_sentence(note.as_deref()));
+            }
         }
     }
 

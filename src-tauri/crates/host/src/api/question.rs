@@ -114,6 +114,11 @@ pub enum QuestionBody {
         form: Arc<FormModel>,
         draft: Draft,
         leading: usize,
+        /// As `SetDeclineNote` left it. Only `DeclineWithNote` sends a note, of at most `longest_note` characters.
+        note: String,
+        longest_note: usize,
+        /// `StopReviewing` has switched this tool's reviews off, and `ResumeReviewing` can undo that.
+        has_stopped_reviews: bool,
     },
     /// Midcall's own: a client's call failed for want of the other era. `Continue` switches and runs it again.
     SwitchProtocol {

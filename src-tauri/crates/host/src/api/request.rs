@@ -228,6 +228,23 @@ pub enum Request {
         id: QuestionId,
         keep: Keep,
     },
+    /// Holds the note under a review, whatever its length. It sends nothing.
+    SetDeclineNote {
+        id: QuestionId,
+        note: String,
+    },
+    /// Sets the `review` key of this review's tool to `false`. The review itself goes on waiting.
+    StopReviewing {
+        id: QuestionId,
+    },
+    /// Puts back what `StopReviewing` replaced.
+    ResumeReviewing {
+        id: QuestionId,
+    },
+    /// Whether a map's value is masked under this name.
+    IsSecretName {
+        name: String,
+    },
     /// Names all the questions that do not come up by themselves.
     PutOff {
         ids: Vec<QuestionId>,
@@ -403,6 +420,7 @@ pub enum Reply {
     PreviewServers(SavePreview),
     HasSecret(bool),
     GuessSecret(bool),
+    IsSecretName(bool),
     /// The demo tool to show first.
     AddDemo(Target),
     /// The entry's name.
@@ -487,5 +505,9 @@ pub enum Answer {
     /// Says that the person is done on an opened link's page.
     Continue,
     Decline,
+    /// Declines a review, and tells the model these words.
+    DeclineWithNote {
+        note: String,
+    },
     Cancel,
 }

@@ -40,7 +40,7 @@ pub(super) async fn review(
         }
     };
     let Response::Accept { content, .. } = response else {
-        let _ = caller.verdict.set(Verdict::Declined);
+        let _ = caller.verdict.set(Verdict::Declined { note: response.into_note() });
         return Err("You declined the call, so the tool did not run.".to_owned().into());
     };
     let _ = caller.verdict.set(Verdict::Run(Edits::between(&review, arguments, &content)));

@@ -38,7 +38,7 @@ impl ClientCall {
     /// Adds what the person did in a review. `output_schema` gives the tool's as the client has it, or null.
     pub fn with_verdict(&self, ended: Ended, output_schema: impl FnOnce() -> Value) -> Ended {
         match self.caller.verdict.get() {
-            Some(Verdict::Declined) => Ok(declined()),
+            Some(Verdict::Declined { note }) => Ok(declined(note.as_deref(), &output_schema())),
             Some(Verdict::Run(edits)) if !edits.is_empty() => {
                 // An error has no place for the note.
                 let as_result = |error: CallError| json!({ "content": [{ "type": "text", "text": error.message }], "isError": true });

@@ -56,15 +56,15 @@ impl ConfigFile {
     }
 
     /// Applies `change` to one server's settings in the file as it is now. Settings that end up empty are removed.
-    pub(crate) fn edit_wrapped(&self, name: &str, change: impl FnOnce(&mut Map<String, Value>)) -> Result<()> {
+    pub(crate) fn edit_wrapped<T>(&self, name: &str, change: impl FnOnce(&mut Map<String, Value>) -> T) -> Result<T> {
         self.edit_section(KEY, None, |all| {
             let settings = all.entry(name).or_insert_with(|| Map::new().into()).as_object_mut();
             let settings = settings.ok_or_else(|| no_object(&self.path, name))?;
-            change(settings);
+            let outcome = change(settings);
             if settings.is_empty() {
                 all.shift_remove(name);
             }
-            Ok(())
+            Ok(outcome)
         })
     }
 }

@@ -6,6 +6,7 @@ use midcall_form::{Draft, FieldCheck, Form, Input};
 
 use super::drafts::Parting;
 use super::life::{Given, Stage};
+use super::reviewing::decline_with;
 use super::{Asker, Kind, Question, Questions, Response, gone};
 use crate::api::{Answer, AnsweredBy, Attempt, Forget, Keep, Outcome, QuestionId};
 use crate::runs::RunEnd;
@@ -38,6 +39,7 @@ impl Questions {
             (Answer::Submit { draft }, Kind::Review(review)) => {
                 Response::Accept { content: review.arguments(&draft).map_err(HostError::in_fields)?, draft }
             }
+            (Answer::DeclineWithNote { note }, Kind::Review(_)) => decline_with(note)?,
             (Answer::Open, Kind::Link(link)) => {
                 self.browser.open(&link.url)?;
                 if is_opened {

@@ -18,6 +18,7 @@ mod receipt;
 mod record;
 mod refusal;
 mod remember;
+mod reviewing;
 mod round;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -37,6 +38,7 @@ pub(crate) use self::question::{Kind, Question};
 use self::queue::Queue;
 pub(crate) use self::receipt::{Miss, Proof};
 pub(crate) use self::refusal::{Refusal, RoundError};
+pub(crate) use self::reviewing::ReviewedTool;
 pub(crate) use self::round::Round;
 use crate::api::{EndedQuestion, QuestionView};
 use crate::browser::Browser;

@@ -9,8 +9,11 @@ use tokio_util::sync::DropGuard;
 use super::history::unanswered;
 use super::life::Life;
 use super::panel::Aside;
+use super::reviewing::LONGEST_NOTE;
 use super::{Asker, Kind, Question, Response};
-use crate::api::{AnsweredBy, Attempt, EndedQuestion, Keep, Outcome, QuestionBody, QuestionId, QuestionView};
+use crate::api::{
+    AnsweredBy, Attempt, EndedQuestion, Keep, Outcome, QuestionBody, QuestionId, QuestionView, ReviewSetting,
+};
 use crate::events::now;
 use crate::runs::Asking;
 
@@ -22,6 +25,8 @@ pub(super) struct Open {
     pub(super) aside: Option<Aside>,
     /// Memory has had its answer.
     pub(super) is_learnt: bool,
+    /// The tool's own setting before "Stop reviewing this tool" was pressed in this review.
+    pub(super) replaced_review: Option<ReviewSetting>,
     pub(super) responses: UnboundedSender<Response>,
     /// There while the person has it before them. An opened link stays so after its answer has gone.
     stopped_clocks: Option<Vec<Asking>>,
@@ -67,6 +72,7 @@ impl Open {
             life,
             aside: None,
             is_learnt: false,
+            replaced_review: None,
             responses,
             stopped_clocks: None,
             _closes: closes,
@@ -125,9 +131,14 @@ fn body(question: &Question) -> QuestionBody {
     match &question.kind {
         Kind::Form(form) => QuestionBody::Form { form: form.model().clone(), draft },
         Kind::Link(link) => QuestionBody::Link { link: link.model.clone(), opened: false },
-        Kind::Review(review) => {
-            QuestionBody::Review { form: review.form().model().clone(), draft, leading: review.leading() }
-        }
+        Kind::Review(review) => QuestionBody::Review {
+            form: review.form().model().clone(),
+            draft,
+            leading: review.leading(),
+            note: String::new(),
+            longest_note: LONGEST_NOTE,
+            has_stopped_reviews: false,
+        },
         Kind::Own(body) => body.clone(),
         Kind::Panel => QuestionBody::MissingPanel {
             handler_type: question.panel.as_ref().map(|panel| panel.handler_type.clone()).unwrap_or_default(),

@@ -6,6 +6,7 @@ mod export;
 mod forms;
 mod memory;
 mod remove;
+mod reviews;
 mod servers;
 mod sign_in;
 
@@ -138,6 +139,10 @@ impl Host {
                 Ok(Reply::Done)
             }
             Request::SetKeep { id, keep } => self.questions.set_keep(id, keep).map(done),
+            Request::SetDeclineNote { id, note } => self.questions.set_decline_note(id, note).map(done),
+            Request::StopReviewing { id } => self.stop_reviewing(id).await.map(done),
+            Request::ResumeReviewing { id } => self.resume_reviewing(id).await.map(done),
+            Request::IsSecretName { name } => Ok(Reply::IsSecretName(midcall_credentials::is_secret_name(&name))),
             Request::PutOff { ids } => {
                 self.questions.put_off(&ids);
                 Ok(Reply::Done)

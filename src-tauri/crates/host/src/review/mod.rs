@@ -3,12 +3,14 @@
 mod marks;
 mod note;
 mod setting;
+mod switch;
 
 use serde_json::Value;
 
-pub use self::note::{Edits, declined, make_room_for_note};
+pub use self::note::{Edits, declined, declined_sentence, make_room_for_note};
 pub(crate) use self::setting::set;
 pub use self::setting::{Reviews, UnfitReview};
+pub(crate) use self::switch::{SwitchError, resume, stop};
 use crate::api::{MarkedArgument, ReviewSetting};
 
 /// Each plan is the arguments to show first, or `None` for no review. `tool` is as its server listed it.

@@ -68,9 +68,38 @@ impl Edits {
     }
 }
 
-/// The result of a call that the person did not let run.
-pub fn declined() -> Value {
-    with_note(json!({ "isError": true }), DECLINED, json!({ "declined": true }))
+/// The result of a call that the person did not let run. `output_schema` is the tool's as the client has it, or null.
+pub fn declined(note: Option<&str>, output_schema: &Value) -> Value {
+    let sentence = declined_sentence(note);
+    let mut result = json!({ "isError": true });
+    // Clients check even an error's structure against the schema. With no structure, they pass on the text.
+    if note.is_some() && takes_note_alone(output_schema) {
+        result["structuredContent"] = json!({ STRUCTURED_KEY: sentence });
+    }
+    with_note(result, &sentence, json!({ "declined": true }))
+}
+
+/// The person's note comes last and unchanged, so that nothing else can pass for their words.
+pub fn declined_sentence(note: Option<&str>) -> String {
+    match note {
+        Some(note) => format!("{DECLINED} The user wrote this note to you:\n{note}"),
+        None => DECLINED.to_owned(),
+    }
+}
+
+/// Whether a structure that holds nothing but the note surely fits.
+fn takes_note_alone(output_schema: &Value) -> bool {
+    let asks_for_no_more = |(keyword, value): (&String, &Value)| match keyword.as_str() {
+        "type" => value == "object",
+        "required" => *value == json!([]),
+        "properties" => value.get(STRUCTURED_KEY).is_none_or(|listed| *listed == note_schema()),
+        other => ["$schema", "$defs", "title", "description"].contains(&other) || CLOSING_KEYWORDS.contains(&other),
+    };
+    has_room(output_schema) && output_schema.as_object().into_iter().flatten().all(asks_for_no_more)
+}
+
+fn note_schema() -> Value {
+    json!({ "type": "string", "description": "What the user changed in the arguments, if anything" })
 }
 
 /// Lists the note's key in an `outputSchema` that would reject it. Any other schema stays as it is.
@@ -79,8 +108,7 @@ pub fn make_room_for_note(output_schema: &mut Value) {
         return;
     }
     let mut opened = output_schema.clone();
-    opened["properties"][STRUCTURED_KEY] =
-        json!({ "type": "string", "description": "What the user changed in the arguments, if anything" });
+    opened["properties"][STRUCTURED_KEY] = note_schema();
     if has_room(&opened) {
         *output_schema = opened;
     }
@@ -159,6 +187,27 @@ mod tests {
             assert!(jsonschema::is_valid(&schema, &told["structuredContent"]), "{schema}");
             assert_eq!(told["structuredContent"].to_string().contains("Fix"), has_note, "{schema}");
             assert!(told["content"][1].to_string().contains("Fix"));
+        }
+    }
+
+    #[test]
+    fn a_declined_call_has_its_note_in_the_text_and_in_any_structure_that_fits() {
+        for (mut schema, has_structure) in [
+            (json!({ "type": "object" }), true),
+            (json!({ "properties": { "n": {} }, "required": [], "additionalProperties": false }), true),
+            (json!({ "properties": { "n": {} }, "required": ["n"] }), false),
+            (json!({ "$ref": "#/$defs/a", "$defs": { "a": { "required": ["n"] } } }), false),
+            (json!({ "minProperties": 2 }), false),
+            (json!({ "type": "array" }), false),
+        ] {
+            make_room_for_note(&mut schema);
+            let told = declined(Some("Not today"), &schema);
+            assert!(told["content"][0]["text"].as_str().unwrap().ends_with("note to you:\nNot today"));
+            assert_eq!(told.get("structuredContent").is_some(), has_structure, "{schema}");
+            if has_structure {
+                assert!(jsonschema::is_valid(&schema, &told["structuredContent"]), "{schema}");
+                assert_eq!(told["structuredContent"][STRUCTURED_KEY], told["content"][0]["text"]);
+            }
         }
     }
 

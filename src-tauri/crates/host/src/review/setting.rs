@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::api::{MarkedArgument, ReviewSetting};
 
-const EVERY_TOOL: &str = "*";
+pub(super) const EVERY_TOOL: &str = "*";
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum UnfitReview {

@@ -38,7 +38,7 @@ pub(crate) type Ended = Result<Value, CallError>;
 
 pub(crate) enum Verdict {
     Run(Edits),
-    Declined,
+    Declined { note: Option<String> },
 }
 
 pub(crate) struct Caller {

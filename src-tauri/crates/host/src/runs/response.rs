@@ -15,6 +15,8 @@ pub(crate) enum Response {
     Opened,
     Continue,
     Decline,
+    /// Only a review has it. The note is for the model, and never reaches a server.
+    DeclineWithNote(String),
     Cancel,
 }
 
@@ -30,9 +32,13 @@ impl Response {
     pub(crate) fn action(&self) -> Action {
         match self {
             Self::Accept { .. } | Self::Opened | Self::Continue => Action::Accept,
-            Self::Decline => Action::Decline,
+            Self::Decline | Self::DeclineWithNote(_) => Action::Decline,
             Self::Cancel => Action::Cancel,
         }
+    }
+
+    pub(crate) fn into_note(self) -> Option<String> {
+        if let Self::DeclineWithNote(note) = self { Some(note) } else { None }
     }
 
     pub(crate) fn accepts(&self) -> bool {

@@ -214,7 +214,7 @@ impl Session {
                 let edits = Edits::between(review, proposed, &content);
                 Verdict::Run { arguments: Value::from(content).to_string(), edits }
             }
-            _ => Verdict::Declined,
+            (refusal, _) => Verdict::Declined { note: refusal.into_note() },
         };
         self.order(Order::Reviewed { question, verdict });
     }

@@ -262,7 +262,7 @@ pub enum Order {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Verdict {
     Run { arguments: String, edits: Edits },
-    Declined,
+    Declined { note: Option<String> },
 }
 
 /// Reads JSON text from a client or a server. Null for what is nested too deeply.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{Introduction, Wrappers};
 use crate::Result;
@@ -85,19 +85,25 @@ impl Wrappers {
     }
 
     pub(crate) async fn change(&self, name: String, change: WrappedChange) -> Result<()> {
-        let config = self.config.clone();
-        off_thread(move || {
-            config.edit_wrapped(&name, |settings| match change {
-                WrappedChange::Review { tool, setting } => review::set(settings, &tool, &setting),
-                WrappedChange::Memory { on } => set_switch(settings, on),
-                WrappedChange::Protocol { protocol: Protocol::Auto } => drop(settings.shift_remove("protocol")),
-                WrappedChange::Protocol { protocol } => drop(settings.insert("protocol".to_owned(), json!(protocol))),
-            })
+        self.change_settings(name, |settings| match change {
+            WrappedChange::Review { tool, setting } => review::set(settings, &tool, &setting),
+            WrappedChange::Memory { on } => set_switch(settings, on),
+            WrappedChange::Protocol { protocol: Protocol::Auto } => drop(settings.shift_remove("protocol")),
+            WrappedChange::Protocol { protocol } => drop(settings.insert("protocol".to_owned(), json!(protocol))),
         })
-        .await?;
+        .await
+    }
+
+    pub(crate) async fn change_settings<T: Send + 'static>(
+        &self,
+        name: String,
+        change: impl FnOnce(&mut Map<String, Value>) -> T + Send + 'static,
+    ) -> Result<T> {
+        let config = self.config.clone();
+        let outcome = off_thread(move || config.edit_wrapped(&name, change)).await?;
         self.follow_memory_switches().await;
         self.events.emit(Event::Wrapped);
-        Ok(())
+        Ok(outcome)
     }
 }
 

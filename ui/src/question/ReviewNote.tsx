@@ -1,0 +1,82 @@
+// The note that Decline carries to the model.
+
+import { type KeyboardEvent, type ReactElement, type ReactNode, type RefObject, useId, useState } from "react";
+import { flushSync } from "react-dom";
+import { type StoreApi, useStore } from "zustand";
+import { Button } from "../components/Button";
+import { hasCommandKey, isEnter, shortcutLabel } from "../components/keys";
+import { AS_TYPED } from "../form/controls/control";
+import { excessOf } from "./useDeclineNote";
+
+interface ReviewNoteProps {
+  note: StoreApi<string>;
+  longest: number;
+  boxRef: RefObject<HTMLTextAreaElement | null>;
+  onDecline: () => void;
+  /** Shares the line of its label. */
+  children: ReactNode;
+}
+
+export function ReviewNote({ note, longest, boxRef, onDecline, children }: ReviewNoteProps): ReactElement {
+  const id = useId();
+  const text = useStore(note);
+  const [isOpen, setOpen] = useState(text !== "");
+  const excess = excessOf(text, longest);
+
+  function open(): void {
+    flushSync(() => setOpen(true));
+    boxRef.current?.focus();
+  }
+
+  /** Anywhere else these keys mean Run, which is the last thing that someone who writes a refusal wants. */
+  function declineByKey(event: KeyboardEvent): void {
+    if (!isEnter(event) || !hasCommandKey(event)) return;
+    event.preventDefault();
+    if (!event.repeat) onDecline();
+  }
+
+  return (
+    <>
+      <div className="review-options-line">
+        {isOpen ? (
+          <label htmlFor={id} className="strong small">
+            Note to the model
+          </label>
+        ) : (
+          <Button variant="quiet" size="small" className="review-add-note" onClick={open}>
+            Add a note
+          </Button>
+        )}
+        {children}
+      </div>
+      {isOpen && (
+        <div className="review-note">
+          <textarea
+            ref={boxRef}
+            id={id}
+            className="input"
+            rows={2}
+            placeholder="Why you decline, or what to do instead"
+            value={text}
+            aria-invalid={excess > 0 || undefined}
+            aria-describedby={`${id}use ${id}limit`}
+            onChange={(event) => note.setState(event.target.value)}
+            onKeyDown={declineByKey}
+            {...AS_TYPED}
+          />
+          <div className="review-note-hints small">
+            <p id={`${id}use`} className="muted">
+              Sent with Decline ({shortcutLabel("Enter")} here).{" "}
+              <span className={text === "" ? undefined : "review-note-unsent"}>Run does not send it.</span>
+            </p>
+            <p id={`${id}limit`} className={excess > 0 ? "danger" : "muted"} role={excess > 0 ? "alert" : undefined}>
+              {excess > 0
+                ? `Too long by ${excess.toLocaleString()}. Shorten it to ${longest.toLocaleString()} characters to decline.`
+                : `Up to ${longest.toLocaleString()} characters`}
+            </p>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
