@@ -130,7 +130,9 @@ test("a map's value is masked once the name typed for it looks like a secret's, 
   await app.button("Show spare").click();
   await typeOf("spare").toBe("text");
   await app.button("Edit as JSON: Labels").click();
-  await expect.poll(() => app.textbox("Labels").evaluate((area) => getComputedStyle(area).webkitTextSecurity)).toBe("disc");
+  await expect
+    .poll(() => app.textbox("Labels").evaluate((area) => getComputedStyle(area).webkitTextSecurity))
+    .toBe("disc");
   expect(await app.submit()).toEqual({ labels: { path: "/srv", spare: "hunter2" }, pins: { PIN: 4711 } });
 });
 

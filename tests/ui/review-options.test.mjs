@@ -34,30 +34,39 @@ async function reviewing(options) {
   };
 }
 
-test.for(["light", "dark"])("a note outlasts Later and a reload, and reaches only the model, in %s", async (colorScheme) => {
-  const { page, button, note, result, snapshot, rpc, axeViolations } = await reviewing({ colorScheme });
-  await button("Add a note").click();
-  await expectFocus(note);
-  await note.fill(NOTE);
-  expect(await axeViolations()).toEqual([]);
-  await page.keyboard.press("Escape");
-  await page.getByRole("button", { name: /^Questions/ }).click();
-  await page.getByRole("button", { name: /^Answer: Review/ }).click();
-  expect(await note.inputValue()).toBe(NOTE);
-  await expect.poll(async () => (await snapshot()).questions[0]).toMatchObject({ putOff: false, body: { note: NOTE } });
-  await page.reload();
-  expect(await note.inputValue()).toBe(NOTE);
+test.for(["light", "dark"])(
+  "a note outlasts Later and a reload, and reaches only the model, in %s",
+  async (colorScheme) => {
+    const { page, button, note, result, snapshot, rpc, axeViolations } = await reviewing({ colorScheme });
+    await button("Add a note").click();
+    await expectFocus(note);
+    await note.fill(NOTE);
+    expect(await axeViolations()).toEqual([]);
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: /^Questions/ }).click();
+    await page.getByRole("button", { name: /^Answer: Review/ }).click();
+    expect(await note.inputValue()).toBe(NOTE);
+    await expect
+      .poll(async () => (await snapshot()).questions[0])
+      .toMatchObject({ putOff: false, body: { note: NOTE } });
+    await page.reload();
+    expect(await note.inputValue()).toBe(NOTE);
 
-  await button("Decline").click();
-  const { isError, content, structuredContent } = await result;
-  expect(isError).toBe(true);
-  expect(content[0].text).toMatch(/^The user declined this call/);
-  expect(content[0].text.split("The user wrote this note to you:\n")[1]).toBe(NOTE);
-  expect(structuredContent).toEqual({ midcall_review: content[0].text });
-  const { calls } = await rpc({ type: "listActivity", filter: {}, limit: 10 });
-  const kept = [await rpc({ type: "readLog" }), await rpc({ type: "openActivity", id: calls[0].id }), await snapshot()];
-  expect(JSON.stringify(kept)).not.toContain("別の題で");
-});
+    await button("Decline").click();
+    const { isError, content, structuredContent } = await result;
+    expect(isError).toBe(true);
+    expect(content[0].text).toMatch(/^The user declined this call/);
+    expect(content[0].text.split("The user wrote this note to you:\n")[1]).toBe(NOTE);
+    expect(structuredContent).toEqual({ midcall_review: content[0].text });
+    const { calls } = await rpc({ type: "listActivity", filter: {}, limit: 10 });
+    const kept = [
+      await rpc({ type: "readLog" }),
+      await rpc({ type: "openActivity", id: calls[0].id }),
+      await snapshot(),
+    ];
+    expect(JSON.stringify(kept)).not.toContain("別の題で");
+  },
+);
 
 test.for([
   { width: 720, height: 520 },

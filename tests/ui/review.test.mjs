@@ -52,7 +52,14 @@ test.for(["light", "dark"])("a review shows who wants what, and every argument, 
     "draft: no",
     "api_token: ••••••",
   ]);
-  expect(await dialog.getByRole("button").allTextContents()).toEqual(["Change", "Add a note", "Stop reviewing this tool", "Later", "Decline", "Run"]);
+  expect(await dialog.getByRole("button").allTextContents()).toEqual([
+    "Change",
+    "Add a note",
+    "Stop reviewing this tool",
+    "Later",
+    "Decline",
+    "Run",
+  ]);
   expect(await axeViolations()).toEqual([]);
 
   await button("Run").click();

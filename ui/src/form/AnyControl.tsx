@@ -67,7 +67,9 @@ function PlacedNumber(props: ControlProps<"number">): ReactElement {
       {...props}
       control={{ type: "secret" }}
       input={{ type: "text", text: input?.type === "number" ? numberAsShown(input) : "" }}
-      onChange={(next) => next.type === "text" && onChange({ type: "number", text: next.text, decimal: decimalSeparator() })}
+      onChange={(next) =>
+        next.type === "text" && onChange({ type: "number", text: next.text, decimal: decimalSeparator() })
+      }
     />
   );
 }

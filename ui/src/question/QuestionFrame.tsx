@@ -166,9 +166,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
             Cancel
           </Button>
         )}
-        {canDecline && !refusesInMenu && (
-          <AnswerButton onClick={onDecline}>Decline</AnswerButton>
-        )}
+        {canDecline && !refusesInMenu && <AnswerButton onClick={onDecline}>Decline</AnswerButton>}
         {actions}
       </div>
     </>

@@ -50,11 +50,11 @@ export function ReviewNote({ note, longest, boxRef, onDecline, children }: Revie
         {children}
       </div>
       {isOpen && (
-        <div className="review-note">
+        <>
           <textarea
             ref={boxRef}
             id={id}
-            className="input"
+            className="input review-note"
             rows={2}
             placeholder="Why you decline, or what to do instead"
             value={text}
@@ -66,8 +66,8 @@ export function ReviewNote({ note, longest, boxRef, onDecline, children }: Revie
           />
           <div className="review-note-hints small">
             <p id={`${id}use`} className="muted">
-              Sent with Decline ({shortcutLabel("Enter")} here).{" "}
-              <span className={text === "" ? undefined : "review-note-unsent"}>Run does not send it.</span>
+              <span className={text === "" ? undefined : "review-note-unsent"}>Run does not send it.</span> Decline does
+              ({shortcutLabel("Enter")} here).
             </p>
             <p id={`${id}limit`} className={excess > 0 ? "danger" : "muted"} role={excess > 0 ? "alert" : undefined}>
               {excess > 0
@@ -75,7 +75,7 @@ export function ReviewNote({ note, longest, boxRef, onDecline, children }: Revie
                 : `Up to ${longest.toLocaleString()} characters`}
             </p>
           </div>
-        </div>
+        </>
       )}
     </>
   );
