@@ -209,7 +209,7 @@ test("several lines that arrive with no key and no paste keep their breaks", asy
 test("a No that the server cannot take says why", async () => {
   const app = await asked(form({ agreed: { type: "boolean", const: true } }, ["agreed"]));
   await app.button("No").click();
-  await app.dialog.getByText("Answer yes to go on").waitFor();
+  await app.dialog.getByText("Answer yes to continue").waitFor();
   await app.button("Yes").click();
   expect((await app.answerTo(app.call)).content).toEqual({ agreed: true });
 });

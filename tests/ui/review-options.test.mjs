@@ -10,7 +10,7 @@ const ISSUE = { owner: "acme", title: "Crash on save" };
 const NOTE = '  Use <b>"beta"</b> instead.\n別の題で 🙂';
 const STOP = "Stop reviewing this tool";
 const UNDO = "Undo, and review this tool again";
-const STOPPED = "Future calls to this tool skip review. This one still waits.";
+const STOPPED = "Future calls to this tool skip review. This one is still waiting.";
 
 /** The app with the review of one call shown, and ready to be answered. */
 async function reviewing(options) {

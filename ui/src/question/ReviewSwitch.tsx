@@ -13,7 +13,7 @@ export function ReviewSwitch({ id, hasStopped }: { id: number; hasStopped: boole
     <>
       <div className="review-switch">
         <p className="small" role="status">
-          {hasStopped && "Future calls to this tool skip review. This one still waits."}
+          {hasStopped && "Future calls to this tool skip review. This one is still waiting."}
         </p>
         {/* One button for both, so that it keeps the focus. */}
         <AnswerButton

@@ -67,7 +67,7 @@ export function SignInQuestion({ question, body, takesFocus }: QuestionProps<"si
               {question.tool && (
                 <>
                   {" "}
-                  Then <ServerName name={question.tool} /> goes on.
+                  After you sign in, <ServerName name={question.tool} /> continues.
                 </>
               )}
             </p>

@@ -91,7 +91,7 @@ pub(crate) fn explain(error: &ValidationError<'_>, schema: &Value) -> Vec<Proble
         Broken::MaxItems { limit } => Advice::Length("at most", *limit),
         Broken::AdditionalItems { limit } => Advice::Length("at most", *limit as u64),
         Broken::Constant { expected_value } if **expected_value == true && path.is_empty() => {
-            Advice::Words("Answer yes to go on".to_owned())
+            Advice::Words("Answer yes to continue".to_owned())
         }
         Broken::Constant { expected_value } => Advice::OneOf(excerpt(&expected_value.to_string())),
         Broken::Enum { options } => Advice::OneOf(some_of(options.as_array().map_or(&[], Vec::as_slice))),

@@ -99,7 +99,7 @@ fn id(value: &Value) -> Checked<String> {
         return Ok(id);
     }
     Err(flaw(format!(
-        "must start with a-z or 0-9, go on with those or \"-\", \"_\" and \".\", and fit {LONGEST_ID} characters"
+        "must start with a-z or 0-9, continue with those or \"-\", \"_\" and \".\", and fit {LONGEST_ID} characters"
     )))
 }
 

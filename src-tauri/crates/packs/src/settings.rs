@@ -125,7 +125,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         read => read.map_err(|cause| PackError::reading(path, cause))?,
     };
     let name = path.display().to_string();
-    let damaged = |cause| PackError::Storage(format!("{name} is damaged: {cause}. Mend or delete it."));
+    let damaged = |cause| PackError::Storage(format!("{name} is damaged: {cause}. Fix or delete it."));
     let value: Value =
         serde_json::from_str(&midcall_files::decode(&bytes).map_err(|_| not_text(&name))?).map_err(damaged)?;
     if value["version"].as_u64() > Some(VERSION) {

@@ -52,7 +52,7 @@ function FolderQuestion({ name, cause }: { name: string; cause: string }): React
     <>
       <Notice tone="warning" action={choose}>
         <p>Which folder should it run in?</p>
-        <p className="muted verbatim">{cause} AI apps go on running it in their own project.</p>
+        <p className="muted verbatim">{cause} AI apps keep running it in their own project.</p>
       </Notice>
       {choice.error && <Notice tone="error">{choice.error.message}</Notice>}
     </>
@@ -79,7 +79,7 @@ export function ServerFacts({ server }: { server: ServerView }): ReactElement {
               {summary(catalog)}
             </button>
           ) : (
-            "Nothing listed"
+            "No tools, prompts or resources"
           )}
           {` · Protocol ${state.protocol}`}
           {state.product && (

@@ -48,7 +48,7 @@ fn confirm(old: &[File], days: u32) -> Step {
         return Step::done(text, json!({ "status": "nothing_to_delete", "deleted": [] }));
     }
     let list: Vec<_> = old.iter().map(|file| format!("  {} ({} kB)", file.path, file.kilobytes)).collect();
-    let message = format!("Delete {} for good?\n\n{}", counted(old.len(), "sample file"), list.join("\n"));
+    let message = format!("Delete {} permanently?\n\n{}", counted(old.len(), "sample file"), list.join("\n"));
     Step::Ask(Question::form(
         &message,
         json!({ "confirm": { "type": "boolean", "title": "Delete these files" } }),

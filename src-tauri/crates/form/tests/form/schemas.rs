@@ -35,7 +35,7 @@ fn keywords_are_enforced_in_plain_words() {
         (json!({ "type": "integer", "maximum": 4, "nullable": true }), json!(null), json!(5), "Enter 4 or less"),
         (json!({ "type": ["integer", "string", "null"] }), json!(null), json!(true), "Enter a whole number or text"),
         (json!({ "not": { "const": "root" } }), json!("me"), json!("root"), "This value is not allowed"),
-        (json!({ "const": true }), json!(true), json!(false), "Answer yes to go on"),
+        (json!({ "const": true }), json!(true), json!(false), "Answer yes to continue"),
         (
             json!({ "items": [{ "type": "string" }], "additionalItems": false }),
             json!(["a"]),
