@@ -1,4 +1,4 @@
-//! Declares the two commands, so that only a capability can grant them, and ties the build to the UI that it embeds.
+//! Declares the three commands, so that only a capability can grant them, and ties the build to the UI that it embeds.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -23,7 +23,7 @@ fn build() -> Result<(), String> {
         npm(&["ci", "--include=dev", "--no-audit", "--no-fund"])?;
         npm(&["run", "build"])?;
     }
-    let manifest = AppManifest::new().commands(&["rpc", "subscribe"]);
+    let manifest = AppManifest::new().commands(&["rpc", "subscribe", "desktop"]);
     tauri_build::try_build(Attributes::new().app_manifest(manifest)).map_err(|error| format!("{error:#}"))
 }
 

@@ -9,7 +9,9 @@ use tauri_plugin_shell::ShellExt;
 use tauri_plugin_window_state::StateFlags;
 
 use crate::background::{self, Background};
-use crate::{Result, commands, panels, signals, window};
+use crate::pages::Pages;
+use crate::prompt::{self, Prompt};
+use crate::{Result, commands, panels, settings, signals, window};
 
 pub(crate) fn run(arguments: &[String]) -> Result {
     let in_background = background::is_asked_for(arguments);
@@ -29,11 +31,18 @@ pub(crate) fn run(arguments: &[String]) -> Result {
     let builder = builder.activate_ignoring_other_apps(!in_background);
     let app = builder
         .manage(Background::new(in_background))
+        .manage(Pages::default())
+        .manage(Prompt::default())
         // First, so that a second launch ends before it has touched anything.
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _| background::on_second_launch(app, &arguments)))
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())
-        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(remembered)
+                .with_denylist(&[prompt::LABEL])
+                .build(),
+        )
         .on_window_event(background::on_window_event)
         .register_asynchronous_uri_scheme_protocol(panels::SCHEME, panels::serve)
         .invoke_handler(commands::handle)
@@ -79,7 +88,6 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     let _inside = runtime.inner().enter();
     signals::exit_on_any(app)?;
 
-    let separate_profile = profile.id().is_some();
     let opener = app.clone();
     let host = Host::new(Options {
         profile: profile.clone(),
@@ -89,13 +97,16 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     host.keep_log();
     host.panels().show_in(panels::shell(app));
     app.manage(Dispatcher::new(host.clone()));
-    app.manage(commands::Subscription::default());
+    app.manage(profile.clone());
     app.manage(host.clone());
-    window::open(app, separate_profile, background::page_loaded)?;
+    settings::login::start(app, &profile)?;
+    window::open(app, background::page_loaded)?;
     background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();
     midcall_gateway::serve(host.clients(), host.wrappers(), &profile);
+    // After the servers, which need not wait for the desktop's answer.
+    settings::shortcut::start(app, &profile);
     Ok(())
 }
 

@@ -5,10 +5,14 @@
 mod app;
 mod background;
 mod commands;
+mod desktop_request;
 mod pace;
+mod pages;
 mod panels;
+mod prompt;
 #[cfg(target_os = "linux")]
 mod renderer;
+mod settings;
 mod signals;
 mod window;
 
@@ -22,6 +26,7 @@ Midcall, a desktop host for MCP servers, made for answering their questions
 
 Usage: midcall-desktop               Open the window
        midcall-desktop --background  Start with the window out of sight
+       midcall-desktop --prompt      Give the keyboard to a waiting question
        midcall-desktop demo          Run the demo server on stdio, with no window
        midcall-desktop --version
        midcall-desktop --help
@@ -33,7 +38,7 @@ Environment:
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        [] | [background::FLAG] => app::run(&arguments),
+        [] | [background::FLAG | prompt::FLAG] => app::run(&arguments),
         ["demo"] => serve_demo(),
         ["--version" | "-V"] => print(concat!("midcall-desktop ", env!("CARGO_PKG_VERSION"))),
         ["--help" | "-h"] => print(USAGE),

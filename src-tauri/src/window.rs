@@ -1,9 +1,10 @@
-//! The one window, which only ever shows the embedded UI.
+//! The main window and the prompt, which only ever show the embedded UI.
 
+use midcall_host::Profile;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry};
 
-use crate::panels;
+use crate::{panels, prompt};
 
 pub(crate) const LABEL: &str = "main";
 
@@ -24,21 +25,40 @@ pub(crate) fn check_display() -> Result<(), &'static str> {
     Ok(())
 }
 
-pub(crate) fn open(app: &AppHandle, separate_profile: bool, on_loaded: fn(&AppHandle)) -> tauri::Result<()> {
-    let handle = app.clone();
-    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+pub(crate) fn open(app: &AppHandle, on_loaded: fn(&AppHandle)) -> tauri::Result<()> {
+    let window = confined(app, LABEL, WebviewUrl::default())
         .title("Midcall")
         .inner_size(1100.0, 740.0)
         .min_inner_size(720.0, 520.0)
         .center()
         .prevent_overflow()
-        // On Windows and macOS an empty webview is white, in dark mode too.
-        .visible(false)
         .on_page_load(move |window, page| {
             if page.event() == PageLoadEvent::Finished {
                 on_loaded(window.app_handle());
             }
-        })
+        });
+    panels::confine(&window.build()?)
+}
+
+pub(crate) fn open_prompt(app: &AppHandle) -> tauri::Result<()> {
+    let window = confined(app, prompt::LABEL, WebviewUrl::App("index.html?prompt".into()))
+        .title("Midcall prompt")
+        .inner_size(560.0, 420.0)
+        .min_inner_size(360.0, 160.0)
+        .focused(false)
+        .always_on_top(true)
+        .visible_on_all_workspaces(true)
+        .minimizable(false)
+        .maximizable(false);
+    panels::confine(&window.build()?)
+}
+
+/// What both windows may and may not do.
+fn confined<'a>(app: &'a AppHandle, label: &str, page: WebviewUrl) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    let handle = app.clone();
+    WebviewWindowBuilder::new(app, label, page)
+        // On Windows and macOS an empty webview is white, in dark mode too.
+        .visible(false)
         .on_navigation(move |url| is_the_app(url) || panels::is_expected(&handle, url))
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .zoom_hotkeys_enabled(true)
@@ -46,9 +66,7 @@ pub(crate) fn open(app: &AppHandle, separate_profile: bool, on_loaded: fn(&AppHa
         // Tauri's handler would swallow text that is dragged into a field.
         .disable_drag_drop_handler()
         // macOS has no way to move a webview's folder into the profile.
-        .incognito(cfg!(target_os = "macos") && separate_profile)
-        .build()
-        .and_then(|window| panels::confine(&window))
+        .incognito(cfg!(target_os = "macos") && app.state::<Profile>().id().is_some())
 }
 
 fn is_the_app(url: &Url) -> bool {

@@ -6,7 +6,8 @@ import { connectAgent } from "../clients/agent.mjs";
 import { PROGRAM, ROOT } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { until } from "./harness/processes.mjs";
-import { scripted } from "./harness/servers.mjs";
+import { startTerminal, windowsOf } from "./harness/prompt.mjs";
+import { scripted, startTool } from "./harness/servers.mjs";
 import { startTaskbar } from "./harness/taskbar.mjs";
 
 const SERVERS = {
@@ -36,16 +37,16 @@ async function startHidden(...services) {
   await agent.listed("lab__ask");
 
   const window = () => shown("Midcall");
+  const prompt = () => shown("Midcall prompt");
   const press = (id, key) => xdotool("windowactivate", "--sync", id, "key", key);
   return {
     ...{ desktop, taskbar, program, agent, launch, xdotool, window, active, editor, press },
     confirmation: () => shown("Quit Midcall\\?"),
     close: async () => press(await window(), "alt+F4"),
     expectInFront: () => until("the window in front", async () => (await active()) === (await window())),
-    /** Asking for attention is the last thing that the app does for a question. */
-    async expectShownBehind() {
-      const hints = async () => desktop.run("xprop", ["-id", await window(), "WM_HINTS"]);
-      await until("a request for attention", async () => (await hints()).includes("urgency"));
+    prompt,
+    async expectPromptBehind() {
+      await until("the prompt", prompt);
       expect(await active()).toBe(editor);
     },
   };
@@ -118,38 +119,62 @@ test.for([
   ["no tray", ["notifications"]],
   ["a tray that nothing draws", ["tray", "no-host", "notifications"]],
   ["no notifications", ["tray"]],
-])("with %s, a question shows the window and leaves the focus alone", async ([, services]) => {
-  const { agent, program, window, expectShownBehind } = await startHidden(...services);
-  expect(await window()).toBe("");
+])("with %s, a question shows the prompt alone and leaves the focus where it is", async ([, services]) => {
+  const { agent, program, window, expectPromptBehind } = await startHidden(...services);
   agent.call("lab__ask", { request });
-  await expectShownBehind();
+  await expectPromptBehind();
+  expect(await window()).toBe("");
   // A signal does not ask.
   program.child.kill("SIGTERM");
   expect(await program.ended()).toEqual({ code: 0, signal: null });
 });
 
-test("when the tray goes away under a waiting question, the window appears, and closing it asks to quit", async () => {
-  const app = await startHidden("tray", "notifications");
+test("with no tray, the main window takes the prompt's place, and closing it quits once no AI app is left", async () => {
+  const app = await startHidden();
   app.agent.call("lab__ask", { request });
-  await expect.poll(app.taskbar.notifications).toHaveLength(1);
-  await app.taskbar.stop();
-  await app.expectShownBehind();
+  await app.expectPromptBehind();
+  app.launch();
+  await app.expectInFront();
+  await expect.poll(app.prompt).toBe("");
+  await app.close();
+  await expect.poll(app.window).toBe("");
+  expect(await app.agent.tools()).toContain("lab__ask");
 
+  await app.agent.close();
+  app.launch();
+  await app.expectInFront();
   await app.close();
-  await app.press(await until("the confirmation", app.confirmation), "Escape");
-  await expect.poll(app.confirmation).toBe("");
-  expect(await app.window()).not.toBe("");
-  await app.close();
-  await app.press(await until("the confirmation", app.confirmation), "Return");
   expect(await app.program.ended()).toEqual({ code: 0, signal: null });
 });
 
-test("on a bare desktop, a question brings back a minimised window without the focus", async () => {
+test("on a bare desktop, an AI app's question leaves a minimised window as it is", async () => {
   const app = await startHidden();
   app.launch();
   await app.expectInFront();
   await app.xdotool("windowminimize", "--sync", await app.window());
   await expect.poll(app.active).toBe(app.editor);
   app.agent.call("lab__ask", { request });
-  await app.expectShownBehind();
+  await app.expectPromptBehind();
+  expect(await app.window()).toBe("");
+});
+
+test("the person's own question brings a minimised window back without the focus, and closing it asks to quit", async () => {
+  const desktop = await startDesktop();
+  const app = await desktop.launch({ servers: SERVERS });
+  const [terminal, windows] = [await startTerminal(desktop), windowsOf(desktop)];
+  await app.xdotool("windowminimize", "--sync", app.window);
+  await startTool(app, "lab", "ask", { request });
+  // Asking for attention is the last thing that the app does for a question.
+  await expect.poll(() => desktop.run("xprop", ["-id", app.window, "WM_HINTS"])).toContain("urgency");
+  await expect.poll(windows.main).toBe(app.window);
+  await terminal.expectInFront();
+  expect(await windows.prompt()).toBe("");
+
+  const confirmation = () => windows.named("Quit Midcall\\?");
+  for (const key of ["Escape", "Return"]) {
+    await app.close();
+    await app.xdotool("windowactivate", "--sync", await until("the confirmation", confirmation), "key", key);
+    await expect.poll(confirmation).toBe("");
+  }
+  expect(await app.program.ended()).toEqual({ code: 0, signal: null });
 });

@@ -8,6 +8,7 @@ import { App, PROGRAM } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { clickInPanel, expectInPanel, notingBrowser } from "./harness/panels.mjs";
 import { descendants, isAlive, until } from "./harness/processes.mjs";
+import { lookAt } from "./harness/prompt.mjs";
 import { OFFERED_DEMO, openTool } from "./harness/servers.mjs";
 import { expectFocus, expectText, questionReady } from "./harness/steps.mjs";
 
@@ -109,8 +110,8 @@ test.for([
 
     // The SDK gives its server neither the display nor the session bus.
     const next = client.call(tool, {});
-    const restarted = await until("the new window", async () => {
-      const window = await app.xdotool("search", "--onlyvisible", "--name", "^Midcall$");
+    const restarted = await until("the new app's prompt", async () => {
+      const window = await app.xdotool("search", "--onlyvisible", "--name", "^Midcall prompt$");
       const pid = Number(await app.xdotool("getwindowpid", window));
       return descendants(process.pid).find((one) => one.pid === pid && pid !== app.program.child.pid);
     });
@@ -120,6 +121,7 @@ test.for([
     });
 
     await second.join();
+    await lookAt(second, "prompt");
     await questionReady(second);
     await second.page.click("button", "Submit");
     expect(await next).toMatchObject({ structuredContent: { amount: 1, total: 1 } });

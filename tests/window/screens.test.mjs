@@ -132,7 +132,7 @@ test.for(THEMES)("the smallest window holds Settings and each way out of a quest
   const { page, desktop } = app;
   await app.xdotool("windowsize", app.window, "720", "520");
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
-  for (const name of ["Servers", "AI apps", "Panels", "Memory", "Log"]) {
+  for (const name of ["Servers", "AI apps", "Panels", "Memory", "Desktop", "Log"]) {
     await openSettingsPage(app, name);
     await inspect(app, `smallest-${name.toLowerCase().replace(" ", "-")}`, theme);
   }

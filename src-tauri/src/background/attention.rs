@@ -11,7 +11,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep_until};
 
 use super::desktop::{self, Notifier};
-use super::{Background, main_window, tray, waiting_phrase};
+use super::{Background, main_window, may_stay_hidden, tray, waiting_phrase};
+use crate::prompt;
 
 /// How often the window and the tray are looked at while a question waits. It also gathers the start of a burst.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
@@ -26,6 +27,8 @@ struct Waiting {
     server: String,
     tool: Option<String>,
     is_review: bool,
+    /// The prompt shows it, so the main window can stay where it is.
+    is_from_ai_app: bool,
     /// The person has had the window in front of them, or was told.
     noticed: bool,
 }
@@ -33,6 +36,8 @@ struct Waiting {
 struct Watch {
     app: AppHandle,
     waiting: BTreeMap<QuestionId, Waiting>,
+    /// The questions from AI apps that the prompt has not been considered for.
+    arrived: Vec<QuestionId>,
     notifier: Notifier,
     notified_at: Option<Instant>,
     count: usize,
@@ -43,7 +48,15 @@ struct Watch {
 pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>) {
     let Some(window) = main_window(&app) else { return };
     let notifier = Notifier::new(&app);
-    let mut watch = Watch { notifier, app, waiting: BTreeMap::new(), notified_at: None, count: 0, next_draw: None };
+    let mut watch = Watch {
+        notifier,
+        app,
+        waiting: BTreeMap::new(),
+        arrived: Vec::new(),
+        notified_at: None,
+        count: 0,
+        next_draw: None,
+    };
     let (mut batch, mut next_look) = (Vec::new(), None);
     loop {
         tokio::select! {
@@ -52,6 +65,7 @@ pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>)
                     return;
                 }
                 batch.drain(..).for_each(|event| watch.apply(event));
+                watch.update_prompt(&window);
                 watch.publish_count().await;
             }
             () = sleep_until(next_look.unwrap_or_else(Instant::now)), if next_look.is_some() => {
@@ -81,9 +95,24 @@ impl Watch {
         }
     }
 
-    fn add(&mut self, QuestionView { id, server, tool, body, .. }: QuestionView) {
+    fn add(&mut self, QuestionView { id, server, tool, body, client, candidates, .. }: QuestionView) {
         let is_review = matches!(body, QuestionBody::Review { .. });
-        self.waiting.entry(id).or_insert(Waiting { server, tool, is_review, noticed: false });
+        let new = Waiting { server, tool, is_review, is_from_ai_app: false, noticed: false };
+        let question = self.waiting.entry(id).or_insert(new);
+        // Who asks can become known later.
+        if !question.is_from_ai_app && (client.is_some() || candidates.iter().any(|call| call.client.is_some())) {
+            question.is_from_ai_app = true;
+            self.arrived.push(id);
+        }
+    }
+
+    fn update_prompt(&mut self, window: &WebviewWindow) {
+        prompt::follow_queue(&self.app, self.waiting.keys().copied().collect());
+        let mut arrived = std::mem::take(&mut self.arrived);
+        arrived.retain(|id| self.waiting.contains_key(id));
+        if !arrived.is_empty() && !is_in_front(window) {
+            prompt::invite(&self.app, arrived);
+        }
     }
 
     async fn publish_count(&mut self) {
@@ -100,15 +129,18 @@ impl Watch {
     async fn look(&mut self, window: &WebviewWindow) {
         let is_open = window.is_visible().unwrap_or(false);
         let on_screen = is_open && !window.is_minimized().unwrap_or(true);
-        if on_screen && window.is_focused().unwrap_or(false) {
+        if is_in_front(window) || prompt::has_focus(&self.app) {
             self.mark_noticed();
             return self.stand_down().await;
         }
         let is_due = self.notified_at.is_none_or(|at| at.elapsed() >= QUIET);
         let has_news = is_due && self.waiting.values().any(|question| !question.noticed);
         let untold = has_news && !self.notify().await;
+        if self.waiting.values().all(|question| question.is_from_ai_app) {
+            return;
+        }
         // A tray can also go away under a question that was announced long ago.
-        let must_appear = !on_screen && (untold || !is_open && !tray::is_shown(&self.app).await);
+        let must_appear = !on_screen && (untold || !is_open && !may_stay_hidden(&self.app).await);
         if must_appear {
             let _ = desktop::show_without_focus(window);
         }
@@ -141,6 +173,12 @@ impl Watch {
             self.notifier.withdraw().await;
         }
     }
+}
+
+fn is_in_front(window: &WebviewWindow) -> bool {
+    window.is_visible().unwrap_or(false)
+        && !window.is_minimized().unwrap_or(true)
+        && window.is_focused().unwrap_or(false)
 }
 
 /// A notification's title and body. It names the newest question.

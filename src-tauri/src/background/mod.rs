@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use midcall_host::Host;
 use tauri::{AppHandle, Manager, WebviewWindow, Window, WindowEvent, async_runtime};
 
-use crate::window;
+use crate::{prompt, window};
 
 pub(crate) const FLAG: &str = "--background";
 
@@ -82,28 +82,43 @@ pub(crate) fn is_asked_for(arguments: &[String]) -> bool {
 }
 
 pub(crate) fn on_second_launch(app: &AppHandle, arguments: &[String]) {
-    if !is_asked_for(arguments) {
+    if arguments.iter().any(|argument| argument == prompt::FLAG) {
+        prompt::summon(app);
+    } else if !is_asked_for(arguments) {
         raise(app);
     }
 }
 
-/// Closing hides the window only where a tray can bring it back.
+/// Closing hides the main window only where a tray can bring it back, or while an AI app depends on Midcall.
 pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
+    let is_prompt = window.label() == prompt::LABEL;
     match event {
+        WindowEvent::CloseRequested { api, .. } if is_prompt => {
+            api.prevent_close();
+            prompt::dismiss(window.app_handle());
+        }
         WindowEvent::CloseRequested { api, .. } => {
             api.prevent_close();
             let window = window.clone();
             async_runtime::spawn(async move {
-                let hidden = tray::is_shown(window.app_handle()).await && hide(&window).is_ok();
+                let hidden = may_stay_hidden(window.app_handle()).await && hide(&window).is_ok();
                 if !hidden {
                     quit::request(window.app_handle());
                 }
             });
         }
-        // Not every window manager clears it.
-        WindowEvent::Focused(true) => drop(window.request_user_attention(None)),
+        WindowEvent::Focused(true) if !is_prompt => {
+            // Not every window manager clears it.
+            let _ = window.request_user_attention(None);
+            // The main window shows the same questions, and the prompt would cover it.
+            prompt::dismiss(window.app_handle());
+        }
         _ => {}
     }
+}
+
+async fn may_stay_hidden(app: &AppHandle) -> bool {
+    app.state::<Host>().has_ai_apps() || tray::is_shown(app).await
 }
 
 /// GTK forgets the place of a window that is hidden, unless it is told it again.

@@ -12,6 +12,8 @@ use tauri::http::{Request, Response, StatusCode};
 use tauri::{AppHandle, Manager, UriSchemeContext, UriSchemeResponder, Url, WebviewWindow, Wry, async_runtime};
 use tauri_plugin_dialog::DialogExt;
 
+use crate::{prompt, window};
+
 pub(crate) const SCHEME: &str = "midcall-pack";
 /// `frame-src` in `tauri.conf.json` allows these and nothing else.
 const BASE_URL: &str = if cfg!(windows) { "http://midcall-pack.localhost/" } else { "midcall-pack://localhost/" };
@@ -52,8 +54,9 @@ pub(crate) fn confine(window: &WebviewWindow) -> tauri::Result<()> {
 fn choose_files(app: &AppHandle, choice: FileChoice) -> Vec<PathBuf> {
     let FileChoice { title, multiple, directory, filters, save_as } = choice;
     let mut dialog = app.dialog().file().set_title(title);
-    if let Some(window) = app.webview_windows().values().next() {
-        dialog = dialog.set_parent(window);
+    let parent = if prompt::has_focus(app) { prompt::LABEL } else { window::LABEL };
+    if let Some(window) = app.get_webview_window(parent) {
+        dialog = dialog.set_parent(&window);
     }
     for filter in filters {
         dialog = dialog.add_filter(filter.name, &filter.extensions.iter().map(String::as_str).collect::<Vec<_>>());

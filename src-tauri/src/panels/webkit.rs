@@ -1,6 +1,7 @@
 //! WebKitGTK's part of isolating panels.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use midcall_host::Host;
 use tauri::{Manager, WebviewWindow};
@@ -49,7 +50,14 @@ fn switch_off_unwanted_features(settings: &Settings) {
 /// A frame shares the page's thread, so a panel's endless loop hangs the window. WebKit notices that 3 s after a click
 /// or a key. A new page loses nothing, since the host has all the state.
 fn recover(webview: &WebView, host: &Host) {
-    if !webview.is_web_process_responsive() && host.panels().abandon() {
+    /// Both windows can run one panel. It is set aside for both at once, but each is found to hang by itself.
+    static UNRECOVERED: AtomicUsize = AtomicUsize::new(0);
+    if webview.is_web_process_responsive() {
+        return;
+    }
+    let suspects = host.panels().abandon().max(UNRECOVERED.load(Ordering::SeqCst));
+    if suspects > 0 {
+        UNRECOVERED.store(suspects - 1, Ordering::SeqCst);
         log::warn!("A panel stopped responding, so the window was loaded again.");
         webview.terminate_web_process();
         webview.reload();

@@ -1,6 +1,7 @@
 // The only way from the window to the host, and the only file that knows about Tauri.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { type DesktopSettings, type News, type SettingsRequest, spreadNews, type WindowRequest } from "./desktop";
 import type { Event, HostError, Reply, Request } from "./types";
 
 /** The value of the reply that is named like the request, or nothing when the host only says "done". */
@@ -16,7 +17,19 @@ export async function rpc<R extends Request>(request: R): Promise<ValueOf<R["typ
 
 /** Starts the stream of events. The first batch opens with a snapshot. */
 export async function subscribe(onEvents: (events: Event[]) => void): Promise<void> {
-  await invoke("subscribe", { channel: new Channel<Event[]>(onEvents) });
+  const onMessage = (message: Event[] | News): void =>
+    Array.isArray(message) ? onEvents(message) : spreadNews(message);
+  await invoke("subscribe", { channel: new Channel(onMessage) });
+}
+
+/** Asks the shell, which logs what it cannot do. */
+export function askWindow(request: WindowRequest): void {
+  void invoke("desktop", { request });
+}
+
+/** Asks the shell, and gives its settings as they are afterwards. */
+export function askSettings(request: SettingsRequest): Promise<DesktopSettings> {
+  return invoke("desktop", { request });
 }
 
 /** Gives any failure the host's shape. Tauri itself rejects with bare strings. */

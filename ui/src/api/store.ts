@@ -1,8 +1,8 @@
-// The window's copy of the host's state. It changes only through the host's events.
+// The window's copy of the host's state. It changes only through the host's events, and the other window's edits.
 
 import { create } from "zustand";
 import { subscribe } from "./host";
-import type { Event } from "./types";
+import type { Event, Input, QuestionView } from "./types";
 
 const MAX_ENDED = 200;
 
@@ -103,6 +103,16 @@ function apply(before: HostState, event: Event): HostState {
     case "callRemoved":
       return { ...before, calls: retain(before.calls, (call) => call.id !== event.id) };
   }
+}
+
+/** Keeps an edit from the other window, for when this one first draws that form. */
+export function noteEdit(id: number, field: number, input: Input): void {
+  function edited(question: QuestionView): QuestionView {
+    const { body } = question;
+    if (question.id !== id || !("draft" in body)) return question;
+    return { ...question, body: { ...body, draft: [...body.draft.filter(([at]) => at !== field), [field, input]] } };
+  }
+  useHost.setState(({ questions }) => ({ questions: questions.map(edited) }));
 }
 
 /** Starts following the host. Call it once. */

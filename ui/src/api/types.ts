@@ -718,9 +718,9 @@ params: { _meta: Record<string, unknown> }, };
 export type PanelState = { "type": "ready", pack: string, revision: string, } | { "type": "consent", pack: string, packId: string, server: PackServer, } | { "type": "setAside", pack: string, fault: string | null, } | { "type": "unavailable", reason: string, };
 
 /**
- * What a frame is made for.
+ * What a frame is made for. The prompt's frame for a question works beside the main window's.
  */
-export type PanelSubject = { "type": "question", id: number, } | { "type": "sample", index: number, };
+export type PanelSubject = { "type": "question", id: number, } | { "type": "inPrompt", id: number, } | { "type": "sample", index: number, };
 
 export type PartError = { 
 /**

@@ -1,10 +1,12 @@
 import type { ReactElement } from "react";
+import { watchNews } from "../api/desktop";
 import { useHost } from "../api/store";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
 import { Notice } from "../components/Notice";
-import { navigate, type Screen, usePlace } from "../navigation/place";
+import { navigate, type Screen, usePlace, type Visit } from "../navigation/place";
 import { Preview } from "../preview/Preview";
+import { putOffQuestions } from "../question/dialogState";
 import { QuestionDialog } from "../question/QuestionDialog";
 import { QuestionsScreen } from "../question/QuestionsScreen";
 import { SetAsideNotices } from "../settings/memory/SetAside";
@@ -23,6 +25,13 @@ const CONTENT: Record<Screen, ReactElement> = {
   activity: <LazyActivity />,
   settings: <SettingsScreen />,
 };
+
+watchNews((news) => {
+  if (news.type !== "visit") return;
+  // The dialog would cover the place that the person asked for.
+  putOffQuestions();
+  navigate(...(news.place as Visit));
+});
 
 function ConfigBanner(): ReactElement | null {
   const { error, path } = useHost((state) => state.config);

@@ -197,6 +197,17 @@ export class FormState {
     void this.#check(index, slot);
   }
 
+  /** Takes an edit from the other window, which the host already has. */
+  follow(index: number, input: Input, verdict: FieldCheck): void {
+    const slot = this.#slot(index);
+    // The host gets this window's edit later, so that one stands.
+    if (slot.checking) return;
+    Object.assign(slot, { touched: true, revealed: false, verdict });
+    this.#show(slot, { input, source: undefined, error: null, parts: NO_PARTS, note: verdict.note });
+    if (this.outline.getState().folded.has(index)) this.outline.setState({ folded: this.#foldedWithout([index]) });
+    this.editCount.setState((count) => count + 1);
+  }
+
   /** Turns a nested field's controls into JSON text, or back. Where that would lose something, the field says why. */
   async switchView(index: number): Promise<void> {
     const slot = this.#slot(index);

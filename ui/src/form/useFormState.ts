@@ -1,10 +1,23 @@
 import { useRef } from "react";
+import { watchNews } from "../api/desktop";
+import { hostState, noteEdit } from "../api/store";
 import type { Draft, FormModel, FormRef } from "../api/types";
 import { FormState } from "./FormState";
 
 // The host does not echo edits, so the draft that came with a model goes stale. The state outlives its components
 // for as long as anything holds the model.
 const states = new WeakMap<FormModel, FormState>();
+
+watchNews((news) => {
+  if (news.type !== "elsewhere") return;
+  const { request, reply } = news;
+  if (request.type !== "edit" || request.form.type !== "question" || reply.type !== "edit") return;
+  const { id } = request.form;
+  const body = hostState().questions.find((question) => question.id === id)?.body;
+  const state = body && "form" in body ? states.get(body.form) : undefined;
+  if (state) state.follow(request.field, request.input, reply.value);
+  else noteEdit(id, request.field, request.input);
+});
 
 /** The state of this form, the same one each time it is shown. `draft` only seeds it. */
 export function useFormState(formRef: FormRef, form: FormModel, draft: Draft): FormState {

@@ -2,6 +2,8 @@
 
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
+import { IS_PROMPT } from "../api/desktop";
+import { askWindow } from "../api/host";
 import { hostState } from "../api/store";
 import type { ActivityFilter, Target } from "../api/types";
 
@@ -10,7 +12,7 @@ export const SCREENS = ["questions", "tools", "activity", "settings"] as const;
 export type Screen = (typeof SCREENS)[number];
 export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
 
-export type SettingsPage = "servers" | "aiApps" | "panels" | "memory" | "log";
+export type SettingsPage = "servers" | "aiApps" | "panels" | "memory" | "log" | "desktop";
 
 interface Place {
   screen: Screen;
@@ -51,7 +53,14 @@ function restore(): Place {
 
 const useNavigation = create<{ place: Place; focus: FocusSpot | null }>(() => ({ place: restore(), focus: null }));
 
+/** A navigation on its way from the prompt, which has no screens, to the main window. */
+export type Visit = Parameters<typeof navigate>;
+
 export function navigate(change: Partial<Place>, focus: FocusSpot | null = null): void {
+  if (IS_PROMPT) {
+    askWindow({ type: "visit", place: [change, focus] satisfies Visit });
+    return;
+  }
   const place = { ...useNavigation.getState().place, ...change };
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify(place));

@@ -1,6 +1,7 @@
 // A question that asks for a panel: the panel itself, or the consent that comes before it.
 
 import { type ReactElement, useState } from "react";
+import { IS_PROMPT } from "../api/desktop";
 import { rpc } from "../api/host";
 import type { Access, PanelState, QuestionView } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
@@ -44,7 +45,7 @@ export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProp
       actions={<SendAgain question={question} answering={answering} />}
     >
       <Panel
-        subject={{ type: "question", id }}
+        subject={{ type: IS_PROMPT ? "inPrompt" : "question", id }}
         pack={panel.pack}
         takesFocus={takesFocus}
         onReport={(report) => setTrouble(troubleIn(report))}

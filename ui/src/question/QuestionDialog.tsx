@@ -20,7 +20,7 @@ import { ReviewQuestion } from "./ReviewQuestion";
 import { RunAgain } from "./RunAgain";
 import { SignInQuestion } from "./SignInQuestion";
 import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
-import { useLostQuestion } from "./useLostQuestion";
+import { type LostQuestion, useLostQuestion } from "./useLostQuestion";
 import "./QuestionDialog.css";
 
 function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): ReactElement {
@@ -43,7 +43,7 @@ function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): Re
   }
 }
 
-function OpenDialog({ question, notice }: { question: QuestionView; notice: ReactNode }): ReactElement {
+export function OpenDialog({ question, notice }: { question: QuestionView; notice: ReactNode }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const questions = useHost((host) => host.questions);
   const hasRail = questions.length > 1;
@@ -107,32 +107,40 @@ function OpenDialog({ question, notice }: { question: QuestionView; notice: Reac
   );
 }
 
-export function QuestionDialog(): ReactElement {
-  const { shown, heldBack } = useNextQuestion();
-  const [lost, dismiss] = useLostQuestion();
-  const notice = lost && (
+export function LostNotice({ lost, dismiss }: { lost: LostQuestion; dismiss: () => void }): ReactElement {
+  return (
     <Notice tone="warning" action={<DismissButton onClick={dismiss} />}>
       <ServerName name={lost.ended.server} className="strong" /> {lost.sentence}
       <RunAgain key={lost.ended.id} ended={lost.ended} onStarted={dismiss} />
     </Notice>
   );
+}
+
+export function HeldBackNotice({ question }: { question: QuestionView }): ReactElement {
+  return (
+    <Notice
+      action={
+        <Button size="small" onClick={() => showOnly(question.id)}>
+          Show
+        </Button>
+      }
+    >
+      <ServerName name={question.server} className="strong" /> has a question. It will open when you pause.
+    </Notice>
+  );
+}
+
+export function QuestionDialog(): ReactElement {
+  const { shown, heldBack } = useNextQuestion();
+  const [lost, dismiss] = useLostQuestion();
+  const notice = lost && <LostNotice lost={lost} dismiss={dismiss} />;
 
   return (
     <>
       {shown && <OpenDialog question={shown} notice={notice} />}
       <div className="toasts" role="status">
         {!shown && notice}
-        {heldBack && (
-          <Notice
-            action={
-              <Button size="small" onClick={() => showOnly(heldBack.id)}>
-                Show
-              </Button>
-            }
-          >
-            <ServerName name={heldBack.server} className="strong" /> has a question. It will open when you pause.
-          </Notice>
-        )}
+        {heldBack && <HeldBackNotice question={heldBack} />}
       </div>
     </>
   );

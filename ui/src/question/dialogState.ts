@@ -2,6 +2,7 @@
 
 import { useLayoutEffect } from "react";
 import { create } from "zustand";
+import { IS_PROMPT, watchNews } from "../api/desktop";
 import { rpc } from "../api/host";
 import { hostState, useHost, watchHost } from "../api/store";
 import type { QuestionView } from "../api/types";
@@ -25,6 +26,12 @@ function change(pinned: number | null, putOff: number[]): void {
 const stopWaitingForSnapshot = watchHost(({ questions }) => {
   stopWaitingForSnapshot();
   useDialog.setState({ putOff: new Set(questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
+});
+
+// What was put off in the main window does not come up in the prompt. The main window shows it either way.
+watchNews((news) => {
+  if (!IS_PROMPT || news.type !== "elsewhere" || news.request.type !== "putOff") return;
+  useDialog.setState({ pinned: null, putOff: new Set(news.request.ids) });
 });
 
 /** Shows this question, or else the oldest. The rest of the queue follows it. */

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { PageBar } from "../components/PageBar";
 import { type SettingsPage, showSettings, usePlace } from "../navigation/place";
 import { AgentsSection } from "./agents/AgentsSection";
+import { DesktopSection } from "./desktop/DesktopSection";
 import { LogSection } from "./log/LogSection";
 import { MemorySection } from "./memory/MemorySection";
 import { PanelsSection } from "./panels/PanelsSection";
@@ -13,6 +14,7 @@ const PAGES: Array<[SettingsPage, string]> = [
   ["aiApps", "AI apps"],
   ["panels", "Panels"],
   ["memory", "Memory"],
+  ["desktop", "Desktop"],
   ["log", "Log"],
 ];
 
@@ -21,6 +23,7 @@ const CONTENT: Record<SettingsPage, ReactElement> = {
   aiApps: <AgentsSection />,
   panels: <PanelsSection />,
   memory: <MemorySection />,
+  desktop: <DesktopSection />,
   log: <LogSection />,
 };
 

@@ -39,6 +39,8 @@ pub(crate) enum Command {
     Wrap(crate::wrap::WrapArgs),
     /// Serve your servers to another app on stdio, with their questions shown in Midcall
     Gateway(crate::gateway::GatewayArgs),
+    /// Give the keyboard to the question that waits in Midcall, as its global shortcut does
+    Prompt,
     /// Print a script that completes this program's commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Run the demo server

@@ -11,6 +11,7 @@ mod import;
 mod login;
 mod output;
 mod pack;
+mod prompt;
 mod question;
 mod secret;
 mod terminal;
@@ -72,6 +73,7 @@ async fn run(command: Command) -> Result<Status> {
         Command::Call(args) => call::run(args).await,
         Command::Gateway(args) => gateway::run(&args).await,
         Command::Wrap(args) => wrap::run(args).await,
+        Command::Prompt => prompt::run(),
         Command::Import(args) => import::run(args).await,
         Command::Check(args) => check::run(&args),
         Command::Secret(command) => secret::run(command).await,

@@ -141,6 +141,11 @@ impl Host {
         self.clients.clone()
     }
 
+    /// Whether an AI app is connected, through the gateway or a wrapper.
+    pub fn has_ai_apps(&self) -> bool {
+        !self.clients().snapshot().is_empty() || self.wrappers().is_any_in_use()
+    }
+
     pub fn panels(&self) -> &Panels {
         &self.panels
     }

@@ -101,11 +101,12 @@ pub struct PreviewSample {
     pub message: String,
 }
 
-/// What a frame is made for.
+/// What a frame is made for. The prompt's frame for a question works beside the main window's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum PanelSubject {
     Question { id: QuestionId },
+    InPrompt { id: QuestionId },
     Sample { index: usize },
 }
 

@@ -31,9 +31,9 @@ struct Frame {
     loaded: bool,
 }
 
-/// The window shows one question and one preview at most.
+/// The main window shows one question and one preview at most, and the prompt one question.
 #[derive(Default)]
-pub(super) struct Frames([Option<Frame>; 2]);
+pub(super) struct Frames([Option<Frame>; 3]);
 
 impl Frames {
     fn slot(&mut self, name: &str) -> Option<&mut Option<Frame>> {
@@ -43,11 +43,15 @@ impl Frames {
 
 impl Panels {
     pub(crate) fn open(&self, subject: PanelSubject) -> Result<PanelFrame> {
-        let (slot, server, pack, question, source) = match subject {
-            PanelSubject::Question { id } => {
+        let slot = match subject {
+            PanelSubject::Question { .. } => 0,
+            PanelSubject::Sample { .. } => 1,
+            PanelSubject::InPrompt { .. } => 2,
+        };
+        let (server, pack, question, source) = match subject {
+            PanelSubject::Question { id } | PanelSubject::InPrompt { id } => {
                 let shown = self.questions.shown_panel(id).ok_or_else(closed)?;
                 (
-                    0,
                     shown.server,
                     shown.pack,
                     shown.question,
@@ -57,7 +61,7 @@ impl Panels {
             PanelSubject::Sample { index } => {
                 let build = self.preview.build().ok_or_else(closed)?;
                 let (pack, question) = (build.pack().unwrap_or("Preview").to_owned(), build.question(index)?);
-                (1, SAMPLE_SERVER.to_owned(), pack, Arc::new(question), Source::Sample(build))
+                (SAMPLE_SERVER.to_owned(), pack, Arc::new(question), Source::Sample(build))
             }
         };
         let name = uuid::Uuid::new_v4().simple().to_string();
@@ -91,8 +95,8 @@ impl Panels {
         }
     }
 
-    /// For when the window hangs. Sets the open panels aside, and says whether there were any to blame.
-    pub fn abandon(&self) -> bool {
+    /// For when the window hangs. Sets the open panels aside, and says how many there were to blame.
+    pub fn abandon(&self) -> usize {
         let loaded: Vec<_> = self.frames.lock().0.iter().flatten().filter(|frame| frame.loaded).cloned().collect();
         for frame in &loaded {
             self.close(&frame.name, Some("It stopped responding.".into()));
@@ -100,7 +104,7 @@ impl Panels {
                 self.preview.give_up();
             }
         }
-        !loaded.is_empty()
+        loaded.len()
     }
 
     pub(super) fn pack_of(&self, frame: &str) -> Result<String> {

@@ -122,7 +122,8 @@ fn sort_out(kind: ItemKind, listed: Vec<Value>) -> (Vec<Arc<Item>>, Vec<LeftOut>
     for (index, raw) in listed.into_iter().enumerate() {
         let unfit = if kind == ItemKind::Tool { unfit_reason(&raw) } else { None };
         let Some(item) = Item::new(kind, raw).map(Arc::new) else {
-            let sentence = format!("Number {} in the list of {noun}s is left out. It has no {}.", index + 1, kind.name_key());
+            let sentence =
+                format!("Number {} in the list of {noun}s is left out. It has no {}.", index + 1, kind.name_key());
             left_out.push(LeftOut { name: None, sentence });
             continue;
         };

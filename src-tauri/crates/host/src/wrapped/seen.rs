@@ -69,6 +69,10 @@ impl Drop for Presence {
 }
 
 impl Wrappers {
+    pub(crate) fn is_any_in_use(&self) -> bool {
+        self.seen.by_name.lock().values().any(|server| !server.uses.is_empty())
+    }
+
     /// Also those that `mcp.json` has settings for.
     pub(crate) async fn list(&self) -> Result<Vec<WrappedServer>> {
         let config = self.config.clone();

@@ -192,9 +192,9 @@ async fn a_waiting_question_follows_every_change_to_the_packs() {
 
     app.send(Request::RemovePack { id: "q".into() }).await;
     let frame = open(&app, id).await;
-    assert!(!app.host.panels().abandon(), "a frame that has not loaded cannot be what hangs");
+    assert_eq!(app.host.panels().abandon(), 0, "a frame that has not loaded cannot be what hangs");
     app.host.panels().page(&frame.url).unwrap();
-    assert!(app.host.panels().abandon());
+    assert_eq!(app.host.panels().abandon(), 1);
     state(&app, id, "stopped responding").await;
     app.send(Request::EnablePack { id: "p".into(), enabled: false }).await;
     state(&app, id, "is disabled").await;

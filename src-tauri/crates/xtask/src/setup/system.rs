@@ -29,6 +29,7 @@ pub(super) const TO_TEST: &[Need] = &[
     need("Xvfb", || program("Xvfb"), &["xvfb"]),
     need("Openbox", || program("openbox"), &["openbox"]),
     need("xdotool", || program("xdotool"), &["xdotool"]),
+    need("xterm", || program("xterm"), &["xterm"]),
     need("xev and xprop", || program("xev") && program("xprop"), &["x11-utils"]),
     need("Python's D-Bus binding", || system_python_has("dbus"), &["python3-dbus"]),
     need("Python's GLib binding", || system_python_has("gi"), &["python3-gi"]),

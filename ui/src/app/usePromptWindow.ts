@@ -1,0 +1,68 @@
+// Shows and hides the prompt's window, and keeps it the size of the dialog.
+
+import { useEffect } from "react";
+import type { Invitation, Size } from "../api/desktop";
+import { askWindow } from "../api/host";
+
+const WIDTH = { usual: 560, roomy: 840, rail: 192 };
+/** A menu or a calendar cannot reach outside the window. */
+const LEAST_HEIGHT = { usual: 240, withCalendar: 460 };
+
+/** The dialog fills the window, so it is let go for a moment to see how tall it would be. */
+function measure(dialog: HTMLElement): Size {
+  const pane = dialog.hasAttribute("data-roomy") ? WIDTH.roomy : WIDTH.usual;
+  const width = pane + (dialog.hasAttribute("data-rail") ? WIDTH.rail : 0);
+  const body = dialog.querySelector(".question-body");
+  const scrolled = body?.scrollTop ?? 0;
+  Object.assign(dialog.style, { width: `${width}px`, height: "fit-content" });
+  const height = Math.ceil(dialog.getBoundingClientRect().bottom);
+  Object.assign(dialog.style, { width: "", height: "" });
+  if (body && body.scrollTop !== scrolled) body.scrollTop = scrolled;
+  const least = dialog.querySelector('[aria-haspopup="dialog"]') ? LEAST_HEIGHT.withCalendar : LEAST_HEIGHT.usual;
+  return { width, height: Math.max(height, least) };
+}
+
+/** For one question the window only grows, so that its buttons do not jump back and forth. */
+function followSize(dialog: HTMLElement): () => void {
+  let size: Size = { width: 0, height: 0 };
+  let hadRail = false;
+  function fit(): void {
+    // Measuring a long form is slow, and the window cannot grow any more.
+    const isPastScreen = size.height > screen.height;
+    if (isPastScreen && dialog.hasAttribute("data-rail") === hadRail) return;
+    hadRail = dialog.hasAttribute("data-rail");
+    const wanted = measure(dialog);
+    if (wanted.width === size.width && wanted.height <= size.height) return;
+    size = { width: wanted.width, height: Math.max(wanted.height, size.height) };
+    askWindow({ type: "showPrompt", size });
+  }
+  const changes = new MutationObserver(() => {
+    fit();
+    // Measuring is a change too.
+    changes.takeRecords();
+  });
+  const done = new AbortController();
+  fit();
+  changes.observe(dialog, { subtree: true, childList: true, attributeFilter: ["style", "open", "data-roomy"] });
+  // Text wraps anew once the window has its width. A height that the person has dragged to is theirs.
+  let width = innerWidth;
+  const onResize = (): void => {
+    if (width !== innerWidth) fit();
+    width = innerWidth;
+  };
+  window.addEventListener("resize", onResize, { signal: done.signal });
+  dialog.addEventListener("input", fit, { signal: done.signal });
+  return () => {
+    changes.disconnect();
+    done.abort();
+  };
+}
+
+export function usePromptWindow(isShown: boolean, question: number | undefined, invitation: Invitation): void {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: with each invitation the shell may have shown or hidden it
+  useEffect(() => {
+    if (!isShown) return askWindow({ type: "hidePrompt" });
+    const dialog = document.querySelector<HTMLElement>(".question-dialog");
+    return dialog ? followSize(dialog) : undefined;
+  }, [isShown, question, invitation]);
+}
