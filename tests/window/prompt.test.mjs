@@ -12,7 +12,7 @@ import { startDesktop, WIDTH } from "./harness/desktop.mjs";
 import { clickInPanel, expectInPanel, midcall, notingBrowser } from "./harness/panels.mjs";
 import { until } from "./harness/processes.mjs";
 import { lookAt, SHORTCUT, startTerminal, windowsOf } from "./harness/prompt.mjs";
-import { invoke, OFFERED_DEMO, scripted } from "./harness/servers.mjs";
+import { invoke, OFFERED_DEMO, rpc, scripted } from "./harness/servers.mjs";
 import { expectFocus, expectText, openSettingsPage, questionReady } from "./harness/steps.mjs";
 
 const properties = { name: { type: "string", title: "Name" } };
@@ -38,6 +38,8 @@ async function startWork({ theme, mcpServers = {} } = {}) {
     async wrap(name, { command, args }, tool) {
       const agent = await connectAgent({ args: ["wrap", "--name", name, "--", command, ...args], env });
       await agent.listed(tool);
+      // The wrapper does not wait for the app.
+      await expect.poll(async () => JSON.stringify(await rpc(app, { type: "listWrapped" }))).toContain("Cursor");
       return (values) => agent.call(tool, values);
     },
     /** Gives the prompt's window, once its question takes answers. */
@@ -130,7 +132,6 @@ test("both windows hold one draft, Later gives the keyboard back, and `midcall p
   const window = await work.promptReady();
   await app.xdotool("mousemove", "--window", window, "200", "14", "click", "1");
   await work.expectKeyboard();
-  await app.page.click("textbox", "Name");
   await type("Ada");
   await expect.poll(name).toBe("Ada");
   await press("Escape");
@@ -195,6 +196,7 @@ test("an AI app's call that needs a sign-in asks for it in the prompt", async ()
   await inspect(work.app, "prompt-sign-in");
   await work.app.page.click("button", /^Sign in$/);
   const tab = await openTab(await until("the sign-in page", () => work.links()[0]));
+  await tab.getByLabel("User").fill("grace");
   expect(await decide(tab, "Allow")).toBe("You are signed in");
   expect(textOf(await result)).toContain("is signed in");
   await work.expectBackInTerminal();

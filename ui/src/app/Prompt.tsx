@@ -1,6 +1,6 @@
 // The prompt's page: the dialog alone. Its window is on screen for as long as there is something here to read.
 
-import { type ReactElement, useEffect, useState } from "react";
+import { type MouseEvent, type ReactElement, useEffect, useState } from "react";
 import { create } from "zustand";
 import { type Invitation, watchNews } from "../api/desktop";
 import { hostState, useHost, watchHost } from "../api/store";
@@ -48,6 +48,11 @@ function useHasKeyboard(isShown: boolean): boolean {
   return hasKeyboard;
 }
 
+/** The hint lies under the dialog's backdrop. A click on it must leave the focus in the field. */
+function keepFocus(event: MouseEvent): void {
+  if (event.target instanceof HTMLDialogElement) event.preventDefault();
+}
+
 export function Prompt(): ReactElement {
   const invitation = useInvitation();
   const { shortcut } = invitation;
@@ -84,7 +89,7 @@ export function Prompt(): ReactElement {
   const wayIn = shortcut ? `Press ${shortcut} or click here to answer` : "Click here to answer";
 
   return (
-    <main className="prompt">
+    <main className="prompt" onMouseDown={keepFocus}>
       <h1 className="prompt-hint small truncate" data-has-keyboard={hasKeyboard || undefined}>
         {hasKeyboard ? "When you are done, the keyboard goes back to your app" : wayIn}
       </h1>
