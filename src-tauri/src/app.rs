@@ -99,14 +99,14 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     app.manage(Dispatcher::new(host.clone()));
     app.manage(profile.clone());
     app.manage(host.clone());
-    settings::login::start(app, &profile)?;
+    settings::login::start(app, &profile, background::FLAG)?;
     window::open(app, background::page_loaded)?;
     background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();
     midcall_gateway::serve(host.clients(), host.wrappers(), &profile);
     // After the servers, which need not wait for the desktop's answer.
-    settings::shortcut::start(app, &profile);
+    settings::shortcut::start(app, &profile, background::raise_question);
     Ok(())
 }
 

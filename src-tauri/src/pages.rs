@@ -1,15 +1,23 @@
 //! The way to each window's page, for the host's events and for the shell's own news.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use midcall_host::api::{Event, Reply};
+use midcall_host::api::{Event, QuestionId, Reply};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
 use tauri::async_runtime::JoinHandle;
 use tauri::ipc::Channel;
 
-use crate::prompt::Invitation;
+/// All that the prompt's page needs from the shell. It is sent whole after each change.
+#[derive(Clone, Serialize)]
+pub(crate) struct Invitation {
+    /// The prompt is wanted while one of these waits.
+    pub(crate) questions: BTreeSet<QuestionId>,
+    /// Counts up each time that the person asks for the prompt.
+    pub(crate) summons: u32,
+    pub(crate) shortcut: Option<String>,
+}
 
 /// `ui/src/api/desktop.ts` has the same type.
 #[derive(Clone, Serialize)]

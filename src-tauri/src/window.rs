@@ -4,9 +4,10 @@ use midcall_host::Profile;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry};
 
-use crate::{panels, prompt};
+use crate::panels;
 
 pub(crate) const LABEL: &str = "main";
+pub(crate) const PROMPT_LABEL: &str = "prompt";
 
 /// Only Windows' webview has a reload key of its own.
 const RELOAD_KEY: &str = r#"addEventListener("keydown", (event) => {
@@ -41,7 +42,7 @@ pub(crate) fn open(app: &AppHandle, on_loaded: fn(&AppHandle)) -> tauri::Result<
 }
 
 pub(crate) fn open_prompt(app: &AppHandle) -> tauri::Result<()> {
-    let window = confined(app, prompt::LABEL, WebviewUrl::App("index.html?prompt".into()))
+    let window = confined(app, PROMPT_LABEL, WebviewUrl::App("index.html?prompt".into()))
         .title("Midcall prompt")
         .inner_size(560.0, 420.0)
         .min_inner_size(360.0, 160.0)

@@ -77,13 +77,18 @@ pub(crate) fn raise(app: &AppHandle) {
     }
 }
 
+/// What the global shortcut does. With nothing waiting, the person gets the main window.
+pub(crate) fn raise_question(app: &AppHandle) {
+    if prompt::has_questions(app) { prompt::summon(app) } else { raise(app) }
+}
+
 pub(crate) fn is_asked_for(arguments: &[String]) -> bool {
     arguments.iter().any(|argument| argument == FLAG)
 }
 
 pub(crate) fn on_second_launch(app: &AppHandle, arguments: &[String]) {
     if arguments.iter().any(|argument| argument == prompt::FLAG) {
-        prompt::summon(app);
+        raise_question(app);
     } else if !is_asked_for(arguments) {
         raise(app);
     }

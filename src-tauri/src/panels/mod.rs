@@ -12,8 +12,6 @@ use tauri::http::{Request, Response, StatusCode};
 use tauri::{AppHandle, Manager, UriSchemeContext, UriSchemeResponder, Url, WebviewWindow, Wry, async_runtime};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::{prompt, window};
-
 pub(crate) const SCHEME: &str = "midcall-pack";
 /// `frame-src` in `tauri.conf.json` allows these and nothing else.
 const BASE_URL: &str = if cfg!(windows) { "http://midcall-pack.localhost/" } else { "midcall-pack://localhost/" };
@@ -54,8 +52,8 @@ pub(crate) fn confine(window: &WebviewWindow) -> tauri::Result<()> {
 fn choose_files(app: &AppHandle, choice: FileChoice) -> Vec<PathBuf> {
     let FileChoice { title, multiple, directory, filters, save_as } = choice;
     let mut dialog = app.dialog().file().set_title(title);
-    let parent = if prompt::has_focus(app) { prompt::LABEL } else { window::LABEL };
-    if let Some(window) = app.get_webview_window(parent) {
+    let rank = |window: &WebviewWindow| (window.is_focused().unwrap_or(false), window.is_visible().unwrap_or(false));
+    if let Some(window) = app.webview_windows().into_values().max_by_key(rank) {
         dialog = dialog.set_parent(&window);
     }
     for filter in filters {

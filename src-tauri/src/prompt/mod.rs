@@ -13,26 +13,15 @@ use std::collections::BTreeSet;
 use midcall_host::OrLog;
 use midcall_host::api::QuestionId;
 use parking_lot::Mutex;
-use serde::Serialize;
 use tauri::{AppHandle, Manager, WebviewWindow, async_runtime};
 
 pub(crate) use self::corner::Size;
-use crate::pages::{News, Pages};
+use crate::pages::{Invitation, News, Pages};
 use crate::settings::shortcut;
-use crate::{background, window};
+use crate::window;
+pub(crate) use crate::window::PROMPT_LABEL as LABEL;
 
-pub(crate) const LABEL: &str = "prompt";
 pub(crate) const FLAG: &str = "--prompt";
-
-/// All that the page needs from the shell. It is sent whole after each change.
-#[derive(Clone, Serialize)]
-pub(crate) struct Invitation {
-    /// The prompt is wanted while one of these waits.
-    questions: BTreeSet<QuestionId>,
-    /// Counts up each time that the person asks for the prompt.
-    summons: u32,
-    shortcut: Option<String>,
-}
 
 #[derive(Default)]
 struct State {
@@ -61,6 +50,10 @@ pub(crate) fn has_focus(app: &AppHandle) -> bool {
     own_window(app).is_some_and(|window| window.is_focused().unwrap_or(false))
 }
 
+pub(crate) fn has_questions(app: &AppHandle) -> bool {
+    change(app, |state| !state.waiting.is_empty())
+}
+
 pub(crate) fn follow_queue(app: &AppHandle, waiting: BTreeSet<QuestionId>) {
     change(app, |state| {
         state.invited.retain(|id| waiting.contains(id));
@@ -76,17 +69,14 @@ pub(crate) fn invite(app: &AppHandle, questions: Vec<QuestionId>) {
     tell_page(app);
 }
 
-/// Gives the prompt the keyboard, so it is only for when the person asks. With nothing waiting, they get the main window.
+/// Gives the prompt the keyboard, so it is only for when the person asks.
 pub(crate) fn summon(app: &AppHandle) {
     on_main_thread(app, |app| {
-        if change(app, |state| state.waiting.is_empty()) {
-            return background::raise(app);
-        }
         let size = change(app, |state| {
             state.invited.clone_from(&state.waiting);
             state.summons += 1;
-            state.owes_focus = true;
-            state.size
+            state.owes_focus = !state.invited.is_empty();
+            state.size.filter(|_| state.owes_focus)
         });
         make_window(app);
         tell_page(app);

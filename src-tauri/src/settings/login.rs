@@ -5,14 +5,13 @@ use tauri::{AppHandle, Manager, State};
 use tauri_plugin_autostart::{AutoLaunchManager, Builder};
 
 use super::SettingsError;
-use crate::background;
 
 /// A login item cannot carry `MIDCALL_HOME`, so that of a separate profile would start the usual one.
-pub(crate) fn start(app: &AppHandle, profile: &Profile) -> tauri::Result<()> {
+pub(crate) fn start(app: &AppHandle, profile: &Profile, argument: &str) -> tauri::Result<()> {
     if profile.id().is_some() {
         return Ok(());
     }
-    app.plugin(Builder::new().arg(background::FLAG).build())
+    app.plugin(Builder::new().arg(argument).build())
 }
 
 fn items(app: &AppHandle) -> Result<State<'_, AutoLaunchManager>, SettingsError> {

@@ -9,7 +9,6 @@ use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_global_shortcut::{Builder, GlobalShortcut, Modifiers, Shortcut, ShortcutState};
 
 use super::SettingsError;
-use crate::prompt;
 
 pub(super) const USUAL: &str = "Ctrl+Alt+M";
 
@@ -27,11 +26,11 @@ struct Setting {
 }
 
 /// Midcall works without the shortcut, so a failure is only kept for Settings to show.
-pub(crate) fn start(app: &AppHandle, profile: &Profile) {
+pub(crate) fn start(app: &AppHandle, profile: &Profile, on_press: fn(&AppHandle)) {
     if !is_wayland() {
-        let plugin = Builder::new().with_handler(|app, _, event| {
+        let plugin = Builder::new().with_handler(move |app, _, event| {
             if event.state == ShortcutState::Pressed {
-                prompt::summon(app);
+                on_press(app);
             }
         });
         app.plugin(plugin.build()).or_log("Global shortcuts are not available");
