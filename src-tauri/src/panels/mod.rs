@@ -52,8 +52,9 @@ pub(crate) fn confine(window: &WebviewWindow) -> tauri::Result<()> {
 fn choose_files(app: &AppHandle, choice: FileChoice) -> Vec<PathBuf> {
     let FileChoice { title, multiple, directory, filters, save_as } = choice;
     let mut dialog = app.dialog().file().set_title(title);
-    if let Some(window) = app.webview_windows().values().next() {
-        dialog = dialog.set_parent(window);
+    let rank = |window: &WebviewWindow| (window.is_focused().unwrap_or(false), window.is_visible().unwrap_or(false));
+    if let Some(window) = app.webview_windows().into_values().max_by_key(rank) {
+        dialog = dialog.set_parent(&window);
     }
     for filter in filters {
         dialog = dialog.add_filter(filter.name, &filter.extensions.iter().map(String::as_str).collect::<Vec<_>>());
