@@ -4,6 +4,7 @@ import { mock } from "node:test";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { DEFAULT_REQUEST_TIMEOUT_MSEC } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import { z } from "zod";
 import { cue } from "./scripted/cue.mjs";
 
 const properties = {
@@ -11,7 +12,7 @@ const properties = {
   deck: { type: "string", title: "Deck", enum: ["lower", "upper"] },
 };
 const mcp = new McpServer({ name: "impatient", version: "1.0.0" });
-mcp.registerTool("book", {}, async () => {
+mcp.registerTool("book", { inputSchema: { rider: z.string().optional() } }, async () => {
   const answer = await mcp.server.elicitInput({
     message: "Book the ferry",
     requestedSchema: { type: "object", properties },

@@ -91,6 +91,37 @@ test("a value with no schema is sent as the type that was picked", async () => {
   expect(await app.submit()).toEqual({ extra: { size: 7 } });
 });
 
+test("what was entered in another shape or type outlasts Later, and never shows in another row", async () => {
+  const cash = (amount) => ({ kind: "cash", amount });
+  const app = await asked(
+    form({
+      pays: { type: "array", title: "Pays", items: pay, default: [cash(1), cash(2)] },
+      extra: { type: "object", title: "Extra", default: { size: "one\ntwo" } },
+    }),
+  );
+  const pickInFirst = (name) => app.dialog.getByRole("radio", { name }).first().check();
+  const type = app.dialog.getByRole("combobox", { name: "size type" });
+  await app.button("Add to Pays").click();
+  await app.button("Remove Pays 1").click();
+  await pickInFirst("card");
+  await app.textbox("holder").fill("K. Lee");
+  await pickInFirst("cash");
+  await type.selectOption("Number");
+  await app.textbox("size").fill("5");
+  await app.button("Later").click();
+  await app.page
+    .getByRole("button", { name: /^Answer/ })
+    .first()
+    .click();
+  await pickInFirst("card");
+  expect(await app.textbox("holder").inputValue()).toBe("K. Lee");
+  await pickInFirst("cash");
+  await app.button("Reset Pays").click();
+  await pickInFirst("card");
+  await type.selectOption("Text");
+  expect(await app.submit()).toEqual({ pays: [{ kind: "card" }, cash(2)], extra: { size: "one\ntwo" } });
+});
+
 test("a secret inside an object is masked, in its JSON too", async () => {
   const login = { type: "object", title: "Login", properties: { password: { type: "string" } } };
   const app = await asked(form({ login }));

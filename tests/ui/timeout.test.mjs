@@ -48,13 +48,13 @@ test.each(["light", "dark"])(
 
 test("Questions keeps the offer through a reload until it is taken, and promises no draft that it lacks", async () => {
   const app = await openImpatient();
-  await app.startTool("lab", "book");
+  await app.startTool("lab", "book", { rider: "Kim" });
   await app.ready();
   app.timeOut();
   await runAgain(noticeOf(app)).waitFor();
   await app.page.reload();
   await goTo(app.page, "Questions");
-  await shown(earlier(app)).toMatch(/timed out.*Run again/s);
+  await shown(earlier(app)).toMatch(/timed out.*rider.*Kim.*Run again/s);
   expect(await earlier(app).textContent()).not.toContain("draft");
   expect(await app.axeViolations()).toEqual([]);
 

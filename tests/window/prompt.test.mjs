@@ -156,6 +156,25 @@ test("both windows hold one draft, Later gives the keyboard back, and `midcall p
   expect(work.terminal.received()).toBe("");
 });
 
+test("a note that is begun in the prompt is sent from the main window", async () => {
+  const work = await startWork();
+  const { app } = work;
+  const result = (await work.wrap("files", FILES, "edit_file"))(FILE_EDIT);
+  await work.promptReady();
+  await work.press(SHORTCUT);
+  await work.expectKeyboard();
+  await app.page.click("button", "Add a note");
+  await work.type("Not today");
+  await lookAt(app, "main");
+  await expect
+    .poll(async () => (await app.page.find("textbox", "Note to the model")).property("value"))
+    .toBe("Not today");
+  await app.xdotool("windowactivate", "--sync", app.window);
+  await questionReady(app);
+  await app.page.click("button", "Decline");
+  expect(textOf(await result)).toMatch(/note to you:\nNot today$/);
+});
+
 test("the prompt keeps the keyboard from one question to the next, and closing it answers nothing", async () => {
   const work = await startLab();
   const { app, type, press } = work;

@@ -10,7 +10,8 @@ use tauri_plugin_global_shortcut::{Builder, GlobalShortcut, Modifiers, Shortcut,
 
 use super::SettingsError;
 
-pub(super) const USUAL: &str = "Ctrl+Alt+M";
+/// Windows reads AltGr as Ctrl+Alt, and AltGr+M types µ on many keyboards.
+pub(super) const USUAL: &str = if cfg!(windows) { "Ctrl+Alt+Shift+M" } else { "Ctrl+Alt+M" };
 
 #[derive(Clone, Default)]
 pub(super) struct Chosen {

@@ -1,15 +1,14 @@
 import type { ReactElement } from "react";
 
-// Control, format (bidi, zero-width) and line-separating characters.
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+// A letter with the one joiner or variation selector that it may need, as in Persian and emoji. Or else a character
+// that draws nothing. The host's `with_hidden` has the same rule.
+const INVISIBLE =
+  /([^\p{ASCII}\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{DI}](?:\uFE0F\u200D|\p{Join_C}|\p{VS})|[\d#*]\uFE0F)|[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{DI}]/gu;
 
 /** Spells out the characters that could hide or reorder text, as in `⟨U+202E⟩`. */
 export function showInvisible(text: string): string {
-  return text.replace(INVISIBLE, (character, at: number) => {
-    // Persian words and emoji need their joiners.
-    if ("\u200c\u200d".includes(character) && text.charCodeAt(at - 1) > 0x5ff && !text[at - 1]?.match(INVISIBLE)) {
-      return character;
-    }
+  return text.replace(INVISIBLE, (character, letter: string | undefined) => {
+    if (letter) return letter;
     const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
     return `⟨U+${hex.padStart(4, "0")}⟩`;
   });

@@ -60,6 +60,8 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const isJson = field !== undefined && jsonIn(field.control, input) !== undefined;
   const masked = isJson && hadMaskedMember;
   const place = useMemo(() => ({ path: [], masked, inReview }), [masked, inReview]);
+  // Controls hold some state of their own, which must not outlive an input that is replaced whole.
+  const [replacedCount, setReplacedCount] = useState(0);
   if (!field) return null;
 
   const { control, label, description, required } = field;
@@ -94,7 +96,10 @@ export function FormField({ state, index }: { state: FormState; index: number })
   /** The button that has the focus goes away, and the control that takes it from there may be replaced too. */
   function replaceInput(replace: () => void): void {
     focusControl(root.current);
-    flushSync(replace);
+    flushSync(() => {
+      replace();
+      if (isNested(control)) setReplacedCount(replacedCount + 1);
+    });
     focusControl(root.current);
   }
 
@@ -103,9 +108,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   }
 
   function takeOffer(offered: Input): void {
-    // The value may need another element, as several lines do, and that is the one to focus.
-    flushSync(() => state.edit(index, offered));
-    focusControl(root.current);
+    replaceInput(() => edit(offered));
   }
 
   const undo = (): void => {
@@ -172,6 +175,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
         <PlaceContext value={place}>
           <PartErrorsContext value={parts}>
             <AnyControl
+              key={replacedCount}
               control={control}
               input={isUnanswered ? (fallback ?? field.serverDefault) : input}
               onChange={(next) => edit(isNested(control) ? afterEdit(field, next, fallback !== undefined) : next)}

@@ -12,15 +12,17 @@ interface ReviewNoteProps {
   note: StoreApi<string>;
   longest: number;
   boxRef: RefObject<HTMLTextAreaElement | null>;
+  onType: (text: string) => void;
   onDecline: () => void;
   /** Shares the line of its label. */
   children: ReactNode;
 }
 
-export function ReviewNote({ note, longest, boxRef, onDecline, children }: ReviewNoteProps): ReactElement {
+export function ReviewNote({ note, longest, boxRef, onType, onDecline, children }: ReviewNoteProps): ReactElement {
   const id = useId();
   const text = useStore(note);
-  const [isOpen, setOpen] = useState(text !== "");
+  const [isOpen, setOpen] = useState(false);
+  if (!isOpen && text !== "") setOpen(true);
   const excess = excessOf(text, longest);
 
   function open(): void {
@@ -60,7 +62,7 @@ export function ReviewNote({ note, longest, boxRef, onDecline, children }: Revie
             value={text}
             aria-invalid={excess > 0 || undefined}
             aria-describedby={`${id}use ${id}limit`}
-            onChange={(event) => note.setState(event.target.value)}
+            onChange={(event) => onType(event.target.value)}
             onKeyDown={declineByKey}
             {...AS_TYPED}
           />

@@ -20,7 +20,7 @@ import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { ReviewNote } from "./ReviewNote";
 import { ReviewSwitch } from "./ReviewSwitch";
 import { useAnswer } from "./useAnswer";
-import { excessOf, useDeclineNote } from "./useDeclineNote";
+import { excessOf, typeNote, useDeclineNote } from "./useDeclineNote";
 import "./ReviewQuestion.css";
 
 const LONG_TEXT = 400;
@@ -110,7 +110,13 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
       onDecline={decline}
       aboveButtons={
         <div className="review-options">
-          <ReviewNote note={note} longest={body.longestNote} boxRef={noteBox} onDecline={decline}>
+          <ReviewNote
+            note={note}
+            longest={body.longestNote}
+            boxRef={noteBox}
+            onType={(text) => typeNote(question.id, text)}
+            onDecline={decline}
+          >
             <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />
           </ReviewNote>
         </div>

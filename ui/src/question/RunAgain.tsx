@@ -5,6 +5,7 @@ import type { ReactElement } from "react";
 import { rpc } from "../api/host";
 import type { CallView, EndedQuestion } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
+import { ArgumentList } from "../components/ArgumentList";
 import { GuardContext, useGuard } from "../components/guard";
 import { useAction } from "../components/useAction";
 import { showItem } from "../navigation/place";
@@ -30,6 +31,7 @@ function Offer({ call, hasDraft, onStarted }: OfferProps): ReactElement {
 
   return (
     <div className="run-again">
+      <ArgumentList shown={call.arguments} />
       <GuardContext value={guard}>
         <AnswerButton once size="small" onClick={() => action.run(run)}>
           <RotateCw size={13} aria-hidden />

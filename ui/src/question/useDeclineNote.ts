@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import { createStore, type StoreApi } from "zustand";
+import { watchNews } from "../api/desktop";
 import { rpc } from "../api/host";
 import { hostState } from "../api/store";
 
@@ -14,10 +15,19 @@ function noteOf(id: number, held: string): StoreApi<string> {
   const waiting = new Set(hostState().questions.map((question) => question.id));
   for (const other of notes.keys()) if (!waiting.has(other)) notes.delete(other);
   const note = createStore(() => held);
-  // It fails only for a question that has just ended.
-  note.subscribe((text) => rpc({ type: "setDeclineNote", id, note: text }).catch(() => {}));
   notes.set(id, note);
   return note;
+}
+
+watchNews((news) => {
+  if (news.type !== "elsewhere" || news.request.type !== "setDeclineNote") return;
+  noteOf(news.request.id, "").setState(news.request.note);
+});
+
+export function typeNote(id: number, note: string): void {
+  noteOf(id, "").setState(note);
+  // It fails only for a question that has just ended.
+  rpc({ type: "setDeclineNote", id, note }).catch(() => {});
 }
 
 /** A store, so that a keystroke does not draw the whole review again. `held` only seeds it. */

@@ -12,7 +12,7 @@ use crate::notes::{self, Notes};
 use crate::schema::{Facets, Property, Purpose};
 use crate::shape::{Setting, declares_secret_inside, looks_secret, shape};
 use crate::validator::{Patterns, Validator, count_matches};
-use crate::{Control, Field, FieldMessage, Input, PartError, limits};
+use crate::{Control, Field, FieldMessage, Input, PartError, invisible, limits};
 
 /// Longer text would be cut off in one line, and a review must show all of it.
 const PROPOSED_LINE_LENGTH: usize = 60;
@@ -220,7 +220,7 @@ impl FormField {
             return Ok(outcome);
         };
         let value = self.with_line_ends_of_default(value);
-        let note = self.notes(shown).reading(input, &value);
+        let note = invisible::warned(input, self.notes(shown).reading(input, &value));
         Ok(Outcome { note, ..self.checked(value)? })
     }
 
@@ -229,7 +229,7 @@ impl FormField {
         if let Some(mistake) = reading.first_mistake() {
             return Err(mistake);
         }
-        let note = reading.note();
+        let note = invisible::warned(input, reading.note());
         match reading.value {
             Some(value) => Ok(Outcome { note, ..self.checked(value)? }),
             None => self.emptied(shown),
@@ -337,12 +337,13 @@ impl FormField {
             return None;
         }
         if let Some(nested) = &self.nested {
-            return nested.read(initial).note();
+            return invisible::warned(initial, nested.read(initial).note());
         }
         let notes = self.notes(shown);
         let reading = notes.reading(initial, default);
         // The default is known to be valid, and to check it again would run its patterns again.
-        if reading.is_some() || self.entry.holds(default, &|_| true) { reading } else { Some(notes.sent_as(default)) }
+        let note = reading.or_else(|| (!self.entry.holds(default, &|_| true)).then(|| notes.sent_as(default)));
+        invisible::warned(initial, note)
     }
 
     fn server_default_note(&self, shown: &Field) -> Option<String> {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::entry::{Entry, TextReading, dropped_separator};
 use crate::json::plain;
-use crate::text::{excerpt, is_hidden};
+use crate::text::excerpt;
 use crate::{Control, Input};
 
 pub(crate) const SENT_AS_NULL: &str = "Left empty, this is sent as no value";
@@ -121,9 +121,7 @@ fn about_text(text: &str, reading: TextReading, control: &Control) -> Option<&'s
     let is_number_like = text.contains(|character: char| character.is_ascii_digit())
         && text.chars().all(|character| character.is_ascii_digit() || "+-.,eE ".contains(character));
     let is_json_like = text.trim_start().starts_with(['{', '[']) || matches!(text.trim(), "true" | "false" | "null");
-    if text.contains(|character| is_hidden(character) && !LINE_BREAKS.contains(&character) && character != '\t') {
-        Some("This holds invisible characters, which are sent too")
-    } else if text.ends_with(LINE_BREAKS) && !matches!(control, Control::Text { multiline: true, .. }) {
+    if text.ends_with(LINE_BREAKS) && !matches!(control, Control::Text { multiline: true, .. }) {
         Some("This ends with a line break, which is sent too")
     } else if *control == Control::Secret && text.trim() != text {
         Some("This starts or ends with a space, which is sent too")

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::ChoiceOption;
 use crate::json::{Types, identity, list, plain};
 use crate::schema::{ENUM_DESCRIPTIONS, Facets};
-use crate::text::{is_hidden, visible};
+use crate::text::{has_no_glyph, visible};
 
 #[derive(Debug, Default)]
 pub(crate) struct Options {
@@ -74,7 +74,7 @@ impl Options {
 
 /// What is left of `text` on a page, which hides some characters and joins runs of spaces.
 fn look(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_hidden, "")
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(has_no_glyph, "")
 }
 
 fn label(value: &Value, quotes_text: bool) -> String {

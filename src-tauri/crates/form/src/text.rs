@@ -2,16 +2,19 @@
 
 use std::borrow::Cow;
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::{DefaultIgnorableCodePoint, VariationSelector};
+
 const QUOTED_CHARS: usize = 80;
 
 /// Shows control, bidi and zero-width characters as escapes such as `\n` and `\u{202e}`.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_hidden) {
+    if !with_hidden(text).any(|(_, is_hidden)| is_hidden) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len() + 8);
-    for character in text.chars() {
-        if is_hidden(character) {
+    for (character, is_hidden) in with_hidden(text) {
+        if is_hidden {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -20,11 +23,34 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-// The joiners U+200C and U+200D stay, because Persian words and emoji need them.
-pub(crate) fn is_hidden(character: char) -> bool {
-    character.is_control()
-        || is_bidi_control(character)
-        || matches!(character, '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
+/// Each character, and whether a reader would miss it. Persian words, Japanese names and emoji need a joiner or a
+/// variation selector after a letter, so one of those counts as part of it. `ServerName.tsx` has the same rule.
+pub(crate) fn with_hidden(text: &str) -> impl Iterator<Item = (char, bool)> {
+    text.chars().scan(None, |before: &mut Option<char>, character| {
+        let is_hidden = has_no_glyph(character) && !before.is_some_and(|before| shapes(character, before));
+        *before = Some(character).filter(|_| !is_hidden);
+        Some((character, is_hidden))
+    })
+}
+
+pub(crate) fn has_no_glyph(character: char) -> bool {
+    is_control(character)
+        || (!character.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character))
+}
+
+fn shapes(character: char, before: char) -> bool {
+    let is_letter = !before.is_ascii() && !has_no_glyph(before);
+    match character {
+        '\u{200d}' if before == '\u{fe0f}' => true,
+        '\u{200c}' | '\u{200d}' => is_letter,
+        '\u{fe0f}' if matches!(before, '0'..='9' | '#' | '*') => true,
+        _ => is_letter && CodePointSetData::new::<VariationSelector>().contains(character),
+    }
+}
+
+/// Whether it can break or reorder the line that it stands in.
+pub fn is_control(character: char) -> bool {
+    character.is_control() || is_bidi_control(character) || matches!(character, '\u{2028}' | '\u{2029}')
 }
 
 pub(crate) fn is_bidi_control(character: char) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use midcall_files::decode;
 use midcall_files::unzip::inner_path;
-use midcall_form::visible;
+use midcall_form::{is_control, visible};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -84,7 +84,7 @@ fn text(value: &Value) -> Checked<String> {
         Err(flaw("is empty"))
     } else if text.chars().count() > LONGEST_TEXT {
         Err(flaw(format!("has more than {LONGEST_TEXT} characters")))
-    } else if visible(text) != text {
+    } else if text.contains(is_control) {
         Err(flaw(format!("has an invisible character: {}", visible(text))))
     } else {
         Ok(text.to_owned())

@@ -26,7 +26,7 @@ interface MemberFieldProps {
 function stateOf({ control, required, initial }: Field, input: Input): string | undefined {
   if (input.type === "null") return "sent as null";
   if (isUnset(input)) {
-    if (initial && !required) return `not sent, default: ${describeInput(control, initial)}`;
+    if (initial && !required) return `not sent, default: ${describeInput(control, initial) || "empty"}`;
     return startsFilled(control) ? "not sent until you change it" : undefined;
   }
   if (required) return undefined;
@@ -70,8 +70,8 @@ export function MemberField({ field, input, onChange, Part }: MemberFieldProps):
     focusControl(root.current);
   }
 
-  const isTag = required && control.type === "choice" && control.options.length === 1 && pickedIn(input).length === 1;
-  if (isTag && !error && !field.nullable) {
+  const isTag = control.type === "choice" && control.options.length === 1 && pickedIn(input).length === 1;
+  if (isTag && (required || field.initial) && !error && !field.nullable) {
     return (
       <p className="member-tag">
         <bdi>{label}</bdi>: <bdi className="strong">{describeInput(control, input)}</bdi>

@@ -1,12 +1,12 @@
 // A choice between shapes, and the controls of the one that is picked.
 
-import { type ReactElement, useMemo, useRef } from "react";
-import type { Input } from "../../api/types";
+import { type ReactElement, useMemo } from "react";
 import { Select } from "../../components/Select";
 import { ChoiceControl } from "../controls/ChoiceControl";
 import { pickedIn } from "../controls/control";
 import { newInput } from "../controls/inputs";
 import type { NestedProps } from "./place";
+import { setAsideOf, withSetAside } from "./setAside";
 
 /** More would need the search of a long choice, whose unfinished text has no place in a shape. */
 const MOST_CHIPS = 5;
@@ -16,14 +16,14 @@ export function ShapesControl({ Part, ...props }: NestedProps<"shapes">): ReactE
   const picked = input?.type === "shape" ? input : undefined;
   const shape = picked && control.shapes[picked.shape];
   const options = useMemo(() => control.shapes.map(({ option }) => option), [control]);
-  // Looking at another shape must not throw away what was entered in this one.
-  const setAside = useRef(new Map<number, Input>());
 
   function pick(index: number | undefined): void {
     const next = index === undefined ? undefined : control.shapes[index];
     if (index === undefined || !next) return;
-    if (picked) setAside.current.set(picked.shape, picked.input);
-    onChange({ type: "shape", shape: index, input: setAside.current.get(index) ?? newInput(next.control) });
+    const setAside = new Map(setAsideOf(input));
+    if (picked) setAside.set(picked.shape, picked.input);
+    const held = setAside.get(index) ?? newInput(next.control);
+    onChange(withSetAside({ type: "shape", shape: index, input: held }, setAside));
   }
 
   return (
@@ -61,7 +61,7 @@ export function ShapesControl({ Part, ...props }: NestedProps<"shapes">): ReactE
           key={picked.shape}
           control={shape.control}
           input={picked.input}
-          onChange={(next) => onChange({ ...picked, input: next })}
+          onChange={(next) => onChange(withSetAside({ ...picked, input: next }, setAsideOf(input)))}
           id={`${id}-shape`}
           label={`${label}: ${shape.option.label}`}
         />

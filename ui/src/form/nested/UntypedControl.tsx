@@ -1,10 +1,11 @@
 // A value that the schema says nothing about: its type, and the control for that type.
 
-import { type ReactElement, useRef } from "react";
+import type { ReactElement } from "react";
 import type { Control, Input } from "../../api/types";
 import { Select } from "../../components/Select";
 import { decimalSeparator } from "../controls/locale";
 import type { NestedProps } from "./place";
+import { setAsideOf, withSetAside } from "./setAside";
 
 interface ValueType {
   name: string;
@@ -40,20 +41,26 @@ const TYPES: Partial<Record<string, ValueType>> = {
   null: { name: "Null", start: () => ({ type: "null" }) },
 };
 
+function textIn(input: Input | undefined): string {
+  return input && "text" in input ? input.text : "";
+}
+
 export function UntypedControl({ Part, ...props }: NestedProps<"any">): ReactElement {
   const { input, onChange, label } = props;
   const type = input && TYPES[input.type] ? input.type : "text";
   const { control } = TYPES[type] ?? TEXT;
-  // Looking at another type must not throw away what was entered.
-  const setAside = useRef(new Map<string, Input>());
 
   function pick(next: string): void {
-    if (input?.type === type) setAside.current.set(type, input);
-    const text = input && "text" in input ? input.text : "";
-    const carriesText = text !== "" && !text.includes("\n") && (next === "text" || next === "number");
+    const setAside = new Map(setAsideOf(input));
+    if (input?.type === type) setAside.set(type, input);
+    const [text, earlier] = [textIn(input), setAside.get(next)];
+    const isOneLine = !(text + textIn(earlier)).includes("\n");
+    const carriesText = text !== "" && isOneLine && (next === "text" || next === "number");
     const fresh = (TYPES[next] ?? TEXT).start(carriesText ? text : "");
-    onChange(carriesText ? fresh : (setAside.current.get(next) ?? fresh));
+    onChange(withSetAside(carriesText ? fresh : (earlier ?? fresh), setAside));
   }
+
+  const edit = (next: Input): void => onChange(withSetAside(next, setAsideOf(input)));
 
   return (
     <div className="untyped" data-group={type === "list" || type === "object" || undefined}>
@@ -64,7 +71,7 @@ export function UntypedControl({ Part, ...props }: NestedProps<"any">): ReactEle
           </option>
         ))}
       </Select>
-      {control && <Part {...props} key={type} control={control} />}
+      {control && <Part {...props} key={type} control={control} onChange={edit} />}
     </div>
   );
 }

@@ -81,7 +81,6 @@ fn what_an_edit_does_not_show_is_said() {
         (&line, text("a b "), None),
         (&line, text("a\n"), Some("This ends with a line break, which is sent too")),
         (&json!({ "type": "string", "format": "textarea" }), text("a\n"), None),
-        (&line, text("a\u{200b}b"), Some("This holds invisible characters, which are sent too")),
         (&json!({ "format": "password" }), text("key "), Some("This starts or ends with a space, which is sent too")),
         (&union, text("14"), Some("Sent as a number")),
         (&union, text("3.141"), Some("Sent as a number, with the point as its decimal sign")),
@@ -96,6 +95,40 @@ fn what_an_edit_does_not_show_is_said() {
 }
 
 #[test]
+fn invisible_characters_are_named_wherever_they_stand() {
+    let row = json!({ "properties": { "price": { "type": ["number", "string"] }, "title": { "type": "string" } } });
+    let mut priced = vec![json!({ "price": 1, "title": "a" }); 4];
+    priced.push(json!({ "price": 1, "title": "a\u{200b}" }));
+    let (line, map) = (json!({ "type": "string" }), json!({ "additionalProperties": { "type": "string" } }));
+    let table = [
+        (&line, json!("fdp.\u{202e}exe"), "U+202E"),
+        (&line, json!("a\r\n\tb\u{e0068}\u{e0069}"), "U+E0068, in line 2"),
+        (&line, json!("wor\u{ad}ld"), "U+00AD"),
+        (&line, json!("a\u{3164}"), "U+3164"),
+        (&line, json!("pay\u{200d}pal"), "U+200D"),
+        (&line, json!("😀\u{e0100}\u{e0101}"), "U+E0101"),
+        (&json!({ "items": line }), json!(["a", "b\u{34f}"]), "U+034F, in item 2"),
+        (&json!({ "items": row }), json!(priced), "U+200B, in title of item 5. "),
+        (&map, json!({ "PA\u{200b}TH": "1" }), "U+200B, in the name PA\\u{200b}TH"),
+        (&json!({}), json!({ "a": "\u{2060}" }), "U+2060"),
+    ];
+    for (schema, value, first) in table {
+        let expected = format!("This holds invisible characters, which are sent too. The first is {first}");
+        let name = optional(line.clone()).model().fields[0].name.clone();
+        let review = review(schema.clone(), json!({ name: value }));
+        let field = &review.form().model().fields[0];
+        let edited = note(&optional(schema.clone()), field.initial.clone().unwrap());
+        for note in [&field.note, &edited] {
+            assert!(note.as_ref().is_some_and(|note| note.starts_with(&expected)), "{value}: {note:?}");
+        }
+    }
+    for written in ["می\u{200c}خواهم", "葛\u{e0100}飾", "❤\u{fe0f}\u{200d}🔥", "1\u{fe0f}\u{20e3}", "👩\u{200d}💻"]
+    {
+        assert_eq!(note(&optional(line.clone()), text(written)), None, "{written}");
+    }
+}
+
+#[test]
 fn what_a_default_does_not_show_is_said_before_any_edit() {
     let time = |default: &str| json!({ "type": "string", "format": "date-time", "default": default });
     let table = [
@@ -104,7 +137,6 @@ fn what_a_default_does_not_show_is_said_before_any_edit() {
         (json!({ "items": { "enum": ["a"] }, "default": ["a", "a"] }), Some(r#"Sent as ["a","a"]"#)),
         (json!({ "items": { "type": ["integer", "null"] }, "default": [1, null] }), Some("Sent as [1,null]")),
         (json!({ "type": ["string", "number"], "default": "14" }), Some("Sent as text")),
-        (json!({ "default": "fdp.\u{202e}exe" }), Some("This holds invisible characters, which are sent too")),
         (json!({ "type": ["string", "null"], "default": null }), None),
     ];
     for (schema, expected) in table {

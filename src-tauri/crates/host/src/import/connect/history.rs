@@ -204,7 +204,8 @@ impl History {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
             read => {
                 let records = read.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-                records.map_err(|error| file_error(&path, format!("It cannot be read ({error}). Delete it to continue.")))
+                records
+                    .map_err(|error| file_error(&path, format!("It cannot be read ({error}). Delete it to continue.")))
             }
         }
     }
