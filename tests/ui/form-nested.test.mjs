@@ -109,6 +109,8 @@ test("what was entered in another shape or type outlasts Later, and never shows 
   await type.selectOption("Number");
   await app.textbox("size").fill("5");
   await app.button("Later").click();
+  await app.dialog.waitFor({ state: "detached" });
+  await app.page.keyboard.press("ControlOrMeta+1");
   await app.page
     .getByRole("button", { name: /^Answer/ })
     .first()
