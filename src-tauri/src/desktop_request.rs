@@ -14,6 +14,7 @@ use crate::{background, window};
 pub(crate) enum DesktopRequest {
     ShowPrompt {
         size: Size,
+        zoom: f64,
     },
     HidePrompt,
     Visit {
@@ -32,7 +33,10 @@ pub(crate) enum DesktopRequest {
 /// A request about the settings gets them back as they now are.
 pub(crate) fn carry_out(app: &AppHandle, request: DesktopRequest) -> Result<Option<Settings>, SettingsError> {
     match request {
-        DesktopRequest::ShowPrompt { size } => prompt::show(app, size),
+        DesktopRequest::ShowPrompt { size, zoom } => {
+            prompt::set_zoom(app, zoom);
+            prompt::show(app, size);
+        }
         DesktopRequest::HidePrompt => prompt::hide(app),
         DesktopRequest::Visit { place } => {
             app.state::<Pages>().tell(window::LABEL, News::Visit { place });

@@ -62,7 +62,7 @@ fn confined<'a>(app: &'a AppHandle, label: &str, page: WebviewUrl) -> WebviewWin
         .visible(false)
         .on_navigation(move |url| is_the_app(url) || panels::is_expected(&handle, url))
         .on_new_window(|_, _| NewWindowResponse::Deny)
-        .zoom_hotkeys_enabled(true)
+        .zoom_hotkeys_enabled(label == LABEL)
         .initialization_script(RELOAD_KEY)
         // Tauri's handler would swallow text that is dragged into a field.
         .disable_drag_drop_handler()

@@ -191,7 +191,7 @@ test("the copied command runs, and its call leaves an outline unless values are 
   await shown(timeline).toMatch(/Only the outline of this call is left.*Arguments: result/s);
   expect(await timeline.getByRole("button").allInnerTexts()).toEqual(["Open tool", "Export call"]);
 
-  const keep = page.getByRole("switch", { name: "Keep frames and values on disk" });
+  const keep = page.getByRole("switch", { name: "Save full call details" });
   await keep.click();
   await expect.poll(() => keep.isChecked()).toBe(true);
   await runAndOpen(3);

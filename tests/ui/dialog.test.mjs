@@ -48,6 +48,12 @@ test("Decline, Cancel and Escape on an untouched form each reach the server", as
   }
 });
 
+test("Alt+Y goes by the key's place in a layout that has no Y", async () => {
+  const app = await asked(form({ sure: { type: "boolean" } }, ["sure"]));
+  await app.dialog.dispatchEvent("keydown", { key: "н", code: "KeyY", altKey: true });
+  expect(await app.answerTo(1)).toEqual({ action: "accept", content: { sure: true } });
+});
+
 test("one required boolean gets Yes and No, and no fields a plain confirmation", async () => {
   const app = await openLab();
   const sure = form({ sure: { type: "boolean", title: "Delete them?" } }, ["sure"]);

@@ -134,7 +134,7 @@ test("a server's switch turns its memory off and on, and loses nothing", async (
 test("what was answered without Remember is counted, never listed, and can be forgotten", async () => {
   const app = await openMemory();
   await app.teach(WHERE, [text("Rome")]);
-  await app.section.getByText("1 more offered until you quit").waitFor();
+  await app.section.getByText("1 more suggested until you quit").waitFor();
   expect(await app.section.innerHTML()).not.toContain("Rome");
   await app.press("Forget everything");
   await app.confirm("Forget");

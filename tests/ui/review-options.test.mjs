@@ -75,7 +75,7 @@ test.for([
   const { dialog, button, note, result } = await reviewing({ viewport });
   await button("Add a note").click();
   await note.fill(NOTE);
-  expect(await isInView(dialog.getByText("Run does not send it."))).toBe(true);
+  expect(await isInView(dialog.getByText("Sent only if you decline."))).toBe(true);
   expect(await isInView(button("Run"))).toBe(true);
   await button("Run").click();
   expect(await result).toEqual({ content: [{ type: "text", text: JSON.stringify(ISSUE) }] });

@@ -62,6 +62,11 @@ async function startLab(options) {
   return { ...work, ask: (request = WHO) => ask({ request: JSON.stringify(request) }) };
 }
 
+async function gapToRightEdge({ desktop }, window) {
+  const facts = await desktop.run("xwininfo", ["-id", window]);
+  return WIDTH - Number(facts.match(/Absolute upper-left X: +(\d+)/)[1]) - Number(facts.match(/Width: (\d+)/)[1]);
+}
+
 async function inspect(app, name) {
   await app.page.command("POST", "/execute/sync", { script: axeCore.source, args: [] });
   const violations = await app.page.evaluate(async () => (await window.axe.run({ iframes: false })).violations);
@@ -110,8 +115,7 @@ test("a review of edit_file is read, edited and run the same way", async () => {
   const window = await work.promptReady();
   await expectText(app, "item.price * item.count");
   await expect.poll(() => app.page.evaluate(() => innerWidth)).toBe(840);
-  const [, left] = (await work.desktop.run("xwininfo", ["-id", window])).match(/Absolute upper-left X: +(\d+)/);
-  expect(WIDTH - Number(left) - 840, "its gap to the right edge").toBeOneOf([14, 15, 16]);
+  expect(await gapToRightEdge(work, window)).toBeOneOf([14, 15, 16]);
   await type("during ");
 
   await press(SHORTCUT);
@@ -203,6 +207,113 @@ test("the prompt keeps the keyboard from one question to the next, and closing i
   }
   await work.expectBackInTerminal();
   expect(work.terminal.received()).toBe("");
+});
+
+test("keys that are meant for the terminal neither edit nor run a review that comes next", async () => {
+  const work = await startLab();
+  const { app, terminal, windows, type, press } = work;
+  const edit = await work.wrap("files", FILES, "edit_file");
+  async function answerName(result) {
+    await type("Ada");
+    await press("Return");
+    expect(JSON.parse(textOf(await result))).toMatchObject({ content: { name: "Ada" } });
+  }
+
+  // It comes right behind the answer, as a model's next call does.
+  const first = work.ask();
+  await work.promptReady();
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  const review = first.then(() => edit(FILE_EDIT));
+  await answerName(first);
+  await expectText(app, "item.price * item.count");
+  await work.promptReady();
+  await terminal.expectInFront();
+  await press("l", "s", "Return");
+  await expect.poll(terminal.received).toBe("ls\r");
+
+  // It was put off, and the shortcut was pressed for another question.
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await press("Escape");
+  await work.expectBackInTerminal();
+  const second = work.ask();
+  const window = await work.promptReady();
+  await expect.poll(() => gapToRightEdge(work, window)).toBeOneOf([14, 15, 16]);
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await answerName(second);
+  await work.expectBackInTerminal();
+
+  // It was in the list, so the prompt keeps the keyboard for it.
+  const [third, other] = [work.ask(), work.promptReady().then(() => edit({ ...FILE_EDIT, path: "other.js" }))];
+  await expectText(app, "3 waiting");
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await answerName(third);
+  await expect.poll(async () => (await app.page.find("textbox", "path")).property("value")).toBe("other.js");
+  await questionReady(app);
+  expect(await windows.active()).toBe(await windows.prompt());
+  await press("l", "s", "Return", "ctrl+Return");
+  expect(JSON.parse(textOf(await other))).toEqual({ ...FILE_EDIT, path: "other.js" });
+
+  await work.expectBackInTerminal();
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await work.promptReady();
+  await press("ctrl+Return");
+  expect(JSON.parse(textOf(await review))).toEqual(FILE_EDIT);
+});
+
+test("the same call's next question keeps the keyboard, and another call's that has only just come does not", async () => {
+  const work = await startLab();
+  const { app, terminal, type, press } = work;
+  const inTurn = scripted("--tools", join(ROOT, "tests/servers/scripted/in-turn.mjs"));
+  const askInTurn = await work.wrap("steps", inTurn, "ask_in_turn");
+  const result = askInTurn({ requests: JSON.stringify([WHO, { ...WHO, message: "And who else?" }]) });
+  await work.promptReady();
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await type("Ada");
+  await press("Return");
+  await expectText(app, "And who else?");
+  await questionReady(app);
+  await type("Grace");
+  await expect.poll(async () => (await app.page.find("textbox", "Name")).property("value")).toBe("Grace");
+
+  // With the page's clock stopped, whatever arrives now has only just come.
+  await app.page.evaluate(() => {
+    const now = Date.now();
+    Date.now = () => now;
+  });
+  work.ask({ ...WHO, message: "A surprise" }).catch(() => {});
+  await expectText(app, "2 waiting");
+  await press("Return");
+  expect(JSON.parse(textOf(await result))).toMatchObject([
+    { content: { name: "Ada" } },
+    { content: { name: "Grace" } },
+  ]);
+  await terminal.expectInFront();
+  await work.promptReady();
+  await expectText(app, "A surprise");
+  await type("ls");
+  await expect.poll(terminal.received).toBe("ls");
+});
+
+test("the prompt grows with its zoom", async () => {
+  const work = await startLab();
+  const { app, press } = work;
+  work.ask().catch(() => {});
+  const window = await work.promptReady();
+  await press(SHORTCUT);
+  await work.expectKeyboard();
+  await press(...Array(5).fill("ctrl+plus"));
+  await expect.poll(() => work.desktop.run("xwininfo", ["-id", window])).toMatch(/Width: 1120\b/);
+  await expect.poll(() => app.page.evaluate(() => innerWidth)).toBe(560);
+  await inspect(app, "prompt-zoomed");
+  await press("ctrl+0");
+  await expect.poll(() => work.desktop.run("xwininfo", ["-id", window])).toMatch(/Width: 560\b/);
+  await expect.poll(() => gapToRightEdge(work, window)).toBeOneOf([14, 15, 16]);
 });
 
 test("an AI app's call that needs a sign-in asks for it in the prompt", async () => {

@@ -14,6 +14,15 @@ pub(super) fn place(window: &WebviewWindow, at: LogicalPosition<f64>, size: Logi
     let window = window.gtk_window()?;
     window.resize(size.width as i32, size.height as i32);
     window.move_(at.x as i32, at.y as i32);
+    // GTK resizes later, and the window manager would first push a window that is still too wide back on screen.
+    if let Some(native) = on_x11(&window) {
+        native.upcast::<gtk::gdk::Window>().move_resize(
+            at.x as i32,
+            at.y as i32,
+            size.width as i32,
+            size.height as i32,
+        );
+    }
     Ok(())
 }
 

@@ -54,6 +54,12 @@ pub(crate) fn has_questions(app: &AppHandle) -> bool {
     change(app, |state| !state.waiting.is_empty())
 }
 
+pub(crate) fn set_zoom(app: &AppHandle, zoom: f64) {
+    if let Some(window) = own_window(app) {
+        window.set_zoom(zoom).or_log("The prompt was not zoomed");
+    }
+}
+
 pub(crate) fn follow_queue(app: &AppHandle, waiting: BTreeSet<QuestionId>) {
     change(app, |state| {
         state.invited.retain(|id| waiting.contains(id));

@@ -11,7 +11,7 @@ use tauri::AppHandle;
 /// Each is a sentence for the person.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SettingsError {
-    #[error("“{0}” is not a shortcut. Write it like {usual}.", usual = shortcut::USUAL)]
+    #[error("“{0}” is not a shortcut. An example of one is {usual}.", usual = shortcut::USUAL)]
     NotAShortcut(String),
     #[error("Add Ctrl, Alt or Super. Without one of them, you could no longer type that key in other apps.")]
     NoModifier,

@@ -12,7 +12,7 @@ import { useAction } from "../components/useAction";
 import { useExport } from "./useExport";
 import { counted } from "./words";
 
-const KEEP_LABEL = "Keep frames and values on disk";
+const KEEP_LABEL = "Save full call details";
 
 interface HistoryFooterProps {
   page: ActivityPage;

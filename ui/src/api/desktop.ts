@@ -11,7 +11,7 @@ export interface Size {
 }
 
 export type WindowRequest =
-  { type: "showPrompt"; size: Size } | { type: "hidePrompt" } | { type: "visit"; place: unknown };
+  { type: "showPrompt"; size: Size; zoom: number } | { type: "hidePrompt" } | { type: "visit"; place: unknown };
 
 export type SettingsRequest =
   { type: "readSettings" } | { type: "setShortcut"; shortcut: string } | { type: "setStartAtLogin"; on: boolean };

@@ -14,6 +14,8 @@ interface HostState extends Omit<Extract<Event, { type: "snapshot" }>, "type"> {
   memoryRevision: number;
   activityRevision: number;
   wrappedRevision: number;
+  /** The latest calls that asked something and have ended. */
+  doneAsking: number[];
 }
 
 /** Redraws when the selected value changes. Select a part of the state or a primitive, never a new array or object. */
@@ -33,6 +35,7 @@ export const useHost = create<HostState>(() => ({
   memoryRevision: 0,
   activityRevision: 0,
   wrappedRevision: 0,
+  doneAsking: [],
 }));
 
 /** The state at this moment, for event handlers. */
@@ -100,6 +103,8 @@ function apply(before: HostState, event: Event): HostState {
       };
     case "call":
       return { ...before, calls: upsert(before.calls, event.call, "id") };
+    case "doneAsking":
+      return { ...before, doneAsking: [...before.doneAsking, event.call].slice(-MAX_ENDED) };
     case "callRemoved":
       return { ...before, calls: retain(before.calls, (call) => call.id !== event.id) };
   }

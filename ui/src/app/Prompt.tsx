@@ -5,18 +5,20 @@ import { create } from "zustand";
 import { type Invitation, watchNews } from "../api/desktop";
 import { hostState, useHost, watchHost } from "../api/store";
 import { GUARD_MS } from "../components/guard";
-import { shownQuestionId, showQuestion, useNextQuestion } from "../question/dialogState";
+import { showWaiting, useNextQuestion } from "../question/dialogState";
 import { HeldBackNotice, LostNotice, OpenDialog } from "../question/QuestionDialog";
 import { useLostQuestion } from "../question/useLostQuestion";
 import { usePromptWindow } from "./usePromptWindow";
+import { useTurn } from "./useTurn";
 import "./Prompt.css";
 
 const useInvitation = create<Invitation>(() => ({ questions: [], summons: 0, shortcut: null }));
 
-/** Brings back what was put off, and stays on the question that is shown. */
+let summonedAt = 0;
+
 function answerSummons(): void {
-  const pinned = shownQuestionId();
-  showQuestion(hostState().questions.find(({ id }) => id === pinned)?.id);
+  summonedAt = Date.now();
+  showWaiting();
 }
 
 // Not in an effect: one drawing with nothing to show would hide the window that has just been given the keyboard.
@@ -65,8 +67,9 @@ export function Prompt(): ReactElement {
   const hasQuestion = isInvited && (shown ?? heldBack) !== undefined;
   // The person may still be typing into a question that was withdrawn, and those keys must not reach the other app.
   const hasContent = hasQuestion || (hasKeyboard && lost !== null);
-  // The call's next question, or a second Enter, may be right behind an answer.
-  const lingers = hasKeyboard && !isInvited;
+  const keyboard = { isHere: hasKeyboard, askedForAt: summonedAt, mustStay: lost !== null };
+  const { follows, mayGoOn } = useTurn(isInvited ? (shown ?? heldBack) : undefined, keyboard);
+  const lingers = hasKeyboard && mayGoOn;
   if (hasContent ? !isShown : isShown && !lingers) setShown(hasContent);
   useEffect(() => {
     if (hasContent || !isShown) return undefined;
@@ -93,11 +96,11 @@ export function Prompt(): ReactElement {
       <h1 className="prompt-hint small truncate" data-has-keyboard={hasKeyboard || undefined}>
         {hasKeyboard ? "When you are done, the keyboard goes back to your app" : wayIn}
       </h1>
-      {question && <OpenDialog question={question} notice={notice} />}
+      {question && <OpenDialog question={question} notice={notice} follows={follows} />}
       <div className="prompt-notices stack" role="status">
         {!question && notice}
         {isInvited && heldBack && <HeldBackNotice question={heldBack} />}
-        {isShown && !hasContent && <p className="muted">Nothing is waiting.</p>}
+        {isShown && !hasContent && <p className="muted">Waiting for the tool…</p>}
       </div>
     </main>
   );

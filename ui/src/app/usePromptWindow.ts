@@ -1,8 +1,9 @@
 // Shows and hides the prompt's window, and keeps it the size of the dialog.
 
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import type { Invitation, Size } from "../api/desktop";
 import { askWindow } from "../api/host";
+import { hasCommandKey } from "../components/keys";
 
 const WIDTH = { usual: 560, roomy: 840, rail: 192 };
 /** A menu or a calendar cannot reach outside the window. */
@@ -23,18 +24,18 @@ function measure(dialog: HTMLElement): Size {
 }
 
 /** For one question the window only grows, so that its buttons do not jump back and forth. */
-function followSize(dialog: HTMLElement): () => void {
+function followSize(dialog: HTMLElement, zoom: number): () => void {
   let size: Size = { width: 0, height: 0 };
   let hadRail = false;
   function fit(): void {
     // Measuring a long form is slow, and the window cannot grow any more.
-    const isPastScreen = size.height > screen.height;
+    const isPastScreen = size.height * zoom > screen.height;
     if (isPastScreen && dialog.hasAttribute("data-rail") === hadRail) return;
     hadRail = dialog.hasAttribute("data-rail");
     const wanted = measure(dialog);
     if (wanted.width === size.width && wanted.height <= size.height) return;
     size = { width: wanted.width, height: Math.max(wanted.height, size.height) };
-    askWindow({ type: "showPrompt", size });
+    askWindow({ type: "showPrompt", size: { width: size.width * zoom, height: size.height * zoom }, zoom });
   }
   const changes = new MutationObserver(() => {
     fit();
@@ -58,11 +59,31 @@ function followSize(dialog: HTMLElement): () => void {
   };
 }
 
+const ZOOM_PERCENT = { usual: 100, step: 20, least: 60, most: 300 };
+
+/** The main window leaves these keys to Tauri, which would not say how far to grow this one. */
+function useZoom(): number {
+  const [percent, setPercent] = useState(ZOOM_PERCENT.usual);
+  useEffect(() => {
+    const { usual, step, least, most } = ZOOM_PERCENT;
+    function onKeyDown(event: KeyboardEvent): void {
+      const change = { "+": step, "=": step, "-": -step, "0": 0 }[event.key];
+      if (change === undefined || !hasCommandKey(event) || event.altKey) return;
+      event.preventDefault();
+      setPercent((now) => (change === 0 ? usual : Math.min(most, Math.max(least, now + change))));
+    }
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+  return percent / 100;
+}
+
 export function usePromptWindow(isShown: boolean, question: number | undefined, invitation: Invitation): void {
+  const zoom = useZoom();
   // biome-ignore lint/correctness/useExhaustiveDependencies: with each invitation the shell may have shown or hidden it
   useEffect(() => {
     if (!isShown) return askWindow({ type: "hidePrompt" });
     const dialog = document.querySelector<HTMLElement>(".question-dialog");
-    return dialog ? followSize(dialog) : undefined;
-  }, [isShown, question, invitation]);
+    return dialog ? followSize(dialog, zoom) : undefined;
+  }, [isShown, question, invitation, zoom]);
 }

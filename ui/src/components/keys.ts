@@ -20,6 +20,12 @@ export function shortcutKey(event: KeyboardEvent): string | null {
   return (/^[a-z0-9]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
 }
 
+/** The letter of an Alt shortcut in a layout that has no Latin letters, where `accessKey` finds nothing. */
+export function accessKeyByPosition(event: KeyboardEvent): string | undefined {
+  if (!event.altKey || hasCommandKey(event) || !/^(?!\p{Script=Latin})\p{L}$/u.test(event.key)) return undefined;
+  return event.code.match(/^Key(.)$/)?.[1]?.toLowerCase();
+}
+
 /** True for a key that belongs to an input method. WebKit ends the composition first and leaves only code 229. */
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;

@@ -23,7 +23,13 @@ import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
 import { type LostQuestion, useLostQuestion } from "./useLostQuestion";
 import "./QuestionDialog.css";
 
-function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): ReactElement {
+interface AnyQuestionProps {
+  question: QuestionView;
+  takesFocus: boolean;
+  follows: boolean;
+}
+
+function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
   const { body, panel } = props.question;
   if (panel?.type === "ready") return <PanelQuestion key={panel.revision} {...props} panel={panel} />;
   if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
@@ -31,7 +37,7 @@ function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): Re
     case "form":
       return <FormQuestion {...props} body={body} />;
     case "review":
-      return <ReviewQuestion {...props} body={body} />;
+      return <ReviewQuestion {...props} body={body} follows={follows} />;
     case "switchProtocol":
       return <SwitchProtocolQuestion {...props} body={body} />;
     case "signIn":
@@ -43,7 +49,14 @@ function AnyQuestion(props: { question: QuestionView; takesFocus: boolean }): Re
   }
 }
 
-export function OpenDialog({ question, notice }: { question: QuestionView; notice: ReactNode }): ReactElement {
+interface OpenDialogProps {
+  question: QuestionView;
+  notice: ReactNode;
+  /** It came up in the prompt by itself, so the next keys may be meant for another app. */
+  follows?: boolean;
+}
+
+export function OpenDialog({ question, notice, follows = false }: OpenDialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const questions = useHost((host) => host.questions);
   const hasRail = questions.length > 1;
@@ -100,7 +113,7 @@ export function OpenDialog({ question, notice }: { question: QuestionView; notic
           <div className="toasts" role="alert">
             {notice}
           </div>
-          <AnyQuestion key={attempt} question={question} takesFocus={browsed !== question.id} />
+          <AnyQuestion key={attempt} question={question} takesFocus={browsed !== question.id} follows={follows} />
         </div>
       </GuardContext>
     </dialog>

@@ -7,7 +7,7 @@ import { AnswerMenu } from "../components/AnswerMenu";
 import { Button } from "../components/Button";
 import { ClientName } from "../components/ClientName";
 import { GuardContext } from "../components/guard";
-import { hasCommandKey, isComposing } from "../components/keys";
+import { accessKeyByPosition, hasCommandKey, isComposing } from "../components/keys";
 import { Notice } from "../components/Notice";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
@@ -120,6 +120,8 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
       const accepts = event.key === "Enter" && hasCommandKey(event);
       if (accepts || event.key === "Escape") event.preventDefault();
       if (event.repeat) return;
+      const letter = accessKeyByPosition(event);
+      if (letter) document.querySelector<HTMLElement>(`.question-footer [accesskey="${letter}"]`)?.click();
       if (accepts && !guard.answers && !mayRunTwice(question)) onAccept?.();
       if (event.key === "Escape") (!canCancel || question.returned || hasProgress?.() ? putOffQuestions : cancel)();
     }

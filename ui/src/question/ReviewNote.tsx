@@ -58,7 +58,7 @@ export function ReviewNote({ note, longest, boxRef, onType, onDecline, children 
             id={id}
             className="input review-note"
             rows={2}
-            placeholder="Why you decline, or what to do instead"
+            placeholder="Why you are declining, or what to do instead"
             value={text}
             aria-invalid={excess > 0 || undefined}
             aria-describedby={`${id}use ${id}limit`}
@@ -68,8 +68,8 @@ export function ReviewNote({ note, longest, boxRef, onType, onDecline, children 
           />
           <div className="review-note-hints small">
             <p id={`${id}use`} className="muted">
-              <span className={text === "" ? undefined : "review-note-unsent"}>Run does not send it.</span> Decline does
-              ({shortcutLabel("Enter")} here).
+              <span className={text === "" ? undefined : "review-note-unsent"}>Sent only if you decline.</span> Here,{" "}
+              {shortcutLabel("Enter")} declines.
             </p>
             <p id={`${id}limit`} className={excess > 0 ? "danger" : "muted"} role={excess > 0 ? "alert" : undefined}>
               {excess > 0

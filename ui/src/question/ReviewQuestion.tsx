@@ -48,7 +48,9 @@ function needsUnfolding(state: FormState, leading: number): boolean {
   );
 }
 
-export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"review">): ReactElement {
+/** One that `follows` starts outside its fields, where stray typing can neither edit nor run it. */
+export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boolean }): ReactElement {
+  const { question, body, takesFocus, follows } = props;
   const { leading } = body;
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
   const answering = useAnswer(question, (errors) => state.showErrors(errors));
@@ -104,7 +106,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
       question={question}
       asks={{ title: "review this call", detail }}
       answering={answering}
-      focusBody={takesFocus && leading === 0}
+      focusBody={takesFocus && (leading === 0 || follows)}
       canCancel={false}
       onAccept={run}
       onDecline={decline}
@@ -130,7 +132,7 @@ export function ReviewQuestion({ question, body, takesFocus }: QuestionProps<"re
       <div ref={root} className="review">
         {shown === 0 && <p className="muted">This call has no arguments.</p>}
         <ProposalContext value={replacements}>
-          <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus} />
+          <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus && !follows} />
         </ProposalContext>
         {shown < state.fields.length && (
           <AlsoSent fields={state.fields.slice(shown)} onChange={() => setUnfolded("asked")} />

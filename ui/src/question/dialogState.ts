@@ -47,6 +47,15 @@ export function showOnly(id: number): void {
   );
 }
 
+/** Stays on the question that is shown. What was put off comes back only when nothing else is waiting. */
+export function showWaiting(): void {
+  const { pinned, putOff } = useDialog.getState();
+  const { questions } = hostState();
+  const next = questions.find(({ id }) => id === pinned) ?? questions.find(({ id }) => !putOff.has(id));
+  if (next) showOnly(next.id);
+  else showQuestion();
+}
+
 /** Hides the dialog until a new question arrives or `showQuestion` is called. */
 export function putOffQuestions(): void {
   change(

@@ -120,7 +120,7 @@ impl FormField {
                 Some(error) => {
                     findings.push(FieldMessage::new(
                         name,
-                        format!("The default breaks its own field, so it is ignored. {error}."),
+                        format!("The default is not valid for this field, so it is ignored. {error}."),
                     ));
                     field.server_default = Some(default);
                 }

@@ -33,7 +33,7 @@ function Shortcut({ settings, onChange }: SettingProps): ReactElement {
     <form className="desktop-setting stack" onSubmit={save}>
       <Labelled
         label="Shortcut for the prompt"
-        hint="Write it like Ctrl+Alt+M or Super+Shift+Space. Leave it empty to have none."
+        hint="For example, Ctrl+Alt+M or Super+Shift+Space. Leave it empty to have none."
         error={saving.error?.message}
       >
         {(control) => (
@@ -90,8 +90,8 @@ export function DesktopSection(): ReactElement {
     <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Desktop</h2>
       <p className="small muted">
-        While you work in another app, an AI app’s questions appear in a small window, the prompt. It takes no keys
-        until you click it or press the shortcut.
+        While you work in another app, an AI app’s questions appear in a small window, the prompt. It does not take the
+        keyboard until you click it or press the shortcut.
       </p>
       {failure && <Notice tone="error">{failure}</Notice>}
       {settings && (

@@ -17,7 +17,7 @@ export function EntryValues({ values, onSwitch }: EntryValuesProps): ReactElemen
   return (
     <fieldset className="entry-field tight-stack">
       <legend className="entry-label">Where each value is kept</legend>
-      <p className="small muted">Secret ones go to the keyring. The others stay in mcp.json as plain text.</p>
+      <p className="small muted">Secrets are stored in the keyring. Other values stay in mcp.json as plain text.</p>
       <div className="entry-values divided">
         {distinct.map((value, index) => (
           <Fragment key={value.server + value.key}>

@@ -29,7 +29,7 @@ export function ImportButtons({ onRead }: { onRead: (source: () => Promise<Impor
         <FileInput size={14} aria-hidden />
         Import a file
       </Button>
-      <span className="small muted">or drop one here, such as a .mcpb bundle.</span>
+      <span className="small muted">Or drop a file here, such as a .mcpb bundle.</span>
       <input
         ref={chooser}
         type="file"

@@ -98,8 +98,8 @@ export function MemorySection(): ReactElement {
       <h2 id={heading}>Memory</h2>
       <p className="small muted">
         When a server asks the same question again, Midcall fills in the answers that you chose to remember. Other
-        earlier answers are only offered. It never passes an answer to another server, and never submits unless you made
-        a standing answer.
+        earlier answers are only offered. It never passes an answer to another server, and never submits unless you
+        chose “Always use this answer”.
       </p>
       {failure && <RetryNotice message={failure} onRetry={retry} />}
       {total > 0 && <MemoryFilters filter={filter} servers={servers} onChange={changeFilter} />}

@@ -12,7 +12,7 @@ function stateOf({ enabled, entries, unlisted }: MemoryServer): string {
   if (enabled === null) return `${countAnswers(entries)} · No longer in your list of servers`;
   if (!enabled) return entries > 0 ? `Off · ${countAnswers(entries)}, not in use` : "Off";
   const kept = `${countAnswers(entries)} kept`;
-  return unlisted > 0 ? `${kept} · ${unlisted.toLocaleString()} more offered until you quit` : kept;
+  return unlisted > 0 ? `${kept} · ${unlisted.toLocaleString()} more suggested until you quit` : kept;
 }
 
 export function MemoryServerRow({ server, onForget }: { server: MemoryServer; onForget: () => void }): ReactElement {

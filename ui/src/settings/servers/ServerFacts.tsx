@@ -30,7 +30,7 @@ function NextTry({ retryAt }: { retryAt: number }): ReactElement {
 function LastOutput({ lines }: { lines: string[] }): ReactElement {
   return (
     <figure>
-      <figcaption className="small muted">Its last lines on stderr</figcaption>
+      <figcaption className="small muted">Latest error output</figcaption>
       <pre className="code-box">{lines.join("\n")}</pre>
     </figure>
   );

@@ -75,6 +75,10 @@ pub enum Event {
     Call {
         call: CallView,
     },
+    /// A call that asked something has ended, so no more questions follow. It comes for wrapped calls too.
+    DoneAsking {
+        call: CallId,
+    },
     CallRemoved {
         id: CallId,
     },

@@ -66,6 +66,7 @@ impl Questions {
                 queue.withdraw_unasked(id);
             }
         }
+        queue.history.note_end_of(run.id);
     }
 
     /// The server has replied to this run's call, so it had the answers that were sent. Call it in wire order.

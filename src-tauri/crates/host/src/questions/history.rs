@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Asker;
-use crate::api::{AnsweredBy, Attempt, EndedQuestion, Event, Outcome, QuestionId};
+use crate::api::{AnsweredBy, Attempt, CallId, EndedQuestion, Event, Outcome, QuestionId};
 use crate::events::{Events, now};
 use crate::text::shorten;
 
@@ -37,6 +37,12 @@ impl History {
             self.ended.pop_front();
         }
         self.ended.push_back(ended);
+    }
+
+    pub(super) fn note_end_of(&self, call: CallId) {
+        if self.ended.iter().any(|ended| ended.call == Some(call)) {
+            self.events.emit(Event::DoneAsking { call });
+        }
     }
 
     /// For a question that waits again.

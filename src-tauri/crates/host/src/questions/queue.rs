@@ -23,7 +23,7 @@ pub(super) struct Queue {
     last_id: QuestionId,
     pub(super) open: BTreeMap<QuestionId, Open>,
     counts: HashMap<String, usize>,
-    history: History,
+    pub(super) history: History,
     pub(super) drafts: Drafts,
 }
 
