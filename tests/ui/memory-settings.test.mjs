@@ -138,7 +138,7 @@ test("what was answered without Remember is counted, never listed, and can be fo
   expect(await app.section.innerHTML()).not.toContain("Rome");
   await app.press("Forget everything");
   await app.confirm("Forget");
-  await app.section.getByText("more offered").waitFor({ state: "detached" });
+  await app.section.getByText("more suggested").waitFor({ state: "detached" });
 });
 
 test.for(["light", "dark"])(

@@ -269,7 +269,7 @@ fn a_malformed_keyword_is_a_finding_and_the_rest_still_holds() {
 fn findings_name_the_field_and_the_cause() {
     let table = [
         (root(json!({ "type": "string", "format": "password" }), true), "x", "secret"),
-        (root(json!({ "type": "integer", "default": "3" }), true), "x", "default breaks"),
+        (root(json!({ "type": "integer", "default": "3" }), true), "x", "default is not valid"),
         (root(json!({ "type": "string", "enum": ["a", "a"] }), true), "x", "more than once"),
         (root(json!({ "type": "string", "enum": ["a"], "enumNames": [] }), true), "x", "differ in length"),
         (root(json!({ "type": "number", "multipleOf": 2 }), true), "x", "\"multipleOf\""),
