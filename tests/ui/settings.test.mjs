@@ -239,7 +239,9 @@ describe("a server's row", () => {
   test("a failure shows its cause and stderr, and the sidebar leads to it", async () => {
     const { page } = await openApp({ servers: { notes: EXITING_SERVER, missing: { command: "no-such-program" } } });
     await page.getByRole("navigation", { name: "Servers" }).getByRole("button", { name: "notes Failed" }).click();
-    await shown(page.getByRole("listitem", { name: "notes" })).toMatch(/status 3.*error output\s+Error: no database at/s);
+    await shown(page.getByRole("listitem", { name: "notes" })).toMatch(
+      /status 3.*error output\s+Error: no database at/s,
+    );
     await shown(page.getByRole("listitem", { name: "missing" })).toContain("PATH");
   });
 
