@@ -18,7 +18,9 @@ const ROWS = [
   ["tools", "settings/import", "settings/install"],
   [
     "activity",
+    "chat",
     "settings/agents",
+    "settings/chat",
     "settings/desktop",
     "settings/log",
     "settings/memory",

@@ -95,6 +95,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
         system_browser: Some(Arc::new(move |url: &str| open_in_browser(&opener, url))),
     });
     host.keep_log();
+    host.add_chat(midcall_chat::for_window(host.chats()));
     host.panels().show_in(panels::shell(app));
     app.manage(Dispatcher::new(host.clone()));
     app.manage(profile.clone());

@@ -9,9 +9,9 @@ import { CopyButton } from "../components/CopyButton";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
+import { useExport } from "../components/useExport";
 import { NO_FILTER, showItem } from "../navigation/place";
 import { KINDS } from "../tools/kinds";
-import { useExport } from "./useExport";
 
 export function CallActions({ timeline }: { timeline: Timeline }): ReactElement {
   const { call, command, canRunAgain } = timeline;
@@ -26,7 +26,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
   const asksFirst = destructive ?? target.kind === "tool";
   const [confirming, setConfirming] = useState(false);
   const again = useAction();
-  const exported = useExport(id, NO_FILTER);
+  const exported = useExport(() => rpc({ type: "exportActivity", id, filter: NO_FILTER }));
 
   /** Tools is where a call shows its progress and can be stopped. */
   async function runAgain(): Promise<void> {

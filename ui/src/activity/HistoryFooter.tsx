@@ -9,7 +9,7 @@ import { Confirm } from "../components/Confirm";
 import { Notice } from "../components/Notice";
 import { Switch } from "../components/Switch";
 import { useAction } from "../components/useAction";
-import { useExport } from "./useExport";
+import { useExport } from "../components/useExport";
 import { counted } from "./words";
 
 const KEEP_LABEL = "Save full call details";
@@ -24,7 +24,7 @@ export function HistoryFooter({ page, filter, filtered }: HistoryFooterProps): R
   const { calls, caps, keepsValues, servers } = page;
   const [confirming, setConfirming] = useState<"clear" | "stopKeeping" | null>(null);
   const keep = useAction();
-  const exported = useExport(null, filter);
+  const exported = useExport(() => rpc({ type: "exportActivity", id: null, filter }));
   const keepValues = (enabled: boolean): Promise<unknown> => rpc({ type: "keepActivityValues", enabled });
 
   return (

@@ -105,6 +105,8 @@ function apply(before: HostState, event: Event): HostState {
       return { ...before, calls: upsert(before.calls, event.call, "id") };
     case "doneAsking":
       return { ...before, doneAsking: [...before.doneAsking, event.call].slice(-MAX_ENDED) };
+    case "chat":
+      return before;
     case "callRemoved":
       return { ...before, calls: retain(before.calls, (call) => call.id !== event.id) };
   }
@@ -120,7 +122,20 @@ export function noteEdit(id: number, field: number, input: Input): void {
   useHost.setState(({ questions }) => ({ questions: questions.map(edited) }));
 }
 
+type ChatEvent = Extract<Event, { type: "chat" }>;
+
+let onChat: (events: ChatEvent[]) => void = () => {};
+
+/** Chat keeps a copy of its own, since its code is loaded only when it is opened. */
+export function watchChat(listener: (events: ChatEvent[]) => void): void {
+  onChat = listener;
+}
+
 /** Starts following the host. Call it once. */
 export function connectToHost(): Promise<void> {
-  return subscribe((events) => useHost.setState((state) => events.reduce(apply, state)));
+  return subscribe((events) => {
+    useHost.setState((state) => events.reduce(apply, state));
+    const ofChat = events.filter((event) => event.type === "chat");
+    if (ofChat.length > 0) onChat(ofChat);
+  });
 }

@@ -141,6 +141,50 @@ export type CatalogItem = { kind: ItemKind,
  */
 name: string, title: string, description: string | null, readOnly: boolean, destructive: boolean, };
 
+export type ChatApi = "openai" | "anthropic" | "gemini" | "ollama" | "ag-ui";
+
+export type ChatCallStage = { "type": "queued" } | { "type": "running", call: number | null, } | { "type": "done", result: ResultView, resultJson: string, } | { "type": "failed", message: string, } | { "type": "notRun", reason: string, } | { "type": "declined", note: string | null, } | { "type": "unfinished" };
+
+export type ChatCallView = { 
+/**
+ * `None` for a tool that is not Midcall's, such as an agent's own.
+ */
+server: string | null, tool: string, title: string, 
+/**
+ * As they were sent, with secrets masked: in brief, and whole as JSON.
+ */
+arguments: Array<ShownArgument>, argumentsJson: string, isEdited: boolean, 
+/**
+ * The message of each question that the tool has asked.
+ */
+asked: Array<string>, stage: ChatCallStage, };
+
+export type ChatChange = { "type": "opened", title: string, provider: string, first: number, entries: Array<ChatEntry>, turn: TurnState, } | { "type": "entry", position: number, entry: ChatEntry, } | { "type": "text", position: number, text: string, } | { "type": "reasoning", position: number, text: string, } | { "type": "cut", length: number, } | { "type": "turn", turn: TurnState, } | { "type": "saved", title: string, } | { "type": "deleted" };
+
+export type ChatEntry = { "type": "user", text: string, } | { "type": "reply", text: string, reasoning: string, } | { "type": "call", call: ChatCallView, } | { "type": "question", message: string, outcome: string, waiting: number | null, } | { "type": "state", json: string, } | { "type": "note", text: string, isFailure: boolean, };
+
+export type ChatReply = { "type": "done" } | { "type": "listProviders", "value": Array<ProviderView> } | { "type": "listModels", "value": Array<string> } | { "type": "listTools", "value": Array<ChatServer> } | { "type": "listConversations", "value": Array<ConversationRow> } | { "type": "readEarlier", "value": Array<ChatEntry> } | { "type": "send", "value": string } | { "type": "export", "value": string | null };
+
+/**
+ * A `provider` is the name of a model or an agent, under `chat` in `mcp.json`.
+ */
+export type ChatRequest = { "type": "listProviders" } | { "type": "saveProvider", draft: ProviderDraft, } | { "type": "removeProvider", name: string, } | { "type": "listModels", draft: ProviderDraft, } | { "type": "testProvider", draft: ProviderDraft, } | { "type": "setProposing", name: string, on: boolean, } | { "type": "listTools", provider: string, } | { "type": "chooseTools", provider: string, server: string, tools: ToolChoice, } | { "type": "allowTool", provider: string, server: string, tool: string, allowed: boolean, } | { "type": "listConversations", query: string, limit: number, } | { "type": "open", id: string, } | { "type": "readEarlier", id: string, before: number, } | { "type": "send", id: string | null, provider: string, text: string, } | { "type": "rewrite", id: string, provider: string, text: string, } | { "type": "retry", id: string, provider: string, } | { "type": "stop", id: string, } | { "type": "setContext", id: string, position: number, text: string, } | { "type": "rename", id: string, title: string, } | { "type": "export", id: string, } | { "type": "delete", id: string, };
+
+/**
+ * An enabled server, as one model or agent has it.
+ */
+export type ChatServer = { name: string, choice: ToolChoice, tools: Array<ChatTool>, 
+/**
+ * Why it offers no tools.
+ */
+problem: string | null, };
+
+export type ChatTool = { name: string, title: string, isChosen: boolean, 
+/**
+ * It runs without a review.
+ */
+isAllowed: boolean, };
+
 export type ChoiceOption = { label: string, description?: string, };
 
 /**
@@ -236,6 +280,8 @@ export type ConnectionStep = "address" | "protocol" | "signIn" | "lists";
 
 export type Control = { "type": "text", multiline: boolean, format: string | null, placeholder: string | null, } | { "type": "secret" } | { "type": "date" } | { "type": "dateTime" } | { "type": "number", integer: boolean, } | { "type": "boolean" } | { "type": "choice", options: Array<ChoiceOption>, } | { "type": "multiChoice", options: Array<ChoiceOption>, } | { "type": "list", item: Control, } | { "type": "json", placeholder: string | null, } | { "type": "object", fields: Array<Field>, other: Control, open: boolean, } | { "type": "nestedList", item: Control, } | { "type": "shapes", shapes: Array<Shape>, } | { "type": "any" };
 
+export type ConversationRow = { id: string, title: string, provider: string, updatedAt: number, };
+
 /**
  * Gregorian date segments as typed. Any may be empty.
  */
@@ -309,7 +355,7 @@ row: string | null, };
 
 export type ErrorCode = "invalid" | "config" | "conflict" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, } | { "type": "chat", id: string, change: ChatChange, };
 
 export type Field = { name: string, 
 /**
@@ -621,7 +667,7 @@ export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "run
 /**
  * A `message` is that of the question which got the answer. It is left out if it is this question's, or unknown.
  */
-export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, };
+export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, } | { "type": "model", name: string, };
 
 export type OfferedServer = { name: string, offered: boolean, 
 /**
@@ -760,6 +806,30 @@ export type Progress = { done: number | null, total: number | null, message: str
  */
 export type Protocol = "auto" | "2026-07-28" | "2025-11-25" | "2025-06-18" | "2025-03-26" | "2024-11-05";
 
+export type ProviderDraft = { name: string, 
+/**
+ * Otherwise it edits the entry of that name.
+ */
+isNew: boolean, api: ChatApi, url: string, model: string, 
+/**
+ * `None` keeps the entry's key, and an empty one removes it.
+ */
+key: string | null, };
+
+export type ProviderView = { name: string, 
+/**
+ * `None` for an entry that cannot be read. `problem` then says why.
+ */
+api: ChatApi | null, url: string, 
+/**
+ * Who gets the conversation: the address without its path, or `None` for this computer.
+ */
+site: string | null, model: string, hasKey: boolean, 
+/**
+ * The model is asked for values for a tool's form.
+ */
+proposes: boolean, problem: string | null, };
+
 export type QuestionBody = { "type": "signIn", link: LinkModel, scopes: Array<string>, stage: SignInStage, } | { "type": "form", form: FormModel, draft: Draft, } | { "type": "review", form: FormModel, draft: Draft, leading: number, 
 /**
  * As `SetDeclineNote` left it. Only `DeclineWithNote` sends a note, of at most `longest_note` characters.
@@ -768,7 +838,16 @@ note: string, longestNote: number,
 /**
  * `StopReviewing` has switched this tool's reviews off, and `ResumeReviewing` can undo that.
  */
-hasStoppedReviews: boolean, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
+hasStoppedReviews: boolean, terms: ReviewTerms, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
+
+/**
+ * The conversation that a question comes from.
+ */
+export type QuestionChat = { conversation: string, 
+/**
+ * An agent asks, and no server does.
+ */
+isAgent: boolean, };
 
 /**
  * The outside client behind a question.
@@ -781,7 +860,11 @@ folder: string | null,
 /**
  * The client was told to come back later. An answer still takes effect.
  */
-movedOn: boolean, };
+movedOn: boolean, 
+/**
+ * Set when it is Midcall's own chat.
+ */
+chat: QuestionChat | null, };
 
 export type QuestionView = { id: number, attempt: Attempt, server: string, 
 /**
@@ -888,9 +971,9 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "isSecretName", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "isSecretName", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "chat", "value": ChatReply } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
+export type Request = { "type": "chat", request: ChatRequest, } | { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -915,6 +998,15 @@ export type Returned = { "type": "notSent", reason: string, action: Action, } | 
 export type ReviewEdit = { name: string, before: string | null, after: string | null, };
 
 export type ReviewSetting = { "type": "default" } | { "type": "never" } | { "type": "always", first: Array<MarkedArgument>, };
+
+/**
+ * What a review lets the person do besides Run and Decline. An agent's approval may allow less than all.
+ */
+export type ReviewTerms = { takesEdits: boolean, takesNote: boolean, 
+/**
+ * The tool's reviews can be switched off.
+ */
+canStop: boolean, };
 
 export type SavePreview = { approvals: Array<Approval>, values: Array<EntryValue>, namedSecrets: Array<NamedSecret>, };
 
@@ -1086,11 +1178,15 @@ command: string | null,
  */
 canRunAgain: boolean, };
 
+export type ToolChoice = { "type": "all" } | { "type": "only", names: Array<string>, };
+
 export type ToolReview = { name: string, title: string, destructive: boolean, arguments: Array<string>, setting: ReviewSetting, 
 /**
  * Whether [`ReviewSetting::Default`] means a review for this tool.
  */
 reviewedByDefault: boolean, };
+
+export type TurnState = { "type": "idle" } | { "type": "running", status: string | null, };
 
 /**
  * What Remember would do with one field of a draft.

@@ -3,6 +3,7 @@ import { watchNews } from "../api/desktop";
 import { useHost } from "../api/store";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
+import { Lazy } from "../components/Lazy";
 import { Notice } from "../components/Notice";
 import { navigate, type Screen, usePlace, type Visit } from "../navigation/place";
 import { Preview } from "../preview/Preview";
@@ -14,15 +15,15 @@ import { SettingsScreen } from "../settings/SettingsScreen";
 import { ToolsScreen } from "../tools/ToolsScreen";
 import { Crash } from "./Crash";
 import { KeyringNotice } from "./KeyringNotice";
-import { LazyActivity } from "./LazyActivity";
 import { Sidebar } from "./Sidebar";
 import { StorageNotices } from "./StorageNotices";
 import "./App.css";
 
 const CONTENT: Record<Screen, ReactElement> = {
+  chat: <Lazy load={async () => (await import("../chat/ChatScreen")).ChatScreen} />,
   questions: <QuestionsScreen onGoToTools={() => navigate({ screen: "tools" }, "search")} />,
   tools: <ToolsScreen />,
-  activity: <LazyActivity />,
+  activity: <Lazy load={async () => (await import("../activity/ActivityScreen")).ActivityScreen} />,
   settings: <SettingsScreen />,
 };
 

@@ -1,4 +1,4 @@
-import { History, type LucideIcon, MessageCircleQuestion, Settings, Wrench } from "lucide-react";
+import { History, type LucideIcon, MessageCircleQuestion, MessagesSquare, Settings, Wrench } from "lucide-react";
 import type { ReactElement } from "react";
 import { useHost } from "../api/store";
 import type { ServerView } from "../api/types";
@@ -16,6 +16,7 @@ import {
 } from "../navigation/place";
 
 const ENTRIES: Record<Screen, { label: string; Icon: LucideIcon }> = {
+  chat: { label: "Chat", Icon: MessagesSquare },
   questions: { label: "Questions", Icon: MessageCircleQuestion },
   tools: { label: "Tools", Icon: Wrench },
   activity: { label: "Activity", Icon: History },

@@ -8,7 +8,7 @@ export function installShortcuts(): void {
     "keydown",
     (event) => {
       const key = shortcutKey(event);
-      if (key === null || document.querySelector('[role="dialog"], [role="alertdialog"]')) return;
+      if (key === null || document.querySelector('[role="dialog"]:not([data-docked]), [role="alertdialog"]')) return;
       const screen = SCREENS.find((name) => SCREEN_KEYS[name] === key);
       if (screen) navigate({ screen }, screen === "activity" ? "activity" : null);
       else if (key === "k") navigate({ screen: "tools" }, "search");

@@ -19,6 +19,7 @@ const NO_OFFERS: Offer[] = [];
 function nameOf(source: OfferSource, client: string): string {
   if (source.type === "arguments") return "From this call";
   if (source.type === "clientArguments") return `Sent by ${client}`;
+  if (source.type === "model") return `Suggested by the model (${source.name})`;
   const name = source.type === "kept" ? REMEMBERED : "Answered earlier";
   return source.message ? `${name} for “${source.message.replace(/\s+/g, " ")}”` : name;
 }

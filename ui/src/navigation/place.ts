@@ -8,15 +8,24 @@ import { hostState } from "../api/store";
 import type { ActivityFilter, Target } from "../api/types";
 
 /** In the order of the sidebar. */
-export const SCREENS = ["questions", "tools", "activity", "settings"] as const;
+export const SCREENS = ["chat", "questions", "tools", "activity", "settings"] as const;
 export type Screen = (typeof SCREENS)[number];
-export const SCREEN_KEYS: Record<Screen, string> = { questions: "1", tools: "2", activity: "3", settings: "4" };
+export const SCREEN_KEYS: Record<Screen, string> = {
+  chat: "5",
+  questions: "1",
+  tools: "2",
+  activity: "3",
+  settings: "4",
+};
 
-export type SettingsPage = "servers" | "aiApps" | "panels" | "memory" | "log" | "desktop";
+export type SettingsPage = "servers" | "aiApps" | "chat" | "panels" | "memory" | "log" | "desktop";
+export type ProviderKind = "local" | "hosted" | "agent";
 
 interface Place {
   screen: Screen;
   settingsPage: SettingsPage;
+  /** The one that Chat shows, or `null` for a new one. */
+  conversation: string | null;
   /** The item that Tools shows, and its search. */
   target: Target | null;
   query: string;
@@ -28,13 +37,23 @@ interface Place {
 
 /** A control that should get the focus as soon as it is drawn. */
 type FocusSpot =
-  "search" | "arguments" | "activity" | "addServer" | "importServers" | "connectApp" | "panels" | `server:${string}`;
+  | "search"
+  | "arguments"
+  | "activity"
+  | "addServer"
+  | "importServers"
+  | "connectApp"
+  | "panels"
+  | "composer"
+  | `add:${ProviderKind}`
+  | `server:${string}`;
 
 const STORAGE_KEY = "midcall.place";
 export const NO_FILTER: ActivityFilter = { query: "", server: null, only: null };
 const START: Place = {
   screen: "tools",
   settingsPage: "servers",
+  conversation: null,
   target: null,
   query: "",
   activityTab: "calls",

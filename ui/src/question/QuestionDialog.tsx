@@ -1,6 +1,7 @@
 // Brings up each waiting question in turn, and says so when one is lost or held back.
 
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
 import { useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
 import { Button } from "../components/Button";
@@ -10,6 +11,7 @@ import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { isTyping } from "./busy";
 import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
+import { useDockFor } from "./dock";
 import { FormQuestion } from "./FormQuestion";
 import { LinkQuestion } from "./LinkQuestion";
 import { MissingPanelQuestion } from "./MissingPanelQuestion";
@@ -54,17 +56,21 @@ interface OpenDialogProps {
   notice: ReactNode;
   /** It came up in the prompt by itself, so the next keys may be meant for another app. */
   follows?: boolean;
+  /** It stands below its conversation, which stays usable. */
+  isDocked?: boolean;
 }
 
-export function OpenDialog({ question, notice, follows = false }: OpenDialogProps): ReactElement {
+export function OpenDialog({ question, notice, follows = false, isDocked = false }: OpenDialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const questions = useHost((host) => host.questions);
   const hasRail = questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
   const attempt = `${question.id} ${question.attempt}`;
+  // A model's offers come late, and move what is under the pointer.
+  const proposals = question.memory?.offers.filter(({ source }) => source.type === "model").length ?? 0;
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
   const guard = useGuard(
-    `${attempt} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
+    `${attempt} ${proposals} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
   );
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
   const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
@@ -72,7 +78,8 @@ export function OpenDialog({ question, notice, follows = false }: OpenDialogProp
 
   useLayoutEffect(() => {
     const element = dialog.current;
-    element?.showModal();
+    if (isDocked) element?.show();
+    else element?.showModal();
     // It would start on the first button, which is Later.
     element?.focus();
     return () => {
@@ -81,7 +88,7 @@ export function OpenDialog({ question, notice, follows = false }: OpenDialogProp
       // Closing gives focus back to the page, where the rest of a sentence would land in a field or press a button.
       if (isTyping() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
-  }, []);
+  }, [isDocked]);
 
   return (
     <dialog
@@ -92,6 +99,7 @@ export function OpenDialog({ question, notice, follows = false }: OpenDialogProp
       className="question-dialog"
       aria-labelledby={TITLE_ID}
       aria-describedby={MESSAGE_ID}
+      data-docked={isDocked || undefined}
       data-rail={hasRail || undefined}
       data-placed-with-rail={placed.waiting > 1 || undefined}
       onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()}
@@ -147,10 +155,12 @@ export function QuestionDialog(): ReactElement {
   const { shown, heldBack } = useNextQuestion();
   const [lost, dismiss] = useLostQuestion();
   const notice = lost && <LostNotice lost={lost} dismiss={dismiss} />;
+  const dock = useDockFor(shown);
+  const dialog = shown && <OpenDialog question={shown} notice={notice} isDocked={dock !== null} />;
 
   return (
     <>
-      {shown && <OpenDialog question={shown} notice={notice} />}
+      {dock ? createPortal(dialog, dock) : dialog}
       <div className="toasts" role="status">
         {!shown && notice}
         {heldBack && <HeldBackNotice question={heldBack} />}

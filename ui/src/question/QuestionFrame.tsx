@@ -32,7 +32,9 @@ export interface QuestionProps<Type extends QuestionView["body"]["type"]> {
 }
 
 function ServerHeader({ question, asks }: { question: QuestionView; asks: string }): ReactElement {
-  const { server, tool, client } = question;
+  const { server } = question;
+  const isAgent = question.client?.chat?.isAgent;
+  const { tool, client } = isAgent ? { tool: null, client: null } : question;
   return (
     <div className="question-header">
       <ServerAvatar name={server} />
@@ -40,6 +42,7 @@ function ServerHeader({ question, asks }: { question: QuestionView; asks: string
         <span className="question-asker">
           <ServerName name={server} className="strong" /> {asks}
         </span>{" "}
+        {isAgent && <span className="question-tool">an agent in Chat</span>}
         {(tool || client) && (
           <span className="question-tool">
             {tool && (
@@ -117,6 +120,9 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
     function onKeyDown(event: KeyboardEvent): void {
       // A confirmation over the dialog has the keys to itself.
       if (event.defaultPrevented || isComposing(event) || document.querySelector('[role="alertdialog"]')) return;
+      // So has the page around a docked dialog.
+      if (event.target !== document.body && !(event.target instanceof Element && event.target.closest("dialog")))
+        return;
       const accepts = event.key === "Enter" && hasCommandKey(event);
       if (accepts || event.key === "Escape") event.preventDefault();
       if (event.repeat) return;

@@ -51,7 +51,7 @@ function needsUnfolding(state: FormState, leading: number): boolean {
 /** One that `follows` starts outside its fields, where stray typing can neither edit nor run it. */
 export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boolean }): ReactElement {
   const { question, body, takesFocus, follows } = props;
-  const { leading } = body;
+  const { leading, terms } = body;
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
   const answering = useAnswer(question, (errors) => state.showErrors(errors));
   // The name, since a title is the server's to choose and need not be unique.
@@ -94,11 +94,15 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
     else answering.send(text === "" ? { type: "decline" } : { type: "declineWithNote", note: text });
   }
 
-  const detail = (
+  const toolName = <ServerName name={tool ?? question.tool ?? "a tool"} className="strong" />;
+  const serverName = <ServerName name={question.server} className="strong" />;
+  const detail = question.client?.chat?.isAgent ? (
     <>
-      <ClientName client={question.client ?? { name: "An app" }} /> wants to run{" "}
-      <ServerName name={tool ?? question.tool ?? "a tool"} className="strong" /> on{" "}
-      <ServerName name={question.server} className="strong" />
+      The agent {serverName} wants to run its tool {toolName}
+    </>
+  ) : (
+    <>
+      <ClientName client={question.client ?? { name: "An app" }} /> wants to run {toolName} on {serverName}
     </>
   );
   return (
@@ -106,22 +110,24 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
       question={question}
       asks={{ title: "review this call", detail }}
       answering={answering}
-      focusBody={takesFocus && (leading === 0 || follows)}
+      focusBody={takesFocus && (leading === 0 || follows || !terms.takesEdits)}
       canCancel={false}
       onAccept={run}
       onDecline={decline}
       aboveButtons={
-        <div className="review-options">
-          <ReviewNote
-            note={note}
-            longest={body.longestNote}
-            boxRef={noteBox}
-            onType={(text) => typeNote(question.id, text)}
-            onDecline={decline}
-          >
-            <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />
-          </ReviewNote>
-        </div>
+        terms.takesNote && (
+          <div className="review-options">
+            <ReviewNote
+              note={note}
+              longest={body.longestNote}
+              boxRef={noteBox}
+              onType={(text) => typeNote(question.id, text)}
+              onDecline={decline}
+            >
+              {terms.canStop && <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />}
+            </ReviewNote>
+          </div>
+        )
       }
       actions={
         <AnswerButton variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" onClick={run}>
@@ -131,8 +137,9 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
     >
       <div ref={root} className="review">
         {shown === 0 && <p className="muted">This call has no arguments.</p>}
+        {!terms.takesEdits && shown > 0 && <p className="small muted">This agent takes no edits.</p>}
         <ProposalContext value={replacements}>
-          <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus && !follows} />
+          <FormView state={state} count={shown} onSubmit={run} autoFocus={takesFocus && !follows && terms.takesEdits} />
         </ProposalContext>
         {shown < state.fields.length && (
           <AlsoSent fields={state.fields.slice(shown)} onChange={() => setUnfolded("asked")} />

@@ -26,7 +26,8 @@ function takesText(target: EventTarget | null): boolean {
 
 function onKeyDown(event: KeyboardEvent): void {
   composing = event.isComposing;
-  const writesLine = event.target instanceof HTMLTextAreaElement || event.shiftKey;
+  const writesLine =
+    (event.target instanceof HTMLTextAreaElement && event.target.enterKeyHint !== "send") || event.shiftKey;
   if (isComposing(event)) setTyping(true);
   else if (event.key === "Escape") setTyping(false);
   else if (event.key === "Enter") setTyping(writesLine && !hasCommandKey(event));

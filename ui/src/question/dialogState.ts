@@ -68,6 +68,10 @@ export function shownQuestionId(): number | null {
   return useDialog.getState().pinned;
 }
 
+export function useIsShown(id: number): boolean {
+  return useDialog(({ pinned }) => pinned === id);
+}
+
 /** Calls the listener when `shownQuestionId` may have changed. */
 export const watchShownQuestion = useDialog.subscribe;
 

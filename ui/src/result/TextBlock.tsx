@@ -4,23 +4,12 @@ import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
 import { LongText } from "../components/LongText";
+import { canParse } from "./canParse";
 
 const Markdown = lazy(() => import("./Markdown"));
 
-// The parser cannot be interrupted, and its time grows with the square of the number of these marks in a paragraph.
-const MARKS = /\*+|_+|~+|[[\]<>]|[-+.)][ \t]/g;
-const MAX_MARKS = 1000;
-const MAX_LINES = 2000;
-const MAX_LENGTH = 50_000;
-
 /** Text without any of this reads the same either way. */
 const ANY_MARKUP = /[*_~`#>|[]|^ *([-+=]|\d+[.)] )|https?:/m;
-
-function canParse(text: string): boolean {
-  if (text.length > MAX_LENGTH || text.split("\n").length > MAX_LINES) return false;
-  const marks = text.split(/\n\r?\n/).map((paragraph) => paragraph.match(MARKS)?.length ?? 0);
-  return Math.hypot(...marks) <= MAX_MARKS;
-}
 
 /** Text is shown as written, unless the server says that it is Markdown or the person asks for that. */
 export function TextBlock({

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { Lazy } from "../components/Lazy";
 import { PageBar } from "../components/PageBar";
 import { type SettingsPage, showSettings, usePlace } from "../navigation/place";
 import { AgentsSection } from "./agents/AgentsSection";
@@ -12,6 +13,7 @@ import "./Settings.css";
 const PAGES: Array<[SettingsPage, string]> = [
   ["servers", "Servers"],
   ["aiApps", "AI apps"],
+  ["chat", "Chat"],
   ["panels", "Panels"],
   ["memory", "Memory"],
   ["desktop", "Desktop"],
@@ -21,6 +23,7 @@ const PAGES: Array<[SettingsPage, string]> = [
 const CONTENT: Record<SettingsPage, ReactElement> = {
   servers: <ServersSection />,
   aiApps: <AgentsSection />,
+  chat: <Lazy load={async () => (await import("./chat/ChatSection")).ChatSection} />,
   panels: <PanelsSection />,
   memory: <MemorySection />,
   desktop: <DesktopSection />,

@@ -40,6 +40,7 @@ async fn run() -> Result<(), Box<dyn Error>> {
     let host = Host::new(Options { profile: Profile::from_env()?, own_program, system_browser: None });
     let file_dialog = file_dialog::in_folder(Profile::from_env()?.data_dir().to_owned());
     host.keep_log();
+    host.add_chat(midcall_chat::for_window(host.chats()));
     host.panels().show_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
     host.start_all();
     midcall_gateway::serve(host.clients(), host.wrappers(), &Profile::from_env()?);

@@ -5,7 +5,7 @@ use clap::{CommandFactory, Parser};
 const EXIT_STATUSES: &str = "\
 Exit status:
   0  done
-  1  the call failed, the tool reported an error, or `check` found a fault
+  1  the call or the turn failed, the tool reported an error, or `check` found a fault
   2  wrong usage or config
   3  a question went unanswered";
 
@@ -18,6 +18,9 @@ pub(crate) enum Command {
     /// Run a tool, asking its questions at the terminal
     #[command(after_help = EXIT_STATUSES)]
     Call(crate::call::CallArgs),
+    /// Talk to a model or an agent that can call your tools
+    #[command(after_help = EXIT_STATUSES)]
+    Chat(crate::chat::ChatArgs),
     /// Show how a question would be drawn, and check an answer to it
     Check(crate::check::CheckArgs),
     /// Add servers from another app's settings, a README or an install link

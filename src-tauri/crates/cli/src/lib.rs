@@ -1,7 +1,9 @@
 //! `midcall`: the command line. It runs the same host as the app, and watches its events as the window does.
 
+mod answering;
 mod args;
 mod call;
+mod chat;
 mod check;
 mod connection;
 mod exit;
@@ -71,6 +73,7 @@ async fn run(command: Command) -> Result<Status> {
     match command {
         Command::Tools(args) => tools::run(args).await,
         Command::Call(args) => call::run(args).await,
+        Command::Chat(args) => chat::run(args).await,
         Command::Gateway(args) => gateway::run(&args).await,
         Command::Wrap(args) => wrap::run(args).await,
         Command::Prompt => prompt::run(),

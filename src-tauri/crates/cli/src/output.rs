@@ -25,9 +25,18 @@ pub(crate) fn json(value: &Value) -> io::Result<()> {
     write(&text)
 }
 
+/// Prints the next piece of a result on stdout, with no line break of its own.
+pub(crate) fn piece(text: &str) -> io::Result<()> {
+    write_as_it_is(&plain(text))
+}
+
 fn write(text: &str) -> io::Result<()> {
+    write_as_it_is(&format!("{}\n", text.strip_suffix('\n').unwrap_or(text)))
+}
+
+fn write_as_it_is(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{}", text.strip_suffix('\n').unwrap_or(text)).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(io::Error::other(format!("Cannot write the result: {error}.")))

@@ -10,9 +10,17 @@ use crate::output::{plain, styled_note};
 
 /// Says who asks what. The server's words stand behind a bar, so that they cannot pass for Midcall's.
 pub(crate) fn introduce(question: &QuestionView) {
+    if let QuestionBody::Review { .. } = question.body {
+        return styled_note(&format!("Midcall: {} of {}", visible(&question.message), stressed(&question.server)));
+    }
     let link = if let QuestionBody::Link { link, .. } = &question.body { Some(link) } else { None };
     let verb = if link.is_some() { "asks you to open a page" } else { "asks" };
-    let tool = question.tool.as_ref().map(|tool| format!(" while running {}", visible(tool))).unwrap_or_default();
+    let tool = question
+        .tool
+        .as_ref()
+        .filter(|_| !is_an_agents(question))
+        .map(|tool| format!(" while running {}", visible(tool)))
+        .unwrap_or_default();
     let mut lines = vec![format!("{} {verb}{tool}:", stressed(&question.server))];
     lines.extend(plain(&question.message).lines().map(|line| format!("│ {line}")));
     lines.extend(link.into_iter().flat_map(link_lines));
@@ -49,6 +57,10 @@ pub(crate) fn needs_panel(handler_type: &str) -> String {
     let panel = visible(handler_type);
     let pack = panel.split_once(':').map(|(pack, _)| format!(" of the pack \"{pack}\"")).unwrap_or_default();
     format!("This question needs the panel \"{panel}\"{pack}, which a terminal cannot show.")
+}
+
+pub(crate) fn is_an_agents(question: &QuestionView) -> bool {
+    question.client.as_ref().and_then(|client| client.chat.as_ref()).is_some_and(|chat| chat.is_agent)
 }
 
 pub(crate) fn is_opened_link(question: &QuestionView) -> bool {

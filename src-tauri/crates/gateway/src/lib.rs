@@ -68,6 +68,11 @@ impl Default for Options {
     }
 }
 
+/// A tool's name and `inputSchema` as an AI app would get them, and so as a model's API takes them.
+pub fn for_a_model(server: &str, name: &str, input_schema: &serde_json::Value) -> (String, serde_json::Value) {
+    (names::Naming::Prefixed.outside_name(server, name), shape::for_input(input_schema, version::Version::November2025))
+}
+
 const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(200);
 
 /// Listens on the profile's socket for as long as the runtime lives. Settings shows a failure.

@@ -1,7 +1,7 @@
 //! The host as the app and the command line hold it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -11,6 +11,7 @@ use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, StorageTrouble, Tar
 use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
 use crate::calls::{ArgumentDrafts, Calls};
+use crate::chats::{ChatService, Chats};
 use crate::clients::Clients;
 use crate::connection::{Connector, Eras};
 use crate::events::Events;
@@ -51,6 +52,7 @@ pub struct Host {
     pub(crate) calls: Calls,
     pub(crate) clients: Clients,
     pub(crate) wrappers: Wrappers,
+    pub(crate) chat: Arc<OnceLock<Arc<dyn ChatService>>>,
     pub(crate) memory: Arc<Memory>,
     pub(crate) activity: Arc<Activity>,
     pub(crate) troubles: Troubles,
@@ -106,6 +108,7 @@ impl Host {
             installs: Arc::new(Installs::new(&profile, servers.clone(), memory.clone())),
             sign_ins,
             wrappers,
+            chat: Arc::default(),
             profile,
             own_program,
             events,
@@ -139,6 +142,25 @@ impl Host {
 
     pub fn clients(&self) -> Clients {
         self.clients.clone()
+    }
+
+    pub fn chats(&self) -> Chats {
+        Chats {
+            profile: self.profile.clone(),
+            servers: self.servers.clone(),
+            clients: self.clients.clone(),
+            questions: self.questions.clone(),
+            runs: self.wrappers.runs.clone(),
+            activity: self.activity.clone(),
+            panels: self.panels.clone(),
+            troubles: self.troubles.clone(),
+            events: self.events.clone(),
+        }
+    }
+
+    /// Plugs in the chat, which was built on [`Self::chats`]. Only the first call counts.
+    pub fn add_chat(&self, chat: Arc<dyn ChatService>) {
+        let _ = self.chat.set(chat);
     }
 
     /// Whether an AI app is connected, through the gateway or a wrapper.
@@ -217,6 +239,9 @@ impl Host {
 
     /// Ends every call and connection, and returns when no child process is left.
     pub async fn shutdown(&self) {
+        if let Some(chat) = self.chat.get() {
+            chat.clone().shutdown().await;
+        }
         self.servers.shutdown().await;
         self.sign_ins.finish_writes().await;
         self.secrets.settle().await;

@@ -8,6 +8,7 @@ pub mod api;
 mod auth;
 mod browser;
 mod calls;
+pub mod chats;
 pub mod clients;
 mod config;
 mod connection;

@@ -3,7 +3,7 @@
 pub(crate) use midcall_files::{decode, digest};
 
 /// At most `limit` characters, with an ellipsis when some were cut.
-pub(crate) fn shorten(text: &str, limit: usize) -> String {
+pub fn shorten(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

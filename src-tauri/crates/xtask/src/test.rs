@@ -9,8 +9,8 @@ type Step = (&'static str, fn() -> Result);
 
 const STEPS: [Step; 5] =
     [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
-/// It runs only when it is named, since its packages take over 500 MB.
-const APPS: Step = ("apps", with_real_apps);
+/// Each runs only when it is named, since it downloads 500 MB or more.
+const OPT_IN: [Step; 2] = [("apps", with_real_apps), ("model", with_real_model)];
 
 pub(crate) fn run(names: &[&str]) -> Result {
     let steps = select(names)?;
@@ -35,7 +35,7 @@ pub(crate) fn run(names: &[&str]) -> Result {
 fn select(names: &[&str]) -> Result<Vec<Step>> {
     let mut steps = STEPS.to_vec();
     if !names.is_empty() {
-        steps.push(APPS);
+        steps.extend(OPT_IN);
     }
     let known: Vec<&str> = steps.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
@@ -101,6 +101,12 @@ fn with_real_apps() -> Result {
     setup::for_real_apps()?;
     build_everything()?;
     npm(&paths::tests(), &["run", "test:apps"]).run()
+}
+
+fn with_real_model() -> Result {
+    setup::need_linux("The test with a real model runs on Linux only.")?;
+    build_everything()?;
+    npm(&paths::tests(), &["run", "test:model"]).run()
 }
 
 #[cfg(test)]

@@ -1,20 +1,16 @@
 //! `midcall call`: runs one tool, and gets each of its questions answered by a person or a script.
 
-mod answerer;
+mod progress;
 mod result;
-mod script;
 mod trace;
-mod watcher;
 
-use std::path::PathBuf;
-
-use clap::{Args, ValueEnum};
+use clap::Args;
 use midcall_credentials::HIDDEN;
 use midcall_host::api::{ItemKind, Request, Target};
 use serde_json::{Map, Value};
 
-use self::answerer::Answerer;
-use self::watcher::Watcher;
+use self::progress::Followed;
+use crate::answering::{AnswerArgs, Answerer, Watcher};
 use crate::connection::{ServerArgs, with_host};
 use crate::exit::{Failure, Result, Status};
 use crate::login;
@@ -28,26 +24,14 @@ pub(crate) struct CallArgs {
     /// The tool's arguments, as a JSON object
     #[arg(long, value_name = "JSON")]
     args: Option<String>,
-    /// Answer every question in one way
-    #[arg(long, value_name = "HOW", conflicts_with = "answers")]
-    on_ask: Option<OnAsk>,
-    /// Answer from a JSON array of {"action", "content"}, in order; - is stdin
-    #[arg(long, value_name = "FILE")]
-    answers: Option<PathBuf>,
+    #[command(flatten)]
+    answering: AnswerArgs,
     /// Print the MCP result object
     #[arg(long)]
     json: bool,
     /// Print each JSON-RPC frame on stderr, with secrets masked
     #[arg(long)]
     trace: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum OnAsk {
-    /// Submit each form untouched, and decline links
-    Defaults,
-    Decline,
-    Cancel,
 }
 
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
@@ -57,7 +41,7 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
         )));
     }
     let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
-    let mut answerer = Answerer::new(&args)?;
+    let mut answerer = Answerer::new(&args.answering)?;
     with_host(async |host, signals| {
         host.set_answerer(answerer.who());
         if args.trace {
@@ -67,7 +51,7 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
         let events = host.subscribe();
         let target = Target { server: args.server.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };
         let id = host.start_call(target, arguments)?;
-        let mut watcher = Watcher::new(events, id);
+        let mut watcher = Watcher::new(events, Followed::new(id));
         let call = match signals.interrupt(answerer.see_through(host, &mut watcher)).await {
             Ok(call) => call,
             Err(failure) => {

@@ -14,13 +14,16 @@ pub(super) enum Style {
     Line,
     Lines,
     Masked,
+    /// A message to a model.
+    Message,
 }
 
 /// `None` is Esc.
 pub(super) async fn edit(screen: &mut Screen, heading: &[Line], text: &str, style: Style) -> Result<Option<String>> {
     let mut buffer = Buffer { text: text.to_owned(), at: text.len() };
     loop {
-        let many_lines = style == Style::Lines || (style == Style::Line && buffer.text.contains('\n'));
+        let many_lines =
+            matches!(style, Style::Lines | Style::Message) || (style == Style::Line && buffer.text.contains('\n'));
         let shown = |text: &str| -> Vec<Line> {
             let text = if style == Style::Masked {
                 "•".repeat(text.graphemes(true).count())
@@ -33,14 +36,16 @@ pub(super) async fn edit(screen: &mut Screen, heading: &[Line], text: &str, styl
         let mut before = shown(&buffer.text[..buffer.at]);
         let caret = Caret { line: heading.len() + before.len() - 1, before: before.swap_remove(before.len() - 1) };
         let new_line = if many_lines { "Ctrl-J new line · " } else { "" };
-        let help = Line::quiet(format!("Enter next · {new_line}Ctrl-U clear · Esc review or decline"));
+        let (enter, escape) = if style == Style::Message { ("send", "leave") } else { ("next", "review or decline") };
+        let help = Line::quiet(format!("Enter {enter} · {new_line}Ctrl-U clear · Esc {escape}"));
         screen.draw(&[heading, &shown(&buffer.text), &[help]].concat(), &caret)?;
 
         match screen.read().await? {
             Keystroke::Control('j') if many_lines => buffer.insert("\n"),
-            Keystroke::AltEnter if matches!(style, Style::Line | Style::Lines) => buffer.insert("\n"),
+            Keystroke::AltEnter if matches!(style, Style::Line | Style::Lines | Style::Message) => buffer.insert("\n"),
             Keystroke::Key(KeyCode::Enter) | Keystroke::Control('j') => return Ok(Some(buffer.text)),
             Keystroke::Key(KeyCode::Esc) => return Ok(None),
+            Keystroke::Control('d') if style == Style::Message && buffer.text.is_empty() => return Ok(None),
             // A cell of a spreadsheet is copied with a line break.
             Keystroke::Paste(text) if style == Style::Word => buffer.insert(text.trim()),
             other => buffer.apply(other),

@@ -122,18 +122,21 @@ impl Form<'_> {
                         screen.say(&self.answer_lines(index).await?)?;
                     }
                 }
-                Some(Action::Edit) => {
-                    let first_line = |index| self.answer(index).lines().next().unwrap_or_default().to_owned();
-                    let rows: Vec<_> = (0..fields.len()).map(first_line).collect();
-                    if let Some(index) = picker::one(screen, &[Line::strong("Edit which field?")], &rows, 0).await?
-                        && let Asked::Answered = self.ask_field(screen, index, None, Walk::None).await?
-                    {
-                        screen.say(&[Line::quiet("Changed:")])?;
-                        screen.say(&self.answer_lines(index).await?)?;
-                    }
-                }
+                Some(Action::Edit) => self.edit_one(screen).await?,
             }
         }
+    }
+
+    pub(super) async fn edit_one(&mut self, screen: &mut Screen) -> Result<()> {
+        let first_line = |index| self.answer(index).lines().next().unwrap_or_default().to_owned();
+        let rows: Vec<_> = (0..self.model.fields.len()).map(first_line).collect();
+        if let Some(index) = picker::one(screen, &[Line::strong("Edit which field?")], &rows, 0).await?
+            && let Asked::Answered = self.ask_field(screen, index, None, Walk::None).await?
+        {
+            screen.say(&[Line::quiet("Changed:")])?;
+            screen.say(&self.answer_lines(index).await?)?;
+        }
+        Ok(())
     }
 
     /// Asks until the input is valid.
@@ -256,7 +259,7 @@ impl Form<'_> {
         format!("{}{colon} {shown}", field.label)
     }
 
-    async fn answer_lines(&self, index: usize) -> Result<Vec<Line>> {
+    pub(super) async fn answer_lines(&self, index: usize) -> Result<Vec<Line>> {
         let note = match self.draft.0.get(&index).or(self.known(index).map(|known| &known.input)) {
             Some(input) => self.check(index, input.clone()).await?.note,
             None => self.model.fields[index].note.clone(),

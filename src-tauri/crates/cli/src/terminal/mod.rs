@@ -11,6 +11,7 @@ mod nested;
 mod offers;
 mod picker;
 mod remember;
+mod review;
 mod screen;
 mod secret;
 mod summary;
@@ -18,7 +19,7 @@ mod summary;
 use std::io::IsTerminal;
 
 use midcall_form::LinkModel;
-use midcall_host::api::Answer;
+use midcall_host::api::{Answer, Protocol};
 
 pub(crate) use self::form::{Form, Walk};
 use self::screen::{Line, Screen};
@@ -56,6 +57,24 @@ pub(crate) async fn consent() -> Result<Answer> {
     let heading = [Line::quiet("It opens in your browser. Midcall does not see what you type there.")];
     let actions = [("Open in browser", Answer::Open), ("Decline", Answer::Decline), ("Cancel", Answer::Cancel)];
     Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Cancel))
+}
+
+/// `None` is Esc.
+pub(crate) async fn message() -> Result<Option<String>> {
+    let screen = &mut Screen::open()?;
+    let text = editor::edit(screen, &[Line::strong("You")], "", editor::Style::Message).await?;
+    let lines = text.iter().flat_map(|text| text.lines()).map(|line| Line::strong(format!("> {line}")));
+    screen.say(&lines.collect::<Vec<_>>())?;
+    Ok(text)
+}
+
+pub(crate) async fn switch_protocol(to: Protocol) -> Result<Answer> {
+    let heading = [Line::quiet(format!(
+        "Switching to {} reconnects the server, and is saved in its settings.",
+        serde_json::json!(to)
+    ))];
+    let actions = [("Decline", Answer::Decline), ("Switch and run again", Answer::Continue)];
+    Ok(picker::menu(&mut Screen::open()?, &heading, &actions).await?.unwrap_or(Answer::Decline))
 }
 
 pub(crate) async fn without_panel() -> Result<Answer> {

@@ -38,6 +38,7 @@ pub(super) async fn pick(screen: &mut Screen, field: &Field, offers: &[&OfferedV
 pub(super) fn name_of(source: &OfferSource) -> String {
     let (name, message) = match source {
         OfferSource::Arguments | OfferSource::ClientArguments => ("from the arguments", &None),
+        OfferSource::Model { .. } => ("proposed by the model", &None),
         OfferSource::Earlier { message } => ("answered earlier", message),
         OfferSource::Kept { message } => ("remembered", message),
     };

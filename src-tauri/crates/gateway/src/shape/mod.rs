@@ -6,6 +6,7 @@ mod results;
 mod schema;
 
 pub(crate) use self::items::{item, output_schema};
+pub(crate) use self::schema::for_input;
 pub(crate) use midcall_host::api::RELATED_TASK;
 
 pub(crate) use self::results::{SERVER_INFO, failure, result, text_block, without_meta};

@@ -15,7 +15,7 @@ const UNPORTABLE: [&str; 8] =
 const LONGEST_CHAIN_OF_REFERENCES: usize = 32;
 
 /// What is wrong in it is left out, so it accepts more than it says. The server still checks its arguments.
-pub(super) fn for_input(own: &Value, version: Version) -> Value {
+pub(crate) fn for_input(own: &Value, version: Version) -> Value {
     let mut schema = if own.is_object() { own.clone() } else { json!({}) };
     Mender { root: own, compiles: true }.schema(&mut schema);
     if schema["type"] != "object" {

@@ -15,7 +15,7 @@ use crate::api::{
     ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
 use crate::events::now;
-use crate::secrets::without_tokens;
+use crate::secrets::{Mask, without_tokens};
 use crate::text::shorten;
 
 const MOST_NAMES: usize = 50;
@@ -90,6 +90,11 @@ impl CallLog {
     pub(crate) fn for_failures(&self) -> Redactor {
         let shared = self.activity.upgrade().map(|activity| activity.for_failures());
         self.draft.lock().secrets.redactor(shared.unwrap_or_default())
+    }
+
+    /// It hides the secrets in this call's arguments and answers.
+    pub(crate) fn own_secrets(&self) -> Mask {
+        self.draft.lock().secrets.values.clone()
     }
 
     pub(crate) fn asked(self: &Arc<Self>, id: QuestionId, asked: Asked<'_>) {

@@ -141,9 +141,12 @@ impl Activity {
         redactor
     }
 
+    pub(crate) fn masks(&self) -> Vec<Mask> {
+        self.recent_secrets.masks().into_iter().chain([self.mask.clone()]).collect()
+    }
+
     fn redactor(&self) -> Redactor {
-        let masks = self.recent_secrets.masks().into_iter().chain([self.mask.clone()]);
-        Redactor { masks: masks.collect(), ..Redactor::default() }
+        Redactor { masks: self.masks(), ..Redactor::default() }
     }
 
     fn is_full(&self) -> bool {

@@ -70,7 +70,7 @@ impl RecentSecrets {
 #[derive(Default)]
 pub(super) struct CallSecrets {
     named: Redactor,
-    values: Mask,
+    pub(super) values: Mask,
     /// Those that were recent when the call began, and that it must not show once they no longer are.
     pub(super) earlier: [Mask; 2],
 }

@@ -82,4 +82,9 @@ pub enum Event {
     CallRemoved {
         id: CallId,
     },
+    /// Unlike the others, these build on each other, from a [`super::ChatChange::Opened`] on.
+    Chat {
+        id: super::ConversationId,
+        change: super::ChatChange,
+    },
 }

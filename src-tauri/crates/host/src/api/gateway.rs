@@ -32,6 +32,8 @@ pub struct QuestionClient {
     pub folder: Option<String>,
     /// The client was told to come back later. An answer still takes effect.
     pub moved_on: bool,
+    /// Set when it is Midcall's own chat.
+    pub chat: Option<super::QuestionChat>,
 }
 
 /// What a client's config needs in order to start the gateway on this profile.

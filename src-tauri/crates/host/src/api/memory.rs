@@ -57,6 +57,14 @@ pub enum OfferSource {
     Earlier { message: Option<String> },
     /// An answer that the person chose to keep.
     Kept { message: Option<String> },
+    /// The chat's model of this name found it in the conversation.
+    Model { name: String },
+}
+
+impl OfferSource {
+    pub(crate) fn is_argument(&self) -> bool {
+        matches!(self, Self::Arguments | Self::ClientArguments)
+    }
 }
 
 /// What Remember would do with one field of a draft.

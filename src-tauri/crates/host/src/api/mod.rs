@@ -3,6 +3,8 @@
 mod activity;
 mod auth;
 mod call;
+mod chat;
+mod chat_settings;
 mod connect;
 mod event;
 mod gateway;
@@ -25,6 +27,8 @@ pub use self::log::*;
 pub use activity::*;
 pub use auth::*;
 pub use call::*;
+pub use chat::*;
+pub use chat_settings::*;
 pub use connect::*;
 pub use event::*;
 pub use gateway::*;

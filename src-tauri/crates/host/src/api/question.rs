@@ -119,6 +119,7 @@ pub enum QuestionBody {
         longest_note: usize,
         /// `StopReviewing` has switched this tool's reviews off, and `ResumeReviewing` can undo that.
         has_stopped_reviews: bool,
+        terms: ReviewTerms,
     },
     /// Midcall's own: a client's call failed for want of the other era. `Continue` switches and runs it again.
     SwitchProtocol {
@@ -133,6 +134,16 @@ pub enum QuestionBody {
     MissingPanel {
         handler_type: String,
     },
+}
+
+/// What a review lets the person do besides Run and Decline. An agent's approval may allow less than all.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReviewTerms {
+    pub takes_edits: bool,
+    pub takes_note: bool,
+    /// The tool's reviews can be switched off.
+    pub can_stop: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -15,6 +15,9 @@ use super::{InstallForm, InstallId, InstallOffer, InstallStep, LogView, Registry
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
+    Chat {
+        request: super::ChatRequest,
+    },
     /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
     ReadServers {
         text: String,
@@ -474,6 +477,7 @@ pub enum Reply {
     ExportActivity(Option<String>),
     OpenPlayground(PlaygroundView),
     TryPlayground(PlaygroundAnswer),
+    Chat(super::ChatReply),
     ReadLog(LogView),
     ReadLink(LinkModel),
 }

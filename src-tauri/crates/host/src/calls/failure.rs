@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::activity::{CallLog, Redactor};
+use crate::activity::CallLog;
 use crate::api::Offer;
 use crate::net::Fault;
 use crate::questions::{Miss, RoundError};
@@ -46,9 +46,7 @@ pub(super) fn without_secrets(mut outcome: Result<Value, Failure>, log: &CallLog
     match &mut outcome {
         Ok(result) if result["isError"] == true => {
             let redactor = log.for_failures();
-            for part in ["content", "structuredContent", "_meta"] {
-                result.get_mut(part).into_iter().for_each(|part| hide_known_in_texts(&redactor, part));
-            }
+            hide_in_result(result, |part| redactor.hide_known(part));
         }
         Ok(_) => {}
         Err(Failure { message, rpc, .. }) => {
@@ -64,12 +62,20 @@ pub(super) fn without_secrets(mut outcome: Result<Value, Failure>, log: &CallLog
     outcome
 }
 
-/// A password such as "text" must not change a block's `type`, and a picture is no text.
-fn hide_known_in_texts(redactor: &Redactor, part: &mut Value) {
-    let Value::Array(blocks) = part else { return redactor.hide_known(part) };
-    for block in blocks {
-        for pointer in ["/text", "/uri", "/resource/text", "/resource/uri"] {
-            block.pointer_mut(pointer).into_iter().for_each(|text| redactor.hide_known(text));
+/// Gives `hide` each part of a tool's result that may quote a secret. A password such as "text" must not change a
+/// block's `type`, and a picture is no text.
+pub fn hide_in_result(result: &mut Value, hide: impl Fn(&mut Value)) {
+    for (key, part) in result.as_object_mut().into_iter().flatten() {
+        match (key.as_str(), part) {
+            ("content", Value::Array(blocks)) => {
+                for block in blocks {
+                    for pointer in ["/text", "/uri", "/resource/text", "/resource/uri"] {
+                        block.pointer_mut(pointer).into_iter().for_each(&hide);
+                    }
+                }
+            }
+            ("content" | "structuredContent" | "_meta", part) => hide(part),
+            _ => {}
         }
     }
 }

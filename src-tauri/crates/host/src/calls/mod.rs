@@ -22,15 +22,17 @@ use serde_json::{Map, Value};
 pub(crate) use self::arguments::ArgumentDrafts;
 pub use self::era::other_era;
 use self::failure::Failure;
+pub use self::failure::hide_in_result;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
+pub use self::result::view as result_view;
 use self::review::review;
 use crate::activity::Repeat;
 use crate::api::{CallId, CallState, CallView, Event, ItemKind, Offer, Target};
 use crate::connection::Connection;
 use crate::events::{Events, now};
 use crate::questions::Questions;
-use crate::runs::{CallError, Caller, Ended, Opening, Run, RunEnd, Runs};
+use crate::runs::{CallError, Caller, ChatUpdate, Ended, Opening, Run, RunEnd, Runs};
 use crate::servers::{Lease, Server};
 use crate::{ErrorCode, HostError, Result};
 
@@ -88,7 +90,8 @@ impl Calls {
         caller: Option<Arc<Caller>>,
     ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
         let item = server.item(target.kind, &target.name);
-        let folder = if caller.is_some() { server.callers_folder() } else { server.folder().map(Into::into) };
+        let is_for_ai_app = caller.as_ref().is_some_and(|caller| caller.chat.is_none());
+        let folder = if is_for_ai_app { server.callers_folder() } else { server.folder().map(Into::into) };
         let opening =
             Opening { caller, folder, address: server.address(), ..Opening::new(target.clone(), arguments.clone()) };
         let mut records = self.records.lock();
@@ -111,6 +114,7 @@ impl Calls {
         self.events.emit(Event::Call { call: view.clone() });
         records.insert(live.id, Record { view, live: live.clone(), arguments: arguments.clone() });
         drop(records);
+        live.tell_chat(|| ChatUpdate::Began(live.clone()));
         (live.clone(), self.clone().run(server, live, target, arguments))
     }
 

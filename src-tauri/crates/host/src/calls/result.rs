@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::api::{Block, ResultView};
 
-pub(super) fn view(raw: Value) -> ResultView {
+pub fn view(raw: Value) -> ResultView {
     let each = |key: &str| raw[key].as_array().into_iter().flatten();
     let mut blocks: Vec<Block> = each("content").map(content).collect();
     blocks.extend(each("contents").map(resource));

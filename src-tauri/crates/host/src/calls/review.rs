@@ -26,8 +26,15 @@ pub(super) async fn review(
         |cause: &dyn Display| format!("The tool did not run, because its review could not be shown. {cause}");
     let tool = server.item(target.kind, &target.name);
     let tool = tool.ok_or_else(|| format!("{} no longer offers {}.", target.server, target.name))?;
-    let Some(first) = Reviews::of(&server.raw_entry()).map_err(|cause| no_review(&cause))?.plan(&tool.raw) else {
-        return Ok(None);
+    let plan = || Reviews::of(&server.raw_entry()).map(|it| it.plan(&tool.raw)).map_err(|cause| no_review(&cause));
+    let first = match &caller.chat {
+        // The chat has its own rule for when to review. The entry only says which arguments come first.
+        Some(chat) if chat.is_reviewed => plan()?.unwrap_or_default(),
+        Some(_) => return Ok(None),
+        None => match plan()? {
+            Some(first) => first,
+            None => return Ok(None),
+        },
     };
 
     let (question, review) = Question::review(&target.name, &tool.raw["inputSchema"], arguments, first);

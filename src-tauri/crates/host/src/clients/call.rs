@@ -26,11 +26,23 @@ impl Client {
     pub fn call(&self, target: Target, arguments: Map<String, Value>) -> (ClientCall, UnboundedReceiver<Update>) {
         let (sender, updates) = unbounded_channel();
         let caller = Arc::new(Caller::new(&self.name, self.project.as_deref(), sender));
-        let (clients, withdrawn) = (self.clients.clone(), Ending::default());
-        let call = ClientCall { clients: clients.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
-        let errand = Errand { clients, reach: self.reach.clone(), caller, withdrawn };
+        (self.clients.call(self.reach.clone(), caller, target, arguments), updates)
+    }
+}
+
+impl Clients {
+    pub(crate) fn call(
+        &self,
+        reach: Arc<Reach>,
+        caller: Arc<Caller>,
+        target: Target,
+        arguments: Map<String, Value>,
+    ) -> ClientCall {
+        let withdrawn = Ending::default();
+        let call = ClientCall { clients: self.clone(), caller: caller.clone(), withdrawn: withdrawn.clone() };
+        let errand = Errand { clients: self.clone(), reach, caller, withdrawn };
         tokio::spawn(async move { errand.caller.tell(Update::Ended(errand.run(target, arguments).await)) });
-        (call, updates)
+        call
     }
 }
 

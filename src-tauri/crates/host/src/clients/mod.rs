@@ -17,6 +17,7 @@ use serde_json::Value;
 pub use self::call::ClientCall;
 pub(crate) use self::entry::gateway_entry;
 pub use self::reach::{Offered, Reach};
+pub(crate) use self::sign_in::is_sign_in_name;
 pub use self::sign_in::sign_in_tool;
 use crate::Profile;
 use crate::ai_app::{everyday_name, is_project, label};

@@ -20,7 +20,8 @@ pub struct Reach {
     servers: Arc<Servers>,
     /// The one entry that the client asked for by name. It need not be offered to all.
     only: Option<String>,
-    folder: PathBuf,
+    /// Without one it is the person's own reach: every enabled server, as Midcall runs it for them.
+    folder: Option<PathBuf>,
     leases: Mutex<HashMap<String, Arc<Lease>>>,
 }
 
@@ -59,7 +60,11 @@ impl Offered {
 
 impl Reach {
     pub(super) fn new(servers: Arc<Servers>, only: Option<String>, folder: PathBuf) -> Self {
-        Self { servers, only, folder, leases: Mutex::default() }
+        Self { servers, only, folder: Some(folder), leases: Mutex::default() }
+    }
+
+    pub(crate) fn own(servers: Arc<Servers>) -> Self {
+        Self { servers, only: None, folder: None, leases: Mutex::default() }
     }
 
     /// Fires when [`Self::offered`] may have changed.
@@ -130,11 +135,13 @@ impl Reach {
     }
 
     fn includes(&self, own: &Server) -> bool {
-        own.is_enabled() && self.only.as_ref().map_or_else(|| own.is_offered(), |only| only == own.name())
+        let is_for_all = || self.folder.is_none() || own.is_offered();
+        own.is_enabled() && self.only.as_ref().map_or_else(is_for_all, |only| only == own.name())
     }
 
     fn renew(&self, held: Option<Arc<Lease>>, own: &Arc<Server>) -> Arc<Lease> {
-        held.filter(|held| held.is_for(own)).unwrap_or_else(|| self.servers.lease(own, &self.folder))
+        let Some(folder) = &self.folder else { return Lease::of_own(own) };
+        held.filter(|held| held.is_for(own)).unwrap_or_else(|| self.servers.lease(own, folder))
     }
 }
 

@@ -21,6 +21,10 @@ pub fn sign_in_tool(server: &str) -> Value {
     })
 }
 
+pub(crate) fn is_sign_in_name(tool: &str) -> bool {
+    tool == NAME
+}
+
 pub(super) fn is_sign_in(target: &Target, server: &Server) -> bool {
     target.kind == ItemKind::Tool && target.name == NAME && server.item(target.kind, NAME).is_none()
 }

@@ -1,5 +1,7 @@
 //! `mcp.json`: reading it, and editing it without losing what the user wrote.
 
+pub(crate) mod chat;
+pub(crate) mod chat_tools;
 pub(crate) mod credentials;
 pub(crate) mod draft;
 mod entry;
@@ -154,7 +156,10 @@ fn section(path: &Path, document: &Document, key: &str) -> Result<Reading> {
     match root.remove(key) {
         Some(Value::Object(entries)) => Ok(Reading { entries, repeats }),
         None | Some(Value::Null) => Ok(Reading::default()),
-        Some(_) => Err(error(path, format!("needs \"{key}\" to be an object of servers by name"))),
+        Some(_) => {
+            let things = if key == chat::KEY { "models and agents" } else { "servers" };
+            Err(error(path, format!("needs \"{key}\" to be an object of {things} by name")))
+        }
     }
 }
 

@@ -87,7 +87,7 @@ fn put(
 ) -> Result<()> {
     let name = draft.name.trim();
     if replaces != Some(name) {
-        check_new_name(entries, name)?;
+        check_new_name(entries, name, "server")?;
     }
     let draft = &match replaces.and_then(|old_name| entries.get(old_name)) {
         Some(entry) => merge::onto(draft, entry, None)?,
@@ -137,15 +137,16 @@ fn named_secrets(server: &str, keeping: &Keeping<'_>, entry: &Map<String, Value>
     names.into_iter().map(describe).collect()
 }
 
-fn check_new_name(entries: &Entries, name: &str) -> Result<()> {
+/// `thing` is what the entries are, such as "server".
+pub(crate) fn check_new_name(entries: &Entries, name: &str, thing: &str) -> Result<()> {
     let problem = if name.is_empty() {
-        "Give the server a name.".to_owned()
+        format!("Give the {thing} a name.")
     } else if name.chars().count() > LONGEST_NAME {
         format!("Use at most {LONGEST_NAME} characters.")
     } else if visible(name) != name {
         "The name has an invisible character. Type it again.".to_owned()
     } else if entries.contains_key(name) {
-        format!("There is already a server named \"{name}\".")
+        format!("There is already a {thing} named \"{name}\".")
     } else {
         return Ok(());
     };

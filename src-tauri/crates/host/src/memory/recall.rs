@@ -32,7 +32,7 @@ impl Memory {
             let offers = self.offers(subject, &message, field.index, &stored, known.as_ref());
             if let Some(mut known) = known {
                 // An argument that says otherwise must stay in view.
-                let is_disputed = offers.iter().any(|offer| is_argument(&offer.source));
+                let is_disputed = offers.iter().any(|offer| offer.source.is_argument());
                 known.folds &= !is_disputed && folded < MOST_FOLDED;
                 folded += usize::from(known.folds);
                 recall.known.push(known);
@@ -65,7 +65,7 @@ impl Memory {
         };
         let known = before.known.iter().filter(|known| is_held(known.field, &known.input));
         let offers =
-            before.offers.iter().filter(|offer| is_argument(&offer.source) || is_held(offer.field, &offer.input));
+            before.offers.iter().filter(|offer| offer.source.is_argument() || is_held(offer.field, &offer.input));
         Recall { known: known.cloned().collect(), offers: offers.cloned().collect(), ..*before }
     }
 
@@ -157,8 +157,4 @@ fn answers<'a>(
         (&past.value, if kept.is_some() { OfferSource::Kept { message } } else { OfferSource::Earlier { message } })
     };
     answers.iter().map(sourced).collect()
-}
-
-fn is_argument(source: &OfferSource) -> bool {
-    matches!(source, OfferSource::Arguments | OfferSource::ClientArguments)
 }

@@ -8,7 +8,7 @@ const HEADERS: [&str; 2] = ["www-authenticate", "x-amzn-remapped-www-authenticat
 
 /// Some servers send no `WWW-Authenticate`, and their challenge is empty.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Challenge {
+pub struct Challenge {
     /// Where the server says that its metadata is. These may be relative.
     pub(crate) pointers: Vec<String>,
     pub(crate) scopes: Vec<String>,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Challenge;
 
 #[derive(Debug, Clone, thiserror::Error)]
-pub(crate) enum Fault {
+pub enum Fault {
     #[error("{message} (error {code})")]
     Rpc { code: i32, message: String, data: Value },
     /// Nothing was sent.

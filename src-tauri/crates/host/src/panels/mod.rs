@@ -2,6 +2,7 @@
 //!
 //! The files of packs are `midcall-packs`' part. Messages to and from a frame pass through the window.
 
+mod export;
 mod file_dialog;
 mod follow;
 mod frames;

@@ -6,7 +6,7 @@ use midcall_form::{Draft, FieldCheck, Form, Input};
 
 use super::drafts::Parting;
 use super::life::{Given, Stage};
-use super::reviewing::decline_with;
+use super::reviewing::{decline_with, draft_of, run_with};
 use super::{Asker, Kind, Question, Questions, Response, gone};
 use crate::api::{Answer, AnsweredBy, Attempt, Forget, Keep, Outcome, QuestionId};
 use crate::runs::RunEnd;
@@ -36,10 +36,11 @@ impl Questions {
                 Response::Accept { content: question.check(content)?, draft: Draft::default() }
             }
             (Answer::Continue, Kind::Panel) => last_response.filter(Response::accepts).ok_or_else(wrong_kind)?,
-            (Answer::Submit { draft }, Kind::Review(review)) => {
-                Response::Accept { content: review.arguments(&draft).map_err(HostError::in_fields)?, draft }
+            (Answer::Submit { draft }, Kind::Review(review)) => run_with(review, question.terms, draft)?,
+            (Answer::Content(edits), Kind::Review(review)) => {
+                run_with(review, question.terms, draft_of(review, edits)?)?
             }
-            (Answer::DeclineWithNote { note }, Kind::Review(_)) => decline_with(note)?,
+            (Answer::DeclineWithNote { note }, Kind::Review(_)) if question.terms.takes_note => decline_with(note)?,
             (Answer::Open, Kind::Link(link)) => {
                 self.browser.open(&link.url)?;
                 if is_opened {

@@ -117,8 +117,9 @@ impl Asker {
     /// An AI app is named only if it is behind every run.
     fn client(&self) -> Option<QuestionClient> {
         let (name, folder) = self.shared(|run| client_of(run).map(|client| (client.name, client.folder)))??;
+        let chat = self.shared(|run| run.chat().map(|chat| &chat.view)).flatten().cloned();
         let moved_on = self.runs.iter().filter_map(|run| client_of(run)).all(|client| client.moved_on);
-        Some(QuestionClient { name, folder, moved_on })
+        Some(QuestionClient { name, folder, moved_on, chat })
     }
 }
 

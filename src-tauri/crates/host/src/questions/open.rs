@@ -12,7 +12,8 @@ use super::panel::Aside;
 use super::reviewing::LONGEST_NOTE;
 use super::{Asker, Kind, Question, Response};
 use crate::api::{
-    AnsweredBy, Attempt, EndedQuestion, Keep, Outcome, QuestionBody, QuestionId, QuestionView, ReviewSetting,
+    AnsweredBy, Attempt, EndedQuestion, Keep, OfferedValue, Outcome, QuestionBody, QuestionId, QuestionView,
+    ReviewSetting,
 };
 use crate::events::now;
 use crate::runs::Asking;
@@ -27,6 +28,7 @@ pub(super) struct Open {
     pub(super) is_learnt: bool,
     /// The tool's own setting before "Stop reviewing this tool" was pressed in this review.
     pub(super) replaced_review: Option<ReviewSetting>,
+    pub(super) proposals: Vec<OfferedValue>,
     pub(super) responses: UnboundedSender<Response>,
     /// There while the person has it before them. An opened link stays so after its answer has gone.
     stopped_clocks: Option<Vec<Asking>>,
@@ -73,6 +75,7 @@ impl Open {
             aside: None,
             is_learnt: false,
             replaced_review: None,
+            proposals: Vec::new(),
             responses,
             stopped_clocks: None,
             _closes: closes,
@@ -138,6 +141,7 @@ fn body(question: &Question) -> QuestionBody {
             note: String::new(),
             longest_note: LONGEST_NOTE,
             has_stopped_reviews: false,
+            terms: question.terms,
         },
         Kind::Own(body) => body.clone(),
         Kind::Panel => QuestionBody::MissingPanel {

@@ -11,7 +11,7 @@ use super::life::{Given, Stage};
 use super::open::Open;
 use super::{Asker, Kind, Miss, Proof, Question, Questions, Response};
 use crate::api::{AnsweredBy, Keep, Outcome, QuestionBody, QuestionId};
-use crate::runs::RunEnd;
+use crate::runs::{ChatUpdate, RunEnd};
 
 pub(crate) struct Pending {
     questions: Questions,
@@ -29,7 +29,7 @@ impl Pending {
         let memory = if standing.is_none() { questions.recall(&asker, &question) } else { None };
 
         let mut queue = questions.queue.lock();
-        let id = queue.next_id();
+        let (id, run) = (queue.next_id(), asker.run().cloned());
         let mut open = Open::new(id, asker, question.clone(), sender, closed.clone().drop_guard());
         open.view.memory = memory;
         if question.is_opened {
@@ -45,6 +45,9 @@ impl Pending {
             queue.present(id);
         }
         drop(queue);
+        if let Some(run) = run.filter(|_| !question.is_own()) {
+            run.tell_chat(|| ChatUpdate::Asked { id, message: question.message.clone() });
+        }
         Self { questions, question, id, responses, closed }
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::PanelRequest;
 use crate::activity::SecretFields;
-use crate::api::{MarkedArgument, QuestionBody};
+use crate::api::{MarkedArgument, QuestionBody, ReviewTerms};
 use crate::config::Identity;
 use crate::{HostError, Result};
 
@@ -19,6 +19,8 @@ pub(crate) struct Question {
     pub(super) findings: Vec<FieldMessage>,
     /// A link that the person has already opened in this run needs no second consent.
     pub(crate) is_opened: bool,
+    /// Only a review heeds them.
+    pub(crate) terms: ReviewTerms,
 }
 
 pub(crate) enum Kind {
@@ -60,6 +62,7 @@ impl Question {
             schema: String::new(),
             findings: Vec::new(),
             is_opened: false,
+            terms: ReviewTerms { takes_edits: true, takes_note: true, can_stop: true },
         }
     }
 

@@ -231,9 +231,10 @@ impl Queue {
     }
 
     pub(super) fn set_memory(&mut self, id: QuestionId, memory: Option<Arc<Recall>>) {
+        let Some(open) = self.get_mut(id) else { return };
+        let (memory, view) = (open.with_proposals(memory), &mut open.view);
         // A form that has come back stays as it was answered.
-        let view = self.get_mut(id).map(|open| &mut open.view);
-        if let Some(view) = view.filter(|view| view.returned.is_none() && view.memory != memory) {
+        if view.returned.is_none() && view.memory != memory {
             view.memory.clone_from(&memory);
             self.events.emit(Event::Recall { id, memory });
         }

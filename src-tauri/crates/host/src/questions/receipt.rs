@@ -4,7 +4,7 @@ use crate::net::Fault;
 
 /// An answer that is not known to have arrived, with the cause.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Miss {
+pub enum Miss {
     /// This needs proof: no connection, or a status that refuses the request.
     NotSent(String),
     /// It may have arrived, and the tool may have run.
@@ -13,7 +13,7 @@ pub(crate) enum Miss {
 
 impl Miss {
     /// For an answer on board a request that failed. Whatever is no proof of a refusal leaves doubt.
-    pub(crate) fn of(fault: &Fault) -> Self {
+    pub fn of(fault: &Fault) -> Self {
         match fault {
             Fault::Status { status: 500.., .. } | Fault::ReplyLost | Fault::Other(_) => Self::Unsure(fault.to_string()),
             Fault::Status { .. }

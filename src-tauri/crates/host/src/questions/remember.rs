@@ -104,7 +104,8 @@ impl Questions {
 
     fn subject<'a>(&self, asker: &'a Asker, question: &'a Question) -> Option<Subject<'a>> {
         let Kind::Form(form) = &question.kind else { return None };
-        if self.queue.lock().answerer != AnsweredBy::Person {
+        // Memory belongs to a server, and one that has an agent's name is another.
+        if self.queue.lock().answerer != AnsweredBy::Person || asker.runs.iter().any(|run| run.is_an_agents()) {
             return None;
         }
         // The runs that may be asking share one process of the server.

@@ -2,7 +2,6 @@
 
 mod calls;
 mod connect;
-mod export;
 mod forms;
 mod memory;
 mod remove;
@@ -36,6 +35,10 @@ impl Host {
     async fn handle(&self, request: Request) -> Result<Reply> {
         let done = |()| Reply::Done;
         match request {
+            Request::Chat { request } => {
+                let missing = || HostError::new(ErrorCode::System, "This program has no chat.");
+                self.chat.get().ok_or_else(missing)?.clone().handle(request).await.map(Reply::Chat)
+            }
             Request::ReadServers { text } => self.imports.read_servers(&text).map(Reply::ReadServers),
             Request::OpenServer { name } => self.open_server(&name).map(Box::new).map(Reply::OpenServer),
             Request::MergeServer { name, draft, prefer } => {
@@ -195,7 +198,7 @@ impl Host {
             Request::EnableMemory { server, enabled } => self.enable_memory(server, enabled).await.map(done),
             Request::ExportMemory { filter } => {
                 let memory = self.memory.clone();
-                let export = self.export("Export memory", "midcall-memory.json", move || memory.export(&filter));
+                let export = self.panels.export("Export memory", "midcall-memory.json", move || memory.export(&filter));
                 export.await.map(Reply::ExportMemory)
             }
             Request::DismissStorageTrouble { id } => {
@@ -216,7 +219,7 @@ impl Host {
             Request::ExportActivity { id, filter } => {
                 let activity = self.activity.clone();
                 let text = move || activity.export(id.as_deref(), &filter);
-                self.export("Export activity", "midcall-activity.jsonl", text).await.map(Reply::ExportActivity)
+                self.panels.export("Export activity", "midcall-activity.jsonl", text).await.map(Reply::ExportActivity)
             }
             Request::ClearActivity => self.in_activity(Activity::clear).await.map(done),
             Request::KeepActivityValues { enabled } => {

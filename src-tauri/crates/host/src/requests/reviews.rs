@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::api::QuestionId;
-use crate::config::entry_mut;
+use crate::api::{QuestionId, ReviewSetting};
+use crate::config::{chat_tools, entry_mut};
 use crate::questions::ReviewedTool;
 use crate::review::{self, SwitchError};
 use crate::{ErrorCode, Host, HostError, Result};
@@ -11,7 +11,14 @@ use crate::{ErrorCode, Host, HostError, Result};
 impl Host {
     pub(super) async fn stop_reviewing(&self, id: QuestionId) -> Result<()> {
         let tool = self.questions.reviewed_tool(id)?;
-        let replaced = self.change_settings_of(&tool, review::stop).await?.map_err(refusal)?;
+        let replaced = match tool.provider.clone() {
+            Some(provider) => {
+                self.change_settings_of(&tool, move |entry, name| chat_tools::allow(entry, &provider, name, true))
+                    .await?;
+                ReviewSetting::Default
+            }
+            None => self.change_settings_of(&tool, review::stop).await?.map_err(refusal)?,
+        };
         self.questions.set_replaced_review(id, Some(replaced));
         Ok(())
     }
@@ -19,7 +26,13 @@ impl Host {
     pub(super) async fn resume_reviewing(&self, id: QuestionId) -> Result<()> {
         let tool = self.questions.reviewed_tool(id)?;
         let Some(replaced) = tool.replaced.clone() else { return Ok(()) };
-        let outcome = self.change_settings_of(&tool, |settings, name| review::resume(settings, name, replaced)).await?;
+        let provider = tool.provider.clone();
+        let resume = move |settings: &mut Map<String, Value>, name: &str| {
+            let Some(provider) = provider else { return review::resume(settings, name, replaced) };
+            chat_tools::allow(settings, &provider, name, false);
+            Ok(())
+        };
+        let outcome = self.change_settings_of(&tool, resume).await?;
         if matches!(outcome, Ok(()) | Err(SwitchError::ChangedSince)) {
             self.questions.set_replaced_review(id, None);
         }

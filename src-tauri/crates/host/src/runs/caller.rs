@@ -1,14 +1,15 @@
-//! The AI app behind a run, as the run and its questions know it.
+//! The AI app or the chat behind a run, as the run and its questions know it.
 
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use midcall_form::visible;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::api::{Progress, QuestionClient};
+use super::Run;
+use crate::api::{Progress, QuestionChat, QuestionClient, QuestionId};
 use crate::review::Edits;
 
 /// What a client may know of its call.
@@ -41,7 +42,22 @@ pub(crate) enum Verdict {
     Declined { note: Option<String> },
 }
 
+/// What the chat may know of its call, beyond an [`Update`].
+pub(crate) enum ChatUpdate {
+    Began(Arc<Run>),
+    Asked { id: QuestionId, message: String },
+}
+
+pub(crate) struct ChatCaller {
+    pub(crate) view: QuestionChat,
+    /// The name of its model or agent.
+    pub(crate) provider: String,
+    pub(crate) is_reviewed: bool,
+    pub(crate) updates: UnboundedSender<ChatUpdate>,
+}
+
 pub(crate) struct Caller {
+    pub(crate) chat: Option<ChatCaller>,
     name: String,
     /// Its project, as it is shown.
     folder: Option<String>,
@@ -54,7 +70,13 @@ pub(crate) struct Caller {
 impl Caller {
     pub(crate) fn new(name: &str, folder: Option<&Path>, updates: UnboundedSender<Update>) -> Self {
         let folder = folder.map(|folder| visible(&folder.to_string_lossy()).into_owned());
-        Self { name: name.to_owned(), folder, moved_on: AtomicBool::new(false), updates, verdict: OnceLock::new() }
+        let (moved_on, verdict) = Default::default();
+        Self { chat: None, name: name.to_owned(), folder, moved_on, updates, verdict }
+    }
+
+    pub(crate) fn for_chat(chat: ChatCaller, updates: UnboundedSender<Update>) -> Self {
+        let name = format!("Chat ({})", visible(&chat.provider));
+        Self { chat: Some(chat), ..Self::new(&name, None, updates) }
     }
 
     pub(crate) fn tell(&self, update: Update) {
@@ -66,6 +88,7 @@ impl Caller {
             name: self.name.clone(),
             folder: self.folder.clone(),
             moved_on: self.moved_on.load(Ordering::Relaxed),
+            chat: self.chat.as_ref().map(|chat| chat.view.clone()),
         }
     }
 

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde_json::{Map, Value};
 
 pub use self::caller::{CallError, Update};
-pub(crate) use self::caller::{Caller, Ended, Verdict};
+pub(crate) use self::caller::{Caller, ChatCaller, ChatUpdate, Ended, Verdict};
 pub(crate) use self::clock::Asking;
 pub(crate) use self::repeats::Repeats;
 pub(crate) use self::response::Response;

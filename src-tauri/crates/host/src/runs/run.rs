@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::clock::Clock;
 use super::repeats::AskedFields;
-use super::{Caller, Opening};
+use super::{Caller, ChatCaller, ChatUpdate, Opening};
 use crate::activity::CallLog;
 use crate::api::{CallId, ShownArgument};
 use crate::config::Address;
@@ -121,6 +121,21 @@ impl Run {
         self.log.titled(self.title.get_or_init(|| title.to_owned()));
     }
 
+    pub(crate) fn chat(&self) -> Option<&ChatCaller> {
+        self.caller.as_ref()?.chat.as_ref()
+    }
+
+    /// Whether an agent asks, and no server does.
+    pub(crate) fn is_an_agents(&self) -> bool {
+        self.chat().is_some_and(|chat| chat.view.is_agent)
+    }
+
+    pub(crate) fn tell_chat(&self, update: impl FnOnce() -> ChatUpdate) {
+        if let Some(chat) = self.chat() {
+            let _ = chat.updates.send(update());
+        }
+    }
+
     /// The first end stands.
     pub(crate) fn end(&self, end: RunEnd) {
         self.ending.end((end, Instant::now()));
@@ -170,6 +185,10 @@ impl Run {
 
     pub(crate) fn shown_arguments(&self) -> Arc<Vec<ShownArgument>> {
         self.arguments.lock().shown.clone()
+    }
+
+    pub(crate) fn sent_arguments(&self) -> Arc<Map<String, Value>> {
+        self.arguments.lock().sent.clone()
     }
 
     pub(crate) fn known_arguments(&self) -> Arc<Map<String, Value>> {

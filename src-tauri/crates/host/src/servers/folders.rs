@@ -14,6 +14,10 @@ pub(crate) struct Lease {
 }
 
 impl Lease {
+    pub(crate) fn of_own(own: &Arc<Server>) -> Arc<Self> {
+        Arc::new(Self { server: own.clone(), own: own.clone() })
+    }
+
     /// False once the entry has been restarted or changed.
     pub(crate) fn is_for(&self, own: &Arc<Server>) -> bool {
         Arc::ptr_eq(&self.own, own)
@@ -34,7 +38,7 @@ pub(super) type InFolders = HashMap<(String, PathBuf), (Arc<Server>, Weak<Lease>
 impl Servers {
     pub(crate) fn lease(self: &Arc<Self>, own: &Arc<Server>, folder: &Path) -> Arc<Lease> {
         if !own.follows_folder() || own.callers_folder().is_some_and(|shared| shared == folder) {
-            return Arc::new(Lease { server: own.clone(), own: own.clone() });
+            return Lease::of_own(own);
         }
         let mut state = self.state.lock();
         state.in_folders.retain(|_, (server, lease)| lease.strong_count() > 0 || !server.stopped.is_cancelled());
@@ -45,7 +49,7 @@ impl Servers {
         }
         if own.stop.reason().is_some() {
             // It was replaced a moment ago, and must not push aside what its successor has started.
-            return Arc::new(Lease { server: own.clone(), own: own.clone() });
+            return Lease::of_own(own);
         }
         let previous = previous.map(|(server, _)| server.clone());
         let server = Arc::new(own.in_folder(folder));

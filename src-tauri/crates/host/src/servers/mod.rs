@@ -164,7 +164,9 @@ impl Servers {
         self.connector.inheritance.follow(&entries);
         let mut state = self.state.lock();
         if !state.keeps_all_running {
-            self.memory.follow([(name, &raw)]);
+            let others = state.servers.iter().filter(|server| server.name != name);
+            let others: Vec<_> = others.map(|server| (server.name(), server.raw_entry())).collect();
+            self.memory.follow(others.iter().map(|(name, raw)| (*name, raw)).chain([(name, &raw)]));
         }
         let previous =
             state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
@@ -173,6 +175,14 @@ impl Servers {
         self.tell_library(&state);
         self.publish_locked(&state);
         Ok(server)
+    }
+
+    /// For the command line, which runs only the servers that it needs.
+    pub(crate) fn start_missing<'a>(self: &Arc<Self>, names: impl Iterator<Item = &'a str>) -> Result<()> {
+        if self.state.lock().keeps_all_running {
+            return Ok(());
+        }
+        names.filter(|name| self.get(name).is_err()).try_for_each(|name| self.start_one(name, None).map(drop))
     }
 
     /// Reads the file again. If it is broken, or gone for a moment, the last good servers go on.

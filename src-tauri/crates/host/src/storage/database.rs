@@ -25,18 +25,18 @@ const CACHE_KIB: usize = 256;
 /// The main file comes last, so that a new one never meets the old log.
 const PARTS: [&str; 3] = ["-wal", "-shm", ""];
 
-pub(crate) struct Layout {
-    pub(crate) file: &'static str,
+pub struct Layout {
+    pub file: &'static str,
     /// What it holds, as in "Midcall cannot save …".
-    pub(crate) holds: &'static str,
+    pub holds: &'static str,
     /// Sets up a new file, at today's version.
-    pub(crate) tables: &'static str,
+    pub tables: &'static str,
     /// The oldest version that was released.
-    pub(crate) oldest: usize,
+    pub oldest: usize,
     /// Each takes the file one version further, from `oldest` on. Add to the end, and change none.
-    pub(crate) migrations: &'static [&'static str],
+    pub migrations: &'static [&'static str],
     /// Each write reaches the disk before it counts.
-    pub(crate) durable: bool,
+    pub durable: bool,
 }
 
 impl Layout {
@@ -46,7 +46,7 @@ impl Layout {
 }
 
 /// Every method blocks.
-pub(crate) struct Database {
+pub struct Database {
     layout: &'static Layout,
     /// Without a folder it lives in memory.
     folder: Option<PathBuf>,
@@ -104,7 +104,7 @@ impl Fault {
 }
 
 /// A column of JSON text. Text that does not parse counts as damage.
-pub(crate) fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+pub fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?)
         .map_err(|error| Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
@@ -119,7 +119,7 @@ impl Database {
     }
 
     /// Gives the default while there is no file, and makes none.
-    pub(crate) fn read<T: Default>(&self, read: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    pub fn read<T: Default>(&self, read: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         if self.is_absent() { Ok(T::default()) } else { self.run(&self.main, "read", |connection| read(connection)) }
     }
 
@@ -130,7 +130,7 @@ impl Database {
     }
 
     /// All of it or none.
-    pub(crate) fn write<T>(&self, write: impl Fn(&Transaction<'_>) -> rusqlite::Result<T>) -> Result<T> {
+    pub fn write<T>(&self, write: impl Fn(&Transaction<'_>) -> rusqlite::Result<T>) -> Result<T> {
         let written = self.run(&self.main, "save", |connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let written = write(&transaction)?;
@@ -143,7 +143,7 @@ impl Database {
     }
 
     /// Deletes, and leaves no trace of it in the files.
-    pub(crate) fn erase(&self, delete: &str, values: &[&dyn ToSql]) -> Result<()> {
+    pub fn erase(&self, delete: &str, values: &[&dyn ToSql]) -> Result<()> {
         if self.is_absent() {
             return Ok(());
         }
@@ -162,7 +162,7 @@ impl Database {
     }
 
     /// Folds the log into the file. A later use opens it again.
-    pub(crate) fn close(&self) {
+    pub fn close(&self) {
         self.quick.lock().take();
         if self.folder.is_some()
             && let Some(Opened { connection, .. }) = self.main.lock().take().filter(|it| it.file == self.file_id())

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub(crate) use self::database::{Database, Layout, json_column};
+pub use self::database::{Database, Layout, json_column};
 pub(crate) use self::lane::Lane;
 use crate::api::{Event, StorageTrouble};
 use crate::events::Events;

@@ -35,6 +35,7 @@ pub(crate) use self::http::http_transport;
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
 pub(crate) use self::sending::LONGEST_WAIT;
 pub(crate) use self::session::probe_after;
+pub use self::sse_decoder::{Decoder as SseDecoder, TooLarge};
 pub(crate) use self::stdio::StdioTransport;
 pub(crate) use self::tap::{Listener, PushedQuestion, Responder, Tap};
 pub(crate) use self::tool_list::unfit_reason;

@@ -8,10 +8,10 @@ use super::FRAME_LIMIT;
 const LINE_LIMIT: usize = FRAME_LIMIT + "data: ".len();
 
 #[derive(Debug, PartialEq)]
-pub(super) struct TooLarge;
+pub struct TooLarge;
 
 #[derive(Default)]
-pub(super) struct Decoder {
+pub struct Decoder {
     line: Vec<u8>,
     event: Option<Sse>,
     after_carriage_return: bool,
@@ -19,7 +19,7 @@ pub(super) struct Decoder {
 
 impl Decoder {
     /// Adds the events that `chunk` completes.
-    pub(super) fn feed(&mut self, chunk: &[u8], events: &mut Vec<Sse>) -> Result<(), TooLarge> {
+    pub fn feed(&mut self, chunk: &[u8], events: &mut Vec<Sse>) -> Result<(), TooLarge> {
         for piece in chunk.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
             if std::mem::replace(&mut self.after_carriage_return, piece.ends_with(b"\r")) && piece == b"\n" {
                 continue;

@@ -7,6 +7,7 @@ use crate::{Result, paths, stamp};
 
 /// Each has its own environment, because they need different versions of the same packages.
 const ON_PYTHON: [&str; 5] = ["py_mcp1", "py_mcp2", "fastmcp2_server", "fastmcp4_server", "django_provider"];
+const AGENTS: [&str; 3] = ["langgraph_agent", "maf_agent", "pydantic_agent"];
 const ON_NODE: [&str; 2] = ["ts_sdk1", "ts_server2"];
 const EVERYTHING: &str = "node_modules/@modelcontextprotocol/server-everything/dist/index.js";
 
@@ -19,6 +20,9 @@ pub(super) fn install(tools: &Path) -> Result {
     for name in ON_PYTHON {
         let python = with_packages(tools, name)?;
         entries.push(entry(name, &python, &sources.join(format!("{name}.py"))));
+    }
+    for name in AGENTS {
+        with_packages(tools, name)?;
     }
     for name in ON_NODE {
         entries.push(entry(name, Path::new(&node), &sources.join(format!("{name}.mjs"))));

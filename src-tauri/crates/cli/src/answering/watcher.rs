@@ -1,38 +1,41 @@
-//! Follows the host's events for one call: which questions wait, what there is to tell, and whether it has ended.
+//! Follows the host's events for one call or turn: which questions wait, what there is to tell, and whether it has ended.
 
 use std::collections::HashSet;
 
-use midcall_form::visible;
-use midcall_host::api::{
-    AnsweredBy, Attempt, CallId, CallState, CallView, EndedQuestion, Event, Outcome, Progress, QuestionBody,
-    QuestionId, QuestionView,
-};
+use midcall_host::api::{AnsweredBy, Attempt, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::exit::{Failure, Result};
 use crate::output;
 use crate::question::is_opened_link;
 
-pub(super) struct Watcher {
+/// What a command waits for.
+pub(crate) trait Subject {
+    type End;
+
+    /// Hears each event that is not about a question. `notes` are printed on stderr, between prompts.
+    fn hear(&mut self, event: Event, notes: &mut Vec<String>) -> Option<Self::End>;
+}
+
+pub(crate) struct Watcher<S: Subject> {
     events: UnboundedReceiver<Event>,
-    call: CallId,
+    pub(crate) subject: S,
     /// Oldest first.
     waiting: Vec<QuestionView>,
     /// Only this process changes a question, so a later event for one of these is an echo, and may be stale.
     seen: HashSet<(QuestionId, Attempt)>,
-    progress: Option<Progress>,
     /// Held back while a prompt has the terminal.
     notes: Vec<String>,
     /// How often a new question has come when none was waiting.
     pub(super) rounds: usize,
-    pub(super) ended: Option<CallView>,
-    pub(super) config_path: String,
+    pub(super) ended: Option<S::End>,
+    pub(crate) config_path: String,
 }
 
-impl Watcher {
-    pub(super) fn new(events: UnboundedReceiver<Event>, call: CallId) -> Self {
+impl<S: Subject> Watcher<S> {
+    pub(crate) fn new(events: UnboundedReceiver<Event>, subject: S) -> Self {
         let (waiting, seen, notes, config_path) = Default::default();
-        Self { events, call, waiting, seen, progress: None, notes, rounds: 0, ended: None, config_path }
+        Self { events, subject, waiting, seen, notes, rounds: 0, ended: None, config_path }
     }
 
     /// The question to deal with now. An opened link only waits, so it holds up no other.
@@ -90,15 +93,7 @@ impl Watcher {
                     .for_each(|it| it.memory.clone_from(&memory));
             }
             Event::QuestionEnded { ended } => self.end(ended),
-            Event::Call { call } if call.id == self.call => match call.state {
-                CallState::Running { progress, .. } if progress != self.progress => {
-                    self.notes.extend(progress.as_ref().map(progress_line));
-                    self.progress = progress;
-                }
-                CallState::Running { .. } => {}
-                _ => self.ended = Some(call),
-            },
-            _ => {}
+            other => self.ended = self.subject.hear(other, &mut self.notes).or(self.ended.take()),
         }
     }
 
@@ -128,17 +123,5 @@ impl Watcher {
             Outcome::Refused { reason } => self.notes.push(format!("A question from {server} was refused. {reason}")),
             _ => {}
         }
-    }
-}
-
-fn progress_line(progress: &Progress) -> String {
-    let amount = match (progress.done, progress.total) {
-        (Some(done), Some(total)) => format!("[{done}/{total}]"),
-        (Some(done), None) => format!("[{done}]"),
-        (None, _) => "[working]".to_owned(),
-    };
-    match &progress.message {
-        Some(message) => format!("{amount} {}", visible(message)),
-        None => amount,
     }
 }

@@ -1,28 +1,51 @@
 //! Decides who answers each question, sends the answer, and deals with one that the host turns down.
 
+mod script;
+mod watcher;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::{Args, ValueEnum};
 use midcall_form::{Draft, FieldMessage};
 use midcall_host::api::{
-    Answer, AnsweredBy, Attempt, CallView, FormRef, Keep, QuestionBody, QuestionId, QuestionView, Request, Returned,
+    Answer, AnsweredBy, Attempt, FormRef, Keep, QuestionBody, QuestionId, QuestionView, Request, Returned,
 };
 use midcall_host::{ErrorCode, Host};
 
-use super::script::Script;
-use super::watcher::Watcher;
-use super::{CallArgs, OnAsk};
+use self::script::Script;
+pub(crate) use self::watcher::{Subject, Watcher};
 use crate::exit::{Failure, Result, Status};
 use crate::login::{self, Occasion};
 use crate::output::{by_field, note};
-use crate::question::{introduce, is_opened_link, needs_panel, setback};
+use crate::question::{introduce, is_an_agents, is_opened_link, needs_panel, setback};
 use crate::terminal;
 
 /// How many more rounds a server gets to finish in, once a question has gone unanswered.
 const ROUNDS_AFTER_UNANSWERED: usize = 10;
 /// `--on-ask` never runs out of answers, so a server that never stops asking needs an end.
 const ROUNDS_BY_FLAG: usize = 1000;
+const UNREVIEWED: &str = "Declined, as nobody is here to review it. --yes lets tools run unreviewed.";
 const PAUSE_STEP: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub(crate) struct AnswerArgs {
+    /// Answer every question in one way
+    #[arg(long, value_name = "HOW", conflicts_with = "answers")]
+    on_ask: Option<OnAsk>,
+    /// Answer from a JSON array of {"action", "content"}, in order; - is stdin
+    #[arg(long, value_name = "FILE")]
+    pub(crate) answers: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OnAsk {
+    /// Submit each form untouched, and decline links
+    Defaults,
+    Decline,
+    Cancel,
+}
 
 enum Source {
     Terminal,
@@ -31,7 +54,7 @@ enum Source {
     Nobody,
 }
 
-pub(super) struct Answerer {
+pub(crate) struct Answerer {
     source: Source,
     /// The round in which a question first went unanswered.
     unanswered_in: Option<usize>,
@@ -45,7 +68,7 @@ pub(super) struct Answerer {
 }
 
 impl Answerer {
-    pub(super) fn new(args: &CallArgs) -> Result<Self> {
+    pub(crate) fn new(args: &AnswerArgs) -> Result<Self> {
         let source = match (&args.answers, args.on_ask) {
             (Some(path), _) => Source::Script(Script::read(path)?),
             (None, Some(how)) => Source::Flag(how),
@@ -62,16 +85,16 @@ impl Answerer {
         })
     }
 
-    /// Answers questions until the call ends. After an error the call is still running.
-    pub(super) async fn see_through(&mut self, host: &Host, watcher: &mut Watcher) -> Result<CallView> {
+    /// Answers questions until the call or the turn ends. After an error it is still running.
+    pub(crate) async fn see_through<S: Subject>(&mut self, host: &Host, watcher: &mut Watcher<S>) -> Result<S::End> {
         loop {
             watcher.catch_up();
             watcher.tell();
-            if let Some(call) = watcher.ended.take() {
+            if let Some(end) = watcher.ended.take() {
                 if watcher.current().is_some_and(|question| !is_opened_link(question)) {
                     note("A question was withdrawn, as its call has ended.");
                 }
-                return Ok(call);
+                return Ok(end);
             }
             let Some(question) = watcher.current().cloned() else {
                 watcher.advance().await?;
@@ -97,7 +120,7 @@ impl Answerer {
     }
 
     /// The status of the whole command, given that of its call.
-    pub(super) fn finish(self, status: Status) -> Status {
+    pub(crate) fn finish(self, status: Status) -> Status {
         if self.unanswered_in.is_some() {
             return Status::Unanswered;
         }
@@ -107,7 +130,7 @@ impl Answerer {
         status
     }
 
-    pub(super) fn who(&self) -> AnsweredBy {
+    pub(crate) fn who(&self) -> AnsweredBy {
         match self.source {
             Source::Terminal => AnsweredBy::Person,
             Source::Flag(_) | Source::Script(_) => AnsweredBy::Script,
@@ -115,12 +138,12 @@ impl Answerer {
         }
     }
 
-    pub(super) fn at_terminal(&self) -> bool {
+    pub(crate) fn at_terminal(&self) -> bool {
         matches!(self.source, Source::Terminal)
     }
 
     /// No script or flag opens a browser for a sign-in, and it uses up no scripted answer.
-    async fn sign_in(&self, host: &Host, watcher: &mut Watcher, question: &QuestionView) -> Result<()> {
+    async fn sign_in(&self, host: &Host, watcher: &mut Watcher<impl Subject>, question: &QuestionView) -> Result<()> {
         if !self.at_terminal() {
             return Err(login::run_login_first(&question.server, &question.message));
         }
@@ -195,8 +218,13 @@ impl Answerer {
                     let walk = if setback(question).is_some() { terminal::Walk::None } else { terminal::Walk::Every };
                     return asking.ask(&self.errors, walk).await;
                 }
-                // These come only with the gateway's calls.
-                QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. } => {}
+                QuestionBody::Review { form, draft, terms, .. } => {
+                    let (form, model, draft) = (FormRef::Question { id: question.id }, form, draft.clone());
+                    let asking =
+                        terminal::Form { host, form, model, draft, memory: Default::default(), keep: &mut self.keep };
+                    return asking.review_call(&self.errors, *terms).await;
+                }
+                QuestionBody::SwitchProtocol { to } => return terminal::switch_protocol(*to).await,
                 QuestionBody::SignIn { .. } => {}
                 QuestionBody::Link { opened: false, .. } => return terminal::consent().await,
                 QuestionBody::Link { link, opened: true } => return terminal::wait_for_page(link).await,
@@ -208,7 +236,7 @@ impl Answerer {
             self.pause = LONGEST_PAUSE.min(self.pause + PAUSE_STEP);
             return Ok(Answer::Continue);
         }
-        Ok(self.unattended(body).unwrap_or_else(|(answer, why)| {
+        Ok(self.unattended(question).unwrap_or_else(|(answer, why)| {
             note(why);
             self.unanswered_in.get_or_insert(round);
             answer
@@ -216,8 +244,14 @@ impl Answerer {
     }
 
     /// The answer that was arranged beforehand, or else what to send in its place and why.
-    fn unattended(&mut self, body: &QuestionBody) -> std::result::Result<Answer, (Answer, &'static str)> {
+    fn unattended(&mut self, question: &QuestionView) -> std::result::Result<Answer, (Answer, &'static str)> {
+        let body = &question.body;
+        // A script is written for a tool's or an agent's questions. An answer to one of those must not pass a review.
+        let is_a_review = matches!(body, QuestionBody::Review { .. });
         let content = match &mut self.source {
+            _ if matches!(body, QuestionBody::SwitchProtocol { .. }) => return Ok(Answer::Decline),
+            Source::Nobody | Source::Flag(OnAsk::Defaults) if is_a_review => return Err((Answer::Decline, UNREVIEWED)),
+            _ if is_a_review && !is_an_agents(question) => return Err((Answer::Decline, UNREVIEWED)),
             Source::Nobody => {
                 return Err((
                     Answer::Decline,
@@ -238,13 +272,14 @@ impl Answerer {
             },
         };
         match (body, content) {
-            (QuestionBody::Form { .. } | QuestionBody::MissingPanel { .. }, Some(content)) => {
-                Ok(Answer::Content(content))
-            }
+            (
+                QuestionBody::Form { .. } | QuestionBody::MissingPanel { .. } | QuestionBody::Review { .. },
+                Some(content),
+            ) => Ok(Answer::Content(content)),
             (QuestionBody::Form { .. }, None) => Ok(Answer::Submit { draft: Draft::default() }),
             (QuestionBody::Link { .. }, Some(_)) => Ok(Answer::Open),
-            (QuestionBody::Link { .. }, None)
-            | (QuestionBody::Review { .. } | QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
+            (QuestionBody::Link { .. } | QuestionBody::Review { .. }, None)
+            | (QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
             (QuestionBody::SignIn { .. }, _) => Ok(Answer::Cancel),
             (QuestionBody::MissingPanel { .. }, None) => Err((Answer::Decline, "Declined. Use the app, or --answers.")),
         }
@@ -253,7 +288,7 @@ impl Answerer {
     async fn send(
         &mut self,
         host: &Host,
-        watcher: &mut Watcher,
+        watcher: &mut Watcher<impl Subject>,
         question: &QuestionView,
         answer: Answer,
     ) -> Result<()> {
@@ -269,7 +304,11 @@ impl Answerer {
             // It was withdrawn just now, and an event will say why.
             (Err(error), ..) if error.code == ErrorCode::Gone => watcher.remove(id),
             (Err(error), answer, body) if self.at_terminal() => {
-                if let (Answer::Submit { draft: submitted }, Some(QuestionBody::Form { draft, .. })) = (answer, body) {
+                if let (
+                    Answer::Submit { draft: submitted },
+                    Some(QuestionBody::Form { draft, .. } | QuestionBody::Review { draft, .. }),
+                ) = (answer, body)
+                {
                     *draft = submitted;
                 }
                 if error.fields.is_empty() {

@@ -1,20 +1,18 @@
 import { type ReactNode, useState } from "react";
-import { rpc } from "../api/host";
-import type { ActivityFilter } from "../api/types";
-import { DismissButton } from "../components/DismissButton";
-import { Notice } from "../components/Notice";
-import { ServerName } from "../components/ServerName";
-import { useAction } from "../components/useAction";
+import { DismissButton } from "./DismissButton";
+import { Notice } from "./Notice";
+import { ServerName } from "./ServerName";
+import { useAction } from "./useAction";
 
-/** Exports one call, or without `id` all that match. `outcome` says where the file is, or why there is none. */
-export function useExport(id: string | null, filter: ActivityFilter): { start: () => void; outcome: ReactNode } {
+/** `save` gives the path, unless the person backed out. `outcome` says where the file is, or why there is none. */
+export function useExport(save: () => Promise<string | null>): { start: () => void; outcome: ReactNode } {
   const action = useAction();
   const [path, setPath] = useState<string | null>(null);
 
   function start(): void {
     action.run(async () => {
       setPath(null);
-      setPath(await rpc({ type: "exportActivity", id, filter }));
+      setPath(await save());
     });
   }
 

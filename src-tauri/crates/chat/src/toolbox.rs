@@ -1,0 +1,189 @@
+//! The tools that a turn has, and the running of a call to one.
+
+use std::sync::Arc;
+
+use futures::StreamExt;
+use futures::future::BoxFuture;
+use futures::stream::FuturesUnordered;
+use midcall_credentials::HIDDEN;
+use midcall_form::{FieldMessage, Review};
+use midcall_host::api::{ItemKind, QuestionId, Target};
+use midcall_host::chats::{CallEnd, CallNews, CallOutcome, Reviewing, hide_in_result};
+use midcall_host::text::shorten;
+use serde_json::{Map, Value};
+
+use crate::entry::{Call, Edits, Stage, Tool, result_text, text_result};
+use crate::failure::{Failure, Outcome};
+use crate::json::Json;
+use crate::turn::Turn;
+
+const MOST_CALLS_AT_ONCE: usize = 50;
+/// Of one call, so many questions are listed in the conversation.
+const MOST_LISTED_QUESTIONS: usize = 20;
+const LONGEST_LISTED_QUESTION: usize = 300;
+/// Of one call, so many forms get a side request.
+const MOST_PROPOSALS: usize = 5;
+/// A larger result is kept as its text alone. Activity and Tools have it whole.
+const LARGEST_KEPT_RESULT: usize = 4 << 20;
+
+pub(crate) struct Offer {
+    /// As the gateway names it.
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) schema: Value,
+    server: String,
+    /// As its server listed it.
+    listed: Arc<Value>,
+}
+
+pub(crate) struct Toolbox {
+    pub(crate) offers: Vec<Offer>,
+    /// Each with its server's name.
+    pub(crate) instructions: Vec<(String, String)>,
+}
+
+/// Finds values for a form that has just been asked, while the call goes on.
+pub(crate) type Proposer<'a> = &'a (dyn Fn(QuestionId) -> BoxFuture<'a, ()> + Sync);
+
+impl Toolbox {
+    pub(crate) async fn of(turn: &Turn) -> Outcome<Self> {
+        let (mut offers, mut instructions) = (Vec::new(), Vec::new());
+        for lent in turn.chats.tools_for(&turn.provider).await? {
+            for listed in lent.tools {
+                let text = |key: &str| listed[key].as_str();
+                let own_name = text("name").unwrap_or_default();
+                let (name, schema) = midcall_gateway::for_a_model(&lent.server, own_name, &listed["inputSchema"]);
+                let description = text("description").or(text("title")).unwrap_or(own_name).to_owned();
+                offers.push(Offer { name, description, schema, server: lent.server.clone(), listed });
+            }
+            instructions.extend(lent.instructions.map(|text| (lent.server, text)));
+        }
+        Ok(Self { offers, instructions })
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Offer> {
+        self.offers.iter().find(|offer| offer.name == name)
+    }
+
+    /// Says which tool a call means, and which of its arguments are secrets.
+    pub(crate) fn identify(&self, call: &mut Call) {
+        let Some(Offer { server, listed, .. }) = self.find(&call.name) else { return };
+        let name = listed["name"].as_str().unwrap_or_default();
+        let title = listed["title"].as_str().or(listed["annotations"]["title"].as_str()).unwrap_or(name);
+        call.tool = Some(Tool { server: server.clone(), name: name.to_owned(), title: title.to_owned() });
+        call.secret_names = secret_names(&listed["inputSchema"], &call.arguments.0);
+    }
+
+    /// One after the other, since a later call may count on an earlier one, and a 2025 server does not say which of
+    /// its calls is asking.
+    pub(crate) async fn run(&self, turn: &Turn, positions: &[usize], proposer: Option<Proposer<'_>>) -> Outcome<()> {
+        if positions.len() > MOST_CALLS_AT_ONCE {
+            return Err(Failure::TooManyCalls(MOST_CALLS_AT_ONCE));
+        }
+        for &position in positions {
+            let Some(call) = turn.conversation.call(position) else { continue };
+            match self.check(&call) {
+                Ok((target, arguments)) => run_one(turn, position, target, arguments, proposer).await?,
+                Err(reason) => turn.conversation.update_call(position, |call| call.stage = Stage::NotRun(reason)),
+            }
+        }
+        Ok(turn.conversation.save().await?)
+    }
+
+    /// The error is for the model, which can then correct its call.
+    fn check(&self, call: &Call) -> Result<(Target, Map<String, Value>), String> {
+        let (Some(offer), Some(tool)) = (self.find(&call.name), &call.tool) else {
+            return Err(format!("There is no tool named {}.", call.name));
+        };
+        let arguments = call.arguments.0.as_object().ok_or("Its arguments are not a valid JSON object.")?;
+        let faults = midcall_form::Form::for_arguments(&offer.listed["inputSchema"]).validate(&call.arguments.0);
+        if !faults.is_empty() {
+            let line = |fault: &FieldMessage| format!("\n{}: {}", fault.field, fault.message);
+            return Err(format!("Its arguments do not fit its schema.{}", faults.iter().map(line).collect::<String>()));
+        }
+        Ok((Target { server: tool.server.clone(), kind: ItemKind::Tool, name: tool.name.clone() }, arguments.clone()))
+    }
+}
+
+/// Also those that the model left out, since the person may type one in the review.
+pub(crate) fn secret_names(schema: &Value, arguments: &Value) -> Vec<String> {
+    let given = arguments.as_object().cloned().unwrap_or_default();
+    let review = Review::new(schema, &given, &[]);
+    let by_look = given.iter().filter(|(name, value)| review.holds_secret(name, value)).map(|(name, _)| name.as_str());
+    let mut names: Vec<String> = review.form().secret_fields().chain(by_look).map(str::to_owned).collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+async fn run_one(
+    turn: &Turn,
+    position: usize,
+    target: Target,
+    arguments: Map<String, Value>,
+    proposer: Option<Proposer<'_>>,
+) -> Outcome<()> {
+    let conversation = &turn.conversation;
+    // Saved first, so that after a kill nobody takes it for a call that never began.
+    conversation.update_call(position, |call| call.stage = Stage::Running { call: None });
+    conversation.save().await?;
+    // A model that has read a masked secret could write the dots in its place.
+    let has_dots = arguments.values().any(|value| value.to_string().contains(HIDDEN));
+    let reviewing = if has_dots { Reviewing::Always } else { turn.reviewing };
+    let mut running = match turn.chats.call(&conversation.id, &turn.provider, target, arguments, reviewing).await {
+        Ok(running) => running,
+        Err(refusal) => {
+            conversation.update_call(position, |call| call.stage = Stage::NotRun(refusal.message));
+            return Ok(());
+        }
+    };
+    let (mut proposing, mut asked) = (FuturesUnordered::new(), 0);
+    loop {
+        let news = tokio::select! {
+            news = running.next() => news,
+            Some(()) = proposing.next() => continue,
+        };
+        match news {
+            CallNews::Began(id) => {
+                conversation.update_call(position, |call| call.stage = Stage::Running { call: Some(id) })
+            }
+            CallNews::Asked { id, message } => {
+                asked += 1;
+                if asked <= MOST_LISTED_QUESTIONS {
+                    let message = shorten(&conversation.secrets().hide(&message), LONGEST_LISTED_QUESTION);
+                    conversation.update_call(position, |call| call.asked.push(message));
+                }
+                if asked <= MOST_PROPOSALS {
+                    proposing.extend(proposer.map(|propose| propose(id)));
+                }
+            }
+            CallNews::Ended(end) => {
+                record_end(turn, position, *end);
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets }: CallEnd) {
+    turn.conversation.add_typed(secrets);
+    let secrets = turn.conversation.secrets_kept_from_model();
+    let stage = match outcome {
+        CallOutcome::Done(mut result) => {
+            hide_in_result(&mut result, |part| secrets.hide_known_in(part));
+            if result.to_string().len() > LARGEST_KEPT_RESULT {
+                let is_error = result["isError"].take();
+                result = text_result(&result_text(&result));
+                result["isError"] = is_error;
+            }
+            Stage::Done(Json(result))
+        }
+        CallOutcome::Failed(cause) => Stage::Failed(cause),
+        CallOutcome::Declined { note } => Stage::Declined(note),
+        CallOutcome::Stopped => Stage::Unfinished,
+    };
+    turn.conversation.update_call(position, |call| {
+        call.stage = stage;
+        call.edits = edits.map(|(arguments, sentence)| Edits { arguments: Json(arguments.into()), sentence });
+    });
+}

@@ -1,0 +1,256 @@
+// The Chat screen and its settings, in the browser.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { calling, DEMO, isProposal, startModel, startRaw } from "./chat.support.mjs";
+import { openApp, scripted } from "./harness.mjs";
+import { filesHolding, startKeyring } from "./keyring.support.mjs";
+
+async function openChatScreen(config, options) {
+  const app = await openApp({ config: JSON.stringify({ mcpServers: { demo: DEMO }, ...config }), ...options });
+  const { page } = app;
+  const button = (name, within = page) => within.getByRole("button", { name, exact: true });
+  const [box, log, dialog] = [
+    page.getByRole("textbox", { name: "Message" }),
+    page.getByRole("log"),
+    page.getByRole("dialog"),
+  ];
+  await button("Chat").click();
+  return {
+    ...app,
+    button,
+    box,
+    log,
+    dialog,
+    saved: () => JSON.parse(readFileSync(app.configPath, "utf8")),
+    async say(text) {
+      await button("Send").waitFor();
+      await box.fill(text);
+      await box.press("Enter");
+    },
+  };
+}
+
+const anything = (response, more) => ({ match: { predicate: () => true }, response, ...more });
+
+test("a model is added from the empty screen, listed and tested, and its key goes to the keyring", async () => {
+  const [keyring, KEY] = [await startKeyring(), "sk-local-4711"];
+  const model = await startModel([{ match: { model: "tiny" }, response: { content: "OK" } }], {
+    auth: { apiKeys: [KEY] },
+  });
+  const { page, button, home, saved, say, log, axeViolations } = await openChatScreen({}, { env: keyring.env });
+  await button("Add a local model").waitFor();
+  expect(await axeViolations()).toEqual([]);
+  expect(existsSync(join(home, "chat.db"))).toBe(false);
+
+  await button("Add a local model").click();
+  await page.getByLabel("Service").selectOption("LM Studio");
+  await page.getByLabel("Address").fill(model.url);
+  await button("List models").click();
+  await page.getByText("The key is missing or was refused").waitFor();
+  await page.getByLabel("Key", { exact: true }).fill(` ${KEY}\n`);
+  await button("Tools").click();
+  await button("Settings").click();
+  await button("List models").click();
+  await page.getByRole("combobox", { name: "Model" }).selectOption("tiny");
+  await button("Test").click();
+  await page.getByText("It works.").waitFor();
+  expect(await axeViolations()).toEqual([]);
+  await button("Save").click();
+
+  await button("Edit LM Studio").click();
+  await page.getByLabel("Address").fill("http://127.0.0.1:1/v1");
+  await button("Test").click();
+  await page.getByText("The saved key is for another site.").waitFor();
+  await button("Cancel").click();
+  expect(saved().chat).toEqual({
+    "LM Studio": { api: "openai", url: model.url, model: "tiny", key: expect.stringMatching(/^\$\{secret:/) },
+  });
+  expect([keyring.valuesOf(home), filesHolding(home, KEY)]).toEqual([[KEY], []]);
+
+  await page.keyboard.press("Control+5");
+  await say("Hello");
+  await log.getByText("OK", { exact: true }).waitFor();
+
+  await button("Settings").click();
+  await button("Remove LM Studio").click();
+  await button("Remove").click();
+  await expect.poll(() => keyring.valuesOf(home)).toEqual([]);
+});
+
+test("a question stands in its conversation, and the model's values are offers that the form does not wait for", async () => {
+  let propose;
+  const mayPropose = new Promise((resolve) => (propose = resolve));
+  const values = { city: "osaka", start_date: "next week", interests: ["hiking"], other: 1 };
+  const model = await startModel([
+    {
+      match: { predicate: isProposal },
+      response: () => mayPropose.then(() => ({ content: `\`\`\`json\n${JSON.stringify(values)}\n\`\`\`` })),
+    },
+    { match: { hasToolResult: true }, response: { content: "Have a **good** trip." } },
+    anything(calling("demo__plan_trip")),
+  ]);
+  const { page, button, box, log, dialog, say, axeViolations } = await openChatScreen({
+    chat: { m: model.entry("openai", { propose: true }) },
+  });
+  await say("Plan a hike around Osaka");
+  await button("Run", dialog).click();
+  await dialog.getByRole("radio", { name: "Kyoto" }).waitFor();
+  expect(await dialog.evaluate((element) => [element.matches(":modal"), element.parentElement.className])).toEqual([
+    false,
+    "chat-dock",
+  ]);
+
+  // The keys of the page around it do not answer it, and leaving means Later.
+  await box.press("Escape");
+  await page.keyboard.press("Control+2");
+  await expect.poll(() => dialog.count()).toBe(0);
+  await button("Chat").click();
+  await button("Answer", log).click();
+
+  propose();
+  await dialog.getByRole("toolbar", { name: "Offers for Where to?" }).getByText("Suggested by the model (m)").waitFor();
+  expect(await dialog.getByRole("toolbar").getByRole("button").allTextContents()).toEqual(["Osaka", "Hiking"]);
+  expect(await dialog.getByRole("radio", { checked: true }).count()).toBe(0);
+  expect(await axeViolations()).toEqual([]);
+  await dialog.getByRole("button", { name: "Use earlier answers" }).click();
+  await button("Submit", dialog).click();
+  await log.getByRole("heading", { name: "Your trip to Osaka, Japan" }).waitFor();
+  await log.getByText("Have a good trip.").waitFor();
+  expect(model.requests().filter(isProposal)).toHaveLength(1);
+  expect(await axeViolations()).toEqual([]);
+});
+
+test("nothing is proposed for a secret or a confirmation, in any language, nor with the switch off", async () => {
+  const properties = {
+    ort: { type: "string", default: "earlier-answer" },
+    password: { type: "string" },
+    confirm: { type: "string" },
+    endgültig: { type: "boolean" },
+    weiter: { type: "string", enum: ["oui", "non"] },
+  };
+  const request = JSON.stringify({ message: "Angaben", requestedSchema: { type: "object", properties } });
+  const values = { ort: "Bonn", password: "x1", confirm: "DELETE", endgültig: true, weiter: "oui" };
+  const model = await startModel([
+    { match: { predicate: isProposal }, response: { content: JSON.stringify(values) } },
+    { match: { hasToolResult: true }, response: { content: "Fertig." } },
+    anything(calling("lab__ask", { request })),
+  ]);
+  const mcpServers = { lab: { ...scripted(), memory: false, chat: { m: { allow: ["ask"] } } } };
+  const { page, button, dialog, say } = await openChatScreen({
+    mcpServers,
+    chat: { m: model.entry("openai", { propose: true }) },
+  });
+  await say("Los");
+  await button("Bonn", dialog).waitFor();
+  expect(await dialog.getByRole("toolbar").count()).toBe(1);
+  expect(model.requests().find(isProposal).messages[1].content).toMatch(
+    /The form:\nAngaben\n\{"ort":\{"type":"string"\}\}$/,
+  );
+  await button("Decline", dialog).click();
+
+  await button("Settings").click();
+  await page.getByRole("navigation", { name: "Settings" }).getByRole("button", { name: "Chat" }).click();
+  await page.getByRole("switch", { name: "Suggest answers with m" }).click();
+  await page.getByRole("switch", { checked: false }).waitFor();
+  await page.keyboard.press("Control+5");
+  await button("New chat").click();
+  await say("Noch einmal");
+  await button("Decline", dialog).click();
+  await page.getByText("Fertig.").waitFor();
+  expect(model.requests().filter(isProposal)).toHaveLength(1);
+});
+
+test("a reply streams as Markdown that loads nothing, and can be stopped, retried and asked anew", async () => {
+  const chunk = (content, finish_reason = null) => ({ choices: [{ delta: { content }, finish_reason }] });
+  const START = "# Title\n![pixel](https://example.com/p.png) <img src=x onerror=alert(1)> and";
+  const model = await startRaw(({ messages }, response, count) => {
+    if (count > 1)
+      return [chunk(`Reply ${count} to ${messages.slice(1).map(({ content }) => content)}`, "stop"), "[DONE]"];
+    response.writeHead(200).write(`data: ${JSON.stringify(chunk(START))}\n\n`);
+  });
+  const { page, button, log, say } = await openChatScreen({
+    chat: { m: { api: "openai", url: model.url, model: "x" } },
+  });
+  await say("First");
+  await log.getByRole("heading", { name: "Title" }).waitFor();
+  expect(await log.locator("img").count()).toBe(0);
+  await page.reload();
+  await log.getByText("<img src=x onerror=alert(1)> and").waitFor();
+  await button("Stop").click();
+  await log.getByText("Stopped.").waitFor();
+
+  await button("Retry").click();
+  await log.getByText("Reply 2 to First").waitFor();
+  await button("Edit your last message").click();
+  await page.getByRole("textbox", { name: "Your last message" }).fill("Second");
+  await page.keyboard.press("Enter");
+  await log.getByText("Reply 3 to Second").waitFor();
+  expect(await log.textContent()).not.toMatch(/First|Title|Stopped/);
+
+  await button("Rename").click();
+  await page.keyboard.type("Greetings\n");
+  await page.getByRole("navigation", { name: "Conversations" }).getByText("Greetings").waitFor();
+  await button("Delete").click();
+  await button("Delete", page.getByRole("alertdialog")).click();
+  await page.getByText("Your conversations will be listed here.").waitFor();
+});
+
+test("the person narrows the tools, and in a small window a question comes up over the conversation", async () => {
+  const model = await startModel([
+    { match: { hasToolResult: true }, response: { content: "OK" } },
+    anything(calling("demo__plan_trip")),
+  ]);
+  const { page, button, dialog, say, saved, axeViolations } = await openChatScreen(
+    { chat: { m: model.entry() } },
+    { viewport: { width: 720, height: 520 } },
+  );
+  await page.getByRole("button", { name: /^\d+ tools$/ }).click();
+  await page.getByRole("checkbox", { name: "All tools of demo" }).click();
+  await page.getByRole("checkbox", { name: "Plan a trip" }).click();
+  await page.getByRole("switch", { name: "Skip the review of Plan a trip" }).click();
+  expect(await axeViolations()).toEqual([]);
+  await expect.poll(() => saved().mcpServers.demo.chat).toEqual({ m: { tools: ["plan_trip"], allow: ["plan_trip"] } });
+  await button("Close").click();
+  await button("1 tool").waitFor();
+
+  await say("Plan");
+  await dialog.getByRole("radio", { name: "Kyoto" }).waitFor();
+  expect(await dialog.evaluate((element) => element.matches(":modal"))).toBe(true);
+  expect(model.requests()[0].tools).toHaveLength(1);
+});
+
+test("a long conversation is drawn a page at a time, and keeps its place as earlier pages come", async () => {
+  const message = (at) => ({ type: "TEXT_MESSAGE_CHUNK", messageId: `m${at}`, delta: `Message ${at}.` });
+  const agent = await startRaw(() => [
+    ...Array.from({ length: 999 }, (_, at) => message(at + 1)),
+    { type: "RUN_FINISHED" },
+  ]);
+  const { page, button, log, say } = await openChatScreen({ chat: { a: { api: "ag-ui", url: agent.url } } });
+  await say("Go");
+  await button("Retry").waitFor();
+  await page.reload();
+  await log.getByText("Message 999.").waitFor();
+  expect(await log.getByRole("heading").count()).toBe(40);
+
+  const oldest = log.getByText("Message 960.");
+  const top = await oldest.evaluate((element) => {
+    element.closest("[role=log]").scrollTop = 0;
+    return element.getBoundingClientRect().top;
+  });
+  await log.getByText("Message 920.").waitFor();
+  expect((await oldest.boundingBox()).y).toBeCloseTo(top, -0.5);
+  await button("Latest").click();
+  await button("Latest").waitFor({ state: "hidden" });
+});
+
+test("no code of the chat is loaded at launch", async () => {
+  const { page } = await openApp({ servers: { demo: DEMO } });
+  const loaded = [];
+  page.on("request", (request) => loaded.push(request.url()));
+  await page.reload();
+  await page.getByRole("button", { name: "Run", exact: true }).waitFor();
+  expect(loaded.filter((url) => /Chat|Markdown/.test(url))).toEqual([]);
+  await page.keyboard.press("Control+5");
+  await expect.poll(() => loaded.some((url) => url.includes("ChatScreen"))).toBe(true);
+});
