@@ -17,18 +17,23 @@ export function many(count, entry) {
 }
 
 /** Types three characters and takes them back, over and over. Each of the searches has matches. */
-async function typeInto(host, tool, rounds) {
+export async function timeKeys(host, rounds) {
   const cycle = ["4", "2", "7", "BackSpace", "BackSpace", "BackSpace"];
   const keys = Array.from({ length: rounds }, (_, index) => cycle[index % cycle.length]);
-  await host.pick(tool);
-  await host.ask(tool);
   await host.page.evaluate(watchKeys);
   await host.app.xdotool("windowactivate", "--sync", host.app.window);
   await host.app.xdotool("key", "--delay", String(KEY_GAP_MS), ...keys);
   const shown = () => host.page.evaluate((count) => window.keystrokes.length === count && window.keystrokes, rounds);
   const samples = await until("each key to show", shown);
-  await host.cancel();
   return { ...figures("midcall", samples), midcallFirst: samples[0] };
+}
+
+async function typeInto(host, tool, rounds) {
+  await host.pick(tool);
+  await host.ask(tool);
+  const times = await timeKeys(host, rounds);
+  await host.cancel();
+  return times;
 }
 
 export function keys({ desktop, rounds }) {

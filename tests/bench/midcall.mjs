@@ -79,21 +79,21 @@ export class Midcall extends Session {
     return until(`${count} servers`, async () => (await this.page.evaluate(listed)) === count);
   }
 
-  #click(selector, text) {
+  click(selector, text) {
     return this.page.evaluate(clickWhenReady, { selector, text });
   }
 
   async pick(tool) {
     await openTool(this.app, "bench", tool);
-    await this.#click("[role=option]", `^${tool}(?!\\d)`);
+    await this.click("[role=option]", `^${tool}(?!\\d)`);
   }
 
   run() {
-    return this.#click("main button", "^Run$");
+    return this.click("main button", "^Run$");
   }
 
   async cancel() {
-    await this.#click("[role=dialog] button", "^Cancel$");
+    await this.click("[role=dialog] button", "^Cancel$");
     await this.page.evaluate(dialogClosed);
   }
 
@@ -107,7 +107,7 @@ export class Midcall extends Session {
     for (const server of servers) await rpc(this.app, { type: "declineAll", server });
     await until("an empty queue", () => this.page.evaluate(() => !document.querySelector(".sidebar-count")));
     // A click ends the pause that typing puts on new questions.
-    await this.#click("nav button", "^Tools");
+    await this.click("nav button", "^Tools");
   }
 
   async stop() {

@@ -7,6 +7,7 @@ import { ROOT } from "../window/harness/app.mjs";
 import { Desktop } from "../window/harness/desktop.mjs";
 import { burst, keys, servers } from "./alone.mjs";
 import { launch, question } from "./beside.mjs";
+import { chat } from "./chat.mjs";
 import { gateway } from "./gateway.mjs";
 import { memory } from "./memory.mjs";
 import { scale } from "./scale.mjs";
@@ -22,6 +23,7 @@ const MEASURES = {
   launch,
   keys,
   burst,
+  chat,
   gateway,
   wrap,
   servers,

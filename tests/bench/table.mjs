@@ -6,7 +6,7 @@ const TARGETS = [
   [/^(form500|enum10k)$/, { unit: "ms", ratio: 0.1 }],
   [/^launch$/, { unit: "ms", ratio: 0.33 }],
   [/^idlePss$/, { unit: "MiB", ratio: 0.65 }],
-  [/^key/, { unit: "ms", limit: 33 }],
+  [/^(key|frame)/, { unit: "ms", limit: 33 }],
   [/^burst200$/, { unit: "ms", limit: 200 }],
   [/^(gateway|lookUp100k)$/, { unit: "ms", limit: 1 }],
   [/^wrap$/, { unit: "ms", ratio: 3 }],

@@ -63,8 +63,9 @@ test("SmolLM2 calls the demo, uses the form's answer, and saves the trip through
   await page.click("button", "Open in browser");
   await expect.poll(links).toHaveLength(1);
   await fetch(links()[0], { method: "POST", body: new URLSearchParams({ decision: "allow" }) });
-  await questionReady(app);
-  await page.click("button", "Continue");
+  const proceed = await page.find("button", "Continue");
+  await expect.poll(() => proceed.property("ariaDisabled")).not.toBe("true");
+  await proceed.click();
   await page.find("heading", "Saved to your calendar");
   await slowly(isIdleOrAsking).toBe(true);
   await app.screenshot("model-saved");

@@ -205,7 +205,7 @@ describe("a scripted agent", () => {
   });
 
   test("gets a bare value for a schema that is no object, and no edit that it does not take", async () => {
-    const call = { type: "TOOL_CALL_CHUNK", toolCallId: "c", toolCallName: "wire", delta: '{"sum": 5}' };
+    const call = { type: "TOOL_CALL_CHUNK", toolCallId: "c", toolCallName: "wire", delta: '{"to": "Ada"}' };
     const interrupts = [
       { id: "1", reason: "confirmation", message: "Sure?" },
       { id: "2", reason: "input_required", message: "How many?", responseSchema: { type: "integer" } },
@@ -217,7 +217,7 @@ describe("a scripted agent", () => {
     const [sure, many, review] = await chat.waiting(3);
     await chat.answer({ value: false }, sure);
     await chat.answer({ value: 3 }, many);
-    await expect(chat.answer({ sum: 6 }, review)).rejects.toThrow("This agent takes no edits.");
+    await expect(chat.answer({ to: "Eve" }, review)).rejects.toThrow("This agent takes no edits.");
     await chat.answer({}, review);
     await chat.ended(id);
     expect(agent.requests[1].body.resume.map(({ payload }) => payload)).toEqual([false, 3, { approved: true }]);
@@ -261,10 +261,7 @@ describe("a scripted agent", () => {
       profileFor(agent.url, { mcpServers: { demo: { ...DEMO, chat: { a: { tools: true, allow: ["plan_trip"] } } } } }),
     );
     const id = await chat.send("Go");
-    expect((await chat.ended(id)).slice(1)).toEqual([
-      'plan_trip {"city":"Atlantis"}: notRun',
-      expect.stringContaining("was cut off"),
-    ]);
+    expect((await chat.ended(id)).slice(1)).toEqual(["plan_trip {}: notRun", expect.stringContaining("was cut off")]);
     expect((await chat.bridge.snapshot()).calls).toEqual([]);
     await chat.retry(id);
     expect((await chat.ended(id)).at(-1)).toContain("stopped after 25 rounds");

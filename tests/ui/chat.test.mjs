@@ -249,7 +249,7 @@ test("no code of the chat is loaded at launch", async () => {
   const loaded = [];
   page.on("request", (request) => loaded.push(request.url()));
   await page.reload();
-  await page.getByRole("button", { name: "Run", exact: true }).waitFor();
+  await page.getByText("Plan a trip").first().waitFor();
   expect(loaded.filter((url) => /Chat|Markdown/.test(url))).toEqual([]);
   await page.keyboard.press("Control+5");
   await expect.poll(() => loaded.some((url) => url.includes("ChatScreen"))).toBe(true);

@@ -32,9 +32,9 @@ test.for(["light", "dark"])("a trip is planned and saved in a conversation, in %
     await app.press("Return");
   }
   async function press(name) {
-    await page.find("button", name);
-    await questionReady(app);
-    await page.click("button", name);
+    const button = await page.find("button", name);
+    await expect.poll(() => button.property("ariaDisabled")).not.toBe("true");
+    await button.click();
   }
 
   await page.click("button", "Chat");
@@ -79,6 +79,7 @@ test.for(["light", "dark"])("a trip is planned and saved in a conversation, in %
   await press("Continue");
   await expectText(app, "It is in your calendar.");
   await page.find("button", "Retry");
+  expect(await page.all("button", "Latest")).toEqual([]);
   await say("Again");
   await expectText(app, "The key is missing or was refused");
   await app.xdotool("windowsize", app.window, "720", "520");

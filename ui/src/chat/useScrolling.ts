@@ -54,13 +54,18 @@ export function useScrolling(first: number, lastMessage: number, hasMessage: boo
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element || !content.current) return undefined;
-    let top = element.scrollTop;
+    let before = { top: element.scrollTop, height: element.clientHeight };
+    const note = (): void => {
+      before = { top: element.scrollTop, height: element.clientHeight };
+    };
     const listener = (): void => {
-      onScroll(element, element.scrollTop < top);
-      top = element.scrollTop;
+      // A question that leaves its dock makes room, and that moves the entries too.
+      onScroll(element, element.scrollTop < before.top && element.clientHeight === before.height);
+      note();
     };
     const observer = new ResizeObserver(() => {
       if (follows.current) element.scrollTop = element.scrollHeight;
+      note();
     });
     observer.observe(element);
     observer.observe(content.current);

@@ -26,7 +26,7 @@ function Row({ provider, onEdit }: { provider: ProviderView; onEdit: (editing: E
     <div className="provider tight-stack">
       <div className="cluster">
         <ServerName name={name} className="strong truncate" />
-        {api && <span className="badge">{API_NAMES[api]}</span>}
+        {api && API_NAMES[api] !== name && <span className="badge">{API_NAMES[api]}</span>}
         <div className="cluster push-end">
           {api && (
             <Button
@@ -54,12 +54,12 @@ function Row({ provider, onEdit }: { provider: ProviderView; onEdit: (editing: E
       {api && api !== "ag-ui" && (
         // biome-ignore lint/a11y/noLabelWithoutControl: the switch is its control
         <label className="provider-switch small">
+          Suggest answers from the conversation. This sends a form’s questions to the model, in one more request.
           <Switch
             label={`Suggest answers with ${shown}`}
             on={proposes}
             onChange={(on) => switching.run(() => askChat({ type: "setProposing", name, on }))}
           />
-          Suggest answers from the conversation. This sends a form’s questions to the model, in one more request.
         </label>
       )}
       {switching.error && <Notice tone="error">{switching.error.message}</Notice>}
