@@ -14,8 +14,13 @@ const SCROLL_STEP = 120;
 
 /** An AG-UI agent that says them all in one run. */
 function serveAgent() {
-  const text = (at) => `Day **${at}** starts early, with a walk by the river.\n\n- Lunch at the market\n- A \`ticket\` for later`;
-  const replies = Array.from({ length: REPLIES }, (_, at) => ({ type: "TEXT_MESSAGE_CHUNK", messageId: `m${at}`, delta: text(at) }));
+  const text = (at) =>
+    `Day **${at}** starts early, with a walk by the river.\n\n- Lunch at the market\n- A \`ticket\` for later`;
+  const replies = Array.from({ length: REPLIES }, (_, at) => ({
+    type: "TEXT_MESSAGE_CHUNK",
+    messageId: `m${at}`,
+    delta: text(at),
+  }));
   const body = [...replies, { type: "RUN_FINISHED" }].map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
   return createServer((_, response) => response.end(body)).listen(0, "127.0.0.1");
 }
@@ -42,7 +47,10 @@ export async function chat({ desktop, rounds }) {
     writeFileSync(join(host.folder, "mcp.json"), JSON.stringify({ mcpServers: {}, chat }));
     const ask = async (request) => (await rpc(host.app, { type: "chat", request })).value;
     await ask({ type: "send", id: null, provider: "agent", text: "Plan a long trip" });
-    await until("the whole turn", async () => (await ask({ type: "listConversations", query: `**${REPLIES - 1}**`, limit: 1 }))[0]);
+    await until(
+      "the whole turn",
+      async () => (await ask({ type: "listConversations", query: `**${REPLIES - 1}**`, limit: 1 }))[0],
+    );
     await host.click("nav button", "^Chat");
     await host.click(".chat-row", "^Plan");
 

@@ -16,7 +16,7 @@ const run = (program, args, env) =>
     cwd: FOLDER,
     env: { ...process.env, ...env },
     encoding: "utf8",
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: "pipe",
   });
 
 /** Each gets a prefix of its own, since Ollama crashes beside llama.cpp's libraries. */
@@ -97,6 +97,8 @@ export async function startSmol() {
     "0",
     "--ctx-size",
     "4096",
+    "--threads",
+    "1",
     "--parallel",
     "2",
     "--host",

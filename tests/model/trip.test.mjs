@@ -30,7 +30,7 @@ test("SmolLM2 calls the demo, uses the form's answer, and saves the trip through
   await app.press("ctrl+a");
   await app.type(model.url);
   await page.click("button", "List models");
-  await expectText(app, "smol.gguf");
+  await page.find("button", "Type a name");
   await page.click("button", "Test");
   await slowly(() => page.text()).toContain("It works.");
   await page.click("button", "Save");

@@ -120,3 +120,15 @@ test("two programs do not write over each other's turns", async () => {
   await other.ended(await other.send("B", id));
   expect(await one.ended(await one.send("C", id))).toEqual(["> A", "Re: A", "> B", "Re: B", "> C", "Re: C"]);
 });
+
+test("a variable that is a model's key is not passed on to a server, whatever it is called", async () => {
+  const reading = ["LLM", "PLAIN"].map((name) => calling("lab__environment", { name }).toolCalls[0]);
+  const model = await startModel([{ match: { hasToolResult: false }, response: { toolCalls: reading } }, ...echo]);
+  const mcpServers = { lab: { ...scripted(), chat: { m: { allow: ["environment"] } } } };
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is mcp.json's own syntax
+  const home = newProfile({ mcpServers, chat: { m: model.entry("openai", { key: "${env:LLM}" }) } });
+  const chat = openChat(home, { LLM: "sesame", PLAIN: "visible" });
+  await chat.ended(await chat.send("Go"));
+  const results = model.requests()[1].messages.filter(({ role }) => role === "tool");
+  expect(results.map(({ content }) => JSON.parse(content).value)).toEqual([undefined, "visible"]);
+});

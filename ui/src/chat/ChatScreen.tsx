@@ -61,7 +61,7 @@ function Conversation({ id, providers }: { id: string | null; providers: Provide
         <TranscriptView key={`t${id}`} id={id} provider={provider?.name} />
       )}
       <div ref={dock} className="chat-dock" />
-      <Composer id={id} provider={provider?.name} />
+      <Composer id={id} provider={provider?.name} needsChoice={!provider && (id === null || wanted !== null)} />
     </>
   );
 }

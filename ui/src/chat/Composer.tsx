@@ -13,7 +13,14 @@ import { useTranscript } from "./transcript";
 
 export const draftKey = (id: string | null): string => `chat.draft.${id}`;
 
-export function Composer({ id, provider }: { id: string | null; provider: string | undefined }): ReactElement {
+interface ComposerProps {
+  id: string | null;
+  provider: string | undefined;
+  /** Its model is gone, and not merely unknown so far. */
+  needsChoice: boolean;
+}
+
+export function Composer({ id, provider, needsChoice }: ComposerProps): ReactElement {
   const [text, setText] = useKept(draftKey(id), "");
   const isRunning = useTranscript(({ turn }) => turn.type === "running");
   const box = useRef<HTMLTextAreaElement>(null);
@@ -46,7 +53,7 @@ export function Composer({ id, provider }: { id: string | null; provider: string
       <MessageBox
         boxRef={box}
         aria-label="Message"
-        placeholder={provider === undefined ? "Choose a model above to go on" : "Write a message"}
+        placeholder={needsChoice ? "Choose a model above to go on" : "Write a message"}
         value={text}
         onType={setText}
         onSend={send}

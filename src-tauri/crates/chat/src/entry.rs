@@ -212,7 +212,7 @@ pub(crate) fn result_text(result: &Value) -> String {
     let whole = parts.join("\n\n");
     match whole.chars().count() {
         0 => "The result is empty.".to_owned(),
-        ..=LONGEST_TOLD_RESULT => whole,
+        1..=LONGEST_TOLD_RESULT => whole,
         length => format!(
             "{}\n\nOnly the first {LONGEST_TOLD_RESULT} of the result's {length} characters are given here.",
             shorten(&whole, LONGEST_TOLD_RESULT)
@@ -249,6 +249,37 @@ mod tests {
             ),
         ] {
             assert_eq!(result_text(&result), told);
+        }
+    }
+
+    /// One that no longer parsed would have the whole of `chat.db` set aside as damaged.
+    #[test]
+    fn every_kind_of_entry_in_version_1_is_read_and_written_the_same() {
+        let stages = [
+            r#""Queued""#,
+            r#"{"Waiting":{}}"#,
+            r#"{"Running":{}}"#,
+            r#"{"Done":"{\"content\":[]}"}"#,
+            r#"{"Failed":"a"}"#,
+            r#"{"NotRun":"a"}"#,
+            r#"{"Declined":null}"#,
+            r#""Unfinished""#,
+        ];
+        let calls = stages.map(|stage| {
+            let start =
+                r#"{"Call":{"id":"a","name":"s__t","arguments":"{}","tool":{"server":"s","name":"t","title":"T"},"#;
+            let middle = r#""edits":{"arguments":"{}","sentence":"a"},"secret_names":["a"],"asked":["a"]"#;
+            format!(r#"{start}{middle},"stage":{stage},"result_id":null}}}}"#)
+        });
+        let others = [
+            r#"{"User":{"id":"a","text":"b"}}"#,
+            r#"{"Reply":{"id":"a","text":"b","reasoning":"c"}}"#,
+            r#"{"Question":{"message":"a","outcome":"Answered"}}"#,
+            r#"{"State":"{}"}"#,
+            r#"{"Note":{"text":"a","is_failure":true}}"#,
+        ];
+        for stored in calls.iter().map(String::as_str).chain(others) {
+            assert_eq!(serde_json::to_string(&serde_json::from_str::<Entry>(stored).unwrap()).unwrap(), stored);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use midcall_host::HostError;
 use midcall_host::chats::Fault;
 use midcall_host::text::shorten;
-use midcall_host::{ErrorCode, HostError};
 use serde_json::Value;
 
 const LONGEST_DETAIL: usize = 400;
@@ -28,6 +28,9 @@ pub(crate) enum Failure {
     /// The whole sentence.
     #[error("{0} Check that it is running, and its address in Settings > Chat.")]
     Unreachable(String),
+    /// The whole sentence too.
+    #[error("{0}")]
+    Broken(String),
     #[error("The key is missing or was refused (HTTP {0}). Check it in Settings > Chat.{1}")]
     WrongKey(u16, String),
     #[error("There is no such model or address (HTTP {0}). Check both in Settings > Chat.{1}")]
@@ -106,14 +109,14 @@ impl Failure {
         match fault {
             Fault::Unreachable(sentence) => Self::Unreachable(sentence),
             Fault::ReplyLost => Self::Cut,
-            other => HostError::new(ErrorCode::Connection, other.to_string()).into(),
+            other => Self::Broken(other.to_string()),
         }
     }
 
     /// Whether the other side surely did nothing with the request.
     pub(crate) fn is_refusal(&self) -> bool {
         match self {
-            Self::Unreachable(_) | Self::WrongKey(..) | Self::NotFound(..) | Self::Host(_) => true,
+            Self::Unreachable(_) | Self::WrongKey(..) | Self::NotFound(..) => true,
             Self::Status(status, _) | Self::Busy { status, .. } => *status < 500,
             _ => false,
         }

@@ -3,6 +3,8 @@
 
 mod call;
 mod careless;
+#[cfg(unix)]
+mod chat;
 mod check;
 mod completions;
 mod demo;

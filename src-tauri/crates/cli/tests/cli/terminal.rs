@@ -75,7 +75,11 @@ impl Terminal {
             (!self.screen.lock().unwrap().screen().bracketed_paste() && !self.contents().contains("Esc")).then_some(())
         };
         assert!(eventually(cleared).is_some(), "a prompt was left behind:\n{}", self.contents());
-        serde_json::from_slice(&std::fs::read(&self.stdout).unwrap()).unwrap_or_default()
+        serde_json::from_str(&self.printed()).unwrap_or_default()
+    }
+
+    pub(crate) fn printed(&self) -> String {
+        std::fs::read_to_string(&self.stdout).unwrap()
     }
 
     #[track_caller]

@@ -25,6 +25,10 @@ fn search(key: &str, value: &Value, found: &mut BTreeSet<String>) {
                 found.extend(Filled::of(header).variables.into_iter().map(|(name, _)| name.to_owned()));
             }
         }
+        // A model's.
+        Value::String(text) if key == "key" => {
+            found.extend(Filled::of(text).variables.into_iter().map(|(name, _)| name.to_owned()));
+        }
         Value::Object(members) => members.iter().for_each(|(key, value)| search(key, value, found)),
         Value::Array(args) => {
             let args: Vec<Filled> = args.iter().map(|arg| Filled::of(arg.as_str().unwrap_or_default())).collect();

@@ -32,8 +32,8 @@ pub(crate) struct Inheritance {
 }
 
 impl Inheritance {
-    pub(crate) fn follow(&self, entries: &Entries) {
-        *self.credentials.lock() = credentials::variables_in(entries);
+    pub(crate) fn follow(&self, sections: &[&Entries]) {
+        *self.credentials.lock() = sections.iter().flat_map(|entries| credentials::variables_in(entries)).collect();
     }
 
     /// By name. One that the command's own `env` sets is not among them.

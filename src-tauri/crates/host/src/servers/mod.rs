@@ -26,7 +26,7 @@ pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
 use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
-use crate::config::{ConfigFile, EntryError, Reading, Starter, unknown_server};
+use crate::config::{ConfigFile, Entries, EntryError, Reading, Starter, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
 use crate::library::Library;
@@ -161,7 +161,7 @@ impl Servers {
         }
         // A URL needs no file.
         let Reading { entries, repeats } = self.file.reading().ok().flatten().unwrap_or_default();
-        self.connector.inheritance.follow(&entries);
+        self.follow_credentials(&entries);
         let mut state = self.state.lock();
         if !state.keeps_all_running {
             let others = state.servers.iter().filter(|server| server.name != name);
@@ -206,7 +206,7 @@ impl Servers {
             self.events.emit(Event::Config { config: self.config_view(&state) });
         }
         let Ok(Reading { entries, repeats }) = read.map(Option::unwrap_or_default) else { return };
-        self.connector.inheritance.follow(&entries);
+        self.follow_credentials(&entries);
         self.memory.follow(entries.iter().map(|(name, raw)| (name.as_str(), raw)));
 
         let mut before = std::mem::take(&mut state.servers);
@@ -268,6 +268,11 @@ impl Servers {
         }
         self.supervisors.spawn(supervisor::run(self.clone(), server.clone(), previous, state.starter()));
         server
+    }
+
+    /// A model's key is not for the servers either.
+    fn follow_credentials(&self, entries: &Entries) {
+        self.connector.inheritance.follow(&[entries, &self.file.read_providers().unwrap_or_default()]);
     }
 
     fn tell_library(&self, state: &State) {
