@@ -209,18 +209,36 @@ describe("a scripted agent", () => {
     const interrupts = [
       { id: "1", reason: "confirmation", message: "Sure?" },
       { id: "2", reason: "input_required", message: "How many?", responseSchema: { type: "integer" } },
-      { id: "3", reason: "tool_call", toolCallId: "c" },
+      { id: "3", reason: "tool_call", toolCallId: "c", message: "It cannot be undone." },
     ];
     const agent = await startRaw(({ resume }) => (resume ? saying("Thanks.") : [call, asking(...interrupts)]));
     const chat = openChat(profileFor(agent.url));
     const id = await chat.send("Go");
     const [sure, many, review] = await chat.waiting(3);
+    expect(review.body.remark).toBe("It cannot be undone.");
     await chat.answer({ value: false }, sure);
     await chat.answer({ value: 3 }, many);
     await expect(chat.answer({ to: "Eve" }, review)).rejects.toThrow("This agent takes no edits.");
     await chat.answer({}, review);
     await chat.ended(id);
     expect(agent.requests[1].body.resume.map(({ payload }) => payload)).toEqual([false, 3, { approved: true }]);
+  });
+
+  test("hears in later runs that its call was edited", async () => {
+    const call = { type: "TOOL_CALL_CHUNK", toolCallId: "c", toolCallName: "wire", delta: '{"to": "Ada"}' };
+    const approval = { id: "1", toolCallId: "c", responseSchema: { properties: { approved: {}, editedArgs: {} } } };
+    const result = { type: "TOOL_CALL_RESULT", toolCallId: "c", content: "Wired" };
+    const agent = await startRaw((_, __, count) =>
+      count === 1 ? [call, asking(approval)] : [result, ...saying("OK")],
+    );
+    const chat = openChat(profileFor(agent.url));
+    const id = await chat.send("Go");
+    await chat.answer({ to: "Eve" });
+    await chat.ended(id);
+    await chat.ended(await chat.send("Again", id));
+    expect(agent.requests[2].body.messages.find(({ role }) => role === "tool").content).toMatch(
+      /^Wired\n.*to: now "Eve"$/s,
+    );
   });
 
   test.each([

@@ -57,7 +57,7 @@ describe.each(APIS)("%s", (api) => {
     const chat = openChat(newProfile({ ...allowing("plan_trip"), chat: { m: model.entry(api) } }));
     const entries = await chat.ended(await chat.send("Go"));
     expect(chat.statuses).toEqual(["m is busy. Trying again in 2 s."]);
-    expect(entries.at(-1)).toBe("The reply was cut off, so none of the tools that it asked for was run.");
+    expect(entries.at(-1)).toBe("The reply was cut off. No tool was run for it.");
     expect((await chat.bridge.snapshot()).calls).toEqual([]);
   });
 
@@ -149,8 +149,35 @@ describe("what a model asks for", () => {
   test.each([["length"], [null]])("whole arguments do not run when the reply ends with %s", async (end) => {
     const model = await askingFor([piece(0, { id: "a", function: COUNT.toolCalls[0] })], end);
     const { status, stderr } = await runChat(newProfile({ chat: entry(model) }), ["--yes", "Go"]);
-    expect([status, stderr]).toEqual([1, expect.stringContaining("none of the tools that it asked for was run")]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("No tool was run for it")]);
     expect(model.requests).toHaveLength(1);
+  });
+
+  test("a call that is only written out is reviewed even if its tool is allowed, and any other JSON is a reply", async () => {
+    const written = (name) => ({
+      content: ` { "name": "${name}", "arguments": { "city": "Kyoto", "interests": null } }`,
+    });
+    const model = await startModel([
+      { match: { userMessage: "Go" }, response: written("demo__plan_trip") },
+      ...always(written("Ada")),
+    ]);
+    const chat = openChat(newProfile({ ...allowing("plan_trip"), chat: { m: model.entry() } }));
+    expect(await chat.ended(await chat.send("Show"))).toEqual(["> Show", written("Ada").content]);
+    const id = await chat.send("Go");
+    expect((await chat.waiting())[0].body.type).toBe("review");
+    await chat.ask({ type: "stop", id });
+    expect(await chat.ended(id)).toEqual(["> Go", 'plan_trip {"city":"Kyoto"}: notRun', "Stopped."]);
+    await chat.retry(id);
+    expect((await chat.waiting())[0].body.type).toBe("review");
+  });
+
+  test("text with no [DONE] is whole, and a Retry that brings nothing leaves it", async () => {
+    const model = await startRaw((_, __, count) => [count === 1 ? DONE[0] : chunk({ refusal: "Not that" }, "stop")]);
+    const chat = openChat(newProfile({ mcpServers: {}, chat: entry(model) }));
+    const id = await chat.send("Go");
+    expect(await chat.ended(id)).toEqual(["> Go", "Done."]);
+    await chat.retry(id);
+    expect(await chat.ended(id)).toEqual(["> Go", "Done.", expect.stringContaining('"Not that"')]);
   });
 
   test("a key does not follow a redirect to another site, and a long wait is not sat out", async () => {
@@ -210,6 +237,38 @@ describe("the person's choices", () => {
       stderr: expect.stringContaining('Its "chat" key must look like'),
     });
     expect(model.requests()).toHaveLength(2);
+  });
+
+  test.each([
+    [{ tools: ["plan_trip"] }, {}, 'Its "chat" key must look like'],
+    [{ M: { tools: false } }, {}, 'limits the tools of "M", and there is no model of that name'],
+    [{}, { apiKey: "k-123456" }, 'It has "apiKey", which Midcall calls "key".'],
+    [{}, { proposals: false }, 'It has "proposals", which Midcall calls "propose".'],
+  ])("%j with %j sends nothing, and says why", async (choice, more, cause) => {
+    const model = await startModel(always({ content: "OK" }));
+    const home = newProfile({
+      mcpServers: { demo: { ...DEMO, chat: choice } },
+      chat: { m: model.entry("openai", more) },
+    });
+    expect([(await runChat(home, ["Go"])).stderr, model.requests()]).toEqual([expect.stringContaining(cause), []]);
+  });
+
+  test("servers with names in another script can be told apart, and a model that is removed gets nothing more", async () => {
+    const model = await startModel(
+      always(({ tools }) =>
+        calling(
+          tools.find((tool) => tool.function.description.includes('"plan_trip" of the server "自宅"')).function.name,
+        ),
+      ),
+    );
+    const chat = openChat(newProfile({ mcpServers: { 仕事: DEMO, 自宅: DEMO }, chat: { m: model.entry() } }));
+    const id = await chat.send("Go");
+    expect((await chat.answer()).server).toBe("自宅");
+    await chat.waiting();
+    await chat.ask({ type: "removeProvider", name: "m" });
+    await chat.answer({ city: "Kyoto", interests: ["Food"] });
+    expect((await chat.ended(id)).at(-1)).toContain("nothing more was sent to it");
+    expect(model.requests()).toHaveLength(1);
   });
 
   test("Stop withdraws the question, and Retry does not run the tool again", async () => {

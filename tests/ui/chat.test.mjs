@@ -121,6 +121,33 @@ test("a question stands in its conversation, and the model's values are offers t
   expect(await axeViolations()).toEqual([]);
 });
 
+test("keys that were meant for the message box neither edit nor run a call", async () => {
+  let reply;
+  const model = await startModel([
+    anything(() => new Promise((resolve) => (reply = () => resolve(calling("demo__create_issue", { title: "T" }))))),
+  ]);
+  const { page, button, box, dialog, say, snapshot } = await openChatScreen({ chat: { m: model.entry() } });
+  async function review() {
+    await expect.poll(() => reply).toBeDefined();
+    reply();
+    reply = undefined;
+    await dialog.getByRole("button", { name: "Run", disabled: false }).waitFor();
+  }
+
+  await say("File it");
+  await review();
+  await page.keyboard.type("no, stop\n");
+  expect(await dialog.getByRole("textbox").first().inputValue()).toBe("T");
+  await button("Stop", page.locator(".composer")).click();
+
+  await button("Retry").click();
+  await box.fill("Half a");
+  await review();
+  await page.keyboard.type(" thought\n");
+  expect(await box.inputValue()).toBe("Half a thought");
+  expect((await snapshot()).questions.map(({ body }) => [body.type, body.draft])).toEqual([["review", []]]);
+});
+
 test("nothing is proposed for a secret or a confirmation, in any language, nor with the switch off", async () => {
   const properties = {
     ort: { type: "string", default: "earlier-answer" },

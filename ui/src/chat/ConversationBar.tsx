@@ -47,8 +47,8 @@ export function ConversationBar({ id, providers, provider, onPick }: Conversatio
   return (
     <>
       <div className="chat-bar cluster">
-        <h2 className={typed === null ? "truncate" : "visually-hidden"}>
-          <ServerName name={title || "New chat"} />
+        <h2 className={typed === null ? "chat-title" : "visually-hidden"}>
+          <ServerName name={title || "New chat"} className="truncate" />
         </h2>
         {typed !== null && (
           <input

@@ -113,11 +113,14 @@ export function ToolPicker({ provider: { name: provider, api } }: { provider: Pr
   const [servers, failure, save] = useTools(provider);
   const [isOpen, setOpen] = useState(false);
   const count = servers?.flatMap(({ tools }) => tools).filter(({ isChosen }) => isChosen).length;
+  // An agent has tools of its own.
+  const none = api === "ag-ui" ? "Lend tools" : "No tools";
+  const label = count === undefined ? "Its tools" : count === 0 ? none : `${count} ${count === 1 ? "tool" : "tools"}`;
   return (
     <>
       <Button onClick={() => setOpen(true)}>
         <Wrench size={14} aria-hidden />
-        {count === undefined ? "Its tools" : `${count === 0 ? "No" : count} ${count === 1 ? "tool" : "tools"}`}
+        {label}
       </Button>
       {isOpen && (
         <Confirm title={`Tools for ${showInvisible(provider)}`} onClose={() => setOpen(false)}>

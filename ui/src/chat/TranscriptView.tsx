@@ -90,7 +90,7 @@ export function TranscriptView({ id, provider }: { id: string; provider: string 
             {isOpened && !isRunning && provider !== undefined && (
               <Button
                 once
-                variant="quiet"
+                variant={entries.at(-1)?.type === "note" ? "secondary" : "quiet"}
                 size="small"
                 onClick={() => retrying.run(() => askChat({ type: "retry", id, provider }))}
               >

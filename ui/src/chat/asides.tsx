@@ -7,6 +7,7 @@ import { LongText } from "../components/LongText";
 import { Notice } from "../components/Notice";
 import { RawText } from "../components/RawText";
 import { StatusLabel } from "../components/StatusLabel";
+import { showSettings } from "../navigation/place";
 import { showOnly, useIsShown } from "../question/dialogState";
 
 /** Brings back a question that was put off. */
@@ -47,5 +48,15 @@ export function AgentState({ json }: { json: string }): ReactElement {
 }
 
 export function TurnNote({ entry }: { entry: Extract<ChatEntry, { type: "note" }> }): ReactElement {
-  return entry.isFailure ? <Notice tone="error">{entry.text}</Notice> : <p className="small muted">{entry.text}</p>;
+  if (!entry.isFailure) return <p className="small muted">{entry.text}</p>;
+  const toSettings = entry.text.includes("Settings > Chat") && (
+    <Button size="small" onClick={() => showSettings("chat")}>
+      Open Settings
+    </Button>
+  );
+  return (
+    <Notice tone="error" action={toSettings}>
+      {entry.text}
+    </Notice>
+  );
 }

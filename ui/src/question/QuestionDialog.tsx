@@ -1,6 +1,6 @@
 // Brings up each waiting question in turn, and says so when one is lost or held back.
 
-import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { useHost } from "../api/store";
 import type { QuestionView } from "../api/types";
@@ -11,7 +11,7 @@ import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { isTyping } from "./busy";
 import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
-import { useDockFor } from "./dock";
+import { isWritingMessage, useDockFor } from "./dock";
 import { FormQuestion } from "./FormQuestion";
 import { LinkQuestion } from "./LinkQuestion";
 import { MissingPanelQuestion } from "./MissingPanelQuestion";
@@ -66,6 +66,8 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
   const hasRail = questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
   const attempt = `${question.id} ${question.attempt}`;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is settled once for each question
+  const leavesFocus = useMemo(() => isDocked && isWritingMessage(), [attempt, isDocked]);
   // A model's offers come late, and move what is under the pointer.
   const proposals = question.memory?.offers.filter(({ source }) => source.type === "model").length ?? 0;
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
@@ -78,10 +80,12 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
 
   useLayoutEffect(() => {
     const element = dialog.current;
-    if (isDocked) element?.show();
-    else element?.showModal();
-    // It would start on the first button, which is Later.
-    element?.focus();
+    if (isDocked && isWritingMessage()) element?.setAttribute("open", "");
+    else {
+      element?.[isDocked ? "show" : "showModal"]();
+      // It would start on the first button, which is Later.
+      element?.focus();
+    }
     return () => {
       element?.close();
       shieldPage();
@@ -121,7 +125,12 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
           <div className="toasts" role="alert">
             {notice}
           </div>
-          <AnyQuestion key={attempt} question={question} takesFocus={browsed !== question.id} follows={follows} />
+          <AnyQuestion
+            key={attempt}
+            question={question}
+            takesFocus={browsed !== question.id && !leavesFocus}
+            follows={follows || Boolean(question.client?.chat)}
+          />
         </div>
       </GuardContext>
     </dialog>

@@ -7,6 +7,7 @@ import type { Draft, Field } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
 import { ClientName } from "../components/ClientName";
 import { GuardContext } from "../components/guard";
+import { LongText } from "../components/LongText";
 import { ServerName } from "../components/ServerName";
 import { focusControl } from "../form/controls/focus";
 import { isNested } from "../form/controls/inputs";
@@ -136,6 +137,7 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
       }
     >
       <div ref={root} className="review">
+        {body.remark !== "" && <LongText text={body.remark} firstLength={1000} className="review-remark" />}
         {shown === 0 && <p className="muted">This call has no arguments.</p>}
         {!terms.takesEdits && shown > 0 && <p className="small muted">This agent takes no edits.</p>}
         <ProposalContext value={replacements}>

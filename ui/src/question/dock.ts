@@ -35,3 +35,9 @@ export function useDockFor(question: QuestionView | undefined): HTMLElement | nu
   const isRoomy = useSyncExternalStore(watchRoom, () => ROOMY.matches);
   return isRoomy && question?.client?.chat?.conversation === conversation && !question.panel ? element : null;
 }
+
+/** The person has paused in a message, and a question that leaves the page usable need not take the keys from them. */
+export function isWritingMessage(): boolean {
+  const box = document.activeElement;
+  return box instanceof HTMLTextAreaElement && box.enterKeyHint === "send" && box.value !== "";
+}

@@ -73,6 +73,9 @@ pub(crate) struct Call {
     /// What the tool's page has asked the model to know.
     #[serde(skip)]
     pub(crate) context: String,
+    /// The model only wrote it out as its reply, and may not have meant it to run.
+    #[serde(skip)]
+    pub(crate) was_written: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -86,7 +89,7 @@ pub(crate) struct Tool {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Edits {
     pub(crate) arguments: Json,
-    /// For the model. It holds no secret. An agent is told in its own way, and this is empty.
+    /// For the model. It holds no secret.
     pub(crate) sentence: String,
 }
 
@@ -145,9 +148,9 @@ impl Entry {
 
 impl Call {
     pub(crate) fn new(id: String, name: String, arguments: Value) -> Self {
-        let (tool, edits, secret_names, asked, result_id, context) = Default::default();
+        let (tool, edits, secret_names, asked, result_id, context, was_written) = Default::default();
         let (arguments, stage) = (Json(arguments), Stage::Queued);
-        Self { id, name, arguments, tool, edits, secret_names, asked, stage, result_id, context }
+        Self { id, name, arguments, tool, edits, secret_names, asked, stage, result_id, context, was_written }
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -184,7 +187,7 @@ impl Call {
             }
         };
         let mut parts = vec![outcome];
-        parts.extend(self.edits.iter().map(|edits| edits.sentence.clone()).filter(|sentence| !sentence.is_empty()));
+        parts.extend(self.edits.iter().map(|edits| edits.sentence.clone()));
         if !self.context.is_empty() {
             parts.push(format!("The tool's page adds: {}", self.context));
         }

@@ -46,9 +46,9 @@ pub(crate) enum Failure {
     Status(u16, String),
     #[error("The reply ended in an error.{0}")]
     InReply(String),
-    #[error("The reply was cut off, so none of the tools that it asked for was run.")]
+    #[error("The reply was cut off. No tool was run for it.")]
     Cut,
-    #[error("The reply reached the model's length limit, so none of the tools that it asked for was run.")]
+    #[error("The reply reached the model's length limit. No tool was run for it.")]
     TooLongForModel,
     #[error("The reply was stopped at {0} MB, which is Midcall's limit.")]
     TooLarge(usize),

@@ -12,6 +12,7 @@ mod json;
 mod model;
 mod secrets;
 mod service;
+mod start;
 mod store;
 mod thread;
 mod toolbox;

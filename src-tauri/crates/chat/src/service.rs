@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use crate::conversation::Conversation;
 use crate::entry::Entry;
 use crate::failure::{Failure, Outcome};
+use crate::start::{Replaced, Start, prepare};
 use crate::store::Store;
 use crate::turn::Turn;
 use crate::{agent, export, model};
@@ -45,12 +46,6 @@ pub(crate) struct Service {
 struct Running {
     stop: CancellationToken,
     ended: CancellationToken,
-}
-
-enum Start {
-    Message(String),
-    Rewrite(String),
-    Retry,
 }
 
 impl ChatService for Service {
@@ -182,13 +177,13 @@ impl Service {
         self.running.lock().insert(id.clone(), running.clone());
         conversation.set_provider(&provider.name);
         conversation.set_turn(TurnState::Running { status: None });
-        prepare(&conversation, start);
+        let replaced = prepare(&conversation, start);
         let turn = Turn { chats: self.chats.clone(), conversation, provider, reviewing: self.manner.reviewing };
-        tokio::spawn(self.clone().see_through(turn, running));
+        tokio::spawn(self.clone().see_through(turn, running, replaced));
         Ok(id)
     }
 
-    async fn see_through(self: Arc<Self>, turn: Turn, Running { stop, ended }: Running) {
+    async fn see_through(self: Arc<Self>, turn: Turn, Running { stop, ended }: Running, replaced: Option<Replaced>) {
         let conversation = &turn.conversation;
         let work = async {
             conversation.save().await?;
@@ -208,6 +203,7 @@ impl Service {
         };
         conversation.close_entries();
         if let Some((text, is_failure)) = note {
+            replaced.into_iter().for_each(|replaced| replaced.put_back_if_nothing_came(conversation));
             conversation.push(Entry::Note { text: conversation.secrets().hide(&text), is_failure });
         }
         match conversation.save().await {
@@ -251,34 +247,6 @@ impl Service {
         held.retain(|conversation| conversation.id != id);
         self.chats.announce(&id, ChatChange::Deleted);
         Ok(())
-    }
-}
-
-fn prepare(conversation: &Conversation, start: Start) {
-    let last_message = conversation.read(|entries| entries.iter().rposition(Entry::is_user)).unwrap_or_default();
-    match start {
-        Start::Message(text) => {
-            conversation.with_thread(|thread| thread.before_new_message());
-            conversation.push(Entry::user(text));
-        }
-        Start::Rewrite(text) => {
-            conversation.with_thread(|thread| thread.rewind());
-            conversation.cut(last_message);
-            conversation.push(Entry::user(text));
-        }
-        Start::Retry if conversation.with_thread(|thread| !thread.interrupts.is_empty()) => {
-            // The agent still waits, so its questions are asked again.
-            let is_kept = |entry: &Entry| !matches!(entry, Entry::Note { .. } | Entry::Question { .. });
-            conversation.cut(conversation.read(|entries| entries.iter().rposition(is_kept).map_or(0, |at| at + 1)));
-        }
-        Start::Retry => {
-            // A call may have had effects, so it stays, and the model hears how it went.
-            let is_kept =
-                |entry: &Entry| entry.is_user() || entry.as_call().is_some_and(|call| call.may_have_mattered());
-            let kept = conversation.read(|entries| entries.iter().rposition(is_kept).map_or(0, |at| at + 1));
-            conversation.with_thread(|thread| if kept > last_message + 1 { thread.renew() } else { thread.rewind() });
-            conversation.cut(kept);
-        }
     }
 }
 

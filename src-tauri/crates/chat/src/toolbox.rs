@@ -8,13 +8,13 @@ use futures::stream::FuturesUnordered;
 use midcall_credentials::HIDDEN;
 use midcall_form::{FieldMessage, Review};
 use midcall_host::api::{ItemKind, QuestionId, Target};
-use midcall_host::chats::{CallEnd, CallNews, CallOutcome, Reviewing, hide_in_result};
+use midcall_host::chats::{CallEnd, CallNews, CallOutcome, ChatCall, Reviewing, hide_in_result};
 use midcall_host::text::shorten;
 use serde_json::{Map, Value};
 
 use crate::entry::{Call, Edits, Stage, Tool, result_text, text_result};
 use crate::failure::{Failure, Outcome};
-use crate::json::Json;
+use crate::json::{Json, items};
 use crate::turn::Turn;
 
 const MOST_CALLS_AT_ONCE: usize = 50;
@@ -25,6 +25,7 @@ const LONGEST_LISTED_QUESTION: usize = 300;
 const MOST_PROPOSALS: usize = 5;
 /// A larger result is kept as its text alone. Activity and Tools have it whole.
 const LARGEST_KEPT_RESULT: usize = 4 << 20;
+const STOPPED_FIRST: &str = "It was stopped before it was sent.";
 
 pub(crate) struct Offer {
     /// As the gateway names it.
@@ -53,7 +54,11 @@ impl Toolbox {
                 let text = |key: &str| listed[key].as_str();
                 let own_name = text("name").unwrap_or_default();
                 let (name, schema) = midcall_gateway::for_a_model(&lent.server, own_name, &listed["inputSchema"]);
-                let description = text("description").or(text("title")).unwrap_or(own_name).to_owned();
+                let mut description = text("description").or(text("title")).unwrap_or(own_name).to_owned();
+                // A name in another script leaves nothing of itself in the one that an API takes.
+                if name != format!("{}__{own_name}", lent.server) {
+                    description = format!("The tool \"{own_name}\" of the server \"{}\". {description}", lent.server);
+                }
                 offers.push(Offer { name, description, schema, server: lent.server.clone(), listed });
             }
             instructions.extend(lent.instructions.map(|text| (lent.server, text)));
@@ -71,6 +76,7 @@ impl Toolbox {
         let name = listed["name"].as_str().unwrap_or_default();
         let title = listed["title"].as_str().or(listed["annotations"]["title"].as_str()).unwrap_or(name);
         call.tool = Some(Tool { server: server.clone(), name: name.to_owned(), title: title.to_owned() });
+        drop_idle_nulls(&listed["inputSchema"], &mut call.arguments.0);
         call.secret_names = secret_names(&listed["inputSchema"], &call.arguments.0);
     }
 
@@ -83,7 +89,9 @@ impl Toolbox {
         for &position in positions {
             let Some(call) = turn.conversation.call(position) else { continue };
             match self.check(&call) {
-                Ok((target, arguments)) => run_one(turn, position, target, arguments, proposer).await?,
+                Ok((target, arguments)) => {
+                    run_one(turn, position, target, arguments, reviewing(turn, &call), proposer).await?;
+                }
                 Err(reason) => turn.conversation.update_call(position, |call| call.stage = Stage::NotRun(reason)),
             }
         }
@@ -105,6 +113,21 @@ impl Toolbox {
     }
 }
 
+/// Many models write `null` for an optional argument that they leave out. One that the tool takes stays.
+fn drop_idle_nulls(schema: &Value, arguments: &mut Value) {
+    if !arguments.as_object().is_some_and(|given| given.values().any(Value::is_null)) {
+        return;
+    }
+    let faults = midcall_form::Form::for_arguments(schema).validate(arguments);
+    let is_idle = |name: &str| {
+        !items(&schema["required"]).iter().any(|it| it == name) && faults.iter().any(|it| it.field == name)
+    };
+    arguments
+        .as_object_mut()
+        .into_iter()
+        .for_each(|given| given.retain(|name, value| !value.is_null() || !is_idle(name)));
+}
+
 /// Also those that the model left out, since the person may type one in the review.
 pub(crate) fn secret_names(schema: &Value, arguments: &Value) -> Vec<String> {
     let given = arguments.as_object().cloned().unwrap_or_default();
@@ -116,22 +139,46 @@ pub(crate) fn secret_names(schema: &Value, arguments: &Value) -> Vec<String> {
     names
 }
 
+fn reviewing(turn: &Turn, call: &Call) -> Reviewing {
+    // A model that has read a masked secret could write the dots in its place.
+    let has_dots = call.arguments.0.to_string().contains(HIDDEN);
+    if has_dots || call.was_written && turn.reviewing != Reviewing::Never { Reviewing::Always } else { turn.reviewing }
+}
+
+/// Dropped before its call has ended, as by Stop, it stops the call and notes whether the tool can have run.
+struct Underway<'a> {
+    turn: &'a Turn,
+    position: usize,
+    call: Option<ChatCall>,
+}
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        if !self.call.as_mut().is_some_and(ChatCall::stop) {
+            self.turn.conversation.update_call(self.position, |call| {
+                if !call.has_ended() {
+                    call.stage = Stage::NotRun(STOPPED_FIRST.to_owned());
+                }
+            });
+        }
+    }
+}
+
 async fn run_one(
     turn: &Turn,
     position: usize,
     target: Target,
     arguments: Map<String, Value>,
+    reviewing: Reviewing,
     proposer: Option<Proposer<'_>>,
 ) -> Outcome<()> {
     let conversation = &turn.conversation;
+    let mut underway = Underway { turn, position, call: None };
     // Saved first, so that after a kill nobody takes it for a call that never began.
     conversation.update_call(position, |call| call.stage = Stage::Running { call: None });
     conversation.save().await?;
-    // A model that has read a masked secret could write the dots in its place.
-    let has_dots = arguments.values().any(|value| value.to_string().contains(HIDDEN));
-    let reviewing = if has_dots { Reviewing::Always } else { turn.reviewing };
-    let mut running = match turn.chats.call(&conversation.id, &turn.provider, target, arguments, reviewing).await {
-        Ok(running) => running,
+    let running = match turn.chats.call(&conversation.id, &turn.provider, target, arguments, reviewing).await {
+        Ok(running) => underway.call.insert(running),
         Err(refusal) => {
             conversation.update_call(position, |call| call.stage = Stage::NotRun(refusal.message));
             return Ok(());
@@ -180,7 +227,8 @@ fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets }:
         }
         CallOutcome::Failed(cause) => Stage::Failed(cause),
         CallOutcome::Declined { note } => Stage::Declined(note),
-        CallOutcome::Stopped => Stage::Unfinished,
+        CallOutcome::Stopped { may_have_run: true } => Stage::Unfinished,
+        CallOutcome::Stopped { may_have_run: false } => Stage::NotRun(STOPPED_FIRST.to_owned()),
     };
     turn.conversation.update_call(position, |call| {
         call.stage = stage;

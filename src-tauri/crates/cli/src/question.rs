@@ -10,8 +10,10 @@ use crate::output::{plain, styled_note};
 
 /// Says who asks what. The server's words stand behind a bar, so that they cannot pass for Midcall's.
 pub(crate) fn introduce(question: &QuestionView) {
-    if let QuestionBody::Review { .. } = question.body {
-        return styled_note(&format!("Midcall: {} of {}", visible(&question.message), stressed(&question.server)));
+    if let QuestionBody::Review { remark, .. } = &question.body {
+        let mut lines = vec![format!("Midcall: {} of {}", visible(&question.message), stressed(&question.server))];
+        lines.extend(plain(remark).lines().map(|line| format!("│ {line}")));
+        return styled_note(&lines.join("\n"));
     }
     let link = if let QuestionBody::Link { link, .. } = &question.body { Some(link) } else { None };
     let verb = if link.is_some() { "asks you to open a page" } else { "asks" };

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use futures::future::join_all;
+use midcall_form::Review;
 use midcall_host::chats::{AgentAsk, AgentQuestion, Given, Miss, Reviewing};
+use midcall_host::review;
 use midcall_host::text::shorten;
 use serde_json::{Map, Value, json};
 
@@ -34,6 +36,8 @@ struct Answer {
     position: usize,
     /// The id of the call that it approves or refuses.
     call: Option<String>,
+    /// That call's, for telling which of its arguments are secrets.
+    schema: Value,
     given: Given,
 }
 
@@ -133,13 +137,14 @@ fn begin(turn: &Turn, interrupt: &Interrupt, ask: &AgentAsk, call: Option<usize>
             });
             position
         }
-        (AgentAsk::Form { message, .. } | AgentAsk::Approval { tool: message, .. }, _) => {
+        (AgentAsk::Form { message, .. } | AgentAsk::Approval { message, .. }, _) => {
             let (message, waiting) =
                 (shorten(message, LONGEST_LISTED_QUESTION), question.as_ref().map(AgentQuestion::id));
             conversation.push(Entry::Question { message, outcome: None, waiting })
         }
     };
-    Ok(Answer { question, position, call: conversation.call(position).map(|call| call.id), given })
+    let (AgentAsk::Form { schema, .. } | AgentAsk::Approval { schema, .. }) = ask.clone();
+    Ok(Answer { question, position, call: conversation.call(position).map(|call| call.id), schema, given })
 }
 
 async fn wait(turn: &Turn, mut answer: Answer, time_left: Option<Duration>) -> Answer {
@@ -167,7 +172,7 @@ async fn wait(turn: &Turn, mut answer: Answer, time_left: Option<Duration>) -> A
             (*outcome, *waiting) = (Some(word.to_owned()), None);
         }
         Entry::Call(call) => match &answer.given {
-            Given::Accept(arguments) => approve(call, arguments),
+            Given::Accept(arguments) => approve(call, &answer.schema, arguments),
             Given::Decline { note } => call.stage = Stage::Declined(note.clone()),
             Given::Cancel if has_expired => call.stage = Stage::NotRun(EXPIRED.to_owned()),
             Given::Cancel => call.stage = Stage::Declined(None),
@@ -177,13 +182,11 @@ async fn wait(turn: &Turn, mut answer: Answer, time_left: Option<Duration>) -> A
     answer
 }
 
-fn approve(call: &mut Call, arguments: &Map<String, Value>) {
-    let is_edited = call.arguments.0.as_object() != Some(arguments);
-    call.edits = if is_edited {
-        Some(Edits { arguments: Json(arguments.clone().into()), sentence: String::new() })
-    } else {
-        None
-    };
+fn approve(call: &mut Call, schema: &Value, arguments: &Map<String, Value>) {
+    let proposed = call.arguments.0.as_object().cloned().unwrap_or_default();
+    let changes = review::Edits::between(&Review::new(schema, &proposed, &[]), &proposed, arguments);
+    let edits = Edits { arguments: Json(arguments.clone().into()), sentence: changes.sentence() };
+    call.edits = if changes.is_empty() { None } else { Some(edits) };
     call.stage = Stage::Queued;
 }
 

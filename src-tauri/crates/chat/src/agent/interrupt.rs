@@ -106,6 +106,7 @@ impl Asking {
         {
             let ask = AgentAsk::Approval {
                 tool: call.name.clone(),
+                message: body["message"].as_str().unwrap_or_default().to_owned(),
                 schema: fields["editedArgs"].clone(),
                 arguments: arguments.clone(),
                 takes_edits: fields.get("editedArgs").is_some(),
@@ -170,6 +171,7 @@ fn decision(request: &Value, body: &Value) -> AgentAsk {
     let config = config.unwrap_or(&Value::Null);
     AgentAsk::Approval {
         tool: text_of(&request["name"]),
+        message: request["description"].as_str().unwrap_or_default().to_owned(),
         schema: config["args_schema"].clone(),
         arguments: request["args"].as_object().or(request["arguments"].as_object()).cloned().unwrap_or_default(),
         takes_edits: items(&config["allowed_decisions"]).contains(&json!("edit")),

@@ -1,17 +1,23 @@
 //! The four APIs, through genai. Everything is set here, so that it guesses nothing from a name or the environment.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
 use genai::adapter::AdapterKind;
-use genai::chat::{ChatOptions, ChatRequest, ChatStream, ChatStreamEvent, ReasoningEffort, StopReason, StreamEnd};
+use genai::chat::{
+    ChatOptions, ChatRequest, ChatStream, ChatStreamEvent, ContentPart, ReasoningEffort, StopReason, StreamEnd,
+    ToolCall,
+};
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, Error, ModelIden, ServiceTarget, webc};
 use midcall_host::api::ChatApi;
 use midcall_host::chats::{Provider, wait_in};
+use parking_lot::Mutex;
 use reqwest::header::HeaderMap;
 use secrecy::ExposeSecret;
 
+use super::openai_calls::Frames;
 use crate::failure::{Failure, Outcome};
 use crate::turn::LONGEST_SILENCE;
 
@@ -23,12 +29,20 @@ pub(super) enum Piece {
     Text(String),
     Reasoning(String),
     /// Only a whole reply has one, so only its calls can run.
-    End(Box<StreamEnd>),
+    End(Whole),
+}
+
+#[derive(Default)]
+pub(super) struct Whole {
+    pub(super) calls: Vec<ToolCall>,
+    /// The text and the reasoning, with their signatures.
+    pub(super) parts: Vec<ContentPart>,
 }
 
 pub(super) struct Stream {
     events: ChatStream,
-    api: ChatApi,
+    /// Only for OpenAI's API.
+    frames: Option<Arc<Mutex<Frames>>>,
     has_begun: bool,
     bytes: usize,
 }
@@ -47,23 +61,27 @@ impl Stream {
     pub(super) async fn open(provider: &Provider, request: ChatRequest) -> Outcome<Self> {
         let mut options = ChatOptions::default()
             .with_capture_content(true)
-            .with_capture_tool_calls(true)
+            .with_capture_tool_calls(provider.api != ChatApi::Openai)
             .with_capture_reasoning_content(true)
             .with_stream_header_timeout(LONGEST_SILENCE)
             .with_stream_read_timeout(LONGEST_SILENCE);
+        let mut frames = None;
         if provider.api == ChatApi::Openai {
+            let shared: Arc<Mutex<Frames>> = Arc::clone(frames.insert(Arc::default()));
+            options =
+                options.with_raw_frame_fn(move |_, frame| frame.json().iter().for_each(|it| shared.lock().take(it)));
             // This sends nothing. Without it, the end of a name such as `qwen-max` is cut off and taken for an effort.
             options = options.with_reasoning_effort(ReasoningEffort::Budget(0));
         }
         let reply = client(provider)?.exec_chat_stream(target(provider), request, Some(&options)).await;
-        Ok(Self { events: reply.map_err(explain)?.stream, api: provider.api, has_begun: false, bytes: 0 })
+        Ok(Self { events: reply.map_err(explain)?.stream, frames, has_begun: false, bytes: 0 })
     }
 
     pub(super) async fn next(&mut self) -> Outcome<Piece> {
         loop {
-            let Some(event) = self.events.next().await else { return Err(self.cut()) };
+            let Some(event) = self.events.next().await else { return self.finish(None) };
             let (piece, call_bytes) = match event.map_err(explain)? {
-                ChatStreamEvent::End(end) => return self.finish(end),
+                ChatStreamEvent::End(end) => return self.finish(Some(end)),
                 ChatStreamEvent::Chunk(chunk) => (Some(Piece::Text(chunk.content)), 0),
                 ChatStreamEvent::ReasoningChunk(chunk) => (Some(Piece::Reasoning(chunk.content)), 0),
                 // It holds all of its call so far.
@@ -74,6 +92,7 @@ impl Stream {
             };
             self.has_begun = true;
             self.bytes += if let Some(Piece::Text(text) | Piece::Reasoning(text)) = &piece { text.len() } else { 1 };
+            let call_bytes = self.frames.as_ref().map_or(call_bytes, |frames| frames.lock().bytes);
             if self.bytes + call_bytes > LARGEST_REPLY_MB * 1_000_000 {
                 return Err(Failure::TooLarge(LARGEST_REPLY_MB));
             }
@@ -83,26 +102,47 @@ impl Stream {
         }
     }
 
-    fn cut(&self) -> Failure {
-        if self.has_begun { Failure::Cut } else { Failure::Nothing }
-    }
+    /// `end` is missing if the stream broke off. For Gemini and Ollama the library makes one up then, with no reason.
+    fn finish(&self, end: Option<StreamEnd>) -> Outcome<Piece> {
+        let has_end = end.is_some();
+        let StreamEnd { captured_stop_reason: mut reason, captured_content, captured_reasoning_content, .. } =
+            end.unwrap_or_default();
+        let mut whole = Whole::default();
+        for part in captured_content.into_iter().flatten() {
+            match part {
+                ContentPart::ToolCall(call) => whole.calls.push(call),
+                other => whole.parts.push(other),
+            }
+        }
+        if !whole.parts.iter().any(|part| matches!(part, ContentPart::ReasoningContent(_))) {
+            whole.parts.extend(captured_reasoning_content.map(ContentPart::ReasoningContent));
+        }
+        let mut is_whole = reason.is_some();
+        if let Some(mut frames) = self.frames.as_ref().map(|frames| std::mem::take(&mut *frames.lock())) {
+            if !frames.refusal.is_empty() {
+                return Err(Failure::Stopped(frames.refusal));
+            }
+            reason = frames.finish_reason.take().map(StopReason::from);
+            // Text needs only one of the two signs of its end, and a call needs both.
+            is_whole = if frames.has_calls() { has_end && reason.is_some() } else { has_end || reason.is_some() };
+            whole.calls = frames.into_calls();
+        }
 
-    fn finish(&self, end: StreamEnd) -> Outcome<Piece> {
-        let has_calls = end.captured_tool_calls().is_some_and(|calls| !calls.is_empty());
-        match &end.captured_stop_reason {
-            // For Gemini and Ollama the library makes up an end where the stream broke off.
-            None if has_calls || self.api != ChatApi::Openai => Err(self.cut()),
+        let has_calls = !whole.calls.is_empty();
+        let is_empty = !self.has_begun && !has_calls;
+        match reason {
+            _ if !is_whole => Err(if is_empty { Failure::Nothing } else { Failure::Cut }),
             Some(StopReason::MaxTokens(reason)) if reason.contains("context") => {
                 Err(Failure::ContextFull(String::new()))
             }
             Some(StopReason::MaxTokens(_)) => Err(Failure::TooLongForModel),
-            Some(StopReason::ContentFilter(reason)) => Err(Failure::Stopped(reason.clone())),
+            Some(StopReason::ContentFilter(reason)) => Err(Failure::Stopped(reason)),
             Some(StopReason::Other(reason))
-                if !self.has_begun || has_calls && !reason.eq_ignore_ascii_case("function_call") =>
+                if is_empty || has_calls && !reason.eq_ignore_ascii_case("function_call") =>
             {
-                Err(Failure::Stopped(reason.clone()))
+                Err(Failure::Stopped(reason))
             }
-            _ => Ok(Piece::End(Box::new(end))),
+            _ => Ok(Piece::End(whole)),
         }
     }
 }

@@ -2,18 +2,19 @@
 
 mod api;
 mod history;
+mod openai_calls;
 mod propose;
+mod written_call;
 
 use std::collections::HashSet;
 
 use futures::FutureExt;
-use genai::chat::{ChatRequest, ContentPart, StreamEnd, Tool, ToolCall};
-use midcall_host::api::ChatApi;
+use genai::chat::{ChatRequest, Tool, ToolCall};
 use midcall_host::chats::Provider;
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub(crate) use self::api::list;
-use self::api::{Piece, Stream};
+use self::api::{Piece, Stream, Whole};
 use crate::entry::{Call, Entry, Signed};
 use crate::failure::{Failure, Outcome};
 use crate::json::new_id;
@@ -28,8 +29,7 @@ pub(crate) async fn take_turn(turn: &Turn) -> Outcome<()> {
     for _ in 0..MOST_ROUNDS {
         let toolbox = Toolbox::of(turn).await?;
         let request = turn.conversation.read(|entries| history::request(entries, &toolbox, &turn.provider));
-        let (position, end) = reply(turn, request).await?;
-        let positions = add_calls(turn, &toolbox, position, end);
+        let (position, positions) = reply(turn, &toolbox, request).await?;
         if positions.is_empty() {
             let has_text =
                 turn.conversation.read(|all| matches!(&all[position], Entry::Reply(it) if !it.text.trim().is_empty()));
@@ -48,8 +48,8 @@ pub(crate) async fn test(provider: &Provider) -> Outcome<()> {
     Stream::open(provider, request).await?.next().await.map(drop)
 }
 
-/// Streams one reply into the conversation, and gives its position.
-async fn reply(turn: &Turn, request: ChatRequest) -> Outcome<(usize, StreamEnd)> {
+/// Streams one reply into the conversation, and gives its position and those of its calls.
+async fn reply(turn: &Turn, toolbox: &Toolbox, request: ChatRequest) -> Outcome<(usize, Vec<usize>)> {
     let mut retries = 0;
     let (mut stream, mut piece) = loop {
         let mut stream = Stream::open(&turn.provider, request.clone()).await?;
@@ -60,37 +60,44 @@ async fn reply(turn: &Turn, request: ChatRequest) -> Outcome<(usize, StreamEnd)>
         retries += 1;
     };
     let position = turn.conversation.push(Entry::reply(new_id()));
-    loop {
-        match piece {
-            Piece::Text(text) => turn.conversation.append_text(position, text),
-            Piece::Reasoning(text) => turn.conversation.append_reasoning(position, text),
-            Piece::End(end) => return Ok((position, *end)),
+    let mut held = if toolbox.offers.is_empty() { None } else { Some(String::new()) };
+    let whole = loop {
+        match (piece, &mut held) {
+            (Piece::Text(text), Some(start)) => {
+                *start += &text;
+                if let Some(text) = held.take_if(|start| !written_call::may_be_one(start)) {
+                    turn.conversation.append_text(position, text);
+                }
+            }
+            (Piece::Text(text), None) => turn.conversation.append_text(position, text),
+            (Piece::Reasoning(text), _) => turn.conversation.append_reasoning(position, text),
+            (Piece::End(whole), _) => break whole,
         }
         piece = stream.next().await?;
+    };
+
+    let held = held.unwrap_or_default();
+    if let Some(call) = written_call::read(&held, toolbox).filter(|_| whole.calls.is_empty()) {
+        let positions = add_calls(turn, toolbox, vec![call]);
+        positions.iter().for_each(|position| turn.conversation.update_call(*position, |call| call.was_written = true));
+        return Ok((position, positions));
     }
+    let Whole { calls, parts } = whole;
+    turn.conversation.append_text(position, held);
+    if let Some(first) = calls.first() {
+        let signed =
+            Signed { by: history::signer(&turn.provider), parts, of_first_call: first.thought_signatures.clone() };
+        turn.conversation.update(position, |entry| {
+            if let Entry::Reply(reply) = entry {
+                reply.signed = Some(signed);
+            }
+        });
+    }
+    Ok((position, add_calls(turn, toolbox, calls)))
 }
 
-/// Gives the positions of the calls that the reply at `position` asks for.
-fn add_calls(turn: &Turn, toolbox: &Toolbox, position: usize, end: StreamEnd) -> Vec<usize> {
-    let Some(message) = end.into_assistant_message_for_tool_use() else { return Vec::new() };
-    let (mut asked, mut parts) = (Vec::new(), Vec::new());
-    for part in message.content {
-        match part {
-            ContentPart::ToolCall(call) => asked.push(call),
-            other => parts.push(other),
-        }
-    }
-    let of_first_call = asked.first().and_then(|call| call.thought_signatures.clone());
-    let signed = Signed { by: history::signer(&turn.provider), parts, of_first_call };
-    turn.conversation.update(position, |entry| {
-        if let Entry::Reply(reply) = entry {
-            reply.signed = Some(signed);
-        }
-    });
-    if turn.provider.api == ChatApi::Openai {
-        asked = without_echoes(asked);
-    }
-
+/// Gives their positions.
+fn add_calls(turn: &Turn, toolbox: &Toolbox, asked: Vec<ToolCall>) -> Vec<usize> {
     let mut ids: HashSet<String> = turn
         .conversation
         .read(|entries| entries.iter().filter_map(Entry::as_call).map(|call| call.id.clone()).collect());
@@ -103,15 +110,4 @@ fn add_calls(turn: &Turn, toolbox: &Toolbox, position: usize, end: StreamEnd) ->
         turn.conversation.push(Entry::Call(Box::new(call)))
     };
     asked.into_iter().map(add).collect()
-}
-
-/// When a server counts its calls from 1, the library fills the gap with the first piece of the call after it.
-fn without_echoes(mut calls: Vec<ToolCall>) -> Vec<ToolCall> {
-    calls.reverse();
-    calls.dedup_by(|earlier, later| {
-        let is_piece = matches!(earlier.fn_arguments, Value::String(_)) || earlier.fn_arguments == later.fn_arguments;
-        earlier.call_id == later.call_id && earlier.fn_name == later.fn_name && is_piece
-    });
-    calls.reverse();
-    calls
 }

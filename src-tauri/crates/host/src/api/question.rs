@@ -120,6 +120,8 @@ pub enum QuestionBody {
         /// `StopReviewing` has switched this tool's reviews off, and `ResumeReviewing` can undo that.
         has_stopped_reviews: bool,
         terms: ReviewTerms,
+        /// What an agent says of the call that it wants approved.
+        remark: String,
     },
     /// Midcall's own: a client's call failed for want of the other era. `Continue` switches and runs it again.
     SwitchProtocol {

@@ -140,6 +140,7 @@ impl Calls {
             }
         };
 
+        call.note_sending();
         let outcome = driver::see_through(&job, &connection, &self.questions, &call, server.patience(), show).await;
         let switch = era::offer(&connection, &outcome);
         self.finish(&call, outcome, switch, arguments)

@@ -21,8 +21,15 @@ const NO_TOOL: &str = "(a question)";
 pub enum AgentAsk {
     /// `schema` describes an object.
     Form { message: String, schema: Value },
-    /// The agent wants to run a tool of its own.
-    Approval { tool: String, schema: Value, arguments: Map<String, Value>, takes_edits: bool, takes_note: bool },
+    /// The agent wants to run a tool of its own. `message` is what it says of that, and may be empty.
+    Approval {
+        tool: String,
+        message: String,
+        schema: Value,
+        arguments: Map<String, Value>,
+        takes_edits: bool,
+        takes_note: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -80,11 +87,12 @@ impl Chats {
                 question.panel = None;
                 Ok(question)
             }
-            AgentAsk::Approval { tool, schema, arguments, takes_edits, takes_note } => {
+            AgentAsk::Approval { tool, message, schema, arguments, takes_edits, takes_note } => {
                 let (mut question, review) = Question::review(&tool, &schema, &arguments, Vec::new());
                 question.terms = ReviewTerms { takes_edits, takes_note, can_stop: false };
                 run.log.secrets(SecretFields::of(review.form()), &arguments);
                 run.know_arguments(&arguments);
+                question.remark = run.log.for_failures().hide(&message);
                 Ok(question)
             }
         }

@@ -44,10 +44,10 @@ pub enum CallOutcome {
     Done(Value),
     Failed(String),
     Declined { note: Option<String> },
-    Stopped,
+    Stopped { may_have_run: bool },
 }
 
-/// Dropping it stops the call.
+/// Dropping it withdraws the call.
 pub struct ChatCall {
     questions: Questions,
     caller: Arc<Caller>,
@@ -68,7 +68,7 @@ impl Chats {
         reviewing: Reviewing,
     ) -> Result<ChatCall> {
         let entry = self.entries().await?.shift_remove(&target.server).unwrap_or_default();
-        let chosen = ChatTools::of(&entry, &provider.name, provider.api).ok();
+        let chosen = ChatTools::of(&entry, &provider.name, provider.api, &self.providers_beside(provider).await?).ok();
         let is_sign_in = crate::clients::is_sign_in_name(&target.name);
         let Some(chosen) = chosen.filter(|chosen| chosen.has(&target.name) || is_sign_in) else {
             return Err(HostError::new(ErrorCode::Gone, "The user has taken this tool away."));
@@ -121,7 +121,9 @@ impl ChatCall {
         let outcome = match (verdict, ended) {
             (Some(Verdict::Declined { note }), _) => CallOutcome::Declined { note: note.clone() },
             (_, Ok(result)) => CallOutcome::Done(result),
-            _ if run.and_then(Run::how_it_ended) == Some(RunEnd::Stopped) => CallOutcome::Stopped,
+            _ if run.and_then(Run::how_it_ended) == Some(RunEnd::Stopped) => {
+                CallOutcome::Stopped { may_have_run: run.is_none_or(Run::is_sent) }
+            }
             (_, Err(error)) => CallOutcome::Failed(error.message),
         };
         let edits = match (verdict, run) {
@@ -132,10 +134,9 @@ impl ChatCall {
         };
         CallEnd { outcome, edits, secrets: run.map(|run| run.log.own_secrets()).unwrap_or_default() }
     }
-}
 
-impl Drop for ChatCall {
-    fn drop(&mut self) {
+    /// True if the tool may have run.
+    pub fn stop(&mut self) -> bool {
         while let Ok(news) = self.news.try_recv() {
             if let ChatUpdate::Began(run) = news {
                 self.run = Some(run);
@@ -144,5 +145,6 @@ impl Drop for ChatCall {
         if let Some(run) = self.run.as_ref().filter(|run| run.is_running()) {
             self.questions.end_run(run, RunEnd::Stopped);
         }
+        self.run.as_deref().is_none_or(Run::is_sent)
     }
 }

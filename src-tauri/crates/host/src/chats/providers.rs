@@ -28,6 +28,8 @@ pub struct Provider {
     pub proposes: bool,
     /// It sends the entry's headers, and follows no redirect to another site.
     pub http: reqwest::Client,
+    /// Its `url` as it is written.
+    written_url: String,
 }
 
 impl Chats {
@@ -94,7 +96,19 @@ impl Chats {
         self.servers.change_config(move |file| file.edit_providers(set)).await
     }
 
-    async fn providers(&self) -> Result<Entries> {
+    /// All of them. It fails if `provider` is no longer among them, so that a turn that outlasts it sends no more.
+    pub(super) async fn providers_beside(&self, provider: &Provider) -> Result<Entries> {
+        let all = self.providers().await?;
+        if all.get(&provider.name).and_then(|entry| entry["url"].as_str()).map(str::trim) == Some(&provider.written_url)
+        {
+            return Ok(all);
+        }
+        let cause =
+            format!("\"{}\" was removed or given another address, so nothing more was sent to it.", provider.name);
+        Err(HostError::new(ErrorCode::Gone, cause))
+    }
+
+    pub(super) async fn providers(&self) -> Result<Entries> {
         let file = self.servers.file.clone();
         off_thread(move || file.read_providers()).await
     }
@@ -148,7 +162,16 @@ impl Chats {
         let http = client_for(&url).default_headers(headers).redirect(redirects).build();
         let http = http.map_err(|error| unfit(&name, format!("HTTP could not be set up: {error}.")))?;
         let key = if key.is_empty() { None } else { Some(key.into()) };
-        Ok(Provider { name, api: entry.api, url, model: entry.model, key, proposes: entry.proposes, http })
+        Ok(Provider {
+            name,
+            api: entry.api,
+            url,
+            model: entry.model,
+            key,
+            proposes: entry.proposes,
+            http,
+            written_url: entry.url,
+        })
     }
 }
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use super::{Chats, Provider};
-use crate::api::{ChatApi, ChatServer, ChatTool, ItemKind, ToolChoice};
+use crate::api::{ChatServer, ChatTool, ItemKind, ToolChoice};
 use crate::clients::{Offered, Reach, sign_in_tool};
-use crate::config::chat_tools::{self, ChatTools};
+use crate::config::chat_tools::{self, ChatTools, UnfitChoice};
 use crate::config::{Entries, Entry};
 use crate::files::off_thread;
 use crate::{ErrorCode, HostError, Result};
@@ -28,12 +28,12 @@ pub struct ServerTools {
 impl Chats {
     /// The chosen tools of every enabled server. It gives those that are starting a moment.
     pub async fn tools_for(&self, provider: &Provider) -> Result<Vec<ServerTools>> {
-        let mut chosen = Vec::new();
+        let (mut chosen, providers) = (Vec::new(), self.providers_beside(provider).await?);
         for (server, entry) in &self.entries().await? {
             if !entry.as_object().is_some_and(Entry::is_enabled) {
                 continue;
             }
-            let tools = ChatTools::of(entry, &provider.name, provider.api).map_err(|cause| {
+            let tools = ChatTools::of(entry, &provider.name, provider.api, &providers).map_err(|cause| {
                 HostError::new(ErrorCode::Config, format!("The tools of \"{server}\" cannot be offered. {cause}"))
             })?;
             if tools.has_any() {
@@ -69,9 +69,9 @@ impl Chats {
     /// Every enabled server with all its tools, for the person to choose from.
     pub async fn list_tools(&self, provider: &str) -> Result<Vec<ChatServer>> {
         let ((_, own), entries) = (self.provider_entry(Some(provider)).await?, self.entries().await?);
+        let providers = self.providers().await?;
         let describe = |offered: Offered| {
-            let entry = entries.get(&offered.server)?;
-            Some(describe(&offered, entry, provider, own.api))
+            Some(describe(&offered, ChatTools::of(entries.get(&offered.server)?, provider, own.api, &providers)))
         };
         Ok(Reach::own(self.servers.clone()).offered().into_iter().filter_map(describe).collect())
     }
@@ -100,9 +100,9 @@ fn for_models(offered: &Offered) -> Vec<Arc<Value>> {
     offered.list(ItemKind::Tool).unwrap_or_default()
 }
 
-fn describe(offered: &Offered, entry: &Value, provider: &str, api: ChatApi) -> ChatServer {
+fn describe(offered: &Offered, chosen: std::result::Result<ChatTools, UnfitChoice>) -> ChatServer {
     let name = offered.server.clone();
-    let chosen = match ChatTools::of(entry, provider, api) {
+    let chosen = match chosen {
         Ok(chosen) => chosen,
         Err(cause) => {
             let choice = ToolChoice::Only { names: Vec::new() };

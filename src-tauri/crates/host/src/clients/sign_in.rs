@@ -39,6 +39,7 @@ pub(super) async fn sign_in(
 ) -> Ended {
     let done = format!("The user is signed in to {}. List the tools again to see its own.", target.server);
     let (call, work) = clients.calls.prepare(server.clone(), target, Map::new(), Some(caller.clone()));
+    call.know_title("Sign in");
     let stop = async {
         call.end(RunEnd::Failed(withdrawn.wait().await));
         std::future::pending().await

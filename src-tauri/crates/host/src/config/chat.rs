@@ -1,5 +1,6 @@
 //! The `chat` key at the top of `mcp.json`: the models and agents, by name.
 
+use midcall_credentials::is_secret_name;
 use serde_json::{Map, Value};
 
 use super::{ConfigFile, Entries, section};
@@ -23,6 +24,8 @@ pub(crate) enum UnfitProvider {
     Headers,
     #[error("\"{PROPOSE}\" must be true or false.")]
     Propose,
+    #[error("It has \"{0}\", which Midcall calls \"{1}\".")]
+    Misspelt(String, &'static str),
 }
 
 /// As it is written, with its `${…}` not yet filled in.
@@ -39,6 +42,11 @@ pub(crate) struct ProviderEntry {
 impl ProviderEntry {
     pub(crate) fn parse(entry: &Value) -> std::result::Result<Self, UnfitProvider> {
         let keys = entry.as_object().ok_or(UnfitProvider::NotAnObject)?;
+        for key in keys.keys().filter(|key| !["key", PROPOSE].contains(&key.as_str())) {
+            if is_secret_name(key) || key.starts_with("propos") {
+                return Err(UnfitProvider::Misspelt(key.clone(), if is_secret_name(key) { "key" } else { PROPOSE }));
+            }
+        }
         let api = text(keys, "api")?.unwrap_or_default().to_lowercase();
         let api = serde_json::from_value(api.into()).map_err(|_| UnfitProvider::Api)?;
         let headers = match &entry["headers"] {

@@ -4,15 +4,23 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Entries;
 use super::chat::KEY;
 use crate::api::{ChatApi, ToolChoice};
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "Its \"chat\" key must look like {{\"{0}\": {{\"tools\": true, \"allow\": [\"a_tool\"]}}}}, where \"tools\" is true, \
-     false or a list of names."
-)]
-pub(crate) struct UnfitChoice(String);
+pub(crate) enum UnfitChoice {
+    #[error(
+        "Its \"chat\" key must look like {{\"{0}\": {{\"tools\": true, \"allow\": [\"a_tool\"]}}}}, where \"tools\" is \
+         true, false or a list of names."
+    )]
+    Shape(String),
+    #[error(
+        "Its \"chat\" key limits the tools of \"{stray}\", and there is no model of that name. If \"{provider}\" is meant, \
+         rename that key in mcp.json. Otherwise remove it, or choose this server's tools in Chat."
+    )]
+    Stray { stray: String, provider: String },
+}
 
 pub(crate) struct ChatTools {
     pub(crate) choice: ToolChoice,
@@ -21,12 +29,20 @@ pub(crate) struct ChatTools {
 
 impl ChatTools {
     /// A key that cannot be read is an error, never "all tools". An agent has none until it is given some.
-    pub(crate) fn of(entry: &Value, provider: &str, api: ChatApi) -> Result<Self, UnfitChoice> {
-        let unfit = || UnfitChoice(provider.to_owned());
+    pub(crate) fn of(entry: &Value, provider: &str, api: ChatApi, providers: &Entries) -> Result<Self, UnfitChoice> {
+        let unfit = || UnfitChoice::Shape(provider.to_owned());
         let own = &entry[KEY][provider];
         let is_misspelt = own.as_object().into_iter().flat_map(Map::keys).any(|key| key != "tools" && key != "allow");
-        if is_misspelt || [&entry[KEY], own].iter().any(|part| !part.is_null() && !part.is_object()) {
+        let all = entry[KEY].as_object().into_iter().flatten();
+        let mut parts = all.clone().map(|(_, part)| part).chain([&entry[KEY]]);
+        if is_misspelt || parts.any(|part| !part.is_null() && !part.is_object()) {
             return Err(unfit());
+        }
+        // A model that was renamed by hand must not get back what was taken from it.
+        let mut strays =
+            all.filter(|(name, part)| !providers.contains_key(*name) && part.get("tools").is_some_and(|it| it != true));
+        if let Some((stray, _)) = strays.next().filter(|_| own["tools"].is_null() && api != ChatApi::AgUi) {
+            return Err(UnfitChoice::Stray { stray: stray.clone(), provider: provider.to_owned() });
         }
         let names = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).map_err(|_| unfit());
         let choice = match &own["tools"] {

@@ -142,6 +142,7 @@ fn body(question: &Question) -> QuestionBody {
             longest_note: LONGEST_NOTE,
             has_stopped_reviews: false,
             terms: question.terms,
+            remark: question.remark.clone(),
         },
         Kind::Own(body) => body.clone(),
         Kind::Panel => QuestionBody::MissingPanel {

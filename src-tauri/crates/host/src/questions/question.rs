@@ -19,8 +19,9 @@ pub(crate) struct Question {
     pub(super) findings: Vec<FieldMessage>,
     /// A link that the person has already opened in this run needs no second consent.
     pub(crate) is_opened: bool,
-    /// Only a review heeds them.
+    /// Only a review has these two.
     pub(crate) terms: ReviewTerms,
+    pub(crate) remark: String,
 }
 
 pub(crate) enum Kind {
@@ -63,6 +64,7 @@ impl Question {
             findings: Vec::new(),
             is_opened: false,
             terms: ReviewTerms { takes_edits: true, takes_note: true, can_stop: true },
+            remark: String::new(),
         }
     }
 

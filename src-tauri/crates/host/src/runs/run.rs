@@ -1,7 +1,7 @@
 //! One run: who started it, with what, and how it ended.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -86,6 +86,7 @@ pub(crate) struct Run {
     questions_so_far: AtomicUsize,
     ending: Ending<(RunEnd, Instant)>,
     was_waiting: AtomicBool,
+    is_sent: AtomicBool,
 }
 
 impl Run {
@@ -109,6 +110,7 @@ impl Run {
             questions_so_far: AtomicUsize::new(0),
             ending: Ending::default(),
             was_waiting: AtomicBool::new(false),
+            is_sent: AtomicBool::new(false),
         }
     }
 
@@ -165,6 +167,16 @@ impl Run {
 
     pub(crate) fn note_was_waiting(&self) {
         self.was_waiting.store(true, Relaxed);
+    }
+
+    /// False for a run that has ended means that its server never heard of it.
+    pub(crate) fn is_sent(&self) -> bool {
+        self.is_sent.load(SeqCst)
+    }
+
+    /// Comes before the last look at whether it has ended.
+    pub(crate) fn note_sending(&self) {
+        self.is_sent.store(true, SeqCst);
     }
 
     pub(crate) fn likeness(&self) -> Likeness {
