@@ -3,7 +3,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
-import { bundle } from "./bundle.mjs";
+import { bundleWithMap } from "./bundle.mjs";
 
 /**
  * @param {Uint8Array} manifest
@@ -22,9 +22,11 @@ try {
   if (!source || extra.length > 0) throw new Error("Usage: midcall-bundle SOURCE");
   const manifest = readFileSync("pack.json");
   const entry = entryOf(manifest);
-  const html = await bundle(process.cwd(), source);
+  const { html, map } = await bundleWithMap(process.cwd(), source);
   mkdirSync(dirname(entry), { recursive: true });
   writeFileSync(entry, html);
+  // For `midcall pack dev`. It is no part of the pack.
+  writeFileSync(`${entry}.map`, map);
   writeFileSync("dist/pack.json", manifest);
 } catch (error) {
   // esbuild has printed its own errors, with their lines of source.

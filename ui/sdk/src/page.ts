@@ -1,28 +1,21 @@
-// Makes the frame's page part of Midcall's dialog: its theme and focus come in, and its height and its errors go out.
+// Makes the frame's page part of Midcall's dialog: its theme and focus come in, and its errors go out.
 
 import { notify } from "./channel";
-import type { Theme } from "./types";
+import type { Kept, Theme } from "./types";
+import { completed } from "./variables";
 
 export interface HostContext {
   theme: Theme;
   locale: string;
-  styles?: { variables?: Record<string, string> };
+  styles?: { variables?: Record<string, string | undefined> };
+  viewState?: Kept | null;
 }
-
-let reportedHeight = -1;
 
 export function applyTheme({ theme, styles }: HostContext): void {
   const { style, dataset } = document.documentElement;
   dataset.theme = theme;
   style.colorScheme = theme;
-  for (const [name, value] of Object.entries(styles?.variables ?? {})) style.setProperty(name, value);
-}
-
-export function reportSize(): void {
-  // Unlike scrollHeight, this also shrinks below the frame's present height.
-  const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
-  if (height !== reportedHeight) notify("ui/notifications/size-changed", { height });
-  reportedHeight = height;
+  for (const [name, value] of Object.entries(completed(styles?.variables ?? {}, theme))) style.setProperty(name, value);
 }
 
 /** Gives focus to `[data-autofocus]` whenever the frame has it and no element does, as after a change of step. */

@@ -1,7 +1,7 @@
 // The entry without React.
 
 import { type Mount, register } from "./session";
-import type { PanelProps } from "./types";
+import type { PanelOptions, PanelProps } from "./types";
 
 export type { Mount, Mounted } from "./session";
 export type * from "./types";
@@ -10,6 +10,7 @@ export type * from "./types";
 export function onElicit<Content = Record<string, unknown>, Meta = Record<string, unknown>>(
   handlerType: string,
   mount: Mount<PanelProps<Content, Meta>>,
+  options: PanelOptions = {},
 ): void {
-  register(handlerType, mount as unknown as Mount);
+  register(handlerType, mount as unknown as Mount, options);
 }

@@ -1,11 +1,12 @@
 // The entry for React.
 
-import { Component, type ComponentType, type ReactNode } from "react";
+import { Component, type ComponentType, type Dispatch, type ReactNode, type SetStateAction, useCallback, useState, useSyncExternalStore } from "react";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
+import { keep, keptNow, watchKept } from "./kept";
 import { onElicit } from "./plain";
 import { fail } from "./session";
-import type { PanelProps } from "./types";
+import type { PanelOptions, PanelProps } from "./types";
 
 export type * from "./types";
 
@@ -32,6 +33,7 @@ class Boundary extends Component<{ children: ReactNode }, { failed: boolean }> {
 export function useElicit<Content = Record<string, unknown>, Meta = Record<string, unknown>>(
   handlerType: string,
   Panel: ComponentType<PanelProps<Content, Meta>>,
+  options?: PanelOptions,
 ): void {
   onElicit<Content, Meta>(handlerType, (element, first) => {
     const root = createRoot(element);
@@ -47,5 +49,19 @@ export function useElicit<Content = Record<string, unknown>, Meta = Record<strin
     }
     update(first);
     return { update, unmount: (): void => root.unmount() };
-  });
+  }, options);
+}
+
+/**
+ * Like `useState`, but the value also outlasts a reload and follows the question to the other window. JSON must be
+ * able to hold it. Components that use the same `name` share the value.
+ */
+export function useKeptState<Value>(name: string, initial: Value | (() => Value)): [Value, Dispatch<SetStateAction<Value>>] {
+  const [first] = useState(initial);
+  const read = useCallback(() => (Object.hasOwn(keptNow(), name) ? (keptNow()[name] as Value) : first), [name, first]);
+  const write = useCallback(
+    (next: SetStateAction<Value>) => keep({ [name]: next instanceof Function ? next(read()) : next }),
+    [name, read],
+  );
+  return [useSyncExternalStore(watchKept, read), write];
 }

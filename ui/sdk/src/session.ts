@@ -3,12 +3,14 @@
 import { listen, notify, type Reply, request } from "./channel";
 import { asData } from "./data";
 import { enableForms } from "./forms";
-import { applyTheme, type HostContext, keepFocusPlaced, reportError, reportSize, reportUncaughtErrors } from "./page";
-import type { FieldError, PanelProps, PickFileOptions, Schema } from "./types";
+import { keep, keepInHost, keptNow, replaceKept } from "./kept";
+import { applyTheme, type HostContext, keepFocusPlaced, reportError, reportUncaughtErrors } from "./page";
+import { followSize } from "./size";
+import type { FieldError, PanelOptions, PanelProps, PickFileOptions, Schema } from "./types";
 
 /** What a panel may hand back, to keep its state when its props change. */
 export interface Mounted<Props = PanelProps> {
-  /** Gets new `errors`, or a new theme. Without it, a panel is mounted afresh when its answer is rejected. */
+  /** Gets new `errors`, a new theme, or what was kept in the other window. Without it, a panel is mounted afresh when its answer is rejected. */
   update?: (props: Props) => void;
   unmount?: () => void;
 }
@@ -25,6 +27,15 @@ interface Params {
   _meta?: { handlerType?: string; "midcall/server"?: string; "midcall/errors"?: FieldError[] };
 }
 
+interface Panel extends PanelOptions {
+  mount: Mount;
+}
+
+interface Greeting {
+  hostContext?: HostContext;
+  hostCapabilities?: { viewState?: { readOnly?: boolean } };
+}
+
 interface Shown {
   /** The params without the errors, which tells a repeat from another question. */
   identity: string;
@@ -32,21 +43,25 @@ interface Shown {
   props: PanelProps;
   reply: Reply;
   mounted?: Mounted;
+  width?: number;
 }
 
 const PROTOCOL_VERSION = "2026-01-26";
 const PANEL_FAILED = -32603;
 
-const panels = new Map<string, Mount>();
+const panels = new Map<string, Panel>();
 let context: HostContext = { theme: "light", locale: navigator.language };
 let shown: Shown | undefined;
 
 // On import, so that an error in the author's module is reported even when it comes before any registration.
 reportUncaughtErrors();
 
-export function register(handlerType: string, mount: Mount): void {
+export function register(handlerType: string, mount: Mount, { width }: PanelOptions): void {
+  if (width !== undefined && !(Number.isFinite(width) && width > 0)) {
+    throw new Error(`The width of "${handlerType}" must be a number of pixels, such as 900.`);
+  }
   if (panels.size === 0) void connect();
-  panels.set(handlerType, mount);
+  panels.set(handlerType, { mount, width });
 }
 
 /** Tells Midcall that the panel cannot go on, so that it shows the standard form. */
@@ -68,14 +83,16 @@ async function connect(): Promise<void> {
   listen((method, params, reply) => {
     if (method === "elicitation/create") ask(params as Params, reply);
     else if (method === "ui/notifications/host-context-changed") changeContext(params as Partial<HostContext>);
+    else if (method === "ping" || method === "ui/resource-teardown") reply.result({});
     else return false;
     return true;
   });
-  const { hostContext } = await request<{ hostContext?: HostContext }>("ui/initialize", {
+  const { hostContext, hostCapabilities } = await request<Greeting>("ui/initialize", {
     protocolVersion: PROTOCOL_VERSION,
     appInfo: { name: "@midcall/sdk", version: "0.1.0" },
-    appCapabilities: {},
+    appCapabilities: { elicitation: {} },
   });
+  if (hostCapabilities?.viewState && !hostCapabilities.viewState.readOnly) keepInHost();
   changeContext(hostContext ?? {});
   notify("ui/notifications/initialized");
 }
@@ -83,12 +100,13 @@ async function connect(): Promise<void> {
 function changeContext(change: Partial<HostContext>): void {
   context = { ...context, ...change };
   applyTheme(context);
+  if (change.viewState !== undefined) replaceKept(change.viewState ?? {});
   update({});
 }
 
 function update(change: Partial<PanelProps>): void {
   if (!shown) return;
-  shown.props = { ...shown.props, ...change, theme: context.theme, locale: context.locale };
+  shown.props = { ...shown.props, ...change, kept: keptNow(), theme: context.theme, locale: context.locale };
   try {
     shown.mounted?.update?.(shown.props);
   } catch (error) {
@@ -103,14 +121,20 @@ function ask(params: Params, reply: Reply): void {
     shown.reply = reply;
     update({ errors });
   } else {
+    if (shown && shown.identity !== identity) replaceKept({});
     show(identity, { ...params, _meta: meta }, errors, reply);
   }
-  // A frame that is not on screen yet gets no call from its observer.
-  reportSize();
-  sizeObserver.observe(document.documentElement);
+  followSize(shown?.width);
 }
 
-const sizeObserver = new ResizeObserver(reportSize);
+/** A question that brings this page along needs no handler type, unless the page has several panels. */
+function panelFor(handlerType: string | undefined): Panel {
+  const [first, ...others] = panels.values();
+  const panel = handlerType === undefined && others.length === 0 ? first : panels.get(handlerType ?? "");
+  if (panel) return panel;
+  const lack = handlerType === undefined ? "needs a _meta.handlerType to choose a panel" : `has no panel for "${handlerType}"`;
+  throw new Error(`The pack ${lack}. It has: ${[...panels.keys()].join(", ")}.`);
+}
 
 function show(identity: string, params: Params, errors: FieldError[], reply: Reply): void {
   const previous = shown;
@@ -126,6 +150,8 @@ function show(identity: string, params: Params, errors: FieldError[], reply: Rep
       accept: (content): void => current.reply.result({ action: "accept", content: asData(content ?? {}) }),
       decline: (): void => current.reply.result({ action: "decline" }),
       cancel: (): void => current.reply.result({ action: "cancel" }),
+      kept: keptNow(),
+      keep,
       openLink,
       pickFile,
     },
@@ -137,10 +163,8 @@ function show(identity: string, params: Params, errors: FieldError[], reply: Rep
   try {
     previous?.root.remove();
     previous?.mounted?.unmount?.();
-    const handlerType = meta.handlerType ?? params.handlerType ?? "";
-    const mount = panels.get(handlerType);
-    if (!mount)
-      throw new Error(`The pack has no panel for "${handlerType}". It has: ${[...panels.keys()].join(", ")}.`);
+    const { mount, width } = panelFor(meta.handlerType ?? params.handlerType);
+    current.width = width;
     document.body.append(current.root);
     const mounting = mount(current.root, current.props);
     if (mounting instanceof Promise) mounting.then(adopt, (error) => shown === current && fail(error));

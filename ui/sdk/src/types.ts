@@ -25,6 +25,14 @@ export interface PickFileOptions {
   filters?: { name: string; extensions: string[] }[];
 }
 
+/** Values that JSON can hold, by name. */
+export type Kept = Record<string, unknown>;
+
+export interface PanelOptions {
+  /** The width that the panel needs, in CSS pixels. It gets less in a window that is too small. */
+  width?: number;
+}
+
 /** `Content` is the answer's type. `Meta` is what you expect in `_meta`; nothing checks that the server sent it. */
 export interface PanelProps<Content = Record<string, unknown>, Meta = Record<string, unknown>> {
   message: string;
@@ -39,6 +47,10 @@ export interface PanelProps<Content = Record<string, unknown>, Meta = Record<str
   theme: Theme;
   /** A language tag, for `Intl`. */
   locale: string;
+  /** What `keep` was given for this question, also before a reload or in the other window. */
+  kept: Kept;
+  /** Adds to `kept`. Midcall holds it in memory until the question ends. In React, use `useKeptState`. */
+  keep: (changes: Kept) => void;
   /** Answers. If the schema rejects `content`, the panel stays and gets `errors`. */
   accept: (content: Content) => void;
   decline: () => void;

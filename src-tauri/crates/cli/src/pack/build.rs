@@ -8,12 +8,22 @@ use super::{npm, warnings};
 use crate::exit::Result;
 use crate::output;
 
-pub(super) async fn run(project: &Path) -> Result<()> {
+pub(super) async fn run(project: &Path, as_app: bool) -> Result<()> {
     let pack = build(project).await?;
     let Manifest { id, version, .. } = &pack.manifest;
     let zip = project.join(format!("{id}.zip"));
     replace_file(&zip, &pack.to_zip()?)?;
-    Ok(output::text(&format!("Built {id} {version} ({} KiB): {}", pack.html.len().div_ceil(1024), zip.display()))?)
+    output::text(&format!("Built {id} {version} ({} KiB): {}", pack.html.len().div_ceil(1024), zip.display()))?;
+    if as_app {
+        // The SDK speaks to either kind of host, so the pack's page is the app's page.
+        let page = project.join(format!("{id}.app.html"));
+        replace_file(&page, pack.html.as_bytes())?;
+        output::text(&format!("The page for a server to send: {}", page.display()))?;
+        if let Some(warning) = warnings::as_app(&pack) {
+            output::note(&format!("Warning: {warning}"));
+        }
+    }
+    Ok(())
 }
 
 /// Prints any warnings. A folder with no `package.json` is a pack as it stands.

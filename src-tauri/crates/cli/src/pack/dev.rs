@@ -46,7 +46,16 @@ async fn rebuild(project: &Path) -> Value {
     let errors: Vec<_> = built.as_ref().err().into_iter().chain(&faults).map(|it| it.message.as_str()).collect();
     let error = if errors.is_empty() { None } else { Some(errors.join("\n")) };
     let html = built.as_ref().ok().map(|pack| &pack.html);
-    json!({ "project": project.to_string_lossy(), "manifest": manifest, "html": html, "samples": samples, "error": error })
+    let source_map = built.as_ref().ok().and_then(|pack| source_map(project, &pack.manifest));
+    json!({
+        "project": project.to_string_lossy(), "manifest": manifest, "html": html, "sourceMap": source_map,
+        "samples": samples, "error": error,
+    })
+}
+
+/// The SDK's bundler writes one beside the page. Another bundler may not.
+fn source_map(project: &Path, manifest: &Manifest) -> Option<String> {
+    fs::read_to_string(project.join("dist").join(format!("{}.map", manifest.entry))).ok()
 }
 
 /// Every file that a person edits, with its size and time.

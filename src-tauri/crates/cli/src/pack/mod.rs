@@ -26,7 +26,7 @@ pub(crate) enum PackCommand {
         #[arg(long)]
         no_react: bool,
     },
-    /// Preview a project's panels in the app, and rebuild on save
+    /// Show a project's panels in the app, for samples and for real questions, and rebuild on save
     Dev {
         #[arg(default_value = ".")]
         dir: PathBuf,
@@ -38,6 +38,9 @@ pub(crate) enum PackCommand {
     Build {
         #[arg(default_value = ".")]
         dir: PathBuf,
+        /// Also write ID.app.html, an MCP App page that a server can send with its question
+        #[arg(long)]
+        app: bool,
     },
     /// Install or update a pack
     Install {
@@ -67,7 +70,7 @@ pub(crate) async fn run(command: PackCommand) -> Result<Status> {
     match command {
         PackCommand::New { dir, no_react } => new::run(&dir, !no_react),
         PackCommand::Dev { dir, no_open } => Signals::listen()?.interrupt(dev::run(&project(&dir)?, !no_open)).await,
-        PackCommand::Build { dir } => Signals::listen()?.interrupt(build::run(&project(&dir)?)).await,
+        PackCommand::Build { dir, app } => Signals::listen()?.interrupt(build::run(&project(&dir)?, app)).await,
         PackCommand::Install { path, servers, yes } => installed::install(&path, &servers, yes),
         PackCommand::List { json } => installed::list(json),
         PackCommand::Remove { id } => installed::remove(&id),

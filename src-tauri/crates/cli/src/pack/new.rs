@@ -18,7 +18,8 @@ type Files = &'static [(&'static str, &'static str)];
 
 const SDK: Files = embed!(".":
     "package.json", "README.md", "src/assets.d.ts", "src/bundle.mjs", "src/channel.ts", "src/data.ts", "src/forms.ts",
-    "src/midcall-bundle.mjs", "src/page.ts", "src/plain.ts", "src/react.tsx", "src/session.ts", "src/style.css", "src/types.ts"
+    "src/kept.ts", "src/midcall-bundle.mjs", "src/page.ts", "src/plain.ts", "src/react.tsx", "src/session.ts",
+    "src/size.ts", "src/style.css", "src/types.ts", "src/variables.ts"
 );
 const COMMON: Files = embed!("template/common":
     "pack.json", "README.md", "gitignore", "tsconfig.json", "samples/feedback.json", "samples/without-schema.json"

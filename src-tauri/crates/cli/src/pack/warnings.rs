@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use midcall_packs::Pack;
 
 const MOST_ADDRESSES: usize = 10;
+/// How far after its name the object is looked through.
+const CAPABILITIES_LENGTH: usize = 120;
 /// XML namespaces and React's error texts, which nothing loads.
 const ONLY_NAMES: [&str; 3] = ["http://www.w3.org/", "https://react.dev/", "https://reactjs.org/"];
 
@@ -24,6 +26,21 @@ pub(super) fn of(Pack { manifest, html }: &Pack) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// A host gives its question only to an app that says that it can answer one, which the first SDK did not say.
+pub(super) fn as_app(Pack { html, .. }: &Pack) -> Option<&'static str> {
+    let declares = |(start, _)| {
+        let capabilities: String = html[start..].chars().take(CAPABILITIES_LENGTH).collect();
+        capabilities.replace("elicitation/", "").contains("elicitation")
+    };
+    if html.match_indices("appCapabilities").any(declares) {
+        return None;
+    }
+    Some(
+        "The page does not seem to declare appCapabilities.elicitation, so a host will show its own form instead. \
+         If the project has a midcall-sdk folder, replace it with the one from a new project.",
+    )
 }
 
 fn addresses(html: &str) -> BTreeSet<&str> {

@@ -1,6 +1,6 @@
-import { type PanelProps, useElicit } from "@midcall/sdk";
+import { type PanelProps, useElicit, useKeptState } from "@midcall/sdk";
 import "@midcall/sdk/style.css";
-import { type CSSProperties, type KeyboardEvent, type ReactElement, useState } from "react";
+import type { CSSProperties, KeyboardEvent, ReactElement } from "react";
 import { type Cabin, neighbour, type Seat, seatsOf } from "./cabin";
 import "./panel.css";
 
@@ -11,7 +11,7 @@ function SeatMap({ meta, locale, errors, accept }: Props): ReactElement {
   // Midcall then shows the standard form.
   if (!cabin) throw new Error('The question has no _meta["midcall-seats/cabin"].');
 
-  const [pickedId, setPickedId] = useState<string>();
+  const [pickedId, setPickedId] = useKeptState<string | null>("seat", null);
   const seats = seatsOf(cabin);
   const picked = seats.find(({ id }) => id === pickedId);
   const money = new Intl.NumberFormat(locale, { style: "currency", currency: cabin.currency });
@@ -91,7 +91,7 @@ function SeatMap({ meta, locale, errors, accept }: Props): ReactElement {
       <p className="error" role="alert">
         {errors.map(({ message }) => message).join(" ")}
       </p>
-      <div className="choice">
+      <div className="choice actions">
         <span className={picked ? "ticket picked" : "ticket"} aria-hidden="true">
           {picked?.id ?? "–"}
         </span>

@@ -1,6 +1,6 @@
-import { type PanelProps, useElicit } from "@midcall/sdk";
+import { type PanelProps, useElicit, useKeptState } from "@midcall/sdk";
 import "@midcall/sdk/style.css";
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 
 interface Answer {
   rating: number;
@@ -8,8 +8,8 @@ interface Answer {
 }
 
 function Feedback({ errors, accept }: PanelProps<Answer>): ReactElement {
-  const [rating, setRating] = useState(3);
-  const [comment, setComment] = useState("");
+  const [rating, setRating] = useKeptState("rating", 3);
+  const [comment, setComment] = useKeptState("comment", "");
 
   return (
     <form className="stack" onSubmit={() => accept({ rating, comment: comment || undefined })}>
