@@ -48,7 +48,7 @@ fn rpc(Invoke { message, resolver, .. }: Invoke) {
 fn is_unechoed(request: &Value) -> bool {
     match request["type"].as_str() {
         Some("edit") => request["form"]["type"] == "question",
-        Some("setKeep" | "setDeclineNote" | "putOff") => true,
+        Some("setKeep" | "setDeclineNote" | "putOff" | "keepPanelState") => true,
         _ => false,
     }
 }

@@ -28,7 +28,7 @@ test.each(Object.keys(ENTRIES))("the %s entry has every prop, and each action re
   await frame.getByText("Shown").waitFor();
   const props = () => frame.evaluate(() => JSON.parse(JSON.stringify(window.props)));
   expect(await props()).toEqual({
-    ...{ message: "Hello", schema: params.requestedSchema, server: "travel", errors: [] },
+    ...{ message: "Hello", schema: params.requestedSchema, server: "travel", errors: [], kept: {} },
     ...{ meta: { handlerType: "t:a", "midcall/server": "travel" }, theme: "light", locale: "en-GB" },
   });
 

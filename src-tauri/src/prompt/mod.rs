@@ -33,6 +33,7 @@ struct State {
     /// The person asked for it before its page had anything to show.
     owes_focus: bool,
     size: Option<Size>,
+    zoom: Option<f64>,
 }
 
 #[derive(Default)]
@@ -55,7 +56,9 @@ pub(crate) fn has_questions(app: &AppHandle) -> bool {
 }
 
 pub(crate) fn set_zoom(app: &AppHandle, zoom: f64) {
-    if let Some(window) = own_window(app) {
+    if let Some(window) = own_window(app)
+        && change(app, |state| state.zoom.replace(zoom)) != Some(zoom)
+    {
         window.set_zoom(zoom).or_log("The prompt was not zoomed");
     }
 }

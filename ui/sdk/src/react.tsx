@@ -1,6 +1,15 @@
 // The entry for React.
 
-import { Component, type ComponentType, type Dispatch, type ReactNode, type SetStateAction, useCallback, useState, useSyncExternalStore } from "react";
+import {
+  Component,
+  type ComponentType,
+  type Dispatch,
+  type ReactNode,
+  type SetStateAction,
+  useCallback,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { keep, keptNow, watchKept } from "./kept";
@@ -35,28 +44,35 @@ export function useElicit<Content = Record<string, unknown>, Meta = Record<strin
   Panel: ComponentType<PanelProps<Content, Meta>>,
   options?: PanelOptions,
 ): void {
-  onElicit<Content, Meta>(handlerType, (element, first) => {
-    const root = createRoot(element);
-    function update(props: PanelProps<Content, Meta>): void {
-      // At once, so that the height that is reported next is the panel's.
-      flushSync(() =>
-        root.render(
-          <Boundary>
-            <Panel {...props} />
-          </Boundary>,
-        ),
-      );
-    }
-    update(first);
-    return { update, unmount: (): void => root.unmount() };
-  }, options);
+  onElicit<Content, Meta>(
+    handlerType,
+    (element, first) => {
+      const root = createRoot(element);
+      function update(props: PanelProps<Content, Meta>): void {
+        // At once, so that the height that is reported next is the panel's.
+        flushSync(() =>
+          root.render(
+            <Boundary>
+              <Panel {...props} />
+            </Boundary>,
+          ),
+        );
+      }
+      update(first);
+      return { update, unmount: (): void => root.unmount() };
+    },
+    options,
+  );
 }
 
 /**
  * Like `useState`, but the value also outlasts a reload and follows the question to the other window. JSON must be
  * able to hold it. Components that use the same `name` share the value.
  */
-export function useKeptState<Value>(name: string, initial: Value | (() => Value)): [Value, Dispatch<SetStateAction<Value>>] {
+export function useKeptState<Value>(
+  name: string,
+  initial: Value | (() => Value),
+): [Value, Dispatch<SetStateAction<Value>>] {
   const [first] = useState(initial);
   const read = useCallback(() => (Object.hasOwn(keptNow(), name) ? (keptNow()[name] as Value) : first), [name, first]);
   const write = useCallback(

@@ -132,7 +132,8 @@ function panelFor(handlerType: string | undefined): Panel {
   const [first, ...others] = panels.values();
   const panel = handlerType === undefined && others.length === 0 ? first : panels.get(handlerType ?? "");
   if (panel) return panel;
-  const lack = handlerType === undefined ? "needs a _meta.handlerType to choose a panel" : `has no panel for "${handlerType}"`;
+  const lack =
+    handlerType === undefined ? "needs a _meta.handlerType to choose a panel" : `has no panel for "${handlerType}"`;
   throw new Error(`The pack ${lack}. It has: ${[...panels.keys()].join(", ")}.`);
 }
 

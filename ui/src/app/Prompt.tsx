@@ -96,7 +96,7 @@ export function Prompt(): ReactElement {
       <h1 className="prompt-hint small truncate" data-has-keyboard={hasKeyboard || undefined}>
         {hasKeyboard ? "When you are done, the keyboard goes back to your app" : wayIn}
       </h1>
-      {question && <OpenDialog question={question} notice={notice} follows={follows} />}
+      <OpenDialog question={question} notice={notice} follows={follows} />
       <div className="prompt-notices stack" role="status">
         {!question && notice}
         {isInvited && heldBack && <HeldBackNotice question={heldBack} />}

@@ -5,14 +5,19 @@ import type { Invitation, Size } from "../api/desktop";
 import { askWindow } from "../api/host";
 import { hasCommandKey } from "../components/keys";
 
-const WIDTH = { usual: 560, roomy: 840, rail: 192 };
+const RAIL_WIDTH = 192;
 /** A menu or a calendar cannot reach outside the window. */
 const LEAST_HEIGHT = { usual: 240, withCalendar: 460 };
 
+/** A review or a panel can widen the pane. */
+function widthOf(dialog: HTMLElement): number {
+  const pane = Number.parseFloat(getComputedStyle(dialog).getPropertyValue("--pane-width"));
+  return pane + (dialog.hasAttribute("data-rail") ? RAIL_WIDTH : 0);
+}
+
 /** The dialog fills the window, so it is let go for a moment to see how tall it would be. */
 function measure(dialog: HTMLElement): Size {
-  const pane = dialog.hasAttribute("data-roomy") ? WIDTH.roomy : WIDTH.usual;
-  const width = pane + (dialog.hasAttribute("data-rail") ? WIDTH.rail : 0);
+  const width = widthOf(dialog);
   const body = dialog.querySelector(".question-body");
   const scrolled = body?.scrollTop ?? 0;
   Object.assign(dialog.style, { width: `${width}px`, height: "fit-content" });
@@ -26,12 +31,10 @@ function measure(dialog: HTMLElement): Size {
 /** For one question the window only grows, so that its buttons do not jump back and forth. */
 function followSize(dialog: HTMLElement, zoom: number): () => void {
   let size: Size = { width: 0, height: 0 };
-  let hadRail = false;
   function fit(): void {
     // Measuring a long form is slow, and the window cannot grow any more.
     const isPastScreen = size.height * zoom > screen.height;
-    if (isPastScreen && dialog.hasAttribute("data-rail") === hadRail) return;
-    hadRail = dialog.hasAttribute("data-rail");
+    if (isPastScreen && widthOf(dialog) === size.width) return;
     const wanted = measure(dialog);
     if (wanted.width === size.width && wanted.height <= size.height) return;
     size = { width: wanted.width, height: Math.max(wanted.height, size.height) };
@@ -83,7 +86,7 @@ export function usePromptWindow(isShown: boolean, question: number | undefined, 
   // biome-ignore lint/correctness/useExhaustiveDependencies: with each invitation the shell may have shown or hidden it
   useEffect(() => {
     if (!isShown) return askWindow({ type: "hidePrompt" });
-    const dialog = document.querySelector<HTMLElement>(".question-dialog");
+    const dialog = document.querySelector<HTMLElement>(".question-dialog[open]");
     return dialog ? followSize(dialog, zoom) : undefined;
   }, [isShown, question, invitation, zoom]);
 }

@@ -8,6 +8,7 @@ import type { Control, Field, Input } from "../api/types";
 import { AnyControl } from "./AnyControl";
 import { emptyInput, inLocale, pickedIn } from "./controls/control";
 import { type FieldAction, FieldActions, useNullAction } from "./controls/FieldActions";
+import { FieldHead } from "./controls/FieldHead";
 import { afterClick, focusControl } from "./controls/focus";
 import {
   afterEdit,
@@ -124,39 +125,24 @@ export function FormField({ state, index }: { state: FormState; index: number })
   }
 
   const head = (
-    <div className="field-head">
-      <div className="field-title">
-        <label htmlFor={id} dir="auto">
-          {label}
-        </label>{" "}
-        {hint && (
-          <span id={`${id}hint`} className="field-hint">
-            {hint}
-          </span>
-        )}
-        {source && (
-          <span className="field-hint">
-            {hint && " · "}
-            <bdi id={`${id}source`} className="field-source">
-              {source}
-            </bdi>
-          </span>
-        )}
-        {isEdited && (
-          <span className="field-hint">
-            {hint && " · "}edited ·{" "}
-            <button type="button" className="field-undo" aria-label={`Undo the edit of ${label}`} onClick={undo}>
-              Undo
-            </button>
-          </span>
-        )}
-      </div>
-      {description && (
-        <p id={`${id}description`} className="field-description verbatim" dir="auto">
-          {description}
-        </p>
+    <FieldHead id={id} field={field} hint={hint}>
+      {source && (
+        <span className="field-hint">
+          {hint && " · "}
+          <bdi id={`${id}source`} className="field-source">
+            {source}
+          </bdi>
+        </span>
       )}
-    </div>
+      {isEdited && (
+        <span className="field-hint">
+          {hint && " · "}edited ·{" "}
+          <button type="button" className="field-undo" aria-label={`Undo the edit of ${label}`} onClick={undo}>
+            Undo
+          </button>
+        </span>
+      )}
+    </FieldHead>
   );
 
   return (

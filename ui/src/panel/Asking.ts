@@ -30,11 +30,24 @@ export class Asking {
 
   start(): void {
     this.ask();
+    if (!this.session.isParked) this.resume();
+  }
+
+  /** It is off the screen, so no answer that it gives can be the person's. */
+  park(): void {
+    this.stop();
+    this.guarded = true;
     this.view.onPhase("guarded");
+  }
+
+  /** It has come on screen, perhaps under a click that was meant for something else. */
+  resume(): void {
+    this.park();
     this.timer = window.setTimeout(() => {
       this.guarded = false;
       this.view.onPhase("ready");
       if (this.replyWasEarly) this.ask();
+      this.replyWasEarly = false;
     }, GUARD_MS);
   }
 

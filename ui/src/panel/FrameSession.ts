@@ -15,12 +15,16 @@ const TRAP_MS = 1500;
 /** What an author wants to know. */
 export type Report =
   | { type: "error"; message: string; stack: string }
+  | { type: "console"; level: string; text: string; stack: string }
   | { type: "invalid"; result: string; errors: FieldMessage[] }
   | { type: "answer"; result: string }
   | { type: "fault"; fault: string };
 
 export interface FrameView {
   onHeight: (height: number) => void;
+  onWidth?: (width: number) => void;
+  /** It took the keyboard while it was parked, and has to go before it hears what is typed for something else. */
+  onTrespass?: () => void;
   onEscape: () => void;
   /** Resolves to whether the person opened it. */
   onLink: (link: LinkModel) => Promise<boolean>;
@@ -28,6 +32,8 @@ export interface FrameView {
 }
 
 export abstract class FrameSession<View extends FrameView> {
+  /** Its question is put off, or another is shown. It runs on, but can put nothing in front of the person. */
+  isParked = false;
   protected readonly stopped = new AbortController();
   /** Added to the fault of a page that does not start. */
   protected lastError = "";
@@ -117,6 +123,9 @@ export abstract class FrameSession<View extends FrameView> {
       this.start();
     } else if (method === "ui/notifications/size-changed") {
       if (typeof params.height === "number" && Number.isFinite(params.height)) this.view.onHeight(params.height);
+      if (typeof params.width === "number" && Number.isFinite(params.width)) this.view.onWidth?.(params.width);
+    } else if (method === "midcall/has-keyboard") {
+      if (this.isParked) this.view.onTrespass?.();
     } else if (method === "midcall/navigated") {
       this.navigated();
     } else if (method === "midcall/escape") {
@@ -128,6 +137,7 @@ export abstract class FrameSession<View extends FrameView> {
 
   /** Puts something in front of the person: one thing at a time, and not for ever against their will. */
   protected async interrupt<T>(show: () => Promise<T>, wasWanted: (outcome: T) => boolean): Promise<T> {
+    if (this.isParked) throw new Error("The panel is not on screen.");
     if (this.refusals >= MOST_REFUSALS) this.fail("It kept asking for a link or a file.");
     if (this.interrupting || this.stopped.signal.aborted) throw new Error("A link or a file dialog is already open.");
     this.interrupting = true;

@@ -6,8 +6,10 @@ import { asHostError, rpc } from "../api/host";
 import type { LinkModel, PanelFrame, PanelSubject } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
+import { type AuthorLog, startLog } from "./authorLog";
 import { PanelLink } from "./PanelLink";
 import { PanelSession, type Report } from "./PanelSession";
+import { useDialogWidth } from "./useDialogWidth";
 import "./Panel.css";
 
 /** For a panel that never says how tall it is. */
@@ -20,6 +22,10 @@ interface PanelProps {
   subject: PanelSubject;
   pack: string;
   takesFocus: boolean;
+  /** It is hidden, and runs on until its question is shown again. */
+  isParked?: boolean;
+  /** For a panel in development. */
+  log?: AuthorLog;
   onReport: (report: Report) => void;
   /** Goes at the end of the bar. */
   action: ReactNode;
@@ -30,13 +36,24 @@ interface LinkRequest {
   settle: (opened: boolean) => void;
 }
 
-export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProps): ReactElement {
+export function Panel({
+  subject,
+  pack,
+  takesFocus,
+  isParked = false,
+  log,
+  onReport,
+  action,
+}: PanelProps): ReactElement {
   const [frame, setFrame] = useState<PanelFrame | null>(null);
   const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
   const [height, setHeight] = useState<number | null>(null);
   const [request, setRequest] = useState<LinkRequest | null>(null);
   const element = useRef<HTMLIFrameElement>(null);
   const bar = useRef<HTMLDivElement>(null);
+  const session = useRef<PanelSession>(null);
+  const needsFrame = useRef(true);
+  const widen = useDialogWidth(element, isParked);
 
   const open = useEffectEvent(() => rpc({ type: "openPanel", subject }));
   const report = useEffectEvent((report: Report) => {
@@ -45,7 +62,10 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
   });
   // A panel that could resize now could move "Open in browser" under the pointer.
   const resize = useEffectEvent((wanted: number) => {
-    if (!request) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
+    if (!(request || isParked)) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
+  });
+  const askForWidth = useEffectEvent((wanted: number) => {
+    if (!request) widen(wanted);
   });
   const focusPanel = useEffectEvent(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
@@ -53,24 +73,47 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
   });
 
   useEffect(() => {
+    if (isParked || !needsFrame.current) return;
+    needsFrame.current = false;
     open().then(setFrame, (failure: unknown) => {
       const { code, message } = asHostError(failure);
-      if (code !== "gone") report({ type: "fault", fault: message });
+      if (code === "gone") return;
+      const fault = { type: "fault", fault: message } as const;
+      log?.setState([{ number: 0, report: fault, lines: [] }], true);
+      report(fault);
     });
-  }, []);
+  }, [isParked, log]);
 
   // Before the frame can have loaded, so that its first message is heard.
   useLayoutEffect(() => {
     if (!(frame && element.current)) return undefined;
-    const session = new PanelSession(element.current, frame, {
+    const addToLog = log && startLog(log, frame);
+    const opened = new PanelSession(element.current, frame, {
       onPhase: setPhase,
       onHeight: (wanted) => resize(wanted),
+      onWidth: (wanted) => askForWidth(wanted),
+      onTrespass: () => {
+        needsFrame.current = true;
+        setFrame(null);
+        setPhase("starting");
+      },
       onEscape: () => bar.current?.focus(),
       onLink: (link) => new Promise((settle) => setRequest({ link, settle })),
-      onReport: (said) => report(said),
+      onReport: (said) => {
+        addToLog?.(said);
+        report(said);
+      },
     });
-    return () => session.close();
-  }, [frame]);
+    session.current = opened;
+    return () => opened.close();
+  }, [frame, log]);
+
+  useLayoutEffect(() => {
+    if (frame) session.current?.setParked(isParked);
+    if (!(isParked && request)) return;
+    request.settle(false);
+    setRequest(null);
+  }, [frame, isParked, request]);
 
   useEffect(() => {
     if (phase === "ready" && !request) focusPanel();

@@ -5,15 +5,17 @@ import type { PanelFrame } from "../api/types";
 import { Asking, type AskingView } from "./Asking";
 import { FrameSession } from "./FrameSession";
 import { hostContext } from "./hostContext";
+import { KeptState, VIEW_STATE } from "./keptState";
 import { type Fields, fileChoiceOf, textOf } from "./messages";
 
 export type { Report } from "./FrameSession";
 
 const START_SECONDS = 5;
-const STACK_LINES = 8;
+const STACK_LINES = 40;
 
 export class PanelSession extends FrameSession<AskingView> {
   private readonly asking: Asking;
+  private readonly kept: KeptState;
 
   constructor(
     element: HTMLIFrameElement,
@@ -24,14 +26,26 @@ export class PanelSession extends FrameSession<AskingView> {
     this.asking = new Asking(this, view, frame.params, (result) =>
       rpc({ type: "answerPanel", frame: frame.frame, result }),
     );
+    this.kept = new KeptState(frame, this.stopped.signal, () =>
+      this.post({ method: "ui/notifications/host-context-changed", params: { viewState: this.kept.value() } }),
+    );
+  }
+
+  setParked(isParked: boolean): void {
+    if (isParked === this.isParked) return;
+    this.isParked = isParked;
+    if (!this.started) return;
+    if (isParked) this.asking.park();
+    else this.asking.resume();
   }
 
   protected capabilities(): object {
-    return { openLinks: {} };
+    return { openLinks: {}, viewState: VIEW_STATE };
   }
 
   protected context(): object {
-    return hostContext();
+    // Once it runs, its own state may be newer than the host's.
+    return this.started ? hostContext() : { ...hostContext(), viewState: this.kept.value() };
   }
 
   protected start(): void {
@@ -44,6 +58,7 @@ export class PanelSession extends FrameSession<AskingView> {
   }
 
   protected override async requested(method: string, params: Fields): Promise<object | undefined> {
+    if (method === "ui/set-view-state") return this.kept.keep(params.state).then(() => ({}));
     if (method !== "midcall/pick-file") return super.requested(method, params);
     const request = { type: "pickFiles", frame: this.frame.frame, choice: fileChoiceOf(params) } as const;
     return {
@@ -55,10 +70,12 @@ export class PanelSession extends FrameSession<AskingView> {
   }
 
   protected override notified(method: string, params: Fields): void {
+    const stack = textOf(params.stack).replaceAll(this.frame.url, "panel").split("\n", STACK_LINES).join("\n");
     if (method === "midcall/error") {
       this.lastError = textOf(params.message);
-      const stack = textOf(params.stack).replaceAll(this.frame.url, "panel").split("\n", STACK_LINES).join("\n");
       this.view.onReport({ type: "error", message: this.lastError, stack });
+    } else if (method === "midcall/console") {
+      this.view.onReport({ type: "console", level: textOf(params.level), text: textOf(params.text), stack });
     } else {
       super.notified(method, params);
     }

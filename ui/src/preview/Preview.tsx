@@ -1,18 +1,18 @@
 // What `midcall pack dev` shows: the panel as the dialog would, beside everything that it said. No server is involved.
 
 import { type ReactElement, useId, useLayoutEffect, useRef, useState } from "react";
-import { create } from "zustand";
+import { create, createStore } from "zustand";
 import { useHost } from "../api/store";
 import type { PreviewView } from "../api/types";
 import { Button } from "../components/Button";
 import { EmptyState } from "../components/EmptyState";
 import { Notice } from "../components/Notice";
+import { navigate } from "../navigation/place";
+import type { Entry } from "../panel/authorLog";
 import { Panel } from "../panel/Panel";
-import type { Report } from "../panel/PanelSession";
+import { PanelLog } from "../panel/PanelLog";
 import { Message } from "../question/Message";
 import "./Preview.css";
-
-const MOST_REPORTS = 50;
 
 /** The project whose preview the person closed. */
 const useClosed = create<string | null>(() => null);
@@ -21,32 +21,10 @@ export function showPreview(): void {
   useClosed.setState(null);
 }
 
-function Said({ report }: { report: Report }): ReactElement {
-  if (report.type === "fault") return <Notice tone="error">The panel failed. {report.fault}</Notice>;
-  if (report.type === "error") {
-    return (
-      <Notice tone="error">
-        {report.message}
-        {report.stack && <pre className="preview-detail small muted">{report.stack}</pre>}
-      </Notice>
-    );
-  }
-  const errors = report.type === "invalid" ? report.errors : [];
-  return (
-    <Notice tone={errors.length > 0 ? "warning" : "info"}>
-      <strong>{errors.length > 0 ? "Invalid answer" : "Valid answer"}</strong>
-      {errors.map(({ field, message }) => `\n${field ? `${field}: ` : ""}${message}`)}
-      <pre className="preview-detail small">{report.result}</pre>
-    </Notice>
-  );
-}
-
 function Trial(props: { pack: string; index: number; message: string; onRestart: () => void }): ReactElement {
-  const [reports, setReports] = useState<[number, Report][]>([]);
+  const [log] = useState(() => createStore<Entry[]>(() => []));
+  const [isOver, setOver] = useState(false);
   const id = useId();
-  const isOver = reports.some(([, { type }]) => type === "answer" || type === "fault");
-  const add = (report: Report): void =>
-    setReports((before) => [[(before[0]?.[0] ?? 0) + 1, report], ...before.slice(0, MOST_REPORTS - 1)]);
   const restart = (
     <Button variant={isOver ? "primary" : "quiet"} size="small" onClick={props.onRestart}>
       Ask again
@@ -60,17 +38,12 @@ function Trial(props: { pack: string; index: number; message: string; onRestart:
           subject={{ type: "sample", index: props.index }}
           pack={props.pack}
           takesFocus={false}
-          onReport={add}
+          log={log}
+          onReport={({ type }) => (type === "answer" || type === "fault") && setOver(true)}
           action={restart}
         />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className="preview-log stack" role="log" aria-label="Answers and errors" tabIndex={0}>
-        {reports.length === 0 && <p className="muted small">Answers and errors appear here. Nothing is sent.</p>}
-        {reports.map(([number, report]) => (
-          <Said key={number} report={report} />
-        ))}
-      </div>
+      <PanelLog log={log} hint="The console, answers and errors appear here. Nothing is sent." />
     </div>
   );
 }
@@ -87,6 +60,10 @@ function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
   );
   const sample = samples[index];
   const close = (): void => useClosed.setState(project);
+  function goToTools(): void {
+    close();
+    navigate({ screen: "tools" }, "search");
+  }
 
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
@@ -97,9 +74,10 @@ function OpenPreview({ preview }: { preview: PreviewView }): ReactElement {
           <span className="strong">Preview of {pack ?? "a pack"}</span>{" "}
           <span className="question-tool truncate">Reloads when you save in {project}</span>
         </h2>
-        <Button className="push-end" onClick={close}>
-          Close
+        <Button className="push-end" onClick={goToTools}>
+          Try with a real tool
         </Button>
+        <Button onClick={close}>Close</Button>
       </div>
       {samples.length > 1 && (
         <fieldset className="preview-samples cluster" aria-label="Samples">

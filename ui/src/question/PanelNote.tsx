@@ -6,7 +6,9 @@ import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
 import { showSettings } from "../navigation/place";
+import { PanelLog } from "../panel/PanelLog";
 import { putOffQuestions } from "./dialogState";
+import { panelLogOf } from "./panelLogs";
 
 function showPanelSettings(): void {
   putOffQuestions();
@@ -37,9 +39,12 @@ export function PanelNote({ question: { id, panel, body } }: { question: Questio
     return <Notice action={button("Use the panel", show)}>{pack} has a panel for this question.</Notice>;
   }
   return (
-    <Notice tone="warning" action={button("Try again", show)}>
-      The panel from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
-      <p className="muted">{instead}</p>
-    </Notice>
+    <>
+      <Notice tone="warning" action={button("Try again", show)}>
+        The panel from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
+        <p className="muted">{instead}</p>
+      </Notice>
+      <PanelLog log={panelLogOf(id)} />
+    </>
   );
 }

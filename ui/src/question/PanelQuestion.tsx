@@ -10,7 +10,9 @@ import { Notice } from "../components/Notice";
 import { ServerName, showInvisible } from "../components/ServerName";
 import { useAction } from "../components/useAction";
 import { Panel } from "../panel/Panel";
+import { PanelLog } from "../panel/PanelLog";
 import type { Report } from "../panel/PanelSession";
+import { isInDevelopment, panelLogOf } from "./panelLogs";
 import { QuestionFrame } from "./QuestionFrame";
 import { SendAgain } from "./SendAgain";
 import { useAnswer } from "./useAnswer";
@@ -23,7 +25,7 @@ interface PanelQuestionProps<Type extends PanelState["type"]> {
 }
 
 /** Not every panel shows the errors that it is given, or notices its own. */
-function troubleIn(report: Report): string | null {
+function troubleIn(report: Exclude<Report, { type: "console" }>): string | null {
   if (report.type === "error") return `The panel reported an error: ${report.message}`;
   if (report.type === "fault") return report.fault;
   if (report.type === "answer") return null;
@@ -31,10 +33,13 @@ function troubleIn(report: Report): string | null {
   return `The answer was not sent. ${errors.join(" ")}`;
 }
 
-export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProps<"ready">): ReactElement {
+export function PanelQuestion(props: PanelQuestionProps<"ready"> & { isParked: boolean }): ReactElement {
+  const { question, panel, isParked } = props;
+  const takesFocus = props.takesFocus && !isParked;
   const answering = useAnswer(question);
   const [trouble, setTrouble] = useState<string | null>(null);
   const { id, body } = question;
+  const log = isInDevelopment(panel.revision) ? panelLogOf(id) : undefined;
   return (
     <QuestionFrame
       question={question}
@@ -42,13 +47,16 @@ export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProp
       answering={answering}
       focusBody={takesFocus}
       hasProgress={() => true}
+      isParked={isParked}
       actions={<SendAgain question={question} answering={answering} />}
     >
       <Panel
         subject={{ type: IS_PROMPT ? "inPrompt" : "question", id }}
         pack={panel.pack}
         takesFocus={takesFocus}
-        onReport={(report) => setTrouble(troubleIn(report))}
+        isParked={isParked}
+        log={log}
+        onReport={(report) => report.type !== "console" && setTrouble(troubleIn(report))}
         action={
           body.type === "form" && (
             // It fails only for a question that has just ended.
@@ -65,6 +73,7 @@ export function PanelQuestion({ question, panel, takesFocus }: PanelQuestionProp
       <p className="small muted verbatim" role="status">
         {trouble && showInvisible(trouble.slice(0, 240))}
       </p>
+      {log && <PanelLog log={log} hint="The console and errors appear here. Your answer goes to the server." />}
     </QuestionFrame>
   );
 }
@@ -87,8 +96,10 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
           {showInvisible(address ?? "")}
         </code>
         <p className="muted small">
-          The pack sees the questions that ask for its panels, and sends your answers to them. You can change this in
-          Settings &gt; Panels.
+          The pack sees the questions that ask for its panels, and sends your answers to them.{" "}
+          {isInDevelopment(panel.packId)
+            ? "This lasts until midcall pack dev stops."
+            : "You can change this in Settings > Panels."}
         </p>
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         <div className="cluster push-end">

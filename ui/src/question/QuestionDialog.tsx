@@ -21,6 +21,7 @@ import { RunAgain } from "./RunAgain";
 import { SignInQuestion } from "./SignInQuestion";
 import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
 import { type LostQuestion, useLostQuestion } from "./useLostQuestion";
+import { type RunningPanel, useRunningPanels } from "./useRunningPanels";
 import "./QuestionDialog.css";
 
 interface AnyQuestionProps {
@@ -29,9 +30,10 @@ interface AnyQuestionProps {
   follows: boolean;
 }
 
-function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
+function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement | null {
   const { body, panel } = props.question;
-  if (panel?.type === "ready") return <PanelQuestion key={panel.revision} {...props} panel={panel} />;
+  // It is among the dialog's running panels.
+  if (panel?.type === "ready") return null;
   if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
   switch (body.type) {
     case "form":
@@ -50,27 +52,44 @@ function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
 }
 
 interface OpenDialogProps {
-  question: QuestionView;
+  question: QuestionView | undefined;
   notice: ReactNode;
   /** It came up in the prompt by itself, so the next keys may be meant for another app. */
   follows?: boolean;
 }
 
-export function OpenDialog({ question, notice, follows = false }: OpenDialogProps): ReactElement {
+/** With no question it is closed, and stays in the page only for the sake of parked panels. */
+export function OpenDialog({ question, ...props }: OpenDialogProps): ReactElement | undefined {
+  const panels = useRunningPanels(question);
+  const about = question ?? panels[0]?.question;
+  return about && <Dialog {...props} question={about} isOpen={question !== undefined} panels={panels} />;
+}
+
+interface DialogProps extends OpenDialogProps {
+  question: QuestionView;
+  isOpen: boolean;
+  panels: RunningPanel[];
+}
+
+function Dialog({ question, isOpen, panels, notice, follows = false }: DialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const questions = useHost((host) => host.questions);
-  const hasRail = questions.length > 1;
+  const hasRail = isOpen && questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
+  if (!isOpen && browsed !== null) setBrowsed(null);
+  const takesFocus = browsed !== question.id;
   const attempt = `${question.id} ${question.attempt}`;
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
   const guard = useGuard(
-    `${attempt} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
+    `${isOpen} ${attempt} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
   );
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
-  const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
-  if (placed.id !== question.id) setPlaced({ id: question.id, waiting: questions.length });
+  const shownId = isOpen ? question.id : null;
+  const [placed, setPlaced] = useState({ id: shownId, waiting: questions.length });
+  if (placed.id !== shownId) setPlaced({ id: shownId, waiting: questions.length });
 
   useLayoutEffect(() => {
+    if (!isOpen) return undefined;
     const element = dialog.current;
     element?.showModal();
     // It would start on the first button, which is Later.
@@ -81,20 +100,22 @@ export function OpenDialog({ question, notice, follows = false }: OpenDialogProp
       // Closing gives focus back to the page, where the rest of a sentence would land in a field or press a button.
       if (isTyping() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
-  }, []);
+  }, [isOpen]);
 
   return (
     <dialog
       ref={dialog}
-      // biome-ignore lint/a11y/noRedundantRoles: the shortcuts find an open dialog by this attribute
-      role="dialog"
+      // The shortcuts find an open dialog by this attribute.
+      role={isOpen ? "dialog" : undefined}
       tabIndex={-1}
       className="question-dialog"
       aria-labelledby={TITLE_ID}
       aria-describedby={MESSAGE_ID}
       data-rail={hasRail || undefined}
       data-placed-with-rail={placed.waiting > 1 || undefined}
-      onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()}
+      onClose={(event) =>
+        isOpen && event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()
+      }
     >
       <GuardContext value={guard}>
         {hasRail && (
@@ -111,9 +132,12 @@ export function OpenDialog({ question, notice, follows = false }: OpenDialogProp
         <div className="question">
           {/* The page behind is inert, its live region included. */}
           <div className="toasts" role="alert">
-            {notice}
+            {isOpen && notice}
           </div>
-          <AnyQuestion key={attempt} question={question} takesFocus={browsed !== question.id} follows={follows} />
+          {isOpen && <AnyQuestion key={attempt} question={question} takesFocus={takesFocus} follows={follows} />}
+          {panels.map(({ key, ...running }) => (
+            <PanelQuestion key={key} {...running} takesFocus={takesFocus} isParked={running.question.id !== shownId} />
+          ))}
         </div>
       </GuardContext>
     </dialog>
@@ -150,7 +174,7 @@ export function QuestionDialog(): ReactElement {
 
   return (
     <>
-      {shown && <OpenDialog question={shown} notice={notice} />}
+      <OpenDialog question={shown} notice={notice} />
       <div className="toasts" role="status">
         {!shown && notice}
         {heldBack && <HeldBackNotice question={heldBack} />}

@@ -1,6 +1,6 @@
 // What every kind of question has: who asks, the message, a body that scrolls, and buttons that stay in view.
 
-import { type ReactElement, type ReactNode, use, useEffect, useRef } from "react";
+import { Fragment, type ReactElement, type ReactNode, use, useEffect, useRef } from "react";
 import type { QuestionClient, QuestionView } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
 import { AnswerMenu } from "../components/AnswerMenu";
@@ -94,12 +94,14 @@ interface QuestionFrameProps {
   aboveButtons?: ReactNode;
   /** The buttons that accept. */
   actions?: ReactNode;
+  /** Keeps only the children, hidden, so that a frame among them runs on. */
+  isParked?: boolean;
   children?: ReactNode;
 }
 
 export function QuestionFrame(props: QuestionFrameProps): ReactElement {
   const { question, asks, answering, focusBody, hasProgress, onAccept, canDecline = true, actions, children } = props;
-  const { canCancel = true, refusesInMenu = false, aboveButtons } = props;
+  const { canCancel = true, refusesInMenu = false, aboveButtons, isParked = false } = props;
   const { onDecline = () => answering.send({ type: "decline" }) } = props;
   const guard = use(GuardContext);
   const body = useRef<HTMLDivElement>(null);
@@ -114,6 +116,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
 
   // On the document, because focus falls to the body when the element that had it goes.
   useEffect(() => {
+    if (isParked) return undefined;
     function onKeyDown(event: KeyboardEvent): void {
       // A confirmation over the dialog has the keys to itself.
       if (event.defaultPrevented || isComposing(event) || document.querySelector('[role="alertdialog"]')) return;
@@ -129,6 +132,16 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
     return () => document.removeEventListener("keydown", onKeyDown);
   });
 
+  // The keys make these the same elements, parked or not.
+  const content = <Fragment key="content">{children}</Fragment>;
+  if (isParked) {
+    return (
+      <div key="body" hidden inert>
+        {content}
+      </div>
+    );
+  }
+
   return (
     <>
       {typeof asks === "string" ? (
@@ -136,12 +149,12 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
       ) : (
         <OwnHeader {...asks} titleId={TITLE_ID} detailId={MESSAGE_ID} />
       )}
-      <div ref={body} className="question-body" tabIndex={focusBody ? 0 : -1}>
+      <div key="body" ref={body} className="question-body" tabIndex={focusBody ? 0 : -1}>
         <EarlierAnswer question={question} />
         <Candidates question={question} />
         {typeof asks === "string" && <Message id={MESSAGE_ID} text={question.message} />}
         <PanelNote question={question} />
-        {children}
+        {content}
       </div>
       {answering.failure && (
         <Notice tone="error" className="question-failure">

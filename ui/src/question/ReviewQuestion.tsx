@@ -20,7 +20,7 @@ import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { ReviewNote } from "./ReviewNote";
 import { ReviewSwitch } from "./ReviewSwitch";
 import { useAnswer } from "./useAnswer";
-import { excessOf, typeNote, useDeclineNote } from "./useDeclineNote";
+import { excessOf, useDeclineNote } from "./useDeclineNote";
 import "./ReviewQuestion.css";
 
 const LONG_TEXT = 400;
@@ -59,7 +59,7 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
   const guard = use(GuardContext);
   const root = useRef<HTMLDivElement>(null);
   const noteBox = useRef<HTMLTextAreaElement>(null);
-  const note = useDeclineNote(question.id, body.note);
+  const [note, typeNote] = useDeclineNote(question.id, body.note);
   const [unfolded, setUnfolded] = useState<"asked" | "needed" | null>(null);
   useStore(state.outline);
   if (!unfolded && needsUnfolding(state, leading)) setUnfolded("needed");
@@ -112,13 +112,7 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
       onDecline={decline}
       aboveButtons={
         <div className="review-options">
-          <ReviewNote
-            note={note}
-            longest={body.longestNote}
-            boxRef={noteBox}
-            onType={(text) => typeNote(question.id, text)}
-            onDecline={decline}
-          >
+          <ReviewNote note={note} longest={body.longestNote} boxRef={noteBox} onType={typeNote} onDecline={decline}>
             <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />
           </ReviewNote>
         </div>

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use midcall_form::visible;
-use midcall_packs::{Conflict, Installed, PackError, Store, conflicts};
+use midcall_packs::{Conflict, Consents, Installed, PackError, Store, conflicts};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
@@ -21,6 +21,9 @@ pub fn allow_pack(profile: &Profile, pack: &str, server: &str) -> Result<()> {
     Ok(Store::at(profile.data_dir()).change_consents(pack, |consents| consents.allow(server, identity.as_deref()))?)
 }
 
+/// Starts the id and the revision of the pack of `midcall pack dev`, and of no installed pack.
+pub(crate) const IN_DEVELOPMENT: &str = "dev:";
+
 #[derive(Default)]
 struct Shelf {
     packs: Vec<Installed>,
@@ -37,6 +40,8 @@ pub(crate) struct Library {
     /// Fires when the entries have changed, and the packs are to be read again.
     pub(crate) outdated: Notify,
     shelf: Mutex<Shelf>,
+    /// The pack of a running `midcall pack dev`. What the person allows it is never stored.
+    developed: Mutex<Option<Installed>>,
     /// Keeps a slow reading from replacing a later one.
     reloading: Mutex<()>,
 }
@@ -44,8 +49,8 @@ pub(crate) struct Library {
 impl Library {
     /// Holds no packs until it is reloaded.
     pub(crate) fn new(profile: &Profile) -> Arc<Self> {
-        let (entries, wrapped, outdated, shelf, reloading) = Default::default();
-        Arc::new(Self { store: Store::at(profile.data_dir()), entries, wrapped, outdated, shelf, reloading })
+        let (entries, wrapped, outdated, shelf, developed, reloading) = Default::default();
+        Arc::new(Self { store: Store::at(profile.data_dir()), entries, wrapped, outdated, shelf, developed, reloading })
     }
 
     pub(crate) fn follow(&self, entries: Vec<(String, Identity)>) {
@@ -115,9 +120,38 @@ impl Library {
         *shelf = Shelf { packs, conflicts, view };
     }
 
+    /// A new build of the same pack keeps its consents.
+    pub(crate) fn develop(&self, mut pack: Option<Installed>) {
+        let mut developed = self.developed.lock();
+        if let (Some(pack), Some(earlier)) = (&mut pack, developed.take())
+            && pack.manifest.id == earlier.manifest.id
+        {
+            pack.consents = earlier.consents;
+        }
+        *developed = pack;
+    }
+
+    pub(crate) fn change_consents(&self, id: &str, change: impl FnOnce(&mut Consents)) -> Result<()> {
+        if !id.starts_with(IN_DEVELOPMENT) {
+            return Ok(self.store.change_consents(id, change)?);
+        }
+        let mut developed = self.developed.lock();
+        let pack = developed.as_mut().filter(|pack| pack.manifest.id == id);
+        change(&mut pack.ok_or_else(|| HostError::new(ErrorCode::Gone, "`midcall pack dev` has stopped."))?.consents);
+        Ok(())
+    }
+
+    /// The pack in development comes before the installed ones, unless the person refused it for this server.
     pub(crate) fn resolve(&self, handler: &str, server: &str, identity: Option<&Identity>) -> PanelState {
-        let shelf = self.shelf.lock();
-        let pack = match shelf.serving(handler) {
+        let (shelf, developed) = (self.shelf.lock(), self.developed.lock());
+        let developed = developed.as_ref().filter(|pack| {
+            pack.manifest.handlers.iter().any(|claimed| claimed == handler)
+                && standing(pack, server, identity).access != Access::Refused
+        });
+        if let Some(reason) = developed.and_then(|pack| pack.problem.clone()) {
+            return PanelState::Unavailable { reason };
+        }
+        let pack = match developed.map_or_else(|| shelf.serving(handler), Ok) {
             Ok(pack) => pack,
             Err(error) => return PanelState::Unavailable { reason: error.message },
         };

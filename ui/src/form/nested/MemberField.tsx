@@ -7,6 +7,7 @@ import { Button } from "../../components/Button";
 import { type ControlProps, inLocale, pickedIn } from "../controls/control";
 import { describeInput } from "../controls/describe";
 import { type FieldAction, FieldActions, useNullAction } from "../controls/FieldActions";
+import { FieldHead } from "../controls/FieldHead";
 import { focusControl } from "../controls/focus";
 import { afterEdit, isEmpty, isNested, isUnset, newInput, startsFilled, UNSET } from "../controls/inputs";
 import { PartError } from "./PartError";
@@ -86,25 +87,7 @@ export function MemberField({ field, input, onChange, Part }: MemberFieldProps):
   const describedBy = Object.entries({ error, hint, description })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
     .join(" ");
-  const head = (
-    <div className="field-head">
-      <div className="field-title">
-        <label htmlFor={id} dir="auto">
-          {label}
-        </label>{" "}
-        {hint && (
-          <span id={`${id}hint`} className="field-hint">
-            {hint}
-          </span>
-        )}
-      </div>
-      {description && (
-        <p id={`${id}description`} className="field-description verbatim" dir="auto">
-          {description}
-        </p>
-      )}
-    </div>
-  );
+  const head = <FieldHead id={id} field={field} hint={hint} />;
 
   return (
     <div

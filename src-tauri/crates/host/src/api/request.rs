@@ -258,7 +258,7 @@ pub enum Request {
         id: QuestionId,
     },
 
-    /// Makes a frame for a panel, in place of the last one for that kind of subject.
+    /// Makes a frame for a panel, in place of the last one for that subject.
     OpenPanel {
         subject: PanelSubject,
     },
@@ -266,6 +266,18 @@ pub enum Request {
     AnswerPanel {
         frame: String,
         result: String,
+    },
+    /// Holds this JSON text in memory for the frame's question, until that ends.
+    KeepPanelState {
+        frame: String,
+        state: Option<String>,
+    },
+    ReadPanelState {
+        frame: String,
+    },
+    /// Only a frame of `pack dev` can have one.
+    ReadSourceMap {
+        frame: String,
     },
     /// Shows the system's file dialog for a panel.
     PickFiles {
@@ -454,6 +466,8 @@ pub enum Reply {
     RunAgain(CallId),
     ReadTypedText(String),
     OpenPanel(PanelFrame),
+    ReadPanelState(Option<String>),
+    ReadSourceMap(Option<String>),
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),

@@ -30,13 +30,21 @@ impl Panels {
         });
     }
 
+    /// Says whether `pack dev` runs. Blocks.
+    fn check_preview(&self, rebuilt: bool) -> bool {
+        let running = self.preview.check(rebuilt);
+        self.library.develop(self.preview.build().and_then(|build| build.as_pack()));
+        self.questions.reconsider_panels();
+        running
+    }
+
     pub(crate) fn follow_preview(self: &Arc<Self>) {
         let folder = Watch::folders(&[&self.preview.folder], |name| name == preview::FILE);
         let panels = Arc::downgrade(self);
         tokio::spawn(async move {
             let mut rebuilt = true;
             while let Some(panels) = panels.upgrade() {
-                let running = spawn_blocking(move || panels.preview.check(rebuilt)).await.unwrap_or_default();
+                let running = spawn_blocking(move || panels.check_preview(rebuilt)).await.unwrap_or_default();
                 sleep(PAUSE).await;
                 rebuilt = tokio::select! {
                     () = folder.change() => true,

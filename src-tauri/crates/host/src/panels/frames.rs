@@ -1,6 +1,7 @@
 //! The frames that are open. A frame's random name is the only way to its page and to its question, and it stops
 //! working as soon as its pack may no longer serve that question.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -8,12 +9,15 @@ use serde_json::{Map, Value};
 use super::preview::Build;
 use super::{PanelPage, Panels};
 use crate::api::{Answer, Attempt, Keep, PanelFrame, PanelSubject, QuestionId};
+use crate::library::IN_DEVELOPMENT;
 use crate::questions::Question;
 use crate::text::shorten;
 use crate::{ErrorCode, HostError, Result};
 
 const SAMPLE_SERVER: &str = "sample";
 const LARGEST_ANSWER: usize = 16 * 1024 * 1024;
+/// `ui/src/panel/keptState.ts` tells a panel this number.
+const LARGEST_STATE: usize = 1024 * 1024;
 const LONGEST_FAULT: usize = 400;
 
 #[derive(Clone)]
@@ -25,29 +29,48 @@ enum Source {
 #[derive(Clone)]
 struct Frame {
     name: String,
+    subject: PanelSubject,
     pack: String,
     question: Arc<Question>,
     source: Source,
     loaded: bool,
 }
 
-/// The main window shows one question and one preview at most, and the prompt one question.
+impl Frame {
+    fn is_in_prompt(&self) -> bool {
+        matches!(self.subject, PanelSubject::InPrompt { .. })
+    }
+
+    fn is_in_development(&self) -> bool {
+        match &self.source {
+            Source::Question { revision, .. } => revision.starts_with(IN_DEVELOPMENT),
+            Source::Sample(_) => true,
+        }
+    }
+}
+
+/// Each window has one frame at most for a question, which it keeps while that is put off. There is one preview.
 #[derive(Default)]
-pub(super) struct Frames([Option<Frame>; 3]);
+pub(super) struct Frames(Vec<Frame>);
 
 impl Frames {
-    fn slot(&mut self, name: &str) -> Option<&mut Option<Frame>> {
-        self.0.iter_mut().find(|slot| slot.as_ref().is_some_and(|frame| frame.name == name))
+    fn add(&mut self, frame: Frame) {
+        let is_sample = |frame: &Frame| matches!(frame.source, Source::Sample(_));
+        self.0.retain(|other| other.subject != frame.subject && !(is_sample(other) && is_sample(&frame)));
+        self.0.push(frame);
+    }
+
+    fn get_mut(&mut self, name: &str) -> Option<&mut Frame> {
+        self.0.iter_mut().find(|frame| frame.name == name)
+    }
+
+    fn take(&mut self, name: &str) -> Option<Frame> {
+        Some(self.0.remove(self.0.iter().position(|frame| frame.name == name)?))
     }
 }
 
 impl Panels {
     pub(crate) fn open(&self, subject: PanelSubject) -> Result<PanelFrame> {
-        let slot = match subject {
-            PanelSubject::Question { .. } => 0,
-            PanelSubject::Sample { .. } => 1,
-            PanelSubject::InPrompt { .. } => 2,
-        };
         let (server, pack, question, source) = match subject {
             PanelSubject::Question { id } | PanelSubject::InPrompt { id } => {
                 let shown = self.questions.shown_panel(id).ok_or_else(closed)?;
@@ -71,8 +94,12 @@ impl Panels {
         }
         let params = request.params_for(&server);
         let url = format!("{}{name}", self.shell()?.base_url);
-        self.frames.lock().0[slot] = Some(Frame { name: name.clone(), pack, question, source, loaded: false });
-        Ok(PanelFrame { frame: name, url, params })
+        let mut frames = self.frames.lock();
+        // A page that is reloaded does not close its frames.
+        frames.0.retain(|frame| self.is_live(frame));
+        frames.add(Frame { name: name.clone(), subject, pack, question, source, loaded: false });
+        drop(frames);
+        Ok(PanelFrame { state: self.state(&name)?, frame: name, url, params })
     }
 
     /// `result` is the panel's reply to `elicitation/create`. Content that it can correct is refused with field errors.
@@ -87,24 +114,50 @@ impl Panels {
         }
     }
 
-    /// With a `fault`, the question falls back.
+    /// `state` is JSON text. One that is too large also ends the last, which would no longer match the screen.
+    pub(crate) fn keep_state(&self, frame: &str, state: Option<String>) -> Result<()> {
+        let is_too_large = state.as_ref().is_some_and(|state| state.len() > LARGEST_STATE);
+        if let Source::Question { id, revision, .. } = self.live(frame)?.source {
+            self.questions.keep_panel_state(id, revision, if is_too_large { None } else { state });
+        }
+        if is_too_large {
+            return Err(HostError::new(ErrorCode::Invalid, "The state was not kept, because it is over 1 MiB."));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn state(&self, frame: &str) -> Result<Option<String>> {
+        Ok(match self.live(frame)?.source {
+            Source::Question { id, revision, .. } => self.questions.panel_state(id, &revision),
+            Source::Sample(_) => None,
+        })
+    }
+
+    pub(crate) fn source_map(&self, frame: &str) -> Result<Option<String>> {
+        Ok(self.build_of(&self.live(frame)?).and_then(|build| build.source_map.clone()))
+    }
+
+    /// With a `fault`, the question falls back. Its state goes too, or that could make every new try fail.
     pub(crate) fn close(&self, frame: &str, fault: Option<String>) {
-        let frame = self.frames.lock().slot(frame).and_then(Option::take);
+        let frame = self.frames.lock().take(frame);
         if let (Some(Frame { source: Source::Question { id, revision, .. }, .. }), Some(fault)) = (frame, fault) {
+            self.questions.keep_panel_state(id, revision.clone(), None);
             self.questions.fail_panel(id, revision, shorten(&fault, LONGEST_FAULT));
         }
     }
 
-    /// For when the window hangs. Sets the open panels aside, and says how many there were to blame.
+    /// For when the window hangs. Sets the open panels aside, and says how many windows had one to blame.
     pub fn abandon(&self) -> usize {
-        let loaded: Vec<_> = self.frames.lock().0.iter().flatten().filter(|frame| frame.loaded).cloned().collect();
+        let loaded: Vec<_> = self.frames.lock().0.extract_if(.., |frame| frame.loaded).collect();
         for frame in &loaded {
-            self.close(&frame.name, Some("It stopped responding.".into()));
-            if matches!(frame.source, Source::Sample(_)) {
-                self.preview.give_up();
+            match &frame.source {
+                Source::Question { id, revision, .. } => {
+                    self.questions.fail_panel(*id, revision.clone(), "It stopped responding.".into());
+                }
+                Source::Sample(_) => self.preview.give_up(),
             }
         }
-        loaded.len()
+        loaded.iter().map(Frame::is_in_prompt).collect::<HashSet<_>>().len()
     }
 
     pub(super) fn pack_of(&self, frame: &str) -> Result<String> {
@@ -119,11 +172,11 @@ impl Panels {
     /// The response for a frame's URL, once. Blocks.
     pub fn page(&self, url: &str) -> Option<PanelPage> {
         let frame = self.live(self.name_in(url)?).ok()?;
-        if std::mem::replace(&mut self.frames.lock().slot(&frame.name)?.as_mut()?.loaded, true) {
+        if std::mem::replace(&mut self.frames.lock().get_mut(&frame.name)?.loaded, true) {
             return None;
         }
-        if let Source::Sample(build) = &frame.source {
-            return build.html.as_deref().map(PanelPage::of);
+        if frame.is_in_development() {
+            return self.build_of(&frame)?.html.as_deref().map(PanelPage::in_development);
         }
         let pack = self.library.pack_id(&frame.question.panel.as_ref()?.handler_type)?;
         let html = self.store().html(&pack).inspect_err(|error| self.close(&frame.name, Some(error.to_string())));
@@ -134,15 +187,26 @@ impl Panels {
         url.strip_prefix(&self.shell.get()?.base_url)
     }
 
+    /// The build of `pack dev` that a frame shows.
+    fn build_of(&self, frame: &Frame) -> Option<Arc<Build>> {
+        match &frame.source {
+            Source::Question { revision, .. } => self.preview.build().filter(|build| build.revision == *revision),
+            Source::Sample(build) => Some(build.clone()),
+        }
+    }
+
     fn live(&self, name: &str) -> Result<Frame> {
-        let frame = self.frames.lock().slot(name).and_then(|slot| slot.clone());
-        let is_live = |frame: &Frame| match &frame.source {
+        let frame = self.frames.lock().get_mut(name).cloned();
+        frame.filter(|frame| self.is_live(frame)).ok_or_else(closed)
+    }
+
+    fn is_live(&self, frame: &Frame) -> bool {
+        match &frame.source {
             Source::Question { id, revision, .. } => {
                 self.questions.shown_panel(*id).is_some_and(|shown| shown.revision == *revision)
             }
             Source::Sample(_) => true,
-        };
-        frame.filter(is_live).ok_or_else(closed)
+        }
     }
 }
 

@@ -5,6 +5,7 @@ const POLICY: &str = "sandbox allow-scripts; default-src 'none'; script-src 'uns
     base-uri 'none'; form-action 'none'";
 
 const PRELUDE: &str = include_str!("prelude.js");
+const CONSOLE: &str = include_str!("console.js");
 
 pub struct PanelPage {
     pub body: String,
@@ -20,9 +21,18 @@ impl PanelPage {
         ("cache-control", "no-store"),
     ];
 
-    /// The prelude takes no line of its own, so the line numbers in a panel's errors stay right.
     pub(super) fn of(html: &str) -> Self {
-        let prelude: String = PRELUDE.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
-        Self { body: format!("<!doctype html><script>{prelude}</script>{html}") }
+        Self { body: format!("<!doctype html>{}{html}", on_one_line(PRELUDE)) }
     }
+
+    /// The page of `pack dev`, whose console the window shows.
+    pub(super) fn in_development(html: &str) -> Self {
+        Self::of(&(on_one_line(CONSOLE) + html))
+    }
+}
+
+/// It takes no line of its own, so the line numbers in a panel's errors stay right.
+fn on_one_line(script: &str) -> String {
+    let script: String = script.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+    format!("<script>{script}</script>")
 }

@@ -8,6 +8,8 @@
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !event.repeat && !event.isComposing) tell("midcall/escape");
   }, true);
+  // A hidden panel could take the focus, and with it what is typed for another question.
+  for (const type of ["focus", "keydown"]) addEventListener(type, () => tell("midcall/has-keyboard"), true);
   addEventListener("pagehide", () => tell("midcall/navigated"), true);
 
   // These would drop the listeners above.

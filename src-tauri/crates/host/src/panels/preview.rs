@@ -4,12 +4,14 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use midcall_packs::{Consents, Installed, Manifest};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::api::{Event, PreviewSample, PreviewView};
 use crate::events::Events;
+use crate::library::IN_DEVELOPMENT;
 use crate::questions::Question;
 use crate::text::digest;
 use crate::{ErrorCode, HostError, Profile, Result};
@@ -17,15 +19,16 @@ use crate::{ErrorCode, HostError, Profile, Result};
 pub(super) const FILE: &str = "preview.json";
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Build {
     project: String,
     manifest: Value,
     pub(super) html: Option<String>,
+    pub(super) source_map: Option<String>,
     samples: Vec<Sample>,
     error: Option<String>,
     #[serde(skip)]
-    revision: String,
+    pub(super) revision: String,
 }
 
 #[derive(Deserialize)]
@@ -91,11 +94,28 @@ impl Build {
             error: Some(format!("{FILE} cannot be read: {cause}. Use the midcall command of this version.")),
             ..Self::default()
         });
-        Self { revision: digest(bytes), ..build }
+        Self { revision: format!("{IN_DEVELOPMENT}{}", digest(bytes)), ..build }
     }
 
     pub(super) fn pack(&self) -> Option<&str> {
         self.manifest["name"].as_str()
+    }
+
+    /// The build as a pack, which real questions can get their panel from.
+    pub(super) fn as_pack(&self) -> Option<Installed> {
+        let read = Manifest::parse(self.manifest.to_string().as_bytes()).ok()?;
+        let id = format!("{IN_DEVELOPMENT}{}", digest(format!("{} {}", read.id, self.project)));
+        let problem = self.html.is_none().then(|| {
+            format!("The pack “{}” has no working build. `midcall pack dev` and its preview say why.", read.name)
+        });
+        Some(Installed {
+            manifest: Manifest { id, name: format!("{} (in development)", read.name), ..read },
+            enabled: true,
+            bundled: false,
+            consents: Consents::default(),
+            revision: self.revision.clone(),
+            problem,
+        })
     }
 
     /// The sample as a question. One that no server could get to this panel is an error.

@@ -50,7 +50,7 @@ impl Panels {
             Access::Refused => consents.refuse(&server, &identity),
             Access::Ask => consents.forget(&server),
         };
-        self.change(move |panels| Ok(panels.store().change_consents(&pack, decide)?)).await
+        self.change(move |panels| panels.library.change_consents(&pack, decide)).await
     }
 
     pub(super) fn store(&self) -> &Store {

@@ -8,7 +8,7 @@ use tokio_util::sync::DropGuard;
 
 use super::history::unanswered;
 use super::life::Life;
-use super::panel::Aside;
+use super::panel::{Aside, PanelMemo};
 use super::reviewing::LONGEST_NOTE;
 use super::{Asker, Kind, Question, Response};
 use crate::api::{
@@ -23,6 +23,7 @@ pub(super) struct Open {
     pub(super) asker: Asker,
     pub(super) life: Life,
     pub(super) aside: Option<Aside>,
+    pub(super) panel_memo: Option<PanelMemo>,
     /// Memory has had its answer.
     pub(super) is_learnt: bool,
     /// The tool's own setting before "Stop reviewing this tool" was pressed in this review.
@@ -71,6 +72,7 @@ impl Open {
             asker,
             life,
             aside: None,
+            panel_memo: None,
             is_learnt: false,
             replaced_review: None,
             responses,

@@ -31,6 +31,12 @@ pub(super) enum Aside {
     },
 }
 
+/// What a panel asked to have kept. Only the code that wrote it gets it back, and it is never stored or recorded.
+pub(super) struct PanelMemo {
+    revision: String,
+    state: String,
+}
+
 pub(crate) struct ShownPanel {
     pub(crate) question: Arc<Question>,
     pub(crate) server: String,
@@ -94,6 +100,18 @@ impl Questions {
     pub(crate) fn fail_panel(&self, id: QuestionId, revision: String, fault: String) {
         // A question that has ended needs no fallback.
         let _ = self.set_aside(id, Some(Aside::Failed { revision, fault }));
+    }
+
+    pub(crate) fn keep_panel_state(&self, id: QuestionId, revision: String, state: Option<String>) {
+        if let Some(waiting) = self.queue.lock().get_mut(id) {
+            waiting.panel_memo = state.map(|state| PanelMemo { revision, state });
+        }
+    }
+
+    pub(crate) fn panel_state(&self, id: QuestionId, revision: &str) -> Option<String> {
+        let mut queue = self.queue.lock();
+        let memo = queue.get_mut(id)?.panel_memo.as_ref().filter(|memo| memo.revision == revision)?;
+        Some(memo.state.clone())
     }
 
     /// For when the packs have changed.

@@ -152,6 +152,9 @@ impl Host {
 
             Request::OpenPanel { subject } => self.panels.open(subject).map(Reply::OpenPanel),
             Request::AnswerPanel { frame, result } => self.panels.answer(&frame, &result).map(done),
+            Request::KeepPanelState { frame, state } => self.panels.keep_state(&frame, state).map(done),
+            Request::ReadPanelState { frame } => self.panels.state(&frame).map(Reply::ReadPanelState),
+            Request::ReadSourceMap { frame } => self.panels.source_map(&frame).map(Reply::ReadSourceMap),
             Request::PickFiles { frame, choice } => self.panels.pick_files(&frame, choice).await.map(Reply::PickFiles),
             Request::ClosePanel { frame, fault } => {
                 self.panels.close(&frame, fault);
