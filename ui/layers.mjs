@@ -13,6 +13,7 @@ const ROWS = [
   ["form/nested"],
   ["form", "result"],
   ["panel"],
+  ["apps"],
   ["question"],
   ["playground", "preview", "welcome", "settings/entry"],
   ["tools", "settings/import", "settings/install"],

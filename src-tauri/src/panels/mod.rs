@@ -23,7 +23,8 @@ pub(crate) fn shell(app: &AppHandle) -> PanelShell {
 
 /// WebKit asks about a frame's navigations too, and does not say that they are a frame's.
 pub(crate) fn is_expected(app: &AppHandle, url: &Url) -> bool {
-    app.state::<Host>().panels().expects(url.as_str())
+    let host = app.state::<Host>();
+    host.panels().expects(url.as_str()) || host.apps().expects(url.as_str())
 }
 
 pub(crate) fn serve(context: UriSchemeContext<'_, Wry>, request: Request<Vec<u8>>, responder: UriSchemeResponder) {
@@ -31,10 +32,11 @@ pub(crate) fn serve(context: UriSchemeContext<'_, Wry>, request: Request<Vec<u8>
     // On Windows the request comes with another scheme than the one that the page used.
     let url = format!("{BASE_URL}{}", request.uri().path().trim_start_matches('/'));
     async_runtime::spawn_blocking(move || {
-        let page = host.panels().page(&url);
+        let page = host.panels().page(&url).or_else(|| host.apps().page(&url));
         let status = if page.is_some() { StatusCode::OK } else { StatusCode::NOT_FOUND };
-        let response = PanelPage::HEADERS
-            .into_iter()
+        let response = page
+            .iter()
+            .flat_map(PanelPage::headers)
             .fold(Response::builder().status(status), |response, (name, value)| response.header(name, value));
         responder
             .respond(response.body(page.map(|page| page.body.into_bytes()).unwrap_or_default()).unwrap_or_default());

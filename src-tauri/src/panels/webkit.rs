@@ -55,7 +55,7 @@ fn recover(webview: &WebView, host: &Host) {
     if webview.is_web_process_responsive() {
         return;
     }
-    let suspects = host.panels().abandon().max(UNRECOVERED.load(Ordering::SeqCst));
+    let suspects = (host.panels().abandon() + host.apps().abandon()).max(UNRECOVERED.load(Ordering::SeqCst));
     if suspects > 0 {
         UNRECOVERED.store(suspects - 1, Ordering::SeqCst);
         log::warn!("A panel stopped responding, so the window was loaded again.");

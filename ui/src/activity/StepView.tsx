@@ -55,6 +55,7 @@ const ON_ITS_WAY: Partial<Record<Outcome["type"], string>> = {
 
 function startedBy(starter: Starter): ReactNode {
   if (starter.type === "window") return "Started by you";
+  if (starter.type === "app") return "Started by the server’s own app";
   if (starter.type === "commandLine") return "Started from the command line";
   return (
     <>

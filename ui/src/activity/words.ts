@@ -23,5 +23,6 @@ export function countsOf(counts: Record<string, number>): string[] {
 /** Who started a call, unless it was the person in this window. */
 export function outsider(starter: Starter): string | null {
   if (starter.type === "window") return null;
+  if (starter.type === "app") return "its app";
   return starter.type === "client" ? starter.name : "command line";
 }

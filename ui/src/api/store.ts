@@ -14,6 +14,8 @@ interface HostState extends Omit<Extract<Event, { type: "snapshot" }>, "type"> {
   memoryRevision: number;
   activityRevision: number;
   wrappedRevision: number;
+  /** Counts up when the person changes what some server's apps may do. */
+  appsRevision: number;
   /** The latest calls that asked something and have ended. */
   doneAsking: number[];
 }
@@ -35,6 +37,7 @@ export const useHost = create<HostState>(() => ({
   memoryRevision: 0,
   activityRevision: 0,
   wrappedRevision: 0,
+  appsRevision: 0,
   doneAsking: [],
 }));
 
@@ -74,6 +77,8 @@ function apply(before: HostState, event: Event): HostState {
     }
     case "wrapped":
       return { ...before, wrappedRevision: before.wrappedRevision + 1 };
+    case "apps":
+      return { ...before, appsRevision: before.appsRevision + 1 };
     case "packs":
       return { ...before, packs: event.packs };
     case "preview":

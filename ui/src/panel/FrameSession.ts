@@ -19,6 +19,17 @@ export type Report =
   | { type: "answer"; result: string }
   | { type: "fault"; fault: string };
 
+/** A JSON-RPC error object, which reaches the page as it is. */
+export class Refusal extends Error {
+  constructor(readonly error: object) {
+    super();
+  }
+}
+
+function errorOf(failure: unknown): object {
+  return failure instanceof Refusal ? failure.error : { code: -32603, message: asHostError(failure).message };
+}
+
 export interface FrameView {
   onHeight: (height: number) => void;
   onEscape: () => void;
@@ -154,7 +165,7 @@ export abstract class FrameSession<View extends FrameView> {
     } else if (typeof id === "string" || typeof id === "number") {
       this.requested(method, fieldsOf(params)).then(
         (result) => this.post(result ? { id, result } : { id, error: { code: -32601, message: "Method not found" } }),
-        (error: unknown) => this.post({ id, error: { code: -32603, message: asHostError(error).message } }),
+        (failure: unknown) => this.post({ id, error: errorOf(failure) }),
       );
     } else {
       this.notified(method, fieldsOf(params));

@@ -14,9 +14,9 @@ function showPanelSettings(): void {
 }
 
 /** Says why a question is shown without the panel that it asked for, and offers the way to that panel. */
-export function PanelNote({ question: { id, panel, body } }: { question: QuestionView }): ReactElement | null {
+export function PanelNote({ question: { id, server, panel, body } }: { question: QuestionView }): ReactElement | null {
   const action = useAction();
-  if (panel?.type !== "unavailable" && panel?.type !== "setAside") return null;
+  if (panel?.type !== "unavailable" && panel?.type !== "setAside" && panel?.type !== "pageSetAside") return null;
   const hasForm = body.type === "form";
   const button = (label: string, onClick: () => void): ReactElement => (
     <Button once size="small" onClick={onClick}>
@@ -32,13 +32,18 @@ export function PanelNote({ question: { id, panel, body } }: { question: Questio
     );
   }
   const show = (): void => action.run(() => rpc({ type: "showPanel", id, shown: true }));
-  const pack = <ServerName name={panel.pack} className="strong" />;
+  const [owner, noun, one] = panel.type === "setAside" ? [panel.pack, "panel", "a panel"] : [server, "app", "an app"];
+  const pack = <ServerName name={owner} className="strong" />;
   if (panel.fault === null) {
-    return <Notice action={button("Use the panel", show)}>{pack} has a panel for this question.</Notice>;
+    return (
+      <Notice action={button(`Use the ${noun}`, show)}>
+        {pack} has {one} for this question.
+      </Notice>
+    );
   }
   return (
     <Notice tone="warning" action={button("Try again", show)}>
-      The panel from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
+      The {noun} from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
       <p className="muted">{instead}</p>
     </Notice>
   );

@@ -8,6 +8,7 @@ import { DismissButton } from "../components/DismissButton";
 import { GuardContext, shieldPage, useGuard } from "../components/guard";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
+import { AppQuestion } from "./AppQuestion";
 import { isTyping } from "./busy";
 import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
 import { FormQuestion } from "./FormQuestion";
@@ -33,6 +34,7 @@ function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
   const { body, panel } = props.question;
   if (panel?.type === "ready") return <PanelQuestion key={panel.revision} {...props} panel={panel} />;
   if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
+  if (panel?.type === "page") return <AppQuestion {...props} />;
   switch (body.type) {
     case "form":
       return <FormQuestion {...props} body={body} />;

@@ -12,6 +12,7 @@ import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
 import { showOnly } from "../question/dialogState";
 import { type ResourceLinkBlock, Result } from "../result/Result";
+import { CallApp } from "./CallApp";
 import { CallProgress, CallStatus } from "./CallStatus";
 import { questionOf } from "./questionOf";
 import { keyOf } from "./search";
@@ -131,6 +132,7 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
       <div className="call-body stack">
         {state.type === "running" && state.progress && <CallProgress progress={state.progress} />}
         {state.type === "failed" && <LongText text={state.message} />}
+        <CallApp call={call} />
         {state.type === "done" && (
           <Result result={state.result} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
         )}

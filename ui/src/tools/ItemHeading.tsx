@@ -18,6 +18,7 @@ export function ItemHeading({
         <h2>
           <ServerName name={title} />
         </h2>
+        {item?.hasApp && <span className="badge">Has an app</span>}
         {item?.readOnly && <span className="badge">Read-only</span>}
         {item?.destructive && <span className="badge badge-danger">Destructive</span>}
       </div>

@@ -12,7 +12,7 @@ use std::error::Error;
 use std::io::Write;
 
 use midcall_host::api::Event;
-use midcall_host::{Dispatcher, Host, Options, PanelPage, PanelShell, Profile};
+use midcall_host::{Dispatcher, Host, Options, PanelShell, Profile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -67,9 +67,9 @@ async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
 }
 
 async fn serve_page(host: Host, id: u64, url: String) {
-    let page = tokio::task::block_in_place(|| host.panels().page(&url));
-    let headers = BTreeMap::from(PanelPage::HEADERS);
-    send(&json!({ "id": id, "reply": page.map(|page| json!({ "headers": headers, "body": page.body })) }));
+    let page = tokio::task::block_in_place(|| host.panels().page(&url).or_else(|| host.apps().page(&url)));
+    let reply = page.map(|page| json!({ "headers": BTreeMap::from(page.headers()), "body": page.body }));
+    send(&json!({ "id": id, "reply": reply }));
 }
 
 async fn forward(id: u64, mut events: UnboundedReceiver<Event>) {

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use midcall_host::api::{ItemKind, Target};
 use midcall_host::clients::{Offered, sign_in_tool};
+use midcall_host::mcp_apps;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use crate::apps;
 use crate::cache::Cache;
 use crate::names::{Naming, uri_prefix};
 
@@ -22,7 +24,7 @@ const STARTING_GRACE_ALONE: Duration = Duration::from_secs(60);
 pub(crate) struct Listed {
     pub(crate) target: Target,
     pub(crate) outside: String,
-    /// As its server listed it.
+    /// As its server listed it, but for the address of a tool's page.
     pub(crate) item: Arc<Value>,
     /// It is a tool whose structured result may have to carry a review's note.
     pub(crate) needs_room_for_note: bool,
@@ -116,6 +118,7 @@ impl Directory {
         let (server, Some(name)) = (&offered.server, item[kind.name_key()].as_str()) else { return };
         let outside = match kind {
             ItemKind::Tool | ItemKind::Prompt => self.naming.outside_name(server, name),
+            _ if name.starts_with(mcp_apps::SCHEME) => self.naming.page_address(server, name),
             // A URI stays as it is where it can, since results link to it.
             _ if self.find(kind, name).is_none() => name.to_owned(),
             _ => format!("{}{name}", uri_prefix(server)),
@@ -123,6 +126,7 @@ impl Directory {
         if self.find(kind, &outside).is_none() {
             let target = Target { server: server.clone(), kind, name: name.to_owned() };
             let needs_room_for_note = item["outputSchema"].is_object() && offered.is_reviewed(&item);
+            let item = apps::with_outside_page(item, self.naming, server);
             self.positions.insert((kind, outside.clone()), self.list(kind).len());
             self.lists[kind as usize].push(Listed { target, outside, item, needs_room_for_note });
         }

@@ -1,6 +1,7 @@
 //! What the gateway says of itself, in reply to `initialize` or `server/discover`.
 
 use midcall_host::api::ItemKind;
+use midcall_host::mcp_apps;
 use serde_json::{Value, json};
 
 use crate::directory::Directory;
@@ -25,12 +26,13 @@ pub(crate) async fn greet(offer: &Offer, version: Version) -> Reply {
     let mut identity = json!({ "name": "midcall", "version": env!("CARGO_PKG_VERSION") });
     if version >= Version::June2025 {
         identity["title"] = json!("Midcall");
+        capabilities["extensions"] = json!({ mcp_apps::EXTENSION: {} });
     }
     if version.has_requested_tasks() {
         capabilities["tasks"] = json!({ "cancel": {}, "requests": { "tools": { "call": {} } } });
     }
     let mut greeting = if version.is_modern() {
-        capabilities["extensions"] = json!({ TASKS_EXTENSION: {} });
+        capabilities["extensions"][TASKS_EXTENSION] = json!({});
         json!({ "supportedVersions": [version.name()], "capabilities": capabilities, "_meta": { SERVER_INFO: identity } })
     } else {
         json!({ "protocolVersion": version.name(), "capabilities": capabilities, "serverInfo": identity })

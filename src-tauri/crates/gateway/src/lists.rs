@@ -8,16 +8,17 @@ use crate::frames::{INTERNAL_ERROR, INVALID_PARAMS, Reply, error};
 use crate::names::{Naming, WAIT_TOOL};
 use crate::offer::{LISTS, Listener};
 use crate::request::Request;
-use crate::shape;
 use crate::version::Version;
+use crate::{apps, shape};
 
 /// One page, because some clients read only the first.
 pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
     let offer = &request.session.offer;
     offer.clear_doubts(kind, |_| true).await;
     let directory = offer.settled(|awaited| awaited.kind == kind && !awaited.is_remembered).await;
-    let items = directory.list(kind).iter().filter_map(|listed| shape::item(listed, request.version));
-    let mut items: Vec<Value> = items.collect();
+    let bare = if kind == ItemKind::Tool && request.shows_apps { apps::bare_tools(&directory) } else { Vec::new() };
+    let listed = directory.list(kind).iter().filter(|listed| apps::is_offered(request, listed)).chain(&bare);
+    let mut items: Vec<Value> = listed.filter_map(|listed| shape::item(listed, request.version)).collect();
     if kind == ItemKind::Tool {
         match offer.naming {
             Naming::Prefixed => items.push(wait_tool(request.version)),

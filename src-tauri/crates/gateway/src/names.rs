@@ -1,5 +1,7 @@
 //! The names that clients see. Each depends only on its server's name and its own, so nothing else can change it.
 
+use midcall_host::mcp_apps::SCHEME;
+
 pub(crate) const WAIT_TOOL: &str = "midcall__wait";
 /// The strictest limit among the model APIs, which also allow only a few characters.
 const API_LIMIT: usize = 64;
@@ -32,6 +34,14 @@ impl Naming {
         }
     }
 
+    /// Many servers call their page `ui://app/index.html`, and a client keeps a page by its address.
+    pub(crate) fn page_address(self, server: &str, uri: &str) -> String {
+        match (self, uri.strip_prefix(SCHEME)) {
+            (Self::Prefixed, Some(rest)) => format!("{}{rest}", page_prefix(server)),
+            _ => uri.to_owned(),
+        }
+    }
+
     pub(crate) fn may_be_of(self, server: &str, outside: &str) -> bool {
         self.own_name(server, outside).is_some() || outside.starts_with(&format!("{}__", server_part(server)))
     }
@@ -45,7 +55,16 @@ pub(crate) fn name_start(server: &str) -> String {
 
 /// Put before a URI that an earlier server also lists. No client makes it longer, as it does a name.
 pub(crate) fn uri_prefix(server: &str) -> String {
-    format!("midcall:///{}/", within(API_LIMIT, server, "").trim_end_matches('_'))
+    format!("midcall:///{}/", path_segment(server))
+}
+
+/// Takes the place of the scheme in the address of each of a server's pages.
+pub(crate) fn page_prefix(server: &str) -> String {
+    format!("{SCHEME}midcall/{}/", path_segment(server))
+}
+
+fn path_segment(server: &str) -> String {
+    within(API_LIMIT, server, "").trim_end_matches('_').to_owned()
 }
 
 fn within(longest: usize, server: &str, name: &str) -> String {

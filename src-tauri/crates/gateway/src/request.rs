@@ -19,6 +19,7 @@ pub(crate) struct Request {
     pub(crate) params: Value,
     pub(crate) version: Version,
     pub(crate) declares_tasks: bool,
+    pub(crate) shows_apps: bool,
     pub(crate) cancelled: CancellationToken,
 }
 

@@ -1,8 +1,9 @@
 //! Finds the server behind a URI. Unlike a tool's name, a URI does not say.
 
 use midcall_host::api::{ItemKind, Target};
-use serde_json::Map;
+use serde_json::{Map, Value};
 
+use crate::apps;
 use crate::directory::Directory;
 use crate::frames::{INVALID_PARAMS, Reply, error};
 use crate::names::{Naming, uri_prefix};
@@ -12,14 +13,20 @@ use crate::session::Links;
 pub(crate) async fn read(request: &Request) -> Reply {
     let uri = request.params["uri"].as_str().unwrap_or_default();
     let (offer, links) = (&request.session.offer, &request.session.links);
-    let mut target = route(&offer.current(), links, uri);
+    let find = |directory: &Directory| {
+        let page = apps::route_page(directory, links, uri)?;
+        Ok::<_, Value>(page.or_else(|| route(directory, links, uri)))
+    };
+    let mut target = find(&offer.current())?;
     if target.is_none() {
         offer.clear_doubts(ItemKind::Resource, |_| true).await;
-        target = route(&*offer.settled(|awaited| awaited.kind == ItemKind::Template).await, links, uri);
+        target = find(&*offer.settled(|awaited| awaited.kind == ItemKind::Template).await)?;
     }
     let target =
         target.ok_or_else(|| error(INVALID_PARAMS, format!("No server that Midcall offers has \"{uri}\".")))?;
-    request.see_through(target, Map::new()).await
+    let mut result = request.see_through(target.clone(), Map::new()).await?;
+    apps::address_as_asked(&mut result, &target, uri);
+    Ok(result)
 }
 
 fn route(directory: &Directory, links: &Links, uri: &str) -> Option<Target> {

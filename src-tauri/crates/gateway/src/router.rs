@@ -22,7 +22,7 @@ use crate::parked::Parked;
 use crate::request::Request;
 use crate::session::Session;
 use crate::version::Version;
-use crate::{Options, lists, resources, shape, tasks, tools};
+use crate::{Options, apps, lists, resources, shape, tasks, tools};
 
 const UNSUPPORTED_VERSION: i32 = -32022;
 
@@ -30,6 +30,7 @@ const UNSUPPORTED_VERSION: i32 = -32022;
 struct Initialized {
     version: Version,
     declares_tasks: bool,
+    shows_apps: bool,
     _listening: Arc<Listener>,
 }
 
@@ -131,7 +132,9 @@ impl Reader {
         let greeting = greet(&session.offer, version).await;
         let listener = Listener { lists: LISTS.map(|(list, _)| list).to_vec(), params: json!({}) };
         let declares_tasks = params["capabilities"]["tasks"].is_object();
-        self.initialized = Some(Initialized { version, declares_tasks, _listening: session.offer.listen(listener) });
+        let shows_apps = apps::is_declared(&params["capabilities"]);
+        self.initialized =
+            Some(Initialized { version, declares_tasks, shows_apps, _listening: session.offer.listen(listener) });
         greeting
     }
 
@@ -178,10 +181,23 @@ impl Reader {
     fn start(&mut self, method: String, id: Value, params: Value) -> Result<(), Value> {
         let (version, declares_tasks) = self.terms(&params)?;
         let session = self.admit(meta(&params, "clientInfo"), version);
+        let shows_apps = match &self.initialized {
+            Some(initialized) if !version.is_modern() => initialized.shows_apps,
+            _ => apps::is_declared(meta(&params, "clientCapabilities")),
+        };
         let cancelled = CancellationToken::new();
         let open_requests = self.open_requests.clone();
         open_requests.lock().insert(id.to_string(), cancelled.clone());
-        let request = Request { session, parked: self.parked.clone(), id, params, version, declares_tasks, cancelled };
+        let request = Request {
+            session,
+            parked: self.parked.clone(),
+            id,
+            params,
+            version,
+            declares_tasks,
+            shows_apps,
+            cancelled,
+        };
         self.tasks.spawn(async move {
             // The work goes first, so that it can see the cancellation and act on it.
             let reply = tokio::select! {

@@ -8,6 +8,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::activity::Activity;
 use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, StorageTrouble, Target};
+use crate::apps::Apps;
 use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
 use crate::calls::{ArgumentDrafts, Calls};
@@ -48,6 +49,7 @@ pub struct Host {
     pub(crate) servers: Arc<Servers>,
     pub(crate) questions: Questions,
     pub(crate) panels: Arc<Panels>,
+    pub(crate) apps: Arc<Apps>,
     pub(crate) calls: Calls,
     pub(crate) clients: Clients,
     pub(crate) wrappers: Wrappers,
@@ -85,7 +87,7 @@ impl Host {
             sign_ins: sign_ins.clone(),
             eras: Eras::of(&profile),
         };
-        let servers = Servers::new(&profile, connector, memory.clone(), library, events.clone());
+        let servers = Servers::new(&profile, connector, memory.clone(), library.clone(), events.clone());
         crate::install::settle_interrupted(&profile, &servers.file);
         let runs = Runs::new(activity.clone());
         let calls = Calls::new(events.clone(), questions.clone(), runs.clone());
@@ -104,6 +106,7 @@ impl Host {
             clients: Clients::new(&profile, servers.clone(), calls.clone(), questions.clone(), events.clone()),
             imports: Arc::new(Imports::new(servers.clone())),
             installs: Arc::new(Installs::new(&profile, servers.clone(), memory.clone())),
+            apps: Apps::new(servers.clone(), calls.clone(), questions.clone(), library, panels.clone(), events.clone()),
             sign_ins,
             wrappers,
             profile,
@@ -148,6 +151,10 @@ impl Host {
 
     pub fn panels(&self) -> &Panels {
         &self.panels
+    }
+
+    pub fn apps(&self) -> &Apps {
+        &self.apps
     }
 
     pub fn imports(&self) -> &Arc<Imports> {

@@ -5,6 +5,8 @@
 mod activity;
 pub mod ai_app;
 pub mod api;
+mod app_consents;
+mod apps;
 mod auth;
 mod browser;
 mod calls;
@@ -25,6 +27,7 @@ mod install;
 mod library;
 mod log_file;
 mod login_shell;
+pub mod mcp_apps;
 mod memory;
 mod net;
 mod panels;
@@ -46,6 +49,7 @@ mod watch;
 mod wire;
 pub mod wrapped;
 
+pub use apps::Apps;
 pub use browser::SystemBrowser;
 pub use config::variables::secret_names;
 pub use dispatcher::Dispatcher;

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::api::{Access, Event, PackServer, PackView, PacksView, PanelState};
+use crate::app_consents::AppConsents;
 use crate::config::{Address, ConfigFile, Identity};
 use crate::events::Events;
 use crate::secrets::Secrets;
@@ -30,6 +31,7 @@ struct Shelf {
 
 pub(crate) struct Library {
     pub(crate) store: Store,
+    pub(crate) apps: AppConsents,
     /// The servers of `mcp.json`, by name.
     entries: Mutex<Vec<(String, Identity)>>,
     /// The wrapped servers that have connected since launch. Several may share a name, also with an entry.
@@ -45,7 +47,8 @@ impl Library {
     /// Holds no packs until it is reloaded.
     pub(crate) fn new(profile: &Profile) -> Arc<Self> {
         let (entries, wrapped, outdated, shelf, reloading) = Default::default();
-        Arc::new(Self { store: Store::at(profile.data_dir()), entries, wrapped, outdated, shelf, reloading })
+        let (store, apps) = (Store::at(profile.data_dir()), AppConsents::of(profile));
+        Arc::new(Self { store, apps, entries, wrapped, outdated, shelf, reloading })
     }
 
     pub(crate) fn follow(&self, entries: Vec<(String, Identity)>) {

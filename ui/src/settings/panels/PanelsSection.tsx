@@ -4,6 +4,7 @@ import { Button } from "../../components/Button";
 import { Notice } from "../../components/Notice";
 import { useFocusSpot } from "../../navigation/place";
 import { showPreview } from "../../preview/Preview";
+import { AppPermissions } from "./AppPermissions";
 import { InstallPack } from "./InstallPack";
 import { PackRow } from "./PackRow";
 import "./Panels.css";
@@ -42,6 +43,7 @@ export function PanelsSection(): ReactElement {
           <PackRow key={pack.id} pack={pack} />
         ))}
       </ul>
+      <AppPermissions />
     </section>
   );
 }

@@ -10,7 +10,7 @@ use serde_json::ser::{CompactFormatter, PrettyFormatter};
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, LONGEST_ITEM, OVERHEAD, cut, excerpt};
-use super::{Activity, Redactor, SecretFields, masked};
+use super::{Activity, Origin, Redactor, SecretFields, masked};
 use crate::api::{
     ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
@@ -34,6 +34,8 @@ pub(crate) struct CallLog {
     pub(super) is_unsaved: AtomicBool,
     /// It has left the buffer, and takes nothing more.
     pub(super) is_closed: AtomicBool,
+    /// See [`Origin::AppRoutine`].
+    pub(super) is_routine: AtomicBool,
 }
 
 pub(crate) struct Asked<'a> {
@@ -59,11 +61,13 @@ impl CallLog {
         activity: &Arc<Activity>,
         target: Target,
         call: ActivityRow,
+        origin: Origin,
         arguments: &Map<String, Value>,
     ) -> Arc<Self> {
         let (has_ended, is_unsaved, is_closed) = Default::default();
         let (id, activity, draft) = (call.id.clone(), Arc::downgrade(activity), Mutex::new(Draft::new(call)));
-        let log = Arc::new(Self { id, target, activity, draft, has_ended, is_unsaved, is_closed });
+        let is_routine = AtomicBool::new(origin == Origin::AppRoutine);
+        let log = Arc::new(Self { id, target, activity, draft, has_ended, is_unsaved, is_closed, is_routine });
         log.change(|draft, activity| {
             draft.secrets.earlier = activity.recent_secrets.masks();
             let shown = draft.admit(excerpt(arguments, PrettyFormatter::new()));
@@ -93,6 +97,7 @@ impl CallLog {
     }
 
     pub(crate) fn asked(self: &Arc<Self>, id: QuestionId, asked: Asked<'_>) {
+        self.is_routine.store(false, Relaxed);
         self.change(|draft, _| {
             if draft.waiting.is_empty() {
                 draft.waiting_since = now();

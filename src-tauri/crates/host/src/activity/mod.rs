@@ -43,6 +43,16 @@ const GATHERING: Duration = Duration::from_millis(300);
 
 pub(crate) type Tracer = Box<dyn Fn(Frame) + Send + Sync>;
 
+/// Whether a server's own page made a call.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Origin {
+    #[default]
+    Direct,
+    App,
+    /// One of many. It is neither listed nor saved, unless it asks a question.
+    AppRoutine,
+}
+
 pub(crate) struct Activity {
     /// Oldest first.
     buffer: Mutex<VecDeque<Arc<CallLog>>>,
@@ -101,9 +111,14 @@ impl Activity {
         id: CallId,
         target: &Target,
         client: Option<QuestionClient>,
+        origin: Origin,
         arguments: &Map<String, Value>,
     ) -> Arc<CallLog> {
-        let own = if self.in_window.load(Relaxed) { Starter::Window } else { Starter::CommandLine };
+        let own = match origin {
+            Origin::App | Origin::AppRoutine => Starter::App,
+            Origin::Direct if self.in_window.load(Relaxed) => Starter::Window,
+            Origin::Direct => Starter::CommandLine,
+        };
         let (server, name) = (masked(&target.server, without_keys), masked(&target.name, without_tokens));
         let row = ActivityRow {
             // Sorts the calls of one millisecond in the order that they started.
@@ -119,7 +134,7 @@ impl Activity {
             findings: 0,
             waited_ms: 0,
         };
-        let log = CallLog::new(self, target.clone(), row, arguments);
+        let log = CallLog::new(self, target.clone(), row, origin, arguments);
         self.buffer.lock().push_back(log.clone());
         log
     }
@@ -151,6 +166,9 @@ impl Activity {
     }
 
     fn changed(self: &Arc<Self>, log: &Arc<CallLog>) {
+        if log.is_routine.load(Relaxed) {
+            return;
+        }
         if !log.is_unsaved.swap(true, Relaxed) {
             self.unsaved.lock().push(log.clone());
         }
@@ -171,6 +189,13 @@ impl Activity {
 
     fn make_room(&self) {
         let mut buffer = self.buffer.lock();
+        buffer.retain(|log| {
+            let is_spent = log.is_routine.load(Relaxed) && log.has_ended.load(Relaxed);
+            if is_spent {
+                self.close(log);
+            }
+            !is_spent
+        });
         while buffer.len() > BUFFERED_CALLS || self.bytes.load(Relaxed) > BUFFERED_BYTES {
             let oldest = buffer.iter().position(|log| log.has_ended.load(Relaxed));
             let Some(oldest) = oldest.and_then(|index| buffer.remove(index)) else { break };

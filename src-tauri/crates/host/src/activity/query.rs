@@ -25,7 +25,7 @@ impl Activity {
     /// Without the disk, whose trouble is reported, it lists the buffer alone.
     pub(crate) fn list(&self, filter: &ActivityFilter, limit: usize) -> ActivityPage {
         let filter = ActivityFilter { query: filter.query.trim().to_lowercase(), ..filter.clone() };
-        let buffered: Vec<_> = self.buffer.lock().iter().cloned().collect();
+        let buffered: Vec<_> = self.buffer.lock().iter().filter(|log| !log.is_routine.load(Relaxed)).cloned().collect();
         let _ = self.history.drop_expired();
         let mut servers: BTreeSet<_> = self.history.servers().unwrap_or_default().into_iter().collect();
 

@@ -110,6 +110,7 @@ on_disk! {
     enum Starter {
         Window,
         CommandLine,
+        App,
         Client { name: String, folder: Option<String> },
     }
 

@@ -71,6 +71,8 @@ pub struct ActivityRow {
 pub enum Starter {
     Window,
     CommandLine,
+    /// The server's own page, in the window.
+    App,
     Client {
         name: String,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -37,6 +37,8 @@ pub enum Event {
     },
     /// What `ListMemory` gives has changed.
     Memory,
+    /// The person has changed what some server's apps may do.
+    Apps,
     /// The wrapped servers have to be listed again.
     Wrapped,
     /// What `ListActivity` or `OpenActivity` gives has changed. It comes a few times a second at most.

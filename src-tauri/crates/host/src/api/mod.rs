@@ -1,6 +1,7 @@
 //! The types that cross between the host and its watchers. `ui/src/api/types.ts` is generated from them.
 
 mod activity;
+mod app;
 mod auth;
 mod call;
 mod connect;
@@ -23,6 +24,7 @@ mod wrapped;
 
 pub use self::log::*;
 pub use activity::*;
+pub use app::*;
 pub use auth::*;
 pub use call::*;
 pub use connect::*;

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use super::QuestionId;
 
-/// Belongs to a question that has a `handlerType`. The question's body is what stands in for the panel.
+/// Belongs to a question that has a `handlerType` or a page. The question's body is what stands in for the panel.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum PanelState {
@@ -24,6 +24,12 @@ pub enum PanelState {
     /// The person chose the standard form, or the panel failed as `fault` says. It can be shown again.
     SetAside {
         pack: String,
+        fault: Option<String>,
+    },
+    /// The server's own page is to answer it, once the person allows that.
+    Page,
+    /// As `SetAside`, for that page.
+    PageSetAside {
         fault: Option<String>,
     },
     Unavailable {

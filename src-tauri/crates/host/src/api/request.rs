@@ -304,6 +304,10 @@ pub enum Request {
         access: Access,
     },
 
+    App {
+        request: super::AppRequest,
+    },
+
     /// Read it again after each `Wrapped` or `Config` event.
     ListWrapped,
     ChangeWrapped {
@@ -457,6 +461,7 @@ pub enum Reply {
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
+    App(super::AppReply),
     ListWrapped(Vec<super::WrappedServer>),
     OpenGateway(GatewaySettings),
     ValuesToKeep(Vec<ValueToKeep>),

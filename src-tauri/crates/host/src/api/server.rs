@@ -174,6 +174,8 @@ pub struct CatalogItem {
     pub description: Option<String>,
     pub read_only: bool,
     pub destructive: bool,
+    /// It is a tool with a page of its own.
+    pub has_app: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize, TS)]

@@ -4,6 +4,7 @@ mod arguments;
 mod driver;
 mod era;
 mod failure;
+mod for_apps;
 mod job;
 mod record;
 mod result;
@@ -22,6 +23,7 @@ use serde_json::{Map, Value};
 pub(crate) use self::arguments::ArgumentDrafts;
 pub use self::era::other_era;
 use self::failure::Failure;
+use self::for_apps::Streaks;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
 use self::review::review;
@@ -49,6 +51,7 @@ pub(crate) struct Calls {
     questions: Questions,
     runs: Runs,
     records: Arc<Mutex<BTreeMap<CallId, Record>>>,
+    streaks: Arc<Streaks>,
 }
 
 pub(crate) struct Finished {
@@ -60,7 +63,7 @@ pub(crate) struct Finished {
 
 impl Calls {
     pub(crate) fn new(events: Events, questions: Questions, runs: Runs) -> Self {
-        Self { events, questions, runs, records: Arc::default() }
+        Self { events, questions, runs, records: Arc::default(), streaks: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {

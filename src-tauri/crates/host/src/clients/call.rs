@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures::FutureExt;
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -10,6 +11,7 @@ use super::{Client, Clients, Reach};
 use crate::api::{Offer, Protocol, QuestionBody, Target};
 use crate::calls::Finished;
 use crate::ending::Ending;
+use crate::mcp_apps::is_visible_to_models;
 use crate::questions::{Asker, Kind, Question};
 use crate::review::declined;
 use crate::runs::{CallError, Caller, Ended, Run, RunEnd, Update, Verdict};
@@ -102,7 +104,15 @@ impl Errand {
             return Err(reason.into());
         }
         let server = self.reach.server(&target.server)?;
-        let (call, work) = self.clients.calls.prepare(server, target.clone(), args, Some(self.caller.clone()));
+        let (calls, caller) = (&self.clients.calls, Some(self.caller.clone()));
+        // No model is offered such a tool, so the call is from a page in the client.
+        let (call, work) = if server.item(target.kind, &target.name).is_some_and(|it| !is_visible_to_models(&it.raw)) {
+            let (call, work) = calls.prepare_for_app(server, target.clone(), args, caller);
+            (call, work.left_future())
+        } else {
+            let (call, work) = calls.prepare(server, target.clone(), args, caller);
+            (call, work.right_future())
+        };
         let stop = async {
             let reason = self.withdrawn.wait().await;
             self.clients.questions.end_run(&call, RunEnd::Failed(reason));

@@ -7,6 +7,8 @@ use serde_json::json;
 use super::{ConnectError, Trouble};
 use crate::api::Protocol;
 use crate::config::Address;
+use crate::mcp_apps;
+use crate::questions::apps_capability;
 
 /// The versions that begin with `initialize`, the newest first.
 const VERSIONS: [(Protocol, ProtocolVersion); 4] = [
@@ -38,6 +40,8 @@ pub(super) struct Greeting {
     version: usize,
     is_pinned: bool,
     elicitation: Elicitation,
+    /// Only the first greeting does, since an older server may refuse any `extensions`.
+    declares_apps: bool,
 }
 
 impl Approach {
@@ -60,6 +64,9 @@ impl Approach {
         if !matches!(self, Self::Initialize(_)) {
             capabilities["extensions"] = json!({ "io.modelcontextprotocol/tasks": {} });
         }
+        if greeting.declares_apps {
+            capabilities["extensions"][mcp_apps::EXTENSION] = apps_capability();
+        }
         let identity = Implementation::new("Midcall", env!("CARGO_PKG_VERSION"));
         let mut config = ClientConfig::new(serde_json::from_value(capabilities).unwrap_or_default(), identity);
         config.protocol_version = VERSIONS[greeting.version].1.clone();
@@ -72,7 +79,7 @@ impl Greeting {
         let pinned = VERSIONS.iter().position(|(known, _)| *known == protocol);
         let version = pinned.unwrap_or(0);
         let elicitation = if version == 0 { Elicitation::Modes } else { Elicitation::Bare };
-        Self { version, is_pinned: pinned.is_some(), elicitation }
+        Self { version, is_pinned: pinned.is_some(), elicitation, declares_apps: version == 0 }
     }
 
     /// A plainer greeting, if one could help. The refusal's words only choose which to try first, except that
@@ -89,9 +96,10 @@ impl Greeting {
         };
         let mut older = self.version + 1..if self.is_pinned { 0 } else { VERSIONS.len() };
         let named = older.clone().find(|version| said.contains(VERSIONS[*version].1.as_str()));
-        let with = |version, elicitation| Self { version, elicitation, ..self };
+        let with = |version, elicitation| Self { version, elicitation, declares_apps: false, ..self };
         match self.elicitation {
             _ if !is_refusal => None,
+            modes if self.declares_apps && said.contains("extension") => Some(with(self.version, modes)),
             Elicitation::Modes if names_elicitation || !names_version && named.is_none() => {
                 Some(with(self.version, Elicitation::Bare))
             }

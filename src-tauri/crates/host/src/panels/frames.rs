@@ -146,7 +146,7 @@ impl Panels {
     }
 }
 
-fn read_result(text: &str) -> Result<Answer> {
+pub(crate) fn read_result(text: &str) -> Result<Answer> {
     let malformed = |why: &str| HostError::new(ErrorCode::Invalid, format!("Its answer {why}."));
     if text.len() > LARGEST_ANSWER {
         return Err(malformed("is over 16 MiB"));

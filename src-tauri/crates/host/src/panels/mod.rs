@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 
 pub use self::file_dialog::FileDialog;
 use self::frames::Frames;
+pub(crate) use self::frames::read_result;
 pub use self::page::PanelPage;
 use self::preview::Preview;
 use crate::api::{PacksView, PreviewView};
@@ -70,6 +71,10 @@ impl Panels {
     fn reload(&self) {
         self.library.reload(&self.events);
         self.questions.reconsider_panels();
+    }
+
+    pub(crate) fn base_url(&self) -> Result<&str> {
+        Ok(&self.shell()?.base_url)
     }
 
     fn shell(&self) -> Result<&PanelShell> {

@@ -8,21 +8,33 @@ const PRELUDE: &str = include_str!("prelude.js");
 
 pub struct PanelPage {
     pub body: String,
+    policy: String,
 }
 
 impl PanelPage {
     /// The page is isolated only when it is served with all of these.
-    pub const HEADERS: [(&str, &str); 5] = [
-        ("content-type", "text/html; charset=utf-8"),
-        ("content-security-policy", POLICY),
-        ("x-dns-prefetch-control", "off"),
-        ("referrer-policy", "no-referrer"),
-        ("cache-control", "no-store"),
-    ];
-
-    /// The prelude takes no line of its own, so the line numbers in a panel's errors stay right.
-    pub(super) fn of(html: &str) -> Self {
-        let prelude: String = PRELUDE.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
-        Self { body: format!("<!doctype html><script>{prelude}</script>{html}") }
+    pub fn headers(&self) -> [(&str, &str); 5] {
+        [
+            ("content-type", "text/html; charset=utf-8"),
+            ("content-security-policy", &self.policy),
+            ("x-dns-prefetch-control", "off"),
+            ("referrer-policy", "no-referrer"),
+            ("cache-control", "no-store"),
+        ]
     }
+
+    pub(super) fn of(html: &str) -> Self {
+        Self { body: format!("<!doctype html>{}{html}", on_one_line(PRELUDE)), policy: POLICY.to_owned() }
+    }
+
+    /// A server's own page gets all that a panel does, and then its own `prelude`.
+    pub(crate) fn of_app(html: &str, prelude: &str, policy: String) -> Self {
+        Self { policy, ..Self::of(&(on_one_line(prelude) + html)) }
+    }
+}
+
+/// It takes no line of its own, so the line numbers in a panel's errors stay right.
+fn on_one_line(script: &str) -> String {
+    let script: String = script.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+    format!("<script>{script}</script>")
 }

@@ -51,10 +51,8 @@ impl PanelRequest {
         params
     }
 
-    /// A panel is JavaScript, which would show and send back another number than the server's.
     pub(crate) fn rounding_fault(&self) -> Option<String> {
-        let number = shorten(midcall_form::first_rounded(&self.params)?.as_str(), LONGEST_QUOTED_NUMBER);
-        Some(format!("This question holds the number {number}, which a panel would round."))
+        rounding_fault(&self.params)
     }
 
     pub(super) fn state(&self, library: &Library, server: &str, aside: Option<&Aside>) -> PanelState {
@@ -71,6 +69,12 @@ impl PanelRequest {
             (state, _) => state,
         }
     }
+}
+
+/// A panel is JavaScript, which would show and send back another number than the server's.
+pub(super) fn rounding_fault(params: &Value) -> Option<String> {
+    let number = shorten(midcall_form::first_rounded(params)?.as_str(), LONGEST_QUOTED_NUMBER);
+    Some(format!("This question holds the number {number}, which a panel would round."))
 }
 
 impl Questions {

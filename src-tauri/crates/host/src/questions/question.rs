@@ -3,7 +3,7 @@
 use midcall_form::{FieldMessage, Form, Link, Marked, Nature, Request, RequestKind, Review};
 use serde_json::{Map, Value};
 
-use super::PanelRequest;
+use super::{PageRequest, PanelRequest};
 use crate::activity::SecretFields;
 use crate::api::{MarkedArgument, QuestionBody};
 use crate::config::Identity;
@@ -12,6 +12,7 @@ use crate::{HostError, Result};
 pub(crate) struct Question {
     pub(crate) message: String,
     pub(crate) panel: Option<PanelRequest>,
+    pub(crate) page: Option<PageRequest>,
     pub(crate) kind: Kind,
     /// For a server's form: what its fields are, and its `requestedSchema` as JSON.
     pub(super) natures: Vec<Nature>,
@@ -33,7 +34,7 @@ pub(crate) enum Kind {
 
 impl Question {
     /// `request` was read from `params`. A link never gets a panel: its consent is Midcall's to draw.
-    pub(crate) fn asked(request: Request, params: &Value, identity: impl FnOnce() -> Option<Identity>) -> Self {
+    pub(crate) fn asked(request: Request, params: &Value, identity: impl Fn() -> Option<Identity>) -> Self {
         let (kind, handler_type) = match request.kind {
             RequestKind::Form(form) => (Kind::Form(form), request.handler_type),
             RequestKind::Link(link) => (Kind::Link(link), None),
@@ -48,13 +49,15 @@ impl Question {
             Kind::Form(form) => (form.natures(&request.message), midcall_form::schema_text(&params["requestedSchema"])),
             _ => Default::default(),
         };
-        Self { panel, natures, schema, ..Self::own(request.message, kind) }
+        let page = PageRequest::of(&kind, params, identity);
+        Self { panel, page, natures, schema, ..Self::own(request.message, kind) }
     }
 
     pub(crate) fn own(message: String, kind: Kind) -> Self {
         Self {
             message,
             panel: None,
+            page: None,
             kind,
             natures: Vec::new(),
             schema: String::new(),
@@ -88,7 +91,12 @@ impl Question {
             _ => false,
         };
         let [own_panel, other_panel] = [self, other].map(|it| it.panel.as_ref().map(|panel| &panel.params));
-        has_same_kind && self.message == other.message && self.schema == other.schema && own_panel == other_panel
+        let [own_page, other_page] = [self, other].map(|it| it.page.as_ref().map(|page| &page.params));
+        has_same_kind
+            && own_page == other_page
+            && self.message == other.message
+            && self.schema == other.schema
+            && own_panel == other_panel
     }
 
     pub(crate) fn secret_fields(&self) -> SecretFields {

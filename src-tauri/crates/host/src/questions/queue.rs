@@ -96,7 +96,7 @@ impl Queue {
         let Some(open) = self.open.get_mut(&id) else { return };
         open.show();
         let Open { view, question, aside, .. } = open;
-        view.panel = question.panel.as_ref().map(|panel| panel.state(&self.library, &view.server, aside.as_ref()));
+        view.panel = question.panel_state(&self.library, &view.server, aside.as_ref());
         self.events.emit(Event::Question { question: view.clone() });
     }
 
@@ -222,7 +222,7 @@ impl Queue {
     pub(super) fn update_panels(&mut self, ids: impl RangeBounds<QuestionId>) {
         for (_, open) in self.open.range_mut(ids).filter(|(_, open)| open.is_shown()) {
             let Open { view, question, aside, .. } = open;
-            let state = question.panel.as_ref().map(|panel| panel.state(&self.library, &view.server, aside.as_ref()));
+            let state = question.panel_state(&self.library, &view.server, aside.as_ref());
             if view.panel != state {
                 view.panel = state;
                 self.events.emit(Event::Question { question: view.clone() });

@@ -166,6 +166,8 @@ impl Host {
                 self.panels.set_access(pack, server, identity, access).await.map(done)
             }
 
+            Request::App { request } => self.apps.handle(request).await.map(Reply::App),
+
             Request::ListWrapped => self.wrappers.list().await.map(Reply::ListWrapped),
             Request::ChangeWrapped { name, change } => self.wrappers.change(name, change).await.map(done),
 

@@ -20,7 +20,7 @@ pub(crate) use self::clock::Asking;
 pub(crate) use self::repeats::Repeats;
 pub(crate) use self::response::Response;
 pub(crate) use self::run::{Likeness, Run, RunEnd};
-use crate::activity::Activity;
+use crate::activity::{Activity, Origin};
 use crate::api::Target;
 use crate::config::Address;
 
@@ -35,12 +35,14 @@ pub(crate) struct Opening {
     pub(crate) identity: Option<String>,
     /// The folder that the server runs in for an AI app.
     pub(crate) folder: Option<PathBuf>,
+    pub(crate) origin: Origin,
 }
 
 impl Opening {
     /// The person's own run, with nothing known of its server but the name.
     pub(crate) fn new(target: Target, arguments: Map<String, Value>) -> Self {
-        Self { target, arguments: Arc::new(arguments), caller: None, address: None, identity: None, folder: None }
+        let (caller, address, identity, folder, origin) = Default::default();
+        Self { target, arguments: Arc::new(arguments), caller, address, identity, folder, origin }
     }
 }
 
@@ -59,7 +61,7 @@ impl Runs {
     pub(crate) fn open(&self, opening: Opening) -> Arc<Run> {
         let id = self.last_id.fetch_add(1, Relaxed) + 1;
         let client = opening.caller.as_ref().map(|caller| caller.view());
-        let log = self.activity.begin(id, &opening.target, client, &opening.arguments);
+        let log = self.activity.begin(id, &opening.target, client, opening.origin, &opening.arguments);
         if let Some(folder) = &opening.folder {
             log.runs_in(folder);
         }

@@ -90,7 +90,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub(super) fn new(id: CallId, opening: Opening, log: Arc<CallLog>) -> Self {
-        let Opening { target, arguments, caller, address, identity, folder } = opening;
+        let Opening { target, arguments, caller, address, identity, folder, .. } = opening;
         Self {
             id,
             server: target.server,

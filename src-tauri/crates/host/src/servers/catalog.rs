@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::arguments::argument_form;
 use crate::api::{Catalog, CatalogItem, ItemKind, ToolReview};
+use crate::mcp_apps::page_of;
 use crate::review::{Reviews, is_destructive};
 use crate::text::shorten;
 use crate::wire::unfit_reason;
@@ -35,6 +36,7 @@ impl Item {
             description: raw["description"].as_str().map(str::to_owned),
             read_only: hints["readOnlyHint"] == true,
             destructive: is_destructive(&raw),
+            has_app: kind == ItemKind::Tool && page_of(&raw).is_some(),
             name,
         };
         Some(Self { view, raw: Arc::new(raw), form: OnceLock::new() })

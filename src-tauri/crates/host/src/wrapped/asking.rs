@@ -106,6 +106,8 @@ impl Session {
         let read = |asked: &Asked| questions.read(asker, &value_of(&asked.params));
         for (asked, mut question) in all.iter().zip(all.iter().map(read).collect::<Result<Vec<_>, _>>()?) {
             question.is_opened = asked.is_opened;
+            // Only the wrapper can reach its server, so a page cannot be read from it.
+            question.page = None;
             // An entry of the same name is another server.
             if let Some(panel) = &mut question.panel {
                 panel.identity = Some(self.identity.clone());

@@ -6,7 +6,8 @@ use crate::process::{Run, announce, command};
 use crate::{Result, paths, stamp};
 
 /// Each has its own environment, because they need different versions of the same packages.
-const ON_PYTHON: [&str; 5] = ["py_mcp1", "py_mcp2", "fastmcp2_server", "fastmcp4_server", "django_provider"];
+const ON_PYTHON: [&str; 6] =
+    ["py_mcp1", "py_mcp2", "fastmcp2_server", "fastmcp4_server", "fastmcp_app", "django_provider"];
 const ON_NODE: [&str; 2] = ["ts_sdk1", "ts_server2"];
 const EVERYTHING: &str = "node_modules/@modelcontextprotocol/server-everything/dist/index.js";
 

@@ -1,0 +1,50 @@
+// A server's own page answers one of its questions. This exchange is a draft (SEP-3118). All that the window knows of
+// it is here, and the host's part is in `questions/page.rs`.
+
+import { asHostError } from "../api/host";
+import type { AppFrame } from "../api/types";
+import { Asking } from "../panel/Asking";
+import { type Fields, fieldsOf } from "../panel/messages";
+import { AppSession, type AppView } from "./AppSession";
+import { askApps } from "./askApps";
+
+const QUOTED_ERRORS = 3;
+
+export class QuestionSession extends AppSession {
+  private readonly asking: Asking;
+  private takesQuestions = false;
+  /** The draft has no way to say what was wrong with an answer. Midcall's own SDK reads that from `_meta`. */
+  private showsErrors = false;
+
+  constructor(element: HTMLIFrameElement, frame: AppFrame, view: AppView) {
+    super(element, frame, view);
+    this.asking = new Asking(this, view, frame.subject, (result) => this.answer(result));
+  }
+
+  protected override capabilities(params: Fields): object {
+    this.takesQuestions = Boolean(fieldsOf(params.appCapabilities).elicitation);
+    this.showsErrors = fieldsOf(params.appInfo).name === "@midcall/sdk";
+    return { ...super.capabilities(params), elicitation: {} };
+  }
+
+  protected start(): void {
+    if (this.takesQuestions) this.asking.start();
+    else this.fail("It does not declare that it can answer questions.");
+  }
+
+  protected override release(fault: string | null): void {
+    this.asking.stop();
+    super.release(fault);
+  }
+
+  private async answer(result: string): Promise<void> {
+    try {
+      await askApps({ type: "answer", frame: this.frame.frame, result });
+    } catch (failure) {
+      const { fields } = asHostError(failure);
+      if (fields.length === 0 || this.showsErrors) throw failure;
+      const errors = fields.map(({ field, message }) => (field ? `${field}: ${message}` : message));
+      throw new Error(`Its answer was not valid, and was not sent. ${errors.slice(0, QUOTED_ERRORS).join(" ")}`);
+    }
+  }
+}
