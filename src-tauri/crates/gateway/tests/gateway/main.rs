@@ -1,6 +1,7 @@
 //! Clients of both eras, through the relay and the socket, to a real host and its servers.
 #![allow(clippy::unwrap_used, reason = "a failed step should fail the test")]
 
+mod apps;
 mod client;
 mod folders;
 mod one_server;
