@@ -316,6 +316,10 @@ pub enum Request {
         access: Access,
     },
 
+    App {
+        request: super::AppRequest,
+    },
+
     /// Read it again after each `Wrapped` or `Config` event.
     ListWrapped,
     ChangeWrapped {
@@ -471,6 +475,7 @@ pub enum Reply {
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
+    App(super::AppReply),
     ListWrapped(Vec<super::WrappedServer>),
     OpenGateway(GatewaySettings),
     ValuesToKeep(Vec<ValueToKeep>),

@@ -9,25 +9,33 @@ const CONSOLE: &str = include_str!("console.js");
 
 pub struct PanelPage {
     pub body: String,
+    policy: String,
 }
 
 impl PanelPage {
     /// The page is isolated only when it is served with all of these.
-    pub const HEADERS: [(&str, &str); 5] = [
-        ("content-type", "text/html; charset=utf-8"),
-        ("content-security-policy", POLICY),
-        ("x-dns-prefetch-control", "off"),
-        ("referrer-policy", "no-referrer"),
-        ("cache-control", "no-store"),
-    ];
+    pub fn headers(&self) -> [(&str, &str); 5] {
+        [
+            ("content-type", "text/html; charset=utf-8"),
+            ("content-security-policy", &self.policy),
+            ("x-dns-prefetch-control", "off"),
+            ("referrer-policy", "no-referrer"),
+            ("cache-control", "no-store"),
+        ]
+    }
 
     pub(super) fn of(html: &str) -> Self {
-        Self { body: format!("<!doctype html>{}{html}", on_one_line(PRELUDE)) }
+        Self { body: format!("<!doctype html>{}{html}", on_one_line(PRELUDE)), policy: POLICY.to_owned() }
     }
 
     /// The page of `pack dev`, whose console the window shows.
     pub(super) fn in_development(html: &str) -> Self {
         Self::of(&(on_one_line(CONSOLE) + html))
+    }
+
+    /// A server's own page gets all that a panel does, and then its own `prelude`.
+    pub(crate) fn of_app(html: &str, prelude: &str, policy: String) -> Self {
+        Self { policy, ..Self::of(&(on_one_line(prelude) + html)) }
     }
 }
 
