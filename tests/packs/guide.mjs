@@ -20,5 +20,10 @@ export function guideServer(source, { python, protocol, files = {} }) {
   symlinkSync(join(ROOT, "tests/node_modules"), join(folder, "node_modules"), "junction");
   const installed = JSON.parse(readFileSync(join(ROOT, "target/test-tools/servers.json"), "utf8"));
   const env = { FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
-  return { command: python ? installed[python].command : process.execPath, args: [join(folder, script)], env, protocol };
+  return {
+    command: python ? installed[python].command : process.execPath,
+    args: [join(folder, script)],
+    env,
+    protocol,
+  };
 }

@@ -1,5 +1,5 @@
 // What a panel holds outlasts Later, a switch of questions and a reload, and a panel off the screen can do nothing.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { puppetWith } from "../packs/support.mjs";
@@ -74,9 +74,10 @@ test("kept state outlasts a reload and the standard form, and ends with its ques
   await app.answerTo(app.call);
   await app.start(WITH_SCHEMA);
   expect(await valuesIn(await panelOf(app))).toEqual(["", ""]);
-  const files = readdirSync(app.home, { recursive: true, withFileTypes: true }).filter((item) => item.isFile());
-  const holding = (text) => files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(text));
-  await expect.poll(() => holding("Who are you?")).not.toEqual([]);
+  const files = () => readdirSync(app.home, { recursive: true }).map((name) => join(app.home, name));
+  const holding = (text) => files().filter((file) => statSync(file).isFile() && readFileSync(file).includes(text));
+  // The call has been recorded.
+  await expect.poll(() => holding("declined")).not.toEqual([]);
   expect(holding("Zanzibar")).toEqual([]);
 });
 

@@ -7,6 +7,8 @@ import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import type { Report } from "../panel/FrameSession";
 import { PanelLink } from "../panel/PanelLink";
+import { type Parking, useParking } from "../panel/parking";
+import { useDialogWidth } from "../panel/useDialogWidth";
 import { AppNotes, NO_NOTES, withBlocked, withLine } from "./AppNotes";
 import { type AppSession, type AppView, GREATEST_HEIGHT } from "./AppSession";
 import "../panel/Panel.css";
@@ -26,6 +28,7 @@ interface AppBoxProps {
   /** In a dialog the bar goes below the page, as a panel's does. */
   place: "dialog" | "inline" | "fullscreen";
   takesFocus?: boolean;
+  parking?: Parking;
   onReport: (report: Report) => void;
   onEscape?: () => void;
 }
@@ -38,8 +41,11 @@ export function AppBox(props: AppBoxProps): ReactElement {
   const [asked, setAsked] = useState<{ link: LinkModel; settle: (opened: boolean) => void } | null>(null);
   const page = useRef<HTMLIFrameElement>(null);
   const barElement = useRef<HTMLDivElement>(null);
+  const running = useRef<AppSession>(null);
+  const isParked = props.parking?.isParked ?? false;
+  const widen = useDialogWidth(page, isParked);
 
-  const latest = useEffectEvent(() => ({ ...props, asked }));
+  const latest = useEffectEvent(() => ({ ...props, asked, isParked, widen }));
   // Before the frame can have loaded, so that its first message is heard.
   useLayoutEffect(() => {
     if (!(frame && page.current)) return undefined;
@@ -47,9 +53,13 @@ export function AppBox(props: AppBoxProps): ReactElement {
       onPhase: setPhase,
       onHeight(wanted) {
         // A page that could resize now could move "Open in browser" under the pointer.
-        if (latest().asked || latest().place === "fullscreen") return;
+        if (latest().asked || latest().isParked || latest().place === "fullscreen") return;
         setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
       },
+      onWidth(wanted) {
+        if (!latest().asked && latest().place === "dialog") latest().widen(wanted);
+      },
+      onTrespass: () => latest().parking?.end(),
       onEscape() {
         barElement.current?.focus();
         latest().onEscape?.();
@@ -59,8 +69,10 @@ export function AppBox(props: AppBoxProps): ReactElement {
       onLog: (line) => setNotes((earlier) => withLine(earlier, line)),
       onBlocked: (blocked) => setNotes((earlier) => withBlocked(earlier, blocked)),
     });
+    running.current = session;
     return () => session.close();
   }, [frame]);
+  useParking(running, isParked, asked, () => setAsked(null));
 
   useEffect(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");

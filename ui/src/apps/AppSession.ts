@@ -43,6 +43,7 @@ export abstract class AppSession extends FrameSession<AppView> {
     super(element, view, START_SECONDS);
     let told = "";
     this.resizing = new ResizeObserver(() => {
+      if (this.isParked) return;
       const room = JSON.stringify(this.room());
       if (room !== told) this.contextChanged();
       told = room;

@@ -4,6 +4,7 @@
 import { asHostError } from "../api/host";
 import type { AppFrame } from "../api/types";
 import { Asking } from "../panel/Asking";
+import { KeptState } from "../panel/KeptState";
 import { type Fields, fieldsOf } from "../panel/messages";
 import { AppSession, type AppView } from "./AppSession";
 import { askApps } from "./askApps";
@@ -11,7 +12,8 @@ import { askApps } from "./askApps";
 const QUOTED_ERRORS = 3;
 
 export class QuestionSession extends AppSession {
-  private readonly asking: Asking;
+  protected override readonly asking: Asking;
+  private readonly kept: KeptState;
   private takesQuestions = false;
   /** The draft has no way to say what was wrong with an answer. Midcall's own SDK reads that from `_meta`. */
   private showsErrors = false;
@@ -19,12 +21,17 @@ export class QuestionSession extends AppSession {
   constructor(element: HTMLIFrameElement, frame: AppFrame, view: AppView) {
     super(element, frame, view);
     this.asking = new Asking(this, view, frame.subject, (result) => this.answer(result));
+    this.kept = new KeptState(frame.frame, this.stopped.signal, (message) => this.post(message));
   }
 
   protected override capabilities(params: Fields): object {
     this.takesQuestions = Boolean(fieldsOf(params.appCapabilities).elicitation);
     this.showsErrors = fieldsOf(params.appInfo).name === "@midcall/sdk";
     return { ...super.capabilities(params), elicitation: {} };
+  }
+
+  protected override requested(method: string, params: Fields): Promise<object | undefined> {
+    return this.kept.serve(method, params, () => super.requested(method, params));
   }
 
   protected start(): void {

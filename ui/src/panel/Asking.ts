@@ -30,19 +30,15 @@ export class Asking {
 
   start(): void {
     this.ask();
-    if (!this.session.isParked) this.resume();
+    this.guard();
   }
 
-  /** It is off the screen, so no answer that it gives can be the person's. */
-  park(): void {
+  /** For when it comes on screen, perhaps under a click meant for something else. A parked one stays guarded. */
+  guard(): void {
     this.stop();
     this.guarded = true;
     this.view.onPhase("guarded");
-  }
-
-  /** It has come on screen, perhaps under a click that was meant for something else. */
-  resume(): void {
-    this.park();
+    if (this.session.isParked) return;
     this.timer = window.setTimeout(() => {
       this.guarded = false;
       this.view.onPhase("ready");

@@ -49,6 +49,8 @@ export abstract class FrameSession<View extends FrameView> {
   /** Added to the fault of a page that does not start. */
   protected lastError = "";
   protected started = false;
+  /** There when the frame is asked a question. */
+  protected readonly asking?: { guard: () => void };
   private readonly timer: number;
   private readonly awaited = new Map<unknown, (reply: Fields) => void>();
   private sent = 0;
@@ -86,6 +88,12 @@ export abstract class FrameSession<View extends FrameView> {
     clearTimeout(this.timer);
     this.release(fault);
     if (fault) this.view.onReport({ type: "fault", fault });
+  }
+
+  setParked(isParked: boolean): void {
+    if (isParked === this.isParked) return;
+    this.isParked = isParked;
+    if (this.started) this.asking?.guard();
   }
 
   fail(fault: string): void {

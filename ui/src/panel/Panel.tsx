@@ -9,6 +9,7 @@ import { Spinner } from "../components/Spinner";
 import { type AuthorLog, startLog } from "./authorLog";
 import { PanelLink } from "./PanelLink";
 import { PanelSession, type Report } from "./PanelSession";
+import { type Parking, useParking } from "./parking";
 import { useDialogWidth } from "./useDialogWidth";
 import "./Panel.css";
 
@@ -22,8 +23,7 @@ interface PanelProps {
   subject: PanelSubject;
   pack: string;
   takesFocus: boolean;
-  /** It is hidden, and runs on until its question is shown again. */
-  isParked?: boolean;
+  parking?: Parking;
   /** For a panel in development. */
   log?: AuthorLog;
   onReport: (report: Report) => void;
@@ -36,15 +36,7 @@ interface LinkRequest {
   settle: (opened: boolean) => void;
 }
 
-export function Panel({
-  subject,
-  pack,
-  takesFocus,
-  isParked = false,
-  log,
-  onReport,
-  action,
-}: PanelProps): ReactElement {
+export function Panel({ subject, pack, takesFocus, parking, log, onReport, action }: PanelProps): ReactElement {
   const [frame, setFrame] = useState<PanelFrame | null>(null);
   const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
   const [height, setHeight] = useState<number | null>(null);
@@ -52,7 +44,7 @@ export function Panel({
   const element = useRef<HTMLIFrameElement>(null);
   const bar = useRef<HTMLDivElement>(null);
   const session = useRef<PanelSession>(null);
-  const needsFrame = useRef(true);
+  const isParked = parking?.isParked ?? false;
   const widen = useDialogWidth(element, isParked);
 
   const open = useEffectEvent(() => rpc({ type: "openPanel", subject }));
@@ -67,14 +59,13 @@ export function Panel({
   const askForWidth = useEffectEvent((wanted: number) => {
     if (!request) widen(wanted);
   });
+  const end = useEffectEvent(() => parking?.end());
   const focusPanel = useEffectEvent(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
     if (takesFocus && !hasMoved) element.current?.focus();
   });
 
   useEffect(() => {
-    if (isParked || !needsFrame.current) return;
-    needsFrame.current = false;
     open().then(setFrame, (failure: unknown) => {
       const { code, message } = asHostError(failure);
       if (code === "gone") return;
@@ -82,7 +73,7 @@ export function Panel({
       log?.setState([{ number: 0, report: fault, lines: [] }], true);
       report(fault);
     });
-  }, [isParked, log]);
+  }, [log]);
 
   // Before the frame can have loaded, so that its first message is heard.
   useLayoutEffect(() => {
@@ -92,11 +83,7 @@ export function Panel({
       onPhase: setPhase,
       onHeight: (wanted) => resize(wanted),
       onWidth: (wanted) => askForWidth(wanted),
-      onTrespass: () => {
-        needsFrame.current = true;
-        setFrame(null);
-        setPhase("starting");
-      },
+      onTrespass: () => end(),
       onEscape: () => bar.current?.focus(),
       onLink: (link) => new Promise((settle) => setRequest({ link, settle })),
       onReport: (said) => {
@@ -107,13 +94,7 @@ export function Panel({
     session.current = opened;
     return () => opened.close();
   }, [frame, log]);
-
-  useLayoutEffect(() => {
-    if (frame) session.current?.setParked(isParked);
-    if (!(isParked && request)) return;
-    request.settle(false);
-    setRequest(null);
-  }, [frame, isParked, request]);
+  useParking(session, isParked, request, () => setRequest(null));
 
   useEffect(() => {
     if (phase === "ready" && !request) focusPanel();

@@ -5,7 +5,7 @@ import type { PanelFrame } from "../api/types";
 import { Asking, type AskingView } from "./Asking";
 import { FrameSession } from "./FrameSession";
 import { hostContext } from "./hostContext";
-import { KeptState, VIEW_STATE } from "./keptState";
+import { KeptState } from "./KeptState";
 import { type Fields, fileChoiceOf, textOf } from "./messages";
 
 export type { Report } from "./FrameSession";
@@ -14,7 +14,7 @@ const START_SECONDS = 5;
 const STACK_LINES = 40;
 
 export class PanelSession extends FrameSession<AskingView> {
-  private readonly asking: Asking;
+  protected override readonly asking: Asking;
   private readonly kept: KeptState;
 
   constructor(
@@ -26,26 +26,15 @@ export class PanelSession extends FrameSession<AskingView> {
     this.asking = new Asking(this, view, frame.params, (result) =>
       rpc({ type: "answerPanel", frame: frame.frame, result }),
     );
-    this.kept = new KeptState(frame, this.stopped.signal, () =>
-      this.post({ method: "ui/notifications/host-context-changed", params: { viewState: this.kept.value() } }),
-    );
-  }
-
-  setParked(isParked: boolean): void {
-    if (isParked === this.isParked) return;
-    this.isParked = isParked;
-    if (!this.started) return;
-    if (isParked) this.asking.park();
-    else this.asking.resume();
+    this.kept = new KeptState(frame.frame, this.stopped.signal, (message) => this.post(message));
   }
 
   protected capabilities(): object {
-    return { openLinks: {}, viewState: VIEW_STATE };
+    return { openLinks: {} };
   }
 
   protected context(): object {
-    // Once it runs, its own state may be newer than the host's.
-    return this.started ? hostContext() : { ...hostContext(), viewState: this.kept.value() };
+    return hostContext();
   }
 
   protected start(): void {
@@ -58,8 +47,7 @@ export class PanelSession extends FrameSession<AskingView> {
   }
 
   protected override async requested(method: string, params: Fields): Promise<object | undefined> {
-    if (method === "ui/set-view-state") return this.kept.keep(params.state).then(() => ({}));
-    if (method !== "midcall/pick-file") return super.requested(method, params);
+    if (method !== "midcall/pick-file") return this.kept.serve(method, params, () => super.requested(method, params));
     const request = { type: "pickFiles", frame: this.frame.frame, choice: fileChoiceOf(params) } as const;
     return {
       paths: await this.interrupt(

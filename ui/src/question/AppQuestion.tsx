@@ -9,11 +9,18 @@ import { AppConsent } from "../apps/AppConsent";
 import { QuestionSession } from "../apps/QuestionSession";
 import { useOpening } from "../apps/useOpening";
 import { Button } from "../components/Button";
+import type { Parking } from "../panel/parking";
 import { QuestionFrame } from "./QuestionFrame";
 import { SendAgain } from "./SendAgain";
 import { useAnswer } from "./useAnswer";
 
-export function AppQuestion({ question, takesFocus }: { question: QuestionView; takesFocus: boolean }): ReactElement {
+interface AppQuestionProps {
+  question: QuestionView;
+  takesFocus: boolean;
+  parking: Parking;
+}
+
+export function AppQuestion({ question, takesFocus, parking }: AppQuestionProps): ReactElement {
   const { id, server } = question;
   const answering = useAnswer(question);
   // When the page is refused or fails, the host gives the question its form.
@@ -29,6 +36,7 @@ export function AppQuestion({ question, takesFocus }: { question: QuestionView; 
       answering={answering}
       focusBody={takesFocus}
       hasProgress={() => frame !== null}
+      isParked={parking.isParked}
       actions={<SendAgain question={question} answering={answering} />}
     >
       {opening.type === "consent" ? (
@@ -40,6 +48,7 @@ export function AppQuestion({ question, takesFocus }: { question: QuestionView; 
           frame={frame}
           place="dialog"
           takesFocus={takesFocus}
+          parking={parking}
           connect={(...parts) => new QuestionSession(...parts)}
           onReport={(report) => setInvalid(report.type === "invalid")}
           actions={

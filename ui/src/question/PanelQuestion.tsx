@@ -12,6 +12,7 @@ import { useAction } from "../components/useAction";
 import { Panel } from "../panel/Panel";
 import { PanelLog } from "../panel/PanelLog";
 import type { Report } from "../panel/PanelSession";
+import type { Parking } from "../panel/parking";
 import { isInDevelopment, panelLogOf } from "./panelLogs";
 import { QuestionFrame } from "./QuestionFrame";
 import { SendAgain } from "./SendAgain";
@@ -33,9 +34,8 @@ function troubleIn(report: Exclude<Report, { type: "console" }>): string | null 
   return `The answer was not sent. ${errors.join(" ")}`;
 }
 
-export function PanelQuestion(props: PanelQuestionProps<"ready"> & { isParked: boolean }): ReactElement {
-  const { question, panel, isParked } = props;
-  const takesFocus = props.takesFocus && !isParked;
+export function PanelQuestion(props: PanelQuestionProps<"ready"> & { parking: Parking }): ReactElement {
+  const { question, panel, takesFocus, parking } = props;
   const answering = useAnswer(question);
   const [trouble, setTrouble] = useState<string | null>(null);
   const { id, body } = question;
@@ -47,14 +47,14 @@ export function PanelQuestion(props: PanelQuestionProps<"ready"> & { isParked: b
       answering={answering}
       focusBody={takesFocus}
       hasProgress={() => true}
-      isParked={isParked}
+      isParked={parking.isParked}
       actions={<SendAgain question={question} answering={answering} />}
     >
       <Panel
         subject={{ type: IS_PROMPT ? "inPrompt" : "question", id }}
         pack={panel.pack}
         takesFocus={takesFocus}
-        isParked={isParked}
+        parking={parking}
         log={log}
         onReport={(report) => report.type !== "console" && setTrouble(troubleIn(report))}
         action={

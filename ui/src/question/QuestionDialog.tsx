@@ -34,9 +34,8 @@ interface AnyQuestionProps {
 function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement | null {
   const { body, panel } = props.question;
   // It is among the dialog's running panels.
-  if (panel?.type === "ready") return null;
+  if (panel?.type === "ready" || panel?.type === "page") return null;
   if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
-  if (panel?.type === "page") return <AppQuestion {...props} />;
   switch (body.type) {
     case "form":
       return <FormQuestion {...props} body={body} />;
@@ -51,6 +50,11 @@ function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement | nu
     case "missingPanel":
       return <MissingPanelQuestion {...props} body={body} />;
   }
+}
+
+function RunningQuestion(props: Omit<RunningPanel, "key"> & { takesFocus: boolean }): ReactElement {
+  const { panel } = props.question;
+  return panel?.type === "ready" ? <PanelQuestion {...props} panel={panel} /> : <AppQuestion {...props} />;
 }
 
 interface OpenDialogProps {
@@ -138,7 +142,7 @@ function Dialog({ question, isOpen, panels, notice, follows = false }: DialogPro
           </div>
           {isOpen && <AnyQuestion key={attempt} question={question} takesFocus={takesFocus} follows={follows} />}
           {panels.map(({ key, ...running }) => (
-            <PanelQuestion key={key} {...running} takesFocus={takesFocus} isParked={running.question.id !== shownId} />
+            <RunningQuestion key={key} {...running} takesFocus={takesFocus && !running.parking.isParked} />
           ))}
         </div>
       </GuardContext>

@@ -79,7 +79,8 @@ fn a_new_project_checks_builds_and_installs() {
         let folder = project(&home, flags);
         assert!(npm(&folder, &["run", "check"]));
         home.run(&["pack", "install", &folder, "--yes"]).exits(1).says("has not been built");
-        assert_eq!(home.run(&["pack", "build", &folder]).exits(0).stderr, "");
+        assert_eq!(home.run(&["pack", "build", &folder, "--app"]).exits(0).stderr, "");
+        assert_eq!(read(&folder, "star-rating.app.html"), read(&folder, "dist/panel.html"));
         assert_eq!(read(&folder, "dist/panel.html").contains("react.dev"), flags.is_empty());
         for source in [format!("{folder}/star-rating.zip"), folder] {
             home.run(&["pack", "install", &source, "--server", "s", "t", "--server", "u", "--yes"]).exits(0);
@@ -124,6 +125,10 @@ fn build_checks_the_manifest_and_warns_of_what_will_not_work() {
     write(&folder, "p.html", r#"<img src="https://cdn.example/a.png"><script>openLink("https://ok.example")</script>"#);
     let built = home.run(&["pack", "build", &folder]).exits(0).says("\n  https://cdn.example/a.png\n");
     assert!(!built.says("never names it").stderr.contains("ok.example"));
+    assert!(!Path::new(&folder).join("a.app.html").exists());
+    let released = read(repository("tests/stored/release-0.1-seat-map").to_str().unwrap(), "panel.html");
+    write(&folder, "p.html", released);
+    home.run(&["pack", "build", &folder, "--app"]).exits(0).says("appCapabilities.elicitation");
     handwritten(&home, "a", "");
     home.run(&["pack", "build", &folder]).exits(1).says("\"version\" is empty");
     home.run(&["pack", "build", &format!("{folder}/none")]).exits(2).says("midcall pack new");

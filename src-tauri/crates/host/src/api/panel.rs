@@ -122,8 +122,6 @@ pub struct PanelFrame {
     pub frame: String,
     /// Loads once.
     pub url: String,
-    /// What was last kept for its question, as JSON text.
-    pub state: Option<String>,
     /// For `elicitation/create`.
     #[ts(type = "{ _meta: Record<string, unknown> }")]
     pub params: Value,

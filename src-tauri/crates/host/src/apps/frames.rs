@@ -166,6 +166,10 @@ impl Apps {
         self.questions.answer(id, attempt, read_result(result)?, Keep::default())
     }
 
+    pub(crate) fn question_in(&self, frame: &str) -> Result<Option<QuestionId>> {
+        Ok(self.live(frame)?.source.question.map(|(id, _)| id))
+    }
+
     /// Its calls go on, since stopping one halfway could leave its work half done.
     pub(super) fn close(&self, name: &str, fault: Option<String>) {
         let mut frames = self.frames.lock();

@@ -16,8 +16,6 @@ use crate::{ErrorCode, HostError, Result};
 
 const SAMPLE_SERVER: &str = "sample";
 const LARGEST_ANSWER: usize = 16 * 1024 * 1024;
-/// `ui/src/panel/keptState.ts` tells a panel this number.
-const LARGEST_STATE: usize = 1024 * 1024;
 const LONGEST_FAULT: usize = 400;
 
 #[derive(Clone)]
@@ -98,8 +96,7 @@ impl Panels {
         // A page that is reloaded does not close its frames.
         frames.0.retain(|frame| self.is_live(frame));
         frames.add(Frame { name: name.clone(), subject, pack, question, source, loaded: false });
-        drop(frames);
-        Ok(PanelFrame { state: self.state(&name)?, frame: name, url, params })
+        Ok(PanelFrame { frame: name, url, params })
     }
 
     /// `result` is the panel's reply to `elicitation/create`. Content that it can correct is refused with field errors.
@@ -114,21 +111,10 @@ impl Panels {
         }
     }
 
-    /// `state` is JSON text. One that is too large also ends the last, which would no longer match the screen.
-    pub(crate) fn keep_state(&self, frame: &str, state: Option<String>) -> Result<()> {
-        let is_too_large = state.as_ref().is_some_and(|state| state.len() > LARGEST_STATE);
-        if let Source::Question { id, revision, .. } = self.live(frame)?.source {
-            self.questions.keep_panel_state(id, revision, if is_too_large { None } else { state });
-        }
-        if is_too_large {
-            return Err(HostError::new(ErrorCode::Invalid, "The state was not kept, because it is over 1 MiB."));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn state(&self, frame: &str) -> Result<Option<String>> {
+    /// With the revision of the pack that the frame shows.
+    pub(crate) fn question_in(&self, frame: &str) -> Result<Option<(QuestionId, String)>> {
         Ok(match self.live(frame)?.source {
-            Source::Question { id, revision, .. } => self.questions.panel_state(id, &revision),
+            Source::Question { id, revision, .. } => Some((id, revision)),
             Source::Sample(_) => None,
         })
     }

@@ -86,6 +86,8 @@ impl Questions {
     pub(crate) fn fail_page(&self, id: QuestionId, fault: String) {
         // The person may have chosen the form meanwhile.
         if self.shown_page(id).is_some() {
+            // Its state could make every new try fail.
+            self.keep_panel_state(id, String::new(), None);
             self.fail_panel(id, String::new(), fault);
         }
     }

@@ -5,6 +5,7 @@ mod connect;
 mod export;
 mod forms;
 mod memory;
+mod panel_state;
 mod remove;
 mod reviews;
 mod servers;
@@ -152,8 +153,8 @@ impl Host {
 
             Request::OpenPanel { subject } => self.panels.open(subject).map(Reply::OpenPanel),
             Request::AnswerPanel { frame, result } => self.panels.answer(&frame, &result).map(done),
-            Request::KeepPanelState { frame, state } => self.panels.keep_state(&frame, state).map(done),
-            Request::ReadPanelState { frame } => self.panels.state(&frame).map(Reply::ReadPanelState),
+            Request::KeepPanelState { frame, state } => self.keep_panel_state(&frame, state).map(done),
+            Request::ReadPanelState { frame } => self.panel_state(&frame).map(Reply::ReadPanelState),
             Request::ReadSourceMap { frame } => self.panels.source_map(&frame).map(Reply::ReadSourceMap),
             Request::PickFiles { frame, choice } => self.panels.pick_files(&frame, choice).await.map(Reply::PickFiles),
             Request::ClosePanel { frame, fault } => {
