@@ -48,7 +48,7 @@ test("a real question gets the panel in development, through saves, errors and a
   await app.button("Try again").waitFor();
   await expect
     .poll(() => app.log.textContent())
-    .toMatch(new RegExp(`^Out of starssrc/panel.tsx:${app.line}:21\\s+if \\(rating\\) throw [^\\n]*The panel failed`));
+    .toMatch(new RegExp(`^Out of starssrc/panel.tsx:${app.line}:21\\s+if \\(rating\\) throw [^\\n]*;$`));
   expect(app.problems.splice(0).join()).toContain("Out of stars");
 
   app.saveWith("let = ;");

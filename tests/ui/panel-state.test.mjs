@@ -112,11 +112,9 @@ test("a panel that is put off can neither answer nor put anything in front of th
 
 test("only eight panels run, and the one that was seen longest ago starts again", async () => {
   const app = await inPanel(SCHEMALESS);
-  for (let index = 1; index <= 8; index++) {
-    await app.start(SCHEMALESS);
-    await shown(app, index);
-  }
-  expect([app.page.frames().length - 1, app.panel.isDetached()]).toEqual([8, true]);
+  await app.start(SCHEMALESS, { tool: "ask_many", count: 8 });
+  for (let index = 1; index <= 8; index++) await app.dialog.getByRole("option").nth(index).click();
+  await expect.poll(() => [app.page.frames().length - 1, app.panel.isDetached()]).toEqual([8, true]);
   await (await shown(app, 0)).evaluate((result) => reply(result), ADA);
   expect(await app.answerTo(app.call)).toEqual(ADA);
 });

@@ -17,6 +17,7 @@ const TAGS = {
   radio: "input",
   region: "section",
   searchbox: "input",
+  slider: "input",
   textbox: "input, textarea",
 };
 

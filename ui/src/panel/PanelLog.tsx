@@ -43,9 +43,16 @@ function Said({ entry: { report, lines } }: { entry: Entry }): ReactElement {
   }
 }
 
-/** `hint` stands in for an empty log. Without one, an empty log is not shown. */
-export function PanelLog({ log, hint }: { log: AuthorLog; hint?: string }): ReactElement | null {
-  const entries = useStore(log);
+interface PanelLogProps {
+  log: AuthorLog;
+  /** Stands in for an empty log. Without one, an empty log is not shown. */
+  hint?: string;
+  /** For a place that says already why the panel failed. */
+  withoutFault?: boolean;
+}
+
+export function PanelLog({ log, hint, withoutFault = false }: PanelLogProps): ReactElement | null {
+  const entries = useStore(log).filter(({ report }) => !(withoutFault && report.type === "fault"));
   if (entries.length === 0 && !hint) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

@@ -49,7 +49,7 @@ export function PanelNote({ question: { id, server, panel, body } }: { question:
         The {noun} from {pack} failed. <bdi>{showInvisible(panel.fault)}</bdi>
         <p className="muted">{instead}</p>
       </Notice>
-      <PanelLog log={panelLogOf(id)} />
+      <PanelLog log={panelLogOf(id)} withoutFault />
     </>
   );
 }

@@ -97,9 +97,13 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
         </code>
         <p className="muted small">
           The pack sees the questions that ask for its panels, and sends your answers to them.{" "}
-          {isInDevelopment(panel.packId)
-            ? "This lasts until midcall pack dev stops."
-            : "You can change this in Settings > Panels."}
+          {isInDevelopment(panel.packId) ? (
+            <>
+              This lasts until <code>midcall pack dev</code> stops.
+            </>
+          ) : (
+            "You can change this in Settings > Panels."
+          )}
         </p>
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         <div className="cluster push-end">

@@ -126,8 +126,7 @@ fn build_checks_the_manifest_and_warns_of_what_will_not_work() {
     let built = home.run(&["pack", "build", &folder]).exits(0).says("\n  https://cdn.example/a.png\n");
     assert!(!built.says("never names it").stderr.contains("ok.example"));
     assert!(!Path::new(&folder).join("a.app.html").exists());
-    let released = read(repository("tests/stored/release-0.1-seat-map").to_str().unwrap(), "panel.html");
-    write(&folder, "p.html", released);
+    write(&folder, "p.html", fs::read_to_string(repository("tests/stored/seat-map-0.1.html")).unwrap());
     home.run(&["pack", "build", &folder, "--app"]).exits(0).says("appCapabilities.elicitation");
     handwritten(&home, "a", "");
     home.run(&["pack", "build", &folder]).exits(1).says("\"version\" is empty");

@@ -1,8 +1,8 @@
 // A panel has no network, so the service's page hands the person a code, and the code is the answer.
 
-import { type PanelProps, useElicit } from "@midcall/sdk";
+import { type PanelProps, useElicit, useKeptState } from "@midcall/sdk";
 import "@midcall/sdk/style.css";
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import "./panel.css";
 import { Access, Approval, Code, type Service } from "./steps";
 
@@ -14,8 +14,9 @@ function ConnectAccount({ meta, accept, openLink }: Props): ReactElement {
   const service = meta["midcall-account/service"];
   if (!service) throw new Error('The question has no _meta["midcall-account/service"].');
 
-  const [step, setStep] = useState(service.retry ? 2 : 0);
-  const [permissions, setPermissions] = useState(
+  const [step, setStep] = useKeptState("step", service.retry ? 2 : 0);
+  const [permissions, setPermissions] = useKeptState(
+    "permissions",
     service.retry?.permissions ?? service.permissions.filter(({ required }) => required).map(({ id }) => id),
   );
   const open = (): Promise<boolean> => {
