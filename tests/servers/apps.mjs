@@ -68,7 +68,11 @@ function serve(method, params, isModern) {
       declared = params.capabilities;
       return { protocolVersion: "2025-11-25", capabilities, serverInfo };
     case "server/discover":
-      return { supportedVersions: ["2026-07-28"], capabilities, _meta: { "io.modelcontextprotocol/serverInfo": serverInfo } };
+      return {
+        supportedVersions: ["2026-07-28"],
+        capabilities,
+        _meta: { "io.modelcontextprotocol/serverInfo": serverInfo },
+      };
     case "ping":
       return {};
     case "tools/list":
@@ -77,7 +81,9 @@ function serve(method, params, isModern) {
       return { resources: [{ uri: "ui://lab/note", name: "note" }] };
     case "resources/read":
       if (params.uri === PAGE) return { contents: [page()] };
-      return params.uri === "ui://lab/note" ? { contents: [{ uri: params.uri, text: `A note of ${label}` }] } : undefined;
+      return params.uri === "ui://lab/note"
+        ? { contents: [{ uri: params.uri, text: `A note of ${label}` }] }
+        : undefined;
     case "tools/call":
       return call(params, isModern ? params._meta["io.modelcontextprotocol/clientCapabilities"] : declared, isModern);
     default:

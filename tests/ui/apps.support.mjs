@@ -31,7 +31,10 @@ export async function openWithApps({ protocol = ERAS[0], contents = {} } = {}) {
     /** Runs a tool of `one`, with Tools showing it. */
     async show(tool = "show", args = {}) {
       const call = await app.startTool("one", tool, args);
-      await app.page.getByRole("option", { name: new RegExp(`^${tool}\\b`) }).first().click();
+      await app.page
+        .getByRole("option", { name: new RegExp(`^${tool}\\b`) })
+        .first()
+        .click();
       return call;
     },
 

@@ -104,7 +104,9 @@ test("a page hears that its call was stopped", async () => {
   await app.show("hang");
   const frame = await app.allow();
   await app.press("Stop");
-  await expect.poll(() => frame.evaluate(() => heard.at(-1))).toEqual({ cancelled: { reason: "The user stopped the call." } });
+  await expect
+    .poll(() => frame.evaluate(() => heard.at(-1)))
+    .toEqual({ cancelled: { reason: "The user stopped the call." } });
 });
 
 test("consent names the sites, comes again for more, and belongs to the server's command", async () => {

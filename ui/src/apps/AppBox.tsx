@@ -7,7 +7,7 @@ import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import type { Report } from "../panel/FrameSession";
 import { PanelLink } from "../panel/PanelLink";
-import { AppNotes, NO_NOTES, withBlocked, withLine } from "./AppNotes";
+import { AppLog, AppWarnings, NO_NOTES, withBlocked, withLine } from "./AppNotes";
 import { type AppSession, type AppView, GREATEST_HEIGHT } from "./AppSession";
 import "../panel/Panel.css";
 import "./Apps.css";
@@ -67,14 +67,18 @@ export function AppBox(props: AppBoxProps): ReactElement {
     if (takesFocus && phase === "ready" && !asked && !hasMoved) page.current?.focus();
   }, [takesFocus, phase, asked]);
 
+  // Warnings stay beside the bar, since the far end of a tall page may be out of view.
   const bar = (
-    <div ref={barElement} className="panel-bar small muted" tabIndex={-1}>
-      <AppWindow size={14} aria-hidden />
-      <span className="truncate">
-        App from <ServerName name={server} className="strong" />
-      </span>
-      <div className="app-actions push-end">{actions}</div>
-    </div>
+    <>
+      <div ref={barElement} className="panel-bar small muted" tabIndex={-1}>
+        <AppWindow size={14} aria-hidden />
+        <span className="truncate">
+          App from <ServerName name={server} className="strong" />
+        </span>
+        <div className="app-actions push-end">{actions}</div>
+      </div>
+      {frame && <AppWarnings server={server} frame={frame} notes={notes} />}
+    </>
   );
   return (
     <div className="panel-box app-box" data-place={place} data-phase={phase} aria-busy={phase !== "ready"}>
@@ -97,7 +101,7 @@ export function AppBox(props: AppBoxProps): ReactElement {
         )}
       </div>
       {place === "dialog" && bar}
-      {frame && <AppNotes server={server} frame={frame} notes={notes} />}
+      <AppLog notes={notes} />
       {asked && (
         <PanelLink
           pack={server}

@@ -1,4 +1,4 @@
-// What stands below a page: why a part of it does not work, and what it has logged.
+// What stands beside a page: why a part of it does not work, and what it has logged.
 
 import type { ReactElement } from "react";
 import type { AppFrame } from "../api/types";
@@ -58,8 +58,8 @@ function DynamicCodeOffer({ server, identity }: { server: string; identity: stri
   );
 }
 
-export function AppNotes({ server, frame, notes }: { server: string; frame: AppFrame; notes: Notes }): ReactElement {
-  const { needsDynamicCode, blockedSites, log } = notes;
+export function AppWarnings({ server, frame, notes }: { server: string; frame: AppFrame; notes: Notes }): ReactElement {
+  const { needsDynamicCode, blockedSites } = notes;
   return (
     <div className="app-notes">
       {needsDynamicCode && !frame.dynamicCode && <DynamicCodeOffer server={server} identity={frame.identity} />}
@@ -69,12 +69,16 @@ export function AppNotes({ server, frame, notes }: { server: string; frame: AppF
           allowed to make.
         </Notice>
       )}
-      {log.length > 0 && (
-        <details className="small">
-          <summary className="muted">The app’s log</summary>
-          <pre className="code-box">{log.map(showInvisible).join("\n")}</pre>
-        </details>
-      )}
     </div>
+  );
+}
+
+export function AppLog({ notes: { log } }: { notes: Notes }): ReactElement | null {
+  if (log.length === 0) return null;
+  return (
+    <details className="app-log small">
+      <summary className="muted">The app’s log</summary>
+      <pre className="code-box">{log.map(showInvisible).join("\n")}</pre>
+    </details>
   );
 }

@@ -31,6 +31,15 @@ function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: Ca
       if (phase === "asking") watchedAt.current = Date.now();
     };
   }, [card, phase]);
+  // An app arrives a moment after its result.
+  useEffect(() => {
+    const growth = new ResizeObserver(([grown]) => {
+      const isWatched = Date.now() - watchedAt.current < WATCHED_MS;
+      if (isWatched && grown?.target.querySelector(".tool-app")) grown.target.scrollIntoView({ block: "nearest" });
+    });
+    if (card.current) growth.observe(card.current);
+    return () => growth.disconnect();
+  }, [card]);
 }
 
 function showQuestionOf(call: CallView): void {

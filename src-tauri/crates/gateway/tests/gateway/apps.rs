@@ -12,7 +12,8 @@ const UI: &str = "io.modelcontextprotocol/ui";
 const PAGE: &str = "ui://lab/page.html";
 
 fn app_of(labels: &[&str]) -> App {
-    let entry = |label: &str| json!({ "command": "node", "args": [repository().join("tests/servers/apps.mjs"), label] });
+    let entry =
+        |label: &str| json!({ "command": "node", "args": [repository().join("tests/servers/apps.mjs"), label] });
     serving(App::with(labels.iter().map(|label| (*label, offered(shared(entry(label))))).collect()))
 }
 

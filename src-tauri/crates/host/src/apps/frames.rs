@@ -22,6 +22,7 @@ use crate::text::shorten;
 use crate::{ErrorCode, HostError, Result};
 
 const PRELUDE: &str = include_str!("prelude.js");
+const WITHOUT_EVAL: &str = include_str!("without_eval.js");
 /// A window that is loaded again closes none of its frames, so the oldest make room.
 const MOST_FRAMES: usize = 100;
 pub(super) const MOST_CALLS_AT_ONCE: usize = 16;
@@ -204,7 +205,8 @@ impl Apps {
         let frame = self.frame_at(url)?;
         let html = frame.html.lock().take()?;
         frame.is_loaded.store(true, Relaxed);
-        Some(PanelPage::of_app(&html, PRELUDE, frame.domains.policy(frame.dynamic_code)))
+        let prelude = [PRELUDE, if frame.dynamic_code { "" } else { WITHOUT_EVAL }].concat();
+        Some(PanelPage::of_app(&html, &prelude, frame.domains.policy(frame.dynamic_code)))
     }
 
     fn frame_at(&self, url: &str) -> Option<Arc<Frame>> {

@@ -1,0 +1,17 @@
+// Runs only where the policy forbids `eval`, and is joined into one line. WebKit throws for it, but fires no event.
+(() => {
+  const params = { effectiveDirective: "script-src", blockedURI: "eval" };
+  const telling = (attempt) => (...parts) => {
+    try {
+      return attempt(...parts);
+    } catch (error) {
+      if (error instanceof EvalError) parent.postMessage({ jsonrpc: "2.0", method: "midcall/blocked", params }, "*");
+      throw error;
+    }
+  };
+  const watched = (original) => new Proxy(original, { apply: telling(Reflect.apply), construct: telling(Reflect.construct) });
+  for (const { prototype } of [Function, (async () => {}).constructor]) {
+    Object.defineProperty(prototype, "constructor", { value: watched(prototype.constructor) });
+  }
+  Object.assign(window, { eval: watched(eval), Function: Function.prototype.constructor });
+})();
