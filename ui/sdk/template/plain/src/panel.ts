@@ -1,4 +1,4 @@
-import { onElicit } from "@midcall/sdk/plain";
+import { type Kept, onElicit } from "@midcall/sdk/plain";
 import "@midcall/sdk/style.css";
 
 interface Answer {
@@ -6,7 +6,7 @@ interface Answer {
   comment?: string;
 }
 
-onElicit<Answer>("my-pack:feedback", (root, { accept }) => {
+onElicit<Answer>("my-pack:feedback", (root, { accept, kept, keep }) => {
   // Put a server's text in with textContent, never with innerHTML.
   root.innerHTML = `
     <form class="stack">
@@ -21,8 +21,17 @@ onElicit<Answer>("my-pack:feedback", (root, { accept }) => {
     accept({ rating: Number(fields.get("rating")), comment: String(fields.get("comment")) || undefined });
   });
 
+  // What is kept outlasts a reload, and follows the question to Midcall's other window.
+  const inputs = [...root.querySelectorAll("input")];
+  function fill(values: Kept): void {
+    for (const input of inputs) input.value = String(values[input.name] ?? input.defaultValue);
+  }
+  fill(kept);
+  for (const input of inputs) input.addEventListener("input", () => keep({ [input.name]: input.value }));
+
   return {
-    update({ errors }): void {
+    update({ errors, kept }): void {
+      fill(kept);
       root.querySelector(".error")?.replaceChildren(errors.map(({ message }) => message).join(" "));
     },
   };
