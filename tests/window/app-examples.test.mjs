@@ -31,7 +31,11 @@ const clickInApp = (app, name) => insidePanel(app, () => app.page.click("button"
 
 /** The calls that apps have made, as "server name status". */
 async function callsOfApps(app) {
-  const { calls } = await rpc(app, { type: "listActivity", filter: { query: "", server: null, only: null }, limit: 99 });
+  const { calls } = await rpc(app, {
+    type: "listActivity",
+    filter: { query: "", server: null, only: null },
+    limit: 99,
+  });
   const own = calls.filter(({ startedBy }) => startedBy.type === "app");
   return own.map(({ target, status }) => `${target.server} ${target.name} ${status}`);
 }

@@ -31,10 +31,10 @@ async function allow(app) {
   await button.click();
 }
 
-async function laterAndBack(app, message) {
+async function laterAndBack(app) {
   await app.page.click("button", "Later");
   await app.page.click("button", /^Questions/);
-  await app.page.click("button", message);
+  await app.page.click("button", /^Answer/);
 }
 
 const inPanel = (app, script) => insidePanel(app, () => app.page.evaluate(script));
@@ -97,7 +97,7 @@ test.each(THEMES)("one wide component answers as a server's own page and as a pa
     await expectInPanel(app, `Rating: ${rating}`);
     expect(await inPanel(app, () => innerWidth)).toBe(760);
     await inPanel(app, () => Object.assign(window, { isFirstFrame: true }) && null);
-    await laterAndBack(app, "How did the import go?");
+    await laterAndBack(app);
     expect(await inPanel(app, () => window.isFirstFrame)).toBe(true);
     await app.reload();
     await expectInPanel(app, `Rating: ${rating}`);
@@ -117,7 +117,7 @@ test("the seat map that the release built still answers, and keeps its seat thro
   await runTool(app, "pick_seat", "Pick a seat");
   await clickInPanel(app, "radio", "8A");
   await expectText(app, "Panel from Puppet");
-  await laterAndBack(app, /seat/);
+  await laterAndBack(app);
   await clickInPanel(app, "button", "Take seat 8A");
   await app.page.click("button", /^Tools/);
   await app.page.find("heading", "Seat 8A is yours");
@@ -189,7 +189,6 @@ test("a parked panel that grabs the focus does not get what is typed for another
   await app.page.click("button", "Later");
   await ask({ message: "Where?", requestedSchema: { type: "object", properties: { city: { type: "string" } } } });
   await questionReady(app);
-  const overheard = () => window.overheard;
   await app.page.evaluate(
     () =>
       new Promise((grabbed) => {
@@ -201,8 +200,8 @@ test("a parked panel that grabs the focus does not get what is typed for another
         document.querySelector("iframe").contentWindow.postMessage("grab", "*");
       }),
   );
+  await expect.poll(() => app.page.evaluate(() => document.querySelectorAll("iframe").length)).toBe(0);
   await app.type("Kyoto");
   expect(await (await app.page.find("textbox", "city")).property("value")).toBe("Kyoto");
-  expect(await app.page.evaluate(overheard)).toBe("");
-  console.log("FRAMES", await app.page.evaluate(() => document.querySelectorAll("iframe").length));
+  expect(await app.page.evaluate(() => window.overheard)).toBe("");
 });

@@ -112,8 +112,8 @@ export function AppBox(props: AppBoxProps): ReactElement {
           </p>
         )}
       </div>
-      {place === "dialog" && bar}
-      <AppLog notes={notes} />
+      {place === "dialog" && !isParked && bar}
+      {!isParked && <AppLog notes={notes} />}
       {asked && (
         <PanelLink
           pack={server}

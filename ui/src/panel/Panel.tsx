@@ -124,7 +124,7 @@ export function Panel({ subject, pack, takesFocus, parking, log, onReport, actio
         <span className="truncate">
           Panel from <ServerName name={pack} className="strong" />
         </span>
-        {action}
+        {!isParked && action}
       </div>
       {/* Below the bar, where a panel cannot draw. */}
       {request && frame && (

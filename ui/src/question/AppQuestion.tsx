@@ -40,7 +40,7 @@ export function AppQuestion({ question, takesFocus, parking }: AppQuestionProps)
       actions={<SendAgain question={question} answering={answering} />}
     >
       {opening.type === "consent" ? (
-        <AppConsent server={server} wish={opening} onNotNow={showForm} />
+        !parking.isParked && <AppConsent server={server} wish={opening} onNotNow={showForm} />
       ) : (
         <AppBox
           key={frame?.frame}

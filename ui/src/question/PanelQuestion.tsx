@@ -73,7 +73,9 @@ export function PanelQuestion(props: PanelQuestionProps<"ready"> & { parking: Pa
       <p className="small muted verbatim" role="status">
         {trouble && showInvisible(trouble.slice(0, 240))}
       </p>
-      {log && <PanelLog log={log} hint="The console and errors appear here. Your answer goes to the server." />}
+      {log && !parking.isParked && (
+        <PanelLog log={log} hint="The console and errors appear here. Your answer goes to the server." />
+      )}
     </QuestionFrame>
   );
 }

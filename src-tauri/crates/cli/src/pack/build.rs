@@ -5,7 +5,7 @@ use std::path::Path;
 use midcall_packs::{Manifest, Pack, replace_file};
 
 use super::{npm, warnings};
-use crate::exit::Result;
+use crate::exit::{Failure, Result};
 use crate::output;
 
 pub(super) async fn run(project: &Path, as_app: bool) -> Result<()> {
@@ -17,7 +17,9 @@ pub(super) async fn run(project: &Path, as_app: bool) -> Result<()> {
     if as_app {
         // The SDK speaks to either kind of host, so the pack's page is the app's page.
         let page = project.join(format!("{id}.app.html"));
-        replace_file(&page, pack.html.as_bytes())?;
+        // Not `replace_file`, whose file only its owner can read. A server may run as another user.
+        std::fs::write(&page, &pack.html)
+            .map_err(|error| Failure::failed(format!("Cannot write {}: {error}.", page.display())))?;
         output::text(&format!("The page for a server to send: {}", page.display()))?;
         if let Some(warning) = warnings::as_app(&pack) {
             output::note(&format!("Warning: {warning}"));
