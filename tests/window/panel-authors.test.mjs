@@ -20,8 +20,6 @@ import { lookAt, startTerminal, windowsOf } from "./harness/prompt.mjs";
 import { DEMO, rpc, scripted, startTool } from "./harness/servers.mjs";
 import { expectText, questionReady, runTool } from "./harness/steps.mjs";
 
-const THEMES = process.env.ALL ? ["light", "dark"] : ["light"];
-
 const offered = (heading, how = {}) => ({ ...guideServer(guideSource(heading), how), gateway: true });
 const agentOn = (desktop) => connectAgent({ env: { ...desktop.env, MIDCALL_HOME: join(desktop.folder, "profile") } });
 
@@ -39,7 +37,8 @@ async function laterAndBack(app) {
 
 const inPanel = (app, script) => insidePanel(app, () => app.page.evaluate(script));
 
-test.each(THEMES)("`pack dev` draws a live question, with its console and source lines, in %s", async (theme) => {
+test("`pack dev` draws a live question, with its console and source lines", async () => {
+  const theme = "light";
   const desktop = await startDesktop({ theme });
   const project = await newProject(desktop);
   const file = join(project, "src/panel.tsx");
@@ -69,7 +68,8 @@ test.each(THEMES)("`pack dev` draws a live question, with its console and source
   await expectText(app, "Rated 3 of 5");
 });
 
-test.each(THEMES)("one wide component answers as a server's own page and as a pack, in %s", async (theme) => {
+test("one wide component answers as a server's own page and as a pack", async () => {
+  const theme = "dark";
   const desktop = await startDesktop({ theme });
   const project = await newProject(desktop);
   const file = join(project, "src/panel.tsx");
@@ -99,6 +99,9 @@ test.each(THEMES)("one wide component answers as a server's own page and as a pa
     await inPanel(app, () => Object.assign(window, { isFirstFrame: true }) && null);
     await laterAndBack(app);
     expect(await inPanel(app, () => window.isFirstFrame)).toBe(true);
+    // A frame keeps the keys to itself.
+    await pressInPanel(app, "Escape");
+    await expect.poll(() => app.page.evaluate(() => document.activeElement.matches(".panel-bar"))).toBe(true);
     await app.reload();
     await expectInPanel(app, `Rating: ${rating}`);
     await app.screenshot(`panel-wide-${server}-${theme}`);
@@ -123,7 +126,8 @@ test("the seat map that the release built still answers, and keeps its seat thro
   await app.page.find("heading", "Seat 8A is yours");
 });
 
-test.each(THEMES)("the whole seat map fits the smallest window, in %s", async (theme) => {
+test("the whole seat map fits the smallest window", async () => {
+  const theme = "dark";
   const app = await startApp({ theme, servers: { demo: DEMO } });
   await runTool(app, "pick_seat", "Pick a seat");
   await app.xdotool("windowsize", "--sync", app.window, "720", "520");
@@ -134,7 +138,8 @@ test.each(THEMES)("the whole seat map fits the smallest window, in %s", async (t
   expect(await inPanel(app, () => document.documentElement.scrollHeight - innerHeight)).toBe(0);
 });
 
-test.each(THEMES)("a wide panel widens the prompt, and what it keeps reaches the main window, in %s", async (theme) => {
+test("a wide panel widens the prompt, and what it keeps reaches the main window", async () => {
+  const theme = "light";
   const desktop = await startDesktop({ theme });
   const project = await newProject(desktop);
   const file = join(project, "src/panel.tsx");
