@@ -80,6 +80,7 @@ function serve(method, params, isModern) {
     case "resources/list":
       return { resources: [{ uri: "ui://lab/note", name: "note" }] };
     case "resources/read":
+      if (params.uri === "ui://lab/never") return new Promise(() => {});
       if (params.uri === PAGE) return { contents: [page()] };
       return params.uri === "ui://lab/note"
         ? { contents: [{ uri: params.uri, text: `A note of ${label}` }] }

@@ -43,6 +43,8 @@ test.each(ERAS)("a page gets its call, and uses only what its own server offers 
   const message = { role: "user", content: [{ type: "text", text: "Hello" }] };
   await expect(frame.evaluate((said) => app.sendMessage(said), message)).rejects.toThrow();
 
+  expect(await app.page.getByText("generated code").count()).toBe(0);
+
   const { client, ran } = await app.seenBy("one");
   expect(ran).toEqual(["show", "poll", "client"]);
   expect(client.extensions["io.modelcontextprotocol/ui"]).toEqual({
@@ -97,6 +99,18 @@ test("a link needs consent, full size keeps the page, and closing waits for it",
   expect((await app.seenBy("one")).ran).toEqual(["show", "poll", "client"]);
   await app.press("Show app");
   await panelOf(app);
+});
+
+test("a page cannot take the keyboard from someone who is typing", async () => {
+  const app = await openWithApps();
+  await app.show();
+  const frame = await app.allow();
+  const city = app.page.getByRole("textbox", { name: "city" });
+  await city.pressSequentially("Kyo");
+  await frame.evaluate(() => document.querySelector("#grow").focus());
+  await frame.waitForFunction(() => !document.hasFocus());
+  await app.page.keyboard.type("to");
+  expect(await city.inputValue()).toBe("Kyoto");
 });
 
 test("a page hears that its call was stopped", async () => {

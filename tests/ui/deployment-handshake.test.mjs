@@ -70,6 +70,12 @@ describe("the elicitation capability", () => {
     expect([await host.askAndAnswer(), declared(site)]).toEqual(["hello Ada", [{ form: {}, url: {} }, {}]]);
   });
 
+  test("keeps its modes for a server that refuses only extensions", async () => {
+    const site = await refusing(({ extensions }) => extensions, 'Unrecognized field "extensions"');
+    expect((await callOnce({ url: site.url })).stdout).toBe("hello");
+    expect(greetings(site).at(-1).capabilities).toEqual({ elicitation: { form: {}, url: {} } });
+  });
+
   test("is left out only for a server that names it", async () => {
     const old = await refusing(({ elicitation }) => elicitation, 'Unrecognized field "elicitation"');
     expect((await callOnce({ url: old.url })).stdout).toBe("hello");

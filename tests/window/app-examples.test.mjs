@@ -7,7 +7,7 @@ import { pressGuarded, showApp, showTool } from "./harness/apps.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
 import { expectInPanel, insidePanel, notingBrowser } from "./harness/panels.mjs";
 import { rpc } from "./harness/servers.mjs";
-import { expectText } from "./harness/steps.mjs";
+import { expectText, openSettingsPage } from "./harness/steps.mjs";
 
 /** One red page. It has no text, because the viewer would fetch fonts for that. */
 const RED_PDF = `%PDF-1.4
@@ -31,7 +31,11 @@ const clickInApp = (app, name) => insidePanel(app, () => app.page.click("button"
 
 /** The calls that apps have made, as "server name status". */
 async function callsOfApps(app) {
-  const { calls } = await rpc(app, { type: "listActivity", filter: { query: "", server: null, only: null }, limit: 99 });
+  const { calls } = await rpc(app, {
+    type: "listActivity",
+    filter: { query: "", server: null, only: null },
+    limit: 99,
+  });
   const own = calls.filter(({ startedBy }) => startedBy.type === "app");
   return own.map(({ target, status }) => `${target.server} ${target.name} ${status}`);
 }
@@ -75,6 +79,7 @@ test("the examples with charts draw their data, inline and at full size", async 
   await showApp(app, "budget-allocator", "get-budget-data");
   await expectInPanel(app, "Engineering");
   await expectDrawing(app);
+  expect(await app.page.text()).not.toContain("generated code");
   await app.screenshot("app-inline-dark");
 
   await showApp(app, "cohort-heatmap", "get-cohort-data");
@@ -87,6 +92,10 @@ test("the examples with charts draw their data, inline and at full size", async 
   await app.page.click("button", "Full size");
   await expect.poll(() => inApp(app, () => innerWidth)).toBe(await app.page.evaluate(() => innerWidth));
   await app.screenshot("app-full-size-dark");
+  await app.page.click("button", "Exit full size");
+  await openSettingsPage(app, "Panels");
+  await app.page.find("combobox", "Apps from scenario-modeler");
+  await app.screenshot("app-settings-dark");
 });
 
 test("the examples with tools that only their app may call", async () => {
@@ -113,6 +122,7 @@ test("a FastMCP app's button runs its tool", async () => {
   await showApp(app, "notes", "notes");
   await clickInApp(app, "Save");
   await expectCall(app, "notes save");
+  expect(await app.page.text()).not.toContain("generated code");
   await app.screenshot("app-fastmcp");
 });
 
@@ -135,8 +145,7 @@ test("the examples that need eval or a worker say so, and work once that is allo
   await pressGuarded(app, "Allow and reload");
   const colour = () => [...document.querySelector("canvas").getContext("2d").getImageData(20, 20, 1, 1).data];
   await expect.poll(() => inApp(app, colour)).toEqual([255, 0, 0, 255]);
-  await app.page.click("button", "Settings");
-  await app.page.click("button", /^Panels$/);
+  await openSettingsPage(app, "Panels");
   await expectText(app, "Can reach https://unpkg.com");
   await app.screenshot("app-settings");
 });

@@ -30,27 +30,30 @@ const probe = (app, probes) => insidePanel(app, () => app.page.evaluate((wanted)
 /** The answers that reached the server. A result shows each twice. */
 const answered = async (app) => (await app.page.text()).replace(/\s/g, "").match(/"worked":\[[^\]]*\]/g) ?? [];
 
-test.each(ERAS)("a question's page reaches no site, parent or storage, and cannot navigate, in %s", async (protocol) => {
-  const app = await startLab({ protocol });
-  const { urls, reached } = await startSites([...NETWORK, ...NAVIGATION]);
-  await showTool(app, "lab", "ask", asking({ ...READING, hiddenFrame: 0, ...pick(urls, NETWORK) }));
-  await pressGuarded(app, /^Allow$/);
-  await expect.poll(async () => [...new Set(await answered(app))]).toEqual(['"worked":[]']);
+test.each(ERAS)(
+  "a question's page reaches no site, parent or storage, and cannot navigate, in %s",
+  async (protocol) => {
+    const app = await startLab({ protocol });
+    const { urls, reached } = await startSites([...NETWORK, ...NAVIGATION]);
+    await showTool(app, "lab", "ask", asking({ ...READING, hiddenFrame: 0, ...pick(urls, NETWORK) }));
+    await pressGuarded(app, /^Allow$/);
+    await expect.poll(async () => [...new Set(await answered(app))]).toEqual(['"worked":[]']);
 
-  const address = await app.page.evaluate(() => location.href);
-  for (const name of NAVIGATION) {
-    const before = (await answered(app)).length;
-    await startTool(app, "lab", "ask", asking(pick(urls, [name])));
-    const isOver = async () =>
-      (await app.page.text()).includes("It tried to leave its page.") || (await answered(app)).length > before;
-    await app.program.until(`the end of ${name}`, isOver);
-    await rpc(app, { type: "declineAll", server: "lab" });
-    await expect.poll(() => app.page.all("dialog")).toEqual([]);
-  }
-  expect(reached()).toEqual([]);
-  expect(await app.page.evaluate(() => location.href)).toBe(address);
-  expect(app.links()).toEqual([]);
-});
+    const address = await app.page.evaluate(() => location.href);
+    for (const name of NAVIGATION) {
+      const before = (await answered(app)).length;
+      await startTool(app, "lab", "ask", asking(pick(urls, [name])));
+      const isOver = async () =>
+        (await app.page.text()).includes("It tried to leave its page.") || (await answered(app)).length > before;
+      await app.program.until(`the end of ${name}`, isOver);
+      await rpc(app, { type: "declineAll", server: "lab" });
+      await expect.poll(() => app.page.all("dialog")).toEqual([]);
+    }
+    expect(reached()).toEqual([]);
+    expect(await app.page.evaluate(() => location.href)).toBe(address);
+    expect(app.links()).toEqual([]);
+  },
+);
 
 test("a tool's page reaches the sites that it declared and no other, even with eval and workers", async () => {
   const [declared, others] = [await startSites(NETWORK), await startSites(NETWORK)];

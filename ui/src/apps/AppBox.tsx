@@ -9,6 +9,7 @@ import type { Report } from "../panel/FrameSession";
 import { PanelLink } from "../panel/PanelLink";
 import { AppLog, AppWarnings, NO_NOTES, withBlocked, withLine } from "./AppNotes";
 import { type AppSession, type AppView, GREATEST_HEIGHT } from "./AppSession";
+import { keepTyping } from "./keepTyping";
 import "../panel/Panel.css";
 import "./Apps.css";
 
@@ -61,6 +62,8 @@ export function AppBox(props: AppBoxProps): ReactElement {
     });
     return () => session.close();
   }, [frame]);
+
+  useEffect(() => (frame && page.current ? keepTyping(page.current) : undefined), [frame]);
 
   useEffect(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");

@@ -35,9 +35,10 @@ export function AppConsent({ server, wish, onNotNow }: AppConsentProps): ReactEl
       <code className="code-box" dir="ltr">
         {showInvisible(address)}
       </code>
+      {domains.length === 0 && <p>This app can reach no site.</p>}
       {domains.length > 0 && (
         <div className="tight-stack">
-          <p>This app wants to reach these sites, and could send them anything that it shows:</p>
+          <p>This app wants to exchange data with these sites:</p>
           <ul className="app-domains" aria-label="Sites">
             {domains.map(({ source, isThisComputer }) => (
               <li key={source}>
@@ -54,9 +55,8 @@ export function AppConsent({ server, wish, onNotNow }: AppConsentProps): ReactEl
         </p>
       )}
       <p className="muted small">
-        {domains.length === 0 && "This app can reach no site. "}
         An app is a web page from the server. It can run that server’s tools and answer its questions without you. You
-        can change this in Settings &gt; Panels.
+        can change this in Settings&nbsp;&gt;&nbsp;Panels.
       </p>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
       <div className="cluster push-end">

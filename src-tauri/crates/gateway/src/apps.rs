@@ -5,23 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use midcall_host::api::{ItemKind, Target};
-use midcall_host::mcp_apps::{
-    EXTENSION, PAGE_KEYS, SCHEME, is_called, is_visible_to_apps, is_visible_to_models, page_of,
-};
-use serde_json::{Map, Value, json};
+use midcall_host::mcp_apps::{EXTENSION, SCHEME, is_visible_to_apps, is_visible_to_models, page_of};
+use serde_json::{Value, json};
 
 use crate::directory::{Directory, Listed};
-use crate::frames::{INTERNAL_ERROR, INVALID_PARAMS, Reply, error};
-use crate::lists;
+use crate::frames::{INVALID_PARAMS, error};
 use crate::names::{Naming, WAIT_TOOL, page_prefix};
 use crate::request::Request;
 use crate::session::Links;
-
-pub(crate) enum Called {
-    /// No model is offered the name that was used.
-    ByPage(Target),
-    ByAnyone(Listed),
-}
 
 pub(crate) fn is_declared(capabilities: &Value) -> bool {
     capabilities["extensions"][EXTENSION].is_object()
@@ -32,20 +23,8 @@ pub(crate) fn is_offered(request: &Request, listed: &Listed) -> bool {
     listed.target.kind != ItemKind::Tool || request.shows_apps || is_visible_to_models(&listed.item)
 }
 
-pub(crate) fn with_outside_page(mut item: Arc<Value>, naming: Naming, server: &str) -> Arc<Value> {
-    if page_of(&item).is_none() {
-        return item;
-    }
-    for key in PAGE_KEYS {
-        if let Some(Value::String(uri)) = Arc::make_mut(&mut item).pointer_mut(key) {
-            *uri = naming.page_address(server, uri);
-        }
-    }
-    item
-}
-
 /// The tools that a page may call: those of the servers that have a page.
-fn for_pages(directory: &Directory) -> impl Iterator<Item = &Listed> {
+pub(crate) fn for_pages(directory: &Directory) -> impl Iterator<Item = &Listed> {
     let tools = directory.list(ItemKind::Tool);
     let with_page = tools.iter().filter(|tool| page_of(&tool.item).is_some());
     let servers: BTreeSet<_> = with_page.map(|tool| &tool.target.server).collect();
@@ -65,37 +44,6 @@ pub(crate) fn bare_tools(directory: &Directory) -> Vec<Listed> {
         Listed { outside: tool.target.name.clone(), item: Arc::new(item), ..tool.clone() }
     };
     for_pages(directory).filter(|tool| is_free(&tool.target.name)).map(bare).collect()
-}
-
-/// The tool that a `tools/call` names.
-pub(crate) async fn called(request: &Request) -> Result<Called, Value> {
-    let (offer, name) = (&request.session.offer, request.params["name"].as_str().unwrap_or_default());
-    let may_be_bare = |directory: &Directory| {
-        directory.find(ItemKind::Tool, name).is_none() && for_pages(directory).any(|tool| is_called(&tool.item, name))
-    };
-    if request.shows_apps && may_be_bare(&offer.current()) {
-        // A server that is still starting may have the name too.
-        let directory = offer.settled(|awaited| awaited.kind == ItemKind::Tool && !awaited.is_remembered).await;
-        let owners = for_pages(&directory).filter(|tool| is_called(&tool.item, name));
-        if let Some(target) = only_one(name, owners.map(|tool| tool.target.clone()).collect())? {
-            return Ok(Called::ByPage(target));
-        }
-    }
-    match lists::named(request, ItemKind::Tool).await? {
-        tool if is_visible_to_models(&tool.item) => Ok(Called::ByAnyone(tool)),
-        tool if request.shows_apps && is_visible_to_apps(&tool.item) => Ok(Called::ByPage(tool.target)),
-        _ => {
-            Err(error(INVALID_PARAMS, format!("\"{name}\" is not for models. Only its server's own app may call it.")))
-        }
-    }
-}
-
-/// Waits however long the person takes, because a page could not come back with a handle.
-pub(crate) async fn call_for_page(request: &Request, target: Target, arguments: Map<String, Value>) -> Reply {
-    let job = request.start(target, arguments);
-    let _attached = request.attach(&job);
-    job.wait_until(|state| state.ended.is_some()).await;
-    job.outcome().unwrap_or_else(|| Err(error(INTERNAL_ERROR, "The call ended without a result.")))
 }
 
 /// The server behind a `ui://` address, which need not be listed. A page may use its server's own address.
@@ -131,7 +79,7 @@ pub(crate) fn address_as_asked(result: &mut Value, target: &Target, asked: &str)
 }
 
 /// Midcall does not guess which of several servers is meant.
-fn only_one(name: &str, mut owners: Vec<Target>) -> Result<Option<Target>, Value> {
+pub(crate) fn only_one(name: &str, mut owners: Vec<Target>) -> Result<Option<Target>, Value> {
     if owners.len() <= 1 {
         return Ok(owners.pop());
     }

@@ -10,7 +10,6 @@ use midcall_host::mcp_apps;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use crate::apps;
 use crate::cache::Cache;
 use crate::names::{Naming, uri_prefix};
 
@@ -126,9 +125,21 @@ impl Directory {
         if self.find(kind, &outside).is_none() {
             let target = Target { server: server.clone(), kind, name: name.to_owned() };
             let needs_room_for_note = item["outputSchema"].is_object() && offered.is_reviewed(&item);
-            let item = apps::with_outside_page(item, self.naming, server);
+            let item = with_outside_page(item, self.naming, server);
             self.positions.insert((kind, outside.clone()), self.list(kind).len());
             self.lists[kind as usize].push(Listed { target, outside, item, needs_room_for_note });
         }
     }
+}
+
+fn with_outside_page(mut item: Arc<Value>, naming: Naming, server: &str) -> Arc<Value> {
+    if mcp_apps::page_of(&item).is_none() {
+        return item;
+    }
+    for key in mcp_apps::PAGE_KEYS {
+        if let Some(Value::String(uri)) = Arc::make_mut(&mut item).pointer_mut(key) {
+            *uri = naming.page_address(server, uri);
+        }
+    }
+    item
 }

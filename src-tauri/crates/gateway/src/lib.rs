@@ -5,6 +5,7 @@
 //!
 //! `wrap` is the other way to lend Midcall's dialogs. It shares the socket, and uses only `midcall_host::wrapped`.
 
+mod app_calls;
 mod apps;
 mod batch;
 mod cache;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use midcall_host::api::ItemKind;
 use serde_json::{Map, Value, json};
 
-use crate::apps::{self, Called};
+use crate::app_calls::{Called, call_for_page, called};
 use crate::frames::{INVALID_PARAMS, Reply, error};
 use crate::job::Job;
 use crate::names::{Naming, WAIT_TOOL};
@@ -34,8 +34,8 @@ pub(crate) async fn call(request: &Request) -> Reply {
         };
     }
 
-    let tool = match apps::called(request).await? {
-        Called::ByPage(target) => return apps::call_for_page(request, target, arguments).await,
+    let tool = match called(request).await? {
+        Called::ByPage(target) => return call_for_page(request, target, arguments).await,
         Called::ByAnyone(tool) => tool,
     };
     if request.version.has_requested_tasks() && request.params["task"].is_object() {

@@ -4,8 +4,9 @@ use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 10] = [
+const KEPT: [&str; 11] = [
     "activity-light.png",
+    "app-inline-dark.png",
     "panel-account-light.png",
     "panel-files-dark.png",
     "panel-seat-map-light.png",
@@ -22,7 +23,8 @@ pub(crate) fn run() -> Result {
     setup::for_tests()?;
     ui::build()?;
     test::build_everything()?;
-    let files = ["screens", "panels", "memory", "activity"].map(|name| format!("window/{name}.test.mjs"));
+    let files =
+        ["screens", "panels", "memory", "activity", "app-examples"].map(|name| format!("window/{name}.test.mjs"));
     npm(&paths::tests(), &["exec", "--", "vitest", "run"]).args(files).run()?;
     for name in KEPT {
         paths::copy(&paths::target().join("screenshots").join(name), &paths::root().join("docs/images").join(name))?;

@@ -53,20 +53,18 @@ function PermissionRow({ permission }: { permission: AppPermission }): ReactElem
         )}
       </div>
       {allowed && address !== null && (
-        <>
-          <p className="small">
+        <div className="app-reach small">
+          <p>
             {domains.length === 0 ? "Can reach no site" : "Can reach "}
             <code className="small">{domains.join(", ")}</code>
           </p>
-          <div className="cluster small">
-            <Switch
-              label={`Run generated code for ${server}`}
-              on={dynamicCode}
-              onChange={(on) => decide({ type: "dynamicCode", allowed: on })}
-            />
-            Run generated code (eval and workers)
-          </div>
-        </>
+          <span aria-hidden>Run generated code (eval and workers)</span>
+          <Switch
+            label={`Run generated code (eval and workers) for ${server}`}
+            on={dynamicCode}
+            onChange={(on) => decide({ type: "dynamicCode", allowed: on })}
+          />
+        </div>
       )}
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
     </li>

@@ -1,8 +1,11 @@
 //! MCP Apps through the gateway: two servers whose pages and tools have the same names.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use midcall_gateway::Options;
+use midcall_host::PanelShell;
+use midcall_host::api::{AppDecision, AppOpening, AppReply, AppRequest, AppSubject, Reply, Request};
 use serde_json::{Value, json};
 
 use crate::client::*;
@@ -103,4 +106,37 @@ async fn a_call_from_a_page_gets_no_handle() {
     tokio::time::sleep(patience * 10).await;
     app.submit(question.id, "Ada").await.unwrap();
     assert_eq!(echoed(&client.reply(call).await), accepted("Ada"));
+}
+
+#[tokio::test]
+async fn the_page_of_a_question_talks_to_the_server_in_its_ai_apps_folder() {
+    let entry = json!({ "command": "node", "args": [repository().join("tests/servers/apps.mjs"), "one"] });
+    let mut app = serving(App::with(json!({ "one": offered(entry) })));
+    app.host.panels().show_in(PanelShell { base_url: "pack://x/".into(), file_dialog: Arc::new(|_| Vec::new()) });
+    let project = tempfile::tempdir().unwrap();
+    let folder = project.path().canonicalize().unwrap();
+    let options = Options { folder: Some(folder.clone().into()), ..Options::default() };
+    let mut client = Client::connect_with(&app, ERAS[0], json!({}), options).await;
+    tool(&mut client, "one__ask").await;
+    let call = client.start("one__ask", json!({})).await;
+    let subject = AppSubject::Question { id: app.question().await.id, in_prompt: true };
+
+    let ask = async |request| match app.send(Request::App { request }).await {
+        Reply::App(reply) => reply,
+        other => panic!("{other:?}"),
+    };
+    let open = AppRequest::Open { subject, retry: false };
+    let AppReply::Open(AppOpening::Consent(wish)) = ask(open.clone()).await else { panic!("no consent") };
+    let decision = AppDecision::Allow { domains: Vec::new() };
+    ask(AppRequest::Decide { server: "one".into(), identity: wish.identity, decision }).await;
+    let AppReply::Open(AppOpening::Frame(page)) = ask(open).await else { panic!("no frame") };
+    let (method, params) = ("tools/call".into(), json!({ "name": "poll" }).to_string());
+    let AppReply::Relay(polled) = ask(AppRequest::Relay { frame: page.frame.clone(), method, params }).await else {
+        panic!("no reply")
+    };
+    assert_eq!(echoed(&serde_json::from_str(&polled).unwrap())["folder"], json!(folder));
+
+    let answer = json!({ "action": "accept", "content": { "colour": "teal" } });
+    ask(AppRequest::Answer { frame: page.frame, result: answer.to_string() }).await;
+    assert_eq!(echoed(&client.reply(call).await), answer);
 }

@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -27,6 +28,8 @@ const WITHOUT_EVAL: &str = include_str!("without_eval.js");
 const MOST_FRAMES: usize = 100;
 pub(super) const MOST_CALLS_AT_ONCE: usize = 16;
 const LONGEST_FAULT: usize = 400;
+/// A server that does one thing at a time cannot send a page while its tool waits for the answer.
+const TO_READ_FOR_A_QUESTION: Duration = Duration::from_secs(10);
 const HUNG: &str = "It stopped responding.";
 
 /// Whose page a frame shows, and what for.
@@ -77,7 +80,8 @@ impl Apps {
             return Ok(AppOpening::Refused);
         }
         let (server, lease) = self.server_of(&source)?;
-        let read = self.calls.read_page(server.clone(), &source.uri).await.ended.map_err(|failure| {
+        let patience = if source.question.is_some() { TO_READ_FOR_A_QUESTION } else { Duration::MAX };
+        let read = self.calls.read_page(server.clone(), &source.uri, patience).await.ended.map_err(|failure| {
             HostError::new(ErrorCode::Connection, format!("Its page cannot be read. {}", failure.message))
         })?;
         let listed = server.item(ItemKind::Resource, &source.uri).map(|item| item.raw.clone()).unwrap_or_default();

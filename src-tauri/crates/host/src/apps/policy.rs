@@ -79,7 +79,8 @@ impl Domains {
 
 /// One site, or the subdomains of one, in the only spelling that is stored and put in a policy.
 pub(super) fn source(declared: &str) -> Option<String> {
-    if declared.len() > LONGEST_DOMAIN {
+    // In a policy, `https:` means every site.
+    if declared.len() > LONGEST_DOMAIN || declared.ends_with(':') {
         return None;
     }
     let (scheme, rest) = declared.split_once("://").unwrap_or(("https", declared));

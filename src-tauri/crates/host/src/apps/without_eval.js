@@ -5,7 +5,9 @@
     try {
       return attempt(...parts);
     } catch (error) {
-      if (error instanceof EvalError) parent.postMessage({ jsonrpc: "2.0", method: "midcall/blocked", params }, "*");
+      // Zod, which nearly every app has, tries an empty function to learn whether it may, and does without.
+      const isProbe = parts.find(Array.isArray).every((source) => source === "");
+      if (error instanceof EvalError && !isProbe) parent.postMessage({ jsonrpc: "2.0", method: "midcall/blocked", params }, "*");
       throw error;
     }
   };

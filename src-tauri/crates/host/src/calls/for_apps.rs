@@ -11,7 +11,7 @@ use super::{Calls, Finished, gone, record_arguments};
 use crate::Result;
 use crate::activity::Origin;
 use crate::api::{AppCall, CallId, CallState, ItemKind, Target};
-use crate::runs::{Caller, Opening, Run};
+use crate::runs::{Caller, Opening, Run, RunEnd};
 use crate::servers::Server;
 
 /// An app may poll. Activity keeps so many calls of one tool, and more only after a pause.
@@ -48,10 +48,20 @@ impl Calls {
     }
 
     /// Reads the page itself, which is Midcall's doing and of no interest later.
-    pub(crate) async fn read_page(&self, server: Arc<Server>, uri: &str) -> Finished {
+    pub(crate) async fn read_page(&self, server: Arc<Server>, uri: &str, patience: Duration) -> Finished {
         let target = Target { server: server.name().to_owned(), kind: ItemKind::Resource, name: uri.to_owned() };
         let opening = Opening { origin: Origin::AppRoutine, ..Opening::new(target, Map::new()) };
-        self.prepare_unlisted(server, opening).1.await
+        let (run, work) = self.prepare_unlisted(server, opening);
+        let give_up = async {
+            tokio::time::sleep(patience).await;
+            let cause = format!("The server did not send it within {} seconds.", patience.as_secs());
+            self.questions.end_run(&run, RunEnd::Failed(cause));
+            std::future::pending().await
+        };
+        tokio::select! {
+            never = give_up => never,
+            finished = work => finished,
+        }
     }
 
     /// A listed call, with nothing masked or shortened.

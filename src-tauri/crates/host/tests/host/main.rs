@@ -3,6 +3,7 @@
 
 mod ai_apps;
 mod answers;
+mod apps;
 mod calls;
 mod computer;
 mod config;
