@@ -184,6 +184,19 @@ test.each(["react/src/panel.tsx", "plain/src/panel.ts"])("the template's %s answ
   expect(await axeViolations()).toEqual([]);
 });
 
+test("the plain template shows what was kept in the other window, and keeps what is typed", async () => {
+  const source = readFileSync(`${SDK}template/plain/src/panel.ts`, "utf8");
+  const { frame, send, next } = await asked(source, question("my-pack:feedback"));
+  await frame.getByRole("textbox").fill("Fine");
+  await send({ method: "ui/notifications/host-context-changed", params: { theme: "dark" } });
+  await frame.locator("[data-theme=dark]").waitFor();
+  expect(await frame.getByRole("textbox").inputValue()).toBe("Fine");
+  await send({ method: "ui/notifications/host-context-changed", params: { viewState: { rating: "1" } } });
+  await expect.poll(() => frame.getByRole("slider").inputValue()).toBe("1");
+  await frame.getByRole("button").click();
+  expect((await next()).result.content).toEqual({ rating: 1 });
+});
+
 test("a BigInt and NaN reach Midcall as they are", async () => {
   const { frame, next } = await asked(ENTRIES.plain);
   await frame.getByText("Shown").waitFor();

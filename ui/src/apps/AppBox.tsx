@@ -11,6 +11,7 @@ import { type Parking, useParking } from "../panel/parking";
 import { useDialogWidth } from "../panel/useDialogWidth";
 import { AppLog, AppWarnings, NO_NOTES, withBlocked, withLine } from "./AppNotes";
 import { type AppSession, type AppView, GREATEST_HEIGHT } from "./AppSession";
+import { keepTyping } from "./keepTyping";
 import "../panel/Panel.css";
 import "./Apps.css";
 
@@ -73,6 +74,8 @@ export function AppBox(props: AppBoxProps): ReactElement {
     return () => session.close();
   }, [frame]);
   useParking(running, isParked, asked, () => setAsked(null));
+
+  useEffect(() => (frame && page.current ? keepTyping(page.current) : undefined), [frame]);
 
   useEffect(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
