@@ -16,7 +16,7 @@ export class QuestionSession extends AppSession {
   private readonly kept: KeptState;
   private takesQuestions = false;
   /** The draft has no way to say what was wrong with an answer. Midcall's own SDK reads that from `_meta`. */
-  private showsErrors = false;
+  private hasOwnSdk = false;
 
   constructor(element: HTMLIFrameElement, frame: AppFrame, view: AppView) {
     super(element, frame, view);
@@ -26,12 +26,17 @@ export class QuestionSession extends AppSession {
 
   protected override capabilities(params: Fields): object {
     this.takesQuestions = Boolean(fieldsOf(params.appCapabilities).elicitation);
-    this.showsErrors = fieldsOf(params.appInfo).name === "@midcall/sdk";
+    this.hasOwnSdk = fieldsOf(params.appInfo).name === "@midcall/sdk";
     return { ...super.capabilities(params), elicitation: {} };
   }
 
   protected override requested(method: string, params: Fields): Promise<object | undefined> {
     return this.kept.serve(method, params, () => super.requested(method, params));
+  }
+
+  protected override notified(method: string, params: Fields): void {
+    // The SDK of MCP Apps reports the width that a page has, which is no wish for more.
+    super.notified(method, this.hasOwnSdk ? params : { ...params, width: undefined });
   }
 
   protected start(): void {
@@ -49,7 +54,7 @@ export class QuestionSession extends AppSession {
       await askApps({ type: "answer", frame: this.frame.frame, result });
     } catch (failure) {
       const { fields } = asHostError(failure);
-      if (fields.length === 0 || this.showsErrors) throw failure;
+      if (fields.length === 0 || this.hasOwnSdk) throw failure;
       const errors = fields.map(({ field, message }) => (field ? `${field}: ${message}` : message));
       throw new Error(`Its answer was not valid, and was not sent. ${errors.slice(0, QUOTED_ERRORS).join(" ")}`);
     }

@@ -19,8 +19,8 @@ export function useDialogWidth(frame: RefObject<HTMLElement | null>, isParked: b
   }, [frame, width, isParked]);
 
   return (wanted) => {
-    // Many apps report the width that they have, which would make the dialog creep.
-    const isMore = wanted > (frame.current?.clientWidth ?? 0) + 1;
-    if (isMore) setWidth((before) => Math.max(before, Math.min(Math.ceil(wanted), GREATEST_WIDTH)));
+    // A page that reports the width that it has would make the dialog creep.
+    const isEcho = Math.abs(wanted - (frame.current?.clientWidth ?? 0)) <= 1;
+    if (!isEcho) setWidth((before) => Math.max(before, Math.min(Math.ceil(wanted), GREATEST_WIDTH)));
   };
 }
