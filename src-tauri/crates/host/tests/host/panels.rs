@@ -117,8 +117,10 @@ async fn a_frame_loads_once_and_answers_only_its_own_question() {
     install(&app, "p", "<p>one", &["s"]);
     let (first_call, first) = app.ask(&with_panel(name_question("first"))).await;
     let (_, second) = app.ask(&with_panel(name_question("second"))).await;
-    let replaced = open(&app, second.id).await;
+    let parked = open(&app, second.id).await;
+    let replaced = open(&app, first.id).await;
     let frame = open(&app, first.id).await;
+    assert!(app.host.panels().expects(&parked.url));
     assert!(app.host.panels().page(&replaced.url).is_none());
     assert_eq!(reply(&app, &replaced, accepted("x")).await.unwrap_err().code, ErrorCode::Gone);
 
@@ -297,4 +299,54 @@ async fn the_preview_lives_as_long_as_its_lock() {
 
     drop(lock);
     assert_eq!(app.next("its end", preview).await, None);
+}
+
+async fn keep(app: &App, frame: &PanelFrame) {
+    app.send(Request::KeepPanelState { frame: frame.frame.clone(), state: Some("{}".into()) }).await;
+}
+
+async fn has_state(app: &App, frame: &PanelFrame) -> bool {
+    matches!(app.send(Request::ReadPanelState { frame: frame.frame.clone() }).await, Reply::ReadPanelState(Some(_)))
+}
+
+#[tokio::test]
+async fn state_goes_back_only_to_the_code_that_kept_it_and_not_after_a_fault() {
+    let mut app = app_with(one_server());
+    install(&app, "p", "<p>one", &["s"]);
+    let id = app.ask(&with_panel(name_question("m"))).await.1.id;
+    keep(&app, &open(&app, id).await).await;
+    let frame = open(&app, id).await;
+    assert!(has_state(&app, &frame).await);
+
+    app.send(Request::ClosePanel { frame: frame.frame, fault: Some("It broke.".into()) }).await;
+    app.send(Request::ShowPanel { id, shown: true }).await;
+    let frame = open(&app, id).await;
+    assert!(!has_state(&app, &frame).await);
+
+    keep(&app, &frame).await;
+    app.send(Request::InstallPack { path: write_pack(&app, "p", "<p>two"), replace: true }).await;
+    assert!(!has_state(&app, &open(&app, id).await).await);
+}
+
+#[tokio::test]
+async fn a_pack_in_development_needs_its_own_consent_and_comes_before_an_installed_one() {
+    for (access, served) in [(Access::Allowed, "<p>dev"), (Access::Refused, "<p>installed")] {
+        let mut app = app_with(one_server());
+        install(&app, "p", "<p>installed", &["s"]);
+        let id = app.ask(&with_panel(name_question("m"))).await.1.id;
+        state(&app, id, "Ready").await;
+        let stored = || fs::read(app.path("packs/settings.json")).unwrap();
+        let before = stored();
+
+        let lock = File::create(app.path("pack-dev/lock")).unwrap();
+        lock.lock().unwrap();
+        let manifest = json!({ "id": "p", "name": "P", "version": "2", "entry": "a.html", "handlers": ["p:ask"] });
+        let build = json!({ "project": "/p", "manifest": manifest, "html": "<p>dev" });
+        midcall_packs::replace_file(&app.path("pack-dev/preview.json"), build.to_string().as_bytes()).unwrap();
+        decide(&app, id, access).await;
+        let page = app.host.panels().page(&open(&app, id).await.url).unwrap().body;
+        assert!(page.ends_with(served), "{page}");
+        assert_eq!(page.contains("midcall/console"), access == Access::Allowed);
+        assert_eq!(stored(), before);
+    }
 }
