@@ -94,7 +94,7 @@ test("the examples with charts draw their data, inline and at full size", async 
   await app.screenshot("app-full-size-dark");
   await app.page.click("button", "Exit full size");
   await openSettingsPage(app, "Panels");
-  await app.page.find("combobox", "Apps from scenario-modeler");
+  await expectText(app, "Can reach no site");
   await app.screenshot("app-settings-dark");
 });
 

@@ -43,7 +43,7 @@ export function AppQuestion({ question, takesFocus }: { question: QuestionView; 
           connect={(...parts) => new QuestionSession(...parts)}
           onReport={(report) => setInvalid(report.type === "invalid")}
           actions={
-            <Button variant="quiet" size="small" onClick={showForm}>
+            <Button once variant="quiet" size="small" onClick={showForm}>
               Use the standard form
             </Button>
           }
