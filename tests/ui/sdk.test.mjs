@@ -28,7 +28,7 @@ test.each(Object.keys(ENTRIES))("the %s entry has every prop, and each action re
   await frame.getByText("Shown").waitFor();
   const props = () => frame.evaluate(() => JSON.parse(JSON.stringify(window.props)));
   expect(await props()).toEqual({
-    ...{ message: "Hello", schema: params.requestedSchema, server: "travel", errors: [] },
+    ...{ message: "Hello", schema: params.requestedSchema, server: "travel", errors: [], kept: {} },
     ...{ meta: { handlerType: "t:a", "midcall/server": "travel" }, theme: "light", locale: "en-GB" },
   });
 
@@ -182,6 +182,19 @@ test.each(["react/src/panel.tsx", "plain/src/panel.ts"])("the template's %s answ
   await ask(params, ERRORS);
   await frame.getByText("Too short.").waitFor();
   expect(await axeViolations()).toEqual([]);
+});
+
+test("the plain template shows what was kept in the other window, and keeps what is typed", async () => {
+  const source = readFileSync(`${SDK}template/plain/src/panel.ts`, "utf8");
+  const { frame, send, next } = await asked(source, question("my-pack:feedback"));
+  await frame.getByRole("textbox").fill("Fine");
+  await send({ method: "ui/notifications/host-context-changed", params: { theme: "dark" } });
+  await frame.locator("[data-theme=dark]").waitFor();
+  expect(await frame.getByRole("textbox").inputValue()).toBe("Fine");
+  await send({ method: "ui/notifications/host-context-changed", params: { viewState: { rating: "1" } } });
+  await expect.poll(() => frame.getByRole("slider").inputValue()).toBe("1");
+  await frame.getByRole("button").click();
+  expect((await next()).result.content).toEqual({ rating: 1 });
 });
 
 test("a BigInt and NaN reach Midcall as they are", async () => {

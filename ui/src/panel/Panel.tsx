@@ -6,8 +6,11 @@ import { asHostError, rpc } from "../api/host";
 import type { LinkModel, PanelFrame, PanelSubject } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
+import { type AuthorLog, startLog } from "./authorLog";
 import { PanelLink } from "./PanelLink";
 import { PanelSession, type Report } from "./PanelSession";
+import { type Parking, useParking } from "./parking";
+import { useDialogWidth } from "./useDialogWidth";
 import "./Panel.css";
 
 /** For a panel that never says how tall it is. */
@@ -20,6 +23,9 @@ interface PanelProps {
   subject: PanelSubject;
   pack: string;
   takesFocus: boolean;
+  parking?: Parking;
+  /** For a panel in development. */
+  log?: AuthorLog;
   onReport: (report: Report) => void;
   /** Goes at the end of the bar. */
   action: ReactNode;
@@ -30,13 +36,16 @@ interface LinkRequest {
   settle: (opened: boolean) => void;
 }
 
-export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProps): ReactElement {
+export function Panel({ subject, pack, takesFocus, parking, log, onReport, action }: PanelProps): ReactElement {
   const [frame, setFrame] = useState<PanelFrame | null>(null);
   const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
   const [height, setHeight] = useState<number | null>(null);
   const [request, setRequest] = useState<LinkRequest | null>(null);
   const element = useRef<HTMLIFrameElement>(null);
   const bar = useRef<HTMLDivElement>(null);
+  const session = useRef<PanelSession>(null);
+  const isParked = parking?.isParked ?? false;
+  const widen = useDialogWidth(element, isParked);
 
   const open = useEffectEvent(() => rpc({ type: "openPanel", subject }));
   const report = useEffectEvent((report: Report) => {
@@ -45,8 +54,12 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
   });
   // A panel that could resize now could move "Open in browser" under the pointer.
   const resize = useEffectEvent((wanted: number) => {
-    if (!request) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
+    if (!(request || isParked)) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
   });
+  const askForWidth = useEffectEvent((wanted: number) => {
+    if (!request) widen(wanted);
+  });
+  const end = useEffectEvent(() => parking?.end());
   const focusPanel = useEffectEvent(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
     if (takesFocus && !hasMoved) element.current?.focus();
@@ -55,22 +68,33 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
   useEffect(() => {
     open().then(setFrame, (failure: unknown) => {
       const { code, message } = asHostError(failure);
-      if (code !== "gone") report({ type: "fault", fault: message });
+      if (code === "gone") return;
+      const fault = { type: "fault", fault: message } as const;
+      log?.setState([{ number: 0, report: fault, lines: [] }], true);
+      report(fault);
     });
-  }, []);
+  }, [log]);
 
   // Before the frame can have loaded, so that its first message is heard.
   useLayoutEffect(() => {
     if (!(frame && element.current)) return undefined;
-    const session = new PanelSession(element.current, frame, {
+    const addToLog = log && startLog(log, frame);
+    const opened = new PanelSession(element.current, frame, {
       onPhase: setPhase,
       onHeight: (wanted) => resize(wanted),
+      onWidth: (wanted) => askForWidth(wanted),
+      onTrespass: () => end(),
       onEscape: () => bar.current?.focus(),
       onLink: (link) => new Promise((settle) => setRequest({ link, settle })),
-      onReport: (said) => report(said),
+      onReport: (said) => {
+        addToLog?.(said);
+        report(said);
+      },
     });
-    return () => session.close();
-  }, [frame]);
+    session.current = opened;
+    return () => opened.close();
+  }, [frame, log]);
+  useParking(session, isParked, request, () => setRequest(null));
 
   useEffect(() => {
     if (phase === "ready" && !request) focusPanel();
@@ -100,7 +124,7 @@ export function Panel({ subject, pack, takesFocus, onReport, action }: PanelProp
         <span className="truncate">
           Panel from <ServerName name={pack} className="strong" />
         </span>
-        {action}
+        {!isParked && action}
       </div>
       {/* Below the bar, where a panel cannot draw. */}
       {request && frame && (

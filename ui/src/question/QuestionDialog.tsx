@@ -9,6 +9,7 @@ import { DismissButton } from "../components/DismissButton";
 import { GuardContext, shieldPage, useGuard } from "../components/guard";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
+import { AppQuestion } from "./AppQuestion";
 import { isTyping } from "./busy";
 import { putOffQuestions, showOnly, useNextQuestion } from "./dialogState";
 import { isWritingMessage, useDockFor } from "./dock";
@@ -23,6 +24,7 @@ import { RunAgain } from "./RunAgain";
 import { SignInQuestion } from "./SignInQuestion";
 import { SwitchProtocolQuestion } from "./SwitchProtocolQuestion";
 import { type LostQuestion, useLostQuestion } from "./useLostQuestion";
+import { type RunningPanel, useRunningPanels } from "./useRunningPanels";
 import "./QuestionDialog.css";
 
 interface AnyQuestionProps {
@@ -31,9 +33,10 @@ interface AnyQuestionProps {
   follows: boolean;
 }
 
-function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
+function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement | null {
   const { body, panel } = props.question;
-  if (panel?.type === "ready") return <PanelQuestion key={panel.revision} {...props} panel={panel} />;
+  // It is among the dialog's running panels.
+  if (panel?.type === "ready" || panel?.type === "page") return null;
   if (panel?.type === "consent") return <PanelConsent {...props} panel={panel} />;
   switch (body.type) {
     case "form":
@@ -51,20 +54,40 @@ function AnyQuestion({ follows, ...props }: AnyQuestionProps): ReactElement {
   }
 }
 
+function RunningQuestion(props: Omit<RunningPanel, "key"> & { takesFocus: boolean }): ReactElement {
+  const { panel } = props.question;
+  return panel?.type === "ready" ? <PanelQuestion {...props} panel={panel} /> : <AppQuestion {...props} />;
+}
+
 interface OpenDialogProps {
-  question: QuestionView;
+  question: QuestionView | undefined;
   notice: ReactNode;
   /** It came up in the prompt by itself, so the next keys may be meant for another app. */
   follows?: boolean;
+}
+
+/** With no question it is closed, and stays in the page only for the sake of parked panels. */
+export function OpenDialog({ question, ...props }: OpenDialogProps): ReactElement | undefined {
+  const panels = useRunningPanels(question);
+  const about = question ?? panels[0]?.question;
+  return about && <Dialog {...props} question={about} isOpen={question !== undefined} panels={panels} />;
+}
+
+interface DialogProps extends OpenDialogProps {
+  question: QuestionView;
+  isOpen: boolean;
+  panels: RunningPanel[];
   /** It stands below its conversation, which stays usable. */
   isDocked?: boolean;
 }
 
-export function OpenDialog({ question, notice, follows = false, isDocked = false }: OpenDialogProps): ReactElement {
+function Dialog({ question, isOpen, panels, notice, follows = false, isDocked = false }: DialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const questions = useHost((host) => host.questions);
-  const hasRail = questions.length > 1;
+  const hasRail = isOpen && questions.length > 1;
   const [browsed, setBrowsed] = useState<number | null>(null);
+  if (!isOpen && browsed !== null) setBrowsed(null);
+  const takesFocus = browsed !== question.id;
   const attempt = `${question.id} ${question.attempt}`;
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is settled once for each question
   const leavesFocus = useMemo(() => isDocked && isWritingMessage(), [attempt, isDocked]);
@@ -72,13 +95,15 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
   const proposals = question.memory?.offers.filter(({ source }) => source.type === "model").length ?? 0;
   // Opening a link puts Continue where the pointer is, so it raises the guard like a new question.
   const guard = useGuard(
-    `${attempt} ${proposals} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
+    `${isOpen} ${attempt} ${proposals} ${question.candidates.length} ${question.mayBeStopped} ${question.panel?.type} ${question.body.type === "link" && question.body.opened} ${question.body.type === "signIn" && question.body.stage.type}`,
   );
   // A rail that comes or goes while a question is shown must not move the buttons, or Decline lands where Submit was.
-  const [placed, setPlaced] = useState({ id: question.id, waiting: questions.length });
-  if (placed.id !== question.id) setPlaced({ id: question.id, waiting: questions.length });
+  const shownId = isOpen ? question.id : null;
+  const [placed, setPlaced] = useState({ id: shownId, waiting: questions.length });
+  if (placed.id !== shownId) setPlaced({ id: shownId, waiting: questions.length });
 
   useLayoutEffect(() => {
+    if (!isOpen) return undefined;
     const element = dialog.current;
     if (isDocked && isWritingMessage()) element?.setAttribute("open", "");
     else {
@@ -92,13 +117,13 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
       // Closing gives focus back to the page, where the rest of a sentence would land in a field or press a button.
       if (isTyping() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
-  }, [isDocked]);
+  }, [isOpen, isDocked]);
 
   return (
     <dialog
       ref={dialog}
-      // biome-ignore lint/a11y/noRedundantRoles: the shortcuts find an open dialog by this attribute
-      role="dialog"
+      // The shortcuts find an open dialog by this attribute.
+      role={isOpen ? "dialog" : undefined}
       tabIndex={-1}
       className="question-dialog"
       aria-labelledby={TITLE_ID}
@@ -106,7 +131,9 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
       data-docked={isDocked || undefined}
       data-rail={hasRail || undefined}
       data-placed-with-rail={placed.waiting > 1 || undefined}
-      onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()}
+      onClose={(event) =>
+        isOpen && event.target === event.currentTarget && !event.currentTarget.open && putOffQuestions()
+      }
     >
       <GuardContext value={guard}>
         {hasRail && (
@@ -123,14 +150,12 @@ export function OpenDialog({ question, notice, follows = false, isDocked = false
         <div className="question">
           {/* The page behind is inert, its live region included. */}
           <div className="toasts" role="alert">
-            {notice}
+            {isOpen && notice}
           </div>
-          <AnyQuestion
-            key={attempt}
-            question={question}
-            takesFocus={browsed !== question.id && !leavesFocus}
-            follows={follows || Boolean(question.client?.chat)}
-          />
+          {isOpen && <AnyQuestion key={attempt} question={question} takesFocus={takesFocus && !leavesFocus} follows={follows || Boolean(question.client?.chat)} />}
+          {panels.map(({ key, ...running }) => (
+            <RunningQuestion key={key} {...running} takesFocus={takesFocus && !running.parking.isParked} />
+          ))}
         </div>
       </GuardContext>
     </dialog>
@@ -165,11 +190,12 @@ export function QuestionDialog(): ReactElement {
   const [lost, dismiss] = useLostQuestion();
   const notice = lost && <LostNotice lost={lost} dismiss={dismiss} />;
   const dock = useDockFor(shown);
-  const dialog = shown && <OpenDialog question={shown} notice={notice} isDocked={dock !== null} />;
 
   return (
     <>
-      {dock ? createPortal(dialog, dock) : dialog}
+      {/* Never moved, since a parked panel would load again. */}
+      <OpenDialog question={dock ? undefined : shown} notice={notice} />
+      {dock && shown && createPortal(<Dialog question={shown} isOpen panels={[]} notice={notice} isDocked />, dock)}
       <div className="toasts" role="status">
         {!shown && notice}
         {heldBack && <HeldBackNotice question={heldBack} />}

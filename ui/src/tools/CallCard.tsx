@@ -12,6 +12,7 @@ import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
 import { showOnly } from "../question/dialogState";
 import { type ResourceLinkBlock, Result } from "../result/Result";
+import { CallApp } from "./CallApp";
 import { CallProgress, CallStatus } from "./CallStatus";
 import { questionOf } from "./questionOf";
 import { keyOf } from "./search";
@@ -30,6 +31,15 @@ function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: Ca
       if (phase === "asking") watchedAt.current = Date.now();
     };
   }, [card, phase]);
+  // An app arrives a moment after its result.
+  useEffect(() => {
+    const growth = new ResizeObserver(([grown]) => {
+      const isWatched = Date.now() - watchedAt.current < WATCHED_MS;
+      if (isWatched && grown?.target.querySelector(".tool-app")) grown.target.scrollIntoView({ block: "nearest" });
+    });
+    if (card.current) growth.observe(card.current);
+    return () => growth.disconnect();
+  }, [card]);
 }
 
 function showQuestionOf(call: CallView): void {
@@ -131,6 +141,7 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
       <div className="call-body stack">
         {state.type === "running" && state.progress && <CallProgress progress={state.progress} />}
         {state.type === "failed" && <LongText text={state.message} />}
+        <CallApp call={call} />
         {state.type === "done" && (
           <Result result={state.result} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
         )}

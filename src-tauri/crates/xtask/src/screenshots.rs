@@ -4,9 +4,11 @@ use crate::process::{Run, announce, npm};
 use crate::{Result, paths, setup, test, ui};
 
 /// The pictures that the docs show.
-const KEPT: [&str; 11] = [
+const KEPT: [&str; 13] = [
     "activity-light.png",
+    "app-inline-dark.png",
     "chat-form-light.png",
+    "dev-live-light.png",
     "panel-account-light.png",
     "panel-files-dark.png",
     "panel-seat-map-light.png",
@@ -23,7 +25,8 @@ pub(crate) fn run() -> Result {
     setup::for_tests()?;
     ui::build()?;
     test::build_everything()?;
-    let files = ["screens", "panels", "memory", "activity", "chat"].map(|name| format!("window/{name}.test.mjs"));
+    let files = ["screens", "panels", "panel-authors", "memory", "activity", "app-examples", "chat"]
+        .map(|name| format!("window/{name}.test.mjs"));
     npm(&paths::tests(), &["exec", "--", "vitest", "run"]).args(files).run()?;
     for name in KEPT {
         paths::copy(&paths::target().join("screenshots").join(name), &paths::root().join("docs/images").join(name))?;

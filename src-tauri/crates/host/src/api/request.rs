@@ -261,7 +261,7 @@ pub enum Request {
         id: QuestionId,
     },
 
-    /// Makes a frame for a panel, in place of the last one for that kind of subject.
+    /// Makes a frame for a panel, in place of the last one for that subject.
     OpenPanel {
         subject: PanelSubject,
     },
@@ -269,6 +269,18 @@ pub enum Request {
     AnswerPanel {
         frame: String,
         result: String,
+    },
+    /// Holds this JSON text in memory for the frame's question, until that ends.
+    KeepPanelState {
+        frame: String,
+        state: Option<String>,
+    },
+    ReadPanelState {
+        frame: String,
+    },
+    /// Only a frame of `pack dev` can have one.
+    ReadSourceMap {
+        frame: String,
     },
     /// Shows the system's file dialog for a panel.
     PickFiles {
@@ -305,6 +317,10 @@ pub enum Request {
         server: String,
         identity: String,
         access: Access,
+    },
+
+    App {
+        request: super::AppRequest,
     },
 
     /// Read it again after each `Wrapped` or `Config` event.
@@ -457,9 +473,12 @@ pub enum Reply {
     RunAgain(CallId),
     ReadTypedText(String),
     OpenPanel(PanelFrame),
+    ReadPanelState(Option<String>),
+    ReadSourceMap(Option<String>),
     PickFiles(Vec<String>),
     ChoosePack(Option<String>),
     InstallPack(PackInstall),
+    App(super::AppReply),
     ListWrapped(Vec<super::WrappedServer>),
     OpenGateway(GatewaySettings),
     ValuesToKeep(Vec<ValueToKeep>),

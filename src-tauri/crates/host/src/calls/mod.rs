@@ -4,6 +4,7 @@ mod arguments;
 mod driver;
 mod era;
 mod failure;
+mod for_apps;
 mod job;
 mod record;
 mod result;
@@ -23,6 +24,7 @@ pub(crate) use self::arguments::ArgumentDrafts;
 pub use self::era::other_era;
 use self::failure::Failure;
 pub use self::failure::hide_in_result;
+use self::for_apps::Streaks;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
 pub use self::result::view as result_view;
@@ -51,6 +53,7 @@ pub(crate) struct Calls {
     questions: Questions,
     runs: Runs,
     records: Arc<Mutex<BTreeMap<CallId, Record>>>,
+    streaks: Arc<Streaks>,
 }
 
 pub(crate) struct Finished {
@@ -62,7 +65,7 @@ pub(crate) struct Finished {
 
 impl Calls {
     pub(crate) fn new(events: Events, questions: Questions, runs: Runs) -> Self {
-        Self { events, questions, runs, records: Arc::default() }
+        Self { events, questions, runs, records: Arc::default(), streaks: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {

@@ -12,6 +12,7 @@ use crate::clients::{Offered, Reach, sign_in_tool};
 use crate::config::chat_tools::{self, ChatTools, UnfitChoice};
 use crate::config::{Entries, Entry};
 use crate::files::off_thread;
+use crate::mcp_apps::is_visible_to_models;
 use crate::{ErrorCode, HostError, Result};
 
 /// How long after its start a server may hold up a reply. `npx` may have a package to fetch.
@@ -97,7 +98,9 @@ fn name_of(tool: &Value) -> &str {
 }
 
 fn for_models(offered: &Offered) -> Vec<Arc<Value>> {
-    offered.list(ItemKind::Tool).unwrap_or_default()
+    let mut tools = offered.list(ItemKind::Tool).unwrap_or_default();
+    tools.retain(|tool| is_visible_to_models(tool));
+    tools
 }
 
 fn describe(offered: &Offered, chosen: std::result::Result<ChatTools, UnfitChoice>) -> ChatServer {

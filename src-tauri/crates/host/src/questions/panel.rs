@@ -31,6 +31,12 @@ pub(super) enum Aside {
     },
 }
 
+/// What a panel asked to have kept. Only the code that wrote it gets it back, and it is never stored or recorded.
+pub(super) struct PanelMemo {
+    revision: String,
+    state: String,
+}
+
 pub(crate) struct ShownPanel {
     pub(crate) question: Arc<Question>,
     pub(crate) server: String,
@@ -51,10 +57,8 @@ impl PanelRequest {
         params
     }
 
-    /// A panel is JavaScript, which would show and send back another number than the server's.
     pub(crate) fn rounding_fault(&self) -> Option<String> {
-        let number = shorten(midcall_form::first_rounded(&self.params)?.as_str(), LONGEST_QUOTED_NUMBER);
-        Some(format!("This question holds the number {number}, which a panel would round."))
+        rounding_fault(&self.params)
     }
 
     pub(super) fn state(&self, library: &Library, server: &str, aside: Option<&Aside>) -> PanelState {
@@ -71,6 +75,12 @@ impl PanelRequest {
             (state, _) => state,
         }
     }
+}
+
+/// A panel is JavaScript, which would show and send back another number than the server's.
+pub(super) fn rounding_fault(params: &Value) -> Option<String> {
+    let number = shorten(midcall_form::first_rounded(params)?.as_str(), LONGEST_QUOTED_NUMBER);
+    Some(format!("This question holds the number {number}, which a panel would round."))
 }
 
 impl Questions {
@@ -94,6 +104,18 @@ impl Questions {
     pub(crate) fn fail_panel(&self, id: QuestionId, revision: String, fault: String) {
         // A question that has ended needs no fallback.
         let _ = self.set_aside(id, Some(Aside::Failed { revision, fault }));
+    }
+
+    pub(crate) fn keep_panel_state(&self, id: QuestionId, revision: String, state: Option<String>) {
+        if let Some(waiting) = self.queue.lock().get_mut(id) {
+            waiting.panel_memo = state.map(|state| PanelMemo { revision, state });
+        }
+    }
+
+    pub(crate) fn panel_state(&self, id: QuestionId, revision: &str) -> Option<String> {
+        let mut queue = self.queue.lock();
+        let memo = queue.get_mut(id)?.panel_memo.as_ref().filter(|memo| memo.revision == revision)?;
+        Some(memo.state.clone())
     }
 
     /// For when the packs have changed.

@@ -4,6 +4,7 @@ mod calls;
 mod connect;
 mod forms;
 mod memory;
+mod panel_state;
 mod remove;
 mod reviews;
 mod servers;
@@ -155,6 +156,9 @@ impl Host {
 
             Request::OpenPanel { subject } => self.panels.open(subject).map(Reply::OpenPanel),
             Request::AnswerPanel { frame, result } => self.panels.answer(&frame, &result).map(done),
+            Request::KeepPanelState { frame, state } => self.keep_panel_state(&frame, state).map(done),
+            Request::ReadPanelState { frame } => self.panel_state(&frame).map(Reply::ReadPanelState),
+            Request::ReadSourceMap { frame } => self.panels.source_map(&frame).map(Reply::ReadSourceMap),
             Request::PickFiles { frame, choice } => self.panels.pick_files(&frame, choice).await.map(Reply::PickFiles),
             Request::ClosePanel { frame, fault } => {
                 self.panels.close(&frame, fault);
@@ -168,6 +172,8 @@ impl Host {
             Request::SetPackAccess { pack, server, identity, access } => {
                 self.panels.set_access(pack, server, identity, access).await.map(done)
             }
+
+            Request::App { request } => self.apps.handle(request).await.map(Reply::App),
 
             Request::ListWrapped => self.wrappers.list().await.map(Reply::ListWrapped),
             Request::ChangeWrapped { name, change } => self.wrappers.change(name, change).await.map(done),
