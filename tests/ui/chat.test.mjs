@@ -3,8 +3,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calling, DEMO, isProposal, startModel, startRaw } from "./chat.support.mjs";
-import { openApp, scripted } from "./harness.mjs";
+import { nodeServer, openApp, scripted } from "./harness.mjs";
 import { filesHolding, startKeyring } from "./keyring.support.mjs";
+import { panelOf } from "./panel.support.mjs";
 
 async function openChatScreen(config, options) {
   const app = await openApp({ config: JSON.stringify({ mcpServers: { demo: DEMO }, ...config }), ...options });
@@ -280,4 +281,47 @@ test("no code of the chat is loaded at launch", async () => {
   expect(loaded.filter((url) => /Chat|Markdown/.test(url))).toEqual([]);
   await page.keyboard.press("Control+5");
   await expect.poll(() => loaded.some((url) => url.includes("ChatScreen"))).toBe(true);
+});
+
+test("a tool's page shows in its call, proposes a message, and adds to what the model knows", async () => {
+  const wantsPage = ({ messages }) => messages.at(-1).content === "Show Kyoto";
+  const model = await startModel([
+    { match: { predicate: wantsPage }, response: calling("show", { city: "Kyoto" }) },
+    anything({ content: "Noted." }),
+  ]);
+  const one = { ...nodeServer("apps.mjs", "one"), chat: { m: { allow: ["show"] } } };
+  const app = await openChatScreen({ mcpServers: { one }, chat: { m: model.entry() } });
+  const { page, button, box, log, say } = app;
+  await say("Show Kyoto");
+  await button("Allow", log).click();
+  const frame = await panelOf(app);
+  await expect
+    .poll(() => frame.evaluate(() => heard))
+    .toMatchObject([{ input: { arguments: { city: "Kyoto" } } }, { result: { label: "one", name: "show" } }]);
+  const offered = model.requests()[0].tools.map((tool) => tool.function.name);
+  expect([offered.includes("for_models"), offered.includes("poll")]).toEqual([true, false]);
+
+  const content = (text) => [{ type: "text", text }];
+  const propose = (text) => frame.evaluate((said) => app.sendMessage(said), { role: "user", content: content(text) });
+  await box.fill("Mine.");
+  await expect(propose("Slipped in")).rejects.toThrow("only while the user is working in it");
+  await page.locator("iframe").click();
+  await propose("Book 12A");
+  await expect.poll(() => box.inputValue()).toBe("Mine.\nBook 12A");
+  await frame.evaluate((content) => app.updateModelContext({ content }), content("Seat 12A is picked"));
+
+  await button("Full size").click();
+  expect(await page.locator(".app-box").boundingBox()).toEqual({ x: 0, y: 0, ...page.viewportSize() });
+  await button("Exit full size").click();
+  await button("Send").click();
+  await expect.poll(() => log.getByText("Noted.").count()).toBe(2);
+  const { messages } = model.requests().at(-1);
+  expect(messages.find(({ role }) => role === "tool").content).toContain("Seat 12A is picked");
+  expect(await frame.evaluate(() => heard.length)).toBe(2);
+
+  await button("Tools").click();
+  await button("Chat").click();
+  await button("Show app").click();
+  const again = await panelOf(app);
+  await expect.poll(() => again.evaluate(() => heard.at(-1))).toMatchObject({ result: { name: "show" } });
 });

@@ -56,6 +56,49 @@ export type Answer = { "type": "submit", draft: Draft, } | { "type": "open" } | 
 
 export type AnsweredBy = "person" | "standing" | "script" | "nobody";
 
+/**
+ * JSON as text, so that it can be stored as it is.
+ */
+export type AppCall = { argumentsJson: string, resultJson: string | null, folder: string | null, };
+
+export type AppDecision = { "type": "allow", domains: Array<string>, } | { "type": "refuse" } | { "type": "forget" } | { "type": "dynamicCode", allowed: boolean, };
+
+export type AppDomain = { source: string, isThisComputer: boolean, };
+
+export type AppFrame = { 
+/**
+ * Names this frame in requests. It reaches no other server or question.
+ */
+frame: string, 
+/**
+ * Loads once.
+ */
+url: string, identity: string, dynamicCode: boolean, 
+/**
+ * The tool as its server lists it, or the params of the question.
+ */
+subject: { _meta: Record<string, unknown> }, };
+
+export type AppOpening = { "type": "frame" } & AppFrame | { "type": "consent" } & AppWish | { "type": "refused" };
+
+/**
+ * What the person has decided about one server's apps.
+ */
+export type AppPermission = { server: string, identity: string, 
+/**
+ * There is none once the name stands for another command or URL, or for nothing.
+ */
+address: string | null, allowed: boolean, domains: Array<string>, dynamicCode: boolean, };
+
+/**
+ * Requests that have a value to return use their own name here.
+ */
+export type AppReply = { "type": "done" } | { "type": "open", "value": AppOpening } | { "type": "relay", "value": string } | { "type": "readCall", "value": AppCall } | { "type": "list", "value": Array<AppPermission> };
+
+export type AppRequest = { "type": "open", subject: AppSubject, retry: boolean, } | { "type": "check", frame: string, } | { "type": "close", frame: string, fault: string | null, } | { "type": "relay", frame: string, method: string, params: string, } | { "type": "answer", frame: string, result: string, } | { "type": "readCall", id: number, } | { "type": "list" } | { "type": "decide", server: string, identity: string, decision: AppDecision, };
+
+export type AppSubject = { "type": "tool", server: string, tool: string, folder: string | null, } | { "type": "question", id: number, inPrompt: boolean, };
+
 export type AppView = { name: string, file: string, installed: boolean, 
 /**
  * How many of its own servers go through this Midcall.
@@ -73,6 +116,29 @@ spareBackups: Array<string>,
  * Why its main file cannot be read.
  */
 error: string | null, };
+
+/**
+ * What the person is asked before a page loads.
+ */
+export type AppWish = { 
+/**
+ * The command line or the URL.
+ */
+address: string, 
+/**
+ * Stands for that address in a decision, so that the decision is about what the person saw.
+ */
+identity: string, reason: AppWishReason, 
+/**
+ * Those that are not allowed yet.
+ */
+domains: Array<AppDomain>, 
+/**
+ * What the page lists and cannot have, even if it is allowed.
+ */
+leftOut: Array<string>, };
+
+export type AppWishReason = "first" | "serverChanged" | "moreDomains";
 
 /**
  * A command as it would run, with control and bidi characters made visible.
@@ -139,7 +205,11 @@ export type CatalogItem = { kind: ItemKind,
 /**
  * A tool's or prompt's name, a resource's URI, or a URI template.
  */
-name: string, title: string, description: string | null, readOnly: boolean, destructive: boolean, };
+name: string, title: string, description: string | null, readOnly: boolean, destructive: boolean, 
+/**
+ * It is a tool with a page of its own.
+ */
+hasApp: boolean, };
 
 export type ChatApi = "openai" | "anthropic" | "gemini" | "ollama" | "ag-ui";
 
@@ -355,7 +425,7 @@ row: string | null, };
 
 export type ErrorCode = "invalid" | "config" | "conflict" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, } | { "type": "chat", id: string, change: ChatChange, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "apps" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clients", clients: Array<ClientView>, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, } | { "type": "chat", id: string, change: ChatChange, };
 
 export type Field = { name: string, 
 /**
@@ -759,9 +829,9 @@ url: string,
 params: { _meta: Record<string, unknown> }, };
 
 /**
- * Belongs to a question that has a `handlerType`. The question's body is what stands in for the panel.
+ * Belongs to a question that has a `handlerType` or a page. The question's body is what stands in for the panel.
  */
-export type PanelState = { "type": "ready", pack: string, revision: string, } | { "type": "consent", pack: string, packId: string, server: PackServer, } | { "type": "setAside", pack: string, fault: string | null, } | { "type": "unavailable", reason: string, };
+export type PanelState = { "type": "ready", pack: string, revision: string, } | { "type": "consent", pack: string, packId: string, server: PackServer, } | { "type": "setAside", pack: string, fault: string | null, } | { "type": "page" } | { "type": "pageSetAside", fault: string | null, } | { "type": "unavailable", reason: string, };
 
 /**
  * What a frame is made for. The prompt's frame for a question works beside the main window's.
@@ -838,7 +908,11 @@ note: string, longestNote: number,
 /**
  * `StopReviewing` has switched this tool's reviews off, and `ResumeReviewing` can undo that.
  */
-hasStoppedReviews: boolean, terms: ReviewTerms, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
+hasStoppedReviews: boolean, terms: ReviewTerms, 
+/**
+ * What an agent says of the call that it wants approved.
+ */
+remark: string, } | { "type": "switchProtocol", to: Protocol, } | { "type": "link", link: LinkModel, opened: boolean, } | { "type": "missingPanel", handlerType: string, };
 
 /**
  * The conversation that a question comes from.
@@ -971,9 +1045,9 @@ editable: boolean, uses: number, usedAt: number, };
 /**
  * Requests that have a value to return use their own name here. The others reply `Done`.
  */
-export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "isSecretName", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "chat", "value": ChatReply } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
+export type Reply = { "type": "done" } | { "type": "readServers", "value": Array<ServerDraft> } | { "type": "openServer", "value": ServerDraft } | { "type": "mergeServer", "value": ServerDraft } | { "type": "saveServers", "value": Array<Approval> } | { "type": "previewServers", "value": SavePreview } | { "type": "hasSecret", "value": boolean } | { "type": "guessSecret", "value": boolean } | { "type": "isSecretName", "value": boolean } | { "type": "addDemo", "value": Target } | { "type": "addSignInDemo", "value": string } | { "type": "signOut", "value": SignedOut } | { "type": "openArguments", "value": { form: FormModel, draft: Draft, } } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "readPanelState", "value": string | null } | { "type": "readSourceMap", "value": string | null } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "app", "value": AppReply } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "chat", "value": ChatReply } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "chat", request: ChatRequest, } | { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
+export type Request = { "type": "chat", request: ChatRequest, } | { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "keepPanelState", frame: string, state: string | null, } | { "type": "readPanelState", frame: string, } | { "type": "readSourceMap", frame: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "app", request: AppRequest, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -1138,7 +1212,7 @@ export type SourceView = { app: string | null, file: string | null,
  */
 error: string | null, servers: Array<FoundServer>, skipped: Array<SkippedServer>, };
 
-export type Starter = { "type": "window" } | { "type": "commandLine" } | { "type": "client", name: string, folder?: string, };
+export type Starter = { "type": "window" } | { "type": "commandLine" } | { "type": "app" } | { "type": "client", name: string, folder?: string, };
 
 export type Step = { at: number, what: Happened, frames: Array<Frame>, stderr: Array<string>, findings: Array<FieldMessage>, };
 

@@ -14,6 +14,7 @@ import { type ResourceLinkBlock, Result } from "../result/Result";
 import { CallProgress } from "../tools/CallStatus";
 import { questionOf } from "../tools/questionOf";
 import { AnswerButton } from "./asides";
+import { CallPage, type CallPlace } from "./CallPage";
 import "../tools/CallCard.css";
 
 function statusOf(stage: ChatCallStage): Status {
@@ -49,7 +50,7 @@ function Outcome({ stage }: { stage: ChatCallStage }): ReactElement | null {
   }
 }
 
-export function CallEntry({ call }: { call: ChatCallView }): ReactElement {
+export function CallEntry({ call, ...place }: CallPlace & { call: ChatCallView }): ReactElement {
   const { stage, title, server, asked, argumentsJson } = call;
   const id = stage.type === "running" ? stage.call : null;
   const live = useHost((host) => (id === null ? undefined : host.calls.find((other) => other.id === id)));
@@ -91,6 +92,9 @@ export function CallEntry({ call }: { call: ChatCallView }): ReactElement {
           </p>
         ))}
         {live?.state.type === "running" && live.state.progress && <CallProgress progress={live.state.progress} />}
+        {stage.type === "done" && server !== null && (
+          <CallPage {...place} call={call} server={server} resultJson={stage.resultJson} />
+        )}
         <Outcome stage={stage} />
       </div>
     </article>

@@ -20,18 +20,19 @@ interface EntryProps {
   id: string;
   position: number;
   entry: ChatEntry;
+  isLatest: boolean;
   /** Set for the message that can be rewritten, to whom it would go. */
   rewriteFor: string | undefined;
 }
 
-const Entry = memo(function Entry({ id, entry, rewriteFor }: EntryProps): ReactElement {
+const Entry = memo(function Entry({ id, position, entry, isLatest, rewriteFor }: EntryProps): ReactElement {
   switch (entry.type) {
     case "user":
       return <UserMessage id={id} text={entry.text} rewriteFor={rewriteFor} />;
     case "reply":
       return <Reply text={entry.text} reasoning={entry.reasoning} />;
     case "call":
-      return <CallEntry call={entry.call} />;
+      return <CallEntry call={entry.call} conversation={id} position={position} isLatest={isLatest} />;
     case "question":
       return <AgentQuestion entry={entry} />;
     case "state":
@@ -77,6 +78,7 @@ export function TranscriptView({ id, provider }: { id: string; provider: string 
               id={id}
               position={first + at}
               entry={entry}
+              isLatest={at > lastMessage}
               rewriteFor={at === lastMessage && !isRunning ? provider : undefined}
             />
           ))}

@@ -7,18 +7,25 @@ type Kept = ReadonlyMap<string, unknown>;
 
 const useAllKept = create<{ kept: Kept }>(() => ({ kept: new Map() }));
 
+function valueIn<Value>(kept: Kept, key: string, initial: Value): Value {
+  return kept.has(key) ? (kept.get(key) as Value) : initial;
+}
+
+/** For what writes a value and does not draw it. */
+export function changeKept<Value>(key: string, initial: Value, change: (now: Value) => Value): void {
+  const { kept } = useAllKept.getState();
+  useAllKept.setState({ kept: new Map(kept).set(key, change(valueIn(kept, key, initial))) });
+}
+
 /** A `useState` whose value is still there, under `key`, when the person comes back. Keep it with the same type. */
 export function useKept<Value>(key: string, initial: Value): [Value, (next: Value | ((now: Value) => Value)) => void] {
   const [first] = useState(initial);
-  const read = useCallback((kept: Kept): Value => (kept.has(key) ? (kept.get(key) as Value) : first), [key, first]);
   const write = useCallback(
-    (next: Value | ((now: Value) => Value)): void => {
-      const { kept } = useAllKept.getState();
-      useAllKept.setState({ kept: new Map(kept).set(key, next instanceof Function ? next(read(kept)) : next) });
-    },
-    [key, read],
+    (next: Value | ((now: Value) => Value)): void =>
+      changeKept(key, first, next instanceof Function ? next : () => next),
+    [key, first],
   );
-  return [useAllKept(({ kept }) => read(kept)), write];
+  return [useAllKept(({ kept }) => valueIn(kept, key, first)), write];
 }
 
 /** Drops all that is kept under keys that start so. */

@@ -152,7 +152,14 @@ function Dialog({ question, isOpen, panels, notice, follows = false, isDocked = 
           <div className="toasts" role="alert">
             {isOpen && notice}
           </div>
-          {isOpen && <AnyQuestion key={attempt} question={question} takesFocus={takesFocus && !leavesFocus} follows={follows || Boolean(question.client?.chat)} />}
+          {isOpen && (
+            <AnyQuestion
+              key={attempt}
+              question={question}
+              takesFocus={takesFocus && !leavesFocus}
+              follows={follows || Boolean(question.client?.chat)}
+            />
+          )}
           {panels.map(({ key, ...running }) => (
             <RunningQuestion key={key} {...running} takesFocus={takesFocus && !running.parking.isParked} />
           ))}

@@ -118,13 +118,7 @@ export function ReviewQuestion(props: QuestionProps<"review"> & { follows: boole
       aboveButtons={
         terms.takesNote && (
           <div className="review-options">
-            <ReviewNote
-              note={note}
-              longest={body.longestNote}
-              boxRef={noteBox}
-              onType={typeNote}
-              onDecline={decline}
-            >
+            <ReviewNote note={note} longest={body.longestNote} boxRef={noteBox} onType={typeNote} onDecline={decline}>
               {terms.canStop && <ReviewSwitch id={question.id} hasStopped={body.hasStoppedReviews} />}
             </ReviewNote>
           </div>

@@ -1,0 +1,53 @@
+// The page that a tool brings along, in a conversation. It can propose a message, which only the person can send.
+
+import { type ReactElement, useRef, useState } from "react";
+import { askChat } from "../api/chat";
+import type { ChatCallView } from "../api/types";
+import { type AppChat, ToolApp, useHasApp } from "../apps/ToolApp";
+import { Notice } from "../components/Notice";
+import { changeKept } from "../components/useKept";
+import { draftKey } from "./Composer";
+
+export interface CallPlace {
+  conversation: string;
+  position: number;
+  /** It came after the last message. Earlier pages wait for a click, because each open one runs. */
+  isLatest: boolean;
+}
+
+interface CallPageProps extends CallPlace {
+  call: ChatCallView;
+  server: string;
+  resultJson: string | null;
+}
+
+export function CallPage(props: CallPageProps): ReactElement | null {
+  const { conversation, position, isLatest, call, server, resultJson } = props;
+  const section = useRef<HTMLDivElement>(null);
+  const [problem, setProblem] = useState<Error | null>(null);
+  if (!useHasApp(server, call.tool)) return null;
+
+  const chat: AppChat = {
+    onMessage(text) {
+      // Or a page could slip words into a message just as it is sent.
+      if (document.activeElement !== section.current?.querySelector("iframe")) {
+        throw new Error("A page can propose a message only while the user is working in it.");
+      }
+      changeKept(draftKey(conversation), "", (draft) => (draft === "" ? text : `${draft}\n${text}`));
+    },
+    onModelContext: (text) => void askChat({ type: "setContext", id: conversation, position, text }).catch(setProblem),
+  };
+  return (
+    <div ref={section} className="stack">
+      <ToolApp
+        server={server}
+        tool={call.tool}
+        argumentsJson={call.argumentsJson}
+        resultJson={resultJson}
+        chat={chat}
+        startsOpen={isLatest}
+      />
+      {problem && <Notice tone="error">{problem.message}</Notice>}
+    </div>
+  );
+}
