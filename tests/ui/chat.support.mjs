@@ -113,6 +113,8 @@ export function openChat(home, env) {
 
     /** Waits for the turn to end, and gives a line for each entry that shows. */
     async ended(id) {
+      // Loading a stored conversation also announces it, as it was before the turn.
+      await chat.read(id);
       await expect.poll(async () => (await chat.read(id)).turn.type, { interval: 30 }).toBe("idle");
       return (await chat.read(id)).entries.map(describe).filter(Boolean);
     },

@@ -286,7 +286,7 @@ test("no code of the chat is loaded at launch", async () => {
 test("a tool's page shows in its call, proposes a message, and adds to what the model knows", async () => {
   const wantsPage = ({ messages }) => messages.at(-1).content === "Show Kyoto";
   const model = await startModel([
-    { match: { predicate: wantsPage }, response: calling("show", { city: "Kyoto" }) },
+    { match: { predicate: wantsPage }, response: calling("one__show", { city: "Kyoto" }) },
     anything({ content: "Noted." }),
   ]);
   const one = { ...nodeServer("apps.mjs", "one"), chat: { m: { allow: ["show"] } } };
@@ -299,7 +299,7 @@ test("a tool's page shows in its call, proposes a message, and adds to what the 
     .poll(() => frame.evaluate(() => heard))
     .toMatchObject([{ input: { arguments: { city: "Kyoto" } } }, { result: { label: "one", name: "show" } }]);
   const offered = model.requests()[0].tools.map((tool) => tool.function.name);
-  expect([offered.includes("for_models"), offered.includes("poll")]).toEqual([true, false]);
+  expect([offered.includes("one__for_models"), offered.includes("one__poll")]).toEqual([true, false]);
 
   const content = (text) => [{ type: "text", text }];
   const propose = (text) => frame.evaluate((said) => app.sendMessage(said), { role: "user", content: content(text) });
