@@ -114,7 +114,7 @@ test("a question stands in its conversation, and the model's values are offers t
   expect(await dialog.getByRole("toolbar").getByRole("button").allTextContents()).toEqual(["Osaka", "Hiking"]);
   expect(await dialog.getByRole("radio", { checked: true }).count()).toBe(0);
   expect(await axeViolations()).toEqual([]);
-  await dialog.getByRole("button", { name: "Use earlier answers" }).click();
+  await dialog.getByRole("button", { name: "Use suggestions" }).click();
   await button("Submit", dialog).click();
   await log.getByRole("heading", { name: "Your trip to Osaka, Japan" }).waitFor();
   await log.getByText("Have a good trip.").waitFor();

@@ -1,8 +1,11 @@
 // Chat in the real window. The pictures go to target/screenshots.
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calling, isProposal, startModel } from "../ui/chat.support.mjs";
+import { ROOT } from "./harness/app.mjs";
+import { pressGuarded } from "./harness/apps.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
-import { notingBrowser } from "./harness/panels.mjs";
+import { expectInPanel, notingBrowser } from "./harness/panels.mjs";
 import { DEMO } from "./harness/servers.mjs";
 import { expectFocus, expectText, questionReady } from "./harness/steps.mjs";
 
@@ -63,7 +66,7 @@ test.for(["light", "dark"])("a trip is planned and saved in a conversation, in %
   await questionReady(app);
   await picture("review");
   await press(/^Run$/);
-  await page.find("button", "Use earlier answers");
+  await page.find("button", "Use suggestions");
   await questionReady(app);
   await picture("form");
   await app.press("ctrl+u", "ctrl+Return");
@@ -90,4 +93,30 @@ test.for(["light", "dark"])("a trip is planned and saved in a conversation, in %
       () => document.querySelector(".chat").scrollWidth - document.querySelector(".chat").clientWidth,
     ),
   ).toBe(0);
+});
+
+test.for(["light", "dark"])("a tool's own page shows in its call and at full size, in %s", async (theme) => {
+  const model = await startModel([
+    { match: { hasToolResult: true }, response: { content: "Move the sliders to try a plan." } },
+    { match: { userMessage: "budget" }, response: calling("budget__get-budget-data") },
+  ]);
+  const program = join(ROOT, "tests/node_modules/@modelcontextprotocol/server-budget-allocator/dist/index.js");
+  const mcpServers = { budget: { command: process.execPath, args: [program, "--stdio"] } };
+  const desktop = await startDesktop({ theme });
+  desktop.write("profile/mcp.json", JSON.stringify({ mcpServers, chat: { local: model.entry() } }));
+  const app = await desktop.launch();
+  const { page } = app;
+  await page.click("button", "Chat");
+  await page.click("textbox", "Message");
+  await app.type("Show the budget");
+  await app.press("Return");
+  await pressGuarded(app, /^Run$/);
+  await page.find("button", "Retry");
+  await pressGuarded(app, /^Allow$/);
+  await expectInPanel(app, "Marketing");
+  await app.screenshot(`chat-app-${theme}`);
+  await page.click("button", "Full size");
+  const width = () => page.evaluate(() => document.querySelector(".app-box").offsetWidth - innerWidth);
+  await expect.poll(width).toBe(0);
+  await app.screenshot(`chat-app-full-${theme}`);
 });

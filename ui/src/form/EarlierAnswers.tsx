@@ -19,6 +19,7 @@ interface EarlierAnswersProps {
 export function EarlierAnswers({ state, onTaken }: EarlierAnswersProps): ReactElement {
   const isUntaken = ({ field }: OfferedValue): boolean => !state.isTouched(field);
   const hasUntaken = useStore(state.editCount, () => state.recalled.best.some(isUntaken));
+  const hasSuggestions = state.recalled.best.some(({ source }) => source.type === "model");
 
   function take(): void {
     if (!hasUntaken) return;
@@ -48,7 +49,7 @@ export function EarlierAnswers({ state, onTaken }: EarlierAnswersProps): ReactEl
         aria-keyshortcuts={shortcutName(KEY)}
         onClick={take}
       >
-        Use earlier answers
+        {hasSuggestions ? "Use suggestions" : "Use earlier answers"}
         <kbd aria-hidden>{shortcutLabel(KEY)}</kbd>
       </Button>
     </div>
