@@ -141,17 +141,26 @@ test("consent names the sites, comes again for more, and belongs to the server's
   const stored = JSON.parse(readFileSync(join(app.home, "apps.json"), "utf8"));
   expect(stored.servers.one.domains).toEqual(["http://localhost:9", "https://api.example"]);
 
-  const one = { ...app.servers.one, args: [...app.servers.one.args, "changed"] };
-  writeFileSync(app.configPath, JSON.stringify({ mcpServers: { one } }));
+  writeFileSync(app.configPath, JSON.stringify({ mcpServers: { one: { ...app.servers.one, cwd: app.home } } }));
+  const outdated = app.page.getByText("command, folder or URL has changed since this call");
+  await outdated.waitFor();
+  await app.show();
   await app.consent.getByText("You allowed this name before").waitFor();
+  await app.consent.getByText(`It runs in ${app.home}.`).waitFor();
   expect(await frames(app)).toBe(0);
+
+  // The earlier call was in another project, so its page stays shut.
+  await app.allow();
+  await outdated.waitFor();
+  expect(await frames(app)).toBe(1);
 });
 
 test("Settings takes a permission back, which stops the frames that are open", async () => {
   const app = await openWithApps();
   await app.show();
   await app.allow();
-  const subject = { type: "tool", server: "one", tool: "show", folder: null };
+  const [{ identity }] = await app.apps({ type: "list" });
+  const subject = { type: "tool", server: "one", tool: "show", identity, folder: null };
   const { frame } = await app.apps({ type: "open", subject, retry: false });
   const poll = () => app.apps({ type: "relay", frame, method: "tools/call", params: '{"name":"poll"}' });
   expect(JSON.parse(await poll())).toHaveProperty("result");

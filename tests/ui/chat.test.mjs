@@ -1,5 +1,5 @@
 // The Chat screen and its settings, in the browser.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calling, DEMO, isProposal, startModel, startRaw } from "./chat.support.mjs";
@@ -324,4 +324,17 @@ test("a tool's page shows in its call, proposes a message, and adds to what the 
   await button("Show app").click();
   const again = await panelOf(app);
   await expect.poll(() => again.evaluate(() => heard.at(-1))).toMatchObject({ result: { name: "show" } });
+
+  const note = page.getByRole("region", { name: "The page’s note to the model" });
+  await note.getByText("Seat 12A is picked").waitFor();
+  await button("Remove note").click();
+  await note.waitFor({ state: "detached" });
+  await say("And now?");
+  await expect.poll(() => log.getByText("Noted.").count()).toBe(3);
+  expect(JSON.stringify(model.requests().at(-1))).not.toContain("Seat 12A");
+
+  // The page would show one project's result, and act on another.
+  writeFileSync(app.configPath, JSON.stringify({ ...app.saved(), mcpServers: { one: { ...one, cwd: app.home } } }));
+  await log.getByText("command, folder or URL has changed since this call").waitFor();
+  expect(await page.locator("iframe").count()).toBe(0);
 });

@@ -25,7 +25,7 @@ test("Settings starts on Servers, shows one page at a time, and keeps its page t
   await goTo(page, "Settings");
   await expectPage(page, "Servers");
   await pages.getByRole("button", { name: "Servers" }).focus();
-  for (const name of ["AI apps", "Panels", "Memory", "Desktop", "Log"]) {
+  for (const name of ["AI apps", "Chat", "Panels", "Memory", "Desktop", "Log"]) {
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await expectPage(page, name);

@@ -59,7 +59,7 @@ export type AnsweredBy = "person" | "standing" | "script" | "nobody";
 /**
  * JSON as text, so that it can be stored as it is.
  */
-export type AppCall = { argumentsJson: string, resultJson: string | null, folder: string | null, };
+export type AppCall = { argumentsJson: string, resultJson: string | null, identity: string | null, folder: string | null, };
 
 export type AppDecision = { "type": "allow", domains: Array<string>, } | { "type": "refuse" } | { "type": "forget" } | { "type": "dynamicCode", allowed: boolean, };
 
@@ -97,7 +97,11 @@ export type AppReply = { "type": "done" } | { "type": "open", "value": AppOpenin
 
 export type AppRequest = { "type": "open", subject: AppSubject, retry: boolean, } | { "type": "check", frame: string, } | { "type": "close", frame: string, fault: string | null, } | { "type": "relay", frame: string, method: string, params: string, } | { "type": "answer", frame: string, result: string, } | { "type": "readCall", id: number, } | { "type": "list" } | { "type": "decide", server: string, identity: string, decision: AppDecision, };
 
-export type AppSubject = { "type": "tool", server: string, tool: string, folder: string | null, } | { "type": "question", id: number, inPrompt: boolean, };
+export type AppSubject = { "type": "tool", server: string, tool: string, 
+/**
+ * What the server was at the call. One project's result must not get a page that acts on another.
+ */
+identity: string | null, folder: string | null, } | { "type": "question", id: number, inPrompt: boolean, };
 
 export type AppView = { name: string, file: string, installed: boolean, 
 /**
@@ -125,6 +129,10 @@ export type AppWish = {
  * The command line or the URL.
  */
 address: string, 
+/**
+ * Where the command runs, if its entry says so.
+ */
+folder: string | null, 
 /**
  * Stands for that address in a decision, so that the decision is about what the person saw.
  */
@@ -227,7 +235,15 @@ arguments: Array<ShownArgument>, argumentsJson: string, isEdited: boolean,
 /**
  * The message of each question that the tool has asked.
  */
-asked: Array<string>, stage: ChatCallStage, };
+asked: Array<string>, stage: ChatCallStage, 
+/**
+ * What the server was when it ran.
+ */
+identity: string | null, 
+/**
+ * What the tool's page has asked the model to know. A change of it is not announced.
+ */
+context: string, };
 
 export type ChatChange = { "type": "opened", title: string, provider: string, first: number, entries: Array<ChatEntry>, turn: TurnState, } | { "type": "entry", position: number, entry: ChatEntry, } | { "type": "text", position: number, text: string, } | { "type": "reasoning", position: number, text: string, } | { "type": "cut", length: number, } | { "type": "turn", turn: TurnState, } | { "type": "saved", title: string, } | { "type": "deleted" };
 

@@ -18,7 +18,7 @@ interface AppConsentProps {
 
 /** Comes before a server's first page loads, and again when one wants more. */
 export function AppConsent({ server, wish, onNotNow }: AppConsentProps): ReactElement {
-  const { address, identity, reason, domains, leftOut } = wish;
+  const { address, folder, identity, reason, domains, leftOut } = wish;
   const sources = domains.map(({ source }) => source);
   const guard = useGuard(`${identity} ${sources}`);
   const action = useAction();
@@ -30,11 +30,16 @@ export function AppConsent({ server, wish, onNotNow }: AppConsentProps): ReactEl
     <section className="app-consent panel stack" aria-label="Permission for an app">
       {wantsMore ? <p>Let the apps of {name} reach more sites?</p> : <p>Let {name} show its own apps?</p>}
       {reason === "serverChanged" && (
-        <Notice tone="warning">You allowed this name before, but for another command or URL.</Notice>
+        <Notice tone="warning">You allowed this name before, but for another command, folder or URL.</Notice>
       )}
       <code className="code-box" dir="ltr">
         {showInvisible(address)}
       </code>
+      {folder !== null && (
+        <p className="wraps">
+          It runs in <code dir="ltr">{showInvisible(folder)}</code>.
+        </p>
+      )}
       {domains.length === 0 && <p>This app can reach no site.</p>}
       {domains.length > 0 && (
         <div className="tight-stack">

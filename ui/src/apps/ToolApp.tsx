@@ -19,6 +19,8 @@ export interface ToolAppProps {
   server: string;
   /** The server's own name for it. */
   tool: string;
+  /** What the server was at the call. The page opens only while it still is. */
+  identity: string | null;
   argumentsJson: string;
   /** The MCP result. With neither this nor `cancelled`, the page waits for one. */
   resultJson?: string | null;
@@ -40,7 +42,7 @@ export function useHasApp(server: string, tool: string): boolean {
 
 function OpenApp(props: ToolAppProps & { onHide: () => void }): ReactElement {
   const { server, tool, argumentsJson, resultJson = null, cancelled = null, chat, folder = null, onHide } = props;
-  const { opening, fail, retry } = useOpening({ type: "tool", server, tool, folder });
+  const { opening, fail, retry } = useOpening({ type: "tool", server, tool, identity: props.identity, folder });
   const container = useRef<HTMLDivElement>(null);
   const session = useRef<ToolSession>(null);
   const { mode, choose, askForMode } = useFullSize(container);

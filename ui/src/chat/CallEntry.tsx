@@ -92,10 +92,10 @@ export function CallEntry({ call, ...place }: CallPlace & { call: ChatCallView }
           </p>
         ))}
         {live?.state.type === "running" && live.state.progress && <CallProgress progress={live.state.progress} />}
+        <Outcome stage={stage} />
         {stage.type === "done" && server !== null && (
           <CallPage {...place} call={call} server={server} resultJson={stage.resultJson} />
         )}
-        <Outcome stage={stage} />
       </div>
     </article>
   );

@@ -48,7 +48,8 @@ export function useScrolling(first: number, lastMessage: number, hasMessage: boo
     if (element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END) follows.current = true;
     else if (wentUp) follows.current = false;
     setAway(!follows.current);
-    if (wentUp && element.scrollTop < NEAR_START) void readMore();
+    // A scrollbar that is held at the top comes back to the same place, and so does not go up.
+    if (!follows.current && element.scrollTop < NEAR_START) void readMore();
   });
 
   useLayoutEffect(() => {

@@ -93,7 +93,9 @@ export function PanelConsent({ question, panel, takesFocus }: PanelQuestionProps
         <p>
           Let the pack {pack} show the questions of <ServerName name={name} className="strong" />?
         </p>
-        {changed && <Notice tone="warning">You allowed this name before, but for another command or URL.</Notice>}
+        {changed && (
+          <Notice tone="warning">You allowed this name before, but for another command, folder or URL.</Notice>
+        )}
         <code className="code-box" dir="ltr">
           {showInvisible(address ?? "")}
         </code>

@@ -155,7 +155,7 @@ impl Conversation {
         self.read(|entries| entries.get(position)?.as_call().cloned())
     }
 
-    /// It is neither shown nor stored.
+    /// It is not stored. Nor is it announced, since a page may change it many times a second.
     pub(crate) fn set_context(&self, position: usize, text: String) {
         if let Some(Entry::Call(call)) = self.state.lock().entries.get_mut(position) {
             call.context = text;

@@ -83,6 +83,8 @@ pub(crate) struct Tool {
     pub(crate) server: String,
     pub(crate) name: String,
     pub(crate) title: String,
+    /// Stands for the server's command, folder or URL, once the call has ended.
+    pub(crate) identity: Option<String>,
 }
 
 /// What the person changed in a review.

@@ -75,7 +75,8 @@ impl Toolbox {
         let Some(Offer { server, listed, .. }) = self.find(&call.name) else { return };
         let name = listed["name"].as_str().unwrap_or_default();
         let title = listed["title"].as_str().or(listed["annotations"]["title"].as_str()).unwrap_or(name);
-        call.tool = Some(Tool { server: server.clone(), name: name.to_owned(), title: title.to_owned() });
+        call.tool =
+            Some(Tool { server: server.clone(), name: name.to_owned(), title: title.to_owned(), identity: None });
         drop_idle_nulls(&listed["inputSchema"], &mut call.arguments.0);
         call.secret_names = secret_names(&listed["inputSchema"], &call.arguments.0);
     }
@@ -212,7 +213,7 @@ async fn run_one(
     }
 }
 
-fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets }: CallEnd) {
+fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets, identity }: CallEnd) {
     turn.conversation.add_typed(secrets);
     let secrets = turn.conversation.secrets_kept_from_model();
     let stage = match outcome {
@@ -232,6 +233,9 @@ fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets }:
     };
     turn.conversation.update_call(position, |call| {
         call.stage = stage;
+        if let Some(tool) = &mut call.tool {
+            tool.identity = identity;
+        }
         call.edits = edits.map(|(arguments, sentence)| Edits { arguments: Json(arguments.into()), sentence });
     });
 }

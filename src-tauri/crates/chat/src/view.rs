@@ -47,6 +47,8 @@ fn call_view(call: &Call, secrets: &Secrets) -> ChatCallView {
         arguments_json: text_of(&arguments),
         is_edited: call.edits.is_some(),
         asked: call.asked.clone(),
+        identity: call.tool.as_ref().and_then(|tool| tool.identity.clone()),
+        context: call.context.clone(),
         stage: match &call.stage {
             Stage::Queued => ChatCallStage::Queued,
             Stage::Waiting { call } | Stage::Running { call } => ChatCallStage::Running { call: *call },

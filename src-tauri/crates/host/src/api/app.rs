@@ -67,6 +67,8 @@ pub enum AppSubject {
     Tool {
         server: String,
         tool: String,
+        /// What the server was at the call. One project's result must not get a page that acts on another.
+        identity: Option<String>,
         folder: Option<String>,
     },
     Question {
@@ -103,6 +105,8 @@ pub struct AppFrame {
 pub struct AppWish {
     /// The command line or the URL.
     pub address: String,
+    /// Where the command runs, if its entry says so.
+    pub folder: Option<String>,
     /// Stands for that address in a decision, so that the decision is about what the person saw.
     pub identity: String,
     pub reason: AppWishReason,
@@ -163,5 +167,6 @@ pub struct AppPermission {
 pub struct AppCall {
     pub arguments_json: String,
     pub result_json: Option<String>,
+    pub identity: Option<String>,
     pub folder: Option<String>,
 }

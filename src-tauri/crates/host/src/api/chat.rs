@@ -217,6 +217,10 @@ pub struct ChatCallView {
     /// The message of each question that the tool has asked.
     pub asked: Vec<String>,
     pub stage: ChatCallStage,
+    /// What the server was when it ran.
+    pub identity: Option<String>,
+    /// What the tool's page has asked the model to know. A change of it is not announced.
+    pub context: String,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

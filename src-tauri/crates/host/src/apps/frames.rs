@@ -120,7 +120,7 @@ impl Apps {
                 };
                 Ok((source, Value::clone(&shown.request.params)))
             }
-            AppSubject::Tool { server, tool, folder } => {
+            AppSubject::Tool { server, tool, identity, folder } => {
                 if self.frames.lock().hung.contains(server) {
                     return Err(HostError::new(ErrorCode::Invalid, HUNG));
                 }
@@ -129,7 +129,7 @@ impl Apps {
                 let item = own.item(ItemKind::Tool, tool).ok_or_else(missing)?;
                 let source = Source {
                     server: server.clone(),
-                    identity: own.address().ok_or_else(missing)?.digest(),
+                    identity: identity.clone().ok_or_else(missing)?,
                     folder: folder.as_ref().map(PathBuf::from),
                     uri: page_of(&item.raw).ok_or_else(missing)?.to_owned(),
                     question: None,
@@ -225,7 +225,8 @@ impl Apps {
 /// Fails if the name has come to stand for another server.
 fn own_identity(server: &Server, source: &Source) -> Result<Identity> {
     let identity = server.address().map(|address| address.identity());
-    let changed = || HostError::new(ErrorCode::Gone, "The server’s command or URL has changed.");
+    let changed =
+        || HostError::new(ErrorCode::Gone, "The server’s command, folder or URL has changed since this call.");
     identity.filter(|identity| identity.digest == source.identity).ok_or_else(changed)
 }
 

@@ -4,7 +4,7 @@ use super::Apps;
 use super::policy::{Domains, source};
 use crate::api::{AppDecision, AppPermission, AppWish, AppWishReason, Event};
 use crate::app_consents::{Consent, Consents};
-use crate::config::Identity;
+use crate::config::{Address, Identity};
 use crate::files::off_thread;
 use crate::{ErrorCode, HostError, Result};
 
@@ -23,8 +23,13 @@ impl Apps {
             Some(_) => (AppWishReason::ServerChanged, Default::default()),
             None => (AppWishReason::First, Default::default()),
         };
+        let folder = match self.servers.get(server)?.address() {
+            Some(Address::Command(command)) => command.identifying_cwd().map(str::to_owned),
+            _ => None,
+        };
         Ok(AppWish {
             address: identity.address,
+            folder,
             identity: identity.digest,
             reason,
             domains: domains.beyond(&allowed),

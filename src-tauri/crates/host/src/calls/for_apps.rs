@@ -75,6 +75,7 @@ impl Calls {
         Ok(AppCall {
             arguments_json: Value::Object(record.arguments.clone()).to_string(),
             result_json,
+            identity: record.live.server_digest(),
             folder: record.live.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
         })
     }

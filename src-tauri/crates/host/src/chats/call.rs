@@ -38,6 +38,8 @@ pub struct CallEnd {
     pub edits: Option<(Map<String, Value>, String)>,
     /// It hides the secrets that were typed for this call.
     pub secrets: Mask,
+    /// What the server was then, for the tool's page.
+    pub identity: Option<String>,
 }
 
 pub enum CallOutcome {
@@ -132,7 +134,8 @@ impl ChatCall {
             }
             _ => None,
         };
-        CallEnd { outcome, edits, secrets: run.map(|run| run.log.own_secrets()).unwrap_or_default() }
+        let secrets = run.map(|run| run.log.own_secrets()).unwrap_or_default();
+        CallEnd { outcome, edits, secrets, identity: run.and_then(Run::server_digest) }
     }
 
     /// True if the tool may have run.

@@ -114,6 +114,11 @@ impl Run {
         }
     }
 
+    /// Stands for the command, folder or URL that its server had when it ran.
+    pub(crate) fn server_digest(&self) -> Option<String> {
+        self.address.as_ref().map(Address::digest)
+    }
+
     /// The name stands in until the server has listed the item.
     pub(crate) fn title(&self) -> &String {
         self.title.get().unwrap_or(&self.name)
