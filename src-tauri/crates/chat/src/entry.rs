@@ -271,10 +271,10 @@ mod tests {
             r#""Unfinished""#,
         ];
         let calls = stages.map(|stage| {
-            let start =
-                r#"{"Call":{"id":"a","name":"s__t","arguments":"{}","tool":{"server":"s","name":"t","title":"T"},"#;
+            let start = r#"{"Call":{"id":"a","name":"s__t","arguments":"{}","#;
+            let tool = r#""tool":{"server":"s","name":"t","title":"T","identity":"a"},"#;
             let middle = r#""edits":{"arguments":"{}","sentence":"a"},"secret_names":["a"],"asked":["a"]"#;
-            format!(r#"{start}{middle},"stage":{stage},"result_id":null}}}}"#)
+            format!(r#"{start}{tool}{middle},"stage":{stage},"result_id":null}}}}"#)
         });
         let others = [
             r#"{"User":{"id":"a","text":"b"}}"#,
