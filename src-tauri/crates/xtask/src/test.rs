@@ -10,7 +10,7 @@ type Step = (&'static str, fn() -> Result);
 const STEPS: [Step; 5] =
     [("lint", lint), ("rust", rust), ("ui", in_chromium), ("window", in_the_window), ("conformance", conformance::run)];
 /// Each runs only when it is named, since it downloads 500 MB or more.
-const OPT_IN: [Step; 2] = [("apps", with_real_apps), ("model", with_real_model)];
+const OPT_IN: [Step; 3] = [("apps", with_real_apps), ("model", with_real_model), ("memory", with_real_memory_server)];
 
 pub(crate) fn run(names: &[&str]) -> Result {
     let steps = select(names)?;
@@ -91,9 +91,7 @@ fn in_chromium() -> Result {
 }
 
 fn in_the_window() -> Result {
-    setup::need_linux("The window tests run on Linux only.")?;
-    build_everything()?;
-    npm(&paths::tests(), &["run", "test:window"]).run()
+    on_linux("The window tests run on Linux only.", "test:window")
 }
 
 fn with_real_apps() -> Result {
@@ -104,9 +102,17 @@ fn with_real_apps() -> Result {
 }
 
 fn with_real_model() -> Result {
-    setup::need_linux("The test with a real model runs on Linux only.")?;
+    on_linux("The test with a real model runs on Linux only.", "test:model")
+}
+
+fn with_real_memory_server() -> Result {
+    on_linux("The test with the real memory server runs on Linux only.", "test:memory")
+}
+
+fn on_linux(refusal: &str, script: &str) -> Result {
+    setup::need_linux(refusal)?;
     build_everything()?;
-    npm(&paths::tests(), &["run", "test:model"]).run()
+    npm(&paths::tests(), &["run", script]).run()
 }
 
 #[cfg(test)]
