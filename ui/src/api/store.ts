@@ -14,6 +14,8 @@ interface HostState extends Omit<Extract<Event, { type: "snapshot" }>, "type"> {
   memoryRevision: number;
   activityRevision: number;
   wrappedRevision: number;
+  /** The same for each server's log. */
+  logRevisions: ReadonlyMap<string, number>;
   /** Counts up when the person changes what some server's apps may do. */
   appsRevision: number;
   /** The latest calls that asked something and have ended. */
@@ -37,6 +39,7 @@ export const useHost = create<HostState>(() => ({
   memoryRevision: 0,
   activityRevision: 0,
   wrappedRevision: 0,
+  logRevisions: new Map(),
   appsRevision: 0,
   doneAsking: [],
 }));
@@ -71,6 +74,10 @@ function apply(before: HostState, event: Event): HostState {
       return { ...before, memoryRevision: before.memoryRevision + 1 };
     case "activity":
       return { ...before, activityRevision: before.activityRevision + 1 };
+    case "serverLog": {
+      const revision = (before.logRevisions.get(event.server) ?? 0) + 1;
+      return { ...before, logRevisions: new Map(before.logRevisions).set(event.server, revision) };
+    }
     case "recall": {
       const { id, memory } = event;
       return { ...before, questions: before.questions.map((old) => (old.id === id ? { ...old, memory } : old)) };

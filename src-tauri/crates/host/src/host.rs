@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::activity::Activity;
-use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, StorageTrouble, Target};
+use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, ServerLogLine, StorageTrouble, Target};
 use crate::apps::Apps;
 use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
@@ -215,6 +215,16 @@ impl Host {
     /// Gives `tracer` every frame from now on, whole and with its secrets masked. Only the first call counts.
     pub fn trace(&self, tracer: impl Fn(Frame) + Send + Sync + 'static) {
         self.activity.trace(Box::new(tracer));
+    }
+
+    /// Gives `tracer` every other line of the servers' logs from now on, masked. Only the first call counts.
+    pub fn trace_lines(&self, tracer: impl Fn(ServerLogLine) + Send + Sync + 'static) {
+        self.activity.trace_lines(Box::new(tracer));
+    }
+
+    /// What is kept of a server's log since it was last started, masked. After [`Self::shutdown`], no line is missing.
+    pub fn server_log(&self, server: &str) -> Vec<ServerLogLine> {
+        self.activity.lines_since_start(server)
     }
 
     pub fn storage_troubles(&self) -> Vec<StorageTrouble> {

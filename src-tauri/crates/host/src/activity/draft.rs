@@ -18,6 +18,8 @@ pub(super) const OVERHEAD: usize = 128;
 const MOST_STEPS: usize = 2000;
 /// Keeps progress and output from crowding out the frames that matter.
 const MOST_CHATTER_PER_STEP: usize = 200;
+/// A traceback that is drawn in boxes, with its source, takes hundreds.
+const MOST_LINES_PER_STEP: usize = 500;
 
 /// What a frame is, which decides the step that it goes with.
 #[derive(Clone, Copy)]
@@ -55,6 +57,8 @@ pub(super) struct Draft {
     step_of_request: HashMap<String, usize>,
     /// The step that last changed.
     pub(super) focus: usize,
+    /// How many lines of output that step has got since Midcall last sent anything.
+    fresh_output: usize,
     causes: Vec<(Frame, Option<String>)>,
     pub(super) waiting: Vec<QuestionId>,
     pub(super) waiting_since: u64,
@@ -84,6 +88,7 @@ impl Draft {
             step_of_question,
             step_of_request,
             focus: 0,
+            fresh_output: 0,
             causes,
             waiting,
             waiting_since: 0,
@@ -106,7 +111,7 @@ impl Draft {
             self.timeline.left_out += 1;
             return None;
         }
-        self.focus = self.timeline.steps.len();
+        (self.focus, self.fresh_output) = (self.timeline.steps.len(), 0);
         self.bytes += 4 * OVERHEAD;
         self.timeline.steps.push(Step {
             at: now(),
@@ -120,6 +125,9 @@ impl Draft {
     }
 
     pub(super) fn add_frame(&mut self, role: Role<'_>, text: &str) {
+        if role.is_outgoing() {
+            self.fresh_output = 0;
+        }
         let step = match role {
             Role::Reply(id) => self.step_of_request.remove(id).unwrap_or(self.focus),
             _ => self.focus,
@@ -144,12 +152,23 @@ impl Draft {
         }
     }
 
+    /// The latest lines stay, since a traceback ends with its cause.
     pub(super) fn add_output(&mut self, line: &str) {
-        if self.timeline.steps[self.focus].stderr.len() >= MOST_CHATTER_PER_STEP {
+        let lines = &mut self.timeline.steps[self.focus].stderr;
+        if lines.len() >= MOST_LINES_PER_STEP {
+            self.bytes -= lines.remove(0).len() + OVERHEAD;
             self.timeline.left_out += 1;
-        } else if let Some(line) = self.admit(cut(line).to_owned()) {
-            self.timeline.steps[self.focus].stderr.push(line);
         }
+        if let Some(line) = self.admit(cut(line).to_owned()) {
+            self.timeline.steps[self.focus].stderr.push(line);
+            self.fresh_output += 1;
+        }
+    }
+
+    /// What the server printed on its way to a failure.
+    pub(super) fn take_fresh_output(&mut self) -> Vec<String> {
+        let lines = &mut self.timeline.steps[self.focus].stderr;
+        lines.split_off(lines.len().saturating_sub(self.fresh_output))
     }
 
     fn settle_causes(&mut self) {

@@ -29,6 +29,12 @@ impl Activity {
                 forgotten.push(log.id.clone());
             }
         }
+        // A line does not say which answer it quotes.
+        self.clear_server_logs(|server| match of {
+            ValuesOf::Everything => true,
+            ValuesOf::Server(name) => name == server,
+            ValuesOf::Answer(fields) => !fields.is_empty(),
+        });
         let outcome = self.strip_saved(of, &forgotten);
         self.events.emit(Event::Activity);
         outcome

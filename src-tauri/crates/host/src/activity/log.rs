@@ -24,7 +24,7 @@ const LONGEST_NAME: usize = 100;
 const LONGEST_NOTE: usize = 500;
 
 pub(crate) struct CallLog {
-    pub(super) id: ActivityId,
+    pub(crate) id: ActivityId,
     /// Unlike the timeline's, it is not masked.
     pub(super) target: Target,
     pub(super) activity: Weak<Activity>,
@@ -209,7 +209,11 @@ impl CallLog {
                 Ended::Stopped => (ActivityStatus::Stopped, None, None),
             };
             draft.bytes += cause.iter().chain(&result).map(String::len).sum::<usize>();
-            draft.add_step(Happened::Ended { status, cause, result });
+            let has_failed = matches!(status, ActivityStatus::Failed | ActivityStatus::ToolError);
+            let last_words = if has_failed { draft.take_fresh_output() } else { Vec::new() };
+            if let Some(step) = draft.add_step(Happened::Ended { status, cause, result }) {
+                step.stderr = last_words;
+            }
             (draft.timeline.call.status, draft.timeline.call.ended_at) = (status, Some(now()));
         });
         self.has_ended.store(true, Relaxed);
@@ -244,7 +248,8 @@ impl CallLog {
         let before = draft.bytes;
         draft.starved = activity.is_full();
         change(&mut draft, &activity);
-        activity.bytes.fetch_add(draft.bytes - before, Relaxed);
+        // It wraps around to a subtraction when a short line has replaced a long one.
+        activity.bytes.fetch_add(draft.bytes.wrapping_sub(before), Relaxed);
         drop(draft);
         activity.changed(self);
     }

@@ -9,6 +9,7 @@ mod recorder;
 mod redact;
 mod render;
 mod secrets;
+mod server_log;
 mod stored;
 
 use std::collections::VecDeque;
@@ -27,6 +28,7 @@ pub(crate) use self::recorder::Recorder;
 pub(crate) use self::redact::Redactor;
 use self::secrets::RecentSecrets;
 pub(crate) use self::secrets::SecretFields;
+use self::server_log::ServerLogs;
 use crate::Profile;
 use crate::api::{ActivityRow, ActivityStatus, CallId, Event, Frame, QuestionClient, Starter, Target};
 use crate::events::{Events, now};
@@ -67,6 +69,7 @@ pub(crate) struct Activity {
     recent_secrets: RecentSecrets,
     in_window: AtomicBool,
     tracer: OnceLock<Tracer>,
+    server_logs: ServerLogs,
     events: Events,
 }
 
@@ -91,6 +94,7 @@ impl Activity {
             recent_secrets,
             in_window,
             tracer,
+            server_logs: ServerLogs::default(),
             events,
         })
     }

@@ -88,6 +88,7 @@ impl Activity {
         buffer.clone_from(&running);
         drop(buffer);
         self.unsaved.lock().retain(|log| !log.is_closed.load(Relaxed));
+        self.clear_server_logs(|_| true);
         let cleared = self.history.clear();
         drop(writing);
         running.iter().for_each(|log| log.change(|_, _| {}));

@@ -1,18 +1,20 @@
-//! Gives each frame of one connection, and each line of its server's output, to the call that it belongs to.
+//! Gives each frame of one connection, and each line of its server's output, to the call that it belongs to and
+//! to the server's log.
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
-use midcall_form::RequestKind;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::CompactFormatter;
 
-use super::draft::{Role, excerpt};
-use super::{Activity, CallLog, SecretFields};
-use crate::api::Frame;
+use super::draft::{LONGEST_ITEM, Role, excerpt};
+use super::secrets::asked_in;
+use super::server_log::ServerLog;
+use super::{Activity, CallLog, Redactor};
+use crate::api::{Frame, ServerLogKind, ServerLogLine};
 use crate::events::now;
 
 /// Output has a pipe of its own, so it can trail the result by this many milliseconds.
@@ -29,6 +31,8 @@ enum Key {
 
 pub(crate) struct Recorder {
     activity: Arc<Activity>,
+    /// A wrapped server has none, since its output goes to its AI app.
+    server_log: Option<Arc<ServerLog>>,
     state: Mutex<State>,
 }
 
@@ -41,7 +45,11 @@ struct State {
 
 impl Recorder {
     pub(crate) fn new(activity: Arc<Activity>) -> Arc<Self> {
-        Arc::new(Self { activity, state: Mutex::default() })
+        Arc::new(Self { activity, server_log: None, state: Mutex::default() })
+    }
+
+    pub(crate) fn with_log(activity: Arc<Activity>, server: &str) -> Arc<Self> {
+        Arc::new(Self { server_log: Some(activity.server_log(server)), activity, state: Mutex::default() })
     }
 
     pub(crate) fn request_sent(&self, id: String, log: Option<&Arc<CallLog>>, frame: &impl Serialize) {
@@ -92,9 +100,30 @@ impl Recorder {
     }
 
     /// Gives the line back without its secrets.
-    pub(crate) fn output(&self, line: &str) -> String {
-        self.sharing(TRAILING_OUTPUT).iter().for_each(|log| log.change(|draft, _| draft.add_output(line)));
-        self.activity.for_failures().hide(line)
+    pub(crate) fn output(&self, kind: ServerLogKind, line: &str) -> String {
+        let logs = self.sharing(TRAILING_OUTPUT);
+        logs.iter().for_each(|log| log.change(|draft, _| draft.add_output(line)));
+        let secrets = with_secrets_of(&logs, self.activity.for_failures());
+        let hidden = secrets.hide_cut(line, LONGEST_ITEM);
+        self.write(ServerLogLine::new(kind, line), secrets);
+        hidden
+    }
+
+    /// `params` are those of a `notifications/message`.
+    pub(crate) fn message_received(&self, params: &Value) {
+        let secrets = with_secrets_of(&self.sharing(TRAILING_OUTPUT), self.activity.for_failures());
+        self.write(ServerLogLine::of_message(params), secrets);
+    }
+
+    /// A line in Midcall's own words.
+    pub(crate) fn note(&self, text: &str) {
+        self.write(ServerLogLine::new(ServerLogKind::Status, text), self.activity.for_failures());
+    }
+
+    fn write(&self, line: ServerLogLine, secrets: Redactor) {
+        if let Some(log) = &self.server_log {
+            self.activity.write(log, line, secrets);
+        }
     }
 
     fn sharing(&self, grace: u64) -> Vec<Arc<CallLog>> {
@@ -113,19 +142,28 @@ impl Recorder {
     }
 
     fn record(&self, logs: impl IntoIterator<Item = Arc<CallLog>>, role: Role<'_>, text: &str) {
-        let mut last = None;
-        for log in logs {
-            log.change(|draft, _| draft.add_frame(role, text));
-            last = Some(log);
+        let mut logs: Vec<_> = logs.into_iter().collect();
+        logs.iter().for_each(|log| log.change(|draft, _| draft.add_frame(role, text)));
+        if logs.is_empty() {
+            // A frame that belongs to no call may still quote one.
+            logs = self.sharing(TRAILING_OUTPUT);
         }
-        let Some(tracer) = self.activity.tracer.get() else { return };
-        let mut redactor = self.activity.redactor();
-        if let Some(log) = last {
-            redactor = log.draft.lock().secrets.redactor(redactor);
+        let secrets = with_secrets_of(&logs, self.activity.redactor());
+        if let Some(tracer) = self.activity.tracer.get() {
+            let mut redactor = secrets.clone();
+            asked_in(text).into_iter().for_each(|fields| redactor.learn(fields));
+            tracer(Frame { at: now(), outgoing: role.is_outgoing(), text: redactor.hide(text) });
         }
-        secret_fields(text).into_iter().for_each(|fields| redactor.learn(fields));
-        tracer(Frame { at: now(), outgoing: role.is_outgoing(), text: redactor.hide(text) });
+        let kind = if role.is_outgoing() { ServerLogKind::Sent } else { ServerLogKind::Received };
+        self.write(ServerLogLine::new(kind, text), secrets);
     }
+}
+
+fn with_secrets_of(logs: &[Arc<CallLog>], shared: Redactor) -> Redactor {
+    let mut secrets = Redactor::default();
+    logs.iter().for_each(|log| secrets.include(&log.draft.lock().secrets.redactor(shared.clone())));
+    secrets.include(&shared);
+    secrets
 }
 
 impl State {
@@ -137,16 +175,4 @@ impl State {
         }
         self.unanswered.insert(key, logs.iter().map(Arc::downgrade).collect());
     }
-}
-
-/// A trace prints a question before the queue has read it.
-fn secret_fields(text: &str) -> Vec<SecretFields> {
-    let frame: Value = serde_json::from_str(text).unwrap_or_default();
-    let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
-    let questions = requests.chain([&frame]).filter_map(|request| {
-        let request = midcall_form::read(&request["params"]).request.ok()?;
-        let RequestKind::Form(form) = request.kind else { return None };
-        Some(SecretFields::asked(&form, &form.natures(&request.message)))
-    });
-    questions.collect()
 }

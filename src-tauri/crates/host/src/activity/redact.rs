@@ -43,6 +43,17 @@ impl Redactor {
         self.listed.extend(fields.listed);
     }
 
+    /// Also hides whatever `other` does.
+    pub(super) fn include(&mut self, other: &Self) {
+        for mask in &other.masks {
+            if !self.masks.iter().any(|own| own.is(mask)) {
+                self.masks.push(mask.clone());
+            }
+        }
+        self.names.extend(other.names.iter().cloned());
+        self.listed.extend(other.listed.iter().cloned());
+    }
+
     /// Goes by value alone. What a tool says may quote source code, which has to stay as it is.
     pub(crate) fn hide_known(&self, value: &mut Value) {
         for mask in &self.masks {

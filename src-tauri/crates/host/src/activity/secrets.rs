@@ -1,6 +1,6 @@
 //! The secrets that one call has carried, and those of the calls just before it.
 
-use midcall_form::{Form, Nature};
+use midcall_form::{Form, Nature, RequestKind};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
@@ -37,6 +37,18 @@ impl SecretFields {
     pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty() && self.listed.is_empty()
     }
+}
+
+/// The secret fields of the questions in a frame, which is logged before the queue has read it.
+pub(super) fn asked_in(text: &str) -> Vec<SecretFields> {
+    let frame: Value = serde_json::from_str(text).unwrap_or_default();
+    let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
+    let questions = requests.chain([&frame]).filter_map(|request| {
+        let request = midcall_form::read(&request["params"]).request.ok()?;
+        let RequestKind::Form(form) = request.kind else { return None };
+        Some(SecretFields::asked(&form, &form.natures(&request.message)))
+    });
+    questions.collect()
 }
 
 /// A server may print a secret long after it was given.

@@ -13,6 +13,8 @@ pub type CallId = u64;
 #[serde(rename_all = "camelCase")]
 pub struct CallView {
     pub id: CallId,
+    /// Its place in Activity.
+    pub activity: super::ActivityId,
     pub target: Target,
     pub title: String,
     pub arguments: Arc<Vec<ShownArgument>>,

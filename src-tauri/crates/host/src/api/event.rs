@@ -43,6 +43,10 @@ pub enum Event {
     Wrapped,
     /// What `ListActivity` or `OpenActivity` gives has changed. It comes a few times a second at most.
     Activity,
+    /// This server's log has changed. It comes a few times a second at most.
+    ServerLog {
+        server: String,
+    },
     Keyring {
         keyring: Option<KeyringTrouble>,
     },

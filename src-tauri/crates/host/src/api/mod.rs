@@ -20,6 +20,7 @@ mod preview;
 mod question;
 mod request;
 mod server;
+mod server_log;
 #[cfg(test)]
 mod typescript;
 mod wrapped;
@@ -44,4 +45,5 @@ pub use preview::*;
 pub use question::*;
 pub use request::*;
 pub use server::*;
+pub use server_log::*;
 pub use wrapped::*;

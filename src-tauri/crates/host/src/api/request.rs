@@ -18,6 +18,9 @@ pub enum Request {
     Chat {
         request: super::ChatRequest,
     },
+    Author {
+        request: super::AuthorRequest,
+    },
     /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
     ReadServers {
         text: String,
@@ -497,6 +500,7 @@ pub enum Reply {
     OpenPlayground(PlaygroundView),
     TryPlayground(PlaygroundAnswer),
     Chat(super::ChatReply),
+    Author(super::AuthorReply),
     ReadLog(LogView),
     ReadLink(LinkModel),
 }

@@ -105,6 +105,7 @@ impl Calls {
         }
         let view = CallView {
             id: live.id,
+            activity: live.log.id.clone(),
             target: target.clone(),
             title: live.title().clone(),
             arguments: live.shown_arguments(),

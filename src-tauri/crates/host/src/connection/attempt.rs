@@ -89,7 +89,8 @@ impl Dial<'_> {
 
     async fn open(self, approach: Approach) -> Result<Session, ConnectError> {
         let Self { server, address, account, deadline, stop, connector } = self;
-        let recorder = Recorder::new(connector.activity.clone());
+        connector.activity.note_start(server, &beginning(address));
+        let recorder = Recorder::with_log(connector.activity.clone(), server);
         let inbox = Inbox::new(server, connector.questions.clone(), account.cloned(), recorder.clone());
         let (tail, transport_ended) = (OutputTail::new(recorder), CancellationToken::new());
         let setup = |cause: String| ConnectError::new(Trouble::Setup, cause);
@@ -143,6 +144,16 @@ impl Dial<'_> {
         }
         inbox.closed.end(error.cause.clone());
         Err(ConnectError { stderr: tail.lines(), ..error })
+    }
+}
+
+/// The address itself is left out, since its variables have been filled in.
+fn beginning(address: &Address) -> String {
+    match address {
+        Address::Remote(_) => "Connecting.".to_owned(),
+        Address::Command(command) => {
+            command.folder().map_or("Starting.".to_owned(), |folder| format!("Starting in {}.", folder.display()))
+        }
     }
 }
 

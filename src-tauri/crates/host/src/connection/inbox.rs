@@ -194,6 +194,7 @@ impl Listener for Inbox {
                 ids.extend(params["elicitationId"].as_str().map(str::to_owned));
                 ids.drain(..ids.len().saturating_sub(REMEMBERED_COMPLETIONS));
             }),
+            "notifications/message" => self.recorder.message_received(params),
             "notifications/tools/list_changed" => self.changed.tools.announce(),
             "notifications/prompts/list_changed" => self.changed.prompts.announce(),
             "notifications/resources/list_changed" => self.changed.resources.announce(),
@@ -222,6 +223,7 @@ impl Listener for Inbox {
 
     fn dropped(&self, what: &str) {
         log::warn!("{} sent {what}, which was dropped.", self.server);
+        self.recorder.note(&format!("The server sent {what}, which was dropped."));
     }
 
     fn broke(&self, reason: &str) {

@@ -6,6 +6,7 @@ mod eras;
 mod greeting;
 mod handshake;
 mod inbox;
+mod logging;
 mod pushed;
 #[cfg(test)]
 pub(crate) mod scripted;
@@ -45,6 +46,7 @@ pub(crate) struct Connection {
 impl Connection {
     /// Dropping the future cancels the request. With `call`, its progress and questions go to that call.
     pub(crate) async fn request(&self, method: &str, params: Value, call: Option<&Arc<Run>>) -> Result<Value, Fault> {
+        let params = if call.is_some() { self.with_log_level(params) } else { params };
         let mut request = CustomRequest::new(method, Some(params));
         if let Some(call) = call {
             request.extensions.insert(call.clone());

@@ -1,5 +1,6 @@
 //! Carries out each [`Request`]. One that takes several services has its handler in a file here.
 
+mod author;
 mod calls;
 mod connect;
 mod forms;
@@ -40,6 +41,7 @@ impl Host {
                 let missing = || HostError::new(ErrorCode::System, "This program has no chat.");
                 self.chat.get().ok_or_else(missing)?.clone().handle(request).await.map(Reply::Chat)
             }
+            Request::Author { request } => self.for_author(request).await.map(Reply::Author),
             Request::ReadServers { text } => self.imports.read_servers(&text).map(Reply::ReadServers),
             Request::OpenServer { name } => self.open_server(&name).map(Box::new).map(Reply::OpenServer),
             Request::MergeServer { name, draft, prefer } => {

@@ -227,6 +227,7 @@ impl Servers {
         }
         for removed in before {
             removed.stop.end("The server was removed or renamed.".to_owned());
+            self.connector.activity.drop_server_log(&removed.name);
         }
         self.tell_library(&state);
         self.publish_locked(&state);
@@ -258,9 +259,9 @@ impl Servers {
             log::warn!("{name} was not started. {unfit}");
         }
         if let Some(previous) = &previous {
-            previous
-                .stop
-                .end(if disabled { "The server was disabled." } else { "The server was restarted." }.to_owned());
+            let reason = if disabled { "The server was disabled." } else { "The server was restarted." };
+            self.note(&server, reason);
+            previous.stop.end(reason.to_owned());
             self.events.emit(Event::Catalog { catalog: server.catalog() });
         }
         if state.shut_down {
@@ -318,10 +319,16 @@ impl Servers {
         if let Status::Failed { error, .. } = &mut status {
             error.cause = self.connector.activity.for_failures().hide(&error.cause);
             log::warn!("{} is not connected. {}", server.name, own_words(&error.cause));
+            self.note(server, &error.cause);
         }
         let state = self.state.lock();
         server.status.send_replace(status);
         self.publish_locked(&state);
+    }
+
+    /// Adds a line to the server's log.
+    fn note(&self, server: &Server, text: &str) {
+        self.connector.activity.note(&server.name, text);
     }
 
     fn publish_catalog(&self, server: &Server) {

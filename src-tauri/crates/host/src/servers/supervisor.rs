@@ -97,12 +97,17 @@ async fn serve(servers: &Servers, server: &Server, entry: &Entry, starter: Start
     };
     let started = Instant::now();
     let connection = session.connection.clone();
-    let work = async {
+    servers.note(server, &format!("Connected, with protocol version {}.", connection.protocol));
+    let read_lists = async {
         if let Err(fault) = lists::load_tools(servers, server, &connection).await {
             return fault.into();
         }
         servers.set_status(server, Status::Ready(connection.clone()));
         lists::follow(servers, server, &connection, starter).await;
+        std::future::pending().await
+    };
+    let set_log_level = async {
+        connection.set_log_level().await;
         std::future::pending().await
     };
     let error = tokio::select! {
@@ -111,7 +116,8 @@ async fn serve(servers: &Servers, server: &Server, entry: &Entry, starter: Start
         reason = session.lost() => {
             ConnectError::new(if server.is_starting() { Trouble::LostWhileListing } else { Trouble::Lost }, reason)
         }
-        error = work => error,
+        error = set_log_level => error,
+        error = read_lists => error,
     };
     let lasted = started.elapsed();
     let stderr = session.close(error.cause.clone()).await;

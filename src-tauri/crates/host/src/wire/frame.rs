@@ -1,6 +1,6 @@
 //! Sorts incoming text into frames and noise, and seals what rmcp would alter.
 
-use rmcp::model::{ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{ErrorData, ServerJsonRpcMessage, ServerResult};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -143,16 +143,27 @@ fn seal_json(text: &str, mark: Mark) -> Option<Value> {
         (Some("elicitation/create"), Some(id)) => {
             json!({ "jsonrpc": "2.0", "id": id, "method": SEAL, "params": { SEAL: text } })
         }
+        (Some(SEAL), Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": SEAL }),
         // Midcall reads the params of no other request, and rmcp would drop one whose params it cannot read.
-        (Some(method), Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": method }),
+        (Some(method), Some(id)) => {
+            json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": { "_meta": { SEAL: text } } })
+        }
         (Some(_), None) => json!({ "jsonrpc": "2.0", "method": SEAL, "params": { SEAL: text } }),
-        (None, id) if envelope.is_error() => error_frame(id.filter(|id| id != ""), &error_in(text)),
+        (None, id) if envelope.is_error() => {
+            let mut frame = error_frame(id.filter(|id| id != ""), &error_in(text));
+            frame["error"]["data"] = json!({ SEAL: text });
+            frame
+        }
         (None, Some(id)) if envelope.result => {
             let keys = serde_json::from_str::<Reply<'_>>(text).unwrap_or_default().result;
             let is_handshake = keys.protocol_version.is_some() || keys.supported_versions.is_some();
             let result = match keys.tools {
                 _ if is_handshake && keys.content.is_none() => {
-                    handshake::fit(serde_json::from_str::<Value>(text).ok()?["result"].take())
+                    let mut result = handshake::fit(serde_json::from_str::<Value>(text).ok()?["result"].take());
+                    if result.is_object() && (result["_meta"].is_object() || result["_meta"].is_null()) {
+                        result["_meta"][SEAL] = text.into();
+                    }
+                    result
                 }
                 Some(tools) if keys.content.is_none() => {
                     json!({ "tools": tool_list::stand_ins(&tools), "_meta": { SEAL: text } })
@@ -180,7 +191,14 @@ fn error_in(text: &str) -> Value {
 pub(super) fn error_frame(id: Option<Value>, error: &Value) -> Value {
     let code = error["code"].as_i64().and_then(|code| i32::try_from(code).ok()).unwrap_or(INTERNAL_ERROR);
     let message = error["message"].as_str().or(error.as_str()).unwrap_or("The server reported an error.");
-    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message, "data": error["data"] } })
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+}
+
+/// Puts the error's own `data` back, and gives the text of its frame.
+pub(super) fn unseal_error(error: &mut ErrorData) -> Option<String> {
+    let text = original(error.data.as_ref()?)?.to_owned();
+    error.data = error_in(&text).get_mut("data").map(Value::take).filter(|data| !data.is_null());
+    Some(text)
 }
 
 /// The text inside a sealed message's params or result.
@@ -272,7 +290,8 @@ mod tests {
     fn an_errors_data_keeps_every_digit() {
         let data = "[18446744073709551617,-9223372036854775809,0.1234567890123456789012345,1e+999]";
         let message = received(&format!(r#""error":{{"code":7,"message":"No","data":{data}}}"#));
-        let ServerJsonRpcMessage::Error(failure) = message else { panic!("no error") };
+        let ServerJsonRpcMessage::Error(mut failure) = message else { panic!("no error") };
+        unseal_error(&mut failure.error);
         assert_eq!(failure.error.data.unwrap().to_string(), data);
     }
 }

@@ -3,7 +3,7 @@
 use rmcp::model::{ServerJsonRpcMessage, ServerNotification, ServerRequest};
 use serde_json::Value;
 
-use super::frame::{SEAL, seal, seal_after_noise, typed, unseal, unseal_result};
+use super::frame::{SEAL, seal, seal_after_noise, typed, unseal, unseal_error, unseal_result};
 use super::shape::depth;
 use super::tool_list::DEEPEST_TOOL;
 
@@ -68,7 +68,8 @@ fn compare(sent: &Value, message: ServerJsonRpcMessage) {
                 assert_eq!(result, Ok(sent.to_string()));
             }
         }
-        ServerJsonRpcMessage::Error(error) => {
+        ServerJsonRpcMessage::Error(mut error) => {
+            assert_eq!(unseal_error(&mut error.error), Some(sent.to_string()));
             assert_eq!(error.id.map(|id| id.into_json_value()).as_ref(), Some(&sent["id"]));
             assert!(sent["error"]["message"].as_str().is_none_or(|message| message == error.error.message));
             assert_eq!(error.error.data.unwrap_or_default(), sent["error"]["data"]);

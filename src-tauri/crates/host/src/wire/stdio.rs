@@ -49,7 +49,7 @@ impl StdioTransport {
                 if line.contains("\"jsonrpc\"") {
                     told.dropped(UNREADABLE_FRAME);
                 }
-                noise.push(line);
+                noise.push_stdout(line);
             }),
             arrivals: Arrivals::new(listener.clone()),
             listener,

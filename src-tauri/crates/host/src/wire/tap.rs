@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use rmcp::RoleClient;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientRequest, ClientResult, CustomResult, ErrorCode, ErrorData, RequestId,
-    ServerJsonRpcMessage, ServerNotification, ServerRequest, ServerResult,
+    ClientJsonRpcMessage, ClientRequest, ClientResult, CustomResult, ErrorCode, ErrorData, GetMeta, MetaObject,
+    RequestId, ServerJsonRpcMessage, ServerNotification, ServerRequest, ServerResult,
 };
 use rmcp::service::InboundStreamOrigin;
 use rmcp::transport::Transport;
@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::errors::is_made_up;
-use super::frame::{SEAL, SESSION, Unreadable, original, unseal};
+use super::frame::{SEAL, SESSION, Unreadable, original, unseal, unseal_error};
 use crate::api::RELATED_TASK;
 use crate::net::Fault;
 
@@ -111,6 +111,18 @@ impl<T: Transport<RoleClient>> Tap<T> {
         Some(())
     }
 
+    /// Also unseals an error, whose `data` rmcp reads.
+    fn report(&self, message: &mut ServerJsonRpcMessage) {
+        if let ServerJsonRpcMessage::Error(reply) = message {
+            match unseal_error(&mut reply.error) {
+                Some(text) => return self.listener.frame_in(message, &text),
+                None if is_made_up(&reply.error) => return,
+                None => {}
+            }
+        }
+        self.listener.frame_in(message, &text_of(message));
+    }
+
     /// Gives back what is rmcp's to handle.
     fn take(&self, message: ServerJsonRpcMessage) -> Option<ServerJsonRpcMessage> {
         match &message {
@@ -165,10 +177,8 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
                         self.ended.cancel();
                         return None;
                     };
-                    if let Some(message) = self.take(message) {
-                        if !matches!(&message, ServerJsonRpcMessage::Error(reply) if is_made_up(&reply.error)) {
-                            self.listener.frame_in(&message, &text_of(&message));
-                        }
+                    if let Some(mut message) = self.take(message) {
+                        self.report(&mut message);
                         return Some(message);
                     }
                 }
@@ -181,15 +191,22 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
     }
 }
 
-/// What is not sealed, such as an error or the handshake, is written anew from what rmcp made of it.
+/// A message that the server did not write, such as the error for a frame over the limit, has no sealed text.
 fn text_of(message: &ServerJsonRpcMessage) -> Cow<'_, str> {
     let sealed = match message {
         ServerJsonRpcMessage::Response(response) => match &response.result {
             ServerResult::CustomResult(result) => original(&result.0),
-            ServerResult::ListToolsResult(list) => list.meta.as_ref().and_then(|meta| meta.get(SEAL)?.as_str()),
+            ServerResult::ListToolsResult(list) => text_in(list.meta.as_ref()),
+            ServerResult::InitializeResult(result) => text_in(result.meta.as_ref()),
+            ServerResult::DiscoverResult(result) => text_in(result.meta.as_ref()),
             _ => None,
         },
+        ServerJsonRpcMessage::Request(request) => request.request.get_meta().get(SEAL).and_then(Value::as_str),
         _ => None,
     };
     sealed.map_or_else(|| serde_json::to_string(message).unwrap_or_default().into(), Cow::from)
+}
+
+fn text_in(meta: Option<&MetaObject>) -> Option<&str> {
+    meta?.get(SEAL)?.as_str()
 }

@@ -18,5 +18,6 @@ mod memory;
 mod panels;
 mod processes;
 mod questions;
+mod server_log;
 mod sessions;
 mod support;
