@@ -17,7 +17,14 @@ import { EXE, nodeServer, ROOT, scripted, startBridge } from "./bridge.mjs";
 const DIST = process.env.MIDCALL_UI_DIST ?? join(ROOT, "ui/dist");
 const ORIGIN = "http://midcall.localhost";
 const PACK_ORIGIN = "http://midcall-pack.localhost";
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const BROWSERS = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "chrome",
+];
 
 export { nodeServer, scripted };
 

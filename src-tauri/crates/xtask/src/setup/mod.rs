@@ -41,7 +41,7 @@ pub(crate) fn for_real_apps() -> Result {
 
 pub(crate) fn for_bench() -> Result {
     node::check_version()?;
-    system::install(&[system::TO_BUILD, system::TO_TEST])?;
+    system::install(&[system::TO_BUILD, system::TO_TEST, system::TO_BENCHMARK])?;
     ["ui", "tests", "tests/bench"].into_iter().try_for_each(node::install)
 }
 

@@ -17,6 +17,9 @@ const fn need(what: &'static str, present: fn() -> bool, packages: &'static [&'s
     Need { what, present, packages }
 }
 
+/// Chromium without its tabs and toolbars, which the whole browser builds anew for each test.
+const HEADLESS_SHELL: &str = "chromium-headless-shell";
+
 pub(super) const TO_BUILD: &[Need] = &[
     need("a C compiler", || program("cc"), &["build-essential"]),
     need("pkg-config", || program("pkg-config"), &["pkg-config"]),
@@ -37,12 +40,15 @@ pub(super) const TO_TEST: &[Need] = &[
     need("dbus-daemon", || program("dbus-daemon") && program("dbus-send"), &["dbus"]),
     need("GNOME Keyring", || program("gnome-keyring-daemon"), &["gnome-keyring"]),
     need("secret-tool", || program("secret-tool"), &["libsecret-tools"]),
-    need("Chromium", chromium, &["chromium", "chromium-browser"]),
+    need("Chromium", chromium_for_tests, &[HEADLESS_SHELL, "chromium", "chromium-browser"]),
     need("fontconfig", || program("fc-list"), &["fontconfig"]),
     need("the DejaVu fonts", || font("DejaVu Sans"), &["fonts-dejavu-core"]),
     need("the Inter font", || font("Inter"), &["fonts-inter"]),
     need("Python 3.11 or newer with venv", || find_python().is_ok(), &["python3.11-venv", "python3-venv"]),
 ];
+
+pub(super) const TO_BENCHMARK: &[Need] =
+    &[need("Chromium with its window", chromium, &["chromium", "chromium-browser"])];
 
 pub(super) const TO_ISOLATE: &[Need] = &[
     need("unshare", || program("unshare"), &["util-linux"]),
@@ -55,6 +61,10 @@ fn program(name: &str) -> bool {
 
 fn chromium() -> bool {
     ["chromium", "chromium-browser", "google-chrome"].into_iter().any(program)
+}
+
+fn chromium_for_tests() -> bool {
+    program(HEADLESS_SHELL) || chromium() && !offered(HEADLESS_SHELL)
 }
 
 fn system_python_has(module: &str) -> bool {
