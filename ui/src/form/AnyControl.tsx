@@ -1,4 +1,5 @@
 import { type ReactElement, use } from "react";
+import { CompletedText, CompleterContext } from "./CompletedText";
 import { ChoiceControl } from "./controls/ChoiceControl";
 import { ariaOf, type ControlProps, numberAsShown } from "./controls/control";
 import { holdsSecret, jsonIn } from "./controls/inputs";
@@ -74,7 +75,15 @@ function PlacedNumber(props: ControlProps<"number">): ReactElement {
   );
 }
 
-export function AnyControl(props: ControlProps): ReactElement {
+/** A whole field's control, which may have its server's completions. */
+export function FieldControl({ field, ...props }: ControlProps & { field: number }): ReactElement {
+  const { control } = props;
+  const complete = use(CompleterContext);
+  if (!complete || control.type !== "text") return <AnyControl {...props} />;
+  return <CompletedText {...props} control={control} field={field} complete={complete} />;
+}
+
+function AnyControl(props: ControlProps): ReactElement {
   const { control, input } = props;
   const json = jsonIn(control, input);
   if (json !== undefined) return <JsonText {...props} text={json} />;

@@ -5,7 +5,7 @@ import { type FocusEvent, type ReactElement, use, useEffect, useId, useMemo, use
 import { flushSync } from "react-dom";
 import { useStore } from "zustand";
 import type { Control, Field, Input } from "../api/types";
-import { AnyControl } from "./AnyControl";
+import { FieldControl } from "./AnyControl";
 import { emptyInput, inLocale, pickedIn } from "./controls/control";
 import { type FieldAction, FieldActions, useNullAction } from "./controls/FieldActions";
 import { FieldHead } from "./controls/FieldHead";
@@ -160,8 +160,9 @@ export function FormField({ state, index }: { state: FormState; index: number })
         {!isCheckbox && head}
         <PlaceContext value={place}>
           <PartErrorsContext value={parts}>
-            <AnyControl
+            <FieldControl
               key={replacedCount}
+              field={index}
               control={control}
               input={isUnanswered ? (fallback ?? field.serverDefault) : input}
               onChange={(next) => edit(isNested(control) ? afterEdit(field, next, fallback !== undefined) : next)}

@@ -1,7 +1,7 @@
 // Text, secrets and JSON. A line becomes a text area as soon as it has to hold a line break.
 
 import { Eye, EyeOff } from "lucide-react";
-import { type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from "react";
+import { type AriaAttributes, type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "../../components/Button";
 import { hasCommandKey, isEnter } from "../../components/keys";
 import { AS_TYPED, ariaOf, type ControlProps } from "./control";
@@ -11,7 +11,7 @@ import { asShown, hasLineBreak, keepLineBreaks } from "./lineBreaks";
 const MIRRORED_CHARACTERS = 6000;
 const INPUT_MODES: Record<string, "email" | "url" | undefined> = { email: "email", uri: "url" };
 
-export function TextControl(props: ControlProps<"text" | "secret" | "json">): ReactElement {
+export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { aria?: AriaAttributes }): ReactElement {
   const { control, input, onChange, id, label } = props;
   const text = input?.type === "text" ? input.text : "";
   const [grown, setGrown] = useState(control.type === "json" || (control.type === "text" && control.multiline));
@@ -47,6 +47,7 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json">): Re
     placeholder: isSecret ? undefined : (control.placeholder ?? undefined),
     ...AS_TYPED,
     ...ariaOf(props),
+    ...props.aria,
   };
   const mirrored = (shown || common.placeholder || "").slice(0, MIRRORED_CHARACTERS);
 

@@ -2,6 +2,7 @@
 
 mod activity;
 mod app;
+mod arguments;
 mod auth;
 mod call;
 mod chat;
@@ -28,6 +29,7 @@ mod wrapped;
 pub use self::log::*;
 pub use activity::*;
 pub use app::*;
+pub use arguments::*;
 pub use auth::*;
 pub use call::*;
 pub use chat::*;

@@ -178,6 +178,10 @@ pub enum Request {
     OpenArguments {
         target: Target,
     },
+    Arguments {
+        target: Target,
+        request: super::ArgumentsRequest,
+    },
     /// Saves one field of a draft and checks it.
     Edit {
         form: FormRef,
@@ -451,7 +455,10 @@ pub enum Reply {
     OpenArguments {
         form: FormModel,
         draft: Draft,
+        /// The text that stands in the form's place.
+        json: Option<String>,
     },
+    Arguments(super::ArgumentsReply),
     ReadImport(ImportView),
     OpenImportInputs(FormModel),
     PreviewImport(SavePreview),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-use super::{Calls, Finished, gone, record_arguments};
+use super::{Calls, Finished, gone};
 use crate::Result;
 use crate::activity::Origin;
 use crate::api::{AppCall, CallId, CallState, ItemKind, Target};
@@ -86,12 +86,7 @@ impl Calls {
         opening: Opening,
     ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
         let (target, arguments) = (opening.target.clone(), Map::clone(&opening.arguments));
-        let folder = if opening.caller.is_some() { server.callers_folder() } else { server.folder().map(Into::into) };
-        let run = self.runs.open(Opening { folder, address: server.address(), ..opening });
-        if let Some(item) = server.item(target.kind, &target.name) {
-            run.know_title(&item.view.title);
-            record_arguments(&run, Some(&item), &arguments);
-        }
+        let run = self.open_run(&server, opening);
         let work = self.clone().run(server, run.clone(), target, arguments);
         // An offer is taken from a call's place in the list.
         (run, async { Finished { offer: None, ..work.await } })

@@ -1,11 +1,13 @@
 //! Running and recent calls. Starting one returns its id at once, and the rest arrives as events.
 
 mod arguments;
+mod completions;
 mod driver;
 mod era;
 mod failure;
 mod for_apps;
 mod job;
+pub(crate) mod raw_arguments;
 mod record;
 mod result;
 mod review;
@@ -21,6 +23,7 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 pub(crate) use self::arguments::ArgumentDrafts;
+pub(crate) use self::completions::complete;
 pub use self::era::other_era;
 use self::failure::Failure;
 pub use self::failure::hide_in_result;
@@ -92,17 +95,8 @@ impl Calls {
         arguments: Map<String, Value>,
         caller: Option<Arc<Caller>>,
     ) -> (Arc<Run>, impl Future<Output = Finished> + use<>) {
-        let item = server.item(target.kind, &target.name);
-        let is_for_ai_app = caller.as_ref().is_some_and(|caller| caller.chat.is_none());
-        let folder = if is_for_ai_app { server.callers_folder() } else { server.folder().map(Into::into) };
-        let opening =
-            Opening { caller, folder, address: server.address(), ..Opening::new(target.clone(), arguments.clone()) };
         let mut records = self.records.lock();
-        let live = self.runs.open(opening);
-        if let Some(item) = &item {
-            live.know_title(&item.view.title);
-            record_arguments(&live, Some(item), &arguments);
-        }
+        let live = self.open_run(&server, Opening { caller, ..Opening::new(target.clone(), arguments.clone()) });
         let view = CallView {
             id: live.id,
             activity: live.log.id.clone(),
@@ -120,6 +114,18 @@ impl Calls {
         drop(records);
         live.tell_chat(|| ChatUpdate::Began(live.clone()));
         (live.clone(), self.clone().run(server, live, target, arguments))
+    }
+
+    fn open_run(&self, server: &Server, opening: Opening) -> Arc<Run> {
+        let (item, arguments) = (server.item(opening.target.kind, &opening.target.name), opening.arguments.clone());
+        let is_for_ai_app = opening.caller.as_ref().is_some_and(|caller| caller.chat.is_none());
+        let folder = if is_for_ai_app { server.callers_folder() } else { server.folder().map(Into::into) };
+        let run = self.runs.open(Opening { folder, address: server.address(), ..opening });
+        if let Some(item) = &item {
+            run.know_title(&item.view.title);
+            record_arguments(&run, Some(item), &arguments);
+        }
+        run
     }
 
     async fn run(

@@ -1,5 +1,6 @@
 //! Carries out each [`Request`]. One that takes several services has its handler in a file here.
 
+mod arguments;
 mod author;
 mod calls;
 mod connect;
@@ -112,16 +113,15 @@ impl Host {
                 self.installs.search_registry(&query, cursor.as_deref()).await.map(Reply::SearchRegistry)
             }
 
-            Request::OpenArguments { target } => {
-                let item = self.item(&target)?;
-                let draft = self.argument_drafts.open(&target, item.form());
-                Ok(Reply::OpenArguments { form: (**item.form().model()).clone(), draft })
+            Request::OpenArguments { target } => self.open_arguments(&target),
+            Request::Arguments { target, request } => {
+                self.handle_arguments(target, request).await.map(Reply::Arguments)
             }
             Request::Edit { form: FormRef::Question { id }, field, input } => {
                 self.questions.edit(id, field, input).map(Reply::Edit)
             }
             Request::Edit { form: FormRef::Arguments { target }, field, input } => {
-                Ok(Reply::Edit(self.argument_drafts.edit(&target, self.item(&target)?.form(), field, &input)))
+                self.edit_argument(&target, field, &input).map(Reply::Edit)
             }
             Request::Edit { form, field, input } => self.check_input(&form, field, &input).map(Reply::Edit),
             Request::SwitchView { form, field, input } => self.switch_view(&form, field, &input).map(Reply::SwitchView),

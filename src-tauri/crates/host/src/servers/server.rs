@@ -141,7 +141,7 @@ impl Server {
         matches!(*self.status.borrow(), Status::Connecting)
     }
 
-    pub(super) fn current_connection(&self) -> Option<Arc<Connection>> {
+    pub(crate) fn current_connection(&self) -> Option<Arc<Connection>> {
         match &*self.status.borrow() {
             Status::Ready(connection) => Some(connection.clone()),
             _ => None,
