@@ -7,16 +7,21 @@ Exit status:
   0  done
   1  the call or the turn failed, the tool reported an error, or `check` found a fault
   2  wrong usage or config
-  3  a question went unanswered";
+  3  a question went unanswered
+  4  the questions were not those that --answers expects, or an answer was left over";
 
 /// Run MCP tools and answer their questions
 #[derive(Parser)]
 #[command(name = "midcall", version, after_help = EXIT_STATUSES)]
 pub(crate) enum Command {
     /// List a server's tools
+    #[command(override_usage = "midcall tools [OPTIONS] <SERVER>\n       midcall tools [OPTIONS] -- <COMMAND>...")]
     Tools(crate::tools::ToolsArgs),
     /// Run a tool, asking its questions at the terminal
     #[command(after_help = EXIT_STATUSES)]
+    #[command(
+        override_usage = "midcall call [OPTIONS] <SERVER> <TOOL>\n       midcall call [OPTIONS] <TOOL> -- <COMMAND>..."
+    )]
     Call(crate::call::CallArgs),
     /// Talk to a model or an agent that can call your tools
     #[command(after_help = EXIT_STATUSES)]

@@ -16,21 +16,28 @@ pub(crate) struct ServerArgs {
     pub(crate) protocol: Option<Protocol>,
 }
 
-fn protocol(text: &str) -> std::result::Result<Protocol, String> {
+pub(crate) fn protocol(text: &str) -> std::result::Result<Protocol, String> {
     serde_json::from_value(text.into()).map_err(|_| format!("use {}", Protocol::CHOICES))
 }
 
 pub(crate) fn new_host() -> Result<Host> {
-    Ok(Host::new(Options {
-        profile: Profile::from_env()?,
-        own_program: std::env::current_exe()?,
-        system_browser: None,
-    }))
+    host_of(Profile::from_env()?)
+}
+
+fn host_of(profile: Profile) -> Result<Host> {
+    Ok(Host::new(Options { profile, own_program: std::env::current_exe()?, system_browser: None }))
 }
 
 pub(crate) async fn with_host(work: impl AsyncFnOnce(&Host, Signals) -> Result<Status>) -> Result<Status> {
+    with_host_of(Profile::from_env()?, work).await
+}
+
+pub(crate) async fn with_host_of(
+    profile: Profile,
+    work: impl AsyncFnOnce(&Host, Signals) -> Result<Status>,
+) -> Result<Status> {
     let signals = Signals::listen()?;
-    let host = new_host()?;
+    let host = host_of(profile)?;
     let outcome = work(&host, signals).await;
     host.shutdown().await;
     host.storage_troubles().iter().for_each(|trouble| crate::output::note(&trouble.message));

@@ -12,6 +12,8 @@ pub(crate) enum Status {
     Failed = 1,
     Usage = 2,
     Unanswered = 3,
+    /// The server did not ask what the script expects.
+    Unexpected = 4,
     /// A wrapped command cannot be run, or was not found. The numbers are a shell's.
     NotRunnable = 126,
     NotFound = 127,

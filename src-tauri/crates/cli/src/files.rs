@@ -31,9 +31,17 @@ pub(crate) fn read_request(path: &Path) -> Result<Value> {
 
 /// Reads what is to be sent to a server, which must arrive as it was written.
 pub(crate) fn read_exact(path: &Path) -> Result<Value> {
-    let (text, name) = (read_text(path)?, name(path));
-    let value = parse(&text, &name)?;
-    check_exact(&text, &name)?;
+    parse_exact(&read_text(path)?, &name(path))
+}
+
+/// As [`read_exact`], for what did not come from a file.
+pub(crate) fn decode_exact(bytes: &[u8], name: &str) -> Result<Value> {
+    parse_exact(&decode(bytes).map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?, name)
+}
+
+fn parse_exact(text: &str, name: &str) -> Result<Value> {
+    let value = parse(text, name)?;
+    check_exact(text, name)?;
     Ok(value)
 }
 

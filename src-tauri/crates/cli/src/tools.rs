@@ -4,34 +4,39 @@ use clap::Args;
 use midcall_form::visible;
 use serde_json::Value;
 
-use crate::connection::{ServerArgs, with_host};
+use crate::connection::with_host_of;
 use crate::exit::{Result, Status};
-use crate::{login, output, terminal};
+use crate::reach::ReachArgs;
+use crate::{output, terminal};
 
 /// One long name must not push every description off the screen.
 const WIDEST_COLUMN: usize = 36;
+const USAGE: &str = "Write `midcall tools SERVER`, or `midcall tools -- COMMAND…`.";
 
 #[derive(Args)]
 pub(crate) struct ToolsArgs {
+    /// A name from mcp.json, or a URL
+    server: Option<String>,
     #[command(flatten)]
-    server: ServerArgs,
+    reach: ReachArgs,
     /// Print an array of MCP tool objects
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
-    with_host(async |host, signals| {
-        signals.interrupt(login::connect(host, &args.server, terminal::is_attended())).await?;
-        let tools = host.tools(&args.server.server)?;
+    let (reach, []) = args.reach.resolve(args.server.into_iter().collect(), USAGE)?;
+    with_host_of(reach.profile()?, async |host, signals| {
+        let server = signals.interrupt(reach.connect(host, terminal::is_attended())).await?;
+        let tools = host.tools(&server)?;
         if args.json {
             output::json(&tools.into())?;
         } else if tools.is_empty() {
-            output::note(&format!("{} has no tools.", args.server.server));
+            output::note(&format!("{server} has no tools."));
         } else {
             output::text(&table(&tools))?;
         }
-        host.left_out(&args.server.server)?.iter().for_each(|sentence| output::note(sentence));
+        host.left_out(&server)?.iter().for_each(|sentence| output::note(sentence));
         Ok(Status::Done)
     })
     .await

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::activity::Activity;
-use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, ServerLogLine, StorageTrouble, Target};
+use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, QuestionId, ServerLogLine, StorageTrouble, Target};
 use crate::apps::Apps;
 use crate::auth::SignIns;
 use crate::browser::{Browser, SystemBrowser};
@@ -192,6 +192,12 @@ impl Host {
         self.servers.start_one(server, protocol)?.connection().await.map(drop)
     }
 
+    /// Connects a stdio server that has no entry, in this process's folder and environment. Gives its name.
+    pub async fn connect_command(&self, words: &[String], protocol: Option<Protocol>) -> Result<String> {
+        let server = self.servers.start_typed(words, protocol);
+        server.connection().await.map(|_| server.name().to_owned())
+    }
+
     /// A connected server's MCP tool objects, unchanged.
     pub fn tools(&self, server: &str) -> Result<Vec<Value>> {
         self.servers.get(server)?.tools()
@@ -210,6 +216,11 @@ impl Host {
     /// Says who gives the answers from now on. Unless it is the person, memory fills, learns and answers nothing.
     pub fn set_answerer(&self, answerer: AnsweredBy) {
         self.questions.set_answerer(answerer);
+    }
+
+    /// The params of a server's waiting question, as JSON. They are kept only while a script gives the answers.
+    pub fn question_params(&self, id: QuestionId) -> Option<Arc<str>> {
+        self.questions.params(id)
     }
 
     /// Gives `tracer` every frame from now on, whole and with its secrets masked. Only the first call counts.

@@ -32,6 +32,7 @@ pub mod mcp_apps;
 mod memory;
 mod net;
 mod panels;
+pub mod placeholder;
 mod playground;
 mod process;
 mod profile;

@@ -30,6 +30,27 @@ pub fn referred<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
     root.pointer(&percent_decode_str(reference.strip_prefix('#')?).decode_utf8().ok()?)
 }
 
+/// What a test compares. A default is often today's date or the user's name, and no scripted answer depends on it.
+pub fn without_defaults(mut schema: Value) -> Value {
+    drop_defaults(&mut schema);
+    schema
+}
+
+fn drop_defaults(schema: &mut Value) {
+    let Value::Object(keywords) = schema else { return };
+    keywords.shift_remove("default");
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("properties" | "$defs" | "definitions", Value::Object(named)) => {
+                named.values_mut().for_each(drop_defaults)
+            }
+            (keyword, _) if !HOLD_SCHEMAS.contains(&keyword) => {}
+            (_, Value::Array(schemas)) => schemas.iter_mut().for_each(drop_defaults),
+            (_, one) => drop_defaults(one),
+        }
+    }
+}
+
 /// The schemas under one of [`HOLD_SCHEMAS`].
 pub(crate) fn held<'a>(schema: &'a Value, keyword: &str) -> &'a [Value] {
     match schema.get(keyword) {

@@ -1,63 +1,45 @@
 //! Decides who answers each question, sends the answer, and deals with one that the host turns down.
 
+mod arranged;
+mod expectation;
+mod handler;
 mod script;
 mod watcher;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use midcall_form::{Draft, FieldMessage};
+use midcall_form::FieldMessage;
 use midcall_host::api::{
     Answer, AnsweredBy, Attempt, FormRef, Keep, QuestionBody, QuestionId, QuestionView, Request, Returned,
 };
 use midcall_host::{ErrorCode, Host};
 
-use self::script::Script;
+pub(crate) use self::arranged::AnswerArgs;
+use self::arranged::{Miss, Source};
 pub(crate) use self::watcher::{Subject, Watcher};
 use crate::exit::{Failure, Result, Status};
 use crate::login::{self, Occasion};
 use crate::output::{by_field, note};
-use crate::question::{introduce, is_an_agents, is_opened_link, needs_panel, setback};
+use crate::question::{introduce, is_opened_link, needs_panel, setback};
 use crate::terminal;
 
 /// How many more rounds a server gets to finish in, once a question has gone unanswered.
 const ROUNDS_AFTER_UNANSWERED: usize = 10;
-/// `--on-ask` never runs out of answers, so a server that never stops asking needs an end.
+/// `--on-ask` and a handler never run out of answers, so a server that never stops asking needs an end.
 const ROUNDS_BY_FLAG: usize = 1000;
-const UNREVIEWED: &str = "Declined, as nobody is here to review it. --yes lets tools run unreviewed.";
 const PAUSE_STEP: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
-#[derive(Args)]
-pub(crate) struct AnswerArgs {
-    /// Answer every question in one way
-    #[arg(long, value_name = "HOW", conflicts_with = "answers")]
-    on_ask: Option<OnAsk>,
-    /// Answer from a JSON array of {"action", "content"}, in order; - is stdin
-    #[arg(long, value_name = "FILE")]
-    pub(crate) answers: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum OnAsk {
-    /// Submit each form untouched, and decline links
-    Defaults,
-    Decline,
-    Cancel,
-}
-
-enum Source {
-    Terminal,
-    Flag(OnAsk),
-    Script(Script),
-    Nobody,
+/// The first question that got no answer.
+#[derive(Clone, Copy)]
+struct Missed {
+    round: usize,
+    status: Status,
 }
 
 pub(crate) struct Answerer {
     source: Source,
-    /// The round in which a question first went unanswered.
-    unanswered_in: Option<usize>,
+    missed: Option<Missed>,
     introduced: Option<(QuestionId, Attempt)>,
     /// Why the host turned down the person's last answer.
     errors: Vec<FieldMessage>,
@@ -69,15 +51,9 @@ pub(crate) struct Answerer {
 
 impl Answerer {
     pub(crate) fn new(args: &AnswerArgs) -> Result<Self> {
-        let source = match (&args.answers, args.on_ask) {
-            (Some(path), _) => Source::Script(Script::read(path)?),
-            (None, Some(how)) => Source::Flag(how),
-            _ if terminal::is_attended() => Source::Terminal,
-            _ => Source::Nobody,
-        };
         Ok(Self {
-            source,
-            unanswered_in: None,
+            source: Source::new(args)?,
+            missed: None,
             introduced: None,
             errors: Vec::new(),
             keep: Keep::default(),
@@ -121,19 +97,25 @@ impl Answerer {
 
     /// The status of the whole command, given that of its call.
     pub(crate) fn finish(self, status: Status) -> Status {
-        if self.unanswered_in.is_some() {
-            return Status::Unanswered;
+        if let Some(missed) = self.missed {
+            return missed.status;
         }
-        if let Source::Script(script) = &self.source {
-            script.tell_of_leftovers();
-        }
-        status
+        let Source::Script(script) = &self.source else { return status };
+        let Some(leftovers) = script.leftovers() else { return status };
+        note(&leftovers);
+        // A call that failed could not get to its later questions.
+        if status == Status::Done { Status::Unexpected } else { status }
+    }
+
+    /// The status for a question that was not the expected one, which explains whatever failed after it.
+    pub(crate) fn unexpected(&self) -> Option<Status> {
+        self.missed.map(|missed| missed.status).filter(|status| *status == Status::Unexpected)
     }
 
     pub(crate) fn who(&self) -> AnsweredBy {
         match self.source {
             Source::Terminal => AnsweredBy::Person,
-            Source::Flag(_) | Source::Script(_) => AnsweredBy::Script,
+            Source::Flag(_) | Source::Script(_) | Source::Handler(_) => AnsweredBy::Script,
             Source::Nobody => AnsweredBy::Nobody,
         }
     }
@@ -156,13 +138,13 @@ impl Answerer {
     }
 
     fn begin(&mut self, question: &QuestionView, round: usize) -> Result<()> {
-        let out_of_rounds = match self.unanswered_in {
-            Some(first) => round > first + ROUNDS_AFTER_UNANSWERED,
-            None => matches!(self.source, Source::Flag(_)) && round > ROUNDS_BY_FLAG,
+        let out_of_rounds = match self.missed {
+            Some(first) => round > first.round + ROUNDS_AFTER_UNANSWERED,
+            None => matches!(self.source, Source::Flag(_) | Source::Handler(_)) && round > ROUNDS_BY_FLAG,
         };
         if out_of_rounds {
             let message = format!("{} keeps asking, so the call was stopped.", question.server);
-            return Err(Failure::new(Status::Unanswered, message));
+            return Err(Failure::new(self.unexpected().unwrap_or(Status::Unanswered), message));
         }
         let shown = (question.id, question.attempt);
         if self.introduced.replace(shown) == Some(shown) {
@@ -171,7 +153,8 @@ impl Answerer {
         self.errors.clear();
         if let Some(message) = setback(question) {
             if !self.at_terminal() {
-                return Err(Failure::failed(format!("{message}\nIt was not sent again, and the call was stopped.")));
+                let message = format!("{message}\nIt was not sent again, and the call was stopped.");
+                return Err(Failure::new(self.unexpected().unwrap_or(Status::Failed), message));
             }
             note(&message);
         }
@@ -236,52 +219,13 @@ impl Answerer {
             self.pause = LONGEST_PAUSE.min(self.pause + PAUSE_STEP);
             return Ok(Answer::Continue);
         }
-        Ok(self.unattended(question).unwrap_or_else(|(answer, why)| {
-            note(why);
-            self.unanswered_in.get_or_insert(round);
-            answer
-        }))
-    }
-
-    /// The answer that was arranged beforehand, or else what to send in its place and why.
-    fn unattended(&mut self, question: &QuestionView) -> std::result::Result<Answer, (Answer, &'static str)> {
-        let body = &question.body;
-        // A script is written for a tool's or an agent's questions. An answer to one of those must not pass a review.
-        let is_a_review = matches!(body, QuestionBody::Review { .. });
-        let content = match &mut self.source {
-            _ if matches!(body, QuestionBody::SwitchProtocol { .. }) => return Ok(Answer::Decline),
-            Source::Nobody | Source::Flag(OnAsk::Defaults) if is_a_review => return Err((Answer::Decline, UNREVIEWED)),
-            _ if is_a_review && !is_an_agents(question) => return Err((Answer::Decline, UNREVIEWED)),
-            Source::Nobody => {
-                return Err((
-                    Answer::Decline,
-                    "Declined, as there is no terminal to ask at. Use --answers or --on-ask.",
-                ));
+        match self.source.answer(host, question, self.missed.map(|missed| missed.status)).await {
+            Ok(answer) => Ok(answer),
+            Err(Miss { sent, why, status }) => {
+                note(&why);
+                self.missed.get_or_insert(Missed { round, status });
+                Ok(sent)
             }
-            Source::Flag(OnAsk::Decline) => return Ok(Answer::Decline),
-            Source::Flag(OnAsk::Cancel) => return Ok(Answer::Cancel),
-            Source::Flag(OnAsk::Defaults) | Source::Terminal => None,
-            // The rest of the script was written for a call that went another way.
-            Source::Script(_) if self.unanswered_in.is_some() => {
-                return Err((Answer::Cancel, "Cancelled, as an earlier question went unanswered."));
-            }
-            Source::Script(script) => match script.take() {
-                Some(Answer::Content(content)) => Some(content),
-                Some(refusal) => return Ok(refusal),
-                None => return Err((Answer::Cancel, "Cancelled, as --answers has no answer left for it.")),
-            },
-        };
-        match (body, content) {
-            (
-                QuestionBody::Form { .. } | QuestionBody::MissingPanel { .. } | QuestionBody::Review { .. },
-                Some(content),
-            ) => Ok(Answer::Content(content)),
-            (QuestionBody::Form { .. }, None) => Ok(Answer::Submit { draft: Draft::default() }),
-            (QuestionBody::Link { .. }, Some(_)) => Ok(Answer::Open),
-            (QuestionBody::Link { .. } | QuestionBody::Review { .. }, None)
-            | (QuestionBody::SwitchProtocol { .. }, _) => Ok(Answer::Decline),
-            (QuestionBody::SignIn { .. }, _) => Ok(Answer::Cancel),
-            (QuestionBody::MissingPanel { .. }, None) => Err((Answer::Decline, "Declined. Use the app, or --answers.")),
         }
     }
 
@@ -317,10 +261,10 @@ impl Answerer {
                 self.errors = error.fields;
             }
             (Err(error), ..) if error.code == ErrorCode::Invalid => {
-                let what = if matches!(self.source, Source::Script(_)) { "scripted answer" } else { "untouched form" };
+                let what = self.source.noun();
                 let why = if error.fields.is_empty() { format!(" {}", error.message) } else { by_field(&error.fields) };
                 note(&format!("Cancelled, as the {what} is not valid:{why}"));
-                self.unanswered_in.get_or_insert(watcher.rounds);
+                self.missed.get_or_insert(Missed { round: watcher.rounds, status: Status::Unanswered });
                 watcher.remove(id);
                 // Fails only if the question was withdrawn meanwhile.
                 let _ = host.dispatch(Request::Answer { id, attempt, answer: Answer::Cancel }).await;

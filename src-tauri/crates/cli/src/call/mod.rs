@@ -11,16 +11,21 @@ use serde_json::{Map, Value};
 
 use self::progress::Followed;
 use crate::answering::{AnswerArgs, Answerer, Watcher};
-use crate::connection::{ServerArgs, with_host};
+use crate::connection::with_host_of;
 use crate::exit::{Failure, Result, Status};
-use crate::login;
+use crate::placeholders::Placeholders;
+use crate::reach::{ReachArgs, masked};
+
+const USAGE: &str = "Write `midcall call SERVER TOOL`, or `midcall call TOOL -- COMMAND…`.";
 
 #[derive(Args)]
 pub(crate) struct CallArgs {
-    #[command(flatten)]
-    server: ServerArgs,
+    /// A name from mcp.json, or a URL. Leave it out when you give a COMMAND
+    server: Option<String>,
     /// The tool's name, as `midcall tools` lists it
-    tool: String,
+    tool: Option<String>,
+    #[command(flatten)]
+    reach: ReachArgs,
     /// The tool's arguments, as a JSON object
     #[arg(long, value_name = "JSON")]
     args: Option<String>,
@@ -35,21 +40,17 @@ pub(crate) struct CallArgs {
 }
 
 pub(crate) async fn run(args: CallArgs) -> Result<Status> {
-    if args.args.iter().chain([&args.server.server]).any(|text| text.contains(HIDDEN)) {
-        return Err(Failure::usage(format!(
-            "The command has {HIDDEN} where a secret was masked. Put the value there."
-        )));
-    }
-    let arguments = args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default();
+    let (reach, [tool]) = args.reach.resolve(args.server.iter().chain(&args.tool).cloned().collect(), USAGE)?;
+    let arguments = read_arguments(args.args.as_deref().unwrap_or("{}"), args.answering.placeholders)?;
     let mut answerer = Answerer::new(&args.answering)?;
-    with_host(async |host, signals| {
+    with_host_of(reach.profile()?, async |host, signals| {
         host.set_answerer(answerer.who());
         if args.trace {
             host.trace(trace::print);
         }
-        signals.interrupt(login::connect(host, &args.server, answerer.at_terminal())).await?;
+        let server = signals.interrupt(reach.connect(host, answerer.at_terminal())).await?;
         let events = host.subscribe();
-        let target = Target { server: args.server.server.clone(), kind: ItemKind::Tool, name: args.tool.clone() };
+        let target = Target { server, kind: ItemKind::Tool, name: tool };
         let id = host.start_call(target, arguments)?;
         let mut watcher = Watcher::new(events, Followed::new(id));
         let call = match signals.interrupt(answerer.see_through(host, &mut watcher)).await {
@@ -60,16 +61,23 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
                 return Err(failure);
             }
         };
-        let status = result::print(&call, &args, &watcher.config_path).unwrap_or_else(Failure::report);
+        let status = result::print(&call, &args).unwrap_or_else(Failure::report);
+        result::advise(&call, &reach, &watcher.config_path);
         Ok(answerer.finish(status))
     })
     .await
 }
 
-fn read_arguments(text: &str) -> Result<Map<String, Value>> {
-    match serde_json::from_str(text) {
-        Ok(Value::Object(arguments)) => crate::files::check_exact(text, "--args").map(|()| arguments),
-        Ok(_) => Err(Failure::usage(r#"--args must be a JSON object, such as '{"city": "Kyoto"}'."#)),
-        Err(error) => Err(Failure::usage(format!("--args is not valid JSON: {error}."))),
+fn read_arguments(text: &str, placeholders: Placeholders) -> Result<Map<String, Value>> {
+    if text.contains(HIDDEN) {
+        return Err(masked());
+    }
+    let mut arguments =
+        serde_json::from_str(text).map_err(|error| Failure::usage(format!("--args is not valid JSON: {error}.")))?;
+    crate::files::check_exact(text, "--args")?;
+    placeholders.fill(&mut arguments)?;
+    match arguments {
+        Value::Object(arguments) => Ok(arguments),
+        _ => Err(Failure::usage(r#"--args must be a JSON object, such as '{"city": "Kyoto"}'."#)),
     }
 }

@@ -4,10 +4,12 @@ use midcall_host::api::{Block, CallState, CallView, Offer, ResultView};
 use serde_json::json;
 
 use super::CallArgs;
+use crate::connection::ServerArgs;
 use crate::exit::{Failure, Result, Status};
 use crate::output;
+use crate::reach::Reach;
 
-pub(super) fn print(call: &CallView, args: &CallArgs, config_path: &str) -> Result<Status> {
+pub(super) fn print(call: &CallView, args: &CallArgs) -> Result<Status> {
     let status = match &call.state {
         CallState::Done { result } => {
             if args.json {
@@ -20,17 +22,19 @@ pub(super) fn print(call: &CallView, args: &CallArgs, config_path: &str) -> Resu
         CallState::Failed { message } => Failure::failed(message).report(),
         CallState::Stopped | CallState::Running { .. } => Failure::failed("The call was stopped.").report(),
     };
-    if let Some(Offer::SwitchProtocol { to }) = &call.offer {
-        let value = json!(to);
-        let flag = format!("--protocol {}", value.as_str().unwrap_or_default());
-        let server = &args.server.server;
-        let entry = if server.contains("://") { "an entry for this URL".to_owned() } else { format!("\"{server}\"") };
-        output::note(&format!(
-            "This tool needs the other protocol era. Run it again with {flag}, or set \"protocol\": {value} on {entry} in \
-             {config_path}."
-        ));
-    }
     Ok(status)
+}
+
+/// Says what to do about a call that failed for want of the other era.
+pub(super) fn advise(call: &CallView, reach: &Reach, config_path: &str) {
+    let Some(Offer::SwitchProtocol { to }) = &call.offer else { return };
+    let value = json!(to);
+    let mut advice = format!("Run it again with --protocol {}", value.as_str().unwrap_or_default());
+    if let Reach::Named(ServerArgs { server, .. }) = reach {
+        let entry = if server.contains("://") { "an entry for this URL".to_owned() } else { format!("\"{server}\"") };
+        advice += &format!(", or set \"protocol\": {value} on {entry} in {config_path}");
+    }
+    output::note(&format!("This tool needs the other protocol era. {advice}."));
 }
 
 /// Servers repeat structured content as text, so it is shown only when there is nothing else.

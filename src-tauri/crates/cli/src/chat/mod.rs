@@ -57,7 +57,7 @@ pub(crate) async fn run(args: ChatArgs) -> Result<Status> {
             let status = signals.interrupt(answerer.see_through(host, &mut watcher)).await??;
             // At a terminal, the person can try again.
             if status != Status::Done && !matches!(messages, Messages::Terminal) {
-                return Ok(status);
+                return Ok(answerer.unexpected().unwrap_or(status));
             }
         }
         Ok(answerer.finish(Status::Done))

@@ -1,12 +1,13 @@
 //! Runs npm in a project. Dropping a run ends npm and everything that it started.
 
-use std::io::{self, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::Path;
 use std::process::Stdio;
 
-use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use process_wrap::tokio::CommandWrap;
 
 use crate::exit::{Failure, Result};
+use crate::family::Family;
 use crate::{files, output};
 
 /// Installs the project's dependencies if one is missing, and runs its `build` script. Returns what that printed.
@@ -36,7 +37,7 @@ async fn run(project: &Path, args: &[&str], failed: &str) -> Result<String> {
         npm.args(args).current_dir(project).stdin(Stdio::null()).stdout(stdout).stderr(stderr);
         npm.env("NO_COLOR", "1").env_remove("FORCE_COLOR").env("npm_config_update_notifier", "false");
     });
-    let status = Family::spawn(command)?.0.wait().await?;
+    let status = Family::spawn(command)?.wait().await?;
     let mut printed = Vec::new();
     log.rewind()?;
     log.read_to_end(&mut printed)?;
@@ -45,24 +46,5 @@ async fn run(project: &Path, args: &[&str], failed: &str) -> Result<String> {
         _ if status.success() => Ok(printed),
         "" => Err(Failure::failed(format!("{failed} ({status})."))),
         _ => Err(Failure::failed(format!("{failed}:\n{printed}"))),
-    }
-}
-
-struct Family(Box<dyn ChildWrapper>);
-
-impl Family {
-    fn spawn(mut command: CommandWrap) -> io::Result<Self> {
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
-        command.spawn().map(Self)
-    }
-}
-
-impl Drop for Family {
-    fn drop(&mut self) {
-        // Fails when all have ended, as they usually have.
-        let _ = self.0.start_kill();
     }
 }

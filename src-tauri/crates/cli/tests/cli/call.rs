@@ -106,7 +106,7 @@ fn the_answers_of_one_round_go_in_wire_order() {
     let with_spare = json!([&answers[..], &answers[..1]].concat());
     for era in ERAS {
         let ran = scripted().call(era, "ask_many", &ask_age(json!({ "count": 3 })), with_spare.clone());
-        assert_eq!(ran.exits(0).says("1 scripted answer was not used").echo(), json!(answers));
+        assert_eq!(ran.exits(4).says("1 scripted answer was not used").echo(), json!(answers));
     }
 }
 

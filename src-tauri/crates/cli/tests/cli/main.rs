@@ -28,4 +28,6 @@ mod slow_stream;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod testing;
 mod trace;

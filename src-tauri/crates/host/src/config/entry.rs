@@ -47,6 +47,8 @@ pub(crate) struct Command {
     pub(crate) chosen_over: Option<String>,
     /// The folder of the AI app that it runs for. Unlike `cwd` it is no part of the entry, and holds no variables.
     pub(crate) callers_folder: Option<PathBuf>,
+    /// It was typed into a shell, so it holds no variables of Midcall's, and gets that shell's whole environment.
+    pub(crate) is_typed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -99,7 +101,7 @@ impl Address {
         let (headers, kind, chosen_over) = (headers(entry)?, text(entry, "type")?, chosen_over(entry)?);
         match (text(entry, "command")?, text(entry, "url")?) {
             (Some(program), None) => {
-                Ok(Self::Command(Command { program, args, env, cwd, chosen_over, callers_folder: None }))
+                Ok(Self::Command(Command { program, args, env, cwd, chosen_over, ..Command::default() }))
             }
             (None, Some(url)) => Ok(Self::Remote(Remote { url, headers, is_old_sse: kind.as_deref() == Some("sse") })),
             (Some(_), Some(_)) => Err(EntryError::TwoAddresses),

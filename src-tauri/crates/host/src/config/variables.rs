@@ -123,6 +123,12 @@ pub(crate) fn without_secret_names(text: &str) -> Vec<Piece<'_>> {
 /// The error's code is `Config` unless the keyring is at fault.
 pub(crate) async fn expand(address: &Address, secrets: &Secrets, starter: Starter) -> Result<Address, HostError> {
     let filled = match address {
+        Address::Command(command) if command.is_typed => {
+            for (name, value) in std::env::vars_os() {
+                mask_variable(&name.to_string_lossy(), &value.to_string_lossy(), secrets);
+            }
+            address.clone()
+        }
         Address::Command(command) => {
             let mut command: Command = command.clone();
             let texts = [&mut command.program].into_iter().chain(&mut command.args).chain(&mut command.cwd);
@@ -143,6 +149,10 @@ pub(crate) async fn expand(address: &Address, secrets: &Secrets, starter: Starte
     // A secret need not come from the keyring.
     filled.secrets().for_each(|secret| secrets.mask().add(secret));
     Ok(filled)
+}
+
+fn mask_variable(name: &str, value: &str, secrets: &Secrets) {
+    in_value(name, value).into_iter().for_each(|secret| secrets.mask().add(&value[secret]));
 }
 
 async fn fill_pairs(
@@ -174,9 +184,7 @@ async fn fill(text: &str, secrets: &Secrets, starter: Starter) -> Result<Option<
                 let variable = Variable::parse(written);
                 match variable.value(starter).await? {
                     Some(value) => {
-                        in_value(variable.name, &value)
-                            .into_iter()
-                            .for_each(|secret| secrets.mask().add(&value[secret]));
+                        mask_variable(variable.name, &value, secrets);
                         filled += &value;
                     }
                     None if pieces.len() == 1 => return Ok(None),

@@ -38,6 +38,9 @@ impl Inheritance {
 
     /// By name. One that the command's own `env` sets is not among them.
     pub(super) fn withheld_from(&self, command: &Command) -> BTreeSet<OsString> {
+        if command.is_typed {
+            return BTreeSet::new();
+        }
         let credentials = self.credentials.lock();
         let mut withheld = BTreeSet::new();
         for (os_name, value) in std::env::vars_os() {

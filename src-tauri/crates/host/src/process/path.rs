@@ -43,6 +43,9 @@ impl SearchPath {
         {
             return Ok((program, path));
         }
+        if command.is_typed {
+            return Err(StartError::NotFound(not_found_as_typed(&command.program)));
+        }
         let mut exports = login_shell::exports().await;
         if find_in(&exports.path()).is_none() && exports.read_at.elapsed() > FRESH {
             login_shell::expire();
@@ -53,6 +56,15 @@ impl SearchPath {
             find_in(&path).ok_or_else(|| StartError::NotFound(exports.explain(not_found(&command.program))))?;
         Ok((program, own_path.unwrap_or(path)))
     }
+}
+
+fn not_found_as_typed(program: &str) -> String {
+    let advice = if program.contains(' ') {
+        "Write the program and its arguments as separate words, with no quotes around the whole."
+    } else {
+        "Check that it exists and may be run, and that it is on PATH or given by its path."
+    };
+    format!("The command {program} was not found. {advice}")
 }
 
 fn not_found(program: &str) -> String {

@@ -46,7 +46,7 @@ pub(crate) use self::receipt::Proof;
 pub(crate) use self::refusal::{Refusal, RoundError};
 pub(crate) use self::reviewing::ReviewedTool;
 pub(crate) use self::round::Round;
-use crate::api::{EndedQuestion, QuestionView};
+use crate::api::{AnsweredBy, EndedQuestion, QuestionId, QuestionView};
 use crate::browser::Browser;
 use crate::events::Events;
 use crate::library::Library;
@@ -82,7 +82,15 @@ impl Questions {
     pub(crate) fn understand(&self, server: &str, params: &Value) -> Result<Question, Refusal> {
         let Reading { request, findings } = midcall_form::read(params);
         let request = request.map_err(Refusal::Unusable)?;
-        Ok(Question { findings, ..Question::asked(request, params, || self.library.identity(server)) })
+        let mut question = Question { findings, ..Question::asked(request, params, || self.library.identity(server)) };
+        if self.queue.lock().answerer == AnsweredBy::Script {
+            question.params = Some(params.to_string().into());
+        }
+        Ok(question)
+    }
+
+    pub(crate) fn params(&self, id: QuestionId) -> Option<Arc<str>> {
+        self.queue.lock().get_mut(id)?.question.params.clone()
     }
 
     /// Comes before reading a round, which takes time and memory for each question.

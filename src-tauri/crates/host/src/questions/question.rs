@@ -1,5 +1,7 @@
 //! What is asked, whoever asks it.
 
+use std::sync::Arc;
+
 use midcall_form::{FieldMessage, Form, Link, Marked, Nature, Request, RequestKind, Review};
 use serde_json::{Map, Value};
 
@@ -18,6 +20,8 @@ pub(crate) struct Question {
     pub(super) natures: Vec<Nature>,
     pub(super) schema: String,
     pub(super) findings: Vec<FieldMessage>,
+    /// As JSON, for a script that answers.
+    pub(super) params: Option<Arc<str>>,
     /// A link that the person has already opened in this run needs no second consent.
     pub(crate) is_opened: bool,
     /// Only a review has these two.
@@ -65,6 +69,7 @@ impl Question {
             natures: Vec::new(),
             schema: String::new(),
             findings: Vec::new(),
+            params: None,
             is_opened: false,
             terms: ReviewTerms { takes_edits: true, takes_note: true, can_stop: true },
             remark: String::new(),

@@ -10,6 +10,7 @@ mod pause;
 mod saving;
 mod server;
 mod supervisor;
+mod typed;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -111,7 +111,7 @@ pub fn json_column<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlit
 
 impl Database {
     pub(crate) fn of(profile: &Profile, layout: &'static Layout, troubles: Troubles) -> Self {
-        Self { folder: Some(profile.data_dir().to_owned()), ..Self::in_memory(layout, troubles) }
+        Self { folder: profile.storage().map(Path::to_owned), ..Self::in_memory(layout, troubles) }
     }
 
     pub(crate) fn in_memory(layout: &'static Layout, troubles: Troubles) -> Self {
