@@ -25,7 +25,13 @@ serveStdio(() => {
     else throw new Error("Not released.");
     const next = questions[answers.length];
     if (next) return inputRequired({ inputRequests: { answer: inputRequired.elicit(next) } });
-    return text({ note, answers, folder: process.cwd(), token: process.env.RELEASE_TOKEN, words: process.argv.slice(2) });
+    return text({
+      note,
+      answers,
+      folder: process.cwd(),
+      token: process.env.RELEASE_TOKEN,
+      words: process.argv.slice(2),
+    });
   });
   return mcp;
 });

@@ -189,7 +189,7 @@ test("the copied command runs, and its call leaves an outline unless values are 
 
   await runAndOpen(2);
   await shown(timeline).toMatch(/Only the outline of this call is left.*Arguments: result/s);
-  expect(await timeline.getByRole("button").allInnerTexts()).toEqual(["Open tool", "Export call"]);
+  expect(await timeline.getByRole("button").allInnerTexts()).toEqual(["Open tool", "Save as test", "Export call"]);
 
   const keep = page.getByRole("switch", { name: "Save full call details" });
   await keep.click();

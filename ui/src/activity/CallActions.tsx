@@ -12,6 +12,7 @@ import { useAction } from "../components/useAction";
 import { useExport } from "../components/useExport";
 import { NO_FILTER, showItem } from "../navigation/place";
 import { KINDS } from "../tools/kinds";
+import { useSaveAsTest } from "./useSaveAsTest";
 
 export function CallActions({ timeline }: { timeline: Timeline }): ReactElement {
   const { call, command, canRunAgain } = timeline;
@@ -27,6 +28,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
   const [confirming, setConfirming] = useState(false);
   const again = useAction();
   const exported = useExport(() => rpc({ type: "exportActivity", id, filter: NO_FILTER }));
+  const test = useSaveAsTest(id);
 
   /** Tools is where a call shows its progress and can be stopped. */
   async function runAgain(): Promise<void> {
@@ -49,6 +51,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
           </Button>
         )}
         {command !== null && <CopyButton standsAlone text={command} what="as command" />}
+        {test.button}
         <Button once size="small" onClick={exported.start}>
           <Download size={13} aria-hidden />
           Export call
@@ -68,6 +71,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
         </p>
       )}
       {again.error && <Notice tone="error">{again.error.message}</Notice>}
+      {test.outcome}
       {exported.outcome}
       {confirming && (
         <Confirm

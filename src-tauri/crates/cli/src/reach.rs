@@ -1,12 +1,15 @@
 //! Which server `tools` and `call` use: one of the profile, or a command line that needs no profile.
 
+use std::time::Duration;
+
 use clap::Args;
 use midcall_credentials::HIDDEN;
 use midcall_host::api::Protocol;
-use midcall_host::{Host, Profile};
+use midcall_host::{Host, Profile, TypedCommand};
 
 use crate::connection::{ServerArgs, protocol};
 use crate::exit::{Failure, Result};
+use crate::gateway::seconds;
 use crate::login;
 
 #[derive(Args)]
@@ -14,6 +17,9 @@ pub(crate) struct ReachArgs {
     /// Use this protocol version, such as 2025-11-25 or auto, instead of the server's `protocol` key
     #[arg(long, value_name = "VERSION", value_parser = protocol)]
     protocol: Option<Protocol>,
+    /// With a COMMAND: how long the call may go without progress [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
     /// In place of SERVER: a stdio server's program and its arguments. No profile is used
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
@@ -21,7 +27,7 @@ pub(crate) struct ReachArgs {
 
 pub(crate) enum Reach {
     Named(ServerArgs),
-    Command { words: Vec<String>, protocol: Option<Protocol> },
+    Command(TypedCommand),
 }
 
 impl ReachArgs {
@@ -40,10 +46,13 @@ impl ReachArgs {
         let reach = if words.is_empty() && !names.is_empty() {
             Reach::Named(ServerArgs { server: names.remove(0), protocol })
         } else {
-            Reach::Command { words, protocol }
+            Reach::Command(TypedCommand { words, protocol, timeout: self.timeout })
         };
         match (&reach, names.try_into()) {
-            (Reach::Command { words, .. }, _) if words.is_empty() => Err(Failure::usage(usage)),
+            (Reach::Command(command), _) if command.words.is_empty() => Err(Failure::usage(usage)),
+            (Reach::Named(_), _) if self.timeout.is_some() => {
+                Err(Failure::usage("--timeout is for a COMMAND. For a SERVER, set \"timeout\" in its entry."))
+            }
             (_, Ok(names)) => Ok((reach, names)),
             (_, Err(_)) => Err(Failure::usage(usage)),
         }
@@ -58,7 +67,7 @@ impl Reach {
     pub(crate) fn profile(&self) -> Result<Profile> {
         match self {
             Self::Named(_) => Ok(Profile::from_env()?),
-            Self::Command { .. } => Ok(Profile::none()),
+            Self::Command(_) => Ok(Profile::none()),
         }
     }
 
@@ -66,7 +75,7 @@ impl Reach {
     pub(crate) async fn connect(&self, host: &Host, may_ask: bool) -> Result<String> {
         match self {
             Self::Named(named) => login::connect(host, named, may_ask).await.map(|()| named.server.clone()),
-            Self::Command { words, protocol } => Ok(host.connect_command(words, *protocol).await?),
+            Self::Command(command) => Ok(host.connect_command(command).await?),
         }
     }
 }

@@ -27,7 +27,7 @@ use crate::process::SearchPath;
 use crate::questions::Questions;
 use crate::runs::Runs;
 use crate::secrets::Secrets;
-use crate::servers::Servers;
+use crate::servers::{Servers, TypedCommand};
 use crate::storage::Troubles;
 use crate::wrapped::Wrappers;
 use crate::{Profile, Result};
@@ -193,8 +193,8 @@ impl Host {
     }
 
     /// Connects a stdio server that has no entry, in this process's folder and environment. Gives its name.
-    pub async fn connect_command(&self, words: &[String], protocol: Option<Protocol>) -> Result<String> {
-        let server = self.servers.start_typed(words, protocol);
+    pub async fn connect_command(&self, command: &TypedCommand) -> Result<String> {
+        let server = self.servers.start_typed(command);
         server.connection().await.map(|_| server.name().to_owned())
     }
 

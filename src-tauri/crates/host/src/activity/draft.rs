@@ -45,6 +45,9 @@ pub(super) struct Draft {
     pub(super) arguments: Option<String>,
     /// Its server is another app's, so Midcall would run something else under that name.
     pub(super) is_foreign: bool,
+    pub(super) wrapped: Option<super::WrappedCommand>,
+    /// The steps that ask again for a page that is already open.
+    pub(super) repeated_links: Vec<usize>,
     /// Why it failed, without anything that the server said.
     pub(super) plain_cause: Option<String>,
     pub(super) secrets: CallSecrets,
@@ -80,6 +83,8 @@ impl Draft {
             timeline,
             arguments,
             is_foreign: false,
+            wrapped: None,
+            repeated_links: Vec::new(),
             plain_cause,
             secrets,
             bytes: 0,

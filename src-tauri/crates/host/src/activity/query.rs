@@ -104,7 +104,7 @@ impl Activity {
         outcome
     }
 
-    fn buffered(&self, id: &str) -> Option<Arc<CallLog>> {
+    pub(super) fn buffered(&self, id: &str) -> Option<Arc<CallLog>> {
         self.buffer.lock().iter().find(|log| log.id == id).cloned()
     }
 

@@ -75,7 +75,7 @@ impl Redactor {
         hidden
     }
 
-    pub(super) fn is_secret_under(&self, name: &str, value: &Value) -> bool {
+    pub(crate) fn is_secret_under(&self, name: &str, value: &Value) -> bool {
         let is_listed = |value: &Value| !self.listed.is_empty() && self.listed.contains(&as_text(value));
         let is_choice = value.as_array().map_or_else(|| is_listed(value), |items| items.iter().all(is_listed));
         self.is_secret(name) && !is_choice

@@ -175,6 +175,14 @@ pub enum AnsweredBy {
     Nobody,
 }
 
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct SavedTest {
+    /// Runs it, in a POSIX shell.
+    pub command: String,
+    /// It fails until these are set.
+    pub variables: Vec<String>,
+}
+
 /// With values, a missing `before` is an added argument, and a missing `after` a removed one.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ReviewEdit {

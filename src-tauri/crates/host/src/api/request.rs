@@ -405,6 +405,10 @@ pub enum Request {
         id: Option<ActivityId>,
         filter: ActivityFilter,
     },
+    /// Asks where to save, and writes a script that repeats the call and checks its questions.
+    SaveAsTest {
+        id: ActivityId,
+    },
     /// Forgets every call that has ended.
     ClearActivity,
     /// Turning it off also removes from disk the frames and values that were kept.
@@ -504,6 +508,7 @@ pub enum Reply {
     OpenActivity(Box<Timeline>),
     RunActivityAgain(CallId),
     ExportActivity(Option<String>),
+    SaveAsTest(Option<super::SavedTest>),
     OpenPlayground(PlaygroundView),
     TryPlayground(PlaygroundAnswer),
     Chat(super::ChatReply),

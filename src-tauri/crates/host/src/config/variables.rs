@@ -18,8 +18,8 @@ pub(crate) enum Piece<'a> {
 }
 
 /// What stands after `env:`.
-pub(super) struct Variable<'a> {
-    pub(super) name: &'a str,
+pub(crate) struct Variable<'a> {
+    pub(crate) name: &'a str,
     if_unset: IfUnset<'a>,
 }
 
@@ -32,7 +32,7 @@ enum IfUnset<'a> {
 }
 
 impl<'a> Variable<'a> {
-    pub(super) fn parse(written: &'a str) -> Self {
+    pub(crate) fn parse(written: &'a str) -> Self {
         match (written.split_once(":-"), written.strip_suffix('?')) {
             (Some((name, default)), _) => Self { name, if_unset: IfUnset::Use(default) },
             (None, Some(name)) => Self { name, if_unset: IfUnset::LeaveOut },
@@ -81,7 +81,7 @@ pub(crate) fn first_unset(text: &str) -> Option<&str> {
 }
 
 /// Any other `${…}` is text, since it may be meant for a shell that the command starts.
-pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
+pub(crate) fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let (mut done, mut searched) = (0, 0);
     while let Some(start) = text[searched..].find("${").map(|at| searched + at) {

@@ -20,6 +20,9 @@ impl Asker {
         for log in &self.logs {
             let fields = question.form().into_iter().flat_map(|form| &form.model().fields).map(|field| &*field.name);
             log.asked(id, Asked { kind, message, fields: fields.collect(), findings, uncertain });
+            if question.is_opened {
+                log.repeats_link(id);
+            }
         }
         self.record_secrets(question, &Map::new());
     }

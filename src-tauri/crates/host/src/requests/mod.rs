@@ -9,6 +9,7 @@ mod memory;
 mod panel_state;
 mod remove;
 mod reviews;
+mod saved_test;
 mod servers;
 mod sign_in;
 
@@ -229,6 +230,7 @@ impl Host {
                 let text = move || activity.export(id.as_deref(), &filter);
                 self.panels.export("Export activity", "midcall-activity.jsonl", text).await.map(Reply::ExportActivity)
             }
+            Request::SaveAsTest { id } => self.save_as_test(id).await.map(Reply::SaveAsTest),
             Request::ClearActivity => self.in_activity(Activity::clear).await.map(done),
             Request::KeepActivityValues { enabled } => {
                 self.in_activity(move |activity| activity.keep_values(enabled)).await.map(done)

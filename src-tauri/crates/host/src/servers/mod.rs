@@ -26,6 +26,7 @@ use self::folders::InFolders;
 pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
+pub use self::typed::TypedCommand;
 use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
 use crate::config::{ConfigFile, Entries, EntryError, Reading, Starter, unknown_server};
 use crate::connection::Connector;

@@ -1,6 +1,7 @@
 //! A server that has no entry, because its command was typed on the command line.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -8,10 +9,19 @@ use super::{Server, Servers, supervisor};
 use crate::api::Protocol;
 use crate::config::{Address, Entry, Starter};
 
+pub struct TypedCommand {
+    /// The program and its arguments.
+    pub words: Vec<String>,
+    /// These two are as in an entry.
+    pub protocol: Option<Protocol>,
+    pub timeout: Option<Duration>,
+}
+
 impl Servers {
     /// It gets the name that Settings would give it.
-    pub(crate) fn start_typed(self: &Arc<Self>, words: &[String], protocol: Option<Protocol>) -> Arc<Server> {
-        let raw = json!({ "command": words.first(), "args": words.get(1..), "protocol": protocol });
+    pub(crate) fn start_typed(self: &Arc<Self>, command: &TypedCommand) -> Arc<Server> {
+        let (words, timeout) = (&command.words, command.timeout.map(|timeout| timeout.as_secs_f64()));
+        let raw = json!({ "command": words.first(), "args": words.get(1..), "protocol": command.protocol, "timeout": timeout });
         let name = raw.as_object().map(midcall_import::suggest_name).unwrap_or_default();
         let mut server = Server::new(&name, raw, None, None);
         if let Ok(Entry { address: Address::Command(command), .. }) = &mut server.entry {

@@ -15,7 +15,7 @@ use crate::text::{digest, without_lone_surrogates};
 
 /// A larger frame or value is left out of Activity.
 const LARGEST_COPY: usize = 1024 * 1024;
-pub(super) const LEFT_OUT: &str = "midcall/leftOut";
+pub(crate) const LEFT_OUT: &str = "midcall/leftOut";
 /// What a report costs besides its text.
 const OVERHEAD: usize = 128;
 
@@ -32,6 +32,8 @@ pub struct Introduction {
     pub command_identity: String,
     /// The command line, without its secrets.
     pub address: String,
+    /// Where it was started, which need not be its project.
+    pub folder: String,
     pub project: Option<PathBuf>,
     /// It is this very program's demo.
     pub is_demo: bool,
@@ -55,6 +57,7 @@ impl Introduction {
             name,
             command_identity: Address::Command(command(args.to_vec())).digest(),
             address: command(args.iter().map(|word| secrets.hide_in_text(word)).collect()).line(),
+            folder: folder.to_string_lossy().into_owned(),
             project: project_folder().map(|folder| folder.to_string_lossy().into_owned().into()),
             is_demo,
         }

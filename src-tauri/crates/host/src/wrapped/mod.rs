@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+pub(crate) use self::messages::LEFT_OUT;
 pub use self::messages::{Asked, End, Introduction, Order, Origin, Report, Serial, Verdict, copy_of, value_of};
 pub use self::preferences::Preferences;
 pub use self::secret_values::SecretValues;

@@ -10,7 +10,7 @@ use super::asking::Open;
 use super::messages::LEFT_OUT;
 use super::seen::Presence;
 use super::{End, Introduction, Order, Report, Serial, Wrappers, value_of};
-use crate::activity::{self, Recorder, SecretFields};
+use crate::activity::{self, Recorder, SecretFields, WrappedCommand};
 use crate::ai_app::everyday_name;
 use crate::api::{ItemKind, Target};
 use crate::config::Identity;
@@ -150,7 +150,7 @@ impl Session {
         if let Some(tool) = tool {
             run.know_title(&tool.view.title);
         }
-        run.log.cannot_run_again();
+        run.log.is_wrapped(WrappedCommand { line: self.server.address.clone(), folder: self.server.folder.clone() });
         self.know_arguments(&run, arguments);
         run
     }
