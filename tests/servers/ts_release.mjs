@@ -1,5 +1,5 @@
 // Stdio server on the official TypeScript SDK, 2.x, for testing a test. Its tool asks two questions, in either era.
-// EDIT stands for an author's change: "drop 0", "drop 1", "reword", "rename", "retype", or "crash".
+// EDIT stands for an author's change: "drop 0", "drop 1", "reword", "rename" or "retype".
 import { inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
@@ -16,7 +16,7 @@ const questions = [
 ].filter((_, index) => edit !== `drop ${index}`);
 
 serveStdio(() => {
-  const mcp = new McpServer({ name: "release", version: "1.0.0" }, { capabilities: { logging: {} } });
+  const mcp = new McpServer({ name: "release", version: "1.0.0" });
   const answers = [];
   mcp.registerTool("release", { inputSchema: z.object({ note: z.string().optional() }) }, async ({ note }, ctx) => {
     const answer = ctx.mcpReq.inputResponses?.answer;

@@ -19,6 +19,7 @@ mod prompt;
 mod question;
 mod reach;
 mod secret;
+mod server_log;
 mod terminal;
 mod tools;
 mod wrap;

@@ -51,12 +51,21 @@ pub(crate) fn note(text: &str) {
 }
 
 /// What is held back while a prompt has the terminal.
-static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
+static HELD: Mutex<Option<Held>> = Mutex::new(None);
+/// A server may go on printing for as long as a person takes. Beyond this, its lines are only counted.
+const MOST_HELD_BYTES: usize = 16 * 1024 * 1024;
+
+#[derive(Default)]
+struct Held {
+    text: String,
+    left_out: usize,
+}
 
 /// As [`styled_note`], from any thread and at any time.
 pub(crate) fn note_between_prompts(text: String) {
     match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
-        Some(held) => held.push(text),
+        Some(held) if held.text.len() > MOST_HELD_BYTES => held.left_out += 1,
+        Some(held) => held.text.extend([&text, "\n"]),
         None => styled_note(&text),
     }
 }
@@ -67,7 +76,11 @@ pub(crate) fn hold_notes() {
 
 pub(crate) fn release_notes() {
     let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
-    held.take().iter().flatten().for_each(|text| styled_note(text));
+    let Held { text, left_out } = held.take().unwrap_or_default();
+    text.strip_suffix('\n').into_iter().for_each(styled_note);
+    if left_out > 0 {
+        styled_note(&format!("[midcall] The trace lacks {left_out} lines, which came while you were answering."));
+    }
 }
 
 /// Prints on stderr as it is. The caller has made every part from outside visible.

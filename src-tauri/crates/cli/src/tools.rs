@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::connection::with_host_of;
 use crate::exit::{Result, Status};
 use crate::reach::ReachArgs;
+use crate::server_log::Log;
 use crate::{output, terminal};
 
 /// One long name must not push every description off the screen.
@@ -27,7 +28,10 @@ pub(crate) struct ToolsArgs {
 pub(crate) async fn run(args: ToolsArgs) -> Result<Status> {
     let (reach, []) = args.reach.resolve(args.server.into_iter().collect(), USAGE)?;
     with_host_of(reach.profile()?, async |host, signals| {
-        let server = signals.interrupt(reach.connect(host, terminal::is_attended())).await?;
+        let server = match signals.interrupt(reach.connect(host, terminal::is_attended())).await {
+            Ok(server) => server,
+            Err(failure) => return Ok(Log::Unseen.explain_start(host, failure).await),
+        };
         let tools = host.tools(&server)?;
         if args.json {
             output::json(&tools.into())?;

@@ -15,6 +15,7 @@ use crate::connection::with_host_of;
 use crate::exit::{Failure, Result, Status};
 use crate::placeholders::Placeholders;
 use crate::reach::{ReachArgs, masked};
+use crate::server_log::Log;
 
 const USAGE: &str = "Write `midcall call SERVER TOOL`, or `midcall call TOOL -- COMMAND…`.";
 
@@ -26,7 +27,7 @@ pub(crate) struct CallArgs {
     tool: Option<String>,
     #[command(flatten)]
     reach: ReachArgs,
-    /// The tool's arguments, as a JSON object
+    /// The tool's arguments, as a JSON object. They are not checked against its schema
     #[arg(long, value_name = "JSON")]
     args: Option<String>,
     #[command(flatten)]
@@ -34,7 +35,7 @@ pub(crate) struct CallArgs {
     /// Print the MCP result object
     #[arg(long)]
     json: bool,
-    /// Print each JSON-RPC frame on stderr, with secrets masked
+    /// Print each JSON-RPC frame, and the server's output and log messages, on stderr, with secrets masked
     #[arg(long)]
     trace: bool,
 }
@@ -45,25 +46,36 @@ pub(crate) async fn run(args: CallArgs) -> Result<Status> {
     let mut answerer = Answerer::new(&args.answering)?;
     with_host_of(reach.profile()?, async |host, signals| {
         host.set_answerer(answerer.who());
+        let log = if args.trace { Log::Traced } else { Log::Unseen };
         if args.trace {
-            host.trace(trace::print);
+            host.trace(trace::frame);
+            host.trace_lines(trace::line);
         }
-        let server = signals.interrupt(reach.connect(host, answerer.at_terminal())).await?;
+        let server = match signals.interrupt(reach.connect(host, answerer.at_terminal())).await {
+            Ok(server) => server,
+            Err(failure) => return Ok(log.explain_start(host, failure).await),
+        };
         let events = host.subscribe();
-        let target = Target { server, kind: ItemKind::Tool, name: tool };
+        let target = Target { server: server.clone(), kind: ItemKind::Tool, name: tool };
         let id = host.start_call(target, arguments)?;
         let mut watcher = Watcher::new(events, Followed::new(id));
-        let call = match signals.interrupt(answerer.see_through(host, &mut watcher)).await {
-            Ok(call) => call,
+        let (status, overall) = match signals.interrupt(answerer.see_through(host, &mut watcher)).await {
+            Ok(call) => {
+                let status = result::print(&call, &args).unwrap_or_else(Failure::report);
+                result::advise(&call, &reach, &watcher.config_path);
+                (status, answerer.finish(status))
+            }
             Err(failure) => {
                 // The call may have ended by itself meanwhile.
                 let _ = host.dispatch(Request::StopCall { id }).await;
-                return Err(failure);
+                let status = failure.report();
+                (status, status)
             }
         };
-        let status = result::print(&call, &args).unwrap_or_else(Failure::report);
-        result::advise(&call, &reach, &watcher.config_path);
-        Ok(answerer.finish(status))
+        if status == Status::Failed {
+            log.print(host, &server).await;
+        }
+        Ok(overall)
     })
     .await
 }

@@ -194,6 +194,13 @@ fn a_command_needs_no_profile_and_gets_the_folder_and_the_whole_environment() {
 }
 
 #[test]
+fn arguments_that_break_the_schema_reach_the_server() {
+    let [program, file] = release_server();
+    let ran = Home::with(json!({})).run(&["call", "release", "--args", r#"{"note": 7}"#, "--", &program, &file]);
+    assert!(ran.exits(1).stdout.contains("expected string"));
+}
+
+#[test]
 fn a_name_that_starts_with_a_dash_stands_after_two() {
     let home = Home::with(scripted_entry(&[]));
     for args in
