@@ -96,6 +96,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     });
     host.keep_log();
     host.add_chat(midcall_chat::for_window(host.chats()));
+    host.add_shared_memory(midcall_shared_memory::for_window(host.shared_memory()));
     host.panels().show_in(panels::shell(app));
     app.manage(Dispatcher::new(host.clone()));
     app.manage(profile.clone());

@@ -36,9 +36,11 @@ export class Midcall extends Session {
   static #renderer;
   app = new ReleaseApp(this.desktop);
   env = { MIDCALL_HOME: this.folder };
+  /** The other keys of mcp.json. */
+  settings = {};
 
   configure(servers = { bench: this.server() }) {
-    writeFileSync(join(this.folder, "mcp.json"), JSON.stringify({ mcpServers: servers }));
+    writeFileSync(join(this.folder, "mcp.json"), JSON.stringify({ mcpServers: servers, ...this.settings }));
   }
 
   /** Starts it as a person does, with no driver. Gives the ms until its first screen is on the display. */

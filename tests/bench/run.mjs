@@ -11,6 +11,7 @@ import { chat } from "./chat.mjs";
 import { gateway } from "./gateway.mjs";
 import { memory } from "./memory.mjs";
 import { scale } from "./scale.mjs";
+import { sharedMemory } from "./shared-memory.mjs";
 import { table } from "./table.mjs";
 import { machinePercent } from "./usage.mjs";
 import { wrap } from "./wrap.mjs";
@@ -29,6 +30,7 @@ const MEASURES = {
   servers,
   scale,
   memory,
+  sharedMemory,
 };
 /** Figures that come with another measure's. */
 const TAKEN_WITH = { idlePss: "launch", wrapPss: "wrap", pipe: "wrap" };

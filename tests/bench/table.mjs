@@ -3,6 +3,7 @@
 /** `ratio` is the most that Midcall may take of what it is compared with, and `limit` the most in the unit itself. */
 const TARGETS = [
   [/^form10$/, { unit: "ms", ratio: 0.4 }],
+  [/^form10Unreachable$/, { unit: "ms", ratio: 1.1 }],
   [/^(form500|enum10k)$/, { unit: "ms", ratio: 0.1 }],
   [/^launch$/, { unit: "ms", ratio: 0.33 }],
   [/^idlePss$/, { unit: "MiB", ratio: 0.65 }],

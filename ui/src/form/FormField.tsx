@@ -25,6 +25,7 @@ import type { FormState } from "./FormState";
 import { errorAt, PartErrorsContext, PlaceContext } from "./nested/place";
 import { Offers } from "./Offers";
 import { isEdit, ProposalContext, proposedInput } from "./proposal";
+import { Quotes, QuotesContext } from "./Quotes";
 import { ArgumentsDiff, EditDiff } from "./ReviewDiffs";
 
 /** Whether the control holds an answer that it has no way of its own to take back. */
@@ -49,6 +50,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   const { input, error: firstError, parts, note, source, offers } = useStore(state.field(index));
   useEffect(() => state.fetchNote(index), [state, index]);
   const replacements = use(ProposalContext);
+  const quotes = use(QuotesContext)?.get(index);
   const inReview = replacements !== null;
   const field = state.fields[index];
   const edit = (next: Input): void => state.edit(index, next);
@@ -81,7 +83,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
   // An empty box would pass for a no.
   const isUnanswered = isCheckbox && input?.type !== "null" && !needsClearButton(control, input);
   const warnsOfSecret = state.ref.type === "question" && !inReview && holdsSecret(control);
-  const describedBy = Object.entries({ error, hint, source, description, note, warnsOfSecret })
+  const describedBy = Object.entries({ error, hint, source, description, note, warnsOfSecret, quotes: quotes?.length })
     .flatMap(([part, shown]) => (shown ? [`${id}${part}`] : []))
     .join(" ");
 
@@ -187,6 +189,7 @@ export function FormField({ state, index }: { state: FormState; index: number })
           {offers.length > 0 && (
             <Offers field={root} label={label} offers={offers} current={input} onPick={takeOffer} />
           )}
+          {quotes && <Quotes id={`${id}quotes`} quotes={quotes} />}
           {warnsOfSecret && (
             <p id={`${id}warnsOfSecret`} className="field-warning">
               <ShieldAlert size={14} aria-hidden />

@@ -3,6 +3,7 @@ import type { Field } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
 import { GuardContext } from "../components/guard";
 import { FormView } from "../form/FormView";
+import { QuotesContext } from "../form/Quotes";
 import { useFormState } from "../form/useFormState";
 import { CallArguments } from "./CallArguments";
 import { KeepChoices } from "./KeepChoices";
@@ -10,6 +11,7 @@ import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
 import { useAnswer } from "./useAnswer";
 import { useKeep } from "./useKeep";
+import { useQuotes } from "./useQuotes";
 import { useRecall } from "./useRecall";
 
 /** What SDKs call the field when they wrap a bare boolean. It adds nothing to the message. */
@@ -68,6 +70,7 @@ function YesOrNo({ question, body, field, takesFocus }: QuestionProps<"form"> & 
 function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactElement {
   const state = useFormState({ type: "question", id: question.id }, body.form, body.draft);
   useRecall(state, question);
+  const quotes = useQuotes(question);
   const [keep, setKeep] = useKeep(question);
   const answering = useAnswer(question, (errors) => state.showErrors(errors), keep);
   const guard = use(GuardContext);
@@ -102,7 +105,9 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
       }
     >
       <CallArguments question={question} />
-      <FormView state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
+      <QuotesContext value={quotes}>
+        <FormView state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
+      </QuotesContext>
       <KeepChoices
         question={question}
         keep={keep}

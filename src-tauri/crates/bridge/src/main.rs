@@ -41,6 +41,7 @@ async fn run() -> Result<(), Box<dyn Error>> {
     let file_dialog = file_dialog::in_folder(Profile::from_env()?.data_dir().to_owned());
     host.keep_log();
     host.add_chat(midcall_chat::for_window(host.chats()));
+    host.add_shared_memory(midcall_shared_memory::for_window(host.shared_memory()));
     host.panels().show_in(PanelShell { base_url: "http://midcall-pack.localhost/".into(), file_dialog });
     host.start_all();
     midcall_gateway::serve(host.clients(), host.wrappers(), &Profile::from_env()?);

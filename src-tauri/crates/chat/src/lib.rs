@@ -9,6 +9,7 @@ mod entry;
 mod export;
 mod failure;
 mod json;
+mod memory_search;
 mod model;
 mod secrets;
 mod service;

@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 use crate::entry::{Call, Edits, Stage, Tool, result_text, text_result};
 use crate::failure::{Failure, Outcome};
 use crate::json::{Json, items};
+use crate::memory_search;
 use crate::turn::Turn;
 
 const MOST_CALLS_AT_ONCE: usize = 50;
@@ -32,7 +33,8 @@ pub(crate) struct Offer {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) schema: Value,
-    server: String,
+    /// `None` for the chat's own tool.
+    server: Option<String>,
     /// As its server listed it.
     listed: Arc<Value>,
 }
@@ -59,9 +61,14 @@ impl Toolbox {
                 if name != format!("{}__{own_name}", lent.server) {
                     description = format!("The tool \"{own_name}\" of the server \"{}\". {description}", lent.server);
                 }
-                offers.push(Offer { name, description, schema, server: lent.server.clone(), listed });
+                offers.push(Offer { name, description, schema, server: Some(lent.server.clone()), listed });
             }
             instructions.extend(lent.instructions.map(|text| (lent.server, text)));
+        }
+        if turn.chats.may_search_memory(&turn.provider).await? {
+            let (name, description) = (memory_search::NAME.to_owned(), memory_search::DESCRIPTION.to_owned());
+            let schema = memory_search::schema();
+            offers.push(Offer { name, description, schema, server: None, listed: Arc::default() });
         }
         Ok(Self { offers, instructions })
     }
@@ -72,7 +79,7 @@ impl Toolbox {
 
     /// Says which tool a call means, and which of its arguments are secrets.
     pub(crate) fn identify(&self, call: &mut Call) {
-        let Some(Offer { server, listed, .. }) = self.find(&call.name) else { return };
+        let Some(Offer { server: Some(server), listed, .. }) = self.find(&call.name) else { return };
         let name = listed["name"].as_str().unwrap_or_default();
         let title = listed["title"].as_str().or(listed["annotations"]["title"].as_str()).unwrap_or(name);
         call.tool =
@@ -89,6 +96,12 @@ impl Toolbox {
         }
         for &position in positions {
             let Some(call) = turn.conversation.call(position) else { continue };
+            if call.is_memory_search() && self.find(&call.name).is_some() {
+                turn.conversation.update_call(position, |call| call.stage = Stage::Running { call: None });
+                let stage = memory_search::run(&call, &turn.chats, &turn.provider, &turn.conversation.secrets()).await;
+                turn.conversation.update_call(position, |call| call.stage = stage);
+                continue;
+            }
             match self.check(&call) {
                 Ok((target, arguments)) => {
                     run_one(turn, position, target, arguments, reviewing(turn, &call), proposer).await?;

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::entry::{Call, Entry, Stage};
 use crate::json::text_of;
+use crate::memory_search;
 use crate::secrets::Secrets;
 
 const MOST_SHOWN_ARGUMENTS: usize = 12;
@@ -39,10 +40,11 @@ fn call_view(call: &Call, secrets: &Secrets) -> ChatCallView {
         name: shorten(name, LONGEST_SHOWN),
         value: shorten(&text_of(value), LONGEST_SHOWN),
     };
+    let own_title = if call.is_memory_search() { memory_search::TITLE } else { &call.name };
     ChatCallView {
         server: call.tool.as_ref().map(|tool| tool.server.clone()),
         tool: call.tool.as_ref().map_or(&call.name, |tool| &tool.name).clone(),
-        title: call.tool.as_ref().map_or(&call.name, |tool| &tool.title).clone(),
+        title: call.tool.as_ref().map_or(own_title, |tool| &tool.title).to_owned(),
         arguments: arguments.as_object().into_iter().flatten().take(MOST_SHOWN_ARGUMENTS).map(brief).collect(),
         arguments_json: text_of(&arguments),
         is_edited: call.edits.is_some(),

@@ -28,6 +28,7 @@ use crate::questions::Questions;
 use crate::runs::Runs;
 use crate::secrets::Secrets;
 use crate::servers::{Servers, TypedCommand};
+use crate::shared_memory::{SharedMemory, SharedMemoryService};
 use crate::storage::Troubles;
 use crate::wrapped::Wrappers;
 use crate::{Profile, Result};
@@ -55,6 +56,7 @@ pub struct Host {
     pub(crate) clients: Clients,
     pub(crate) wrappers: Wrappers,
     pub(crate) chat: Arc<OnceLock<Arc<dyn ChatService>>>,
+    shared_memory: Arc<OnceLock<Arc<dyn SharedMemoryService>>>,
     pub(crate) memory: Arc<Memory>,
     pub(crate) activity: Arc<Activity>,
     pub(crate) troubles: Troubles,
@@ -112,6 +114,7 @@ impl Host {
             sign_ins,
             wrappers,
             chat: Arc::default(),
+            shared_memory: Arc::default(),
             profile,
             own_program,
             events,
@@ -158,12 +161,27 @@ impl Host {
             panels: self.panels.clone(),
             troubles: self.troubles.clone(),
             events: self.events.clone(),
+            shared_memory: self.shared_memory(),
         }
     }
 
     /// Plugs in the chat, which was built on [`Self::chats`]. Only the first call counts.
     pub fn add_chat(&self, chat: Arc<dyn ChatService>) {
         let _ = self.chat.set(chat);
+    }
+
+    pub fn shared_memory(&self) -> SharedMemory {
+        SharedMemory {
+            servers: self.servers.clone(),
+            questions: self.questions.clone(),
+            activity: self.activity.clone(),
+            service: self.shared_memory.clone(),
+        }
+    }
+
+    /// Plugs in shared memory, which was built on [`Self::shared_memory`]. Only the first call counts.
+    pub fn add_shared_memory(&self, shared_memory: Arc<dyn SharedMemoryService>) {
+        let _ = self.shared_memory.set(shared_memory);
     }
 
     /// Whether an AI app is connected, through the gateway or a wrapper.
@@ -271,6 +289,9 @@ impl Host {
             chat.clone().shutdown().await;
         }
         self.servers.shutdown().await;
+        if let Some(shared_memory) = self.shared_memory.get() {
+            shared_memory.shutdown().await;
+        }
         self.sign_ins.finish_writes().await;
         self.secrets.settle().await;
         self.memory.shutdown().await;

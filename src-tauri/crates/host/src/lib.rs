@@ -45,6 +45,7 @@ mod saved_test;
 pub mod schema;
 mod secrets;
 mod servers;
+pub mod shared_memory;
 pub mod shell;
 mod storage;
 pub mod text;

@@ -11,6 +11,7 @@ import { RetryNotice } from "../../components/RetryNotice";
 import { ServerName } from "../../components/ServerName";
 import { useAction } from "../../components/useAction";
 import { forgetKept, useKept } from "../../components/useKept";
+import { Account } from "./Account";
 import { MemoryFilters } from "./MemoryFilters";
 import { EDITS_KEPT_UNDER, editsKeptUnder, MemoryRow } from "./MemoryRow";
 import { MemoryServerRow } from "./MemoryServerRow";
@@ -181,6 +182,7 @@ export function MemorySection(): ReactElement {
           </ul>
         </>
       )}
+      <Account />
       {forgetting && <ConfirmForget server={forgetting.server} total={total} onClose={() => setForgetting(null)} />}
     </section>
   );

@@ -1,11 +1,12 @@
 //! A conversation as AG-UI messages. Not every agent sends a snapshot, so they are built from the entries.
 
+use midcall_host::chats::Provider;
 use serde_json::{Value, json};
 
 use crate::entry::{Call, Entry};
 
 /// The calls in `awaited` get no result, because this very run tells the agent what to do with them.
-pub(super) fn messages(entries: &[Entry], awaited: &[String]) -> Vec<Value> {
+pub(super) fn messages(entries: &[Entry], awaited: &[String], provider: &Provider) -> Vec<Value> {
     let mut messages = Vec::new();
     for group in entries.chunk_by(|_, next| next.as_call().is_some()) {
         let calls: Vec<&Call> = group.iter().filter_map(Entry::as_call).collect();
@@ -25,7 +26,7 @@ pub(super) fn messages(entries: &[Entry], awaited: &[String]) -> Vec<Value> {
             continue;
         }
         messages.push(assistant);
-        messages.extend(calls.iter().filter(|call| !awaited.contains(&call.id)).map(|call| result(call)));
+        messages.extend(calls.iter().filter(|call| !awaited.contains(&call.id)).map(|call| result(call, provider)));
     }
     messages
 }
@@ -35,7 +36,7 @@ fn tool_call(call: &Call) -> Value {
     json!({ "id": call.id, "type": "function", "function": function })
 }
 
-fn result(call: &Call) -> Value {
+fn result(call: &Call, provider: &Provider) -> Value {
     let id = call.result_id.clone().unwrap_or_else(|| format!("result-{}", call.id));
-    json!({ "id": id, "role": "tool", "toolCallId": call.id, "content": call.told() })
+    json!({ "id": id, "role": "tool", "toolCallId": call.id, "content": call.told_to(provider) })
 }

@@ -84,12 +84,14 @@ fn input(turn: &Turn, toolbox: &Toolbox, resumption: &Resumption) -> Value {
     let tool =
         |offer: &Offer| json!({ "name": offer.name, "description": offer.description, "parameters": offer.schema });
     let thread = turn.conversation.with_thread(|thread| thread.clone());
+    let awaited = resumption.awaited_calls();
+    let messages = turn.conversation.read(|entries| history::messages(entries, &awaited, &turn.provider));
     let mut input = json!({
         "protocolVersion": "1.0",
         "threadId": thread.id,
         "runId": new_id(),
         "state": thread.state.0,
-        "messages": turn.conversation.read(|entries| history::messages(entries, &resumption.awaited_calls())),
+        "messages": messages,
         "tools": toolbox.offers.iter().map(tool).collect::<Value>(),
         "context": [],
         "forwardedProps": {},

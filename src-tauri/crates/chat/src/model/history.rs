@@ -31,7 +31,8 @@ pub(super) fn request(entries: &[Entry], toolbox: &Toolbox, provider: &Provider)
         let calls: Vec<&Call> = group.iter().filter_map(Entry::as_call).collect();
         messages.extend(assistant(reply, &calls, provider));
         // One message each, since Ollama takes only the last result of a message.
-        let result = |call: &&Call| ToolResponse::new(plain(&call.id), call.told()).with_fn_name(plain(&call.name));
+        let result =
+            |call: &&Call| ToolResponse::new(plain(&call.id), call.told_to(provider)).with_fn_name(plain(&call.name));
         messages.extend(calls.iter().map(result).map(ChatMessage::from));
     }
 

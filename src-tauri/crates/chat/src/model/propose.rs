@@ -2,6 +2,7 @@
 
 use genai::chat::ChatRequest;
 use midcall_host::api::QuestionId;
+use midcall_host::chats::Provider;
 use midcall_host::text::shorten;
 use serde_json::{Map, Value};
 
@@ -26,7 +27,10 @@ pub(super) async fn for_form(turn: &Turn, question: QuestionId) {
     if form.len() > LONGEST_FORM {
         return;
     }
-    let (form, said) = (turn.conversation.secrets().hide_known(&form), turn.conversation.read(latest));
+    let (form, said) = (
+        turn.conversation.secrets().hide_known(&form),
+        turn.conversation.read(|entries| latest(entries, &turn.provider)),
+    );
     let request = ChatRequest::from_user(format!("The conversation:\n{said}\n\nThe form:\n{form}"))
         .with_system(format!("{TASK} {}", today()));
     match whole_reply(turn, request).await {
@@ -40,14 +44,14 @@ pub(super) async fn for_form(turn: &Turn, question: QuestionId) {
     }
 }
 
-fn latest(entries: &[Entry]) -> String {
+fn latest(entries: &[Entry], provider: &Provider) -> String {
     let line = |entry: &Entry| match entry {
         Entry::User { text, .. } => Some(format!("User: {}", shorten(text, LONGEST_PART))),
         Entry::Reply(reply) if !reply.text.is_empty() => {
             Some(format!("Assistant: {}", shorten(&reply.text, LONGEST_PART)))
         }
         Entry::Call(call) if call.has_ended() => {
-            Some(format!("{}: {}", call.name, shorten(&call.told(), LONGEST_PART)))
+            Some(format!("{}: {}", call.name, shorten(&call.told_to(provider), LONGEST_PART)))
         }
         _ => None,
     };

@@ -50,6 +50,7 @@ pub(crate) async fn run(args: ChatArgs) -> Result<Status> {
     with_host(async |host, signals| {
         host.set_answerer(answerer.who());
         host.add_chat(midcall_chat::for_terminal(host.chats(), reviewing));
+        host.add_shared_memory(midcall_shared_memory::for_terminal(host.shared_memory()));
         let provider = signals.interrupt(host.chats().provider(args.with.as_deref())).await?.name;
         let (mut watcher, mut id) = (Watcher::new(host.subscribe(), Printer::default()), None);
         while let Some(text) = signals.interrupt(messages.next()).await? {

@@ -26,6 +26,8 @@ pub struct ProviderView {
     pub has_key: bool,
     /// The model is asked for values for a tool's form.
     pub proposes: bool,
+    /// The model may search shared memory.
+    pub searches_memory: bool,
     pub problem: Option<String>,
 }
 

@@ -22,6 +22,7 @@ mod question;
 mod request;
 mod server;
 mod server_log;
+mod shared_memory;
 #[cfg(test)]
 mod typescript;
 mod wrapped;
@@ -48,4 +49,5 @@ pub use question::*;
 pub use request::*;
 pub use server::*;
 pub use server_log::*;
+pub use shared_memory::*;
 pub use wrapped::*;

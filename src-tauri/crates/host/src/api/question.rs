@@ -56,6 +56,8 @@ pub struct QuestionView {
     pub panel: Option<super::PanelState>,
     /// Only a server's form has it, and only while memory is on for that server.
     pub memory: Option<Arc<super::Recall>>,
+    /// The fields under which other agents' memories may be quoted.
+    pub quoted: Vec<usize>,
 }
 
 /// A call that may be the one that asks.

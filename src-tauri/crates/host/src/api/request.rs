@@ -21,6 +21,9 @@ pub enum Request {
     Author {
         request: super::AuthorRequest,
     },
+    SharedMemory {
+        request: super::SharedMemoryRequest,
+    },
     /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
     ReadServers {
         text: String,
@@ -513,6 +516,7 @@ pub enum Reply {
     TryPlayground(PlaygroundAnswer),
     Chat(super::ChatReply),
     Author(super::AuthorReply),
+    SharedMemory(super::SharedMemoryReply),
     ReadLog(LogView),
     ReadLink(LinkModel),
 }

@@ -4,6 +4,7 @@
 
 mod agent;
 mod call;
+mod memory_search;
 mod providers;
 mod tools;
 
@@ -29,6 +30,7 @@ use crate::questions::Questions;
 pub use crate::questions::{Blanks, Miss};
 use crate::runs::Runs;
 use crate::servers::Servers;
+use crate::shared_memory::SharedMemory;
 use crate::storage::Troubles;
 pub use crate::storage::{Database, Layout, json_column};
 pub use crate::wire::{SseDecoder, TooLarge};
@@ -54,6 +56,7 @@ pub struct Chats {
     pub(crate) panels: Arc<Panels>,
     pub(crate) troubles: Troubles,
     pub(crate) events: Events,
+    pub(crate) shared_memory: SharedMemory,
 }
 
 impl Chats {

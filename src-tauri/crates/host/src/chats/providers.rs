@@ -9,7 +9,7 @@ use url::Url;
 
 use super::Chats;
 use crate::api::{ChatApi, ProviderDraft, ProviderView};
-use crate::config::chat::{PROPOSE, ProviderEntry};
+use crate::config::chat::{PROPOSE, ProviderEntry, SEARCH_MEMORY};
 use crate::config::variables::{expand_text, has_variables, secret_key};
 use crate::config::{Entries, chat_tools, save, stash};
 use crate::files::off_thread;
@@ -26,6 +26,7 @@ pub struct Provider {
     pub model: String,
     pub key: Option<SecretString>,
     pub proposes: bool,
+    pub searches_memory: bool,
     /// It sends the entry's headers, and follows no redirect to another site.
     pub http: reqwest::Client,
     /// Its `url` as it is written.
@@ -169,6 +170,7 @@ impl Chats {
             model: entry.model,
             key,
             proposes: entry.proposes,
+            searches_memory: entry.searches_memory,
             http,
             written_url: entry.url,
         })
@@ -216,7 +218,8 @@ fn apply(draft: &ProviderDraft, all: &Entries) -> Result<Map<String, Value>> {
         return Err(HostError::in_field("key", UNFIT_KEY));
     }
     let site = |address: &str| parse_url(address).map_or_else(|_| address.to_owned(), |url| site_of(&url));
-    if before["url"].as_str().is_some_and(|old| site(old) != site(address)) {
+    let has_moved = before["url"].as_str().is_some_and(|old| site(old) != site(address));
+    if has_moved {
         if draft.key.is_none() && !before["key"].is_null() {
             return Err(HostError::in_field("key", "The saved key is for another site. Enter the key for this one."));
         }
@@ -227,6 +230,10 @@ fn apply(draft: &ProviderDraft, all: &Entries) -> Result<Map<String, Value>> {
     }
 
     let mut entry = before.as_object().cloned().unwrap_or_default();
+    // The person allowed that for the site that they were shown.
+    if has_moved {
+        entry.shift_remove(SEARCH_MEMORY);
+    }
     let mut put = |key: &str, text: &str| match text.trim() {
         "" => drop(entry.shift_remove(key)),
         text => drop(entry.insert(key.to_owned(), json!(text))),
@@ -258,6 +265,7 @@ fn view(name: &str, raw: &Value) -> ProviderView {
         model: text("model"),
         has_key: !text("key").is_empty(),
         proposes: entry.as_ref().is_ok_and(|entry| entry.proposes),
+        searches_memory: entry.as_ref().is_ok_and(|entry| entry.searches_memory),
         problem: entry.err().map(|cause| cause.to_string()),
     }
 }

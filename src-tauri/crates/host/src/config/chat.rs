@@ -9,6 +9,7 @@ use crate::api::ChatApi;
 
 pub(super) const KEY: &str = "chat";
 pub(crate) const PROPOSE: &str = "propose";
+pub(crate) const SEARCH_MEMORY: &str = "searchMemory";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UnfitProvider {
@@ -22,8 +23,8 @@ pub(crate) enum UnfitProvider {
     NotText(String),
     #[error("\"headers\" must be an object of names and values.")]
     Headers,
-    #[error("\"{PROPOSE}\" must be true or false.")]
-    Propose,
+    #[error("\"{0}\" must be true or false.")]
+    NotASwitch(&'static str),
     #[error("It has \"{0}\", which Midcall calls \"{1}\".")]
     Misspelt(String, &'static str),
 }
@@ -37,6 +38,7 @@ pub(crate) struct ProviderEntry {
     pub(crate) key: Option<String>,
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) proposes: bool,
+    pub(crate) searches_memory: bool,
 }
 
 impl ProviderEntry {
@@ -57,10 +59,10 @@ impl ProviderEntry {
             }
             _ => return Err(UnfitProvider::Headers),
         };
-        let proposes = match entry[PROPOSE] {
-            Value::Null => true,
-            Value::Bool(on) => on,
-            _ => return Err(UnfitProvider::Propose),
+        let switch = |key: &'static str| match entry[key] {
+            Value::Null => Ok(None),
+            Value::Bool(on) => Ok(Some(on)),
+            _ => Err(UnfitProvider::NotASwitch(key)),
         };
         Ok(Self {
             api,
@@ -69,7 +71,8 @@ impl ProviderEntry {
             model: text(keys, "model")?.unwrap_or_default(),
             key: text(keys, "key")?,
             headers,
-            proposes: proposes && api != ChatApi::AgUi,
+            proposes: switch(PROPOSE)? != Some(false) && api != ChatApi::AgUi,
+            searches_memory: switch(SEARCH_MEMORY)? == Some(true) && api != ChatApi::AgUi,
         })
     }
 
@@ -79,7 +82,7 @@ impl ProviderEntry {
     }
 }
 
-fn text(keys: &Map<String, Value>, key: &str) -> std::result::Result<Option<String>, UnfitProvider> {
+pub(super) fn text(keys: &Map<String, Value>, key: &str) -> std::result::Result<Option<String>, UnfitProvider> {
     match keys.get(key) {
         None | Some(Value::Null) => Ok(None),
         Some(Value::String(text)) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),

@@ -25,7 +25,7 @@ fn search(key: &str, value: &Value, found: &mut BTreeSet<String>) {
                 found.extend(Filled::of(header).variables.into_iter().map(|(name, _)| name.to_owned()));
             }
         }
-        // A model's.
+        // A model's, or the memory service's.
         Value::String(text) if key == "key" => {
             found.extend(Filled::of(text).variables.into_iter().map(|(name, _)| name.to_owned()));
         }

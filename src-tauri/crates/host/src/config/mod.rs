@@ -17,6 +17,7 @@ pub(crate) mod parts;
 mod registry;
 mod repeats;
 pub(crate) mod save;
+pub(crate) mod shared_memory;
 pub(crate) mod stash;
 mod tool_filter;
 pub(crate) mod variables;
@@ -156,6 +157,9 @@ fn section(path: &Path, document: &Document, key: &str) -> Result<Reading> {
     match root.remove(key) {
         Some(Value::Object(entries)) => Ok(Reading { entries, repeats }),
         None | Some(Value::Null) => Ok(Reading::default()),
+        Some(_) if key == shared_memory::KEY => {
+            Err(error(path, format!("needs \"{key}\" to be an object, with \"api\", \"url\" and \"user\"")))
+        }
         Some(_) => {
             let things = if key == chat::KEY { "models and agents" } else { "servers" };
             Err(error(path, format!("needs \"{key}\" to be an object of {things} by name")))

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use midcall_import::jsonc::Document;
 
-use super::{EntryError, SERVERS_KEY, chat, draft, wrapped};
+use super::{EntryError, SERVERS_KEY, chat, draft, shared_memory, wrapped};
+
+/// A repeat in one of these spoils that section alone.
+const OWN_SECTIONS: [&str; 3] = [wrapped::KEY, chat::KEY, shared_memory::KEY];
 
 /// What is wrong with each entry that repeats a key, by name. Such an entry fails alone.
 #[derive(Default)]
@@ -16,7 +19,7 @@ impl Repeats {
         let mut faults = HashMap::new();
         for keys in document.repeated_keys() {
             match &keys[..] {
-                [top, ..] if [wrapped::KEY, chat::KEY].iter().any(|own| (top == own) != (section == *own)) => {}
+                [top, ..] if OWN_SECTIONS.iter().any(|own| (top == own) != (section == *own)) => {}
                 [top, name, within @ ..] if top == SERVERS_KEY && !within.is_empty() => {
                     faults.entry(name.clone()).or_insert_with(|| EntryError::Repeats(describe(within)));
                 }

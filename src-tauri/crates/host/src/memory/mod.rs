@@ -76,6 +76,10 @@ impl Memory {
         self.change_owners(|owners| owners.follow_wrapped(wrapped));
     }
 
+    pub(crate) fn is_on_for(&self, subject: &Subject<'_>) -> bool {
+        self.owner(subject).is_some()
+    }
+
     pub(crate) async fn shutdown(self: &Arc<Self>) {
         let memory = self.clone();
         let _ = self.writes.run(move || memory.kept.close()).await;

@@ -18,7 +18,7 @@ pub use self::fault::Fault;
 
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
-pub(crate) fn client_for(url: &Url) -> ClientBuilder {
+pub fn client_for(url: &Url) -> ClientBuilder {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no C toolchain beyond cc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let mut builder = reqwest::Client::builder()

@@ -16,6 +16,7 @@ mod pending;
 mod proposals;
 mod question;
 mod queue;
+mod quoting;
 mod receipt;
 mod record;
 mod refusal;
@@ -26,6 +27,7 @@ mod round;
 pub(crate) mod tests;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use midcall_form::Reading;
 use parking_lot::Mutex;
@@ -61,6 +63,8 @@ pub(crate) struct Questions {
     queue: Arc<Mutex<Queue>>,
     /// Held while memory learns an answer, so that the call's result and next question come after that.
     learning: Arc<Mutex<()>>,
+    /// The person wants other agents' memories quoted under fields.
+    is_quoting: Arc<AtomicBool>,
     browser: Browser,
     library: Arc<Library>,
     memory: Arc<Memory>,
@@ -69,7 +73,7 @@ pub(crate) struct Questions {
 impl Questions {
     pub(crate) fn new(events: Events, browser: Browser, library: Arc<Library>, memory: Arc<Memory>) -> Self {
         let queue = Arc::new(Mutex::new(Queue::new(events, library.clone())));
-        Self { queue, learning: Arc::default(), browser, library, memory }
+        Self { queue, learning: Arc::default(), is_quoting: Arc::default(), browser, library, memory }
     }
 
     /// Reads a request's params. An unusable one goes into the history.

@@ -9,6 +9,7 @@ use tokio_util::sync::DropGuard;
 use super::history::unanswered;
 use super::life::Life;
 use super::panel::{Aside, PanelMemo};
+use super::quoting::Found;
 use super::reviewing::LONGEST_NOTE;
 use super::{Asker, Kind, Question, Response};
 use crate::api::{
@@ -30,6 +31,7 @@ pub(super) struct Open {
     /// The tool's own setting before "Stop reviewing this tool" was pressed in this review.
     pub(super) replaced_review: Option<ReviewSetting>,
     pub(super) proposals: Vec<OfferedValue>,
+    pub(super) quotes: Found,
     pub(super) responses: UnboundedSender<Response>,
     /// There while the person has it before them. An opened link stays so after its answer has gone.
     stopped_clocks: Option<Vec<Asking>>,
@@ -65,6 +67,7 @@ impl Open {
             body: body(&question),
             panel: None,
             memory: None,
+            quoted: Vec::new(),
         };
         asker.describe(&mut view);
         let life = Life::new();
@@ -78,6 +81,7 @@ impl Open {
             is_learnt: false,
             replaced_review: None,
             proposals: Vec::new(),
+            quotes: Found::default(),
             responses,
             stopped_clocks: None,
             _closes: closes,

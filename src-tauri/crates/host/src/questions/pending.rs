@@ -31,6 +31,7 @@ impl Pending {
         let mut queue = questions.queue.lock();
         let (id, run) = (queue.next_id(), asker.run().cloned());
         let mut open = Open::new(id, asker, question.clone(), sender, closed.clone().drop_guard());
+        open.view.quoted = questions.quoted_fields(&question, memory.as_deref());
         open.view.memory = memory;
         if question.is_opened {
             open.set_opened();

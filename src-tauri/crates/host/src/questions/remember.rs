@@ -98,11 +98,11 @@ impl Questions {
         }
     }
 
-    fn asked(&self, id: QuestionId) -> Result<(Asker, Arc<Question>)> {
+    pub(super) fn asked(&self, id: QuestionId) -> Result<(Asker, Arc<Question>)> {
         self.queue.lock().get_mut(id).map(|waiting| (waiting.asker.clone(), waiting.question.clone())).ok_or_else(gone)
     }
 
-    fn subject<'a>(&self, asker: &'a Asker, question: &'a Question) -> Option<Subject<'a>> {
+    pub(super) fn subject<'a>(&self, asker: &'a Asker, question: &'a Question) -> Option<Subject<'a>> {
         let Kind::Form(form) = &question.kind else { return None };
         // Memory belongs to a server, and one that has an agent's name is another.
         if self.queue.lock().answerer != AnsweredBy::Person || asker.runs.iter().any(|run| run.is_an_agents()) {

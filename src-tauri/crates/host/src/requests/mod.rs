@@ -44,6 +44,7 @@ impl Host {
                 self.chat.get().ok_or_else(missing)?.clone().handle(request).await.map(Reply::Chat)
             }
             Request::Author { request } => self.for_author(request).await.map(Reply::Author),
+            Request::SharedMemory { request } => self.shared_memory().handle(request).await.map(Reply::SharedMemory),
             Request::ReadServers { text } => self.imports.read_servers(&text).map(Reply::ReadServers),
             Request::OpenServer { name } => self.open_server(&name).map(Box::new).map(Reply::OpenServer),
             Request::MergeServer { name, draft, prefer } => {

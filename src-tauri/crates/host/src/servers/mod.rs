@@ -9,6 +9,7 @@ mod lists;
 mod pause;
 mod saving;
 mod server;
+mod shared_memory;
 mod supervisor;
 mod typed;
 
@@ -28,6 +29,7 @@ pub(crate) use self::server::Server;
 use self::server::Status;
 pub use self::typed::TypedCommand;
 use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
+use crate::config::shared_memory::AccountEntry;
 use crate::config::{ConfigFile, Entries, EntryError, Reading, Starter, unknown_server};
 use crate::connection::Connector;
 use crate::events::Events;
@@ -65,6 +67,8 @@ impl State {
 pub(crate) struct Servers {
     pub(crate) file: ConfigFile,
     pub(crate) connector: Connector,
+    /// The account at the memory service, as `mcp.json` last had it.
+    pub(crate) shared_memory: watch::Sender<Result<Option<AccountEntry>>>,
     data_dir: PathBuf,
     memory: Arc<Memory>,
     library: Arc<Library>,
@@ -84,7 +88,19 @@ impl Servers {
     ) -> Arc<Self> {
         let (state, changes, supervisors) = Default::default();
         let (file, data_dir) = (ConfigFile::of(profile, connector.secrets.clone()), profile.data_dir().to_owned());
-        Arc::new(Self { file, connector, data_dir, memory, library, events, state, changes, supervisors })
+        let shared_memory = watch::Sender::new(Ok(None));
+        Arc::new(Self {
+            file,
+            connector,
+            shared_memory,
+            data_dir,
+            memory,
+            library,
+            events,
+            state,
+            changes,
+            supervisors,
+        })
     }
 
     pub(crate) fn start_all(self: &Arc<Self>) {
@@ -163,7 +179,7 @@ impl Servers {
         }
         // A URL needs no file.
         let Reading { entries, repeats } = self.file.reading().ok().flatten().unwrap_or_default();
-        self.follow_credentials(&entries);
+        self.follow_other_keys(&entries);
         let mut state = self.state.lock();
         if !state.keeps_all_running {
             let others = state.servers.iter().filter(|server| server.name != name);
@@ -184,6 +200,7 @@ impl Servers {
         if self.state.lock().keeps_all_running {
             return Ok(());
         }
+        self.follow_shared_memory(self.file.read_shared_memory());
         names.filter(|name| self.get(name).is_err()).try_for_each(|name| self.start_one(name, None).map(drop))
     }
 
@@ -207,8 +224,12 @@ impl Servers {
             state.config_error = config_error;
             self.events.emit(Event::Config { config: self.config_view(&state) });
         }
-        let Ok(Reading { entries, repeats }) = read.map(Option::unwrap_or_default) else { return };
-        self.follow_credentials(&entries);
+        let Reading { entries, repeats } = match read {
+            Ok(reading) => reading.unwrap_or_default(),
+            Err(_) if *self.shared_memory.borrow() == Ok(None) => return,
+            Err(error) => return self.follow_shared_memory(Err(error)),
+        };
+        self.follow_other_keys(&entries);
         self.memory.follow(entries.iter().map(|(name, raw)| (name.as_str(), raw)));
 
         let mut before = std::mem::take(&mut state.servers);
@@ -273,9 +294,12 @@ impl Servers {
         server
     }
 
-    /// A model's key is not for the servers either.
-    fn follow_credentials(&self, entries: &Entries) {
-        self.connector.inheritance.follow(&[entries, &self.file.read_providers().unwrap_or_default()]);
+    /// A model's key, and the memory service's, are not for the servers either.
+    fn follow_other_keys(&self, entries: &Entries) {
+        let [providers, shared_memory] = self.file.read_providers_and_shared_memory();
+        let account = Entries::from_iter([(String::new(), shared_memory.clone().unwrap_or_default().into())]);
+        self.connector.inheritance.follow(&[entries, &providers.unwrap_or_default(), &account]);
+        self.follow_shared_memory(shared_memory);
     }
 
     fn tell_library(&self, state: &State) {

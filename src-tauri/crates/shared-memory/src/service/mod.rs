@@ -1,25 +1,34 @@
 //! The two APIs of Redis Agent Memory behind one interface. Nothing here knows what a record's text means.
 
+mod found;
+mod http;
+mod open;
+mod redis;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
-use secrecy::SecretString;
-use url::Url;
+pub use midcall_host::api::Recollection;
+pub use midcall_host::shared_memory::{Account, Api};
+use midcall_host::{ErrorCode, HostError};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Api {
-    /// The open agent-memory-server.
-    Open,
-    /// The Redis Agent Memory service.
-    Redis { store: String },
-}
+use self::http::Http;
+use self::open::OpenServer;
+use self::redis::RedisService;
 
-#[derive(Debug, Clone)]
-pub struct Account {
-    pub api: Api,
-    pub url: Url,
-    pub user: String,
-    pub key: Option<SecretString>,
+/// The cosine distance beyond which a memory is about something else.
+const FARTHEST: f64 = 0.5;
+
+/// Sends nothing yet.
+pub fn connect(account: Account) -> Result<Arc<dyn Service>, ServiceError> {
+    let (http, user) = (Http::new(&account)?, account.user);
+    Ok(match account.api {
+        Api::Open => Arc::new(OpenServer { http, user }),
+        Api::Redis { store } => Arc::new(RedisService { http, store, user }),
+    })
 }
 
 /// One of Midcall's own records.
@@ -29,14 +38,7 @@ pub struct Record {
     pub text: String,
 }
 
-/// Something that another agent knows about the person.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Recollection {
-    pub text: String,
-    /// Where the service says that it came from.
-    pub source: Option<String>,
-}
-
+/// None holds the key, a record's text or the service's own words, so each may be logged.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ServiceError {
     #[error("The memory service could not be reached: {0}")]
@@ -50,6 +52,12 @@ pub enum ServiceError {
     Refused(String),
     #[error("The memory service sent a reply that Midcall cannot read: {0}")]
     Unreadable(String),
+}
+
+impl From<ServiceError> for HostError {
+    fn from(error: ServiceError) -> Self {
+        Self::new(ErrorCode::Connection, error.to_string())
+    }
 }
 
 pub type Reply<'a, T> = BoxFuture<'a, Result<T, ServiceError>>;

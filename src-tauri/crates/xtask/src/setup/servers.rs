@@ -8,7 +8,8 @@ use crate::{Result, paths, stamp};
 /// Each has its own environment, because they need different versions of the same packages.
 const ON_PYTHON: [&str; 6] =
     ["py_mcp1", "py_mcp2", "fastmcp2_server", "fastmcp4_server", "fastmcp_app", "django_provider"];
-const AGENTS: [&str; 3] = ["langgraph_agent", "maf_agent", "pydantic_agent"];
+/// These are no MCP servers.
+const OTHER_ON_PYTHON: [&str; 4] = ["langgraph_agent", "maf_agent", "pydantic_agent", "memory_sdk"];
 const ON_NODE: [&str; 2] = ["ts_sdk1", "ts_server2"];
 const EVERYTHING: &str = "node_modules/@modelcontextprotocol/server-everything/dist/index.js";
 
@@ -22,7 +23,7 @@ pub(super) fn install(tools: &Path) -> Result {
         let python = with_packages(tools, name)?;
         entries.push(entry(name, &python, &sources.join(format!("{name}.py"))));
     }
-    for name in AGENTS {
+    for name in OTHER_ON_PYTHON {
         with_packages(tools, name)?;
     }
     for name in ON_NODE {

@@ -1,0 +1,26 @@
+// Asks what other agents know about a form's fields, once the form is on screen.
+
+import { useEffect, useMemo, useState } from "react";
+import { onReply } from "../api/host";
+import { askSharedMemory } from "../api/sharedMemory";
+import type { FieldQuotes, QuestionView, Recollection } from "../api/types";
+
+const NONE: FieldQuotes[] = [];
+
+export function useQuotes({ id, quoted }: QuestionView): ReadonlyMap<number, Recollection[]> | null {
+  const [arrived, setArrived] = useState({ id, all: NONE });
+  const isQuoted = quoted.length > 0;
+  useEffect(() => {
+    if (!isQuoted) return undefined;
+    return onReply(askSharedMemory({ type: "quotes", id }), (all) => {
+      if (all.length > 0) setArrived({ id, all });
+    });
+  }, [id, isQuoted]);
+
+  const all = arrived.id === id ? arrived.all : NONE;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: any news of a question brings a new copy of the same list
+  return useMemo(() => {
+    const quotesOf = (field: number): Recollection[] => all.find((found) => found.field === field)?.quotes ?? [];
+    return isQuoted ? new Map(quoted.map((field) => [field, quotesOf(field)])) : null;
+  }, [id, all]);
+}
