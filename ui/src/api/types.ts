@@ -703,6 +703,10 @@ export type Known = { field: number, input: Input,
  */
 text: string, 
 /**
+ * It came from shared memory.
+ */
+shared: boolean, 
+/**
  * It goes into the summary, in place of its control.
  */
 folds: boolean, };
@@ -790,7 +794,7 @@ export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "run
 /**
  * A `message` is that of the question which got the answer. It is left out if it is this question's, or unknown.
  */
-export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, } | { "type": "model", name: string, };
+export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, } | { "type": "shared", message: string | null, } | { "type": "model", name: string, };
 
 export type OfferedServer = { name: string, offered: boolean, 
 /**
@@ -1048,6 +1052,10 @@ offers: Array<OfferedValue>,
  */
 canRemember: boolean, 
 /**
+ * What is kept also goes to shared memory.
+ */
+isShared: boolean, 
+/**
  * The question may get a standing answer.
  */
 canStand: boolean, 
@@ -1100,6 +1108,10 @@ folder: string | null,
  */
 offered: boolean, 
 /**
+ * It came from shared memory.
+ */
+shared: boolean, 
+/**
  * It is from an earlier command or address of its server, and not in use.
  */
 setAside: boolean, 
@@ -1119,9 +1131,9 @@ export type Reply = { "type": "done" } | { "type": "readServers", "value": Array
 /**
  * The text that stands in the form's place.
  */
-json: string | null, } } | { "type": "arguments", "value": ArgumentsReply } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "readPanelState", "value": string | null } | { "type": "readSourceMap", "value": string | null } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "app", "value": AppReply } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "saveAsTest", "value": SavedTest | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "chat", "value": ChatReply } | { "type": "author", "value": AuthorReply } | { "type": "sharedMemory", "value": SharedMemoryReply } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
+json: string | null, } } | { "type": "arguments", "value": ArgumentsReply } | { "type": "readImport", "value": ImportView } | { "type": "openImportInputs", "value": FormModel } | { "type": "previewImport", "value": SavePreview } | { "type": "saveImport", "value": Array<Approval> } | { "type": "listApps", "value": Array<AppView> } | { "type": "chooseProject", "value": string | null } | { "type": "previewConnect", "value": ConnectPreview } | { "type": "connectApp", "value": Array<string> } | { "type": "undoConnect", "value": string } | { "type": "openRemoval", "value": BundleData | null } | { "type": "openInstall", "value": InstallOffer | null } | { "type": "chooseInstall", "value": InstallForm } | { "type": "install", "value": InstallStep } | { "type": "openRegistry", "value": RegistrySetting } | { "type": "setRegistry", "value": RegistrySetting } | { "type": "searchRegistry", "value": RegistryPage } | { "type": "edit", "value": FieldCheck } | { "type": "switchView", "value": Input } | { "type": "startCall", "value": number } | { "type": "runAgain", "value": number } | { "type": "readTypedText", "value": string } | { "type": "openPanel", "value": PanelFrame } | { "type": "readPanelState", "value": string | null } | { "type": "readSourceMap", "value": string | null } | { "type": "pickFiles", "value": Array<string> } | { "type": "choosePack", "value": string | null } | { "type": "installPack", "value": PackInstall } | { "type": "app", "value": AppReply } | { "type": "listWrapped", "value": Array<WrappedServer> } | { "type": "openGateway", "value": GatewaySettings } | { "type": "valuesToKeep", "value": Array<ValueToKeep> } | { "type": "listSetAside", "value": Array<SetAside> } | { "type": "listMemory", "value": MemoryPage } | { "type": "sync", "value": SyncStatus } | { "type": "openRemembered", "value": { form: FormModel, draft: Draft, } } | { "type": "exportMemory", "value": string | null } | { "type": "listActivity", "value": ActivityPage } | { "type": "openActivity", "value": Timeline } | { "type": "runActivityAgain", "value": number } | { "type": "exportActivity", "value": string | null } | { "type": "saveAsTest", "value": SavedTest | null } | { "type": "openPlayground", "value": PlaygroundView } | { "type": "tryPlayground", "value": PlaygroundAnswer } | { "type": "chat", "value": ChatReply } | { "type": "author", "value": AuthorReply } | { "type": "sharedMemory", "value": SharedMemoryReply } | { "type": "readLog", "value": LogView } | { "type": "readLink", "value": LinkModel };
 
-export type Request = { "type": "chat", request: ChatRequest, } | { "type": "author", request: AuthorRequest, } | { "type": "sharedMemory", request: SharedMemoryRequest, } | { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "arguments", target: Target, request: ArgumentsRequest, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "keepPanelState", frame: string, state: string | null, } | { "type": "readPanelState", frame: string, } | { "type": "readSourceMap", frame: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "app", request: AppRequest, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "saveAsTest", id: string, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
+export type Request = { "type": "chat", request: ChatRequest, } | { "type": "author", request: AuthorRequest, } | { "type": "sharedMemory", request: SharedMemoryRequest, } | { "type": "readServers", text: string, } | { "type": "openServer", name: string, } | { "type": "saveServers", servers: Array<ServerDraft>, replaces: string | null, approved: Array<string>, } | { "type": "mergeServer", name: string, draft: ServerDraft, prefer: Version, } | { "type": "chooseServerFolder", name: string, } | { "type": "previewServers", servers: Array<ServerDraft>, replaces: string | null, } | { "type": "hasSecret", name: string, } | { "type": "guessSecret", name: string, value: string, } | { "type": "enableServer", name: string, enabled: boolean, } | { "type": "restartServer", name: string, } | { "type": "openRemoval", name: string, } | { "type": "removeServer", name: string, } | { "type": "removeServerAndData", name: string, } | { "type": "addDemo" } | { "type": "addSignInDemo" } | { "type": "signIn", name: string, } | { "type": "signOut", name: string, } | { "type": "setSignIn", name: string, setting: SignInSetting, } | { "type": "refreshLists" } | { "type": "retryKeyring" } | { "type": "readImport", source: ImportSource, } | { "type": "openImportInputs", id: number, picked: Array<number>, } | { "type": "previewImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, } | { "type": "saveImport", id: number, picked: Array<number>, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string>, } | { "type": "listApps" } | { "type": "chooseProject" } | { "type": "previewConnect", app: string, wishes: ConnectWishes, } | { "type": "connectApp", id: number, } | { "type": "undoConnect", app: string, } | { "type": "deleteBackup", app: string, path: string, } | { "type": "openInstall", source: ImportSource, } | { "type": "chooseInstall", id: number, way: number, } | { "type": "install", id: number, name: string, draft: Draft, switches: { [key in string]: boolean }, approved: Array<string> | null, } | { "type": "closeInstall", id: number, } | { "type": "openRegistry" } | { "type": "setRegistry", url: string, } | { "type": "searchRegistry", query: string, cursor: string | null, } | { "type": "openArguments", target: Target, } | { "type": "arguments", target: Target, request: ArgumentsRequest, } | { "type": "edit", form: FormRef, field: number, input: Input, } | { "type": "switchView", form: FormRef, field: number, input: Input, } | { "type": "startCall", target: Target, draft: Draft, } | { "type": "stopCall", id: number, } | { "type": "runAgain", id: number, } | { "type": "dismissCall", id: number, } | { "type": "answer", id: number, attempt: Attempt, answer: Answer, } | { "type": "answerAndKeep", id: number, attempt: Attempt, answer: Answer, keep: Keep, } | { "type": "recall", id: number, } | { "type": "declineAll", server: string, through: number | null, } | { "type": "setKeep", id: number, keep: Keep, } | { "type": "setDeclineNote", id: number, note: string, } | { "type": "stopReviewing", id: number, } | { "type": "resumeReviewing", id: number, } | { "type": "isSecretName", name: string, } | { "type": "putOff", ids: Array<number>, } | { "type": "restoreDraft", id: number, } | { "type": "readTypedText", id: number, } | { "type": "openPanel", subject: PanelSubject, } | { "type": "answerPanel", frame: string, result: string, } | { "type": "keepPanelState", frame: string, state: string | null, } | { "type": "readPanelState", frame: string, } | { "type": "readSourceMap", frame: string, } | { "type": "pickFiles", frame: string, choice: FileChoice, } | { "type": "closePanel", frame: string, fault: string | null, } | { "type": "showPanel", id: number, shown: boolean, } | { "type": "choosePack", folder: boolean, } | { "type": "installPack", path: string, replace: boolean, } | { "type": "enablePack", id: string, enabled: boolean, } | { "type": "removePack", id: string, } | { "type": "setPackAccess", pack: string, server: string, identity: string, access: Access, } | { "type": "app", request: AppRequest, } | { "type": "listWrapped" } | { "type": "changeWrapped", name: string, change: WrappedChange, } | { "type": "openGateway" } | { "type": "offerServer", name: string, offered: boolean, } | { "type": "setReview", server: string, tool: string, setting: ReviewSetting, } | { "type": "valuesToKeep", id: number, draft: Draft, } | { "type": "sync", request: SyncRequest, } | { "type": "listSetAside" } | { "type": "decideOnSetAside", id: SetAsideId, choice: SetAsideChoice, } | { "type": "listMemory", filter: MemoryFilter, limit: number, } | { "type": "openRemembered", id: MemoryId, } | { "type": "saveRemembered", id: MemoryId, draft: Draft, } | { "type": "forget", what: Forget, } | { "type": "enableMemory", server: string, enabled: boolean, } | { "type": "exportMemory", filter: MemoryFilter, } | { "type": "dismissStorageTrouble", id: number, } | { "type": "listActivity", filter: ActivityFilter, limit: number, } | { "type": "openActivity", id: string, } | { "type": "runActivityAgain", id: string, } | { "type": "exportActivity", id: string | null, filter: ActivityFilter, } | { "type": "saveAsTest", id: string, } | { "type": "clearActivity" } | { "type": "keepActivityValues", enabled: boolean, } | { "type": "openPlayground", text: string, } | { "type": "tryPlayground", id: number, draft: Draft, } | { "type": "readLink", url: string, } | { "type": "openLink", url: string, } | { "type": "readLog" };
 
 /**
  * What was typed into the same fields for another call. `RestoreDraft` takes it.
@@ -1283,6 +1295,16 @@ export type SharedMemoryRequest = { "type": "open" } | { "type": "test", draft: 
 
 export type SharedMemoryView = { "type": "off" } | { "type": "unfit", problem: string, } | { "type": "on", api: MemoryApi, url: string, user: string, store: string, hasKey: boolean, quotes: boolean, };
 
+export type SharedServer = { name: string, on: boolean, 
+/**
+ * False where a variable hides which program or host it is.
+ */
+canShare: boolean, 
+/**
+ * How many answers `SendEarlier` would send.
+ */
+earlier: number, };
+
 /**
  * Enough to tell calls apart: shortened, and with secrets masked.
  */
@@ -1350,6 +1372,41 @@ export type StorageTrouble = { id: number,
 message: string, };
 
 /**
+ * Each is answered with the [`SyncStatus`] after it.
+ */
+export type SyncRequest = { "type": "status" } | { "type": "switch", server: string, on: boolean, } | { "type": "sendEarlier", server: string, } | { "type": "syncNow" };
+
+export type SyncStatus = { 
+/**
+ * `mcp.json` names a service and a user.
+ */
+hasAccount: boolean, 
+/**
+ * The entries of `mcp.json` whose memory is on.
+ */
+servers: Array<SharedServer>, 
+/**
+ * When the service's records were last read, since launch.
+ */
+syncedAt: number | null, 
+/**
+ * Why the last attempt failed.
+ */
+trouble: string | null, 
+/**
+ * The oldest of the changes that have not arrived.
+ */
+waiting: Array<WaitingChange>, waitingInAll: number, 
+/**
+ * How many changes wait for a user or a service that is no longer the one in use.
+ */
+waitingElsewhere: number, 
+/**
+ * How many of the service's records failed Midcall's checks.
+ */
+ignored: number, };
+
+/**
  * One item of one server.
  */
 export type Target = { server: string, kind: ItemKind, name: string, };
@@ -1386,6 +1443,8 @@ reviewedByDefault: boolean, };
 
 export type TurnState = { "type": "idle" } | { "type": "running", status: string | null, };
 
+export type Unsent = { "type": "answer", label: string, text: string, } | { "type": "withdrawal", answers: number, };
+
 /**
  * What Remember would do with one field of a draft.
  */
@@ -1403,6 +1462,12 @@ fills: boolean, };
  * One side of a conflict.
  */
 export type Version = "editor" | "file";
+
+export type WaitingChange = { id: string, server: string, what: Unsent, 
+/**
+ * Set where the cause lies with this change alone.
+ */
+trouble: string | null, };
 
 export type WrappedChange = { "type": "review", tool: string, setting: ReviewSetting, } | { "type": "memory", on: boolean, } | { "type": "protocol", protocol: Protocol, };
 

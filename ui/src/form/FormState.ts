@@ -299,7 +299,7 @@ export class FormState {
     const known = this.#recalled.known.get(index);
     return {
       input: known?.input ?? this.fields[index]?.initial,
-      source: known && "remembered",
+      source: known && (known.shared ? "from shared memory" : "remembered"),
       offers: this.#recalled.offers(index),
       error: null,
       parts: NO_PARTS,

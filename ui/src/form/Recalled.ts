@@ -5,6 +5,7 @@ import { showInvisible } from "../components/ServerName";
 import { describeInput } from "./controls/describe";
 
 export const REMEMBERED = "Remembered";
+export const SHARED = "From shared memory";
 
 export interface Offer {
   input: Input;
@@ -20,7 +21,7 @@ function nameOf(source: OfferSource, client: string): string {
   if (source.type === "arguments") return "From this call";
   if (source.type === "clientArguments") return `Sent by ${client}`;
   if (source.type === "model") return `Suggested by the model (${source.name})`;
-  const name = source.type === "kept" ? REMEMBERED : "Answered earlier";
+  const name = { kept: REMEMBERED, shared: SHARED, earlier: "Answered earlier" }[source.type];
   return source.message ? `${name} for “${source.message.replace(/\s+/g, " ")}”` : name;
 }
 
@@ -33,16 +34,21 @@ export class Recalled {
   readonly known = new Map<number, Known>();
   /** What "Use earlier answers" takes. */
   readonly best: OfferedValue[];
+  /** What Remember keeps also goes to shared memory. */
+  readonly isShared: boolean;
   readonly #offers = new Map<number, Offer[]>();
 
   /** `client` names the AI app whose call asks. */
   constructor(memory: Recall | null, client = "an AI app") {
     for (const known of memory?.known ?? []) this.known.set(known.field, known);
+    this.isShared = memory?.isShared === true;
     this.best = memory?.offers.filter((offer) => offer.best) ?? [];
     for (const { field, input, text, source, onFocus } of memory?.offers ?? []) {
       // The known value leads, so that there is a way back to it.
       const known = this.known.get(field);
-      const earlier = this.#offers.get(field) ?? (known ? [{ ...known, source: REMEMBERED, onFocus: false }] : []);
+      const earlier =
+        this.#offers.get(field) ??
+        (known ? [{ ...known, source: known.shared ? SHARED : REMEMBERED, onFocus: false }] : []);
       this.#offers.set(field, [...earlier, { input, text, source: showInvisible(nameOf(source, client)), onFocus }]);
     }
   }

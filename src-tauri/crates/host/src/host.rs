@@ -172,6 +172,7 @@ impl Host {
 
     pub fn shared_memory(&self) -> SharedMemory {
         SharedMemory {
+            memory: self.memory.clone(),
             servers: self.servers.clone(),
             questions: self.questions.clone(),
             activity: self.activity.clone(),

@@ -2,6 +2,7 @@
 
 mod link;
 pub mod service;
+pub mod sync;
 
 use std::sync::Arc;
 
@@ -9,22 +10,27 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use midcall_host::shared_memory::{SharedMemory, SharedMemoryService};
 use midcall_host::{ErrorCode, HostError, Result};
+use tokio::task::AbortHandle;
 
 pub use crate::link::{Connected, Link};
 use crate::service::{Account, Recollection};
+use crate::sync::Following;
 
 struct Plugged {
     link: Link,
+    syncing: Option<AbortHandle>,
 }
 
 /// For `Host::add_shared_memory`. It does nothing until `mcp.json` has an account.
 pub fn for_window(host: SharedMemory) -> Arc<dyn SharedMemoryService> {
-    Arc::new(Plugged { link: Link::new(host) })
+    let (answers, link) = (host.answers(), Link::new(host));
+    let syncing = tokio::spawn(sync::run(answers, Following::of(&link))).abort_handle();
+    Arc::new(Plugged { link, syncing: Some(syncing) })
 }
 
 /// Only searches, for the chat.
 pub fn for_terminal(host: SharedMemory) -> Arc<dyn SharedMemoryService> {
-    Arc::new(Plugged { link: Link::new(host) })
+    Arc::new(Plugged { link: Link::new(host), syncing: None })
 }
 
 impl SharedMemoryService for Plugged {
@@ -43,6 +49,8 @@ impl SharedMemoryService for Plugged {
     }
 
     fn shutdown(&self) -> BoxFuture<'_, ()> {
+        // What has not arrived is in the outbox, so quitting waits for nothing.
+        self.syncing.iter().for_each(AbortHandle::abort);
         async {}.boxed()
     }
 }

@@ -11,6 +11,7 @@ import { useAction } from "../../components/useAction";
 import { useKept } from "../../components/useKept";
 import { FormState } from "../../form/FormState";
 import { FormView } from "../../form/FormView";
+import { SHARED } from "../../form/Recalled";
 import { colonAfter, OneLine } from "../../form/Summary";
 import { summarize } from "../../question/Message";
 import { dayOf } from "./wording";
@@ -70,7 +71,7 @@ interface MemoryRowProps {
 }
 
 export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
-  const { id, server, standing, label, tool, message, folder, offered, setAside, text, editable } = entry;
+  const { id, server, standing, label, tool, message, folder, offered, shared, setAside, text, editable } = entry;
   // The id alone would not do, since a new answer can get the row of one that has gone.
   const key = editsKeptUnder(server) + JSON.stringify([id, tool, message, label]);
   const [editing, setEditing] = useKept<FormState | null>(key, null);
@@ -129,6 +130,7 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
                 <ServerName name={tool} /> ·{" "}
               </>
             )}
+            {shared && `${SHARED} · `}
             {offered && "Only offered · "}
             {id.lasting === "forGood" ? "Permanent" : "Until you quit"} · {usageOf(entry)}
           </p>

@@ -2,7 +2,7 @@
 
 import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { rpc } from "../../api/host";
-import type { MemoryFilter, MemoryServer } from "../../api/types";
+import type { MemoryFilter, MemoryServer, SyncStatus } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
 import { EmptyState } from "../../components/EmptyState";
@@ -16,7 +16,9 @@ import { MemoryFilters } from "./MemoryFilters";
 import { EDITS_KEPT_UNDER, editsKeptUnder, MemoryRow } from "./MemoryRow";
 import { MemoryServerRow } from "./MemoryServerRow";
 import { SetAsideList } from "./SetAside";
+import { Sharing } from "./Sharing";
 import { useMemoryPage } from "./useMemoryPage";
+import { useSyncStatus } from "./useSyncStatus";
 import { countAnswers } from "./wording";
 import "./Memory.css";
 
@@ -28,10 +30,12 @@ interface ConfirmForgetProps {
   /** Without it, everything is forgotten. */
   server: MemoryServer | null;
   total: number;
+  sync: SyncStatus | null;
   onClose: () => void;
 }
 
-function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactElement {
+function ConfirmForget({ server, total, sync, onClose }: ConfirmForgetProps): ReactElement {
+  const isShared = sync?.servers.some(({ name, on }) => on && (!server || (name === server.name && !server.wrapped)));
   const run = (): Promise<unknown> =>
     rpc({
       type: "forget",
@@ -56,6 +60,7 @@ function ConfirmForget({ server, total, onClose }: ConfirmForgetProps): ReactEle
         unsaved ones since Midcall started. It also removes the values of {server ? "this server's" : "all"} calls from
         Activity. You cannot undo it.
       </p>
+      {isShared && <p>Shared answers are also forgotten on your other computers.</p>}
     </Confirm>
   );
 }
@@ -64,6 +69,7 @@ export function MemorySection(): ReactElement {
   const [filter, setFilter] = useKept("memory.filter", NO_FILTER);
   const [limit, setLimit] = useKept("memory.limit", FIRST_PAGE);
   const { page, failure, retry } = useMemoryPage(filter, limit);
+  const sync = useSyncStatus();
   const [forgetting, setForgetting] = useState<{ server: MemoryServer | null } | null>(null);
   const [exportedTo, setExportedTo] = useState<string | null>(null);
   const exporting = useAction();
@@ -183,7 +189,10 @@ export function MemorySection(): ReactElement {
         </>
       )}
       <Account />
-      {forgetting && <ConfirmForget server={forgetting.server} total={total} onClose={() => setForgetting(null)} />}
+      {sync?.hasAccount && <Sharing status={sync} />}
+      {forgetting && (
+        <ConfirmForget server={forgetting.server} total={total} sync={sync} onClose={() => setForgetting(null)} />
+      )}
     </section>
   );
 }

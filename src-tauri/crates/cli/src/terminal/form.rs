@@ -7,7 +7,7 @@ use midcall_host::api::{Answer, FormRef, Keep, Known, OfferedValue, Recall, Repl
 use midcall_host::{ErrorCode, Host};
 
 use super::control::{Prompt, SKIP, title};
-use super::offers::{self, PICK_KEY, USE_KEY};
+use super::offers::{self, FROM_SHARED_MEMORY, PICK_KEY, USE_KEY};
 use super::screen::{Line, Screen};
 use super::summary::summary;
 use super::{picker, remember};
@@ -106,7 +106,7 @@ impl Form<'_> {
                 Some(Action::Submit) => return Ok(Answer::Submit { draft: self.whole_draft() }),
                 Some(Action::Remember) => {
                     let draft = self.whole_draft();
-                    if remember::confirm(screen, self.host, &self.form, self.model, &draft).await? {
+                    if remember::confirm(screen, self.host, &self.form, self.model, &self.memory, &draft).await? {
                         self.keep.remember = true;
                         return Ok(Answer::Submit { draft });
                     }
@@ -237,7 +237,9 @@ impl Form<'_> {
 
     /// Where the field's value comes from, if it is memory's.
     fn source(&self, index: usize) -> Option<String> {
-        let Some(input) = self.draft.0.get(&index) else { return self.known(index).map(|_| "remembered".to_owned()) };
+        let Some(input) = self.draft.0.get(&index) else {
+            return Some(if self.known(index)?.shared { FROM_SHARED_MEMORY } else { "remembered" }.to_owned());
+        };
         let taken = self.memory.offers.iter().find(|offer| offer.field == index && offer.input == *input)?;
         Some(offers::name_of(&taken.source))
     }

@@ -10,6 +10,7 @@ use crate::exit::Result;
 /// With Ctrl. A shell recalls its history with the same key.
 pub(super) const USE_KEY: char = 'r';
 pub(super) const PICK_KEY: char = 'o';
+pub(super) const FROM_SHARED_MEMORY: &str = "from shared memory";
 
 /// The lines above the prompt, and the shortcuts that they name.
 pub(super) fn hints(offers: &[&OfferedValue], can_use_earlier: bool) -> (Vec<Line>, Vec<char>) {
@@ -41,6 +42,7 @@ pub(super) fn name_of(source: &OfferSource) -> String {
         OfferSource::Model { .. } => ("proposed by the model", &None),
         OfferSource::Earlier { message } => ("answered earlier", message),
         OfferSource::Kept { message } => ("remembered", message),
+        OfferSource::Shared { message } => (FROM_SHARED_MEMORY, message),
     };
     match message {
         Some(message) => format!("{name} for \"{message}\""),

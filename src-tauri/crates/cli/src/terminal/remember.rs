@@ -2,7 +2,7 @@
 
 use midcall_form::{Draft, FormModel};
 use midcall_host::Host;
-use midcall_host::api::{FormRef, Reply, Request};
+use midcall_host::api::{FormRef, Recall, Reply, Request};
 
 use super::picker;
 use super::screen::{Line, Screen};
@@ -14,6 +14,7 @@ pub(super) async fn confirm(
     host: &Host,
     form: &FormRef,
     model: &FormModel,
+    memory: &Recall,
     draft: &Draft,
 ) -> Result<bool> {
     let &FormRef::Question { id } = form else { return Ok(false) };
@@ -30,6 +31,9 @@ pub(super) async fn confirm(
             Some(text) => format!("  Offered next time: {text} ({label})"),
             None => format!("  Never kept: {label}"),
         }));
+    }
+    if memory.is_shared {
+        lines.push(Line::quiet("  What is kept also goes to your shared memory, once the app runs."));
     }
     Ok(picker::menu(screen, &lines, &[("Remember and submit", true), ("Back", false)]).await? == Some(true))
 }

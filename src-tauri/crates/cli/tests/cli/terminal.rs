@@ -345,6 +345,26 @@ fn a_remembered_form_is_one_key_and_a_similar_one_is_two() {
 }
 
 #[test]
+fn a_kept_answer_waits_for_the_app_to_share_it_and_a_shared_one_names_its_source() {
+    let (home, mut entry) = (Home::with(Value::Null), scripted_entry(&[]));
+    entry["shareMemory"] = json!(true);
+    let account = json!({ "api": "agent-memory-server", "url": "http://127.0.0.1:9", "user": "ana" });
+    let config = json!({ "mcpServers": { "s": entry }, "sharedMemory": account });
+    std::fs::write(home.path("mcp.json"), config.to_string()).unwrap();
+    let params = form(json!({ "iban": { "type": "string" } }), &[]);
+    let start = || Terminal::call(&home, V2025, "ask", &asking(params.clone(), json!({})));
+    start().at("iban (optional)", "DE02\r").at(REVIEW, "rem\r").at("also goes to your shared memory", "\r").echo();
+
+    let memory = rusqlite::Connection::open(home.path("memory.db")).unwrap();
+    let queued: (String, String) =
+        memory.query_row("SELECT post, value FROM shared", [], |row| row.try_into()).unwrap();
+    assert_eq!(queued, ("waiting".to_owned(), "\"DE02\"".to_owned()));
+    memory.execute("UPDATE entries SET pulled = 1", []).unwrap();
+    let sent = start().at("iban: DE02\n    (from shared memory)", "").at(REVIEW, "\r").echo();
+    assert_eq!(sent, accept(json!({ "iban": "DE02" })));
+}
+
+#[test]
 fn enter_alone_gives_no_yes_and_a_point_that_could_mean_thousands_is_named() {
     let home = Home::with(scripted_entry(&[]));
     let call =

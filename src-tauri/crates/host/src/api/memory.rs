@@ -14,6 +14,8 @@ pub struct Recall {
     pub offers: Vec<OfferedValue>,
     /// Some field's answer may be kept.
     pub can_remember: bool,
+    /// What is kept also goes to shared memory.
+    pub is_shared: bool,
     /// The question may get a standing answer.
     pub can_stand: bool,
     /// The form has been on screen, so it gains nothing more.
@@ -27,6 +29,8 @@ pub struct Known {
     pub input: Input,
     /// The value in a few words, with options by their labels.
     pub text: String,
+    /// It came from shared memory.
+    pub shared: bool,
     /// It goes into the summary, in place of its control.
     pub folds: bool,
 }
@@ -57,6 +61,8 @@ pub enum OfferSource {
     Earlier { message: Option<String> },
     /// An answer that the person chose to keep.
     Kept { message: Option<String> },
+    /// An answer from shared memory.
+    Shared { message: Option<String> },
     /// The chat's model of this name found it in the conversation.
     Model { name: String },
 }
@@ -171,6 +177,8 @@ pub struct Remembered {
     pub folder: Option<String>,
     /// It is only ever offered, and never filled in.
     pub offered: bool,
+    /// It came from shared memory.
+    pub shared: bool,
     /// It is from an earlier command or address of its server, and not in use.
     pub set_aside: bool,
     /// The value in a few words. For a standing answer: "Decline", "Confirm", or each field with its value.

@@ -23,6 +23,7 @@ mod request;
 mod server;
 mod server_log;
 mod shared_memory;
+mod sync;
 #[cfg(test)]
 mod typescript;
 mod wrapped;
@@ -50,4 +51,5 @@ pub use request::*;
 pub use server::*;
 pub use server_log::*;
 pub use shared_memory::*;
+pub use sync::*;
 pub use wrapped::*;

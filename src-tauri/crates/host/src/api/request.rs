@@ -357,6 +357,9 @@ pub enum Request {
         id: QuestionId,
         draft: Draft,
     },
+    Sync {
+        request: super::SyncRequest,
+    },
     /// The answers from before a server's command or address changed.
     ListSetAside,
     DecideOnSetAside {
@@ -501,6 +504,7 @@ pub enum Reply {
     ValuesToKeep(Vec<ValueToKeep>),
     ListSetAside(Vec<SetAside>),
     ListMemory(MemoryPage),
+    Sync(super::SyncStatus),
     OpenRemembered {
         form: FormModel,
         draft: Draft,

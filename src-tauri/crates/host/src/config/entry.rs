@@ -16,7 +16,7 @@ const LONGEST_TIMEOUT_SECONDS: f64 = 1e8;
 /// Stands beside a `cwd` that is for the window alone. It holds the `cwd` that the entry had before, or else `true`.
 pub(super) const FOLLOW_CALLER: &str = "followCaller";
 pub(super) const A_SWITCH: &str = "true or false, without quotes";
-const SWITCHES: [&str; 5] = ["enabled", "disabled", "memory", "gateway", "demo"];
+const SWITCHES: [&str; 6] = ["enabled", "disabled", "memory", "shareMemory", "gateway", "demo"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Entry {

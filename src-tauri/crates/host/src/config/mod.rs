@@ -10,6 +10,7 @@ pub(crate) mod folder;
 pub(crate) mod guess;
 mod identity;
 mod keeping;
+pub(crate) mod likeness;
 pub(crate) mod merge;
 mod oauth;
 mod oauth_draft;

@@ -80,6 +80,16 @@ pub(crate) fn first_unset(text: &str) -> Option<&str> {
     None
 }
 
+/// `None` unless this process's own variables are all that `text` needs.
+pub(crate) fn expand_at_once(text: &str) -> Option<String> {
+    let expand = |piece: &Piece<'_>| match piece {
+        Piece::Text(text) => Some((*text).to_owned()),
+        Piece::Env(written) => std::env::var(Variable::parse(written).name).ok().filter(|value| !value.is_empty()),
+        Piece::Secret(_) => None,
+    };
+    pieces(text).iter().map(expand).collect()
+}
+
 /// Any other `${…}` is text, since it may be meant for a shell that the command starts.
 pub(crate) fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();

@@ -9,6 +9,7 @@ mod owners;
 mod recall;
 mod set_aside;
 mod settings;
+mod sharing;
 mod sqlite;
 mod standing;
 mod store;
@@ -23,15 +24,18 @@ use serde_json::Value;
 
 use self::owners::Owners;
 pub(crate) use self::owners::{is_switched_on, set_switch};
+pub use self::sharing::{AccountId, Intake, Listing, Outgoing, Progress, SharedAnswers, Turn};
+pub(crate) use self::sharing::{Exchange, set_sharing};
 use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
-use self::store::{Found, Owner, Store};
+use self::store::{Found, Owner, Past, Store};
 use self::subject::OpenField;
 pub(crate) use self::subject::Subject;
 use crate::api::{Event, Lasting};
+use crate::config::shared_memory::AccountEntry;
 use crate::events::Events;
 use crate::secrets::Mask;
-use crate::storage::{Lane, Troubles};
+use crate::storage::{Database, Lane, Troubles};
 use crate::{Profile, Result};
 
 pub(crate) struct Memory {
@@ -39,6 +43,7 @@ pub(crate) struct Memory {
     until_quit: Box<dyn Store>,
     kept: Box<dyn Store>,
     owners: Mutex<Owners>,
+    sharing: Arc<Exchange>,
     mask: Mask,
     events: Events,
     /// The entries whose latest use is not yet in their store.
@@ -54,9 +59,12 @@ struct Stored {
 
 impl Memory {
     pub(crate) fn new(profile: &Profile, troubles: &Troubles, mask: Mask, events: Events) -> Arc<Self> {
+        let database = Arc::new(Database::of(profile, &layout::LAYOUT, troubles.clone()));
+        let sharing = Exchange::new(database.clone(), mask.clone());
         Arc::new(Self {
             until_quit: Box::new(SqliteStore::until_quit(troubles.clone())),
-            kept: Box::new(SqliteStore::kept(profile, troubles.clone())),
+            kept: Box::new(SqliteStore::kept(database, sharing.clone())),
+            sharing,
             owners: Mutex::default(),
             mask,
             events,
@@ -68,7 +76,18 @@ impl Memory {
     /// Takes note of the entries before their servers start. What was learnt under another command or URL stays in
     /// the store, where no look-up finds it.
     pub(crate) fn follow<'a>(&self, entries: impl IntoIterator<Item = (&'a str, &'a Value)>) {
-        self.change_owners(|owners| owners.follow(entries));
+        let entries = Vec::from_iter(entries);
+        let has_sharing_changed = self.sharing.follow(&entries);
+        self.change_owners(|owners| owners.follow(entries) || has_sharing_changed);
+    }
+
+    pub(crate) fn follow_account(&self, entry: Option<&AccountEntry>) {
+        self.sharing.follow_account(entry);
+        self.events.emit(Event::Memory);
+    }
+
+    pub(crate) fn sharing(&self) -> &Exchange {
+        &self.sharing
     }
 
     /// Takes note of the `wrapped` key of `mcp.json`.
@@ -149,7 +168,7 @@ impl Memory {
 
 impl Stored {
     /// What was kept for this same question.
-    fn filling(&self) -> Option<&Value> {
-        self.until_quit.applies.as_ref().or(self.kept.applies.as_ref()).map(|past| &past.value)
+    fn filling(&self) -> Option<&Past> {
+        self.until_quit.applies.as_ref().or(self.kept.applies.as_ref())
     }
 }

@@ -25,6 +25,7 @@ impl Memory {
 
         let mut recall =
             Recall { can_remember: !fields.is_empty(), can_stand: subject.can_stand(), ..Recall::default() };
+        recall.is_shared = self.sharing.shares(&owner);
         let message = subject.shown_message(&self.mask);
         let mut folded = 0;
         for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
@@ -124,11 +125,12 @@ fn known(subject: &Subject<'_>, field: &OpenField, stored: &Stored) -> Option<Kn
     if subject.repeats.has(&field.key.slot) {
         return None;
     }
-    let (field, value) = (field.index, stored.filling()?);
+    let (field, Past { value, pulled, .. }) = (field.index, stored.filling()?);
     let (input, text) = (subject.form.input_for(field, value)?, subject.describe(field, value));
     // A summary must not hide the end of what is sent.
     let is_whole = text == subject.form.describe(field, value).trim();
-    Some(Known { field, input, text, folds: subject.natures.len() > 1 && is_whole })
+    // Anyone with the service's key can write there, so what came from it stays in view.
+    Some(Known { field, input, text, shared: *pulled, folds: subject.natures.len() > 1 && is_whole && !pulled })
 }
 
 /// The latest first, so that a corrected answer comes before the one that was rejected.
@@ -139,11 +141,14 @@ fn answers<'a>(
     stored: &'a Stored,
 ) -> Vec<(&'a Value, OfferSource)> {
     let nature = subject.natures[field];
-    let is_other = |recorded: &Option<String>, now: Option<&str>| recorded.is_some() && recorded.as_deref() != now;
-    let has_other_message = |past: &Past| is_other(&past.message, Some(message));
+    // Only an answer of this computer's is taken on trust where its question was not recorded.
+    let is_other = |past: &Past, recorded: &Option<String>, now: Option<&str>| {
+        (recorded.is_some() || past.pulled) && recorded.as_deref() != now
+    };
+    let has_other_message = |past: &Past| is_other(past, &past.message, Some(message));
     // A name such as `value` means nothing outside its tool, and a "yes" nothing outside its question.
     let is_beside_the_point = |past: &Past| {
-        let has_other_tool = is_other(&past.tool, subject.tool);
+        let has_other_tool = is_other(past, &past.tool, subject.tool);
         (nature.generic && has_other_tool) || (nature.decision && (has_other_tool || has_other_message(past)))
     };
     let mut answers: Vec<_> =
@@ -154,7 +159,12 @@ fn answers<'a>(
         let kept = answers.iter().find(|other| other.role != Role::Unlisted && other.value == past.value);
         let told = if past.role == Role::Unlisted { kept.unwrap_or(past) } else { past };
         let message = if has_other_message(told) { told.message.clone() } else { None };
-        (&past.value, if kept.is_some() { OfferSource::Kept { message } } else { OfferSource::Earlier { message } })
+        let source = match kept {
+            Some(_) if told.pulled => OfferSource::Shared { message },
+            Some(_) => OfferSource::Kept { message },
+            None => OfferSource::Earlier { message },
+        };
+        (&past.value, source)
     };
     answers.iter().map(sourced).collect()
 }

@@ -26,6 +26,7 @@ impl Memory {
             folder: entry.owner.folder.filter(|folder| !folder.is_empty()),
             standing: entry.label.is_none(),
             offered: entry.role == Role::Offered,
+            shared: entry.pulled,
             label: entry.label,
             tool: entry.tool,
             message: entry.message,
@@ -84,22 +85,42 @@ impl Memory {
         if value == old.value {
             return Ok(());
         }
-        self.store(id.lasting).put(&[Entry { value, text, used_at: now(), ..old.clone() }])?;
+        self.store(id.lasting).put(&[Entry { value, text, used_at: now(), pulled: false, ..old.clone() }])?;
         self.forget_entry(id, &old)
     }
 
     pub(crate) fn forget(&self, what: &Forget) -> Result<()> {
         let in_both = |selection: Selection<'_>| self.change_both(|store| store.forget(selection));
         match what {
-            Forget::Everything => in_both(Selection::Everything),
-            Forget::Server { name, wrapped } => in_both(Selection::Server { name, wrapped: *wrapped }),
+            Forget::Everything => {
+                self.sharing.sweep(None, None);
+                in_both(Selection::Everything)
+            }
+            Forget::Server { name, wrapped } => {
+                if !wrapped {
+                    self.sharing.sweep(Some(name), None);
+                }
+                in_both(Selection::Server { name, wrapped: *wrapped })
+            }
             Forget::SetAside { id } => {
                 let owner = Owner::from(id);
                 self.successor(&owner)?;
                 in_both(Selection::Owner(&owner))
             }
-            Forget::One { id } => self.forget_entry(*id, &self.entry(*id)?),
+            Forget::One { id } => {
+                let entry = self.entry(*id)?;
+                self.sharing.sweep(Some(&entry.owner.server), Some(&entry));
+                self.forget_entry(*id, &entry)
+            }
         }
+    }
+
+    pub(crate) fn forget_removed(&self, server: &str) -> Result<()> {
+        self.change_both(|store| store.forget(Selection::Removed(server)))
+    }
+
+    pub(crate) fn send_earlier(&self, server: &str) -> Result<()> {
+        self.sharing.send_earlier(server).inspect(|()| self.events.emit(Event::Memory))
     }
 
     /// If the same edit pointed the entry elsewhere, its answers are set aside under the new name.

@@ -1,22 +1,25 @@
 //! The store in SQLite: `memory.db` for what is kept, and a database in memory for what lasts until quit.
 
+use std::sync::Arc;
+
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
 
 use super::layout::LAYOUT;
+use super::sharing::{self, Exchange, Ledger};
 use super::store::{Entry, Found, Key, Owner, Past, Role, Selection, Store, Tally};
+use crate::Result;
 use crate::api::{MemoryFilter, SetAside, SetAsideId};
 use crate::events::now;
 use crate::storage::{Database, Troubles, json_column};
-use crate::{Profile, Result};
 
 const VALUES_PER_QUESTION: i64 = 20;
 const VALUES_PER_LOOK_UP: i64 = 20;
 /// These are held in memory. What is kept has no such cap, since the person asked for each entry.
 const MOST_UNLISTED: i64 = 1000;
 
-const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at";
-const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at";
+pub(super) const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled";
+const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at, pulled";
 const OF_SERVER: &str = "server = ?1 AND wrapped = ?2";
 const IN_OWN_FOLDER: &str = "server = ?1 AND wrapped = ?2 AND identity = ?3 AND folder IS ?4";
 /// An owner with no folder stands for all of them.
@@ -24,38 +27,57 @@ const OF_OWNER: &str = "server = ?1 AND wrapped = ?2 AND identity = ?3 AND (?4 I
 const MATCHING: &str =
     "role <> 'unlisted' AND (?1 IS NULL OR server = ?1) AND (instr(words, ?2) OR instr(lower(server), ?2))";
 
-pub(super) struct SqliteStore(Database);
+pub(super) struct SqliteStore {
+    database: Arc<Database>,
+    /// Only what is kept can be shared.
+    sharing: Option<Arc<Exchange>>,
+}
 
 impl SqliteStore {
-    pub(super) fn kept(profile: &Profile, troubles: Troubles) -> Self {
-        Self(Database::of(profile, &LAYOUT, troubles))
+    pub(super) fn kept(database: Arc<Database>, sharing: Arc<Exchange>) -> Self {
+        Self { database, sharing: Some(sharing) }
     }
 
     pub(super) fn until_quit(troubles: Troubles) -> Self {
-        Self(Database::in_memory(&LAYOUT, troubles))
+        Self { database: Arc::new(Database::in_memory(&LAYOUT, troubles)), sharing: None }
+    }
+
+    /// `note` tells the ledger of sharing, in the same transaction.
+    fn change(
+        &self,
+        change: impl Fn(&Connection) -> rusqlite::Result<()>,
+        note: impl Fn(&mut Ledger<'_>) -> rusqlite::Result<()>,
+    ) -> Result<()> {
+        match &self.sharing {
+            Some(sharing) => sharing.write(|ledger| change(ledger.connection()).and_then(|()| note(ledger))),
+            None => self.database.write(|transaction| change(transaction)),
+        }
     }
 
     /// Most changes find nothing to change, and those must not make a file or wait for the disk.
     fn has(&self, condition: &str, values: &[&dyn ToSql]) -> Result<bool> {
         let any = format!("SELECT EXISTS (SELECT 1 FROM entries WHERE {condition})");
-        self.0.read(|connection| connection.prepare_cached(&any)?.query_row(values, |row| row.get(0)))
+        self.database.read(|connection| connection.prepare_cached(&any)?.query_row(values, |row| row.get(0)))
     }
 }
 
 impl Store for SqliteStore {
     fn find(&self, owner: &Owner, keys: &[&Key]) -> Result<Vec<Found>> {
-        let mut found: Vec<Found> = self.0.look_up(|connection| {
+        let mut found: Vec<Found> = self.database.look_up(|connection| {
             let _one_snapshot = connection.unchecked_transaction()?;
             let mut latest = connection.prepare_cached(&format!(
                 "SELECT {PAST_COLUMNS} FROM entries WHERE {OF_SERVER} AND identity = ?3 AND slot = ?5
                  AND (folder IS NULL OR folder = ?4) ORDER BY used_at DESC LIMIT {VALUES_PER_LOOK_UP}"
             ))?;
             let mut applying = connection.prepare_cached(&format!(
-                "SELECT {PAST_COLUMNS} FROM entries WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'"
+                "SELECT {PAST_COLUMNS} FROM entries WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'
+                 AND +slot = ?6"
             ))?;
             let find = |key: &&Key| {
                 let applies = match &key.question {
-                    Some(question) => applying.query_row(&*with_owner(owner, &[question]), past).optional()?,
+                    Some(question) => {
+                        applying.query_row(&*with_owner(owner, &[question, &key.slot]), past).optional()?
+                    }
                     None => None,
                 };
                 let latest = latest.query_map(&*with_owner(owner, &[&key.slot]), past)?;
@@ -68,7 +90,7 @@ impl Store for SqliteStore {
     }
 
     fn put(&self, entries: &[Entry]) -> Result<()> {
-        self.0.write(|transaction| {
+        let change = |transaction: &Connection| {
             entries.iter().try_for_each(|entry| put(transaction, entry))?;
             if entries.iter().any(|entry| entry.role == Role::Unlisted) {
                 // Each use gives an entry a new id, so these are the ones that went unused for longest.
@@ -76,23 +98,25 @@ impl Store for SqliteStore {
                 transaction.prepare_cached(oldest)?.execute([MOST_UNLISTED])?;
             }
             Ok(())
-        })
+        };
+        self.change(change, |ledger| entries.iter().try_for_each(|entry| ledger.kept(entry)))
     }
 
     fn stop_applying(&self, owner: &Owner, questions: &[&str]) -> Result<()> {
         let applying = format!("{IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
         for question in questions {
             if self.has(&applying, &with_owner(owner, &[question]))? {
-                return self.0.write(|transaction| {
-                    questions.iter().try_for_each(|question| stop_applying(transaction, owner, question))
-                });
+                return self.change(
+                    |transaction| questions.iter().try_for_each(|question| stop_applying(transaction, owner, question)),
+                    |ledger| questions.iter().try_for_each(|question| ledger.stopped_filling(owner, question)),
+                );
             }
         }
         Ok(())
     }
 
     fn count_uses(&self, ids: &[i64]) -> Result<()> {
-        self.0.write(|transaction| {
+        self.database.write(|transaction| {
             let mut update = transaction
                 .prepare_cached("UPDATE entries SET uses = uses + 1, used_at = max(used_at, ?2) WHERE id = ?1")?;
             ids.iter().try_for_each(|id| update.execute([*id, now() as i64]).map(drop))
@@ -101,13 +125,13 @@ impl Store for SqliteStore {
 
     fn get(&self, id: i64) -> Result<Option<Entry>> {
         let select = format!("SELECT {COLUMNS} FROM entries WHERE id = ?1 AND role <> 'unlisted'");
-        self.0.look_up(|connection| connection.query_row(&select, [id], entry).optional())
+        self.database.look_up(|connection| connection.query_row(&select, [id], entry).optional())
     }
 
     fn list(&self, filter: &MemoryFilter, limit: usize) -> Result<(Vec<Entry>, usize)> {
         let (server, query) = (&filter.server, filter.query.trim().to_lowercase());
         let limit = i64::try_from(limit).unwrap_or(i64::MAX);
-        self.0.read(|connection| {
+        self.database.read(|connection| {
             let order = "label IS NOT NULL, used_at DESC, id";
             let mut select = connection
                 .prepare(&format!("SELECT {COLUMNS} FROM entries WHERE {MATCHING} ORDER BY {order} LIMIT ?3"))?;
@@ -122,7 +146,7 @@ impl Store for SqliteStore {
             let (listed, unlisted) = (count(row, 2)? as usize, count(row, 3)? as usize);
             Ok(Tally { server: row.get(0)?, wrapped: row.get(1)?, listed, unlisted })
         };
-        self.0.read(|connection| {
+        self.database.read(|connection| {
             let mut select = connection.prepare(
                 "SELECT server, wrapped, sum(role <> 'unlisted'), sum(role = 'unlisted') FROM entries
                  GROUP BY server, wrapped",
@@ -145,7 +169,7 @@ impl Store for SqliteStore {
             let id = SetAsideId { server, wrapped, folder, identity: row.get(0)? };
             Ok(SetAside { id, answers: count(row, 1)? as usize, used_at: count(row, 2)?, dismissed: row.get(3)? })
         };
-        self.0.read(|connection| {
+        self.database.read(|connection| {
             let mut select = connection.prepare_cached(&format!("{} UNION ALL {}", side("<"), side(">")))?;
             select.query_map(&*with_owner(by, &[]), group)?.collect()
         })
@@ -171,8 +195,9 @@ impl Store for SqliteStore {
             ),
             format!("UPDATE entries SET identity = ?5, dismissed_for = NULL WHERE {OF_OWNER}"),
         ];
-        self.0.write(|transaction| {
-            steps.iter().try_for_each(|step| transaction.execute(step, &*with_owner(from, &[&to])).map(drop))
+        self.database.write(|transaction| {
+            steps.iter().try_for_each(|step| transaction.execute(step, &*with_owner(from, &[&to])).map(drop))?;
+            sharing::carry_over(transaction, from, to)
         })
     }
 
@@ -181,20 +206,29 @@ impl Store for SqliteStore {
             return Ok(());
         }
         let update = format!("UPDATE entries SET dismissed_for = ?5 WHERE {OF_OWNER}");
-        self.0.write(|transaction| transaction.execute(&update, &*with_owner(from, &[&to])).map(drop))
+        self.database.write(|transaction| transaction.execute(&update, &*with_owner(from, &[&to])).map(drop))
     }
 
     fn forget(&self, selection: Selection<'_>) -> Result<()> {
+        let note = |ledger: &mut Ledger<'_>| match selection {
+            Selection::Removed(name) => ledger.removed(name),
+            Selection::Owner(_) => ledger.forgot_here(),
+            _ => ledger.forgot(),
+        };
         let erase = |condition: &str, values: &[&dyn ToSql]| {
             // Erasing rewrites the file, and most selections find nothing.
             if !self.has(condition, values)? {
                 return Ok(());
             }
-            self.0.erase(&format!("DELETE FROM entries WHERE {condition}"), values)
+            let delete = format!("DELETE FROM entries WHERE {condition}");
+            self.change(|transaction| transaction.execute(&delete, values).map(drop), note)?;
+            self.database.leave_no_trace()
         };
         match selection {
             // Even with nothing to delete, this completes an earlier erasure that stopped halfway.
-            Selection::Everything => self.0.erase("DELETE FROM entries", &[]),
+            Selection::Everything if !self.has("TRUE", &[])? => self.database.leave_no_trace(),
+            Selection::Everything => erase("TRUE", &[]),
+            Selection::Removed(name) => erase(OF_SERVER, params![name, false]),
             Selection::Server { name, wrapped } => erase(OF_SERVER, params![name, wrapped]),
             Selection::Owner(owner) => erase(OF_OWNER, &with_owner(owner, &[])),
             Selection::Slot(owner, slot) => {
@@ -213,11 +247,13 @@ impl Store for SqliteStore {
             return Ok(());
         }
         let update = "UPDATE entries SET server = ?2 WHERE server = ?1 AND NOT wrapped";
-        self.0.write(|transaction| transaction.execute(update, [from, to]).map(drop))
+        self.database.write(|transaction| {
+            transaction.execute(update, [from, to]).and_then(|_| sharing::rename(transaction, from, to))
+        })
     }
 
     fn close(&self) {
-        self.0.close();
+        self.database.close();
     }
 }
 
@@ -234,7 +270,7 @@ fn stop_applying(connection: &Connection, owner: &Owner, question: &str) -> rusq
 }
 
 fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
-    let Entry { owner, slot, question, role, label, tool, message, text, .. } = entry;
+    let Entry { owner, slot, question, role, label, .. } = entry;
     let (value, is_unlisted) = (entry.value.to_string(), *role == Role::Unlisted);
     // Any number of fields may have an unknown question. The plus makes SQLite search by slot instead.
     let by_question = if question.is_empty() { "+question" } else { "question" };
@@ -259,21 +295,28 @@ fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
         .execute(&*with_owner(owner, &[slot, question, &is_unlisted, &value, &others]))?;
 
     // The order holds within one millisecond, and when the clock is set back.
-    let used_at = (entry.used_at as i64).max(latest + 1);
+    let used_at = entry.used_at.max(latest.unsigned_abs() + 1);
+    insert(connection, &Entry { used_at, uses: uses.unsigned_abs() + entry.uses, ..entry.clone() })
+}
+
+/// Displaces nothing.
+pub(super) fn insert(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
+    let Entry { owner, slot, question, role, label, tool, message, text, pulled, .. } = entry;
+    let (value, used_at) = (entry.value.to_string(), entry.used_at as i64);
     let words = [label, tool, message].into_iter().flatten().chain([text, &value]);
     let words = words.map(|part| part.to_lowercase()).collect::<Vec<_>>().join("\n");
-    let (uses, schema) = (uses + entry.uses as i64, entry.schema.to_string());
+    let (uses, schema) = (entry.uses as i64, entry.schema.to_string());
     let role = stored_name(*role);
-    let rest = params![slot, question, role, label, tool, message, value, text, schema, uses, used_at, words];
+    let rest = params![slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, words];
     connection
         .prepare_cached(&format!(
-            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         ))?
         .execute(&*with_owner(owner, rest))
         .map(drop)
 }
 
-fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
+pub(super) fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
     Ok(Entry {
         id: row.get(0)?,
         owner: Owner { server: row.get(1)?, wrapped: row.get(2)?, identity: row.get(3)?, folder: row.get(4)? },
@@ -288,6 +331,7 @@ fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
         schema: json_column(row, 13)?,
         uses: count(row, 14)?,
         used_at: count(row, 15)?,
+        pulled: row.get(16)?,
     })
 }
 
@@ -299,6 +343,7 @@ fn past(row: &Row<'_>) -> rusqlite::Result<Past> {
         tool: row.get(3)?,
         message: row.get(4)?,
         used_at: count(row, 5)?,
+        pulled: row.get(6)?,
     })
 }
 

@@ -51,13 +51,30 @@ pub(super) struct Entry {
     pub(super) schema: Value,
     pub(super) uses: u64,
     pub(super) used_at: u64,
+    /// It came from shared memory, and the person has not kept it on this computer since.
+    pub(super) pulled: bool,
 }
 
 impl Entry {
     /// Used once, and with nothing to show.
     pub(super) fn bare(owner: Owner, slot: String, role: Role, value: Value) -> Self {
-        let (question, label, tool, message, text, schema) = Default::default();
-        Self { id: 0, owner, slot, question, role, label, tool, message, value, text, schema, uses: 1, used_at: now() }
+        let (id, question, label, tool, message, text, schema, pulled) = Default::default();
+        Self {
+            id,
+            owner,
+            slot,
+            question,
+            role,
+            label,
+            tool,
+            message,
+            value,
+            text,
+            schema,
+            uses: 1,
+            used_at: now(),
+            pulled,
+        }
     }
 }
 
@@ -76,6 +93,7 @@ pub(super) struct Past {
     pub(super) tool: Option<String>,
     pub(super) message: Option<String>,
     pub(super) used_at: u64,
+    pub(super) pulled: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -102,6 +120,8 @@ pub(super) enum Selection<'a> {
         name: &'a str,
         wrapped: bool,
     },
+    /// An entry of `mcp.json` that has gone. The person's other computers keep its answers, as with the next.
+    Removed(&'a str),
     Owner(&'a Owner),
     /// In the owner's own folder.
     Slot(&'a Owner, &'a str),

@@ -15,7 +15,7 @@ use crate::text::{digest, shorten};
 /// A yes or no, and perhaps a reason.
 const MOST_FIELDS_OF_A_CONFIRMATION: usize = 2;
 /// A longer value is a document, which nobody wants filled in again.
-const LONGEST_VALUE: usize = 4096;
+pub(super) const LONGEST_VALUE: usize = 4096;
 /// Room for a list of every country or time zone.
 const LONGEST_SCHEMA: usize = 256 * 1024;
 const SHOWN_LENGTH: usize = 200;

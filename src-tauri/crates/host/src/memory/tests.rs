@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::{Memory, Subject};
 use crate::Profile;
 use crate::api::{Forget, Keep, SetAsideChoice};
+use crate::config::shared_memory::Setting;
 use crate::events::Events;
 use crate::runs::Repeats;
 use crate::secrets::Mask;
@@ -107,6 +108,20 @@ fn a_wrapped_server_shares_nothing_with_another_folder_or_an_entry_of_its_name()
     lab.memory.follow_wrapped(&Value::Null);
     lab.memory.forget(&Forget::Server { name: "s".into(), wrapped: false }).unwrap();
     assert_eq!((lab.recall(WRAPPED_IN_ALPHA), lab.recall(IN_ALPHA)), (json!([["Kyoto"], []]), json!([[], []])));
+}
+
+#[test]
+fn answers_from_a_project_or_to_a_wrapped_server_are_not_shared() {
+    let lab = Lab::new("", "city");
+    let account = json!({ "api": "agent-memory-server", "url": "http://127.0.0.1:9", "user": "ana" });
+    lab.memory.follow_account(Some(&Setting::parse(account.as_object().unwrap()).unwrap().account));
+    lab.memory.follow([("s", &json!({ "command": "node", "shareMemory": true }))]);
+    for scope in [IN_ALPHA, WRAPPED_IN_ALPHA, (Some("1.0"), None), WINDOW] {
+        assert_eq!(lab.memory.recall(&lab.subject(scope)).unwrap().is_shared, scope == WINDOW);
+        lab.remember(scope, "Kyoto");
+        lab.memory.send_earlier("s").unwrap();
+        assert_eq!(lab.memory.sharing().status().unwrap().waiting_in_all, usize::from(scope == WINDOW));
+    }
 }
 
 #[test]

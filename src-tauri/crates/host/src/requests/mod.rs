@@ -12,6 +12,7 @@ mod reviews;
 mod saved_test;
 mod servers;
 mod sign_in;
+mod sync;
 
 use midcall_form::Link;
 
@@ -189,6 +190,7 @@ impl Host {
             }
 
             Request::ValuesToKeep { id, draft } => self.questions.values_to_keep(id, &draft).map(Reply::ValuesToKeep),
+            Request::Sync { request } => self.handle_sync(request).await.map(Reply::Sync),
             Request::ListSetAside => self.in_memory(|memory| Ok(memory.set_aside())).await.map(Reply::ListSetAside),
             Request::DecideOnSetAside { id, choice } => {
                 self.in_memory(move |memory| memory.decide_on_set_aside(&id, choice)).await.map(done)

@@ -1,6 +1,6 @@
 //! Removing a server, with all that Midcall keeps for it.
 
-use crate::api::{BundleData, Forget};
+use crate::api::BundleData;
 use crate::config::{ConfigFile, unknown_server};
 use crate::files::off_thread;
 use crate::install::OwnFolder;
@@ -30,9 +30,9 @@ impl Host {
         };
         let folder = self.servers.change_config(remove).await?;
         self.sign_ins.forget(&name).await;
-        let (memory, answers) = (self.memory.clone(), Forget::Server { name: name.clone(), wrapped: false });
+        let (memory, removed) = (self.memory.clone(), name.clone());
         // The server is removed all the same, and a database's trouble is shown by itself.
-        let _ = off_thread(move || memory.forget(&answers)).await;
+        let _ = off_thread(move || memory.forget_removed(&removed)).await;
 
         let Some(folder) = folder else { return Ok(()) };
         // A server may write its data only as it stops.

@@ -12,8 +12,10 @@ impl Servers {
         self.connector.questions.set_quoting(matches!(setting, Ok(Some(Setting { quotes: true, .. }))));
         let account = setting.map(|setting| setting.map(|setting| setting.account));
         if *self.shared_memory.borrow() != account {
-            if let Err(mistake) = &account {
-                log::warn!("{mistake}");
+            match &account {
+                Ok(entry) => self.memory.follow_account(entry.as_ref()),
+                // Nothing is sent, but what is kept or forgotten meanwhile waits for the account that it had.
+                Err(mistake) => log::warn!("{mistake}"),
             }
             drop(self.shared_memory.send_replace(account));
         }

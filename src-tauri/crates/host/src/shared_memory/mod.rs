@@ -11,6 +11,9 @@ use futures::future::BoxFuture;
 pub use self::account::{Account, AccountChanges, Api};
 use crate::activity::Activity;
 use crate::api::Recollection;
+pub use crate::events::now;
+use crate::memory::Memory;
+pub use crate::memory::{AccountId, Intake, Listing, Outgoing, Progress, SharedAnswers, Turn};
 pub use crate::net::{body_up_to, client_for, wait_in};
 use crate::questions::Questions;
 use crate::servers::Servers;
@@ -32,12 +35,17 @@ pub trait SharedMemoryService: Send + Sync {
 #[derive(Clone)]
 pub struct SharedMemory {
     pub(crate) servers: Arc<Servers>,
+    pub(crate) memory: Arc<Memory>,
     pub(crate) questions: Questions,
     pub(crate) activity: Arc<Activity>,
     pub(crate) service: Arc<OnceLock<Arc<dyn SharedMemoryService>>>,
 }
 
 impl SharedMemory {
+    pub fn answers(&self) -> SharedAnswers {
+        SharedAnswers::of(&self.memory)
+    }
+
     fn service(&self) -> Result<&dyn SharedMemoryService> {
         let missing = || HostError::new(ErrorCode::System, "This program has no shared memory.");
         Ok(&**self.service.get().ok_or_else(missing)?)

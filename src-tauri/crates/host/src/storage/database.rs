@@ -147,8 +147,16 @@ impl Database {
         if self.is_absent() {
             return Ok(());
         }
+        self.run(&self.main, "erase", |connection| connection.execute(delete, values))?;
+        self.leave_no_trace()
+    }
+
+    /// Takes what was deleted out of the files.
+    pub(crate) fn leave_no_trace(&self) -> Result<()> {
+        if self.is_absent() {
+            return Ok(());
+        }
         self.run(&self.main, "erase", |connection| {
-            connection.execute(delete, values)?;
             // Zeroing what is deleted misses the copies that were left behind when pages split.
             connection.execute_batch("VACUUM")?;
             match connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {

@@ -15,7 +15,8 @@ const LONGEST_IN_CLINE: f64 = 3600.0;
 const SHORTEST_IN_CLAUDE_CODE: f64 = 1000.0;
 /// Few would wait 17 minutes, and few less than a second.
 const FIRST_LIKELY_MILLISECONDS: f64 = 1000.0;
-/// Keys that are translated, or that mean something only to their own app. `chat` is for the person alone to write.
+/// Keys that are translated, or that mean something only to their own app. `chat` and `shareMemory` are for
+/// the person alone to write.
 #[rustfmt::skip]
 const FOREIGN_KEYS: &[&str] = &[
     "alwaysAllow", "alwaysLoad", "args", "auth", "autoApprove", "bearer_token_env_var", "client_id", "client_secret_key",
@@ -23,7 +24,7 @@ const FOREIGN_KEYS: &[&str] = &[
     "environment", "envs", "headers", "http_headers", "inputs", "name", "oauth", "request_timeout_ms", "sandbox",
     "sandboxEnabled", "scopes", "source", "startup_timeout_ms", "startup_timeout_sec", "timeout", "tool_timeout_sec",
     "transport", "transportType", "type", "isActive", "longRunning", "registryUrl", "oauthClient", "oauthClientId",
-    "oauthScopes", "oauth_resource", "trust", "chat",
+    "oauthScopes", "oauth_resource", "trust", "chat", "shareMemory",
 ];
 
 impl Translation<'_> {

@@ -71,7 +71,7 @@ fn remote_servers_keep_their_transport_and_headers() {
 fn a_pasted_entry_keeps_its_own_keys_but_no_secret_among_them() {
     let entry = json!({
         "url": "https://t.example", "note": "mine", "apiKey": "made-up", "autoApprove": ["a"],
-        "oauth": { "callbackPort": 7777.0 },
+        "oauth": { "callbackPort": 7777.0 }, "shareMemory": true,
     });
     let kept = json!({ "url": "https://t.example", "note": "mine", "oauth": { "callbackPort": 7777 } });
     gives(&entry.to_string(), &json!({ "t": kept }));

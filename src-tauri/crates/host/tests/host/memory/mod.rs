@@ -10,6 +10,7 @@ mod playground;
 mod repeats;
 mod set_aside;
 mod settings;
+mod sharing;
 mod standing;
 
 use midcall_form::{Draft, RequestKind};
