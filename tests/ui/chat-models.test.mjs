@@ -290,6 +290,7 @@ describe("the person's choices", () => {
 describe("midcall chat", () => {
   test("a script answers the tool's question, and only --yes passes the review", async () => {
     const model = await startModel([
+      { match: { toolResultContains: "cancelled" }, response: { content: "Stopped." } },
       { match: { toolResultContains: "declined" }, response: { content: "Pity." } },
       ...TRIP,
     ]);
@@ -303,6 +304,10 @@ describe("midcall chat", () => {
       stdout: "Pity.\n",
       stderr: expect.stringContaining("--yes lets tools run"),
     });
+    for (const wrong of [[...KYOTO, ...KYOTO], [{ ...KYOTO[0], expect: { fields: ["other"] } }]]) {
+      writeFileSync(answers, JSON.stringify(wrong));
+      expect(await run("--yes")).toMatchObject({ status: 4 });
+    }
     expect(await runChat(home, ["Hi"])).toMatchObject({
       status: 2,
       stderr: 'midcall: "first" cannot be used. "url" is missing.\n',

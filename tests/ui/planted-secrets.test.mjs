@@ -190,6 +190,12 @@ test("a secret that came in by any route reaches its own server, and leaves by n
     out.exports.push(readFileSync(await rpc(request), "utf8"));
   }
   expect(out.exports[1]).toContain("ann");
+  for (const { id } of calls) {
+    writeFileSync(join(home, "chosen.json"), JSON.stringify([join(outside, "test.sh")]));
+    const { reply } = await bridge.ask({ type: "saveAsTest", id });
+    if (reply) out.exports.push(readFileSync(join(outside, "test.sh"), "utf8"));
+  }
+  expect(out.exports.length).toBeGreaterThan(calls.length / 2);
   await bridge.stop();
 
   for (const [route, texts] of Object.entries(out)) {

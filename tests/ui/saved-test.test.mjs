@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { MIDCALL } from "../clients/agent.mjs";
+import { connectAgent, MIDCALL } from "../clients/agent.mjs";
 import { goTo, shown } from "./app.steps.mjs";
 import { asInput } from "./bridge.mjs";
 import { nodeServer, openApp, scripted, scriptedOverHttp } from "./harness.mjs";
@@ -98,6 +98,24 @@ test("a wrapped call is saved with its own command, folder, era and reviewed arg
 
   await app.stop();
   await expect(save(await startApp(home), home)).rejects.toThrow("does not say how this call's server was started");
+});
+
+test("an AI app's call runs in its project, and details that were saved to disk give the same test", async () => {
+  const home = newHome({ mcpServers: { s: { ...nodeServer("ts_release.mjs"), gateway: true } } });
+  const before = await startApp(home);
+  await before.rpc({ type: "keepActivityValues", enabled: true });
+  const agent = await connectAgent({ env: { HOME: home, MIDCALL_HOME: home }, cwd: project(home, "beta") });
+  await agent.listed("s__release");
+  const call = agent.call("s__release", { note: "n", more: { $env: "HOME" } });
+  await release(before, { password: asInput("typed-secret-3") });
+  await call;
+  const fresh = await save(before, home);
+  expect(fresh.variables).toEqual(["TEST_MORE", "TEST_PASSWORD"]);
+  await before.stop();
+
+  const saved = await save(await startApp(home), home);
+  expect(saved.text).toBe(fresh.text);
+  expect(JSON.parse(saved.run({ TEST_MORE: "1", TEST_PASSWORD: "p" }).stdout).folder).toBe(join(home, "beta"));
 });
 
 test("values that were not kept come from variables, and a stopped call gives no test", async () => {
