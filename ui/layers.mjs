@@ -15,7 +15,7 @@ const ROWS = [
   ["panel"],
   ["apps"],
   ["question"],
-  ["playground", "preview", "welcome", "settings/entry"],
+  ["playground", "preview", "server", "welcome", "settings/entry"],
   ["tools", "settings/import", "settings/install"],
   [
     "activity",

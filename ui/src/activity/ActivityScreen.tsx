@@ -3,10 +3,12 @@ import { PageBar } from "../components/PageBar";
 import { navigate, usePlace } from "../navigation/place";
 import { Playground } from "../playground/Playground";
 import { History } from "./History";
+import { ServerLogs } from "./ServerLogs";
 import "./Activity.css";
 
 const TABS = [
   ["calls", "Calls"],
+  ["logs", "Server logs"],
   ["playground", "Playground"],
 ] as const;
 
@@ -15,7 +17,9 @@ export function ActivityScreen(): ReactElement {
   return (
     <div className="activity">
       <PageBar title="Activity" pages={TABS} shown={shown} onShow={(activityTab) => navigate({ activityTab })} />
-      {shown === "playground" ? <Playground /> : <History />}
+      {shown === "calls" && <History />}
+      {shown === "logs" && <ServerLogs />}
+      {shown === "playground" && <Playground />}
     </div>
   );
 }

@@ -46,7 +46,9 @@ export function History(): ReactElement {
 
   // Not on every change of the list: a new call must not replace the one that is being read.
   const openListedCall = useEffectEvent(() => {
-    if (page && !isListed) navigate({ activityCall: page.calls[0]?.id ?? null });
+    // A link may have opened a call that is further down.
+    const mayFollow = page?.more && !filtered && openId !== null;
+    if (page && !isListed && !mayFollow) navigate({ activityCall: page.calls[0]?.id ?? null });
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: these are the changes that move the selection
   useEffect(() => openListedCall(), [listedFilter, hasCalls, isGone]);

@@ -1,7 +1,7 @@
 // One step of a call: what happened, in words and values.
 
 import { MessageCircleQuestion, Play } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, type Ref, useRef } from "react";
 import type { ActivityRow, AnsweredBy, AskedKind, Happened, Outcome, ReviewEdit, Starter, Step } from "../api/types";
 import { ClientName } from "../components/ClientName";
 import { LongText } from "../components/LongText";
@@ -10,6 +10,8 @@ import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
 import { STATUSES, StatusIcon } from "../components/StatusLabel";
 import { CLOCK, duration } from "../components/time";
+import { useFocusSpot } from "../navigation/place";
+import { LastOutput } from "./LastOutput";
 import { StepWire } from "./StepWire";
 
 type Question = Extract<Happened, { type: "question" }>;
@@ -159,10 +161,16 @@ function describe(what: Happened, call: ActivityRow): { icon: ReactElement; titl
   }
 }
 
-export function StepView({ step, call }: { step: Step; call: ActivityRow }): ReactElement {
+interface StepProps {
+  step: Step;
+  call: ActivityRow;
+}
+
+export function StepView({ step, call, ref }: StepProps & { ref?: Ref<HTMLElement> }): ReactElement {
   const { icon, title, body } = describe(step.what, call);
+  const hasFailed = step.what.type === "ended" && ["failed", "toolError"].includes(step.what.status);
   return (
-    <article className="step">
+    <article ref={ref} className="step" tabIndex={ref ? -1 : undefined}>
       <span className="step-icon">{icon}</span>
       <div className="step-content tight-stack">
         <div className="step-title">
@@ -170,8 +178,19 @@ export function StepView({ step, call }: { step: Step; call: ActivityRow }): Rea
           <span className="small muted">{CLOCK.format(step.at)}</span>
         </div>
         {body}
-        <StepWire step={step} call={call} />
+        {hasFailed && step.stderr.length > 0 && <LastOutput stderr={step.stderr} />}
+        <StepWire step={hasFailed ? { ...step, stderr: [] } : step} call={call} />
       </div>
     </article>
   );
+}
+
+/** The step that a failed call links to. */
+export function EndView({ step, call }: StepProps): ReactElement {
+  const article = useRef<HTMLElement>(null);
+  useFocusSpot(`end:${call.id}`, () => {
+    article.current?.focus({ preventScroll: true });
+    article.current?.scrollIntoView({ block: "nearest" });
+  });
+  return <StepView ref={article} step={step} call={call} />;
 }

@@ -11,7 +11,7 @@ import { StatusLabel } from "../components/StatusLabel";
 import { duration } from "../components/time";
 import { ItemHeading } from "../tools/ItemHeading";
 import { CallActions } from "./CallActions";
-import { StepView } from "./StepView";
+import { EndView, StepView } from "./StepView";
 import { useActivity } from "./useActivity";
 import { counted, DAY_AND_TIME } from "./words";
 import "./Timeline.css";
@@ -20,6 +20,8 @@ const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeli
   const { call, steps, hasValues, leftOut } = timeline;
   const took = call.endedAt === null ? null : Math.max(0, call.endedAt - call.startedAt);
   const asking = call.status === "running" && steps.some(({ what }) => what.type === "question" && !what.outcome);
+  // However many steps there are, the end is drawn.
+  const end = steps.findLast(({ what }) => what.type === "ended");
   return (
     <div className="stack">
       <ItemHeading target={call.target} title={call.title} />
@@ -42,9 +44,10 @@ const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeli
         <Notice>This call was too large to keep in full: {counted(leftOut, "part")} of it could not be kept.</Notice>
       )}
       <div className="timeline-steps">
-        <Paged items={steps} pageSize={30} noun="steps">
+        <Paged items={steps.filter((step) => step !== end)} pageSize={30} noun="steps">
           {(step, index) => <StepView key={index} step={step} call={call} />}
         </Paged>
+        {end && <EndView step={end} call={call} />}
       </div>
       {call.status === "unfinished" && (
         <p className="small muted">

@@ -19,6 +19,7 @@ export const SCREEN_KEYS: Record<Screen, string> = {
 };
 
 export type SettingsPage = "servers" | "aiApps" | "chat" | "panels" | "memory" | "log" | "desktop";
+export type LogGroup = "output" | "messages" | "frames";
 export type ProviderKind = "local" | "hosted" | "agent";
 
 interface Place {
@@ -30,9 +31,13 @@ interface Place {
   target: Target | null;
   query: string;
   /** The part of Activity that is shown, its open call, and its search. */
-  activityTab: "calls" | "playground";
+  activityTab: "calls" | "logs" | "playground";
   activityCall: string | null;
   activityFilter: ActivityFilter;
+  /** The server whose log Activity shows, whether Tools shows one, and which lines both show. */
+  logServer: string | null;
+  showsLog: boolean;
+  logGroups: LogGroup[];
 }
 
 /** A control that should get the focus as soon as it is drawn. */
@@ -45,6 +50,7 @@ type FocusSpot =
   | "connectApp"
   | "panels"
   | "composer"
+  | `end:${string}`
   | `add:${ProviderKind}`
   | `server:${string}`;
 
@@ -59,6 +65,9 @@ const START: Place = {
   activityTab: "calls",
   activityCall: null,
   activityFilter: NO_FILTER,
+  logServer: null,
+  showsLog: false,
+  logGroups: ["output", "messages"],
 };
 
 function restore(): Place {
@@ -99,6 +108,15 @@ export function showSettings(settingsPage: SettingsPage, focus: FocusSpot | null
 
 export function showServerSettings(server: string): void {
   showSettings("servers", `server:${server}`);
+}
+
+export function showServerLog(logServer: string): void {
+  navigate({ screen: "activity", activityTab: "logs", logServer });
+}
+
+/** Shows the last step of a call in Activity. */
+export function showCallEnd(id: string): void {
+  navigate({ screen: "activity", activityTab: "calls", activityCall: id, activityFilter: NO_FILTER }, `end:${id}`);
 }
 
 /** Shows what a server offers, or its settings when that is nothing. */

@@ -10,6 +10,7 @@ import { LongText } from "../components/LongText";
 import { Notice } from "../components/Notice";
 import { ServerName } from "../components/ServerName";
 import { useAction } from "../components/useAction";
+import { showCallEnd } from "../navigation/place";
 import { showOnly } from "../question/dialogState";
 import { type ResourceLinkBlock, Result } from "../result/Result";
 import { CallApp } from "./CallApp";
@@ -127,6 +128,11 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
           </div>
         ) : (
           <div key="ended" className="call-actions push-end">
+            {(state.type === "failed" || (state.type === "done" && state.result.isError)) && (
+              <Button variant="quiet" size="small" onClick={() => showCallEnd(call.activity)}>
+                Show in Activity
+              </Button>
+            )}
             {call.offer?.type !== "switchProtocol" && (
               <Button once variant="quiet" size="small" onClick={() => send("runAgain")}>
                 <RotateCw size={13} aria-hidden />

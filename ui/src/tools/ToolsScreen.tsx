@@ -8,6 +8,7 @@ import { usePlace } from "../navigation/place";
 import { Welcome } from "../welcome/Welcome";
 import { Browser } from "./Browser";
 import { ItemDetail } from "./ItemDetail";
+import { ServerDrawer } from "./ServerDrawer";
 import { keyOf } from "./search";
 import "./Tools.css";
 
@@ -32,7 +33,10 @@ export function ToolsScreen(): ReactElement {
       <h1 className="visually-hidden">Tools</h1>
       <Browser />
       {target && shown ? (
-        <ItemDetail key={keyOf(target)} target={target} />
+        <div className="tools-detail">
+          <ItemDetail key={keyOf(target)} target={target} />
+          <ServerDrawer key={target.server} name={target.server} />
+        </div>
       ) : (
         <EmptyState title="Pick a tool to run">
           Press {shortcutLabel("K")} to search, the arrow keys to move, and Enter to fill in its arguments.

@@ -7,7 +7,7 @@ import { ServerAvatar } from "../../components/ServerAvatar";
 import { ServerName, showInvisible } from "../../components/ServerName";
 import { ServerStatus } from "../../components/ServerStatus";
 import { useAction } from "../../components/useAction";
-import { useFocusSpot } from "../../navigation/place";
+import { showServerLog, useFocusSpot } from "../../navigation/place";
 import { EditServer } from "./EditServer";
 import { useEdits } from "./edits";
 import { RemoveServer } from "./RemoveServer";
@@ -47,6 +47,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactElement {
           {!editing && (
             <div className="server-actions push-end">
               {button("Edit", () => action.run(openEditor))}
+              {button("Log", () => showServerLog(name))}
               {!disabled && button("Restart", () => action.run(() => rpc({ type: "restartServer", name })))}
               {button(disabled ? "Enable" : "Disable", () =>
                 action.run(() => rpc({ type: "enableServer", name, enabled: disabled })),

@@ -25,6 +25,8 @@ pub struct ServerView {
     /// `None` for a server that has shown no sign of using sign-in.
     pub sign_in: Option<SignInState>,
     pub demo: Option<Demo>,
+    /// `None` unless it is restarted when its files change.
+    pub watch: Option<super::WatchView>,
 }
 
 /// Which of the built-in demos a server is, whatever its name.

@@ -13,6 +13,15 @@ pub enum AuthorRequest {
         server: String,
         after: u64,
     },
+    /// Sets the entry's `watch`.
+    WatchServer {
+        server: String,
+        enabled: bool,
+    },
+    /// Has the person pick a folder, which becomes the entry's `watchPaths`.
+    ChooseWatchedFolder {
+        server: String,
+    },
     ClearServerLog {
         server: String,
     },
@@ -23,6 +32,14 @@ pub enum AuthorRequest {
 pub enum AuthorReply {
     Done,
     ReadServerLog(ServerLogPage),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct WatchView {
+    /// Each a file, or a phrase such as "*.py in /srv/tool and its subfolders".
+    pub watched: Vec<String>,
+    /// Why less is watched than the person may expect.
+    pub warning: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]

@@ -12,10 +12,11 @@ mod server;
 mod shared_memory;
 mod supervisor;
 mod typed;
+pub(crate) mod watching;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -257,13 +258,28 @@ impl Servers {
     }
 
     pub(crate) fn restart(self: &Arc<Self>, name: &str) -> Result<()> {
-        let mut state = self.state.lock();
-        let index = state.servers.iter().position(|server| server.name == name).ok_or_else(|| unknown_server(name))?;
-        let previous = state.servers[index].clone();
+        let server = self.get(name)?;
         login_shell::expire();
-        state.servers[index] = self.launch(&state, name, previous.raw_entry(), previous.repeat.clone(), Some(previous));
-        self.publish_locked(&state);
+        server.watched.lock().streaks.clear();
+        self.replace(&server, RESTARTED);
         Ok(())
+    }
+
+    /// Does nothing if it has been replaced or removed already.
+    fn replace(self: &Arc<Self>, old: &Arc<Server>, reason: &str) {
+        let mut state = self.state.lock();
+        let Some(index) = state.servers.iter().position(|server| Arc::ptr_eq(server, old)) else { return };
+        self.stop(old, reason);
+        state.servers[index] = self.launch(&state, &old.name, old.raw_entry(), old.repeat.clone(), Some(old.clone()));
+        self.publish_locked(&state);
+    }
+
+    /// The first reason counts.
+    fn stop(&self, server: &Server, reason: &str) {
+        if server.stop.reason().is_none() {
+            self.note(server, reason);
+            server.stop.end(reason.to_owned());
+        }
     }
 
     fn launch(
@@ -282,9 +298,7 @@ impl Servers {
             log::warn!("{name} was not started. {unfit}");
         }
         if let Some(previous) = &previous {
-            let reason = if disabled { "The server was disabled." } else { "The server was restarted." };
-            self.note(&server, reason);
-            previous.stop.end(reason.to_owned());
+            self.stop(previous, if disabled { "The server was disabled." } else { RESTARTED });
             self.events.emit(Event::Catalog { catalog: server.catalog() });
         }
         if state.shut_down {
@@ -347,6 +361,7 @@ impl Servers {
             log::warn!("{} is not connected. {}", server.name, own_words(&error.cause));
             self.note(server, &error.cause);
         }
+        server.watched.lock().start_ended = (!matches!(status, Status::Connecting)).then(SystemTime::now);
         let state = self.state.lock();
         server.status.send_replace(status);
         self.publish_locked(&state);
@@ -376,4 +391,5 @@ impl Servers {
     }
 }
 
+const RESTARTED: &str = "The server was restarted.";
 const QUIT: &str = "Midcall is closing.";

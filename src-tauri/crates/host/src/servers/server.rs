@@ -10,6 +10,7 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::catalog::{Item, Items, Listing};
+use super::watching::Watched;
 use crate::api::{Catalog, Demo, ItemKind, ServerState, ServerView};
 use crate::auth::Account;
 use crate::config::{Address, Command, Entry, EntryError, ToolFilter};
@@ -44,6 +45,7 @@ pub(crate) struct Server {
     pub(super) stopped: CancellationToken,
     /// Cuts a back-off short.
     pub(super) wanted: Notify,
+    pub(super) watched: Mutex<Watched>,
 }
 
 impl Server {
@@ -63,6 +65,7 @@ impl Server {
         let listing = previous
             .filter(|previous| enabled && previous.address == address && previous.tool_filter() == tools)
             .map(|previous| previous.listing.lock().clone());
+        let watched = previous.filter(|_| matches!(status, Status::Connecting)).map(|it| it.watched.lock().clone());
         Self {
             name: name.to_owned(),
             demo: super::demo::which(&raw),
@@ -77,6 +80,7 @@ impl Server {
             stop: Ending::default(),
             stopped: CancellationToken::new(),
             wanted: Notify::new(),
+            watched: Mutex::new(watched.unwrap_or_default()),
         }
     }
 
@@ -304,6 +308,7 @@ impl Server {
             state,
             sign_in,
             demo: self.demo,
+            watch: self.watched.lock().view.clone(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::server::Status;
+use super::watching::Watcher;
 use super::{Server, Servers, demo, lists};
 use crate::auth::{Account, SignInError};
 use crate::config::{Address, Entry, Starter};
@@ -24,6 +25,13 @@ pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Op
         previous.stopped.cancelled().await;
     }
     let Some(entry) = server.entry.as_ref().ok().filter(|entry| entry.enabled) else { return };
+    // A copy in an AI app's folder is replaced along with the entry's own server.
+    if starter == Starter::App && server.folder().is_none() {
+        tokio::select! {
+            _ = server.stop.wait() => return,
+            watcher = Watcher::begin(servers.clone(), server.clone()) => drop(tokio::spawn(watcher.run())),
+        }
+    }
 
     let mut failures = 0;
     while server.stop.reason().is_none() {
@@ -45,7 +53,9 @@ pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Op
         }
         failures = if lasted >= STABLE { 0 } else { failures };
         let gives_up = failures >= MOST_RESTARTS && matches!(entry.address, Address::Command(_));
-        if starter == Starter::CommandLine || gives_up || error.needs_the_user() {
+        // Each further try would only repeat its traceback.
+        let awaits_fix = lasted.is_zero() && server.watched.lock().view.as_ref().is_some_and(|it| it.warning.is_none());
+        if starter == Starter::CommandLine || gives_up || awaits_fix || error.needs_the_user() {
             return servers.set_status(&server, Status::Failed { error, retry_at: None });
         }
         let delay = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_RETRY);

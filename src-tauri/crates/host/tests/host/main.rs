@@ -21,3 +21,4 @@ mod questions;
 mod server_log;
 mod sessions;
 mod support;
+mod watching;
