@@ -31,7 +31,7 @@ function Frame({ text }: { text: string }): ReactElement {
   const [open, setOpen] = useState(false);
   return (
     <details className="log-frame" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary className="truncate">{showInvisible(text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, " "))}</summary>
+      <summary>{showInvisible(text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, " "))}</summary>
       {open && <RawText json text={text} what="frame" />}
     </details>
   );
@@ -48,7 +48,7 @@ export const LogLine = memo(function LogLine({ line, continues }: LogLineProps):
   const tone = SERIOUS_LEVELS.includes(level ?? "") ? "error" : level === "warning" ? "warning" : undefined;
   return (
     <div className="log-line" data-kind={kind} data-tone={tone}>
-      <span className="log-margin">{continues ? "" : TIME.format(at)}</span>
+      <span className="log-margin log-time">{continues ? "" : TIME.format(at)}</span>
       <span className="log-margin log-label truncate">{continues ? "" : showInvisible(level ?? LABELS[kind])}</span>
       {kind === "sent" || kind === "received" ? (
         <Frame text={text} />

@@ -36,7 +36,7 @@ function Watched({ watch, onChoose }: { watch: WatchView; onChoose: () => void }
       {watch.watched.length > 0 && `Watching ${showInvisible(watch.watched.join("; "))}. `}
       {watch.warning && <span className="server-watch-warning">{showInvisible(watch.warning)} </span>}
       <button type="button" className="text-button" onClick={onChoose}>
-        {watch.watched.length > 0 ? "Watch another folder instead" : "Choose a folder"}
+        {watch.watched.length > 0 ? "Change folder" : "Choose a folder"}
       </button>
     </p>
   );
@@ -83,7 +83,7 @@ export function ServerBar({ server, children }: { server: ServerView; children: 
       </div>
       {state.type === "failed" && watch && watch.watched.length > 0 && (
         <p className="server-failure small">
-          {showInvisible(state.cause)} Its log has the rest. It starts again when you save a fix.
+          {showInvisible(state.cause)} See its log. It starts again when you save a fix.
         </p>
       )}
       {watch && (

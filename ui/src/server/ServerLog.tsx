@@ -1,7 +1,7 @@
 // A server's stderr, log messages and frames, as they come.
 
 import { ArrowDown } from "lucide-react";
-import { type ReactElement, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { askAuthor } from "../api/author";
 import type { ServerLogKind, ServerLogLine } from "../api/types";
 import { Button } from "../components/Button";
@@ -10,6 +10,7 @@ import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 import { type LogGroup, navigate, usePlace } from "../navigation/place";
 import { asText, LogLine } from "./LogLine";
+import { useFollowing } from "./useFollowing";
 import { useServerLog } from "./useServerLog";
 import "./ServerLog.css";
 
@@ -29,8 +30,6 @@ const GROUP_OF: Record<ServerLogKind, LogGroup | null> = {
   status: null,
 };
 
-/** A view this many pixels from the end still follows it. */
-const NEAR_END = 8;
 const SAME_MOMENT_MS = 1000;
 
 function continues(before: ServerLogLine | undefined, line: ServerLogLine): boolean {
@@ -60,13 +59,7 @@ export function ServerLog({ server }: { server: string }): ReactElement {
   }, [lines, groups]);
   const text = useMemo(() => shown.map(asText).join("\n"), [shown]);
   const clearing = useAction();
-  const view = useRef<HTMLDivElement>(null);
-  const [follows, setFollows] = useState(true);
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: new lines move the end
-  useLayoutEffect(() => {
-    if (follows) view.current?.scrollTo({ top: view.current.scrollHeight });
-  }, [shown, follows]);
+  const { view, follows, follow, onScroll } = useFollowing(shown);
 
   const trouble = error ?? clearing.error?.message;
   return (
@@ -75,7 +68,7 @@ export function ServerLog({ server }: { server: string }): ReactElement {
         <Filter shown={groups} />
         <div className="log-actions push-end">
           {!follows && (
-            <Button variant="quiet" size="small" onClick={() => setFollows(true)}>
+            <Button variant="quiet" size="small" onClick={follow}>
               <ArrowDown size={13} aria-hidden />
               Follow
             </Button>
@@ -101,9 +94,7 @@ export function ServerLog({ server }: { server: string }): ReactElement {
         translate="no"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
         tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
-          setFollows(scrollHeight - scrollTop - clientHeight < NEAR_END)
-        }
+        onScroll={onScroll}
       >
         {hasLostLines && <p className="log-remark muted">Older lines were dropped.</p>}
         {shown.map((line, index) => (

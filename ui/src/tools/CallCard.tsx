@@ -128,11 +128,6 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
           </div>
         ) : (
           <div key="ended" className="call-actions push-end">
-            {(state.type === "failed" || (state.type === "done" && state.result.isError)) && (
-              <Button variant="quiet" size="small" onClick={() => showCallEnd(call.activity)}>
-                Show in Activity
-              </Button>
-            )}
             {call.offer?.type !== "switchProtocol" && (
               <Button once variant="quiet" size="small" onClick={() => send("runAgain")}>
                 <RotateCw size={13} aria-hidden />
@@ -150,6 +145,13 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
         <CallApp call={call} />
         {state.type === "done" && (
           <Result result={state.result} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
+        )}
+        {(state.type === "failed" || (state.type === "done" && state.result.isError)) && (
+          <p className="small">
+            <button type="button" className="text-button" onClick={() => showCallEnd(call.activity)}>
+              Show in Activity
+            </button>
+          </p>
         )}
         <Offer call={call} onTake={() => send("runAgain")} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
