@@ -138,7 +138,6 @@ test("search and filters narrow the list, all by keyboard, and a crash shows its
   await titles(rows).toEqual([]);
   await page.getByRole("combobox", { name: "Server" }).selectOption({ label: "All servers" });
   await titles(rows).toEqual(["crash"]);
-  await timeline.getByText("1 stderr line").click();
   await shown(timeline.getByRole("figure", { name: "The server's stderr" })).toContain("fatal: out of biscuits");
 });
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
-import { expectText } from "./harness/steps.mjs";
+import { expectText, questionReady } from "./harness/steps.mjs";
 
 const SERVER = `from fastmcp import Context, FastMCP
 
@@ -39,6 +39,7 @@ test("a bug is found from its traceback, and its fix is picked up with no click"
   const { page } = app;
   const answer = async (question, text) => {
     await expectText(app, question);
+    await questionReady(app);
     await page.click("textbox", "Value");
     await app.type(text);
   };
@@ -46,9 +47,9 @@ test("a bug is found from its traceback, and its fix is picked up with no click"
   await page.click("option", "Ship");
   await page.click("switch", "Restart when its files change");
   await expectText(app, `Watching *.py in ${folder} and its subfolders.`);
-  await page.click("textbox", "App");
+  await page.click("textbox", "app");
   await app.type("shop");
-  await page.click("button", "Run");
+  await page.click("button", /^Run$/);
   await answer("Which region?", "EU");
   await app.press("Return");
   await answer("Any release note?", "First");
@@ -56,7 +57,7 @@ test("a bug is found from its traceback, and its fix is picked up with no click"
 
   await page.click("button", "Show in Activity");
   await expectText(app, "KeyError: 'EU'");
-  expect(await (await page.focused()).text()).toContain("server.py:12 in ship");
+  expect(await (await page.focused()).text()).toMatch(/^The tool reported an error.*❱ 12 │ {3}return/s);
   await app.screenshot("author-traceback");
   await app.press("ctrl+2");
   await page.click("button", "Log of shipper");
@@ -70,17 +71,18 @@ test("a bug is found from its traceback, and its fix is picked up with no click"
   await expectText(app, "SyntaxError");
   await app.screenshot("author-syntax-error");
   save(fixed);
-  await expectText(app, "Dry");
-  expect(await (await page.find("textbox", "App")).property("value")).toBe("shop");
+  await expectText(app, "dry");
+  expect(await (await page.find("textbox", "app")).property("value")).toBe("shop");
 
-  await page.click("button", "Run");
+  await page.click("button", /^Run$/);
   await answer("Which region?", "EU");
   await app.press("F5");
   await expectText(app, "is no longer waiting for an answer");
   await app.screenshot("author-restarted");
-  await page.click("button", "Run");
+  await page.click("button", /^Run$/);
   await expectText(app, "Which region?");
   expect(await (await page.find("textbox", "Value")).property("value")).toBe("EU");
+  await questionReady(app);
   await page.click("button", "Submit");
   await answer("Any release note?", "Second");
   await app.press("Return");
