@@ -2,13 +2,14 @@
 import { createInterface } from "node:readline";
 
 const write = (text) => process.stdout.write(`${text}\n`);
+const SCHEMA = `{"type":"object","properties":{"lines":{"type":"integer"}}}`;
 const INITIALIZED = `{ "serverInfo": {"name":"caf\\u00e9","version":"1"}, "protocolVersion":"2025-11-25", "x": 1.50, "capabilities": {"tools":{},"logging":{}} }`;
 
 for await (const line of createInterface(process.stdin)) {
   const { id, method, params } = JSON.parse(line);
   const reply = (members) => write(`{ "id": ${id}, ${members}, "jsonrpc": "2.0" }`);
   if (method === "initialize") reply(`"result": ${INITIALIZED}`);
-  else if (method === "tools/list") reply(`"result": {"tools": [{"name":"flood","inputSchema":{"type":"object"}}]}`);
+  else if (method === "tools/list") reply(`"result": {"tools": [{"name":"flood","inputSchema":${SCHEMA}}]}`);
   else if (method === "logging/setLevel") reply(`"result": {}`);
   else if (method === "tools/call") {
     write(`{ "method": "ping", "params": {"n": 1e2}, "id": "p", "jsonrpc": "2.0" }`);
