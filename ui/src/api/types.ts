@@ -183,7 +183,7 @@ export type Attempt = number;
 
 export type AuthorReply = { "type": "done" } | { "type": "readServerLog", "value": ServerLogPage };
 
-export type AuthorRequest = { "type": "readServerLog", server: string, after: number, } | { "type": "clearServerLog", server: string, };
+export type AuthorRequest = { "type": "readServerLog", server: string, after: number, } | { "type": "watchServer", server: string, enabled: boolean, } | { "type": "chooseWatchedFolder", server: string, } | { "type": "clearServerLog", server: string, };
 
 export type Block = { "type": "text", text: string, } | { "type": "markdown", text: string, } | { "type": "json", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", uri: string, mimeType: string | null, size: number, body: Block | null, } | { "type": "resourceLink", uri: string, title: string, description: string | null, } | { "type": "message", role: string, body: Block, };
 
@@ -1265,7 +1265,11 @@ address: string, isRemote: boolean, state: ServerState,
 /**
  * `None` for a server that has shown no sign of using sign-in.
  */
-signIn: SignInState | null, demo: Demo | null, };
+signIn: SignInState | null, demo: Demo | null, 
+/**
+ * `None` unless it is restarted when its files change.
+ */
+watch: WatchView | null, };
 
 /**
  * The answers that a server got under one earlier command or address.
@@ -1468,6 +1472,16 @@ export type WaitingChange = { id: string, server: string, what: Unsent,
  * Set where the cause lies with this change alone.
  */
 trouble: string | null, };
+
+export type WatchView = { 
+/**
+ * Each a file, or a phrase such as "*.py in /srv/tool and its subfolders".
+ */
+watched: Array<string>, 
+/**
+ * Why less is watched than the person may expect.
+ */
+warning: string | null, };
 
 export type WrappedChange = { "type": "review", tool: string, setting: ReviewSetting, } | { "type": "memory", on: boolean, } | { "type": "protocol", protocol: Protocol, };
 

@@ -1,3 +1,4 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactElement, useState } from "react";
 import type { ServerLogKind, ServerLogLine } from "../api/types";
 import { RawText } from "../components/RawText";
@@ -29,9 +30,13 @@ export function asText(line: ServerLogLine): string {
 
 function Frame({ text }: { text: string }): ReactElement {
   const [open, setOpen] = useState(false);
+  const Chevron = open ? ChevronDown : ChevronRight;
   return (
     <details className="log-frame" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{showInvisible(text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, " "))}</summary>
+      <summary>
+        <Chevron size={12} aria-hidden />
+        <span className="truncate">{showInvisible(text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, " "))}</span>
+      </summary>
       {open && <RawText json text={text} what="frame" />}
     </details>
   );
