@@ -21,7 +21,9 @@ test("the example shows its form, its finding and the answer, live and side by s
   const { page, question, findings, answer, editor, axeViolations } = await openPlayground({ colorScheme: "dark" });
   expect(await axeViolations()).toEqual([]);
   await page.getByRole("button", { name: "Use an example" }).click();
-  await shown(findings).toContain("seating");
+  await shown(findings).toMatch(/seating:.*MCP Inspector:.*Fix:.*"Hall"/s);
+  await shown(page.getByRole("region", { name: "In other hosts" })).toContain("Codex CLI:");
+  await shown(page.getByRole("region", { name: "Outcome" })).toContain("A host that is not named may fail too.");
   await shown(answer).toMatch(/Not ready to send:\s+name:/);
 
   await question.getByRole("textbox", { name: "Name" }).fill("Ada");
@@ -60,6 +62,27 @@ test("the text and what was entered outlast another screen, a broken edit and a 
   await shown(answer).toMatch(/"first": "new",\s+"count": 9007199254740993/);
   await page.reload();
   await shown(answer).toContain('"first": "new"');
+});
+
+test("each question of an input_required result has its own form and answer, which outlast an edit", async () => {
+  const { page, question, paste, axeViolations } = await openPlayground();
+  const part = (name) => page.getByRole("region", { name, exact: true });
+  const params = form({ city: { type: "string" } });
+  const ask = { method: "elicitation/create", params };
+  const response = (inputRequests) => ({ id: 1, result: { resultType: "input_required", inputRequests } });
+  await paste(response({ from: ask, to: ask }));
+  await part("Question: from").getByRole("textbox").fill("Oslo");
+  await part("Question: to").getByRole("textbox").fill("Kyoto");
+
+  await paste(response({ roots: { method: "roots/list" }, to: ask, from: ask }));
+  await shown(part("Findings: roots")).toContain("roots/list");
+  await shown(part("Outcome")).toContain("Midcall would fail the call");
+  await shown(part("Answer: from")).toContain('"city": "Oslo"');
+  await shown(part("Answer: to")).toContain('"city": "Kyoto"');
+  expect(await axeViolations()).toEqual([]);
+
+  await paste(params.requestedSchema);
+  await question.getByRole("textbox", { name: "city" }).waitFor();
 });
 
 test("links, panels, refusals and secrets are shown for what they are, and nothing happens", async () => {

@@ -292,6 +292,14 @@ export type ChatTool = { name: string, title: string, isChosen: boolean,
  */
 isAllowed: boolean, };
 
+export type CheckMethod = "run" | "read";
+
+export type CheckedHost = { name: string, version: string, method: CheckMethod, repository: string, 
+/**
+ * The package that was run, or the files that were read.
+ */
+source: string, };
+
 export type ChoiceOption = { label: string, description?: string, };
 
 /**
@@ -528,6 +536,19 @@ export type FileChoice = { title: string, multiple: boolean, directory: boolean,
 export type FileFilter = { name: string, extensions: Array<string>, };
 
 /**
+ * Something in a request that is outside the specification, or unwise.
+ */
+export type Finding = { 
+/**
+ * A property name, or empty for the whole.
+ */
+field: string, message: string, fix: string, 
+/**
+ * What is known to go wrong in other hosts.
+ */
+hosts: Array<HostFact>, };
+
+/**
  * An entry's server in an AI app's folder.
  */
 export type FolderServer = { folder: string, state: ServerState, };
@@ -602,6 +623,8 @@ cause: string | null, result: string | null, };
 
 export type HistoryCaps = { days: number, calls: number, mebibytes: number, };
 
+export type HostEffect = "refuses" | "drops" | "misdraws" | "ignores";
+
 export type HostError = { code: ErrorCode, 
 /**
  * A sentence that names the cause and says what to do.
@@ -611,6 +634,15 @@ message: string,
  * For a form, by property name. For a server's entry, by `name`, `address`, `cwd`, `env`, `headers` or `timeout`.
  */
 fields: Array<FieldMessage>, };
+
+/**
+ * One thing that some hosts do.
+ */
+export type HostFact = { 
+/**
+ * Ids in the file, and names once it is loaded.
+ */
+hosts: Array<string>, effect: HostEffect, detail: string, };
 
 export type ImportSource = { "type": "apps" } | { "type": "text", text: string, } | { "type": "file", name: string, base64: string, } | { "type": "project", project: string, };
 
@@ -901,19 +933,47 @@ export type PartError = {
  */
 path: Array<string>, message: string, };
 
+/**
+ * Something that Midcall has no finding for, and that another host gets wrong.
+ */
+export type Pitfall = { 
+/**
+ * Empty for the whole.
+ */
+fields: Array<string>, message: string, fix: string, hosts: Array<HostFact>, };
+
 export type PlaygroundAnswer = { 
 /**
  * The `ElicitResult` that the server would get, indented, with secrets masked. `None` while there are errors.
  */
 result: string | null, errors: Array<FieldMessage>, };
 
-export type PlaygroundBody = { "type": "form", form: FormModel, } | { "type": "link", link: LinkModel, } | { "type": "panel" } | { "type": "refused", reason: string, };
+export type PlaygroundBody = { "type": "form", form: FormModel, } | { "type": "link", link: LinkModel, } | { "type": "panel" } | { "type": "refused" };
 
-export type PlaygroundView = { id: number, message: string, handlerType: string | null, body: PlaygroundBody, 
+export type PlaygroundQuestion = { id: number, 
 /**
- * Those of `midcall check`.
+ * Its key in an `input_required` result.
  */
-findings: Array<FieldMessage>, };
+key: string | null, message: string, handlerType: string | null, body: PlaygroundBody, 
+/**
+ * Those of `midcall check`. A refusal's reason comes first.
+ */
+findings: Array<Finding>, elsewhere: Array<Pitfall>, };
+
+/**
+ * About an `input_required` result as a whole.
+ */
+export type PlaygroundRound = { 
+/**
+ * Midcall would fail the call, and ask none of its questions.
+ */
+isRefused: boolean, findings: Array<Finding>, elsewhere: Array<Pitfall>, };
+
+export type PlaygroundView = { 
+/**
+ * Set for an `input_required` result.
+ */
+round: PlaygroundRound | null, questions: Array<PlaygroundQuestion>, checkedHosts: Array<CheckedHost>, };
 
 export type PreviewSample = { name: string, message: string, };
 

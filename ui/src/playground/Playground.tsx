@@ -6,8 +6,8 @@ import { EmptyState } from "../components/EmptyState";
 import { Notice } from "../components/Notice";
 import { useFocusSpot } from "../navigation/place";
 import { EXAMPLE } from "./example";
+import { Outcome } from "./Outcome";
 import { setRequestText, useSession } from "./session";
-import { Trial } from "./Trial";
 import "./Playground.css";
 
 function RequestEditor(): ReactElement {
@@ -64,14 +64,14 @@ export function Playground(): ReactElement {
   return (
     <div className="playground">
       <RequestEditor />
-      {view && <Trial view={view} />}
+      {view && <Outcome view={view} />}
       {!view && error !== null && (
         <EmptyState title="This request cannot be read">Correct it, and its form will appear here.</EmptyState>
       )}
       {!view && error === null && (
         <EmptyState title="Try a request without a server">
-          Paste an <code>elicitation/create</code> request, or only its params. You see its form, the findings and the
-          exact answer. Nothing is sent or opened.
+          Paste an <code>elicitation/create</code> request, an <code>input_required</code> result or a schema. You see
+          each form, its exact answer, and what other hosts would get wrong. Nothing is sent or opened.
         </EmptyState>
       )}
     </div>

@@ -1,7 +1,7 @@
 // A request that could be read: what the person would see, and what the server would get.
 
 import { type ReactElement, type ReactNode, useEffect, useId, useMemo } from "react";
-import type { Draft, FormModel, PlaygroundView } from "../api/types";
+import type { Draft, FormModel, PlaygroundQuestion } from "../api/types";
 import { FieldMessages } from "../components/FieldMessages";
 import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
@@ -11,12 +11,22 @@ import type { FormState } from "../form/FormState";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
 import { Message } from "../question/Message";
+import { Findings, Pitfalls } from "./Advice";
+import { Part } from "./Part";
 import { useLiveAnswer } from "./useLiveAnswer";
 
-let lastForm: FormState | null = null;
+/** By the key of each question. */
+const lastForms = new Map<string | null, FormState>();
+
+/** Forgets what was entered for any other question. */
+export function keepEntriesOf(questions: PlaygroundQuestion[]): void {
+  const keys = new Set(questions.map(({ key }) => key));
+  for (const key of lastForms.keys()) if (!keys.has(key)) lastForms.delete(key);
+}
 
 /** What was entered in the last form, for each field that an edit of the request left alone. */
-function carriedOver({ fields }: FormModel): Draft {
+function carriedOver(key: string | null, { fields }: FormModel): Draft {
+  const lastForm = lastForms.get(key);
   const indexes = new Map(fields.map((field, index) => [JSON.stringify(field), index]));
   return (lastForm?.draft() ?? []).flatMap(([old, input]): Draft => {
     const index = indexes.get(JSON.stringify(lastForm?.fields[old]));
@@ -24,50 +34,64 @@ function carriedOver({ fields }: FormModel): Draft {
   });
 }
 
-function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
-  return (
-    <section className="playground-part tight-stack" aria-label={title}>
-      <h2 className="section-label">{title}</h2>
-      {children}
-    </section>
-  );
-}
-
-function Layout({ view, shown, answer }: { view: PlaygroundView; shown: ReactNode; answer: ReactNode }): ReactElement {
-  const { message, handlerType, body, findings } = view;
+function Layout({
+  view,
+  shown,
+  answer,
+}: {
+  view: PlaygroundQuestion;
+  shown: ReactNode;
+  answer: ReactNode;
+}): ReactElement {
+  const { key, message, handlerType, body, findings, elsewhere } = view;
   const messageId = useId();
+  // A long form pushes them out of view.
+  const remarks = findings.length + elsewhere.length;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold no control
-    <section className="playground-trial" aria-label="Outcome" tabIndex={0}>
-      <Part title="Question">
-        <div className="playground-question panel stack">
-          <Message id={messageId} text={message} />
-          {handlerType !== null && (
-            <Notice>
-              It asks for the panel <ServerName name={handlerType} className="mono" />, which the playground does not
-              run.{body.type === "panel" ? " There is no form to show instead." : " This form is shown instead."}
-            </Notice>
-          )}
-          {shown}
-        </div>
-      </Part>
-      <div className="playground-verdicts tight-stack">
-        <Part title="Findings">
-          {findings.length > 0 ? <FieldMessages kind="findings" messages={findings} /> : <p className="muted">None.</p>}
+    <>
+      <div className="playground-trial">
+        <Part title="Question" of={key}>
+          <div className="playground-question panel stack">
+            <Message id={messageId} text={message} />
+            {handlerType !== null && (
+              <Notice>
+                It asks for the panel <ServerName name={handlerType} className="mono" />, which the playground does not
+                run.{body.type === "panel" ? " There is no form to show instead." : " This form is shown instead."}
+              </Notice>
+            )}
+            {shown}
+          </div>
         </Part>
-        <Part title="Answer">{answer}</Part>
+        <div className="playground-verdicts tight-stack">
+          <Part title="Answer" of={key}>
+            {answer}
+          </Part>
+          {remarks > 0 && (
+            <p className="small muted">
+              {remarks === 1 ? "1 problem is" : `${remarks.toLocaleString()} problems are`} listed below.
+            </p>
+          )}
+        </div>
       </div>
-    </section>
+      <Part title="Findings" of={key}>
+        {findings.length > 0 ? <Findings findings={findings} /> : <p className="muted">None.</p>}
+      </Part>
+      {elsewhere.length > 0 && (
+        <Part title="In other hosts" of={key}>
+          <Pitfalls pitfalls={elsewhere} />
+        </Part>
+      )}
+    </>
   );
 }
 
-function FormTrial({ view, form }: { view: PlaygroundView; form: FormModel }): ReactElement {
-  const draft = useMemo(() => carriedOver(form), [form]);
+function FormTrial({ view, form }: { view: PlaygroundQuestion; form: FormModel }): ReactElement {
+  const draft = useMemo(() => carriedOver(view.key, form), [view.key, form]);
   const state = useFormState({ type: "playground", id: view.id }, form, draft);
   const answer = useLiveAnswer(view.id, state);
   useEffect(() => {
-    lastForm = state;
-  }, [state]);
+    lastForms.set(view.key, state);
+  }, [view.key, state]);
 
   const shown = <FormView state={state} onSubmit={() => answer && state.showErrors(answer.errors)} />;
   const verdict = answer && (
@@ -84,7 +108,7 @@ function FormTrial({ view, form }: { view: PlaygroundView; form: FormModel }): R
   return <Layout view={view} shown={shown} answer={verdict} />;
 }
 
-export function Trial({ view }: { view: PlaygroundView }): ReactElement {
+export function Trial({ view }: { view: PlaygroundQuestion }): ReactElement {
   const { body } = view;
   const explained = (shown: ReactNode, answer: string): ReactElement => (
     <Layout view={view} shown={shown} answer={<p className="muted">{answer}</p>} />
@@ -104,9 +128,7 @@ export function Trial({ view }: { view: PlaygroundView }): ReactElement {
       return explained(null, "The panel makes the answer. Try it with “midcall pack dev”.");
     case "refused":
       return explained(
-        <Notice tone="warning">
-          Midcall would refuse this request. <ServerName name={body.reason} />
-        </Notice>,
+        <Notice tone="warning">Midcall would refuse this request. The first finding says why.</Notice>,
         "Nobody would be asked, and the server would get no content.",
       );
   }

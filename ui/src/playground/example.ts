@@ -1,4 +1,4 @@
-/** Small, and with one thing for the findings to point out. */
+/** Small, and with one finding and one thing that another host gets wrong. */
 export const EXAMPLE = `{
   "message": "Book a table",
   "requestedSchema": {

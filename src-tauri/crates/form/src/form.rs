@@ -7,6 +7,7 @@ use midcall_credentials::is_secret_name;
 use serde_json::{Map, Value};
 
 use crate::entry::Entry;
+use crate::flaw::Flaw;
 use crate::form_field::FormField;
 use crate::schema::{self, Fault, Outline, Property, Purpose};
 use crate::validator::{Patterns, Validator};
@@ -55,7 +56,7 @@ impl Form {
         Self::new(properties, rules, layout, &mut Vec::new())
     }
 
-    pub(crate) fn for_question(schema: &Value, findings: &mut Vec<FieldMessage>) -> Result<Form, Refusal> {
+    pub(crate) fn for_question(schema: &Value, findings: &mut Vec<Flaw>) -> Result<Form, Refusal> {
         let outline = schema::outline(schema, Purpose::Question)?;
         findings.extend(subset::root_findings(schema));
         findings.extend(outline.properties.iter().flat_map(subset::property_findings));
@@ -66,20 +67,17 @@ impl Form {
             if options.values.is_empty() && field.required {
                 return Err(Fault::NoOptions.at(name));
             } else if options.values.is_empty() {
-                findings.push(FieldMessage::new(name, "This choice has no options, so it cannot be answered."));
+                let fix = "List at least one option, or leave the field out when there is none.";
+                findings.push(Flaw::with_fix(name, "This choice has no options, so it cannot be answered.", fix));
             } else if options.has_repeats {
-                findings.push(FieldMessage::new(name, "An option is listed more than once, and is shown once."));
+                let fix = "List each value once.";
+                findings.push(Flaw::with_fix(name, "An option is listed more than once, and is shown once.", fix));
             }
         }
         Ok(form)
     }
 
-    fn new(
-        properties: Vec<Property<'_>>,
-        rules: Option<Value>,
-        layout: Layout,
-        findings: &mut Vec<FieldMessage>,
-    ) -> Self {
+    fn new(properties: Vec<Property<'_>>, rules: Option<Value>, layout: Layout, findings: &mut Vec<Flaw>) -> Self {
         let purpose = if let Layout::Properties(purpose) = layout { purpose } else { Purpose::Arguments };
         let by_name =
             properties.iter().enumerate().map(|(index, property)| (property.name.to_owned(), index)).collect();
@@ -241,10 +239,15 @@ impl Form {
 
     /// The findings that only compiling every pattern brings out.
     pub fn late_findings(&self) -> Vec<FieldMessage> {
+        self.late_flaws().into_iter().map(FieldMessage::from).collect()
+    }
+
+    pub(crate) fn late_flaws(&self) -> Vec<Flaw> {
         let fields = self.fields().filter(|(_, field)| field.validator.skips_a_pattern()).map(|(name, _)| name);
         let whole = self.rules.across_fields.iter().filter(|rules| rules.skips_a_pattern()).map(|_| "");
         let finding = "A pattern here is not checked, because it is beyond what Midcall can run.";
-        fields.chain(whole).map(|name| FieldMessage::new(name, finding)).collect()
+        let fix = "Simplify the pattern, or remove it and check the answer in your tool.";
+        fields.chain(whole).map(|name| Flaw::with_fix(name, finding, fix)).collect()
     }
 
     pub(crate) fn field(&self, index: usize) -> Option<(&Field, &FormField)> {

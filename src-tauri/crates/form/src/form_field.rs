@@ -6,13 +6,14 @@ use midcall_credentials::has_secret_key;
 use serde_json::Value;
 
 use crate::entry::{Entry, Mistake, TextReading};
+use crate::flaw::{Cause, Flaw};
 use crate::json::walk;
 use crate::nested::{self, Part};
 use crate::notes::{self, Notes};
 use crate::schema::{Facets, Property, Purpose};
 use crate::shape::{Setting, declares_secret_inside, looks_secret, shape};
 use crate::validator::{Patterns, Validator, count_matches};
-use crate::{Control, Field, FieldMessage, Input, PartError, invisible, limits};
+use crate::{Control, Field, Input, PartError, invisible, limits};
 
 /// Longer text would be cut off in one line, and a review must show all of it.
 const PROPOSED_LINE_LENGTH: usize = 60;
@@ -60,7 +61,7 @@ impl FormField {
         purpose: Purpose,
         patterns: &Patterns,
         default_patterns: &Patterns,
-        findings: &mut Vec<FieldMessage>,
+        findings: &mut Vec<Flaw>,
     ) -> (Self, Field) {
         let Property { name, clean, required, conditional, .. } = property;
         let facets = Facets::of(&clean);
@@ -113,14 +114,16 @@ impl FormField {
         if secret {
             let advice =
                 "This looks like a secret. The specification says to ask for secrets through a link, not a form.";
-            findings.push(FieldMessage::new(name, advice));
+            let fix = "Ask with \"mode\": \"url\", and take the secret on a page of your own.";
+            findings.push(Flaw::with_fix(name, advice, fix));
         }
         if let Some(default) = default {
             match field.error_by(default_validator.as_ref().unwrap_or(&field.validator), &default) {
                 Some(error) => {
-                    findings.push(FieldMessage::new(
+                    findings.push(Flaw::new(
                         name,
                         format!("The default is not valid for this field, so it is ignored. {error}."),
+                        Cause::InvalidDefault,
                     ));
                     field.server_default = Some(default);
                 }

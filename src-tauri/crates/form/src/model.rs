@@ -257,11 +257,12 @@ pub struct Refusal {
     pub field: String,
     /// A full sentence.
     pub reason: String,
+    pub(crate) fix: &'static str,
 }
 
 impl Refusal {
-    pub(crate) fn new(field: &str, reason: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), reason: reason.into() }
+    pub(crate) fn new(field: &str, reason: impl Into<String>, fix: &'static str) -> Self {
+        Self { field: field.to_owned(), reason: reason.into(), fix }
     }
 }
 

@@ -3,10 +3,13 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::advice::{Carrier, advise};
+use crate::flaw::Flaw;
+use crate::request::read_with_flaws;
 use crate::wording::NOT_AN_OBJECT;
-use crate::{Draft, FieldMessage, Reading, Refusal, RequestKind, read};
+use crate::{Draft, FieldMessage, Finding, Pitfall, Refusal, RequestKind};
 
-/// A connection stops a larger request before it gets to [`read`].
+/// A connection stops a larger request before it is read.
 const MAX_FRAME_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -25,30 +28,57 @@ pub struct Report {
     /// What the untouched form sends, if that is a valid answer.
     pub defaults: Option<Map<String, Value>>,
     /// About the request. A refusal's reason comes first.
-    pub findings: Vec<FieldMessage>,
+    pub findings: Vec<Finding>,
+    /// What else other hosts get wrong, with what they refuse first.
+    pub elsewhere: Vec<Pitfall>,
     /// About the answer.
     pub errors: Vec<FieldMessage>,
 }
 
+impl Report {
+    pub fn is_faulty(&self) -> bool {
+        self.kind == Kind::Refuse || !self.errors.is_empty()
+    }
+
+    pub(crate) fn refused(refusal: Refusal) -> Self {
+        Self { findings: vec![Finding::of_whole(refusal.reason, refusal.fix)], ..Self::empty() }
+    }
+
+    fn empty() -> Self {
+        Self {
+            kind: Kind::Refuse,
+            fields: Vec::new(),
+            defaults: None,
+            findings: Vec::new(),
+            elsewhere: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+}
+
 /// Reads a request's params and, if given, checks an answer's `content` against them.
 pub fn check(params: &Value, answer: Option<&Value>) -> Report {
-    let reading = if params.to_string().len() > MAX_FRAME_BYTES {
-        Reading { request: Err(Refusal::new("", "The request is over the limit of 16 MiB.")), findings: Vec::new() }
-    } else {
-        read(params)
-    };
-    let mut report = Report {
-        kind: Kind::Refuse,
-        fields: Vec::new(),
-        defaults: None,
-        findings: reading.findings,
-        errors: Vec::new(),
-    };
-    match reading.request.map(|request| request.kind) {
-        Err(refusal) => report.findings.insert(0, FieldMessage { field: refusal.field, message: refusal.reason }),
+    match refuse_oversized(params) {
+        Ok(()) => check_carried(params, answer, Carrier::Unknown),
+        Err(refusal) => Report::refused(refusal),
+    }
+}
+
+pub(crate) fn refuse_oversized(message: &Value) -> Result<(), Refusal> {
+    if message.to_string().len() <= MAX_FRAME_BYTES {
+        return Ok(());
+    }
+    Err(Refusal::new("", "The request is over the limit of 16 MiB.", "Send less, or link to what is large."))
+}
+
+pub(crate) fn check_carried(params: &Value, answer: Option<&Value>, carrier: Carrier) -> Report {
+    let (request, mut flaws) = read_with_flaws(params);
+    let mut report = Report::empty();
+    match request.map(|request| request.kind) {
+        Err(refusal) => flaws.insert(0, Flaw::with_fix(&refusal.field, refusal.reason, refusal.fix)),
         Ok(RequestKind::Form(form)) => {
             report.kind = Kind::Form;
-            report.findings.extend(form.late_findings());
+            flaws.extend(form.late_flaws());
             report.fields = form.model().fields.iter().map(|field| field.name.clone()).collect();
             report.defaults = form.answer(&Draft::default()).ok();
             report.errors = answer.map(|content| form.validate(content)).unwrap_or_default();
@@ -68,5 +98,6 @@ pub fn check(params: &Value, answer: Option<&Value>) -> Report {
             }
         }
     }
+    (report.findings, report.elsewhere) = advise(params, flaws, carrier);
     report
 }

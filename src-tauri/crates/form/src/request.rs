@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::flaw::{Cause, Flaw};
 use crate::json::{MAX_DEPTH, is_too_deep, plain};
+use crate::link::{FULL_URL, flaws_of_link};
 use crate::text::quoted;
 use crate::{FieldMessage, Form, Link, Refusal};
 
@@ -41,19 +43,26 @@ pub fn params_in(document: &Value) -> Result<&Value, &str> {
 }
 
 pub fn read(params: &Value) -> Reading {
+    let (request, flaws) = read_with_flaws(params);
+    Reading { request, findings: flaws.into_iter().map(FieldMessage::from).collect() }
+}
+
+pub(crate) fn read_with_flaws(params: &Value) -> (Result<Request, Refusal>, Vec<Flaw>) {
     let mut findings = Vec::new();
     let request = read_request(params, &mut findings);
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert((finding.field.clone(), finding.message.clone())));
-    Reading { request, findings }
+    (request, findings)
 }
 
-fn read_request(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Request, Refusal> {
+fn read_request(params: &Value, findings: &mut Vec<Flaw>) -> Result<Request, Refusal> {
     if !params.is_object() {
-        return Err(Refusal::new("", "The request's params are not an object."));
+        let fix = "Write them as {\"message\": …, \"requestedSchema\": …}.";
+        return Err(Refusal::new("", "The request's params are not an object.", fix));
     }
     if is_too_deep(params) {
-        return Err(Refusal::new("", format!("The request is nested more than {MAX_DEPTH} levels deep.")));
+        let fix = "Make each nested value a field of its own.";
+        return Err(Refusal::new("", format!("The request is nested more than {MAX_DEPTH} levels deep."), fix));
     }
     let message = read_message(&params["message"], findings);
     let handler_type = [&params["_meta"]["handlerType"], &params["handlerType"]]
@@ -65,38 +74,42 @@ fn read_request(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Requ
         RequestKind::Link(read_link(params, findings)?)
     } else if !mode.is_null() && mode != "" && mode != "form" {
         let reason = format!("The mode {} is unknown. The modes are \"form\" and \"url\".", quoted(&plain(mode)));
-        return Err(Refusal::new("mode", reason));
+        return Err(Refusal::new("mode", reason, "Use \"mode\": \"url\" for a link. For a form, leave \"mode\" out."));
     } else if !params["requestedSchema"].is_null() {
         RequestKind::Form(Form::for_question(&params["requestedSchema"], findings)?)
     } else if handler_type.is_some() {
-        findings.push(FieldMessage::new("", "With no requestedSchema, only a host that has this panel can answer."));
+        let finding = "With no requestedSchema, only a host that has this panel can answer.";
+        findings.push(Flaw::new("", finding, Cause::PanelOnly));
         RequestKind::Panel
     } else {
         let hint = if params["url"].is_string() { " A link needs \"mode\": \"url\"." } else { "" };
         let reason = format!("The request has no requestedSchema and no handlerType.{hint}");
-        return Err(Refusal::new("requestedSchema", reason));
+        let fix =
+            "Add a \"requestedSchema\". For a plain confirmation, use {\"type\": \"object\", \"properties\": {}}.";
+        let fix = if hint.is_empty() { fix } else { "Add \"mode\": \"url\"." };
+        return Err(Refusal::new("requestedSchema", reason, fix));
     };
     Ok(Request { message, handler_type, kind })
 }
 
-fn read_message(message: &Value, findings: &mut Vec<FieldMessage>) -> String {
+fn read_message(message: &Value, findings: &mut Vec<Flaw>) -> String {
     let text = if message.is_null() { String::new() } else { plain(message) };
     if text.trim().is_empty() {
-        findings.push(FieldMessage::new("", "The request has no message to say why it asks."));
+        findings.push(Flaw::new("", "The request has no message to say why it asks.", Cause::NoMessage));
     } else if !message.is_string() {
-        findings.push(FieldMessage::new("", "The message is not a string, so it is shown as JSON."));
+        findings.push(Flaw::new("", "The message is not a string, so it is shown as JSON.", Cause::NoMessage));
     }
     text
 }
 
-fn read_link(params: &Value, findings: &mut Vec<FieldMessage>) -> Result<Link, Refusal> {
-    let text =
-        params["url"].as_str().ok_or_else(|| Refusal::new("url", "The request is for a link but has no URL."))?;
+fn read_link(params: &Value, findings: &mut Vec<Flaw>) -> Result<Link, Refusal> {
+    let missing = || Refusal::new("url", "The request is for a link but has no URL.", FULL_URL);
+    let text = params["url"].as_str().ok_or_else(missing)?;
     let link = Link::parse(text)?;
-    findings.extend(link.model.warnings.iter().map(|warning| FieldMessage::new("url", warning)));
+    findings.extend(flaws_of_link(text, &link.url));
     let id = &params["elicitationId"];
     if !id.is_null() && !id.is_string() {
-        findings.push(FieldMessage::new("elicitationId", "The elicitationId is not a string."));
+        findings.push(Flaw::with_fix("elicitationId", "The elicitationId is not a string.", "Send it as a string."));
     }
     Ok(Link { elicitation_id: (!id.is_null() && id != "").then(|| plain(id)), ..link })
 }

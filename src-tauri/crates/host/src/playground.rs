@@ -1,17 +1,25 @@
 //! Reads a pasted request and works out the answer to it, with no server and no memory involved.
 
-use midcall_form::{Draft, Form};
+use std::collections::HashMap;
+
+use midcall_form::{Document, Draft, Form, KeyedReport, Report};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::activity::Redactor;
-use crate::api::{PlaygroundAnswer, PlaygroundBody, PlaygroundId, PlaygroundView};
+use crate::api::{PlaygroundAnswer, PlaygroundBody, PlaygroundId, PlaygroundQuestion, PlaygroundRound, PlaygroundView};
 use crate::questions::{Kind, Question};
 use crate::text::without_lone_surrogates;
 use crate::{ErrorCode, HostError, Result};
 
 #[derive(Default)]
-pub(crate) struct Playground(Mutex<(PlaygroundId, Option<Question>)>);
+pub(crate) struct Playground(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    last_id: PlaygroundId,
+    questions: HashMap<PlaygroundId, Question>,
+}
 
 impl Playground {
     pub(crate) fn open(&self, text: &str) -> Result<PlaygroundView> {
@@ -19,26 +27,33 @@ impl Playground {
         let text = without_lone_surrogates(text.trim_start_matches('\u{feff}'));
         let document: Value =
             serde_json::from_str(&text).map_err(|error| invalid(format!("This is not valid JSON: {error}.")))?;
-        let params = midcall_form::params_in(&document)
-            .map_err(|method| invalid(format!("This is a {method} request. Paste an elicitation/create.")))?;
-
-        let report = midcall_form::check(params, None);
-        let mut findings = report.findings;
-        let request =
-            if report.kind == midcall_form::Kind::Refuse { None } else { midcall_form::read(params).request.ok() };
-        let question = request.map(|request| Question::asked(request, params, || None));
-        let body = match question.as_ref().map(|question| &question.kind) {
-            Some(Kind::Form(form)) => PlaygroundBody::Form { form: (**form.model()).clone() },
-            Some(Kind::Link(link)) => PlaygroundBody::Link { link: link.model.clone() },
-            Some(_) => PlaygroundBody::Panel,
-            // The report puts a refusal's reason first.
-            None => PlaygroundBody::Refused { reason: findings.drain(..1).map(|first| first.message).collect() },
+        let mut tried = Vec::new();
+        let round = match Document::of(&document).map_err(|cause| invalid(cause.to_string()))? {
+            Document::Question(params) => {
+                tried.push(try_out(None, &params, midcall_form::check(&params, None)));
+                None
+            }
+            Document::Round(result) => {
+                let round = midcall_form::check_round(result, None);
+                let is_refused = round.is_faulty();
+                for KeyedReport { key, report } in round.questions {
+                    let params = &result["inputRequests"][&key]["params"];
+                    tried.push(try_out(Some(key), params, report));
+                }
+                Some(PlaygroundRound { is_refused, findings: round.findings, elsewhere: round.elsewhere })
+            }
         };
-        let message = question.as_ref().map(|question| question.message.clone()).unwrap_or_default();
-        let handler_type = question.as_ref().and_then(|question| Some(question.panel.as_ref()?.handler_type.clone()));
+
         let mut state = self.0.lock();
-        *state = (state.0 + 1, question);
-        Ok(PlaygroundView { id: state.0, message, handler_type, body, findings })
+        state.questions.clear();
+        let mut questions = Vec::new();
+        for (shown, question) in tried {
+            state.last_id += 1;
+            let id = state.last_id;
+            state.questions.extend(question.map(|question| (id, question)));
+            questions.push(PlaygroundQuestion { id, ..shown });
+        }
+        Ok(PlaygroundView { round, questions, checked_hosts: midcall_form::checked_hosts().to_vec() })
     }
 
     pub(crate) fn form(&self, id: PlaygroundId) -> Result<Form> {
@@ -60,8 +75,23 @@ impl Playground {
     }
 
     fn with<T>(&self, id: PlaygroundId, work: impl FnOnce(&Question) -> Option<T>) -> Result<T> {
-        let state = self.0.lock();
-        let outcome = if state.0 == id { state.1.as_ref().and_then(work) } else { None };
+        let outcome = self.0.lock().questions.get(&id).and_then(work);
         outcome.ok_or_else(|| HostError::new(ErrorCode::Gone, "The playground no longer shows this form."))
     }
+}
+
+/// What to show, still without its id, and the question unless it is refused.
+fn try_out(key: Option<String>, params: &Value, report: Report) -> (PlaygroundQuestion, Option<Question>) {
+    let request = if report.is_faulty() { None } else { midcall_form::read(params).request.ok() };
+    let question = request.map(|request| Question::asked(request, params, || None));
+    let body = match question.as_ref().map(|question| &question.kind) {
+        Some(Kind::Form(form)) => PlaygroundBody::Form { form: (**form.model()).clone() },
+        Some(Kind::Link(link)) => PlaygroundBody::Link { link: link.model.clone() },
+        Some(_) => PlaygroundBody::Panel,
+        None => PlaygroundBody::Refused,
+    };
+    let message = question.as_ref().map(|question| question.message.clone()).unwrap_or_default();
+    let handler_type = question.as_ref().and_then(|question| Some(question.panel.as_ref()?.handler_type.clone()));
+    let Report { findings, elsewhere, .. } = report;
+    (PlaygroundQuestion { id: 0, key, message, handler_type, body, findings, elsewhere }, question)
 }

@@ -6,7 +6,7 @@ use midcall_packs::Manifest;
 use serde_json::{Value, json};
 
 use crate::exit::{Failure, Result};
-use crate::{check, files};
+use crate::files;
 
 /// Each `{"name", "params"}`, by name, and what is wrong with the files that were left out.
 pub(super) fn read(project: &Path, manifest: Option<&Manifest>) -> (Vec<Value>, Vec<Failure>) {
@@ -36,7 +36,7 @@ fn name(path: &Path) -> String {
 
 fn params(path: &Path) -> Result<Value> {
     let document = files::read_json(path)?;
-    match check::params(&document) {
+    match midcall_form::params_in(&document) {
         Ok(params) if params["_meta"]["handlerType"].is_string() || params["handlerType"].is_string() => {
             Ok(params.clone())
         }

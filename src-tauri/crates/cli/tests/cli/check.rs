@@ -20,7 +20,8 @@ fn check(question: impl AsRef<[u8]>, answer: Option<&str>, flags: &[&str]) -> Ra
 fn the_report_is_the_same_however_the_question_is_saved() {
     let text = format!("{:#}", params());
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let files: [Vec<u8>; 6] = [
+    let files: [Vec<u8>; 7] = [
+        params()["requestedSchema"].to_string().into(),
         text.into(),
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -28,8 +29,10 @@ fn the_report_is_the_same_however_the_question_is_saved() {
         json!({ "jsonrpc": "2.0", "id": 1, "method": "elicitation/create", "params": params() }).to_string().into(),
         json!({ "about": "A case", "params": params(), "expect": "form" }).to_string().into(),
     ];
-    let report =
-        json!({ "kind": "form", "fields": ["10", "2"], "defaults": { "10": "é" }, "findings": [], "errors": [] });
+    let report = check(params().to_string(), None, &["--json"]).json();
+    let released = ["kind", "fields", "defaults", "findings", "errors"].map(|key| &report[key]);
+    assert_eq!(json!(released), json!(["form", ["10", "2"], { "10": "é" }, [], []]));
+    assert_eq!(report["checkedHosts"][0]["method"], "run");
     for file in files {
         let ran = check(file, None, &["--json"]).exits(0);
         assert_eq!((ran.json(), ran.stderr.as_str()), (report.clone(), ""));
@@ -39,9 +42,32 @@ fn the_report_is_the_same_however_the_question_is_saved() {
 #[test]
 fn the_report_reads_as_text() {
     let ran = check(params().to_string(), Some(r#"{"2": 9}"#), &[]).exits(0);
-    assert_eq!(ran.stdout, "A form with 2 fields: 10, 2\nUntouched, it sends {\"10\":\"é\"}\nThe answer is valid.\n");
+    let start =
+        "A form with 2 fields: 10, 2\nUntouched, it sends {\"10\":\"é\"}\nIn other hosts:\n  10: The text has a";
+    assert!(ran.stdout.starts_with(start), "{}", ran.stdout);
+    for part in
+        ["\n    Codex CLI: The box", "\n    Fix: Name the", "\nThe answer is valid.\n", "not named may fail too"]
+    {
+        assert!(ran.stdout.contains(part), "{}", ran.stdout);
+    }
     let link = json!({ "mode": "url", "message": "Go", "url": "https://a.example/" });
     assert!(check(link.to_string(), None, &[]).exits(0).stdout.starts_with("A link.\n"));
+}
+
+#[test]
+fn an_input_required_result_is_checked_question_by_question() {
+    let mut requests = json!({ "a\nb": { "method": "elicitation/create", "params": params() } });
+    let response = |requests: &Value| {
+        json!({ "id": 1, "result": { "resultType": "input_required", "inputRequests": requests } }).to_string()
+    };
+    let text = check(response(&requests), Some(r#"{"a\nb": {"2": 9}}"#), &[]).exits(0).stdout;
+    assert!(text.contains("\na\\nb:\n  A form with 2 fields") && text.contains("\n  The answer is valid."), "{text}");
+    let report = check(response(&requests), Some(r#"{"a\nb": {"2": 10}}"#), &["--json"]).exits(1).json();
+    assert_eq!(json!([report["kind"], report["questions"][0]["errors"][0]["field"]]), json!(["round", "2"]));
+
+    requests["roots"] = json!({ "method": "roots/list" });
+    assert!(check(response(&requests), None, &[]).exits(1).stdout.contains("would fail the call"));
+    check(r#"{"message": "Hi", "properties": {}}"#, None, &[]).exits(2).says("a question or a schema");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::keywords::{self, ASSERTED_FORMATS, Holds};
 use super::pattern::Patterns;
 use super::references::{References, Target};
 use super::{ENUM_DESCRIPTIONS, Fault, MAX_OPTIONS, Purpose, UNREADABLE, WRITTEN_FORMAT, WRITTEN_PATTERN};
-use crate::FieldMessage;
+use crate::flaw::Flaw;
 use crate::json::{MAX_DEPTH, Object, is_too_deep, list, weight};
 use crate::text::quoted;
 
@@ -43,7 +43,7 @@ impl Place {
 pub(super) struct Cleaner<'a> {
     pub(super) references: References<'a>,
     pub(super) purpose: Purpose,
-    pub(super) findings: Vec<FieldMessage>,
+    pub(super) findings: Vec<Flaw>,
     field: String,
     /// The `$ref` targets being expanded, each with the level of the value that it applies to.
     expanding: Vec<(&'a Value, usize)>,
@@ -104,15 +104,15 @@ impl<'a> Cleaner<'a> {
         Ok(Value::Object(clean))
     }
 
-    pub(super) fn note(&mut self, field: &str, message: String) {
+    pub(super) fn note(&mut self, field: &str, message: String, fix: &'static str) {
         if self.findings.len() < MAX_FINDINGS {
-            self.findings.push(FieldMessage::new(field, message));
+            self.findings.push(Flaw::with_fix(field, message, fix));
         }
     }
 
-    fn note_here(&mut self, message: String) {
+    fn note_here(&mut self, message: String, fix: &'static str) {
         let field = std::mem::take(&mut self.field);
-        self.note(&field, message);
+        self.note(&field, message, fix);
         self.field = field;
     }
 
@@ -137,7 +137,10 @@ impl<'a> Cleaner<'a> {
         let source = match schema {
             Value::Object(source) => source,
             Value::Bool(_) => return Ok(schema.clone()),
-            _ => return Ok(self.unreadable("A schema must be an object, so any JSON is taken here.".to_owned())),
+            _ => {
+                let finding = "A schema must be an object, so any JSON is taken here.".to_owned();
+                return Ok(self.unreadable(finding, "Write it as an object, such as {\"type\": \"string\"}."));
+            }
         };
         let gaps_before = self.gaps;
         let mut clean = Object::new();
@@ -153,19 +156,21 @@ impl<'a> Cleaner<'a> {
             if let Some(expected) = holds.mismatch(value) {
                 self.spend(0, weight(value))?;
                 self.gaps += usize::from(keywords::is_constraint(keyword));
-                self.note_here(format!("\"{keyword}\" must be {expected}, so it is ignored."));
+                self.note_here(format!("\"{keyword}\" must be {expected}, so it is ignored."), holds.fix());
             } else {
                 self.keyword(&mut clean, keyword, holds, value, place)?;
             }
         }
         if clean.get("enumNames").is_some() && list(&clean, "enumNames").len() != list(&clean, "enum").len() {
             clean.shift_remove("enumNames");
-            self.note_here("enumNames and enum differ in length, so the values are shown as they are.".to_owned());
+            let finding = "enumNames and enum differ in length, so the values are shown as they are.".to_owned();
+            self.note_here(finding, "Give \"enumNames\" one title for each value, in the same order.");
         }
         if keywords::nests_unevaluated(&clean) {
             self.gaps += 1;
             self.note_here(
                 "An \"unevaluated\" keyword around another is too slow to check, so it is ignored.".to_owned(),
+                "Remove the outer one.",
             );
         }
         if self.gaps > gaps_before {
@@ -326,7 +331,7 @@ impl<'a> Cleaner<'a> {
             Target::Remote if is_question => return Err(Fault::Remote(reference.to_owned())),
             Target::Remote | Target::Missing => {
                 let finding = format!("The $ref {} points at nothing, so any JSON is taken here.", quoted(reference));
-                return Ok(self.unreadable(finding));
+                return Ok(self.unreadable(finding, "Write the schema in place of the $ref."));
             }
         };
         match self.expanding.iter().find(|(open, _)| ptr::eq(*open, target)) {
@@ -357,14 +362,16 @@ impl<'a> Cleaner<'a> {
         respelled
             .map_err(|cause| {
                 self.gaps += 1;
-                self.note_here(format!("The pattern {} is not checked, because {cause}.", quoted(pattern)));
+                let fix =
+                    "Write a short pattern that JavaScript accepts, or remove it and check the answer in your tool.";
+                self.note_here(format!("The pattern {} is not checked, because {cause}.", quoted(pattern)), fix);
             })
             .ok()
     }
 
-    fn unreadable(&mut self, finding: String) -> Value {
+    fn unreadable(&mut self, finding: String, fix: &'static str) -> Value {
         self.gaps += 1;
-        self.note_here(finding);
+        self.note_here(finding, fix);
         anything()
     }
 

@@ -134,6 +134,19 @@ impl Holds {
         };
         (!fits).then_some(expected)
     }
+
+    /// What to do about a mismatch.
+    pub(super) fn fix(self) -> &'static str {
+        match self {
+            Self::Text => "Write it as a string, in quotes, or remove it.",
+            Self::Flag => "Write true or false, with no quotes, or remove it.",
+            Self::Number | Self::PositiveNumber | Self::Count => "Write such a number, with no quotes, or remove it.",
+            Self::Types => "Use \"string\", \"number\", \"integer\", \"boolean\" or \"array\".",
+            Self::Names => "Remove it here, and list the field's name in the \"required\" beside \"properties\".",
+            Self::List | Self::SchemaList => "Write it as a list, in square brackets, or remove it.",
+            Self::Data | Self::Schema | Self::SchemaMap | Self::Dependencies => "Write it as an object, or remove it.",
+        }
+    }
 }
 
 pub(super) fn count(value: &Value) -> Option<u64> {

@@ -56,6 +56,15 @@ pub(crate) enum Fault {
 impl Fault {
     pub(crate) fn at(self, field: &str) -> Refusal {
         let subject = if field.is_empty() { "The schema".to_owned() } else { format!("The field {}", quoted(field)) };
+        let fix = match self {
+            Self::NotAnObject => "Use {\"type\": \"object\", \"properties\": {…}}, even for a single value.",
+            Self::Remote(_) => "Copy that schema in, in place of the $ref.",
+            Self::Cyclic(_) => "Write out the levels that you need as plain fields, or ask once for each level.",
+            Self::NoOptions => "List at least one option, or do not ask when there is none.",
+            Self::TooDeep => "Make each nested value a field of its own.",
+            Self::TooManyOptions => "Ask for a search term first, and list only the options that match.",
+            Self::TooManyFields | Self::TooLarge => "Split it into several questions.",
+        };
         let reason = match self {
             Self::NotAnObject => "The requestedSchema does not describe an object.".to_owned(),
             Self::Remote(target) => {
@@ -68,6 +77,6 @@ impl Fault {
             Self::TooManyOptions => format!("The form has more than {MAX_OPTIONS} options."),
             Self::TooLarge => "The schema is too large to check once each $ref is expanded.".to_owned(),
         };
-        Refusal::new(field, reason)
+        Refusal::new(field, reason, fix)
     }
 }

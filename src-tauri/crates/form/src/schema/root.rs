@@ -9,15 +9,16 @@ use serde_json::{Value, json};
 use super::clean::{Cleaner, anything};
 use super::references::Target;
 use super::{Fault, MAX_FIELDS, Purpose, is_constraint};
+use crate::Refusal;
+use crate::flaw::Flaw;
 use crate::json::{MAX_DEPTH, Object, Types, entries, list};
 use crate::text::quoted;
-use crate::{FieldMessage, Refusal};
 
 pub(crate) struct Outline<'a> {
     pub(crate) properties: Vec<Property<'a>>,
     /// A clean schema of whatever the properties do not say by themselves.
     pub(crate) rules: Option<Value>,
-    pub(crate) findings: Vec<FieldMessage>,
+    pub(crate) findings: Vec<Flaw>,
     /// Whether it asks for keys and lists none that always apply.
     pub(crate) is_unlisted: bool,
 }
@@ -54,7 +55,8 @@ pub(crate) fn outline(root: &Value, purpose: Purpose) -> Result<Outline<'_>, Ref
         match purpose {
             _ if named.contains_key(name) => {}
             Purpose::Question => {
-                cleaner.note(name, format!("{} is required but is no property, so it is ignored.", quoted(name)))
+                let fix = "Add it to \"properties\", or take it out of \"required\".";
+                cleaner.note(name, format!("{} is required but is no property, so it is ignored.", quoted(name)), fix)
             }
             Purpose::Arguments => drop(named.insert(name, Vec::new())),
         }
@@ -205,12 +207,14 @@ fn rules<'a>(parts: &[&'a Value], declared: &[&str], cleaner: &mut Cleaner<'a>) 
     }
     for part in parts {
         if !part["properties"].is_null() && !part["properties"].is_object() {
-            cleaner.note("", "\"properties\" must be an object, so it is ignored.".to_owned());
+            let fix = "Write it as {\"name\": {\"type\": \"string\"}}, with a key for each field.";
+            cleaner.note("", "\"properties\" must be an object, so it is ignored.".to_owned(), fix);
         }
         if !part["required"].is_null()
             && part["required"].as_array().is_none_or(|all| !all.iter().all(Value::is_string))
         {
-            cleaner.note("", "\"required\" must be a list of names.".to_owned());
+            let fix = "Write it as [\"name\"], with the name of each required field.";
+            cleaner.note("", "\"required\" must be a list of names.".to_owned(), fix);
         }
     }
     let mut rules = cleaner.clean("", "allOf", parts, &skipped)?;

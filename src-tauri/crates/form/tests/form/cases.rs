@@ -33,6 +33,7 @@ fn every_case_gives_its_kind_fields_defaults_and_verdicts() {
         // As text, so that the order of keys counts.
         assert_eq!(json!(report.defaults).to_string(), case["defaults"].to_string(), "{name}");
         assert!(report.kind != Kind::Refuse || report.findings[0].message.ends_with('.'), "{name}");
+        assert!(report.findings.iter().all(|finding| finding.fix.ends_with('.')), "{name}");
         for content in items(&case, "valid") {
             assert_eq!(check(&case["params"], Some(content)).errors, [], "{name}: {content}");
         }
@@ -106,7 +107,17 @@ fn a_report_has_the_documented_shape() {
         "kind": "panel",
         "fields": [],
         "defaults": null,
-        "findings": [{ "field": "", "message": "With no requestedSchema, only a host that has this panel can answer." }],
+        "findings": [{
+            "field": "",
+            "message": "With no requestedSchema, only a host that has this panel can answer.",
+            "fix": "Add a \"requestedSchema\" for the answer, so that other hosts can show a form.",
+            "hosts": [{
+                "hosts": ["Codex CLI", "MCP Inspector", "TypeScript SDK 1", "TypeScript SDK 2", "Python SDK 1", "Python SDK 2"],
+                "effect": "refuses",
+                "detail": "The whole question fails with an error.",
+            }],
+        }],
+        "elsewhere": [],
         "errors": [{ "field": "", "message": "The answer must be a JSON object" }],
     });
     assert_eq!(json!(report), expected);

@@ -6,6 +6,7 @@ mod arguments;
 mod cases;
 mod controls;
 mod costs;
+mod elsewhere;
 mod inputs;
 mod links;
 mod natures;

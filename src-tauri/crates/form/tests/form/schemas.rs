@@ -134,7 +134,7 @@ fn a_pattern_that_only_the_engine_turns_down_is_a_finding_too() {
     for pattern in ["^(?:)*a$", r"^\p{Changes_When_NFKC_Casefolded}$"] {
         let report =
             check(&params(root(json!({ "type": "string", "pattern": pattern }), true)), Some(&json!({ "x": "b" })));
-        assert_eq!(fields_at_fault(&report.findings), ["x"], "{pattern}");
+        assert!(matches!(&report.findings[..], [only] if only.field == "x"), "{pattern}");
         assert!(report.findings[0].message.contains("is not checked"), "{pattern}");
         assert_eq!(report.errors, [], "{pattern}");
     }

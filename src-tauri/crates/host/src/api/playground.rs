@@ -1,6 +1,6 @@
 //! A pasted request, tried without a server.
 
-use midcall_form::{FieldMessage, FormModel, LinkModel};
+use midcall_form::{CheckedHost, FieldMessage, Finding, FormModel, LinkModel, Pitfall};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -9,12 +9,34 @@ pub type PlaygroundId = u64;
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PlaygroundView {
+    /// Set for an `input_required` result.
+    pub round: Option<PlaygroundRound>,
+    pub questions: Vec<PlaygroundQuestion>,
+    pub checked_hosts: Vec<CheckedHost>,
+}
+
+/// About an `input_required` result as a whole.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PlaygroundRound {
+    /// Midcall would fail the call, and ask none of its questions.
+    pub is_refused: bool,
+    pub findings: Vec<Finding>,
+    pub elsewhere: Vec<Pitfall>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PlaygroundQuestion {
     pub id: PlaygroundId,
+    /// Its key in an `input_required` result.
+    pub key: Option<String>,
     pub message: String,
     pub handler_type: Option<String>,
     pub body: PlaygroundBody,
-    /// Those of `midcall check`.
-    pub findings: Vec<FieldMessage>,
+    /// Those of `midcall check`. A refusal's reason comes first.
+    pub findings: Vec<Finding>,
+    pub elsewhere: Vec<Pitfall>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -23,7 +45,7 @@ pub enum PlaygroundBody {
     Form { form: FormModel },
     Link { link: LinkModel },
     Panel,
-    Refused { reason: String },
+    Refused,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

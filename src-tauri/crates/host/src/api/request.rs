@@ -422,7 +422,7 @@ pub enum Request {
         enabled: bool,
     },
 
-    /// Reads the params of an `elicitation/create`, or the whole request, in place of the last one.
+    /// Reads a question, an `input_required` result or a schema, in place of the last one.
     OpenPlayground {
         text: String,
     },

@@ -56,7 +56,7 @@ use crate::memory::Memory;
 pub(crate) use crate::runs::Response;
 use crate::{ErrorCode, HostError};
 
-const WAITING_PER_SERVER: usize = 1000;
+const WAITING_PER_SERVER: usize = midcall_form::MAX_QUESTIONS;
 
 #[derive(Clone)]
 pub(crate) struct Questions {

@@ -54,7 +54,9 @@ async fn findings_are_those_of_check_and_a_refusal_is_one() {
     let fields = json!({ "password": { "type": "string" }, "age": { "type": "integer", "default": "old" }, "at": { "type": "object" } });
     let params = form("Tell me", fields);
     app.glimpse(&params).await;
-    let expected = midcall_form::check(&params, None).findings;
+    let findings = midcall_form::check(&params, None).findings.into_iter();
+    let expected: Vec<_> =
+        findings.map(|it| midcall_form::FieldMessage { field: it.field, message: it.message }).collect();
     assert!(expected.len() >= 3);
     assert_eq!(app.latest().await.steps[1].findings, expected);
 

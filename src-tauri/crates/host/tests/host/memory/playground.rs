@@ -2,7 +2,11 @@
 
 use super::*;
 
-async fn open(app: &App, text: &str) -> Result<PlaygroundView, HostError> {
+async fn open(app: &App, text: &str) -> Result<PlaygroundQuestion, HostError> {
+    Ok(open_all(app, text).await?.questions.remove(0))
+}
+
+async fn open_all(app: &App, text: &str) -> Result<PlaygroundView, HostError> {
     let Reply::OpenPlayground(view) = app.host.dispatch(Request::OpenPlayground { text: text.into() }).await? else {
         unreachable!()
     };
@@ -36,9 +40,8 @@ async fn what_is_no_form_is_named_and_a_secret_is_masked() {
     let app = App::stopped();
     assert!(open(&app, "{").await.unwrap_err().message.contains("not valid JSON"));
     assert!(open(&app, r#"{"method":"tools/call"}"#).await.unwrap_err().message.contains("tools/call"));
-    assert!(
-        matches!(open(&app, "[]").await.unwrap().body, PlaygroundBody::Refused { reason } if reason.contains("not an object"))
-    );
+    let refused = open(&app, "[]").await.unwrap();
+    assert!(matches!(refused.body, PlaygroundBody::Refused) && refused.findings[0].message.contains("not an object"));
     let link = open(&app, r#"{"mode":"url","message":"Go","url":"https://example.com/"}"#).await.unwrap();
     assert!(matches!(link.body, PlaygroundBody::Link { .. }));
 
@@ -48,4 +51,22 @@ async fn what_is_no_form_is_named_and_a_secret_is_masked() {
     };
     assert!(answer.result.unwrap().contains(r#""password": "••••••••""#));
     assert!(app.host.dispatch(Request::TryPlayground { id: link.id, draft: Draft::default() }).await.is_err());
+}
+
+#[tokio::test]
+async fn each_question_of_a_round_has_its_own_answer() {
+    let app = App::stopped();
+    let ask = |name| json!({ "method": "elicitation/create", "params": texts(&[name]) });
+    let requests = json!({ "10": ask("city"), "2": ask("street"), "roots": { "method": "roots/list" } });
+    let result = json!({ "resultType": "input_required", "inputRequests": requests });
+    let view = open_all(&app, &json!({ "id": 1, "result": result }).to_string()).await.unwrap();
+    assert!(view.round.unwrap().is_refused && matches!(view.questions[2].body, PlaygroundBody::Refused));
+    for (question, (key, name)) in view.questions.iter().zip([("10", "city"), ("2", "street")]) {
+        let Reply::TryPlayground(answer) =
+            app.send(Request::TryPlayground { id: question.id, draft: typed("x") }).await
+        else {
+            unreachable!()
+        };
+        assert!(question.key.as_deref() == Some(key) && answer.result.unwrap().contains(name));
+    }
 }
