@@ -7,6 +7,7 @@ mod layout;
 mod learn;
 mod owners;
 mod recall;
+mod rows;
 mod set_aside;
 mod settings;
 mod sharing;

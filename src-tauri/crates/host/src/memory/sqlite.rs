@@ -2,24 +2,22 @@
 
 use std::sync::Arc;
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
 
 use super::layout::LAYOUT;
+use super::rows::{COLUMNS, PAST_COLUMNS, count, entry, insert, past, with_owner};
 use super::sharing::{self, Exchange, Ledger};
-use super::store::{Entry, Found, Key, Owner, Past, Role, Selection, Store, Tally};
+use super::store::{Entry, Found, Key, Owner, Role, Selection, Store, Tally};
 use crate::Result;
 use crate::api::{MemoryFilter, SetAside, SetAsideId};
 use crate::events::now;
-use crate::storage::{Database, Troubles, json_column};
+use crate::storage::{Database, Troubles};
 
 const VALUES_PER_QUESTION: i64 = 20;
 const VALUES_PER_LOOK_UP: i64 = 20;
 /// These are held in memory. What is kept has no such cap, since the person asked for each entry.
 const MOST_UNLISTED: i64 = 1000;
 
-pub(super) const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled";
-const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at, pulled";
 const OF_SERVER: &str = "server = ?1 AND wrapped = ?2";
 const IN_OWN_FOLDER: &str = "server = ?1 AND wrapped = ?2 AND identity = ?3 AND folder IS ?4";
 /// An owner with no folder stands for all of them.
@@ -257,12 +255,6 @@ impl Store for SqliteStore {
     }
 }
 
-/// The owner as `?1` to `?4`, and then `more`.
-fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> Vec<&'a dyn ToSql> {
-    let own: [&dyn ToSql; 4] = [&owner.server, &owner.wrapped, &owner.identity, &owner.folder];
-    [&own, more].concat()
-}
-
 fn stop_applying(connection: &Connection, owner: &Owner, question: &str) -> rusqlite::Result<()> {
     let update =
         format!("UPDATE entries SET role = 'offered' WHERE {IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
@@ -297,71 +289,4 @@ fn put(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
     // The order holds within one millisecond, and when the clock is set back.
     let used_at = entry.used_at.max(latest.unsigned_abs() + 1);
     insert(connection, &Entry { used_at, uses: uses.unsigned_abs() + entry.uses, ..entry.clone() })
-}
-
-/// Displaces nothing.
-pub(super) fn insert(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
-    let Entry { owner, slot, question, role, label, tool, message, text, pulled, .. } = entry;
-    let (value, used_at) = (entry.value.to_string(), entry.used_at as i64);
-    let words = [label, tool, message].into_iter().flatten().chain([text, &value]);
-    let words = words.map(|part| part.to_lowercase()).collect::<Vec<_>>().join("\n");
-    let (uses, schema) = (entry.uses as i64, entry.schema.to_string());
-    let role = stored_name(*role);
-    let rest = params![slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, words];
-    connection
-        .prepare_cached(&format!(
-            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        ))?
-        .execute(&*with_owner(owner, rest))
-        .map(drop)
-}
-
-pub(super) fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
-    Ok(Entry {
-        id: row.get(0)?,
-        owner: Owner { server: row.get(1)?, wrapped: row.get(2)?, identity: row.get(3)?, folder: row.get(4)? },
-        slot: row.get(5)?,
-        question: row.get(6)?,
-        role: row.get(7)?,
-        label: row.get(8)?,
-        tool: row.get(9)?,
-        message: row.get(10)?,
-        value: json_column(row, 11)?,
-        text: row.get(12)?,
-        schema: json_column(row, 13)?,
-        uses: count(row, 14)?,
-        used_at: count(row, 15)?,
-        pulled: row.get(16)?,
-    })
-}
-
-fn past(row: &Row<'_>) -> rusqlite::Result<Past> {
-    Ok(Past {
-        id: row.get(0)?,
-        value: json_column(row, 1)?,
-        role: row.get(2)?,
-        tool: row.get(3)?,
-        message: row.get(4)?,
-        used_at: count(row, 5)?,
-        pulled: row.get(6)?,
-    })
-}
-
-fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
-    row.get(column).map(i64::unsigned_abs)
-}
-
-fn stored_name(role: Role) -> &'static str {
-    match role {
-        Role::Applies => "applies",
-        Role::Offered => "offered",
-        Role::Unlisted => "unlisted",
-    }
-}
-
-impl FromSql for Role {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let (name, roles) = (value.as_str()?, [Self::Applies, Self::Offered, Self::Unlisted]);
-        roles.into_iter().find(|role| stored_name(*role) == name).ok_or(FromSqlError::InvalidType)
-    }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
+use futures::FutureExt;
 use tokio::sync::watch;
 
 use super::AccountId;
@@ -80,7 +81,9 @@ impl SharedAnswers {
         self.sharing().wake.notified().await;
     }
 
+    /// The attempt covers whatever has woken it so far.
     pub fn begin(&self) -> Turn {
+        self.woken().now_or_never();
         let asked = self.sharing().asked.load(SeqCst);
         Turn { asked, is_asked_for: asked > *self.sharing().answered.borrow() }
     }

@@ -12,7 +12,7 @@ use super::record::{Envelope, id_of};
 use super::{Exchange, Route};
 use crate::Result;
 use crate::events::now;
-use crate::memory::sqlite::insert;
+use crate::memory::rows::insert;
 use crate::memory::store::{Entry, Role};
 
 /// Room for all the values of two computers. A record beyond these waits at the service, and pushes nothing out.

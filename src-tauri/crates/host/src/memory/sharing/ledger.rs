@@ -149,9 +149,18 @@ impl<'a> Ledger<'a> {
             return Ok(());
         };
         let (place, value) = (Place::of(entry), entry.value.to_string());
-        let same = format!("{AT_PLACE} AND value = ?5 AND account = ?6 AND scope = ?7");
-        for link in self.links(&same, &place.and(&[&value, &route.account.digest, &route.scope]))? {
-            self.end(&link, Fate::Forgotten)?;
+        let (own, values) =
+            (format!("{AT_PLACE} AND account = ?5 AND scope = ?6"), place.and(&[&route.account.digest, &route.scope]));
+        if entry.role == Role::Applies {
+            // Some may have been replaced while sharing was off, and nobody was told.
+            for link in
+                self.links(&format!("{own} AND state = 'offered' AND post IN ('arrived', 'pulled')"), &values)?
+            {
+                self.end(&link, Fate::Offered)?;
+            }
+        }
+        for link in self.links(&own, &values)?.iter().filter(|link| link.value == value) {
+            self.end(link, Fate::Forgotten)?;
         }
         let mut envelope = Envelope::empty(&route.scope);
         envelope.answer = Some(answer);

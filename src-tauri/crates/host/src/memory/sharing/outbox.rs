@@ -3,10 +3,10 @@
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::AccountId;
-use super::ledger::{LIVE, SAME_ANSWER, SHAREABLE};
+use super::ledger::{LIVE, Place, SAME_ANSWER, SHAREABLE};
 use super::record::{Answer, Envelope};
 use super::{Exchange, Route};
-use crate::memory::sqlite::{COLUMNS, entry};
+use crate::memory::rows::{COLUMNS, entry};
 use crate::memory::store::Entry;
 use crate::{ErrorCode, HostError, Result};
 
@@ -84,7 +84,10 @@ impl Exchange {
                 return Ok(());
             }
             let entries = earlier(ledger.connection, &route)?;
-            entries.iter().filter(|entry| self.may_send(entry)).try_for_each(|entry| ledger.send(entry))
+            for entry in entries.iter().filter(|entry| self.may_send(entry)) {
+                ledger.send(entry)?;
+            }
+            entries.iter().try_for_each(|entry| ledger.settle(&Place::of(entry)))
         })
     }
 

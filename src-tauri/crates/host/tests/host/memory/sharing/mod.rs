@@ -197,6 +197,22 @@ async fn the_switch_governs_sending_and_taking_and_removing_a_server_wipes_no_ot
 }
 
 #[tokio::test]
+async fn a_value_that_was_replaced_while_sharing_was_off_takes_over_once_it_is_sent() {
+    let lab = Lab::new().await;
+    let (mut a, mut b) = (lab.computer(), lab.computer());
+    a.keep("Book", "Kyoto").await;
+    sync_all(&[&a, &b]).await;
+    a.switch(false).await;
+    a.keep("Book", "Nara").await;
+    a.switch(true).await;
+    sync_all(&[&a, &b]).await;
+    assert_eq!([a.recall("Book").await, b.recall("Book").await], [json!(["Nara", ["Kyoto"]]), json!(["Kyoto", []])]);
+    a.ask_sync(SyncRequest::SendEarlier { server: "s".into() }).await;
+    sync_all(&[&a, &b]).await;
+    assert_eq!(b.recall("Book").await, json!(["Nara", ["Kyoto"]]));
+}
+
+#[tokio::test]
 async fn a_form_on_screen_does_not_change() {
     let lab = Lab::new().await;
     let (mut a, mut b) = (lab.computer(), lab.computer());
