@@ -74,6 +74,7 @@ export async function shareEditAndForgetTheTrip(sharedMemory, stored) {
   await work.ready();
   expect([await work.summary.count(), await work.dialog.getByText("from shared memory").count()]).toEqual([0, 4]);
   expect(await work.dialog.getByRole("radio", { name: "Kyoto" }).isChecked()).toBe(true);
+  await work.dialog.getByRole("checkbox", { name: "Remember these answers for demo, and share them" }).waitFor();
   await work.button("Submit").click();
   expect(JSON.stringify(await work.resultOf(call))).toContain("2 April 2027 to 9 April 2027");
   await work.dialog.waitFor({ state: "detached" });

@@ -34,14 +34,11 @@ export class Recalled {
   readonly known = new Map<number, Known>();
   /** What "Use earlier answers" takes. */
   readonly best: OfferedValue[];
-  /** What Remember keeps also goes to shared memory. */
-  readonly isShared: boolean;
   readonly #offers = new Map<number, Offer[]>();
 
   /** `client` names the AI app whose call asks. */
   constructor(memory: Recall | null, client = "an AI app") {
     for (const known of memory?.known ?? []) this.known.set(known.field, known);
-    this.isShared = memory?.isShared === true;
     this.best = memory?.offers.filter((offer) => offer.best) ?? [];
     for (const { field, input, text, source, onFocus } of memory?.offers ?? []) {
       // The known value leads, so that there is a way back to it.

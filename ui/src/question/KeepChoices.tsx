@@ -88,6 +88,7 @@ export function KeepChoices(props: KeepChoicesProps): ReactElement | null {
           />
           <span>
             Remember these answers for <ServerName name={question.server} />
+            {question.memory?.isShared && ", and share them"}
           </span>
         </label>
       )}

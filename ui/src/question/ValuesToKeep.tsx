@@ -57,7 +57,6 @@ export function ValuesToKeep({ id, question, state }: ValuesToKeepProps): ReactE
       ) : (
         <p className="muted">{failure ?? (values ? "There is nothing to keep yet." : "\u00a0")}</p>
       )}
-      {state.recalled.isShared && <p className="small muted">What is kept also goes to your shared memory.</p>}
     </div>
   );
 }

@@ -96,7 +96,8 @@ export function Sharing({ status }: { status: SyncStatus }): ReactElement {
       </h3>
       <p className="small muted">
         {servers.length === 0 && "Add a server, and you can share its answers here. "}
-        Answers that belong to a project’s folder, and those to wrapped servers, stay on this computer.
+        What you edit or forget for a shared server changes on your other computers too. Answers that belong to a
+        project’s folder, and those to wrapped servers, stay on this computer.
       </p>
       {servers.length > 0 && (
         <ul className="panel plain-list divided" aria-labelledby={heading}>
