@@ -101,7 +101,10 @@ impl Service for Scripted {
     }
 
     fn delete<'a>(&'a self, id: &'a str) -> ServiceReply<'a, ()> {
-        self.serve(format!("delete {id}"), |held| Ok(drop(held.records.remove(id))))
+        self.serve(format!("delete {id}"), |held| {
+            held.records.remove(id);
+            Ok(())
+        })
     }
 
     fn list(&self) -> ServiceReply<'_, Vec<Record>> {
