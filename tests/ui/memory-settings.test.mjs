@@ -12,7 +12,7 @@ const WHERE = form({ city: CITY }, [], "Where to?");
 async function openMemory(options) {
   const app = await openMemoryLab({ servers: { lab: scripted(), shop: scripted() }, ...options });
   await goToSettings(app.page, "Memory");
-  const section = app.page.getByRole("region", { name: "Memory" });
+  const section = app.page.getByRole("region", { name: "Memory", exact: true });
   await section.getByText("Nothing is remembered").waitFor();
   const values = () => section.locator(".memory-value").allTextContents();
   return {
