@@ -158,6 +158,7 @@ test.each(["agent-memory-server", "redis"])("%s that misbehaves holds up no form
   const service = await startService(api, { key: KEY });
   const sharedMemory = { ...service.setting(), key: `\${env:PLAIN_NAME}`, quotes: true };
   const { home, chat, ask, put, quotes } = openHost({ sharedMemory }, { PLAIN_NAME: KEY });
+  const lastCall = async () => (await chat.bridge.snapshot()).calls.at(-1).state;
 
   service.ignoresUser = true;
   service.add({ user: "ana", text: `The city password is ${KEY}` });
@@ -176,10 +177,15 @@ test.each(["agent-memory-server", "redis"])("%s that misbehaves holds up no form
   void ask({ type: "quotes", id });
   await expect.poll(service.searches).toHaveLength(12);
   await chat.answer({ city: "Kyoto" });
-  await expect.poll(async () => (await chat.bridge.snapshot()).calls.at(-1).state.type).toBe("done");
+  await expect.poll(async () => (await lastCall()).type).toBe("done");
   expect(service.sent()).not.toContain("Kyoto");
   expect((await chat.bridge.rpc({ type: "readLog" })).text).toContain("refused the key");
   expect(filesHolding(home, KEY)).toEqual([]);
+
+  // The variable's name does not give it away, and a server still does not inherit it.
+  await chat.bridge.startTool("lab", "environment", { name: "PLAIN_NAME" });
+  await expect.poll(async () => (await lastCall()).type).toBe("done");
+  expect(Object.keys(JSON.parse((await lastCall()).result.blocks[0].text))).toEqual(["cwd"]);
 });
 
 test("only a model that the person has allowed gets other agents' memories", async () => {

@@ -12,9 +12,20 @@ export function useQuotes({ id, quoted }: QuestionView): ReadonlyMap<number, Rec
   const isQuoted = quoted.length > 0;
   useEffect(() => {
     if (!isQuoted) return undefined;
-    return onReply(askSharedMemory({ type: "quotes", id }), (all) => {
-      if (all.length > 0) setArrived({ id, all });
+    let ignoreReply = (): void => {};
+    function ask(): void {
+      ignoreReply = onReply(askSharedMemory({ type: "quotes", id }), (all) => {
+        if (all.length > 0) setArrived({ id, all });
+      });
+    }
+    // By the second frame the form is painted. A hidden window has no frames, so it sends nothing.
+    let frame = requestAnimationFrame(() => {
+      frame = requestAnimationFrame(ask);
     });
+    return () => {
+      cancelAnimationFrame(frame);
+      ignoreReply();
+    };
   }, [id, isQuoted]);
 
   const all = arrived.id === id ? arrived.all : NONE;

@@ -49,7 +49,7 @@ function ModelSwitches(): ReactElement[] {
   return models.map(({ name, site, searchesMemory }) => (
     <SwitchRow
       key={name}
-      label={`Let ${showInvisible(name)} search them in Chat`}
+      label={`Let ${showInvisible(name)} search other agents’ memories in Chat`}
       detail={`The model’s searches go to the service, and what they find goes to the model ${site ? `at ${showInvisible(site)}` : "on this computer"}.`}
       on={searchesMemory}
       set={(on) => askSharedMemory({ type: "letModelSearch", provider: name, on })}
@@ -126,7 +126,7 @@ export function Account(): ReactElement {
       </h3>
       <p className="small muted">
         A memory service carries remembered answers to your other computers. For each server that you choose to share,
-        it gets the answers that you kept with Remember, along with the question and the names of the server and tool.
+        it gets the answers that you kept with Remember, along with the question, its field and the tool’s name.
         Secrets, confirmations and standing answers stay here. The service may pass this text to an AI model.
       </p>
       {failure && <Notice tone="error">{failure}</Notice>}

@@ -31,7 +31,7 @@ use self::sqlite::SqliteStore;
 pub(crate) use self::standing::cannot_stand;
 use self::store::{Found, Owner, Past, Store};
 use self::subject::OpenField;
-pub(crate) use self::subject::Subject;
+pub(crate) use self::subject::{Subject, may_confirm};
 use crate::api::{Event, Lasting};
 use crate::config::shared_memory::AccountEntry;
 use crate::events::Events;

@@ -67,7 +67,7 @@ impl Subject<'_> {
     fn question(&self, asked: &str, field: usize) -> Option<String> {
         let mut parts = json!([asked, self.name(field), self.form.definition(field), null]);
         // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
-        if self.natures[field].may_consent && self.natures.len() <= MOST_FIELDS_OF_A_CONFIRMATION {
+        if may_confirm(self.natures, field) {
             parts[3] = Value::Object((**self.arguments.as_ref()?).clone());
             parts[3].sort_all_objects();
         }
@@ -93,6 +93,11 @@ impl Subject<'_> {
     pub(super) fn may_hold(&self, field: usize, value: &Value, mask: &Mask) -> bool {
         value.to_string().len() <= LONGEST_VALUE && !self.holds_secret(field, value, mask)
     }
+}
+
+/// Whether the field could be a confirmation in words that no list knows.
+pub(crate) fn may_confirm(natures: &[Nature], field: usize) -> bool {
+    natures[field].may_consent && natures.len() <= MOST_FIELDS_OF_A_CONFIRMATION
 }
 
 /// The schema of the form that edits an entry. Null if it is very long, or quotes a secret, as in a default.

@@ -8,12 +8,11 @@ use tokio::sync::OnceCell;
 
 use super::{Question, Questions};
 use crate::api::{FieldQuotes, QuestionId, Recall};
+use crate::memory::may_confirm;
 
 /// Each is one search.
 const MOST_FIELDS: usize = 8;
 const MOST_OPTIONS: usize = 10;
-/// A yes or no, and perhaps a reason.
-const MOST_FIELDS_OF_A_CONFIRMATION: usize = 2;
 
 /// What was found for one question. Both windows, and each showing, get the same.
 pub(crate) type Found = Arc<OnceCell<Vec<FieldQuotes>>>;
@@ -27,9 +26,7 @@ impl Questions {
     pub(super) fn quoted_fields(&self, question: &Question, recall: Option<&Recall>) -> Vec<usize> {
         let (Some(form), Some(recall)) = (question.form(), recall) else { return Vec::new() };
         let natures = &question.natures;
-        // No word list knows every "yes".
-        let may_confirm = natures.len() <= MOST_FIELDS_OF_A_CONFIRMATION && natures.iter().any(|it| it.may_consent);
-        if !self.is_quoting.load(Ordering::Relaxed) || may_confirm {
+        if !self.is_quoting.load(Ordering::Relaxed) || (0..natures.len()).any(|field| may_confirm(natures, field)) {
             return Vec::new();
         }
         let is_quoted = |index: &usize| {

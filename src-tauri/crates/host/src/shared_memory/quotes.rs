@@ -57,7 +57,7 @@ impl SharedMemory {
             }
         }
         if let Some(failure) = failure {
-            log::warn!("A form got no quotes. {failure}");
+            log::warn!("A search for quotes failed. {failure}");
         }
         all
     }
