@@ -47,7 +47,7 @@ test("Settings connects, names each failure, keeps the key in the keyring, and d
   const [service, elsewhere] = [await startService("redis", { key: KEY }), await startService("redis")];
   const keyring = await startKeyring();
   const app = await openLab({ env: keyring.env });
-  const section = app.page.getByRole("region", { name: "Shared memory" });
+  const section = app.page.getByRole("region", { name: "Memory" });
   const press = (name) => section.getByRole("button", { name, exact: true }).click();
   const field = (name) => section.getByLabel(name, { exact: true });
   const saved = () => JSON.parse(readFileSync(app.configPath, "utf8")).sharedMemory;

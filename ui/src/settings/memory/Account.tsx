@@ -1,6 +1,6 @@
 // The connection to a shared memory service, and who may search what other agents know.
 
-import { type ReactElement, useCallback, useId, useState } from "react";
+import { type ReactElement, useCallback, useState } from "react";
 import { askSharedMemory } from "../../api/sharedMemory";
 import { useHost } from "../../api/store";
 import type { AccountDraft, SharedMemoryView } from "../../api/types";
@@ -116,14 +116,11 @@ export function Account(): ReactElement {
   const { value: view, failure } = useLatest(useCallback(() => askSharedMemory({ type: "open" }), [servers, config]));
   const [draft, setDraft] = useKept<AccountDraft | null>("memory.account", null);
   const [isDisconnecting, setDisconnecting] = useState(false);
-  const heading = useId();
   const disconnect = (): void => setDisconnecting(true);
 
   return (
-    <section className="stack" aria-labelledby={heading}>
-      <h3 id={heading} className="section-label">
-        Shared memory
-      </h3>
+    <>
+      <h3 className="section-label">Shared memory</h3>
       <p className="small muted">
         A memory service carries remembered answers to your other computers. For each server that you choose to share,
         it gets the answers that you kept with Remember, along with the question, its field and the tool’s name.
@@ -176,6 +173,6 @@ export function Account(): ReactElement {
           </p>
         </Confirm>
       )}
-    </section>
+    </>
   );
 }
