@@ -12,6 +12,7 @@ use super::{
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "an event is passed on at once, and never kept in bulk")]
 pub enum Event {
     /// Questions, ended questions and calls come oldest first.
     Snapshot {
