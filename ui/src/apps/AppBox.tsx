@@ -2,11 +2,11 @@
 
 import { AppWindow } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import type { AppFrame, LinkModel } from "../api/types";
+import type { AppFrame } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import type { Report } from "../panel/FrameSession";
-import { PanelLink } from "../panel/PanelLink";
+import { useLinkConsent } from "../panel/PanelLink";
 import { type Parking, useParking } from "../panel/parking";
 import { useDialogWidth } from "../panel/useDialogWidth";
 import { AppLog, AppWarnings, NO_NOTES, withBlocked, withLine } from "./AppNotes";
@@ -39,14 +39,15 @@ export function AppBox(props: AppBoxProps): ReactElement {
   const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
   const [height, setHeight] = useState(USUAL_HEIGHT);
   const [notes, setNotes] = useState(NO_NOTES);
-  const [asked, setAsked] = useState<{ link: LinkModel; settle: (opened: boolean) => void } | null>(null);
   const page = useRef<HTMLIFrameElement>(null);
   const barElement = useRef<HTMLDivElement>(null);
   const running = useRef<AppSession>(null);
   const isParked = props.parking?.isParked ?? false;
+  const [linkConsent, askForLink] = useLinkConsent(server, isParked);
+  const isAsking = linkConsent !== null;
   const widen = useDialogWidth(page, isParked);
 
-  const latest = useEffectEvent(() => ({ ...props, asked, isParked, widen }));
+  const latest = useEffectEvent(() => ({ ...props, isAsking, isParked, widen }));
   // Before the frame can have loaded, so that its first message is heard.
   useLayoutEffect(() => {
     if (!(frame && page.current)) return undefined;
@@ -54,33 +55,33 @@ export function AppBox(props: AppBoxProps): ReactElement {
       onPhase: setPhase,
       onHeight(wanted) {
         // A page that could resize now could move "Open in browser" under the pointer.
-        if (latest().asked || latest().isParked || latest().place === "fullscreen") return;
+        if (latest().isAsking || latest().isParked || latest().place === "fullscreen") return;
         setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
       },
       onWidth(wanted) {
-        if (!latest().asked && latest().place === "dialog") latest().widen(wanted);
+        if (!latest().isAsking && latest().place === "dialog") latest().widen(wanted);
       },
       onTrespass: () => latest().parking?.end(),
       onEscape() {
         barElement.current?.focus();
         latest().onEscape?.();
       },
-      onLink: (link) => new Promise((settle) => setAsked({ link, settle })),
+      onLink: askForLink,
       onReport: (report) => latest().onReport(report),
       onLog: (line) => setNotes((earlier) => withLine(earlier, line)),
       onBlocked: (blocked) => setNotes((earlier) => withBlocked(earlier, blocked)),
     });
     running.current = session;
     return () => session.close();
-  }, [frame]);
-  useParking(running, isParked, asked, () => setAsked(null));
+  }, [frame, askForLink]);
+  useParking(running, isParked);
 
   useEffect(() => (frame && page.current ? keepTyping(page.current) : undefined), [frame]);
 
   useEffect(() => {
     const hasMoved = document.activeElement?.matches("button, input, textarea, [role=option], [role=listbox]");
-    if (takesFocus && phase === "ready" && !asked && !hasMoved) page.current?.focus();
-  }, [takesFocus, phase, asked]);
+    if (takesFocus && phase === "ready" && !isAsking && !hasMoved) page.current?.focus();
+  }, [takesFocus, phase, isAsking]);
 
   // Warnings stay beside the bar, since the far end of a tall page may be out of view.
   const bar = (
@@ -98,7 +99,7 @@ export function AppBox(props: AppBoxProps): ReactElement {
   return (
     <div className="panel-box app-box" data-place={place} data-phase={phase} aria-busy={phase !== "ready"}>
       {place !== "dialog" && bar}
-      <div className="panel-stage" inert={asked !== null}>
+      <div className="panel-stage" inert={isAsking}>
         {frame && (
           <iframe
             ref={page}
@@ -117,16 +118,7 @@ export function AppBox(props: AppBoxProps): ReactElement {
       </div>
       {place === "dialog" && !isParked && bar}
       {!isParked && <AppLog notes={notes} />}
-      {asked && (
-        <PanelLink
-          pack={server}
-          link={asked.link}
-          onDone={(opened) => {
-            asked.settle(opened);
-            setAsked(null);
-          }}
-        />
-      )}
+      {linkConsent}
     </div>
   );
 }

@@ -3,11 +3,11 @@
 import { Puzzle } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { asHostError, rpc } from "../api/host";
-import type { LinkModel, PanelFrame, PanelSubject } from "../api/types";
+import type { PanelFrame, PanelSubject } from "../api/types";
 import { ServerName } from "../components/ServerName";
 import { Spinner } from "../components/Spinner";
 import { type AuthorLog, startLog } from "./authorLog";
-import { PanelLink } from "./PanelLink";
+import { useLinkConsent } from "./PanelLink";
 import { PanelSession, type Report } from "./PanelSession";
 import { type Parking, useParking } from "./parking";
 import { useDialogWidth } from "./useDialogWidth";
@@ -31,20 +31,16 @@ interface PanelProps {
   action: ReactNode;
 }
 
-interface LinkRequest {
-  link: LinkModel;
-  settle: (opened: boolean) => void;
-}
-
 export function Panel({ subject, pack, takesFocus, parking, log, onReport, action }: PanelProps): ReactElement {
   const [frame, setFrame] = useState<PanelFrame | null>(null);
   const [phase, setPhase] = useState<"starting" | "guarded" | "ready">("starting");
   const [height, setHeight] = useState<number | null>(null);
-  const [request, setRequest] = useState<LinkRequest | null>(null);
   const element = useRef<HTMLIFrameElement>(null);
   const bar = useRef<HTMLDivElement>(null);
   const session = useRef<PanelSession>(null);
   const isParked = parking?.isParked ?? false;
+  const [linkConsent, askForLink] = useLinkConsent(pack, isParked);
+  const isAsking = linkConsent !== null;
   const widen = useDialogWidth(element, isParked);
 
   const open = useEffectEvent(() => rpc({ type: "openPanel", subject }));
@@ -54,10 +50,10 @@ export function Panel({ subject, pack, takesFocus, parking, log, onReport, actio
   });
   // A panel that could resize now could move "Open in browser" under the pointer.
   const resize = useEffectEvent((wanted: number) => {
-    if (!(request || isParked)) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
+    if (!(isAsking || isParked)) setHeight(Math.min(Math.max(Math.ceil(wanted), LEAST_HEIGHT), GREATEST_HEIGHT));
   });
   const askForWidth = useEffectEvent((wanted: number) => {
-    if (!request) widen(wanted);
+    if (!isAsking) widen(wanted);
   });
   const end = useEffectEvent(() => parking?.end());
   const focusPanel = useEffectEvent(() => {
@@ -85,7 +81,7 @@ export function Panel({ subject, pack, takesFocus, parking, log, onReport, actio
       onWidth: (wanted) => askForWidth(wanted),
       onTrespass: () => end(),
       onEscape: () => bar.current?.focus(),
-      onLink: (link) => new Promise((settle) => setRequest({ link, settle })),
+      onLink: askForLink,
       onReport: (said) => {
         addToLog?.(said);
         report(said);
@@ -93,16 +89,16 @@ export function Panel({ subject, pack, takesFocus, parking, log, onReport, actio
     });
     session.current = opened;
     return () => opened.close();
-  }, [frame, log]);
-  useParking(session, isParked, request, () => setRequest(null));
+  }, [frame, log, askForLink]);
+  useParking(session, isParked);
 
   useEffect(() => {
-    if (phase === "ready" && !request) focusPanel();
-  }, [phase, request]);
+    if (phase === "ready" && !isAsking) focusPanel();
+  }, [phase, isAsking]);
 
   return (
     <div className="panel-box" data-phase={phase} aria-busy={phase !== "ready"}>
-      <div className="panel-stage" inert={request !== null}>
+      <div className="panel-stage" inert={isAsking}>
         {frame && (
           <iframe
             ref={element}
@@ -127,16 +123,7 @@ export function Panel({ subject, pack, takesFocus, parking, log, onReport, actio
         {!isParked && action}
       </div>
       {/* Below the bar, where a panel cannot draw. */}
-      {request && frame && (
-        <PanelLink
-          pack={pack}
-          link={request.link}
-          onDone={(opened) => {
-            request.settle(opened);
-            setRequest(null);
-          }}
-        />
-      )}
+      {frame && linkConsent}
     </div>
   );
 }

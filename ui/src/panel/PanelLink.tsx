@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef } from "react";
+import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { rpc } from "../api/host";
 import type { LinkModel } from "../api/types";
 import { AnswerButton } from "../components/AnswerButton";
@@ -16,7 +16,7 @@ interface PanelLinkProps {
 }
 
 /** The consent for a page that a panel wants opened. It has a guard of its own, since the panel chooses the moment. */
-export function PanelLink({ pack, link, onDone }: PanelLinkProps): ReactElement {
+function PanelLink({ pack, link, onDone }: PanelLinkProps): ReactElement {
   const url = link.before + link.domain + link.after;
   const guard = useGuard(url);
   const action = useAction();
@@ -56,4 +56,24 @@ export function PanelLink({ pack, link, onDone }: PanelLinkProps): ReactElement 
       </div>
     </section>
   );
+}
+
+/** What to show while a frame waits for that consent, and the way to ask for it. That says whether the page opened. */
+export function useLinkConsent(
+  pack: string,
+  isParked: boolean,
+): [ReactElement | null, (link: LinkModel) => Promise<boolean>] {
+  const [request, setRequest] = useState<{ link: LinkModel; settle: (opened: boolean) => void } | null>(null);
+  const [ask] = useState(() => (link: LinkModel) => new Promise<boolean>((settle) => setRequest({ link, settle })));
+
+  function finish(opened: boolean): void {
+    request?.settle(opened);
+    setRequest(null);
+  }
+
+  useLayoutEffect(() => {
+    if (isParked && request) finish(false);
+  });
+
+  return [request && <PanelLink pack={pack} link={request.link} onDone={finish} />, ask];
 }

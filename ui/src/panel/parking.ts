@@ -9,18 +9,10 @@ export interface Parking {
   end: () => void;
 }
 
-/** Tells the session, and turns down a link that was waiting for the person. */
-export function useParking(
-  session: RefObject<FrameSession<FrameView> | null>,
-  isParked: boolean,
-  link: { settle: (opened: boolean) => void } | null,
-  dismissLink: () => void,
-): void {
+/** Tells the session. */
+export function useParking(session: RefObject<FrameSession<FrameView> | null>, isParked: boolean): void {
   // After every drawing, since that may have brought a new session.
   useLayoutEffect(() => {
     session.current?.setParked(isParked);
-    if (!(isParked && link)) return;
-    link.settle(false);
-    dismissLink();
   });
 }
