@@ -6,6 +6,7 @@ import { calling, DEMO, isProposal, startModel, startRaw } from "./chat.support.
 import { nodeServer, openApp, scripted } from "./harness.mjs";
 import { filesHolding, startKeyring } from "./keyring.support.mjs";
 import { panelOf } from "./panel.support.mjs";
+import { startProtected } from "./sign-in.support.mjs";
 
 async function openChatScreen(config, options) {
   const app = await openApp({ config: JSON.stringify({ mcpServers: { demo: DEMO }, ...config }), ...options });
@@ -337,4 +338,52 @@ test("a tool's page shows in its call, proposes a message, and adds to what the 
   writeFileSync(app.configPath, JSON.stringify({ ...app.saved(), mcpServers: { one: { ...one, cwd: app.home } } }));
   await log.getByText("command, folder or URL has changed since this call").waitFor();
   expect(await page.locator("iframe").count()).toBe(0);
+});
+
+test("a chat's calls get a sign-in, memory and a pack's panel, as any other call does", async () => {
+  const notes = await startProtected();
+  const tools = { Write: "notes__write_note", Name: "notes__confirm", Seat: "demo__pick_seat" };
+  const model = await startModel([
+    anything(({ messages }) => {
+      const { role, content } = messages.at(-1);
+      return role === "tool" ? { content: `Got ${content}` } : calling(tools[content]);
+    }),
+  ]);
+  const allowing = (...allow) => ({ chat: { m: { allow } } });
+  const app = await openChatScreen({
+    mcpServers: {
+      demo: { ...DEMO, ...allowing("pick_seat") },
+      notes: { url: notes.url, ...allowing("write_note", "confirm") },
+    },
+    chat: { m: model.entry() },
+  });
+  const { button, dialog, log, say, openedLinks } = app;
+  const replies = (text) => expect.poll(() => log.locator(".chat-reply").getByText(text).count());
+  async function signIn(times) {
+    await button("Sign in", dialog).click();
+    await expect.poll(openedLinks).toHaveLength(times);
+    await notes.control("visit", { url: openedLinks().at(-1) });
+  }
+  await expect.poll(async () => (await app.snapshot()).servers[1].state.type).toBe("needsSignIn");
+  await Promise.all([app.rpc({ type: "signIn", name: "notes" }), signIn(1)]);
+  await expect.poll(async () => (await app.snapshot()).servers[1].state.type).toBe("connected");
+
+  await say("Write");
+  await signIn(2);
+  await replies(/notes:write/).toBe(1);
+
+  await say("Name");
+  await dialog.getByRole("textbox", { name: "title" }).fill("Saatgut für März");
+  await dialog.getByRole("checkbox", { name: /^Remember/ }).check();
+  await button("Submit", dialog).click();
+  await replies(/Saatgut für März/).toBe(1);
+  await say("Name");
+  await button("Submit", dialog).click();
+  await replies(/Saatgut für März/).toBe(2);
+
+  await say("Seat");
+  const panel = await panelOf(app);
+  await panel.getByRole("radio", { name: "8A" }).click();
+  await panel.getByRole("button", { name: "Take seat 8A" }).click();
+  await replies(/8A/).toBe(1);
 });
