@@ -1,12 +1,12 @@
 //! The tools that a turn has, and the running of a call to one.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures::StreamExt;
 use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
 use midcall_credentials::HIDDEN;
-use midcall_form::{FieldMessage, Review};
+use midcall_form::{FieldMessage, Form, Review};
 use midcall_host::api::{ItemKind, QuestionId, Target};
 use midcall_host::chats::{CallEnd, CallNews, CallOutcome, ChatCall, Reviewing, hide_in_result};
 use midcall_host::text::shorten;
@@ -37,6 +37,14 @@ pub(crate) struct Offer {
     server: Option<String>,
     /// As its server listed it.
     listed: Arc<Value>,
+    /// Built at the first call, since a turn calls few of its tools.
+    form: OnceLock<Form>,
+}
+
+impl Offer {
+    fn faults_in(&self, arguments: &Value) -> Vec<FieldMessage> {
+        self.form.get_or_init(|| Form::for_arguments(&self.listed["inputSchema"])).validate(arguments)
+    }
 }
 
 pub(crate) struct Toolbox {
@@ -61,14 +69,28 @@ impl Toolbox {
                 if name != format!("{}__{own_name}", lent.server) {
                     description = format!("The tool \"{own_name}\" of the server \"{}\". {description}", lent.server);
                 }
-                offers.push(Offer { name, description, schema, server: Some(lent.server.clone()), listed });
+                offers.push(Offer {
+                    name,
+                    description,
+                    schema,
+                    server: Some(lent.server.clone()),
+                    listed,
+                    form: OnceLock::new(),
+                });
             }
             instructions.extend(lent.instructions.map(|text| (lent.server, text)));
         }
         if turn.chats.may_search_memory(&turn.provider).await? {
             let (name, description) = (memory_search::NAME.to_owned(), memory_search::DESCRIPTION.to_owned());
             let schema = memory_search::schema();
-            offers.push(Offer { name, description, schema, server: None, listed: Arc::default() });
+            offers.push(Offer {
+                name,
+                description,
+                schema,
+                server: None,
+                listed: Arc::default(),
+                form: OnceLock::new(),
+            });
         }
         Ok(Self { offers, instructions })
     }
@@ -79,12 +101,12 @@ impl Toolbox {
 
     /// Says which tool a call means, and which of its arguments are secrets.
     pub(crate) fn identify(&self, call: &mut Call) {
-        let Some(Offer { server: Some(server), listed, .. }) = self.find(&call.name) else { return };
+        let Some(offer @ Offer { server: Some(server), listed, .. }) = self.find(&call.name) else { return };
         let name = listed["name"].as_str().unwrap_or_default();
         let title = listed["title"].as_str().or(listed["annotations"]["title"].as_str()).unwrap_or(name);
         call.tool =
             Some(Tool { server: server.clone(), name: name.to_owned(), title: title.to_owned(), identity: None });
-        drop_idle_nulls(&listed["inputSchema"], &mut call.arguments.0);
+        drop_idle_nulls(offer, &mut call.arguments.0);
         call.secret_names = secret_names(&listed["inputSchema"], &call.arguments.0);
     }
 
@@ -118,7 +140,7 @@ impl Toolbox {
             return Err(format!("There is no tool named {}.", call.name));
         };
         let arguments = call.arguments.0.as_object().ok_or("Its arguments are not a valid JSON object.")?;
-        let faults = midcall_form::Form::for_arguments(&offer.listed["inputSchema"]).validate(&call.arguments.0);
+        let faults = offer.faults_in(&call.arguments.0);
         if !faults.is_empty() {
             let line = |fault: &FieldMessage| format!("\n{}: {}", fault.field, fault.message);
             return Err(format!("Its arguments do not fit its schema.{}", faults.iter().map(line).collect::<String>()));
@@ -128,13 +150,14 @@ impl Toolbox {
 }
 
 /// Many models write `null` for an optional argument that they leave out. One that the tool takes stays.
-fn drop_idle_nulls(schema: &Value, arguments: &mut Value) {
+fn drop_idle_nulls(offer: &Offer, arguments: &mut Value) {
     if !arguments.as_object().is_some_and(|given| given.values().any(Value::is_null)) {
         return;
     }
-    let faults = midcall_form::Form::for_arguments(schema).validate(arguments);
+    let faults = offer.faults_in(arguments);
     let is_idle = |name: &str| {
-        !items(&schema["required"]).iter().any(|it| it == name) && faults.iter().any(|it| it.field == name)
+        !items(&offer.listed["inputSchema"]["required"]).iter().any(|it| it == name)
+            && faults.iter().any(|it| it.field == name)
     };
     arguments
         .as_object_mut()
