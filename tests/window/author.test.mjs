@@ -1,91 +1,96 @@
-// An author's loop of edit, run and look, in the real window with real FastMCP.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+// Follows "Writing a tool that asks" in the real window, with the page's own code and real FastMCP.
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./harness/app.mjs";
 import { startDesktop } from "./harness/desktop.mjs";
-import { expectText, questionReady } from "./harness/steps.mjs";
+import { chooseInDialog, expectText, questionReady } from "./harness/steps.mjs";
 
-const SERVER = `from fastmcp import Context, FastMCP
+const PAGE = readFileSync(join(ROOT, "docs/writing-a-tool.md"), "utf8");
+const [, SERVER, ADD, RUN_TEST] = [...PAGE.matchAll(/^```\w+\n(.*?)^```$/gms)].map(([, code]) => code);
+const OFFLINE = { FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
 
-mcp = FastMCP("shipper")
-REGIONS = {"eu": "Frankfurt"}
+function edited(text, before, after) {
+  const result = text.replace(before, after);
+  expect(result).not.toBe(text);
+  return result;
+}
 
-
-@mcp.tool
-async def ship(ctx: Context, app: str) -> str:
-    region = await ctx.elicit("Which region?", response_type=str)
-    await ctx.info(f"Shipping {app}")
-    note = await ctx.elicit("Any release note?", response_type=str)
-    return f"{app} is in {REGIONS[region.data]}: {note.data}"
-
-
-mcp.run(show_banner=False)
-`;
-
-test("a bug is found from its traceback, and its fix is picked up with no click", async () => {
+test("a bug is found from its traceback, its fix needs no click, and the saved test misses a question", async () => {
   const desktop = await startDesktop();
-  const folder = join(desktop.home, "shipper");
+  const folder = join(desktop.home, "deployer");
   mkdirSync(folder);
+  symlinkSync(join(ROOT, "target/test-tools/fastmcp4_server"), join(folder, ".venv"));
   const save = (text) => {
     writeFileSync(join(folder, "server.py.tmp"), text);
     renameSync(join(folder, "server.py.tmp"), join(folder, "server.py"));
   };
+  const shell = async (script) => {
+    const PATH = `${join(ROOT, "target/debug")}:${desktop.env.PATH}`;
+    const env = { ...OFFLINE, PATH, MIDCALL_HOME: join(desktop.folder, "profile") };
+    const program = desktop.spawn("sh", ["-c", `cd deployer\n${script}`], env);
+    const { code } = await program.ended();
+    return `${code} ${program.stdout}${program.stderr}`;
+  };
   save(SERVER);
-  const { command } = JSON.parse(readFileSync(join(ROOT, "target/test-tools/servers.json"))).fastmcp4_server;
-  const env = { FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
-  const shipper = { command, args: ["server.py"], cwd: folder, env, protocol: "2025-11-25" };
-  const app = await desktop.launch({ servers: { shipper } });
+  expect(await shell(ADD)).toMatch(/^0 /);
+  const app = await desktop.launch({ env: OFFLINE });
   const { page } = app;
-  const answer = async (question, text) => {
-    await expectText(app, question);
+  const press = async (name) => {
     await questionReady(app);
-    await page.click("textbox", "Value");
-    await app.type(text);
+    await page.click("button", name);
+  };
+  const runAndChoose = async () => {
+    await page.click("button", /^Run$/);
+    await questionReady(app);
+    await page.click("radio", "production");
+  };
+  const submitAndConfirm = async () => {
+    await press("Submit");
+    await expectText(app, "Deploy shop to production?");
+    await press("Yes");
   };
 
-  await page.click("option", "Ship");
+  await page.click("option", "Deploy");
   await page.click("switch", "Restart when its files change");
   await expectText(app, `Watching *.py in ${folder} and its subfolders.`);
   await page.click("textbox", "app");
   await app.type("shop");
-  await page.click("button", /^Run$/);
-  await answer("Which region?", "EU");
-  await app.press("Return");
-  await answer("Any release note?", "First");
-  await app.press("Return");
-
+  await runAndChoose();
+  await submitAndConfirm();
   await page.click("button", "Show in Activity");
-  await expectText(app, "KeyError: 'EU'");
-  expect(await (await page.focused()).text()).toMatch(/^The tool reported an error.*❱ 12 │ {3}return/s);
+  await expectText(app, "KeyError: 'production'");
+  expect(await (await page.focused()).text()).toMatch(/^The tool reported an error.*❱ 19 │ {3}return/s);
   await app.screenshot("author-traceback");
   await app.press("ctrl+2");
-  await page.click("button", "Log of shipper");
-  await expectText(app, "Shipping shop");
+  await page.click("button", "Log of deployer");
+  await expectText(app, "Deploying shop");
 
-  const fixed = SERVER.replace("region.data]", "region.data.lower()]").replace(
-    "app: str",
-    "app: str, dry: bool = False",
-  );
-  save(fixed.replace("lower()", "lower("));
+  // Beyond the page: a slip on the way, a new argument, and a restart under a half-given answer.
+  const fixed = edited(edited(SERVER, '"prod"', '"production"'), "app: str", "app: str, dry: bool = False");
+  save(edited(fixed, "mcp.run(", "mcp.run(("));
   await expectText(app, "SyntaxError");
   await app.screenshot("author-syntax-error");
   save(fixed);
   await expectText(app, "dry");
   expect(await (await page.find("textbox", "app")).property("value")).toBe("shop");
-
-  await page.click("button", /^Run$/);
-  await answer("Which region?", "EU");
+  await runAndChoose();
   await app.press("F5");
   await expectText(app, "is no longer waiting for an answer");
-  await app.screenshot("author-restarted");
-  await page.click("button", /^Run$/);
-  await expectText(app, "Which region?");
-  expect(await (await page.find("textbox", "Value")).property("value")).toBe("EU");
-  await questionReady(app);
-  await page.click("button", "Submit");
-  await answer("Any release note?", "Second");
-  await app.press("Return");
-  await expectText(app, "shop is in Frankfurt: Second");
+  await page.click("button", "Run again");
+  await submitAndConfirm();
+  await expectText(app, "shop is live on www.example.com.");
   await app.screenshot("author-log");
+
+  await app.press("ctrl+3");
+  await page.click("option", /Deploy/);
+  await page.click("button", "Save as test");
+  await chooseInDialog(app, "Save as test", join(folder, "test-deploy.sh"));
+  await expectText(app, "test-deploy.sh");
+  await app.stop();
+  expect(await shell(RUN_TEST)).toMatch(/^0 shop is live/);
+  save(edited(fixed, /^ {4}sure = .*\n.*\n.*\n/m, ""));
+  expect(await shell(RUN_TEST)).toMatch(/^4 shop is live/);
+  save(edited(fixed, /^ {4}stage = .*\n.*\n.*\n/m, "").replaceAll("stage.data", "'production'"));
+  expect(await shell(RUN_TEST)).toMatch(/^4 .*Where should shop go/s);
 });
