@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -16,11 +17,15 @@ use super::lines::Lines;
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, UNREADABLE_FRAME};
 use crate::process::OutputTail;
 
+/// Longer than a server gets to end.
+const LAST_WORDS: Duration = Duration::from_secs(4);
+
 type Write = (Vec<u8>, oneshot::Sender<io::Result<()>>);
 
 pub(crate) struct StdioTransport {
     writes: Option<mpsc::UnboundedSender<Write>>,
-    stdout: BufReader<ChildStdout>,
+    /// Taken only when this is dropped.
+    stdout: Option<BufReader<ChildStdout>>,
     /// Lives here because `receive` is cancelled in mid-line whenever rmcp has something else to do.
     line: Vec<u8>,
     lines: Lines,
@@ -43,7 +48,7 @@ impl StdioTransport {
         let told = listener.clone();
         Self {
             writes: Some(writes),
-            stdout: BufReader::with_capacity(64 * 1024, stdout),
+            stdout: Some(BufReader::with_capacity(64 * 1024, stdout)),
             line: Vec::new(),
             lines: Lines::new(move |line| {
                 if line.contains("\"jsonrpc\"") {
@@ -54,6 +59,17 @@ impl StdioTransport {
             arrivals: Arrivals::new(listener.clone()),
             listener,
             ended,
+        }
+    }
+}
+
+/// A server that is told to end may still reply. A closed pipe would crash it before it has cleaned up.
+impl Drop for StdioTransport {
+    fn drop(&mut self) {
+        if let (Some(stdout), Ok(runtime)) = (self.stdout.take(), tokio::runtime::Handle::try_current()) {
+            let (mut rest, mut nowhere) = (stdout.take(FRAME_LIMIT as u64), tokio::io::sink());
+            runtime
+                .spawn(async move { tokio::time::timeout(LAST_WORDS, tokio::io::copy(&mut rest, &mut nowhere)).await });
         }
     }
 }
@@ -87,7 +103,7 @@ impl Transport<RoleClient> for StdioTransport {
                 return Some(message);
             }
             let room = (FRAME_LIMIT + 2).saturating_sub(self.line.len()) as u64;
-            (&mut self.stdout).take(room).read_until(b'\n', &mut self.line).await.ok()?;
+            self.stdout.as_mut()?.take(room).read_until(b'\n', &mut self.line).await.ok()?;
             let line = std::mem::take(&mut self.line);
             if line.is_empty() {
                 self.lines.give_up();

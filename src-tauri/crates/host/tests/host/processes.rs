@@ -57,3 +57,17 @@ async fn a_server_that_ignores_every_request_to_leave_is_killed_with_its_childre
     assert!(!is_running(&all[2]));
     eventually("the end of their children", || !all.iter().any(is_running)).await;
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_that_writes_as_it_leaves_gets_to_clean_up() {
+    let app = &mut App::stopped();
+    let (mut entry, tidied) = (scripted(ERAS[0], &[]), app.path("tidied"));
+    let mut args = vec![json!("-c"), json!(r#""$@"; sleep 0.2; echo bye && : > "$0""#), json!(tidied)];
+    args.extend([entry["command"].take()].into_iter().chain(entry["args"].as_array().unwrap().clone()));
+    (entry["command"], entry["args"]) = (json!("sh"), json!(args));
+    app.start(json!({ "s": entry }));
+    app.connected("s").await;
+    app.host.shutdown().await;
+    assert!(tidied.exists());
+}
