@@ -44,6 +44,8 @@ test("a bug is found from its traceback, its fix needs no click, and the saved t
     await page.click("button", /^Run$/);
     await questionReady(app);
     await page.click("radio", "production");
+    await page.click("textbox", "Note");
+    await app.type("Friday");
   };
   const submitAndConfirm = async () => {
     await press("Submit");
@@ -60,7 +62,7 @@ test("a bug is found from its traceback, its fix needs no click, and the saved t
   await submitAndConfirm();
   await page.click("button", "Show in Activity");
   await expectText(app, "KeyError: 'production'");
-  expect(await (await page.focused()).text()).toMatch(/^The tool reported an error.*❱ 19 │ {3}return/s);
+  expect(await (await page.focused()).text()).toMatch(/^The tool reported an error.*❱ \d+ │ {3}return/s);
   await app.screenshot("author-traceback");
   await app.press("ctrl+2");
   await page.click("button", "Log of deployer");
@@ -78,6 +80,8 @@ test("a bug is found from its traceback, its fix needs no click, and the saved t
   await app.press("F5");
   await expectText(app, "is no longer waiting for an answer");
   await page.click("button", "Run again");
+  await expectText(app, "Where should shop go?");
+  expect(await (await page.find("textbox", "Note")).property("value")).toBe("Friday");
   await submitAndConfirm();
   await expectText(app, "shop is live on www.example.com.");
   await app.screenshot("author-log");
@@ -91,6 +95,6 @@ test("a bug is found from its traceback, its fix needs no click, and the saved t
   expect(await shell(RUN_TEST)).toMatch(/^0 shop is live/);
   save(edited(fixed, /^ {4}sure = .*\n.*\n.*\n/m, ""));
   expect(await shell(RUN_TEST)).toMatch(/^4 shop is live/);
-  save(edited(fixed, /^ {4}stage = .*\n.*\n.*\n/m, "").replaceAll("stage.data", "'production'"));
+  save(edited(fixed, /^ {4}plan = .*\n.*\n.*\n/m, "").replaceAll("plan.data.stage", "'production'"));
   expect(await shell(RUN_TEST)).toMatch(/^4 .*Where should shop go/s);
 });
