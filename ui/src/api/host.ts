@@ -4,15 +4,22 @@ import { Channel, invoke } from "@tauri-apps/api/core";
 import { type DesktopSettings, type News, type SettingsRequest, spreadNews, type WindowRequest } from "./desktop";
 import type { Event, HostError, Reply, Request } from "./types";
 
+type Named = { type: string };
+
 /** The value of the reply that is named like the request, or nothing when the host only says "done". */
-export type ValueOf<Name extends Request["type"]> = Name extends Reply["type"]
-  ? Extract<Reply, { type: Name; value: unknown }>["value"]
+export type ValueIn<Replies extends Named, Name> = Name extends Replies["type"]
+  ? Extract<Replies, { type: Name; value: unknown }>["value"]
   : undefined;
+
+export type ValueOf<Name extends Request["type"]> = ValueIn<Reply, Name>;
+
+export function valueIn<Replies extends Named, Name>(reply: Replies): ValueIn<Replies, Name> {
+  return ("value" in reply ? reply.value : undefined) as ValueIn<Replies, Name>;
+}
 
 /** Asks the host. Pass a rejection to `asHostError`. */
 export async function rpc<R extends Request>(request: R): Promise<ValueOf<R["type"]>> {
-  const reply = await invoke<Reply>("rpc", { request });
-  return ("value" in reply ? reply.value : undefined) as ValueOf<R["type"]>;
+  return valueIn<Reply, R["type"]>(await invoke("rpc", { request }));
 }
 
 /** Starts the stream of events. The first batch opens with a snapshot. */

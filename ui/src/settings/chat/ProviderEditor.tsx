@@ -11,6 +11,7 @@ import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
 import { Labelled } from "../entry/Labelled";
 import { TextField } from "../entry/TextField";
+import { KeyField } from "../KeyField";
 import { KINDS, SERVICES, type Service } from "./services";
 
 export interface Editing {
@@ -114,22 +115,17 @@ export function ProviderEditor({ editing, onChange, onClose }: ProviderEditorPro
         onChange={(url) => edit({ url })}
       />
       {draft.api !== "ollama" && (
-        <div className="tight-stack">
-          <TextField
-            type="password"
-            label="Key"
-            placeholder={hasKey && draft.key === null ? "Saved. Type here to replace it." : undefined}
-            hint={`It is kept in your system’s keyring. ${isAgent ? "It is sent as a bearer token, and many agents need none." : "A model on this computer usually needs none."}`}
-            value={draft.key ?? ""}
-            error={errorOf("key")}
-            onChange={(key) => edit({ key: key === "" ? null : key })}
-          />
-          {hasKey && draft.key === null && (
-            <button type="button" className="text-button small" onClick={() => edit({ key: "" })}>
-              Remove the saved key
-            </button>
-          )}
-        </div>
+        <KeyField
+          value={draft.key}
+          isSaved={hasKey}
+          hint={
+            isAgent
+              ? "It is sent as a bearer token, and many agents need none."
+              : "A model on this computer usually needs none."
+          }
+          error={errorOf("key")}
+          onChange={(key) => edit({ key })}
+        />
       )}
       {!isAgent && (
         <Labelled

@@ -10,6 +10,7 @@ import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
 import { Labelled } from "../entry/Labelled";
 import { TextField } from "../entry/TextField";
+import { KeyField } from "../KeyField";
 
 export const API_NAMES: Record<MemoryApi, string> = {
   redis: "Redis Agent Memory",
@@ -109,22 +110,13 @@ export function AccountEditor({ draft, isNew, hasKey, onChange, onClose }: Accou
           onChange={(user) => edit({ user })}
         />
       </div>
-      <div className="tight-stack">
-        <TextField
-          type="password"
-          label="Key"
-          placeholder={hasKey && draft.key === null ? "Saved. Type here to replace it." : undefined}
-          hint="It is kept in your system’s keyring. Anyone who has it can read and change these memories."
-          value={draft.key ?? ""}
-          error={errorOf("key")}
-          onChange={(key) => edit({ key: key === "" ? null : key })}
-        />
-        {hasKey && draft.key === null && (
-          <button type="button" className="text-button small" onClick={() => edit({ key: "" })}>
-            Remove the saved key
-          </button>
-        )}
-      </div>
+      <KeyField
+        value={draft.key}
+        isSaved={hasKey}
+        hint="Anyone who has it can read and change these memories."
+        error={errorOf("key")}
+        onChange={(key) => edit({ key })}
+      />
       {error?.fields.length === 0 && <Notice tone="error">{error.message}</Notice>}
       <div className="cluster">
         <Button onClick={test}>Test connection</Button>
