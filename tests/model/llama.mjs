@@ -1,5 +1,6 @@
 // Converts a model from Hugging Face, once, and serves it on loopback with llama.cpp. All is kept in target/test-tools.
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,6 +25,7 @@ function installed(name, program) {
 /** Resolves once `url` answers. */
 export async function serve(program, args, url, options) {
   const child = spawn(program, args.map(String), { stdio: "ignore", ...options });
+  await once(child, "spawn");
   while (!(await fetch(url).catch(() => null))?.ok) {
     if (child.exitCode !== null) throw new Error(`${program} ended with status ${child.exitCode}.`);
     await sleep(200);

@@ -8,29 +8,30 @@ CREATE TABLE entries (
             server TEXT NOT NULL, identity TEXT NOT NULL, slot TEXT NOT NULL,
             uses INTEGER NOT NULL, used_at INTEGER NOT NULL, value TEXT NOT NULL,
             label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL
-        , wrapped INTEGER NOT NULL DEFAULT 0, folder TEXT, question TEXT NOT NULL DEFAULT '', role TEXT NOT NULL DEFAULT 'offered', dismissed_for TEXT, pulled INTEGER NOT NULL DEFAULT 0);
+        , wrapped INTEGER NOT NULL DEFAULT 0, folder TEXT, question TEXT NOT NULL DEFAULT '', role TEXT NOT NULL DEFAULT 'offered', dismissed_for TEXT, pulled INTEGER NOT NULL DEFAULT 0, stays INTEGER NOT NULL DEFAULT 0);
 INSERT INTO "entries" VALUES(1,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','text::city',1,1798697169945,'"Kyoto"','city','ask','Book','Kyoto','city
 ask
 book
 kyoto
-"kyoto"','{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}',0,'','090a1619b0d593ad395c509747cb92050e1cfd682984cf2c73b48126ab7d4dd0','applies',NULL,0);
+"kyoto"','{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}',0,'','090a1619b0d593ad395c509747cb92050e1cfd682984cf2c73b48126ab7d4dd0','applies',NULL,0,0);
 INSERT INTO "entries" VALUES(2,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','number::value',1,1798697169945,'2','value','ask','Book','2','value
 ask
 book
 2
-2','{"type":"object","properties":{"value":{"type":"integer"}},"required":["value"]}',0,'','42f50efae79b404cde53d7260011f321b9c8817180b31afbd26c06a6ef960dbd','applies',NULL,0);
+2','{"type":"object","properties":{"value":{"type":"integer"}},"required":["value"]}',0,'','42f50efae79b404cde53d7260011f321b9c8817180b31afbd26c06a6ef960dbd','applies',NULL,0,0);
 INSERT INTO "entries" VALUES(3,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','choice::seat',1,1798697169945,'"w"','seat','ask','Book','w','seat
 ask
 book
 w
-"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','2c672eebe8351ed2bd27cb623e795ac7011a0df44214a7f7441a9a6a5098d561','applies',NULL,0);
+"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','2c672eebe8351ed2bd27cb623e795ac7011a0df44214a7f7441a9a6a5098d561','applies',NULL,0,1);
 INSERT INTO "entries" VALUES(4,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','standing:7487fbf57d3919ac1005886994dde6f626d40217cb9af616e202784987b54b73',1,1798697170047,'{"action":"accept","content":{"name":"Ada"}}',NULL,'ask','Who?','name: Ada','ask
 who?
 name: ada
-{"action":"accept","content":{"name":"ada"}}','{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}',0,'','','applies',NULL,0);
+{"action":"accept","content":{"name":"ada"}}','{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}',0,'','','applies',NULL,0,0);
 CREATE INDEX entries_by_slot
             ON entries (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message, pulled);
 CREATE INDEX entries_by_question ON entries (server, wrapped, identity, question, role, folder);
+CREATE INDEX entries_by_form ON entries (server, identity, tool, message);
 CREATE TABLE shared (
             account TEXT NOT NULL, id TEXT NOT NULL, scope TEXT NOT NULL, server TEXT NOT NULL, identity TEXT NOT NULL,
             state TEXT NOT NULL, post TEXT NOT NULL, slot TEXT, question TEXT, value TEXT, text TEXT,

@@ -161,10 +161,11 @@ test.each(["agent-memory-server", "redis"])("%s that misbehaves holds up no form
   const lastCall = async () => (await chat.bridge.snapshot()).calls.at(-1).state;
 
   service.ignoresUser = true;
-  service.add({ user: "ana", text: `The city password is ${KEY}` });
+  service.add({ user: "ana", text: `The city gate opens to ${KEY}` });
+  service.add({ user: "ana", text: "The city password is hunter2" });
   const found = JSON.stringify(await quotes(TRIP));
-  expect(found).toMatch(/Prefers.*The city password/);
-  expect(found).not.toMatch(new RegExp(`Ben|${KEY}`));
+  expect(found).toMatch(/Prefers.*The city gate/);
+  expect(found).not.toMatch(new RegExp(`Ben|hunter2|${KEY}`));
 
   for (const fault of ["refusesKey", "isDown"]) {
     service[fault] = true;

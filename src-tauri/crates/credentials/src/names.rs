@@ -22,20 +22,21 @@ const FOREIGN_ENDINGS: &[&str] = &[
     "passord", "adgangskode", "kodeord", "salasana", "haslo", "hasło", "heslo", "jelszo", "jelszó", "lozinka", "parolă",
     "sifre", "şifre", "sifresi", "şifresi", "şifreniz", "katasandi", "matkhau", "пароль", "пароля", "парола", "токен",
     "секрет", "συνθηματικό", "סיסמה", "סיסמא", "گذرواژه", "पासवर्ड", "令牌", "トークン", "シークレット", "apiキー", "토큰",
-    "암호", "api키",
+    "암호", "api키", "einmalcode", "bestätigungscode", "bestaetigungscode", "sicherheitscode",
+    "verifizierungscode", "verificatiecode",
 ];
 /// In these languages a password's word may stand anywhere in a run of letters.
 #[rustfmt::skip]
 const UNSPACED: &[&str] = &[
     "密码", "密碼", "口令", "密钥", "秘钥", "私钥", "密鑰", "金鑰", "验证码", "パスワード", "暗証番号", "秘密鍵", "비밀번호",
-    "비밀키", "รหัสผ่าน",
+    "비밀키", "รหัสผ่าน", "驗證碼", "認証コード", "確認コード", "ワンタイム", "セキュリティコード", "인증번호", "인증코드",
 ];
 /// Passwords that take two words.
 #[rustfmt::skip]
 const FOREIGN_PAIRS: &[(&str, &str)] = &[
     ("de", "passe"), ("palavra", "passe"), ("d", "ordine"), ("kata", "sandi"), ("mật", "khẩu"), ("mat", "khau"),
     ("κωδικός", "πρόσβασης"), ("كلمة", "المرور"), ("كلمة", "السر"), ("رمز", "عبور"), ("clave", "acceso"),
-    ("chave", "acesso"), ("code", "acces"), ("code", "accès"),
+    ("chave", "acesso"), ("code", "acces"), ("code", "accès"), ("код", "подтверждения"),
 ];
 #[rustfmt::skip]
 const FOREIGN_KEYS: &[&str] = &[
@@ -91,6 +92,7 @@ pub fn is_secret_name(name: &str) -> bool {
         match in_english(word) {
             "key" | "keys" if is_variable => !before.is_empty() && !PLAIN_KEYS.contains(&before),
             "pin" | "pat" | "auth" | "mdp" | "parola" => word == last,
+            "tan" => word == last && (is_variable || matches!(before, "sms" | "photo" | "push" | "chip")),
             "sk" => word == last && is_variable && !before.is_empty(),
             "pw" => is_variable,
             word if is_variable && (word.ends_with("pass") || word.ends_with("pwd")) => {

@@ -16,7 +16,7 @@ import { MemoryFilters } from "./MemoryFilters";
 import { EDITS_KEPT_UNDER, editsKeptUnder, MemoryRow } from "./MemoryRow";
 import { MemoryServerRow } from "./MemoryServerRow";
 import { SetAsideList } from "./SetAside";
-import { Sharing } from "./Sharing";
+import { Sharing, SharingTrouble } from "./Sharing";
 import { useMemoryPage } from "./useMemoryPage";
 import { useSyncStatus } from "./useSyncStatus";
 import { countAnswers } from "./wording";
@@ -108,6 +108,7 @@ export function MemorySection(): ReactElement {
         earlier answers are only offered. It never passes an answer to another server, and never submits unless you
         chose “Always use this answer”.
       </p>
+      {sync && <SharingTrouble status={sync} />}
       {failure && <RetryNotice message={failure} onRetry={retry} />}
       {total > 0 && <MemoryFilters filter={filter} servers={servers} onChange={changeFilter} />}
       <div ref={list} className="panel" tabIndex={-1} hidden={!page}>

@@ -11,8 +11,10 @@ import { useAction } from "../../components/useAction";
 import { askSync } from "./useSyncStatus";
 import { countAnswers } from "./wording";
 
-function stateOf({ on, canShare, earlier }: SharedServer): string {
+function stateOf({ on, canShare, earlier, hasHeldChanges }: SharedServer): string {
   if (!canShare) return "Cannot be shared, since a variable hides which program or host it is";
+  if (!on && hasHeldChanges)
+    return "Not shared. The service still has answers that you forgot or replaced, until you turn this on.";
   if (!on) return "Not shared";
   return earlier > 0 ? `Shared, except for ${countAnswers(earlier)} kept earlier` : "Shared";
 }

@@ -10,7 +10,8 @@ import { useAction } from "../../components/useAction";
 import { colonAfter, OneLine } from "../../form/Summary";
 import { SharedServerRow } from "./SharedServerRow";
 import { askSync } from "./useSyncStatus";
-import { countAnswers } from "./wording";
+
+const PROGRESS = "sharing-progress";
 
 function counted(count: number, one: string, many: string): string {
   return `${count.toLocaleString()} ${count === 1 ? one : many}`;
@@ -38,7 +39,7 @@ function WaitingRow({ change }: { change: WaitingChange }): ReactElement {
               <OneLine text={what.text} />
             </>
           ) : (
-            `${countAnswers(what.answers)} forgotten or replaced`
+            `Withdraw ${counted(what.answers, "earlier value", "earlier values")} from the service`
           )}
         </p>
         <p className="small muted">
@@ -54,7 +55,7 @@ function Progress({ status }: { status: SyncStatus }): ReactElement {
   const syncing = useAction();
   return (
     <>
-      <div className="cluster">
+      <div id={PROGRESS} className="cluster">
         <p className="small muted" role="status">
           {syncing.pending ? "Syncing…" : summaryOf(status)}
         </p>
@@ -83,6 +84,24 @@ function Progress({ status }: { status: SyncStatus }): ReactElement {
         </p>
       )}
     </>
+  );
+}
+
+/** For the top of the page, since the details are far below. */
+export function SharingTrouble({ status }: { status: SyncStatus }): ReactElement | null {
+  if (status.trouble === null) return null;
+  const show = (): void => document.getElementById(PROGRESS)?.scrollIntoView({ block: "start" });
+  return (
+    <Notice
+      tone="warning"
+      action={
+        <Button size="small" onClick={show}>
+          Show why
+        </Button>
+      }
+    >
+      Shared memory is not syncing.
+    </Notice>
   );
 }
 

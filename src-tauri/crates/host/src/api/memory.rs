@@ -81,6 +81,8 @@ pub struct ValueToKeep {
     pub text: Option<String>,
     /// The same question will come with it filled in. Otherwise it will be offered.
     pub fills: bool,
+    /// Its server's answers are shared, but this one will not be.
+    pub stays: bool,
 }
 
 /// What the person asked Midcall to do with an answer, besides sending it.

@@ -50,6 +50,8 @@ pub struct SharedServer {
     pub can_share: bool,
     /// How many answers `SendEarlier` would send.
     pub earlier: usize,
+    /// Answers were forgotten or replaced, and sharing was turned off before the service heard of it.
+    pub has_held_changes: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

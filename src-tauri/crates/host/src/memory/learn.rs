@@ -15,6 +15,7 @@ impl Memory {
     pub(crate) fn learn(self: &Arc<Self>, subject: &Subject<'_>, content: &Map<String, Value>, keep: Keep) {
         let Some(owner) = self.owner(subject) else { return };
         let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
+        let is_shared = self.sharing.shares(&owner);
         let (mut entries, mut reused, mut overruled) = (Vec::new(), Vec::new(), Vec::new());
         for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
             let value = content.get(subject.name(field.index)).filter(|it| self.is_worth_holding(subject, field, it));
@@ -24,7 +25,9 @@ impl Memory {
             // With Remember, even an empty field replaces what was filled in.
             let is_overruled = keep.remember || subject.repeats.has(&field.key.slot);
             let is_replaced = role == Role::Applies && value.is_some();
-            if is_overruled && stored.filling().is_some() && (!is_replaced || stored.until_quit.applies.is_some()) {
+            // Another computer's value may want to fill it, and be held back only by a conflict that this answer ends.
+            let is_claimed = stored.filling().is_some() || (keep.remember && is_shared);
+            if is_overruled && is_claimed && (!is_replaced || stored.until_quit.applies.is_some()) {
                 overruled.extend(question);
             }
             let will_fill = is_replaced || (stored.filling().is_some() && !is_overruled);
@@ -55,6 +58,7 @@ impl Memory {
     /// What Remember would do with each value of `draft`, in the form's order.
     pub(crate) fn values_to_keep(&self, subject: &Subject<'_>, draft: &Draft) -> Vec<ValueToKeep> {
         let mut open = subject.open_fields().into_iter().peekable();
+        let is_shared = self.owner(subject).is_some_and(|owner| self.sharing.shares(&owner));
         let mut values = Vec::new();
         for index in 0..subject.natures.len() {
             let field = open.next_if(|field| field.index == index);
@@ -64,9 +68,10 @@ impl Memory {
                     field: index,
                     text: Some(subject.describe(index, &value)),
                     fills: subject.role_if_kept(&field) == Role::Applies,
+                    stays: is_shared && subject.stays_here(index, &value),
                 }),
                 None if is_empty(&value) => {}
-                None => values.push(ValueToKeep { field: index, text: None, fills: false }),
+                None => values.push(ValueToKeep { field: index, text: None, fills: false, stays: false }),
             }
         }
         values
@@ -95,6 +100,7 @@ impl Memory {
             tool: subject.tool.map(str::to_owned),
             text: subject.describe(field.index, value),
             schema,
+            stays: subject.stays_here(field.index, value),
             ..Entry::bare(owner.clone(), field.key.slot.clone(), role, value.clone())
         }
     }

@@ -101,9 +101,9 @@ impl Store for SqliteStore {
     }
 
     fn stop_applying(&self, owner: &Owner, questions: &[&str]) -> Result<()> {
-        let applying = format!("{IN_OWN_FOLDER} AND question = ?5 AND role = 'applies'");
+        let kept = format!("{IN_OWN_FOLDER} AND question = ?5 AND role <> 'unlisted'");
         for question in questions {
-            if self.has(&applying, &with_owner(owner, &[question]))? {
+            if self.has(&kept, &with_owner(owner, &[question]))? {
                 return self.change(
                     |transaction| questions.iter().try_for_each(|question| stop_applying(transaction, owner, question)),
                     |ledger| questions.iter().try_for_each(|question| ledger.stopped_filling(owner, question)),

@@ -53,12 +53,14 @@ pub(super) struct Entry {
     pub(super) used_at: u64,
     /// It came from shared memory, and the person has not kept it on this computer since.
     pub(super) pulled: bool,
+    /// It could be a confirmation or a code, so it is never shared.
+    pub(super) stays: bool,
 }
 
 impl Entry {
     /// Used once, and with nothing to show.
     pub(super) fn bare(owner: Owner, slot: String, role: Role, value: Value) -> Self {
-        let (id, question, label, tool, message, text, schema, pulled) = Default::default();
+        let (id, question, label, tool, message, text, schema, pulled, stays) = Default::default();
         Self {
             id,
             owner,
@@ -74,6 +76,7 @@ impl Entry {
             uses: 1,
             used_at: now(),
             pulled,
+            stays,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A form as memory sees it, and which of its fields and values memory may touch.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::text::{digest, shorten};
 
 /// A yes or no, and perhaps a reason.
 const MOST_FIELDS_OF_A_CONFIRMATION: usize = 2;
+const CODE_LENGTHS: RangeInclusive<usize> = 4..=10;
 /// A longer value is a document, which nobody wants filled in again.
 pub(super) const LONGEST_VALUE: usize = 4096;
 /// Room for a list of every country or time zone.
@@ -88,6 +90,19 @@ impl Subject<'_> {
 
     pub(super) fn shown_message(&self, mask: &Mask) -> String {
         brief(&without_tokens(&mask.apply(self.message)))
+    }
+
+    /// Whether this could be a confirmation or a one-time code in any language. It goes by shape, not by words.
+    pub(super) fn stays_here(&self, field: usize, value: &Value) -> bool {
+        let (shown, nature) = (&self.form.model().fields[field], self.natures[field]);
+        let text = value.as_str().filter(|text| nature.kind == "text" && !text.trim().is_empty()).map(str::trim);
+        let asked = [self.message, &shown.label, shown.description.as_deref().unwrap_or_default()];
+        let is_dictated = text.is_some_and(|text| asked.iter().any(|words| words.contains(text)));
+        let is_code = text.is_some_and(|text| {
+            CODE_LENGTHS.contains(&text.chars().count()) && text.chars().all(|c| c.is_numeric() || " -".contains(c))
+        });
+        let is_short_form = self.natures.len() <= MOST_FIELDS_OF_A_CONFIRMATION;
+        nature.may_consent || is_dictated || is_short_form && (is_code || shown.control.is_short_choice())
     }
 
     pub(super) fn may_hold(&self, field: usize, value: &Value, mask: &Mask) -> bool {

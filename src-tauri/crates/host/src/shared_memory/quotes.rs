@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures::future::join_all;
+use midcall_credentials::{mentions_secret, words};
 use midcall_form::visible;
 use tokio::time::timeout;
 
@@ -30,14 +31,15 @@ impl SharedMemory {
     pub(crate) async fn search(&self, text: &str, limit: usize) -> Result<Vec<Recollection>> {
         let found = self.service()?.search(&shorten(&self.hide(text), LONGEST_SEARCH), limit).await?;
         let line = |text: &str, limit: usize| {
-            let words: Vec<&str> = text.split_whitespace().collect();
-            visible(&shorten(&self.hide(&words.join(" ")), limit)).into_owned()
+            let parts: Vec<&str> = text.split_whitespace().collect();
+            visible(&shorten(&self.hide(&parts.join(" ")), limit)).into_owned()
         };
         let quote = |Recollection { text, source }: Recollection| Recollection {
             text: line(&text, LONGEST_QUOTE),
             source: source.map(|source| line(&source, LONGEST_SOURCE)),
         };
-        Ok(found.into_iter().map(quote).collect())
+        // No mask knows the value in "the wifi password is …".
+        Ok(found.into_iter().filter(|it| !mentions_secret(&words(&it.text))).map(quote).collect())
     }
 
     pub(super) async fn quotes(&self, id: QuestionId) -> Vec<FieldQuotes> {

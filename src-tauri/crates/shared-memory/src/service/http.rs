@@ -125,7 +125,7 @@ fn unreachable(error: reqwest::Error) -> ServiceError {
     let causes = std::iter::successors(error.source(), |cause| (*cause).source());
     ServiceError::Unreachable(match causes.last() {
         _ if error.is_timeout() => "it did not answer in time.".to_owned(),
-        Some(cause) => format!("{cause}."),
-        None => "the connection broke.".to_owned(),
+        Some(cause) if error.is_connect() => format!("{cause}."),
+        _ => "the connection broke.".to_owned(),
     })
 }

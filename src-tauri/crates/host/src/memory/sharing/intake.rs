@@ -1,6 +1,6 @@
 //! What the service's records change here. A record that is missing or altered changes nothing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use rusqlite::{Row, params};
@@ -46,6 +46,7 @@ pub struct Intake {
 
 /// What this computer knows of a record.
 struct Known {
+    server: String,
     scope: String,
     state: String,
     post: String,
@@ -62,6 +63,8 @@ struct Changes<'a> {
     /// They arrived although sharing was turned off meanwhile.
     arrived: Vec<&'a str>,
     lost: Vec<&'a str>,
+    /// The id and scope of records that were forgotten here alone, and are now to be forgotten everywhere.
+    swept: Vec<(&'a str, &'a str)>,
 }
 
 impl Exchange {
@@ -113,10 +116,15 @@ impl Exchange {
                     Some(entry) => changes.added.push((id, &envelope.server, Entry { role: Role::Offered, ..entry })),
                     None => intake.ignored += 1,
                 }
+            } else if known[*id].state == "forgotten"
+                && sweeps.iter().any(|sweep| sweep.scope == envelope.server && sweep.answer.is_none())
+            {
+                changes.swept.push((id, &envelope.server));
             }
         }
         intake.lost = changes.lost.iter().map(|id| (*id).to_owned()).collect();
-        if changes.ended.len() + changes.added.len() + changes.arrived.len() + changes.lost.len() == 0 {
+        let Changes { ended, added, arrived, lost, swept } = &changes;
+        if ended.len() + added.len() + arrived.len() + lost.len() + swept.len() == 0 {
             return Ok((intake, Vec::new()));
         }
         let forgotten = self.write(|ledger| {
@@ -135,10 +143,10 @@ impl Exchange {
 
     fn known(&self, account: &AccountId) -> Result<HashMap<String, Known>> {
         let known = |row: &Row<'_>| {
-            let (id, scope, state, post, text, made_at): (_, _, _, _, _, i64) = row.try_into()?;
-            Ok((id, Known { scope, state, post, text, made_at: made_at.unsigned_abs() }))
+            let (id, server, scope, state, post, text, made_at): (_, _, _, _, _, _, i64) = row.try_into()?;
+            Ok((id, Known { server, scope, state, post, text, made_at: made_at.unsigned_abs() }))
         };
-        let select = "SELECT id, scope, state, post, iif(state = 'note', text, NULL), made_at FROM shared
+        let select = "SELECT id, server, scope, state, post, iif(state = 'note', text, NULL), made_at FROM shared
             WHERE account = ?1";
         self.database.read(|connection| connection.prepare(select)?.query_map([&account.digest], known)?.collect())
     }
@@ -158,10 +166,15 @@ fn changes_to_known<'a>(
     routes: &HashMap<String, Route<'_>>,
 ) -> Changes<'a> {
     let mut changes = Changes::default();
-    for (id, record) in known.iter().filter(|(_, it)| it.state != "forgotten" && routes.contains_key(&it.scope)) {
+    // A record from before its server was renamed or changed has another scope, and can still be forgotten.
+    let shared: HashSet<&str> = routes.values().map(|route| &*route.server.name).collect();
+    for (id, record) in known.iter().filter(|(_, it)| it.state != "forgotten" && shared.contains(&*it.server)) {
         let fate = fates.get(&(&*record.scope, &**id)).filter(|_| record.state != "note").copied();
         if let Some(fate) = fate.filter(|fate| *fate == Fate::Forgotten || record.state == "fills") {
             changes.ended.push((id, fate));
+        }
+        if !routes.contains_key(&record.scope) {
+            continue;
         }
         let is_needed = || match record.text.as_deref().and_then(Envelope::parse) {
             Some(note) => {
@@ -196,6 +209,9 @@ impl Ledger<'_> {
                 ended.push((link, *fate));
             }
         }
+        for (id, scope) in &changes.swept {
+            self.tell(&routes[*scope].server.name, scope, id, Fate::Forgotten);
+        }
         // First, so that a value whose record was only replaced keeps its entry.
         for (id, scope, entry) in &changes.added {
             let place = Place::of(entry);
@@ -226,7 +242,7 @@ impl Ledger<'_> {
             self.connection.prepare_cached(&update)?.execute(&*values)?;
             places.insert(link.place);
         }
-        places.iter().try_for_each(|place| self.settle(place))?;
+        self.settle(places)?;
         if !forgotten.is_empty() {
             // The same value may have been sent to an earlier account, or under the server's earlier name.
             self.forgot_here()?;

@@ -129,7 +129,7 @@ impl<'a> Ledger<'a> {
     pub(in crate::memory) fn forgot(&mut self) -> rusqlite::Result<()> {
         let links = self.orphans("TRUE", &[])?;
         links.iter().try_for_each(|link| self.end(link, Fate::Forgotten))?;
-        links.iter().try_for_each(|link| self.settle(&link.place))
+        self.settle(links.into_iter().map(|link| link.place))
     }
 
     /// After entries were deleted, for this computer alone. They do not come back.
@@ -200,10 +200,13 @@ impl<'a> Ledger<'a> {
     /// Also tells the other computers, unless the server's answers are not shared at present.
     pub(super) fn end(&mut self, link: &Link, fate: Fate) -> rusqlite::Result<()> {
         if self.plan.route(&link.place.server).is_some_and(|route| route.account.digest == link.account) {
-            let news = self.news.entry((link.place.server.clone(), link.scope.clone())).or_default();
-            news.insert(link.id.clone(), fate);
+            self.tell(&link.place.server, &link.scope, &link.id, fate);
         }
         self.mark(link, fate)
+    }
+
+    pub(super) fn tell(&mut self, server: &str, scope: &str, id: &str, fate: Fate) {
+        self.news.entry((server.to_owned(), scope.to_owned())).or_default().insert(id.to_owned(), fate);
     }
 
     /// Of a forgotten record only the id stays, so that it is never taken in again.
@@ -214,32 +217,6 @@ impl<'a> Ledger<'a> {
         };
         let update = format!("UPDATE shared SET {change} WHERE account = ?1 AND id = ?2");
         self.connection.prepare_cached(&update)?.execute([&link.account, &link.id]).map(drop)
-    }
-
-    /// Decides which value fills in a field. Where computers kept different ones without knowing of each other, none
-    /// does, and all are offered. A value that was kept here and never shared stays.
-    pub(super) fn settle(&self, place: &Place) -> rusqlite::Result<()> {
-        let Some(route) = self.plan.route(&place.server) else { return Ok(()) };
-        let values = place.and(&[&route.account.digest, &route.scope]);
-        let claiming = format!("FROM shared WHERE {AT_PLACE} AND account = ?5 AND scope = ?6 AND state = 'fills'");
-        let rows = format!("wrapped = 0 AND folder = '' AND {AT_PLACE}");
-        let is_private = format!(
-            "SELECT EXISTS (SELECT 1 FROM entries WHERE {rows} AND role = 'applies' AND NOT pulled
-             AND value NOT IN (SELECT value {claiming}))"
-        );
-        if self.connection.prepare_cached(&is_private)?.query_row(&*values, |row| row.get(0))? {
-            return Ok(());
-        }
-        let winner = format!("(SELECT min(value) {claiming} HAVING count(DISTINCT value) = 1)");
-        let is_own = format!("EXISTS (SELECT 1 {claiming} AND post <> 'pulled')");
-        let steps = [
-            format!("UPDATE entries SET role = 'offered' WHERE {rows} AND role = 'applies' AND value IS NOT {winner}"),
-            format!(
-                "UPDATE entries SET role = 'applies', pulled = NOT {is_own}
-                 WHERE {rows} AND role = 'offered' AND value = {winner}"
-            ),
-        ];
-        steps.iter().try_for_each(|step| self.connection.prepare_cached(step)?.execute(&*values).map(drop))
     }
 
     fn queue_notes(&mut self) -> rusqlite::Result<()> {

@@ -4,6 +4,7 @@
 //! or forgotten. Neither is ever undone, so computers agree whatever the order, and no clock decides anything.
 
 mod account;
+mod filling;
 mod handle;
 mod intake;
 mod ledger;

@@ -13,7 +13,7 @@ use crate::{ErrorCode, HostError, Result};
 /// A forgotten record has no text.
 pub(super) const WAITING: &str = "post = 'waiting' AND text IS NOT NULL";
 const MOST_CHECKED: usize = 200;
-const HELD_NOTE: &str = "post = 'withheld' AND state = 'note'";
+pub(super) const HELD_NOTE: &str = "post = 'withheld' AND state = 'note'";
 
 #[derive(Debug, Clone)]
 pub struct Outgoing {
@@ -87,7 +87,7 @@ impl Exchange {
             for entry in entries.iter().filter(|entry| self.may_send(entry)) {
                 ledger.send(entry)?;
             }
-            entries.iter().try_for_each(|entry| ledger.settle(&Place::of(entry)))
+            ledger.settle(entries.iter().map(Place::of))
         })
     }
 
@@ -111,7 +111,7 @@ impl Exchange {
 fn earlier(connection: &Connection, route: &Route<'_>) -> rusqlite::Result<Vec<Entry>> {
     let sent = format!("{SAME_ANSWER} AND account = ?3 AND scope = ?4 AND {LIVE} AND post <> 'withheld'");
     let select = format!(
-        "SELECT {COLUMNS} FROM entries WHERE server = ?1 AND identity = ?2 AND {SHAREABLE} AND NOT pulled
+        "SELECT {COLUMNS} FROM entries WHERE server = ?1 AND identity = ?2 AND {SHAREABLE} AND NOT pulled AND NOT stays
          AND NOT EXISTS (SELECT 1 FROM shared WHERE {sent}) ORDER BY used_at"
     );
     let values = params![route.server.name, route.server.identity, route.account.digest, route.scope];

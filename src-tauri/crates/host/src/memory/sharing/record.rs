@@ -70,8 +70,11 @@ impl Envelope {
 }
 
 impl Answer {
-    /// `None` for a standing answer.
+    /// `None` for a standing answer, and for one that stays here.
     pub(super) fn of(entry: &Entry) -> Option<Self> {
+        if entry.stays {
+            return None;
+        }
         let (_, name) = entry.slot.split_once("::")?;
         let definition = entry.schema["properties"].get(name).filter(|it| it.to_string().len() <= LONGEST_SCHEMA);
         Some(Self {
@@ -105,7 +108,8 @@ impl Answer {
         let (form, nature) = field_of(name, &definition)?;
         let is_defined = self.definition.is_some();
         let is_as_defined = !is_defined || (nature.kind == kind && form.input_for(0, &value).is_some());
-        if !is_as_defined || nature.secret || nature.confirmation || holds_secret(nature, &value, mask) {
+        let may_confirm = nature.confirmation || nature.may_consent || value.is_boolean();
+        if !is_as_defined || nature.secret || may_confirm || holds_secret(nature, &value, mask) {
             return None;
         }
         let editor = json!({ "type": "object", "properties": { name: definition }, "required": [name] });

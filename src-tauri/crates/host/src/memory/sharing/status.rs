@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use rusqlite::Row;
 
 use super::ledger::{SAME_ANSWER, SHAREABLE};
-use super::outbox::WAITING;
+use super::outbox::{HELD_NOTE, WAITING};
 use super::record::Envelope;
 use super::{Exchange, Progress};
 use crate::api::{SharedServer, SyncStatus, Unsent, WaitingChange};
@@ -23,15 +23,19 @@ impl Exchange {
         if !has_account {
             return Ok(status);
         }
+        self.follow_switches()?;
         for server in plan.servers.iter().filter(|server| server.has_memory) {
+            let held =
+                format!("SELECT EXISTS (SELECT 1 FROM shared WHERE account = ?1 AND server = ?2 AND {HELD_NOTE})");
+            let values = (plan.account.as_ref().map(|account| &account.digest), &server.name);
             status.servers.push(SharedServer {
                 name: server.name.clone(),
                 on: server.is_switched_on,
                 can_share: server.likeness.is_some(),
                 earlier: plan.way_for(server).map_or(Ok(0), |route| self.count_earlier(&route))?,
+                has_held_changes: self.database.read(|it| it.query_row(&held, values, |row| row.get(0)))?,
             });
         }
-        self.follow_switches()?;
         let Some(account) = &plan.account else { return Ok(status) };
 
         let change = |row: &Row<'_>| {

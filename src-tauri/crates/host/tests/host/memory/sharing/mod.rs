@@ -225,3 +225,82 @@ async fn a_form_on_screen_does_not_change() {
     sync_all(&[&a, &b]).await;
     assert_eq!((b.kept().await, b.app.show(question.id).await.memory), (vec!["Nara".to_owned()], shown.memory));
 }
+
+#[tokio::test]
+async fn what_could_be_a_confirmation_or_a_code_stays_here_in_any_language() {
+    let lab = Lab::new().await;
+    let mut a = lab.computer();
+    let (text, options) = (json!({ "type": "string" }), |all: &[&str]| json!({ "type": "string", "enum": all }));
+    let three = |third: Value| json!({ "ort": text, "grund": text, "dritte": third });
+    let kept = [
+        (
+            form("Konto löschen?", json!({ "wahl": options(&["Jawohl", "Nein", "Später"]) })),
+            json!({ "wahl": "Jawohl" }),
+        ),
+        (form("本当に削除しますか", three(options(&["はい", "いいえ"]))), json!({ "dritte": "はい", "ort": "Kyoto" })),
+        (form("Einverstanden?", three(json!({ "type": "boolean" }))), json!({ "dritte": true })),
+        (form("Tippen Sie LÖSCHEN", three(text.clone())), json!({ "dritte": "LÖSCHEN" })),
+        (form("Gib die Ziffern ein", json!({ "ziffern": text })), json!({ "ziffern": "481 516" })),
+    ];
+    for (question, content) in &kept {
+        a.app.tell(question, content.clone(), REMEMBER).await;
+    }
+    assert_eq!(a.ask_sync(SyncRequest::SendEarlier { server: "s".into() }).await.servers[0].earlier, 0);
+    sync_all(&[&a]).await;
+    assert_eq!((a.kept().await.len(), lab.cloud.count("create"), lab.cloud.holding("Kyoto").len()), (6, 1, 1));
+}
+
+#[tokio::test]
+async fn two_answers_to_one_form_are_never_mixed() {
+    let payment = texts(&["iban", "reference"]);
+    // In the second case, the water bill was kept before sharing was turned on.
+    for was_shared in [true, false] {
+        let lab = Lab::new().await;
+        let (mut a, mut b) = (lab.computer(), lab.computer());
+        b.set_line(down());
+        b.switch(was_shared).await;
+        a.app.tell(&payment, json!({ "iban": "DE-rent", "reference": "Flat 4" }), REMEMBER).await;
+        b.app.tell(&payment, json!({ "iban": "DE-water" }), REMEMBER).await;
+        b.switch(true).await;
+        b.set_line(Line::Up);
+        sync_all(&[&a, &b, &a]).await;
+        let expected = if was_shared { json!({}) } else { json!({ "iban": "DE-water" }) };
+        assert_eq!(known(&b.app.glimpse(&payment).await), expected);
+
+        b.app.tell(&payment, json!({ "iban": "DE-water" }), REMEMBER).await;
+        sync_all(&[&b, &a]).await;
+        assert_eq!(known(&a.app.glimpse(&payment).await), json!({ "iban": "DE-water" }));
+    }
+}
+
+#[tokio::test]
+async fn forgetting_reaches_records_from_before_a_change_and_those_that_were_forgotten_here_alone() {
+    let lab = Lab::new().await;
+    let (mut a, mut b) = (lab.computer(), lab.computer());
+    a.keep("One", "Kyoto").await;
+    a.keep("Two", "Nara").await;
+    sync_all(&[&a, &b]).await;
+    a.set_line(down());
+    a.forget("Nara").await;
+    assert!(a.switch(false).await.servers[0].has_held_changes);
+    a.set_line(Line::Up);
+    a.forget("Kyoto").await;
+    assert!(!a.switch(true).await.servers[0].has_held_changes);
+    a.app.send(Request::Forget { what: Forget::Everything }).await;
+    sync_all(&[&a, &b]).await;
+    assert_eq!((b.kept().await.len(), lab.cloud.holding("\"answer\"").len()), (0, 0));
+
+    // A header gives the server's records another scope, as a new name does.
+    b.keep("Three", "Osaka").await;
+    sync_all(&[&b, &a]).await;
+    for computer in [&a, &b] {
+        let mut config: Value = serde_json::from_str(&computer.app.config()).unwrap();
+        config["mcpServers"]["s"]["headers"] = json!({ "X-Site": "other" });
+        computer.app.write_config(&config.to_string());
+    }
+    let (a, b) = (a.restart().await, b.restart().await);
+    assert_eq!(b.sync().await.servers[0].earlier, 1);
+    b.forget("Osaka").await;
+    sync_all(&[&b, &a]).await;
+    assert_eq!(a.kept().await.len(), 0);
+}

@@ -54,7 +54,7 @@ async fn a_record_that_fails_holds_up_no_other_and_is_done_only_once_it_can_be_r
     let (refusal, crash) = (ServiceError::Refused("too long.".into()), ServiceError::Unreachable("status 500.".into()));
     lab.cloud.0.lock().refuses = vec![("Refused", refusal.clone()), ("Crashing", crash.clone())];
     for city in ["Refused", "Crashing", "Kyoto"] {
-        a.keep(city, city).await;
+        a.keep(&city.to_uppercase(), city).await;
     }
     let status = a.sync().await;
     assert_eq!(waiting(&status), [("Refused", Some(&*refusal.to_string())), ("Crashing", Some(&*crash.to_string()))]);
@@ -107,7 +107,7 @@ async fn what_the_service_expired_merged_or_rewrote_is_no_deletion_and_is_sent_a
     let lab = Lab::new().await;
     let (mut a, b) = (lab.computer(), lab.computer());
     for city in ["Expired", "Merged", "Rewritten"] {
-        a.keep(city, city).await;
+        a.keep(&city.to_uppercase(), city).await;
     }
     sync_all(&[&a, &b]).await;
     let [(expired, _), (merged, _), (rewritten, text)] =
