@@ -1,4 +1,5 @@
 """Stdio server on FastMCP 4.x that logs, in both eras. Its tool `fail` raises, which prints a traceback."""
+import asyncio
 import os
 import sys
 
@@ -16,6 +17,12 @@ async def fail(ctx: Context, password: str) -> str:
     await ctx.warning("two\n  lines")
     print(f"printed {password}", file=sys.stderr, flush=True)
     return {}["missing"]
+
+
+@mcp.tool
+async def fail_at_length(password: str) -> str:
+    await asyncio.sleep(0.3)
+    raise RuntimeError("cannot reach https://db.example/" + "x" * 40 + password)
 
 
 mcp.run(show_banner=False)

@@ -111,6 +111,7 @@ test("an AI app's call runs in its project, and details that were saved to disk 
   await call;
   const fresh = await save(before, home);
   expect(fresh.variables).toEqual(["TEST_MORE", "TEST_PASSWORD"]);
+  expect(fresh.text).not.toContain("did not keep the questions' words");
   await before.stop();
 
   const saved = await save(await startApp(home), home);
@@ -135,6 +136,7 @@ test("values that were not kept come from variables, and a stopped call gives no
 
   const saved = await save(await startApp(home), home);
   expect(saved.variables).toEqual(["TEST_ARGUMENTS", "TEST_ANSWER_1", "TEST_ANSWER_2"]);
+  expect(saved.text).toContain("did not keep the questions' words");
   expect(saved.run()).toMatchObject({ status: 2, stdout: "" });
   const values = {
     TEST_ARGUMENTS: '{"note":"m"}',

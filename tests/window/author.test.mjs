@@ -66,7 +66,7 @@ test("a bug is found from its traceback, its fix needs no click, and the saved t
   await app.screenshot("author-traceback");
   await app.press("ctrl+2");
   await page.click("button", "Log of deployer");
-  await expectText(app, "Deploying shop");
+  await expectText(app, "KeyError");
 
   // Beyond the page: a slip on the way, a new argument, and a restart under a half-given answer.
   const fixed = edited(edited(SERVER, '"prod"', '"production"'), "app: str", "app: str, dry: bool = False");

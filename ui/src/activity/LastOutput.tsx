@@ -3,7 +3,7 @@
 import { type ReactElement, useLayoutEffect, useRef } from "react";
 import { RawText } from "../components/RawText";
 
-export function LastOutput({ stderr }: { stderr: string[] }): ReactElement {
+export function LastOutput({ label, stderr }: { label: string; stderr: string[] }): ReactElement {
   const figure = useRef<HTMLElement>(null);
   const text = stderr.join("\n");
   // A traceback ends with its cause.
@@ -16,7 +16,7 @@ export function LastOutput({ stderr }: { stderr: string[] }): ReactElement {
   }, [text]);
   return (
     <figure ref={figure} className="step-stderr tight-stack">
-      <figcaption className="section-label">The server's stderr</figcaption>
+      <figcaption className="section-label">{label}</figcaption>
       <RawText text={text} what="stderr" firstLength={text.length} />
     </figure>
   );

@@ -164,9 +164,10 @@ function describe(what: Happened, call: ActivityRow): { icon: ReactElement; titl
 interface StepProps {
   step: Step;
   call: ActivityRow;
+  outputLabel: string;
 }
 
-export function StepView({ step, call, ref }: StepProps & { ref?: Ref<HTMLElement> }): ReactElement {
+export function StepView({ step, call, outputLabel, ref }: StepProps & { ref?: Ref<HTMLElement> }): ReactElement {
   const { icon, title, body } = describe(step.what, call);
   const hasFailed = step.what.type === "ended" && ["failed", "toolError"].includes(step.what.status);
   return (
@@ -178,19 +179,19 @@ export function StepView({ step, call, ref }: StepProps & { ref?: Ref<HTMLElemen
           <span className="small muted">{CLOCK.format(step.at)}</span>
         </div>
         {body}
-        {hasFailed && step.stderr.length > 0 && <LastOutput stderr={step.stderr} />}
-        <StepWire step={hasFailed ? { ...step, stderr: [] } : step} call={call} />
+        {hasFailed && step.stderr.length > 0 && <LastOutput label={outputLabel} stderr={step.stderr} />}
+        <StepWire step={hasFailed ? { ...step, stderr: [] } : step} call={call} outputLabel={outputLabel} />
       </div>
     </article>
   );
 }
 
 /** The step that a failed call links to. */
-export function EndView({ step, call }: StepProps): ReactElement {
+export function EndView({ step, call, outputLabel }: StepProps): ReactElement {
   const article = useRef<HTMLElement>(null);
   useFocusSpot(`end:${call.id}`, () => {
     article.current?.focus({ preventScroll: true });
     article.current?.scrollIntoView({ block: "nearest" });
   });
-  return <StepView ref={article} step={step} call={call} />;
+  return <StepView ref={article} step={step} call={call} outputLabel={outputLabel} />;
 }

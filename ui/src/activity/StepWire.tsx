@@ -23,7 +23,13 @@ function FrameView({ frame, since }: { frame: Frame; since: number }): ReactElem
   );
 }
 
-export function StepWire({ step, call }: { step: Step; call: ActivityRow }): ReactElement | null {
+interface StepWireProps {
+  step: Step;
+  call: ActivityRow;
+  outputLabel: string;
+}
+
+export function StepWire({ step, call, outputLabel }: StepWireProps): ReactElement | null {
   const { frames, stderr, findings } = step;
   const [open, setOpen] = useState(false);
   const counts = countsOf({ frame: frames.length, "stderr line": stderr.length, finding: findings.length });
@@ -45,7 +51,7 @@ export function StepWire({ step, call }: { step: Step; call: ActivityRow }): Rea
               )}
               {stderr.length > 0 && (
                 <figure className="wire-part tight-stack">
-                  <figcaption className="section-label">The server's stderr</figcaption>
+                  <figcaption className="section-label">{outputLabel}</figcaption>
                   <RawText text={stderr.join("\n")} what="stderr" />
                 </figure>
               )}

@@ -17,7 +17,9 @@ import { counted, DAY_AND_TIME } from "./words";
 import "./Timeline.css";
 
 const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeline }): ReactElement {
-  const { call, steps, hasValues, leftOut } = timeline;
+  const { call, steps, hasValues, leftOut, sharesOutput } = timeline;
+  // A server does not say which call a line is about.
+  const outputLabel = `The server's stderr${sharesOutput ? ", for this call and others that ran at the same time" : ""}`;
   const took = call.endedAt === null ? null : Math.max(0, call.endedAt - call.startedAt);
   const asking = call.status === "running" && steps.some(({ what }) => what.type === "question" && !what.outcome);
   // However many steps there are, the end is drawn.
@@ -45,9 +47,9 @@ const TimelineView = memo(function TimelineView({ timeline }: { timeline: Timeli
       )}
       <div className="timeline-steps">
         <Paged items={steps.filter((step) => step !== end)} pageSize={30} noun="steps">
-          {(step, index) => <StepView key={index} step={step} call={call} />}
+          {(step, index) => <StepView key={index} step={step} call={call} outputLabel={outputLabel} />}
         </Paged>
-        {end && <EndView step={end} call={call} />}
+        {end && <EndView step={end} call={call} outputLabel={outputLabel} />}
       </div>
       {call.status === "unfinished" && (
         <p className="small muted">

@@ -42,6 +42,12 @@ export function useSaveAsTest(id: string): { button: ReactNode; outcome: ReactNo
               <code>{saved.command}</code>
               <CopyButton text={saved.command} what="the test's command" />
             </p>
+            {!saved.checksWording && (
+              <p>
+                It will not notice a reworded question, because Activity did not keep their words. For a test that does,
+                run the tool in this window and save that call.
+              </p>
+            )}
             {saved.variables.length > 0 && (
               <p>
                 It leaves out secrets, and any values that Activity did not keep. It fails until you set{" "}

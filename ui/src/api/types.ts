@@ -1238,7 +1238,11 @@ command: string,
 /**
  * It fails until these are set.
  */
-variables: Array<string>, };
+variables: Array<string>, 
+/**
+ * False if it would pass with a reworded question.
+ */
+checksWording: boolean, };
 
 /**
  * An entry as the settings screen edits it.
@@ -1367,7 +1371,11 @@ canShare: boolean,
 /**
  * How many answers `SendEarlier` would send.
  */
-earlier: number, };
+earlier: number, 
+/**
+ * Answers were forgotten or replaced, and sharing was turned off before the service heard of it.
+ */
+hasHeldChanges: boolean, };
 
 /**
  * Enough to tell calls apart: shortened, and with secrets masked.
@@ -1485,6 +1493,10 @@ hasValues: boolean,
  */
 leftOut: number, 
 /**
+ * Other calls were running while the server printed, so its stderr may be theirs.
+ */
+sharesOutput: boolean, 
+/**
  * The AI app's folder that the server ran in, and would run in again.
  */
 folder?: string, 
@@ -1520,7 +1532,11 @@ text: string | null,
 /**
  * The same question will come with it filled in. Otherwise it will be offered.
  */
-fills: boolean, };
+fills: boolean, 
+/**
+ * Its server's answers are shared, but this one will not be.
+ */
+stays: boolean, };
 
 /**
  * One side of a conflict.

@@ -9,6 +9,7 @@ mod names;
 mod shapes;
 mod spellings;
 mod text;
+mod wrapped;
 
 pub use entry::{in_args, in_url, in_value};
 pub use mask::{Mask, hidden, hide_inside, without_keys, without_tokens};
@@ -16,3 +17,4 @@ pub use names::{has_secret_key, is_secret_name, mentions_secret, words};
 pub use shapes::{HIDDEN, is_token};
 pub use spellings::ESCAPED_IN_URL;
 pub use text::in_text;
+pub use wrapped::{Pieces, Wrapping};

@@ -60,6 +60,10 @@ impl Mask {
         self.0.lock().spellings.iter().any(|spelling| places(text, spelling.expose_secret()).next().is_some())
     }
 
+    pub(crate) fn each_spelling(&self, visit: impl FnMut(&str)) {
+        self.0.lock().spellings.iter().map(ExposeSecret::expose_secret).for_each(visit);
+    }
+
     pub fn apply(&self, text: &str) -> String {
         let hide =
             |text: String, form: &str| if text.contains(form) { hidden(&text, places(&text, form)) } else { text };

@@ -197,9 +197,32 @@ fn output_loses_its_secrets_and_keeps_its_sentences() {
 #[test]
 fn a_password_is_known_in_the_major_languages() {
     let names = "Zugriffsschlüssel jeton MDP parola_d_ordine parola kata_sandi mật_khẩu пароль كلمة_المرور סיסמה पासवर्ड \
-        รหัสผ่าน 请输入密码以继续 访问令牌 APIキー 비밀번호를 API_ANAHTARI";
+        รหัสผ่าน 请输入密码以继续 访问令牌 APIキー 비밀번호를 API_ANAHTARI \
+        TAN smsTan Bestätigungscode 認証コード";
     names.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
-    ["parola_chiave", "最大トークン数", "令牌数量"].iter().for_each(|name| assert!(!is_secret_name(name), "{name}"));
+    ["tan", "parola_chiave", "最大トークン数", "令牌数量"]
+        .iter()
+        .for_each(|name| assert!(!is_secret_name(name), "{name}"));
+}
+
+#[test]
+fn a_known_value_is_hidden_wherever_a_line_break_cuts_it() {
+    let (secret, mask) = ("Tr0ub4dör-and 3-horses", Mask::default());
+    mask.add(secret);
+    let shown = |lines: &[String]| {
+        let mut wrapping = midcall_credentials::Wrapping::default();
+        let hide =
+            |line: &String| wrapping.pieces(line, std::slice::from_ref(&mask)).hide_in(line, |text| mask.apply(text));
+        lines.iter().map(hide).collect::<Vec<_>>().join("\n").replace(midcall_credentials::HIDDEN, "*")
+    };
+    for (at, _) in secret.char_indices().skip(1) {
+        let (start, rest) = secret.split_at(at);
+        let left = if at < 4 { start } else { "*" };
+        let lines = [format!("  │ at db/{} │", start.trim()), format!("  │ {} failed │", rest.trim())];
+        assert_eq!(shown(&lines), format!("  │ at db/{left} │\n  │ * failed │"));
+    }
+    let in_three = ["ERROR db/Tr0ub4 server.py:12", "   dör-and", "   3-horses!", "horses, Tr0", "done"];
+    assert_eq!(shown(&in_three.map(str::to_owned)), "ERROR db/* server.py:12\n   *\n   *!\nhorses, Tr0\ndone");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use midcall_form::Draft;
 use midcall_host::Host;
 use midcall_host::api::{Answer, QuestionBody, QuestionView};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::handler::Handler;
 use super::script::{Entry, Script};
@@ -125,10 +125,14 @@ impl Source {
                 handler.ask(&params).await.map_err(Miss::cancelled)?
             }
         };
-        Ok(match (given, body) {
-            (Answer::Content(_), QuestionBody::Link { .. }) => Answer::Open,
-            (given, _) => given,
-        })
+        match (given, body) {
+            (Answer::Content(content), QuestionBody::Link { .. }) if content == json!({}) => Ok(Answer::Open),
+            (Answer::Content(_), QuestionBody::Link { .. }) => Err(Miss {
+                status: Status::Unexpected,
+                ..Miss::cancelled("the answer has content, and this is a link.")
+            }),
+            (given, _) => Ok(given),
+        }
     }
 }
 

@@ -67,7 +67,9 @@ fn in_a_round_the_unexpected_question_and_all_after_it_are_cancelled() {
     }
     let link = json!({ "mode": "url", "message": "Go", "url": "https://a.example/", "elicitationId": "e" });
     let for_a_form = json!([{ "action": "accept", "expect": { "fields": [] } }]);
-    home.call(V2025, "ask", &asking(link, json!({})), for_a_form).exits(4).says("not a form");
+    home.call(V2025, "ask", &asking(link.clone(), json!({})), for_a_form).exits(4).says("not a form");
+    let with_content = json!([{ "action": "accept", "content": { "sure": true } }]);
+    home.call(V2025, "ask", &asking(link, json!({})), with_content).exits(4).says("this is a link");
     assert_eq!(home.opened(), [""; 0]);
     home.call(V2025, "reject", "{}", json!([{ "action": "cancel" }])).exits(1).says("was not used");
 }

@@ -74,6 +74,7 @@ impl Draft {
             steps: Vec::new(),
             has_values: true,
             left_out: 0,
+            shares_output: false,
             folder: None,
             command: None,
             can_run_again: false,

@@ -1,10 +1,11 @@
 //! Gives each frame of one connection, and each line of its server's output, to the call that it belongs to and
 //! to the server's log.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
+use midcall_credentials::Wrapping;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
@@ -41,6 +42,7 @@ struct State {
     unanswered: HashMap<Key, Vec<Weak<CallLog>>>,
     /// Oldest first: the running calls, and the latest to have sent anything.
     calls: Vec<Weak<CallLog>>,
+    wrapping: BTreeMap<ServerLogKind, Wrapping>,
 }
 
 impl Recorder {
@@ -102,9 +104,17 @@ impl Recorder {
     /// Gives the line back without its secrets.
     pub(crate) fn output(&self, kind: ServerLogKind, line: &str) -> String {
         let logs = self.sharing(TRAILING_OUTPUT);
-        logs.iter().for_each(|log| log.change(|draft, _| draft.add_output(line)));
         let secrets = with_secrets_of(&logs, self.activity.for_failures());
-        let hidden = secrets.hide_cut(line, LONGEST_ITEM);
+        let pieces = self.state.lock().wrapping.entry(kind).or_default().pieces(line, &secrets.masks);
+        let hidden = pieces.hide_in(line, |text| secrets.hide_cut(text, LONGEST_ITEM));
+        // Lines are masked one by one when they are read, and by then nothing would know a piece.
+        let line = if pieces.is_empty() { line } else { &hidden };
+        for log in &logs {
+            log.change(|draft, _| {
+                draft.add_output(line);
+                draft.timeline.shares_output |= logs.len() > 1;
+            });
+        }
         self.write(ServerLogLine::new(kind, line), secrets);
         hidden
     }

@@ -64,8 +64,16 @@ impl Activity {
         };
         let (call, folder) = (draft.timeline.call.clone(), draft.timeline.folder.clone());
         let steps = draft.timeline.steps.iter().map(outline).collect();
-        let timeline =
-            Timeline { call, steps, has_values: false, left_out: 0, folder, command: None, can_run_again: false };
+        let timeline = Timeline {
+            call,
+            steps,
+            has_values: false,
+            left_out: 0,
+            shares_output: false,
+            folder,
+            command: None,
+            can_run_again: false,
+        };
         let arguments = draft.arguments.clone().filter(|it| it == "{}");
         let redactor = draft.secrets.redactor(self.redactor());
         drop(draft);

@@ -73,6 +73,8 @@ on_disk! {
         steps: Vec<Step>,
         has_values: bool,
         left_out: usize,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        shares_output: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         folder: Option<String>,
         command: Option<String>,

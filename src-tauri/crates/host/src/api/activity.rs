@@ -103,6 +103,8 @@ pub struct Timeline {
     pub has_values: bool,
     /// How many frames, lines, values and steps were left out, for a call that outgrew its share of the buffer.
     pub left_out: usize,
+    /// Other calls were running while the server printed, so its stderr may be theirs.
+    pub shares_output: bool,
     /// The AI app's folder that the server ran in, and would run in again.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -176,11 +178,14 @@ pub enum AnsweredBy {
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SavedTest {
     /// Runs it, in a POSIX shell.
     pub command: String,
     /// It fails until these are set.
     pub variables: Vec<String>,
+    /// False if it would pass with a reworded question.
+    pub checks_wording: bool,
 }
 
 /// With values, a missing `before` is an added argument, and a missing `after` a removed one.

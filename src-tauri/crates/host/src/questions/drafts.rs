@@ -85,7 +85,13 @@ impl Drafts {
                 && kept.likeness.is_some()
                 && kept.likeness == *likeness
         };
-        self.0.remove(self.0.iter().rposition(is_same)?)
+        let same: Vec<_> = (0..self.0.len()).filter(|at| is_same(&self.0[*at])).collect();
+        if let [only] = same[..] {
+            return self.0.remove(only);
+        }
+        // Nothing tells which of several equal calls this one repeats.
+        same.into_iter().for_each(|at| self.0[at].fills = false);
+        None
     }
 
     /// A draft for the same fields of the same server. It may be about something else, so it is only offered.

@@ -252,6 +252,24 @@ async fn a_draft_for_other_arguments_is_only_offered() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_drafts_of_two_equal_calls_are_only_offered() {
+    let desk = Desk::new();
+    let ask = |run: &Arc<Run>| desk.ask(&Asker::of(run), &form("Which account?"));
+    let runs = [(); 2].map(|()| desk.run("pay", json!({})));
+    let asked = runs.each_ref().map(ask);
+    desk.type_into(asked[0].id(), "erste");
+    desk.type_into(asked[1].id(), "zweite");
+    runs.iter().for_each(|run| desk.questions.end_run(run, lost()));
+    for _ in runs {
+        let again = ask(&desk.run("pay", json!({})));
+        assert_eq!(draft_of(&desk.view(again.id())), Draft::default());
+        desk.questions.restore_draft(again.id()).unwrap();
+        assert_ne!(draft_of(&desk.view(again.id())), Draft::default());
+        desk.questions.answer(again.id(), desk.view(again.id()).attempt, Answer::Decline, Keep::default()).unwrap();
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_draft_stays_in_its_project_and_brings_no_confirmation() {
     let desk = Desk::new();
     let fields = json!({ "text": { "type": "string" }, "sicher": { "type": "boolean" } });

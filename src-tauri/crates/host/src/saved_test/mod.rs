@@ -21,6 +21,7 @@ pub(crate) struct Test {
     pub(crate) script: String,
     /// Those that have to be set before it runs.
     pub(crate) variables: Vec<String>,
+    pub(crate) checks_wording: bool,
 }
 
 /// Why a call gives no test.
@@ -86,6 +87,13 @@ pub(crate) fn write(recording: &Recording, config: &ConfigFile) -> Result<Test, 
     if timeline.call.status != ActivityStatus::Done {
         lines.push("# The saved call failed, so this test fails until the tool succeeds.".to_owned());
     }
+    let checks_wording = answers.as_array().into_iter().flatten().all(|entry| entry["expect"]["message"].is_string());
+    if !checks_wording {
+        lines.push(
+            "# Activity did not keep the questions' words. Add a \"message\" to each \"expect\" to check them."
+                .to_owned(),
+        );
+    }
     lines.extend(launch.remark.map(|remark| format!("# {remark}")));
     lines.push("set -e".to_owned());
     lines.extend(blanks.checks());
@@ -93,7 +101,7 @@ pub(crate) fn write(recording: &Recording, config: &ConfigFile) -> Result<Test, 
     // No line of this JSON can be the closing word, and the quotes keep the shell from reading the rest.
     lines.push(format!("{} <<'ANSWERS'\n{answers:#}\nANSWERS\n", launch.command(tool, &options)));
     let file_name = format!("test-{}.sh", blanks::plain_name(tool).to_lowercase().replace('_', "-"));
-    Ok(Test { file_name, script: lines.join("\n"), variables: blanks.into_names() })
+    Ok(Test { file_name, script: lines.join("\n"), variables: blanks.into_names(), checks_wording })
 }
 
 /// `midcall call` refuses a mask in `--args`. One can be left only in a key, where it was really sent.

@@ -29,10 +29,14 @@ impl App {
     }
 
     async fn last_step(&self, call: &CallView) -> Step {
+        self.timeline_of(call).await.steps.pop().unwrap()
+    }
+
+    async fn timeline_of(&self, call: &CallView) -> Timeline {
         let Reply::OpenActivity(timeline) = self.send(Request::OpenActivity { id: call.activity.clone() }).await else {
             panic!("no timeline")
         };
-        timeline.steps.last().unwrap().clone()
+        *timeline
     }
 }
 
@@ -60,6 +64,16 @@ async fn fastmcp_gives_its_messages_and_its_traceback_in_both_eras_without_secre
         assert!(page.lines.iter().all(|line| !line.text.contains("plain words")), "{page:#?}");
         assert!(app.last_step(&call).await.stderr.iter().any(|line| line.contains("KeyError: 'missing'")));
         assert_eq!(app.log_after(page.lines[1].id).await.lines[0], page.lines[2]);
+        assert!(!app.timeline_of(&call).await.shares_output);
+
+        // Each is longer than a line of the traceback.
+        let [first, second] =
+            ["Qz", "Wy"].map(|pair| app.call("fail_at_length", json!({ "password": pair.repeat(40) })));
+        let (first, _) = (app.ended(first).await, app.ended(second).await);
+        app.until_logged(Stderr, "RuntimeError: cannot reach").await;
+        let timeline = app.timeline_of(&first).await;
+        let all = format!("{:?} {timeline:?}", app.log_after(0).await);
+        assert!(timeline.shares_output && !all.contains("QzQz") && !all.contains("WyWy"), "{all}");
         app.host.shutdown().await;
     }
 }
