@@ -1,28 +1,27 @@
-//! Everything that the UI can ask of the host, and what comes back.
+//! Everything that the UI can ask of the host.
 
-use midcall_form::{Draft, FieldCheck, FormModel, Input, LinkModel};
-use serde::{Deserialize, Serialize};
+use midcall_form::{Draft, Input};
+use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{Access, FileChoice, PackInstall, PanelFrame, PanelSubject};
-use super::{ActivityFilter, ActivityId, ActivityPage, PlaygroundAnswer, PlaygroundId, PlaygroundView, Timeline};
-use super::{AppView, ConnectPreview, ConnectWishes, ImportId, ImportSource, ImportView};
-use super::{Approval, SavePreview, Switches};
-use super::{Attempt, CallId, GatewaySettings, QuestionId, ReviewSetting, ServerDraft, SignedOut, Target};
-use super::{Forget, Keep, MemoryFilter, MemoryId, MemoryPage, SetAside, SetAsideChoice, SetAsideId, ValueToKeep};
-use super::{InstallForm, InstallId, InstallOffer, InstallStep, LogView, RegistryPage, RegistrySetting};
+use super::{
+    Access, ActivityFilter, ActivityId, AppRequest, ArgumentsRequest, Attempt, AuthorRequest, CallId, ChatRequest,
+    ConnectWishes, FileChoice, Forget, ImportId, ImportSource, InstallId, Keep, MemoryFilter, MemoryId, PanelSubject,
+    PlaygroundId, QuestionId, ReviewSetting, ServerDraft, SetAsideChoice, SetAsideId, SharedMemoryRequest,
+    SignInSetting, Switches, SyncRequest, Target, Version, WrappedChange,
+};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
     Chat {
-        request: super::ChatRequest,
+        request: ChatRequest,
     },
     Author {
-        request: super::AuthorRequest,
+        request: AuthorRequest,
     },
     SharedMemory {
-        request: super::SharedMemoryRequest,
+        request: SharedMemoryRequest,
     },
     /// Reads a command line, a URL or pasted JSON. Nothing is saved or run.
     ReadServers {
@@ -43,7 +42,7 @@ pub enum Request {
     MergeServer {
         name: String,
         draft: Box<ServerDraft>,
-        prefer: super::Version,
+        prefer: Version,
     },
     /// Opens a folder chooser for a server that needs a folder, and saves the choice.
     ChooseServerFolder {
@@ -95,7 +94,7 @@ pub enum Request {
     /// Saves a setting that a failed sign-in offered, which restarts the server.
     SetSignIn {
         name: String,
-        setting: super::SignInSetting,
+        setting: SignInSetting,
     },
     /// Reads again each list that is older than its server allows. What has changed arrives as events.
     RefreshLists,
@@ -183,7 +182,7 @@ pub enum Request {
     },
     Arguments {
         target: Target,
-        request: super::ArgumentsRequest,
+        request: ArgumentsRequest,
     },
     /// Saves one field of a draft and checks it.
     Edit {
@@ -330,14 +329,14 @@ pub enum Request {
     },
 
     App {
-        request: super::AppRequest,
+        request: AppRequest,
     },
 
     /// Read it again after each `Wrapped` or `Config` event.
     ListWrapped,
     ChangeWrapped {
         name: String,
-        change: super::WrappedChange,
+        change: WrappedChange,
     },
 
     /// Read it again after each `Servers`, `Catalog` or `Clients` event.
@@ -358,7 +357,7 @@ pub enum Request {
         draft: Draft,
     },
     Sync {
-        request: super::SyncRequest,
+        request: SyncRequest,
     },
     /// The answers from before a server's command or address changed.
     ListSetAside,
@@ -441,88 +440,6 @@ pub enum Request {
     },
 
     ReadLog,
-}
-
-/// Requests that have a value to return use their own name here. The others reply `Done`.
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(tag = "type", content = "value", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Reply {
-    Done,
-    ReadServers(Vec<ServerDraft>),
-    OpenServer(Box<ServerDraft>),
-    MergeServer(Box<ServerDraft>),
-    /// The commands that still need approval. Empty means saved.
-    SaveServers(Vec<Approval>),
-    PreviewServers(SavePreview),
-    HasSecret(bool),
-    GuessSecret(bool),
-    IsSecretName(bool),
-    /// The demo tool to show first.
-    AddDemo(Target),
-    /// The entry's name.
-    AddSignInDemo(String),
-    SignOut(SignedOut),
-    OpenArguments {
-        form: FormModel,
-        draft: Draft,
-        /// The text that stands in the form's place.
-        json: Option<String>,
-    },
-    Arguments(super::ArgumentsReply),
-    ReadImport(ImportView),
-    OpenImportInputs(FormModel),
-    PreviewImport(SavePreview),
-    SaveImport(Vec<Approval>),
-    ListApps(Vec<AppView>),
-    ChooseProject(Option<String>),
-    PreviewConnect(ConnectPreview),
-    /// The backups' paths. A new file has none.
-    ConnectApp(Vec<String>),
-    /// What was done, in a sentence or two.
-    UndoConnect(String),
-    OpenRemoval(Option<super::BundleData>),
-    OpenInstall(Option<InstallOffer>),
-    ChooseInstall(InstallForm),
-    Install(InstallStep),
-    OpenRegistry(RegistrySetting),
-    SetRegistry(RegistrySetting),
-    SearchRegistry(RegistryPage),
-    Edit(FieldCheck),
-    SwitchView(Input),
-    StartCall(CallId),
-    RunAgain(CallId),
-    ReadTypedText(String),
-    OpenPanel(PanelFrame),
-    ReadPanelState(Option<String>),
-    ReadSourceMap(Option<String>),
-    PickFiles(Vec<String>),
-    ChoosePack(Option<String>),
-    InstallPack(PackInstall),
-    App(super::AppReply),
-    ListWrapped(Vec<super::WrappedServer>),
-    OpenGateway(GatewaySettings),
-    ValuesToKeep(Vec<ValueToKeep>),
-    ListSetAside(Vec<SetAside>),
-    ListMemory(MemoryPage),
-    Sync(super::SyncStatus),
-    OpenRemembered {
-        form: FormModel,
-        draft: Draft,
-    },
-    /// The file's path, or `None` if the person backed out.
-    ExportMemory(Option<String>),
-    ListActivity(ActivityPage),
-    OpenActivity(Box<Timeline>),
-    RunActivityAgain(CallId),
-    ExportActivity(Option<String>),
-    SaveAsTest(Option<super::SavedTest>),
-    OpenPlayground(PlaygroundView),
-    TryPlayground(PlaygroundAnswer),
-    Chat(super::ChatReply),
-    Author(super::AuthorReply),
-    SharedMemory(super::SharedMemoryReply),
-    ReadLog(LogView),
-    ReadLink(LinkModel),
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]
