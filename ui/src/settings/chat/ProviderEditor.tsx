@@ -9,9 +9,9 @@ import { Select } from "../../components/Select";
 import { showInvisible } from "../../components/ServerName";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
+import { KeyField } from "../entry/KeyField";
 import { Labelled } from "../entry/Labelled";
 import { TextField } from "../entry/TextField";
-import { KeyField } from "../KeyField";
 import { KINDS, SERVICES, type Service } from "./services";
 
 export interface Editing {

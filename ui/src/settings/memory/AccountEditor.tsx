@@ -8,9 +8,9 @@ import { Notice } from "../../components/Notice";
 import { Select } from "../../components/Select";
 import { Spinner } from "../../components/Spinner";
 import { useAction } from "../../components/useAction";
+import { KeyField } from "../entry/KeyField";
 import { Labelled } from "../entry/Labelled";
 import { TextField } from "../entry/TextField";
-import { KeyField } from "../KeyField";
 
 export const API_NAMES: Record<MemoryApi, string> = {
   redis: "Redis Agent Memory",

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { TextField } from "./entry/TextField";
+import { TextField } from "./TextField";
 
 interface KeyFieldProps {
   /** `null` leaves a saved key as it is, and an empty one removes it. */
