@@ -68,9 +68,11 @@ export async function clickInPanel(app, role, name) {
     return [x + width / 2, y + height / 2];
   };
   const [x, y] = await insidePanel(app, async () => (await app.page.find(role, name)).evaluate(middle));
-  const frame = await app.page.evaluate(() =>
-    document.querySelector('[aria-busy="false"] iframe').getBoundingClientRect().toJSON(),
-  );
+  const frame = await app.page.evaluate(async () => {
+    // A new frame is scrolled into view just before it is first painted.
+    await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+    return document.querySelector('[aria-busy="false"] iframe').getBoundingClientRect().toJSON();
+  });
   const place = [frame.x + x, frame.y + y].map((pixels) => String(Math.round(pixels)));
   await app.xdotool("mousemove", "--window", app.window, ...place, "click", "1");
 }
