@@ -358,7 +358,7 @@ test("a chat's calls get a sign-in, memory and a pack's panel, as any other call
     chat: { m: model.entry() },
   });
   const { button, dialog, log, say, openedLinks } = app;
-  const replies = (text) => expect.poll(() => log.locator(".chat-reply").getByText(text).count());
+  const replies = (text) => expect.poll(() => log.locator(".chat-reply", { hasText: text }).count());
   async function signIn(times) {
     await button("Sign in", dialog).click();
     await expect.poll(openedLinks).toHaveLength(times);
