@@ -12,7 +12,7 @@ import { type SummaryGroup, SummaryGroups } from "../form/Summary";
 const GROUPS: Array<[string, (value: ValueToKeep) => boolean]> = [
   ["Filled in next time", ({ fills }) => fills],
   ["Offered next time", ({ text, fills }) => text !== null && !fills],
-  ["Not shared, since it could be a confirmation or a code", ({ stays }) => stays],
+  ["Not shared", ({ stays }) => stays],
   ["Never kept", ({ text }) => text === null],
 ];
 
