@@ -20,8 +20,8 @@ test("it holds the launcher's icon, completions for three shells and the licence
     "bash-completion/completions/midcall",
     "fish/vendor_completions.d/midcall.fish",
     "zsh/vendor-completions/_midcall",
-    "doc/midcall/LICENSE-MIT",
-    "doc/midcall/LICENSE-APACHE",
+    "doc/midcall/copyright",
+    "doc/midcall/THIRD-PARTY-NOTICES.txt",
   ];
   expect(files()).toEqual(expect.arrayContaining(wanted.map((file) => `/usr/share/${file}`)));
 });

@@ -3,9 +3,9 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
-use super::{output, program, write_completions};
+use super::{host_tuple, output, program, write_completions};
 use crate::paths::{clear, copy};
-use crate::process::{Run, command, npm};
+use crate::process::{Run, npm};
 use crate::{Result, paths, stamp};
 
 const BUNDLER: &str = "@tauri-apps/cli@2.13.1";
@@ -15,7 +15,7 @@ const CONFIG: &str = "packaging/bundle.json";
 
 pub(super) fn make(format: &str) -> Result<PathBuf> {
     let parts = output().join("parts");
-    let target = command("rustc").args(["--print", "host-tuple"]).read().ok_or("`rustc` does not name this system.")?;
+    let target = host_tuple()?;
     // The bundler takes the target's name off again, and puts the program beside the app.
     copy(&program("midcall"), &parts.join(format!("midcall-{target}{EXE_SUFFIX}")))?;
     for shell in ["bash", "fish", "zsh"] {

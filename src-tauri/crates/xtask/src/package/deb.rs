@@ -3,25 +3,25 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{mebibytes, output, program, write_completions};
+use super::{NOTICES, mebibytes, notices, output, program, write_completions};
 use crate::paths::{clear, copy};
 use crate::process::{Run, command, on_path};
 use crate::{Result, paths};
 
 const LIMIT_MIB: f64 = 15.0;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MIT: &str = include_str!("../../../../../LICENSE-MIT");
 const PROGRAMS: [&str; 3] = ["midcall-desktop", "midcall", "midcall-wrap"];
 
 /// From the repository's root, to `/usr/share`.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 7] = [
     ("src-tauri/packaging/midcall-desktop.desktop", "applications/midcall-desktop.desktop"),
     ("icons/32x32.png", "icons/hicolor/32x32/apps/midcall-desktop.png"),
     ("icons/128x128.png", "icons/hicolor/128x128/apps/midcall-desktop.png"),
     ("icons/128x128@2x.png", "icons/hicolor/256x256/apps/midcall-desktop.png"),
     ("icons/icon.png", "icons/hicolor/512x512/apps/midcall-desktop.png"),
     ("icons/icon.svg", "icons/hicolor/scalable/apps/midcall-desktop.svg"),
-    ("LICENSE-MIT", "doc/midcall/LICENSE-MIT"),
-    ("LICENSE-APACHE", "doc/midcall/LICENSE-APACHE"),
+    ("docs/changelog.md", "doc/midcall/NEWS"),
 ];
 
 const COMPLETIONS: [(&str, &str); 3] = [
@@ -33,8 +33,11 @@ const COMPLETIONS: [(&str, &str); 3] = [
 const COPYRIGHT: &str = "\
 Copyright (c) The Midcall authors
 
-Use Midcall under the MIT licence or the Apache License 2.0, as you choose.
-Their texts are LICENSE-MIT and LICENSE-APACHE in this folder.
+The programs include the work of others. Its licences and copyright notices
+are in /usr/share/doc/midcall/THIRD-PARTY-NOTICES.txt.
+
+Use Midcall under the Apache License 2.0 or the MIT licence, as you choose.
+The first is in /usr/share/common-licenses/Apache-2.0, and the second follows.
 ";
 
 pub(super) fn make() -> Result<PathBuf> {
@@ -55,11 +58,14 @@ pub(super) fn make() -> Result<PathBuf> {
     let architecture = ask("dpkg", &["--print-architecture"])?;
     let usage = ask("du", &["--summarize", "--apparent-size", "--block-size=1K", "debian/midcall"])?;
     paths::write(&tree.join("DEBIAN/control"), "")?;
-    let libraries =
-        ask("dpkg-shlibdeps", &["-O", "debian/midcall/usr/bin/midcall-desktop", "debian/midcall/usr/bin/midcall"])?;
+    let programs = PROGRAMS.map(|name| format!("debian/midcall/usr/bin/{name}"));
+    let libraries = ask("dpkg-shlibdeps", &[&["-O"], &programs.each_ref().map(String::as_str)[..]].concat())?;
     let size = usage.split_whitespace().next().unwrap_or_default();
     let libraries = libraries.trim_start_matches("shlibs:Depends=");
     paths::write(&tree.join("DEBIAN/control"), &control(&architecture, size, libraries))?;
+    // For `debsums`.
+    let sums = ask("sh", &["-c", "cd debian/midcall && find usr -type f -exec md5sum {} +"])?;
+    paths::write(&tree.join("DEBIAN/md5sums"), &(sums + "\n"))?;
     // The builder's umask must not decide who can read the installed files.
     command("chmod").args(["-R", "u=rwX,go=rX"]).arg(&tree).run()?;
 
@@ -82,7 +88,10 @@ fn lay_out(tree: &Path) -> Result {
     for (shell, to) in COMPLETIONS {
         write_completions(shell, &share.join(to))?;
     }
-    paths::write(&share.join("doc/midcall/copyright"), COPYRIGHT)
+    let docs = share.join("doc/midcall");
+    copy(&notices(), &docs.join(NOTICES))?;
+    command("gzip").args(["--best", "--no-name"]).arg(docs.join("NEWS")).run()?;
+    paths::write(&docs.join("copyright"), &format!("{COPYRIGHT}\n{MIT}"))
 }
 
 /// No library names the certificates, which HTTPS servers are checked against.

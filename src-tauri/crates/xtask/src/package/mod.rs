@@ -14,10 +14,14 @@ use crate::{Result, paths, setup, ui};
 const FORMATS: [(&str, &str); 5] =
     [("deb", "linux"), ("rpm", "linux"), ("dmg", "macos"), ("nsis", "windows"), ("msi", "windows")];
 
+const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
+
 pub(crate) fn run(names: &[&str]) -> Result {
     let formats = select(names, OS)?;
     setup::for_building()?;
     ui::build()?;
+    // Before the long build, since a package with no known licence stops it.
+    write_notices()?;
     announce("Building Midcall for release");
     // One at a time, as `cargo install` builds them, so that neither carries features that only the other needs.
     for package in ["midcall-desktop", "midcall"] {
@@ -66,6 +70,20 @@ fn output() -> PathBuf {
 
 fn program(name: &str) -> PathBuf {
     paths::target().join("release").join(format!("{name}{EXE_SUFFIX}"))
+}
+
+fn host_tuple() -> Result<String> {
+    command("rustc").args(["--print", "host-tuple"]).read().ok_or("`rustc` does not name this system.".to_owned())
+}
+
+/// `bundle.json` names this file too.
+fn notices() -> PathBuf {
+    output().join("parts").join(NOTICES)
+}
+
+fn write_notices() -> Result {
+    announce("Gathering the third-party notices");
+    command("node").arg("src-tauri/packaging/notices/write.mjs").arg(host_tuple()?).arg(notices()).run()
 }
 
 fn write_completions(shell: &str, path: &Path) -> Result {
