@@ -42,6 +42,18 @@ pub(crate) struct Offer {
 }
 
 impl Offer {
+    pub(crate) fn of_server(server: &str, listed: Arc<Value>) -> Self {
+        let text = |key: &str| listed[key].as_str();
+        let own_name = text("name").unwrap_or_default();
+        let (name, schema) = midcall_gateway::for_a_model(server, own_name, &listed["inputSchema"]);
+        let mut description = text("description").or(text("title")).unwrap_or(own_name).to_owned();
+        // A name in another script leaves nothing of itself in the one that an API takes.
+        if name != format!("{server}__{own_name}") {
+            description = format!("The tool \"{own_name}\" of the server \"{server}\". {description}");
+        }
+        Self { name, description, schema, server: Some(server.to_owned()), listed, form: OnceLock::new() }
+    }
+
     fn faults_in(&self, arguments: &Value) -> Vec<FieldMessage> {
         self.form.get_or_init(|| Form::for_arguments(&self.listed["inputSchema"])).validate(arguments)
     }
@@ -60,24 +72,7 @@ impl Toolbox {
     pub(crate) async fn of(turn: &Turn) -> Outcome<Self> {
         let (mut offers, mut instructions) = (Vec::new(), Vec::new());
         for lent in turn.chats.tools_for(&turn.provider).await? {
-            for listed in lent.tools {
-                let text = |key: &str| listed[key].as_str();
-                let own_name = text("name").unwrap_or_default();
-                let (name, schema) = midcall_gateway::for_a_model(&lent.server, own_name, &listed["inputSchema"]);
-                let mut description = text("description").or(text("title")).unwrap_or(own_name).to_owned();
-                // A name in another script leaves nothing of itself in the one that an API takes.
-                if name != format!("{}__{own_name}", lent.server) {
-                    description = format!("The tool \"{own_name}\" of the server \"{}\". {description}", lent.server);
-                }
-                offers.push(Offer {
-                    name,
-                    description,
-                    schema,
-                    server: Some(lent.server.clone()),
-                    listed,
-                    form: OnceLock::new(),
-                });
-            }
+            offers.extend(lent.tools.into_iter().map(|listed| Offer::of_server(&lent.server, listed)));
             instructions.extend(lent.instructions.map(|text| (lent.server, text)));
         }
         if turn.chats.may_search_memory(&turn.provider).await? {

@@ -48,6 +48,8 @@ use tokio::io::BufReader;
 
 pub use self::launch::{LaunchError, desktop_program};
 pub use self::relay::relay;
+#[cfg(any(test, feature = "fuzzing"))]
+pub use self::wrap::fuzz::check as fuzz_wrapper;
 pub use self::wrap::{Wrapping, wrap};
 
 /// What one client asks of the gateway.

@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: runs one of the host's fuzz targets with cargo-fuzz.
+//! `cargo xtask fuzz`: runs one fuzz target with cargo-fuzz.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;

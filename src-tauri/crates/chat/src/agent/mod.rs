@@ -2,6 +2,8 @@
 
 mod asking;
 mod events;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
 mod history;
 mod interrupt;
 mod state;

@@ -7,6 +7,8 @@ use serde_json::{Map, Value};
 /// A patch that copies can double the state with each step, and one that moves can bury it ever deeper.
 const LARGEST: usize = 16 << 20;
 const DEEPEST_PATH: usize = 64;
+/// A deeper state could be stored, but not parsed again.
+const DEEPEST: usize = 127;
 const MOST_REARRANGEMENTS: usize = 1000;
 
 pub(super) struct State {
@@ -41,7 +43,7 @@ impl State {
     }
 
     fn apply(&mut self, patch: &Patch) -> Option<()> {
-        if patch.iter().any(|step| step.path().count() > DEEPEST_PATH) {
+        if patch.iter().any(is_too_deep) {
             return None;
         }
         let rearranges = |step: &PatchOperation| matches!(step, PatchOperation::Copy(_) | PatchOperation::Move(_));
@@ -71,6 +73,23 @@ impl State {
             self.latest.get_mut(key).into_iter().for_each(|last| *value = last.take());
         }
         self.changes
+    }
+}
+
+fn is_too_deep(step: &PatchOperation) -> bool {
+    let added = match step {
+        PatchOperation::Add(add) => depth(&add.value),
+        PatchOperation::Replace(replace) => depth(&replace.value),
+        _ => 0,
+    };
+    step.path().count() > DEEPEST_PATH || step.path().count() + added > DEEPEST
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or_default(),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or_default(),
+        _ => 0,
     }
 }
 

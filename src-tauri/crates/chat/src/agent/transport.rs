@@ -51,7 +51,11 @@ impl Events {
         if kind.is_some_and(|kind| kind.contains("html") || kind.contains("json")) {
             return Err(Failure::OtherApi("an AG-UI agent"));
         }
-        Ok(Self { response, decoder: SseDecoder::default(), ready: VecDeque::new(), bytes: 0, has_ended: false })
+        Ok(Self::of(response))
+    }
+
+    pub(super) fn of(response: Response) -> Self {
+        Self { response, decoder: SseDecoder::default(), ready: VecDeque::new(), bytes: 0, has_ended: false }
     }
 
     /// A run says itself when it has finished, so the end of the stream is a failure.

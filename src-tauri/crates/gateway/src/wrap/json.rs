@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt;
 
 pub(super) use midcall_host::wrapped::value_of as value;
@@ -60,8 +61,11 @@ impl<'a> Object<'a> {
         self.get(key).map(value).unwrap_or_default()
     }
 
+    /// Each key once, with its last value.
     pub(super) fn members(&self) -> impl Iterator<Item = (Cow<'a, str>, &'a str)> {
-        self.members.iter().filter_map(|(name, value)| Some((unquote(name)?, *value)))
+        let all = || self.members.iter().filter_map(|(name, value)| Some((unquote(name)?, *value)));
+        let mut last: HashMap<_, _> = all().collect();
+        all().filter_map(move |(name, _)| last.remove_entry(&name))
     }
 
     /// The text with `json` at `path`. Objects that are missing on the way are added.
@@ -135,7 +139,7 @@ fn is_named(json: &str, key: &str) -> bool {
     // An escape is longer than the character that it stands for.
     match json.len().cmp(&(key.len() + 2)) {
         Ordering::Less => false,
-        Ordering::Equal => json.as_bytes()[1..=key.len()] == *key.as_bytes(),
+        Ordering::Equal => json.as_bytes()[1..=key.len()] == *key.as_bytes() && !key.contains('\\'),
         Ordering::Greater => json.bytes().any(|byte| byte == b'\\') && unquote(json).is_some_and(|name| name == key),
     }
 }

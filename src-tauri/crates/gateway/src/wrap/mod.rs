@@ -11,6 +11,8 @@ mod attend;
 mod calls;
 mod capability;
 mod client;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
 mod json;
 mod link;
 mod notes;

@@ -19,7 +19,7 @@ const BUFFER: usize = 64 * 1024;
 #[derive(Default)]
 pub(super) struct Peer {
     /// `None` once it is closed. Whoever holds this lock writes the queue, which keeps the frames in order.
-    writer: Mutex<Option<Box<dyn Write + Send>>>,
+    pub(super) writer: Mutex<Option<Box<dyn Write + Send>>>,
     /// Writes what the wrapper itself sends, so that a peer that is not reading blocks nothing else.
     courier: OnceLock<Thread>,
     /// Counts up before and after each read.
@@ -78,7 +78,7 @@ impl Pipes {
         });
     }
 
-    fn pump(&self, from: Side, mut reader: BufReader<impl Read>) {
+    pub(super) fn pump(&self, from: Side, mut reader: BufReader<impl Read>) {
         let (mut line, reads) = (Vec::new(), &self.peer(from).reads);
         loop {
             reads.fetch_add(1, SeqCst);

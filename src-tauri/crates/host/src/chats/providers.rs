@@ -19,6 +19,7 @@ use crate::{ErrorCode, HostError, Result};
 const MOST_REDIRECTS: usize = 5;
 
 /// A model or an agent, with its variables filled in.
+#[derive(Clone)]
 pub struct Provider {
     pub name: String,
     pub api: ChatApi,

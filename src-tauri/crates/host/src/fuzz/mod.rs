@@ -15,13 +15,13 @@ use crate::{import, install, wire};
 
 const APPS_SETTINGS: &str = "src-tauri/crates/import/tests/fixtures";
 
-struct Target {
-    name: &'static str,
+pub struct Target {
+    pub name: &'static str,
     /// Panics on a fault. Tells whether the input was accepted, and so reached the checks.
-    check: fn(&[u8]) -> bool,
-    seeds: fn() -> Vec<String>,
+    pub check: fn(&[u8]) -> bool,
+    pub seeds: fn() -> Vec<String>,
     /// The source files and folders whose string literals are worth trying in an input.
-    sources: &'static [&'static str],
+    pub sources: &'static [&'static str],
 }
 
 const TARGETS: [Target; 7] = [
@@ -85,10 +85,12 @@ pub struct Fuzzer {
 }
 
 impl Fuzzer {
-    /// Puts the target's seeds into its corpus.
-    pub fn start(name: &str) -> Self {
-        let Some(target) = TARGETS.into_iter().find(|target| target.name == name) else {
-            eprintln!("There is no target `{name}`. The targets are: {}.", TARGETS.map(|it| it.name).join(", "));
+    /// Puts the target's seeds into its corpus. `others` are the targets of the crates above the host.
+    pub fn start(name: &str, others: &[Target]) -> Self {
+        let targets: Vec<&Target> = TARGETS.iter().chain(others).collect();
+        let Some(target) = targets.iter().find(|target| target.name == name) else {
+            let names: Vec<&str> = targets.iter().map(|target| target.name).collect();
+            eprintln!("There is no target `{name}`. The targets are: {}.", names.join(", "));
             std::process::exit(2);
         };
         let seeds = (target.seeds)();
@@ -128,7 +130,7 @@ fn texts(paths: &[&str], prefix: &str) -> Vec<String> {
 }
 
 /// The seeds in a file of `tests/fuzz`, where a line of four equals signs ends each.
-fn listed_seeds(file: &str) -> Vec<String> {
+pub fn listed_seeds(file: &str) -> Vec<String> {
     let text = texts(&["tests/fuzz"], file).concat().replace("\r\n", "\n");
     text.split_terminator("\n====\n").map(str::to_owned).collect()
 }
