@@ -71,8 +71,9 @@ function* auditReceived(questions, receivedFor) {
 }
 
 /** A call that met no fault must get every answer to its server, and the server's result back. */
-function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
-  if (state?.type !== "done") return yield `Call ${script.id} on ${server.name} met no fault, yet is ${show(state)}.`;
+function* auditUndisturbed({ script, server, route, state }, shownAs, receivedFor) {
+  const call = `Call ${script.id} on ${server.name} (${route})`;
+  if (state?.type !== "done") return yield `${call} met no fault, yet is ${show(state)}.`;
   let answers;
   for (const round of script.rounds.keys()) {
     answers = {};
@@ -86,7 +87,7 @@ function* auditUndisturbed({ script, server, state }, shownAs, receivedFor) {
   }
   const { text } = state.result.blocks[0];
   if (state.result.isError || !isDeepStrictEqual(JSON.parse(text), answers)) {
-    yield `Call ${script.id} on ${server.name} returned ${text} for ${show(answers)}.`;
+    yield `${call} returned ${text} for ${show(answers)}.`;
   }
 }
 
@@ -96,13 +97,13 @@ export function audit(seen, interviews, ledger) {
   const [shownAs, receivedFor] = [byToken(questions), byToken(receipts)];
   // In 2025 the SDK keeps answers to itself until it has a whole round.
   const holdsBack = ({ server }) => server.startsWith("sdk-2025");
-  const calls = [...seen.calls.values()].filter(({ ends }) => ends.length !== 1);
+  const endings = (what, records) =>
+    [...records.values()].flatMap(({ id, ends }) =>
+      ends.length === 1 ? [] : `${what} ${id} ended ${ends.length} times.`,
+    );
   const undisturbed = interviews.filter(({ disturbed }) => !disturbed);
   return {
-    ends: [
-      ...auditQuestions(questions, auditEnd),
-      ...calls.map(({ id, ends }) => `Call ${id} ended ${ends.length} times.`),
-    ],
+    ends: [...auditQuestions(questions, auditEnd), ...endings("Call", seen.calls), ...endings("Turn", seen.turns)],
     starts: [...auditQuestions(questions, auditStart)],
     answers: [
       ...auditReceipts(receipts, shownAs),

@@ -18,13 +18,18 @@ function record() {
     first,
     second,
     call: { id: 1, ends: [state] },
+    turn: { id: "a", ends: [{ type: "idle" }] },
     interview: { script: { id: 7, rounds: [2] }, server: { name: "s" }, state },
     ledger: [first, second].map(({ token, answers: [{ answer }] }) => ({ server: "s", token, answer })),
   };
 }
 
-function problemsOf({ first, second, repeats = [], call, interview, ledger }) {
-  const seen = { questions: new Map([first, second, ...repeats].entries()), calls: new Map([[call.id, call]]) };
+function problemsOf({ first, second, repeats = [], call, turn, interview, ledger }) {
+  const seen = {
+    questions: new Map([first, second, ...repeats].entries()),
+    calls: new Map([[call.id, call]]),
+    turns: new Map([[turn.id, turn]]),
+  };
   return Object.values(audit(seen, [interview], ledger)).flat();
 }
 
@@ -62,6 +67,7 @@ test.each([
   ["was missing after the window reloaded", ({ first }) => Object.assign(first, { lostInReload: true })],
   ["was shown twice", ({ first, second }) => Object.assign(second, { token: first.token })],
   ["Call 1 ended 2 times", ({ call }) => call.ends.push({ type: "stopped" })],
+  ["Turn a ended 0 times", ({ turn }) => turn.ends.pop()],
   ["other received", ({ ledger }) => Object.assign(ledger[0], { server: "other" })],
   ['s received {"action":"decline"} for 7:0.0', ({ ledger }) => Object.assign(ledger[1], { token: "7:0.0" })],
   ['s received {"action":"decline"} for 7:0.1', ({ ledger }) => ledger.push(ledger[1])],

@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, inTime } from "./waiting.mjs";
 
-export function faultsFor({ bridge, seen, fleet }) {
+export function faultsFor({ bridge, seen, fleet, routes }) {
   /** The call's last state, or `undefined` if it did not start or end. */
   async function run(server, tool) {
-    const id = await bridge.startTool(server.name, tool).catch(() => undefined);
-    return id && inTime(seen.call(id).ended);
+    const call = await routes[server.wrapper ? "wrapper" : "direct"](server, tool).catch(() => undefined);
+    return call && inTime(call.ended);
   }
 
   // Each edit of the file waits for the host to have seen the one before.
@@ -49,9 +49,12 @@ export function faultsFor({ bridge, seen, fleet }) {
       }),
   };
 
+  const ofWrapped = { crash: faults.crash, drop: faults.drop, "AI app quits": ({ wrapper }) => wrapper.close() };
+
   /** Resolves to whether the server answers again. */
   async function recover(server) {
     const state = await eventually(async () => {
+      await server.wrapper?.open();
       const shown = seen.servers.get(server.name);
       // After seven quick failures a command waits for the person.
       if (shown?.type === "failed" && shown.retryAt === null) await faults.restart(server);
@@ -62,5 +65,5 @@ export function faultsFor({ bridge, seen, fleet }) {
     return Boolean(state);
   }
 
-  return { faults, recover };
+  return { faultsOf: (server) => (server.wrapper ? ofWrapped : faults), recover };
 }

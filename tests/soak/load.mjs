@@ -3,15 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { faultsFor } from "./faults.mjs";
 import { respond } from "./person.mjs";
 import { randomFor } from "./random.mjs";
+import { routesFor } from "./routes.mjs";
 import { eventually, inTime, PATIENCE_MS } from "./waiting.mjs";
 import { watch } from "./watch.mjs";
 
-const CALLS_AT_ONCE = 40;
+/** A window draws one dialog at a time, and the rest must not wait for so long that they count as stuck. */
+const CALLS_AT_ONCE = { inWindow: 8, without: 40 };
 /** The share of calls that come with each of these. */
 const SHARES = { stop: 0.08, serverCancel: 0.1, windowReload: 0.02 };
+/** Of the calls to Midcall's own servers. */
+const CHAT_SHARE = 0.15;
 
 /** `faultShare` of the calls come with a fault of their server. */
-export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
+export function createLoad(bridge, fleet, { seed, faultShare = 0.05, inWindow }) {
   const chores = new Set();
   const stuck = [];
   const events = {};
@@ -29,9 +33,18 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
   const seen = watch(bridge, (question) => {
     const shown = (repeats.get(question.token) ?? 0) + 1;
     repeats.set(question.token, shown);
-    meanwhile(respond(bridge, question, randomFor(seed, `${question.token} ${shown}`)));
+    meanwhile(answer(question, randomFor(seed, `${question.token} ${shown}`)));
   });
-  const { faults, recover } = faultsFor({ bridge, seen, fleet });
+  const routes = routesFor(bridge, seen, fleet.model);
+  const { faultsOf, recover } = faultsFor({ bridge, seen, fleet, routes });
+
+  async function answer(question, random) {
+    if (!inWindow) return respond(bridge, question, random);
+    question.leftWith = question.start.draft;
+    await eventually(() => bridge.isShown(question.token) || !seen.waiting.has(question));
+    question.wasDrawn = bridge.isShown(question.token);
+    if (question.wasDrawn) await respond(bridge, question, random, { inWindow });
+  }
 
   async function mend(server) {
     if (!(await recover(server)))
@@ -40,7 +53,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
   }
 
   async function breakServer(server, fault, random) {
-    if (server.troubled) return;
+    if (server.troubled || server.isSpared) return;
     server.troubled = fault;
     // A call can end before the ping that confirms its last answer has come back.
     const unconfirmed = [...seen.questions.values()].filter(({ id }) => seen.onTheirWay.has(id));
@@ -48,7 +61,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
       if (interview?.server === server) interview.disturbed ||= fault;
     }
     count(fault);
-    await faults[fault](server, random);
+    await faultsOf(server)[fault](server, random);
     await mend(server);
   }
 
@@ -72,34 +85,39 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
     const script = { id: interviews.length, rounds };
     const canCancel = server.protocol === "2025-11-25" && server.kind !== "sdk";
     if (canCancel && random.chance(SHARES.serverCancel)) script.cancelAfterMs = random.between(0, 60);
-    const record = { script, server, disturbed: server.troubled };
+    const route = server.wrapper ? "wrapper" : random.chance(CHAT_SHARE) ? "chat" : "direct";
+    const record = { script, server, route, disturbed: server.troubled };
     interviews.push(record);
     running.add(record);
 
     const later = (share, act) => random.chance(share) && meanwhile(sleep(random.between(0, 150)).then(act));
-    const starting = bridge.startTool(server.name, "interview", { script: JSON.stringify(script) });
+    const starting = routes[route](server, "interview", { script: JSON.stringify(script) });
     later(faultShare, () => {
       const own = randomFor(seed, `fault ${script.id}`);
-      return breakServer(server, own.pick(Object.keys(faults)), own);
+      return breakServer(server, own.pick(Object.keys(faultsOf(server))), own);
     });
-    later(SHARES.windowReload, reloadWindow);
+    if (!inWindow) later(SHARES.windowReload, reloadWindow);
     later(SHARES.stop, async () => {
-      const id = await starting.catch(() => undefined);
-      if (!id || !running.has(record)) return;
+      const call = await starting.catch(() => undefined);
+      if (!call || !running.has(record)) return;
       record.disturbed = "stop";
       count("stop");
-      await bridge.ask({ type: "stopCall", id });
+      await call.stop();
     });
     record.state = await starting.then(
-      (id) => inTime(seen.call(id).ended),
+      ({ ended }) => inTime(ended),
       ({ message }) => ({ type: "not started", message }),
     );
     if (record.state === undefined) {
       const asked = [...seen.questions.values()].filter(({ token }) => token?.startsWith(`${script.id}:`));
       const questions = asked.map(({ token, outcomes }) => ({ token, outcomes }));
-      stuck.push(`A call hangs on ${server.name}: ${JSON.stringify({ script, met: record.disturbed, questions })}`);
+      stuck.push(
+        `A call hangs on ${server.name}: ${JSON.stringify({ script, route, met: record.disturbed, questions })}`,
+      );
     }
     running.delete(record);
+    // A wrapper that has ended refuses at once, which would starve everything else.
+    if (server.wrapper && server.troubled) await sleep(25);
   }
 
   return {
@@ -114,7 +132,7 @@ export function createLoad(bridge, fleet, seed, faultShare = 0.05) {
       const caller = async () => {
         while (repeats.size < questions && stuck.length === 0) await interview();
       };
-      await Promise.all(Array.from({ length: CALLS_AT_ONCE }, caller));
+      await Promise.all(Array.from({ length: CALLS_AT_ONCE[inWindow ? "inWindow" : "without"] }, caller));
       const isAtRest = () => chores.size === 0 && seen.waiting.size === 0 && seen.onTheirWay.size === 0;
       if (!(await eventually(isAtRest, 2 * PATIENCE_MS))) stuck.push("The host did not come to rest.");
       return repeats.size;

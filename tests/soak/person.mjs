@@ -40,7 +40,7 @@ function makeUp(random, token) {
 }
 
 /** Adds each answer to the question's record, with whether the host took it. */
-export async function respond(bridge, question, random) {
+export async function respond(bridge, question, random, { inWindow } = {}) {
   const { id, attempt, token } = question;
   question.leftWith = question.start.draft;
   async function give(answer) {
@@ -63,8 +63,13 @@ export async function respond(bridge, question, random) {
     if (holds && !isDeepStrictEqual(holds, [question.leftWith, []])) question.changedInReload = true;
   }
 
+  async function typeInWindow() {
+    const input = asInput(`draft of ${token}`);
+    if (await bridge.type(token, input.text)) question.leftWith = [[0, input], ...question.start.draft.slice(1)];
+  }
+
   await sleep(random.chance(0.02) ? 300 : random.between(0, 30));
-  if (random.chance(0.3)) await typeAndComeBack();
+  if (random.chance(0.3)) await (inWindow ? typeInWindow() : typeAndComeBack());
   if (random.chance(0.05)) {
     const draft = [[1, { type: "number", text: "1.5", decimal: "." }]];
     const { error } = await bridge.ask({ type: "answer", id, attempt, answer: { type: "submit", draft } });

@@ -5,15 +5,16 @@ import { soak } from "./soak.mjs";
 
 describe.runIf(process.platform === "linux")("the soak", { timeout: 300_000 }, () => {
   test("finds nothing wrong in a short run", async () => {
-    const { problems, events, questions, undisturbedCalls } = await soak({
+    const { problems, events, questions, questionsByRoute, undisturbedCalls } = await soak({
       seed: 1,
       stages: [1500, 2000],
       busyCores: 1,
     });
     expect(problems).toEqual({ ends: [], starts: [], answers: [], processes: [], memory: [] });
-    const faults = ["crash", "disable", "drop", "edit", "remove", "restart", "stop", "window reload"];
+    const faults = ["AI app quits", "crash", "disable", "drop", "edit", "remove", "restart", "stop", "window reload"];
     expect(Object.keys(events).sort()).toEqual(faults);
     expect(Object.keys(questions)).toEqual(expect.arrayContaining(["accepted", "declined", "cancelled", "withdrawn"]));
+    for (const route of ["direct", "chat", "wrapper"]) expect(questionsByRoute[route], route).toBeGreaterThan(50);
     expect(undisturbedCalls).toBeGreaterThan(100);
   });
 
@@ -58,7 +59,8 @@ describe.runIf(process.platform === "linux")("the soak", { timeout: 300_000 }, (
     expect(problems.ends.join()).toContain("ended more than once");
     expect(problems.starts.join()).toContain("left over");
     expect(problems.answers.join()).toMatch(/received .* which is .* returned/s);
+    for (const route of ["chat", "wrapper"]) expect(problems.answers.join()).toContain(`(${route}) returned`);
     expect(problems.processes.join()).toContain(`Left after the host: {"pid":${escaped},`);
-    expect(problems.memory.join()).toContain("Memory grew");
+    expect(problems.memory.join()).toContain("Midcall's memory grew");
   });
 });

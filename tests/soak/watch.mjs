@@ -4,6 +4,14 @@ function remembering(map, create) {
   return (id) => map.get(id) ?? map.set(id, create(id)).get(id);
 }
 
+function awaitingEnd(id) {
+  const record = { id, ends: [] };
+  record.ended = new Promise((resolve) => {
+    record.end = resolve;
+  });
+  return record;
+}
+
 export function watch(bridge, onQuestion = () => {}) {
   const questions = new Map();
   const calls = new Map();
@@ -11,17 +19,16 @@ export function watch(bridge, onQuestion = () => {}) {
   /** Each attempt has a record of its own. */
   const question = ({ id, attempt, server }, token) =>
     Object.assign(attempts(`${id}.${attempt}`), { id, attempt, server, token });
-  const call = remembering(calls, (id) => {
-    const record = { id, ends: [] };
-    record.ended = new Promise((resolve) => {
-      record.end = resolve;
-    });
-    return record;
-  });
+  const call = remembering(calls, awaitingEnd);
+  const reviews = new Set();
+  const turns = new Map();
+  const turn = remembering(turns, awaitingEnd);
   const seen = {
     questions,
     calls,
     call,
+    turns,
+    turn,
     waiting: new Set(),
     onTheirWay: new Set(),
     servers: new Map(),
@@ -37,6 +44,12 @@ export function watch(bridge, onQuestion = () => {}) {
       seen.servers = new Map(servers.map(({ name, state }) => [name, state]));
     },
     question({ question: view }) {
+      // A model's call needs one if its server's entry, which allows the tool, has just been removed. On a server that
+      // met no fault, declining makes the call fail the audit.
+      if (view.body.type === "review") {
+        reviews.add(view.id);
+        return bridge.ask({ type: "answer", id: view.id, attempt: view.attempt, answer: { type: "decline" } });
+      }
       const record = question(view, view.message);
       if (record.outcomes.length > 0) record.shownAfterItsEnd = true;
       if (record.start) return;
@@ -46,6 +59,7 @@ export function watch(bridge, onQuestion = () => {}) {
       onQuestion(record);
     },
     questionEnded({ ended }) {
+      if (reviews.has(ended.id)) return;
       const record = question(ended, ended.summary);
       seen.waiting.delete(record);
       if (["answered", "sent"].includes(ended.outcome.type)) seen.onTheirWay.add(ended.id);
@@ -53,6 +67,11 @@ export function watch(bridge, onQuestion = () => {}) {
         record.outcomes.push(ended.outcome);
         seen.onTheirWay.delete(ended.id);
       }
+    },
+    chat({ id, change }) {
+      if (change.type !== "turn" || change.turn.type !== "idle") return;
+      turn(id).ends.push(change.turn);
+      turn(id).end();
     },
     call({ call: { id, endedAt, state } }) {
       if (endedAt === null) return;

@@ -48,15 +48,8 @@ export function startBridge(home, { env = {}, launcher = [], program = BRIDGE } 
     pid: child.pid,
     /** Resolves to the host's exit status, or the signal that ended it. */
     exited,
-    ask: (request) => new Promise((resolve) => send({ request }, resolve)),
+    ...requestsOver((request) => new Promise((resolve) => send({ request }, resolve))),
     panelPage: (page) => new Promise((resolve) => send({ page }, ({ reply }) => resolve(reply))),
-
-    /** Resolves to the reply's value, or rejects with the host's error. */
-    async rpc(request) {
-      const { reply, error } = await bridge.ask(request);
-      if (error) throw Object.assign(new Error(error.message ?? error), { hostError: error });
-      return reply.value;
-    },
 
     /** Returns the function that ends the subscription. */
     subscribe(onEvents) {
@@ -80,23 +73,38 @@ export function startBridge(home, { env = {}, launcher = [], program = BRIDGE } 
       return catalogs.some(({ server, items }) => server === name && items.some(({ kind }) => kind === "tool"));
     },
 
-    /** Starts a tool that its server has listed, and returns the call's id. */
-    async startTool(server, name, args = {}) {
-      const target = { server, kind: "tool", name };
-      const { form } = await bridge.rpc({ type: "openArguments", target });
-      const draft = Object.entries(args).map(([key, value]) => [
-        form.fields.findIndex((field) => field.name === key),
-        asInput(value),
-      ]);
-      return bridge.rpc({ type: "startCall", target, draft });
-    },
-
     stop() {
       child.stdin.end();
       return exited;
     },
   };
   return bridge;
+}
+
+/** `ask` sends a request to the host, and resolves to `{ reply }` or `{ error }`. */
+export function requestsOver(ask) {
+  const host = {
+    ask,
+
+    /** Resolves to the reply's value, or rejects with the host's error. */
+    async rpc(request) {
+      const { reply, error } = await host.ask(request);
+      if (error) throw Object.assign(new Error(error.message ?? error), { hostError: error });
+      return reply.value;
+    },
+
+    /** Starts a tool that its server has listed, and returns the call's id. */
+    async startTool(server, name, args = {}) {
+      const target = { server, kind: "tool", name };
+      const { form } = await host.rpc({ type: "openArguments", target });
+      const draft = Object.entries(args).map(([key, value]) => [
+        form.fields.findIndex((field) => field.name === key),
+        asInput(value),
+      ]);
+      return host.rpc({ type: "startCall", target, draft });
+    },
+  };
+  return host;
 }
 
 export function asInput(value) {

@@ -30,13 +30,14 @@ Usage: cargo xtask COMMAND
   test apps         Try real Codex and Gemini CLI, which is not among those checks
   conformance       Run the official MCP conformance suite against the host
   fuzz TARGET [FLAG...]
-                    Fuzz frames, streams, forms, configs, edits, packs or installs; the flags are libFuzzer's
+                    Fuzz frames, streams, forms, configs, edits, packs, installs, wrapper or agents, with libFuzzer's flags
   bench [MEASURE...] [--rounds N] [--alone]
                     Measure the release app beside MCP Inspector, or --alone without it
   package [KIND...] Build installers: deb, rpm, dmg, nsis, msi
   package --check [ROOT]
                     Use the installed .deb, or what `cargo install` put under ROOT
-  soak [OPTION...]  Put 10,000 questions through the host; takes --seed N and --questions N
+  soak [--window] [--seed N] [--questions N] [--programs FOLDER]
+                    Put 10,000 questions through the host, or through the app in its window
   setup             Install all that `run` and `test` need; both do so by themselves
   types             Regenerate ui/src/api/types.ts from the Rust types
   screenshots       Renew the pictures in docs/images from the real window";

@@ -5,7 +5,9 @@ use crate::{Result, paths, setup, test, ui};
 
 pub(crate) fn run(options: &[&str]) -> Result {
     setup::for_tests()?;
-    ui::build()?;
-    test::build_everything()?;
+    if !options.iter().any(|option| option.starts_with("--programs")) {
+        ui::build()?;
+        test::build_everything()?;
+    }
     npm(&paths::tests(), &[&["run", "--silent", "soak", "--"], options].concat()).run()
 }
