@@ -6,7 +6,8 @@ import { parseArgs } from "node:util";
 import { ROOT } from "../ui/bridge.mjs";
 import { soak } from "./soak.mjs";
 
-const STAGES = [0.2, 0.4, 0.6, 0.8, 1];
+/** The heap's gaps take some 4,000 questions to settle. */
+const STAGES = [0.4, 0.55, 0.7, 0.85, 1];
 const MOST_SHOWN = 10;
 
 function refuse(message) {
