@@ -92,7 +92,8 @@ export function createLoad(bridge, fleet, { seed, faultShare = 0.05, inWindow })
 
     const later = (share, act) => random.chance(share) && meanwhile(sleep(random.between(0, 150)).then(act));
     const starting = routes[route](server, "interview", { script: JSON.stringify(script) });
-    later(faultShare, () => {
+    // Only two wrapped servers meet faults.
+    later(server.wrapper ? 4 * faultShare : faultShare, () => {
       const own = randomFor(seed, `fault ${script.id}`);
       return breakServer(server, own.pick(Object.keys(faultsOf(server))), own);
     });
