@@ -4,18 +4,22 @@ use std::sync::Arc;
 
 use midcall_host::{Dispatcher, Host, Options, Profile};
 use tauri::utils::config::AppDirectoriesOverride;
-use tauri::{AppHandle, Config, Manager, RunEvent, async_runtime};
+use tauri::{AppHandle, Config, Manager, RunEvent, WindowEvent, async_runtime};
 use tauri_plugin_shell::ShellExt;
 use tauri_plugin_window_state::StateFlags;
 
 use crate::background::{self, Background};
+use crate::idle::{self, Idle};
+use crate::main_window::{self, MainWindow, Showing};
 use crate::pages::Pages;
-use crate::prompt::{self, Prompt};
-use crate::{Result, commands, panels, settings, signals, window};
+use crate::prompt::Prompt;
+use crate::window::{self, Which, Windows};
+use crate::{Result, commands, panels, settings, signals};
 
 pub(crate) fn run(arguments: &[String]) -> Result {
     let in_background = background::is_asked_for(arguments);
     window::check_display()?;
+    let idle = Idle::from_env()?;
     #[cfg(target_os = "linux")]
     crate::renderer::choose();
     let runtime = midcall_host::runtime()?;
@@ -30,7 +34,10 @@ pub(crate) fn run(arguments: &[String]) -> Result {
     #[cfg(target_os = "macos")]
     let builder = builder.activate_ignoring_other_apps(!in_background);
     let app = builder
-        .manage(Background::new(in_background))
+        .manage(Background::default())
+        .manage(MainWindow::new((!in_background).then_some(Showing::InFront)))
+        .manage(Windows::default())
+        .manage(idle)
         .manage(Pages::default())
         .manage(Prompt::default())
         // First, so that a second launch ends before it has touched anything.
@@ -40,7 +47,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
         .plugin(
             tauri_plugin_window_state::Builder::new()
                 .with_state_flags(remembered)
-                .with_denylist(&[prompt::LABEL])
+                .with_denylist(&[Which::Prompt.label()])
                 .build(),
         )
         .on_window_event(background::on_window_event)
@@ -56,17 +63,28 @@ pub(crate) fn run(arguments: &[String]) -> Result {
         })
         .build(context)?;
 
-    app.run(|app, event| {
-        #[cfg(target_os = "macos")]
-        if let RunEvent::Reopen { .. } = event {
-            background::raise(app);
-        }
-        // Tauri ends the process without running destructors.
-        if let (RunEvent::Exit, Some(host)) = (event, app.try_state::<Host>()) {
-            async_runtime::block_on(host.shutdown());
-        }
-    });
+    app.run(on_event);
     Ok(())
+}
+
+fn on_event(app: &AppHandle, event: RunEvent) {
+    match event {
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => main_window::raise(app),
+        RunEvent::WindowEvent { label, event: WindowEvent::Destroyed, .. } => {
+            window::on_destroyed(app, Which::of(&label));
+            idle::on_destroyed(app);
+        }
+        // Only giving up the last window asks with no code.
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        // Tauri ends the process without running destructors.
+        RunEvent::Exit => {
+            if let Some(host) = app.try_state::<Host>() {
+                async_runtime::block_on(host.shutdown());
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Tauri takes the single-instance identity, the window's state file and the webview's folder from its config.
@@ -102,7 +120,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     app.manage(profile.clone());
     app.manage(host.clone());
     settings::login::start(app, &profile, background::FLAG)?;
-    window::open(app, background::page_loaded)?;
+    main_window::start(app)?;
     background::start(app, &host)?;
     // Last, so that a failure above leaves no server running.
     host.start_all();

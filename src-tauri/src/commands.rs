@@ -1,24 +1,15 @@
 //! A page's three commands: `rpc` asks the host, `subscribe` watches it, and `desktop` asks the shell.
 
-use std::time::Duration;
-
-use midcall_host::api::Event;
 use midcall_host::{Dispatcher, Host};
 use serde_json::Value;
 use tauri::ipc::{Channel, Invoke, InvokeBody};
-use tauri::{AppHandle, Manager, State, Webview, Wry, async_runtime};
-use tokio::time::{Instant, timeout_at};
+use tauri::{Manager, State, Webview, Wry, async_runtime};
 
 use crate::desktop_request::{self, DesktopRequest};
-use crate::pace::Pace;
 use crate::pages::{Message, News, Pages};
 use crate::settings::{Settings, SettingsError};
-use crate::{prompt, window};
-
-/// The most events that go to the page in one message.
-const BATCH: usize = 256;
-/// How long news of outside clients' calls is gathered, so that redrawing the page does not slow those calls.
-const LINGER: Duration = Duration::from_millis(250);
+use crate::window::Which;
+use crate::{forwarding, prompt};
 
 pub(crate) fn handle(invoke: Invoke) -> bool {
     if invoke.message.command() == "rpc" {
@@ -33,7 +24,7 @@ pub(crate) fn handle(invoke: Invoke) -> bool {
 fn rpc(Invoke { message, resolver, .. }: Invoke) {
     let InvokeBody::Json(arguments) = message.payload() else { return resolver.reject("The request is not JSON.") };
     let (app, request) = (message.webview_ref().app_handle(), &arguments["request"]);
-    let other = if message.webview_ref().label() == prompt::LABEL { window::LABEL } else { prompt::LABEL };
+    let other = Which::of(message.webview_ref().label()).other();
     let is_shared = is_unechoed(request) && app.state::<Pages>().has(other);
     let shared = is_shared.then(|| (app.clone(), request.clone()));
     app.state::<Dispatcher>().send(request, move |outcome| {
@@ -55,38 +46,16 @@ fn is_unechoed(request: &Value) -> bool {
 
 /// Not async either, so it runs on the main thread, and in order.
 #[tauri::command]
-fn desktop(app: AppHandle, request: DesktopRequest) -> Result<Option<Settings>, SettingsError> {
-    desktop_request::carry_out(&app, request)
+fn desktop(webview: Webview, request: DesktopRequest) -> Result<Option<Settings>, SettingsError> {
+    desktop_request::carry_out(&webview, request)
 }
 
 #[tauri::command]
 fn subscribe(host: State<'_, Host>, webview: Webview, channel: Channel<Message>) {
-    let (mut events, for_news) = (host.subscribe(), channel.clone());
-    let forwarding = async_runtime::spawn(async move {
-        let (mut batch, mut pace) = (Vec::new(), Pace::new(Instant::now()));
-        while events.recv_many(&mut batch, BATCH).await > 0 {
-            let (due, until) = (pace.next(Instant::now()), Instant::now() + LINGER);
-            while batch.len() < BATCH
-                && Instant::now() < due
-                && timeout_at(due, events.recv_many(&mut batch, BATCH)).await.is_ok_and(|n| n > 0)
-            {}
-            while can_wait(&batch) && timeout_at(until, events.recv_many(&mut batch, BATCH)).await.is_ok_and(|n| n > 0)
-            {
-            }
-            if channel.send(Message::Events(std::mem::take(&mut batch))).is_err() {
-                break;
-            }
-        }
-    });
-    webview.state::<Pages>().replace(webview.label(), for_news, forwarding);
-    if webview.label() == prompt::LABEL {
+    let which = Which::of(webview.label());
+    let forward = || async_runtime::spawn(forwarding::forward(host.subscribe(), webview.clone(), channel.clone()));
+    webview.state::<Pages>().seat(which, channel.clone(), forward);
+    if which == Which::Prompt {
         prompt::tell_page(webview.app_handle());
     }
-}
-
-fn can_wait(batch: &[Event]) -> bool {
-    let is_a_clients = |event: &Event| matches!(event, Event::Call { call } if call.client.is_some());
-    batch.len() < BATCH
-        && batch.iter().any(is_a_clients)
-        && batch.iter().all(|event| is_a_clients(event) || matches!(event, Event::CallRemoved { .. } | Event::Activity))
 }

@@ -1,22 +1,29 @@
 //! What a page may ask of the shell itself. `ui/src/api/desktop.ts` has the same types.
 
+use midcall_host::OrLog;
 use serde::Deserialize;
 use serde_json::Value;
-use tauri::{AppHandle, Manager};
+use tauri::{Manager, Webview};
 
 use crate::pages::{News, Pages};
 use crate::prompt::{self, Size};
 use crate::settings::{self, Settings, SettingsError, login, shortcut};
-use crate::{background, window};
+use crate::window::Which;
+use crate::{idle, main_window};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(crate) enum DesktopRequest {
     ShowPrompt {
         size: Size,
-        zoom: f64,
     },
     HidePrompt,
+    Zoom {
+        factor: f64,
+    },
+    HandOver {
+        state: String,
+    },
     Visit {
         place: Value,
     },
@@ -31,16 +38,16 @@ pub(crate) enum DesktopRequest {
 }
 
 /// A request about the settings gets them back as they now are.
-pub(crate) fn carry_out(app: &AppHandle, request: DesktopRequest) -> Result<Option<Settings>, SettingsError> {
+pub(crate) fn carry_out(page: &Webview, request: DesktopRequest) -> Result<Option<Settings>, SettingsError> {
+    let app = page.app_handle();
     match request {
-        DesktopRequest::ShowPrompt { size, zoom } => {
-            prompt::set_zoom(app, zoom);
-            prompt::show(app, size);
-        }
+        DesktopRequest::ShowPrompt { size } => prompt::show(app, size),
+        DesktopRequest::Zoom { factor } => drop(page.set_zoom(factor).or_log("A window was not zoomed")),
+        DesktopRequest::HandOver { state } => idle::take_handover(app, Which::of(page.label()), state),
         DesktopRequest::HidePrompt => prompt::hide(app),
         DesktopRequest::Visit { place } => {
-            app.state::<Pages>().tell(window::LABEL, News::Visit { place });
-            background::raise(app);
+            app.state::<Pages>().tell_now_or_later(Which::Main, News::Visit { place });
+            main_window::raise(app);
         }
         DesktopRequest::ReadSettings => return Ok(Some(settings::read(app))),
         DesktopRequest::SetShortcut { shortcut } => {

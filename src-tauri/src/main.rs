@@ -6,6 +6,9 @@ mod app;
 mod background;
 mod commands;
 mod desktop_request;
+mod forwarding;
+mod idle;
+mod main_window;
 mod pace;
 mod pages;
 mod panels;
@@ -32,8 +35,9 @@ Usage: midcall-desktop               Open the window
        midcall-desktop --help
 
 Environment:
-  MIDCALL_HOME  A folder for a separate profile
-  BROWSER       The program that opens links";
+  MIDCALL_HOME          A folder for a separate profile
+  MIDCALL_IDLE_SECONDS  How long a closed window keeps its memory (120)
+  BROWSER               The program that opens links";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();

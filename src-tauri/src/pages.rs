@@ -9,6 +9,8 @@ use serde_json::Value;
 use tauri::async_runtime::JoinHandle;
 use tauri::ipc::Channel;
 
+use crate::window::Which;
+
 /// All that the prompt's page needs from the shell. It is sent whole after each change.
 #[derive(Clone, Serialize)]
 pub(crate) struct Invitation {
@@ -33,6 +35,12 @@ pub(crate) enum News {
     Visit {
         place: Value,
     },
+    /// The window is idle, and would be given up.
+    HandOver,
+    /// The first news in a new window: what the page of the one before handed over, if there was one.
+    Inheritance {
+        state: Option<String>,
+    },
 }
 
 #[derive(Clone, Serialize)]
@@ -47,28 +55,67 @@ struct Page {
     forwarding: JoinHandle<()>,
 }
 
-/// By the label of the window.
 #[derive(Default)]
-pub(crate) struct Pages(Mutex<HashMap<String, Page>>);
+struct Seat {
+    page: Option<Page>,
+    /// It stays in memory, because it may hold a secret that was being typed.
+    handed_over: Option<String>,
+    /// The latest news that must not be missed for want of a page.
+    owed: Option<News>,
+}
+
+#[derive(Default)]
+pub(crate) struct Pages(Mutex<HashMap<Which, Seat>>);
 
 impl Pages {
-    /// Ends the window's earlier subscription, because a channel does not notice that its page was reloaded.
-    pub(crate) fn replace(&self, label: &str, channel: Channel<Message>, forwarding: JoinHandle<()>) {
-        let previous = self.0.lock().insert(label.to_owned(), Page { channel, forwarding });
-        if let Some(previous) = previous {
-            previous.forwarding.abort();
+    /// Gives a new page the news that waited for it, and then starts its events.
+    pub(crate) fn seat(&self, which: Which, channel: Channel<Message>, forward: impl FnOnce() -> JoinHandle<()>) {
+        let mut seats = self.0.lock();
+        let seat = seats.entry(which).or_default();
+        match seat.page.take() {
+            // A channel does not notice that its page was reloaded.
+            Some(reloaded) => reloaded.forwarding.abort(),
+            None => send(which, &channel, News::Inheritance { state: seat.handed_over.take() }),
+        }
+        if let Some(news) = seat.owed.take() {
+            send(which, &channel, news);
+        }
+        seat.page = Some(Page { channel, forwarding: forward() });
+    }
+
+    pub(crate) fn retire(&self, which: Which, state: String) {
+        let earlier = self.0.lock().insert(which, Seat { handed_over: Some(state), ..Seat::default() });
+        if let Some(page) = earlier.and_then(|seat| seat.page) {
+            page.forwarding.abort();
         }
     }
 
-    pub(crate) fn has(&self, label: &str) -> bool {
-        self.0.lock().contains_key(label)
+    pub(crate) fn has(&self, which: Which) -> bool {
+        self.channel(which).is_some()
     }
 
-    /// A page that has not subscribed yet needs no news, since it starts from the state as it is then.
-    pub(crate) fn tell(&self, label: &str, news: News) {
-        let channel = self.0.lock().get(label).map(|page| page.channel.clone());
-        if let Some(Err(error)) = channel.map(|channel| channel.send(Message::News(news))) {
-            log::warn!("The {label} window missed a message: {error}");
+    /// A page that has not subscribed yet needs no such news, since it starts from the state as it is then.
+    pub(crate) fn tell(&self, which: Which, news: News) {
+        if let Some(channel) = self.channel(which) {
+            send(which, &channel, news);
         }
+    }
+
+    /// Call on the main thread, where pages subscribe.
+    pub(crate) fn tell_now_or_later(&self, which: Which, news: News) {
+        match self.channel(which) {
+            Some(channel) => send(which, &channel, news),
+            None => self.0.lock().entry(which).or_default().owed = Some(news),
+        }
+    }
+
+    fn channel(&self, which: Which) -> Option<Channel<Message>> {
+        Some(self.0.lock().get(&which)?.page.as_ref()?.channel.clone())
+    }
+}
+
+fn send(which: Which, channel: &Channel<Message>, news: News) {
+    if let Err(error) = channel.send(Message::News(news)) {
+        log::warn!("The {} window missed a message: {error}", which.label());
     }
 }

@@ -4,7 +4,7 @@ import { until } from "../window/harness/processes.mjs";
 import { Inspector } from "./inspector.mjs";
 import { Midcall } from "./midcall.mjs";
 import { each, figures, median, repeat } from "./samples.mjs";
-import { pssMiB } from "./usage.mjs";
+import { anonymousMiB, pssMiB } from "./usage.mjs";
 
 const IDLE_MS = 10_000;
 
@@ -41,10 +41,11 @@ export async function launch(bench) {
         const launch = await host.launch();
         await until("the server", () => host.listed() === 1);
         await sleep(IDLE_MS);
-        return { launch, idlePss: pssMiB(host.processes()) };
+        return { launch, idlePss: pssMiB(host.processes()), anonymous: anonymousMiB(host.processes()) };
       }),
     );
     for (const key of Object.keys(entries)) Object.assign(entries[key], figures(Host.key, each(samples, key)));
+    entries.idlePss[`${Host.key}Anonymous`] = median(each(samples, "anonymous"));
   }
   return entries;
 }

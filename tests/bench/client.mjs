@@ -4,11 +4,20 @@ import { createInterface } from "node:readline";
 export const CALLS_PER_ROUND = 50;
 export const WARM_UP_CALLS = 100;
 
+const sendTo = (program, message) => program.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+
+/** Calls a tool of a connected program, and gives a function that cancels the call. */
+export function startCall(program, name) {
+  const id = crypto.randomUUID();
+  sendTo(program, { id, method: "tools/call", params: { name, arguments: {} } });
+  return () => sendTo(program, { method: "notifications/cancelled", params: { requestId: id } });
+}
+
 /** Gives a function that times one call. */
 export async function connect(program, tool) {
   let pending;
   let lastId = 0;
-  const send = (message) => program.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const send = (message) => sendTo(program, message);
   const request = (method, params) =>
     new Promise((resolve, reject) => {
       pending = { resolve, reject };

@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { ROOT } from "../window/harness/app.mjs";
 import { Desktop } from "../window/harness/desktop.mjs";
 import { burst, keys, servers } from "./alone.mjs";
+import { background } from "./background.mjs";
 import { launch, question } from "./beside.mjs";
 import { chat } from "./chat.mjs";
 import { gateway } from "./gateway.mjs";
@@ -22,6 +23,7 @@ const MEASURES = {
   form500: (bench) => question("form500", bench),
   enum10k: (bench) => question("enum10k", bench),
   launch,
+  background,
   keys,
   burst,
   chat,
@@ -33,13 +35,21 @@ const MEASURES = {
   sharedMemory,
 };
 /** Figures that come with another measure's. */
-const TAKEN_WITH = { idlePss: "launch", wrapPss: "wrap", pipe: "wrap" };
+const TAKEN_WITH = {
+  idlePss: "launch",
+  backgroundPss: "background",
+  promptCold: "background",
+  wrapPss: "wrap",
+  pipe: "wrap",
+};
 
 function readArguments() {
   const options = { rounds: { type: "string", default: "30" }, alone: { type: "boolean" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const known = Object.keys(MEASURES);
   const named = positionals.map((name) => TAKEN_WITH[name] ?? name);
+  // Its figures are compared with those.
+  if (named.includes("background")) named.push("launch");
   const unknown = named.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no measure \`${unknown}\`. The measures are: ${known.join(", ")}.`);
   if (!/^[1-9]\d*$/.test(values.rounds))
@@ -60,7 +70,7 @@ async function measure({ names, ...options }) {
     for (const name of names) {
       console.error(`==> Measuring ${name}, on ${await load()}`);
       try {
-        Object.assign(entries, await MEASURES[name]({ desktop, ...options }));
+        Object.assign(entries, await MEASURES[name]({ desktop, earlier: entries, ...options }));
       } catch (error) {
         console.error(`error: ${name} was not measured.`, error);
         process.exitCode = 1;

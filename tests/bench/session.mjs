@@ -10,6 +10,8 @@ import { followHost } from "./usage.mjs";
 const SERVER = fileURLToPath(new URL("server.mjs", import.meta.url));
 /** In each host, a blank place that the dialog's backdrop covers. */
 const BACKDROP = [200, 700];
+/** Longer than the Inspector takes to change its screen. */
+const SETTLE_MS = 1000;
 const PATIENCE_MS = 50_000;
 
 /** Gives the time at which `isSo` first holds. It asks every millisecond. */
@@ -24,6 +26,9 @@ export async function timeOf(what, isSo) {
 
 /** A host adds `launch`, `drive`, `pick`, `run`, `cancel` and `stop`, and has a `page` once it is driven. */
 export class Session {
+  /** The brightness at `BACKDROP` with no dialog. */
+  #bare;
+
   /** Gives what `work` gives, and stops the host either way. */
   static async use(desktop, work) {
     const session = new this(desktop);
@@ -53,13 +58,19 @@ export class Session {
     return new Set(this.#notes("listed")).size;
   }
 
+  /** When each question was written. */
+  stamps() {
+    return this.#notes("stamps");
+  }
+
   /** Runs the picked tool, and gives each time of its question in ms since the server's write. It stays open. */
   async ask(tool, { queued, run = () => this.run(), servers = 1 } = {}) {
+    this.#bare ??= await sleep(SETTLE_MS).then(() => this.desktop.brightnessAt(...BACKDROP));
     await timeOf("the last dialog to leave the screen", () => !this.#isDimmed());
     await this.page.evaluate(watchQuestion, { fields: LOADS[tool].fields, queued, patience: PATIENCE_MS });
     await run();
     const [times, onScreen] = await Promise.all([this.page.evaluate(() => window.probe), this.#backdropTime()]);
-    const written = Math.min(...this.#notes("stamps").slice(-servers));
+    const written = Math.min(...this.stamps().slice(-servers));
     if (onScreen < written) throw new Error("The screen changed before the server asked.");
     return Object.fromEntries(Object.entries({ ...times, onScreen }).map(([name, time]) => [name, time - written]));
   }
@@ -69,6 +80,6 @@ export class Session {
   }
 
   #isDimmed() {
-    return this.desktop.brightnessAt(...BACKDROP) < 240;
+    return this.desktop.brightnessAt(...BACKDROP) < this.#bare - 2;
   }
 }

@@ -2,11 +2,14 @@
 
 /** `ratio` is the most that Midcall may take of what it is compared with, and `limit` the most in the unit itself. */
 const TARGETS = [
-  [/^form10$/, { unit: "ms", ratio: 0.4 }],
+  [/^form10$/, { unit: "ms", ratio: 0.25 }],
   [/^form10Unreachable$/, { unit: "ms", ratio: 1.1 }],
-  [/^(form500|enum10k)$/, { unit: "ms", ratio: 0.1 }],
-  [/^launch$/, { unit: "ms", ratio: 0.33 }],
-  [/^idlePss$/, { unit: "MiB", ratio: 0.65 }],
+  [/^(form500|enum10k)$/, { unit: "ms", ratio: 0.05 }],
+  [/^launch$/, { unit: "ms", ratio: 0.25 }],
+  [/^idlePss$/, { unit: "MiB", ratio: 0.45 }],
+  [/^backgroundPss$/, { unit: "MiB", ratio: 0.4 }],
+  [/^prompt(Cold|First)$/, { unit: "ms", ratio: 1 }],
+  [/^promptWarm$/, { unit: "ms" }],
   [/^(key|frame)/, { unit: "ms", limit: 33 }],
   [/^burst200$/, { unit: "ms", limit: 200 }],
   [/^(gateway|lookUp100k)$/, { unit: "ms", limit: 1 }],

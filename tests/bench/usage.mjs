@@ -27,9 +27,15 @@ export function followHost(home) {
   return () => [...new Set([...ours(), ...handlers().map(Number)])].filter((pid) => !before.has(pid) && !isOther(pid));
 }
 
-export function pssMiB(pids) {
-  return sum(pids.map((pid) => Number(read(`${pid}/smaps_rollup`).match(/^Pss:\s+(\d+)/m)?.[1] ?? 0))) / 1024;
+function rolledUpMiB(pids, name) {
+  const line = new RegExp(`^${name}:\\s+(\\d+)`, "m");
+  return sum(pids.map((pid) => Number(read(`${pid}/smaps_rollup`).match(line)?.[1] ?? 0))) / 1024;
 }
+
+export const pssMiB = (pids) => rolledUpMiB(pids, "Pss");
+
+/** The part of the PSS that no file backs, which the system cannot take back without swap. */
+export const anonymousMiB = (pids) => rolledUpMiB(pids, "Pss_Anon");
 
 /** The kernel counts in hundredths of a second. */
 function ticks(pid) {

@@ -300,6 +300,20 @@ test("the same call's next question keeps the keyboard, and another call's that 
   await expect.poll(terminal.received).toBe("ls");
 });
 
+test("a long form starts at its message, however small the prompt was before", async () => {
+  const work = await startLab();
+  const field = (index) => [`f${index}`, { type: "string" }];
+  const long = Object.fromEntries(Array.from({ length: 12 }, (_, index) => field(index)));
+  for (const fields of [long, properties, long]) {
+    const result = work.ask({ message: "Who is it for?", requestedSchema: { type: "object", properties: fields } });
+    await work.promptReady();
+    expect(await work.app.page.evaluate(() => document.querySelector(".question-body").scrollTop)).toBe(0);
+    await work.app.page.click("button", "Decline");
+    await result;
+    await expect.poll(work.windows.prompt).toBe("");
+  }
+});
+
 test("the prompt grows with its zoom", async () => {
   const work = await startLab();
   const { app, press } = work;

@@ -1,18 +1,19 @@
 //! Follows the question queue, keeps the tray's count, and makes sure that a question which arrives unseen is noticed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use midcall_form::visible;
 use midcall_host::api::{Event, QuestionBody, QuestionId, QuestionView};
-use tauri::{AppHandle, Manager, UserAttentionType, WebviewWindow};
+use tauri::{AppHandle, Manager, UserAttentionType};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep_until};
 
-use super::desktop::{self, Notifier};
-use super::{Background, main_window, may_stay_hidden, tray, waiting_phrase};
-use crate::prompt;
+use super::desktop::Notifier;
+use super::{Background, may_stay_hidden, tray, waiting_phrase};
+use crate::main_window::{self, Showing};
+use crate::{idle, prompt};
 
 /// How often the window and the tray are looked at while a question waits. It also gathers the start of a burst.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
@@ -46,7 +47,6 @@ struct Watch {
 }
 
 pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>) {
-    let Some(window) = main_window(&app) else { return };
     let notifier = Notifier::new(&app);
     let mut watch = Watch {
         notifier,
@@ -65,11 +65,11 @@ pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>)
                     return;
                 }
                 batch.drain(..).for_each(|event| watch.apply(event));
-                watch.update_prompt(&window);
+                watch.update_prompt();
                 watch.publish_count().await;
             }
             () = sleep_until(next_look.unwrap_or_else(Instant::now)), if next_look.is_some() => {
-                watch.look(&window).await;
+                watch.look().await;
                 next_look = None;
             }
             () = sleep_until(watch.next_draw.unwrap_or_else(Instant::now)), if watch.next_draw.is_some() => {
@@ -84,7 +84,11 @@ pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>)
 impl Watch {
     fn apply(&mut self, event: Event) {
         match event {
-            Event::Snapshot { questions, .. } => questions.into_iter().for_each(|question| self.add(question)),
+            Event::Snapshot { questions, .. } => {
+                let open: BTreeSet<QuestionId> = questions.iter().map(|question| question.id).collect();
+                self.waiting.retain(|id, _| open.contains(id));
+                questions.into_iter().for_each(|question| self.add(question));
+            }
             Event::Question { question } => self.add(question),
             Event::QuestionEnded { ended } => drop(self.waiting.remove(&ended.id)),
             Event::Keyring { keyring } => {
@@ -106,11 +110,11 @@ impl Watch {
         }
     }
 
-    fn update_prompt(&mut self, window: &WebviewWindow) {
+    fn update_prompt(&mut self) {
         prompt::follow_queue(&self.app, self.waiting.keys().copied().collect());
         let mut arrived = std::mem::take(&mut self.arrived);
         arrived.retain(|id| self.waiting.contains_key(id));
-        if !arrived.is_empty() && !is_in_front(window) {
+        if !arrived.is_empty() && !is_in_front(&self.app) {
             prompt::invite(&self.app, arrived);
         }
     }
@@ -122,14 +126,16 @@ impl Watch {
         self.app.state::<Background>().waiting.store(self.count, Ordering::SeqCst);
         self.next_draw.get_or_insert_with(|| Instant::now() + DRAW_AFTER);
         if self.count == 0 {
+            idle::start_waiting(&self.app);
             self.stand_down().await;
         }
     }
 
-    async fn look(&mut self, window: &WebviewWindow) {
-        let is_open = window.is_visible().unwrap_or(false);
-        let on_screen = is_open && !window.is_minimized().unwrap_or(true);
-        if is_in_front(window) || prompt::has_focus(&self.app) {
+    async fn look(&mut self) {
+        let window = main_window::get(&self.app);
+        let open = window.as_ref().filter(|window| window.is_visible().unwrap_or(false));
+        let (is_open, on_screen) = (open.is_some(), open.is_some_and(|window| !window.is_minimized().unwrap_or(true)));
+        if is_in_front(&self.app) || prompt::has_focus(&self.app) {
             self.mark_noticed();
             return self.stand_down().await;
         }
@@ -142,10 +148,10 @@ impl Watch {
         // A tray can also go away under a question that was announced long ago.
         let must_appear = !on_screen && (untold || !is_open && !may_stay_hidden(&self.app).await);
         if must_appear {
-            let _ = desktop::show_without_focus(window);
+            main_window::show(&self.app, Showing::WithoutFocus);
         }
         // GTK loses a request for a hidden window, and then ignores the same one again.
-        if must_appear || has_news && is_open {
+        if let Some(window) = window.filter(|_| must_appear || has_news && is_open) {
             let _ = window.request_user_attention(None);
             let _ = window.request_user_attention(Some(UserAttentionType::Informational));
         }
@@ -169,16 +175,18 @@ impl Watch {
 
     async fn stand_down(&mut self) {
         if self.notified_at.take().is_some() {
-            let _ = main_window(&self.app).map(|window| window.request_user_attention(None));
+            let _ = main_window::get(&self.app).map(|window| window.request_user_attention(None));
             self.notifier.withdraw().await;
         }
     }
 }
 
-fn is_in_front(window: &WebviewWindow) -> bool {
-    window.is_visible().unwrap_or(false)
-        && !window.is_minimized().unwrap_or(true)
-        && window.is_focused().unwrap_or(false)
+fn is_in_front(app: &AppHandle) -> bool {
+    main_window::get(app).is_some_and(|window| {
+        window.is_visible().unwrap_or(false)
+            && !window.is_minimized().unwrap_or(true)
+            && window.is_focused().unwrap_or(false)
+    })
 }
 
 /// A notification's title and body. It names the newest question.

@@ -91,7 +91,7 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-pub(super) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
+pub(crate) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
     with_gtk(window, |window| {
         window.set_focus_on_map(true);
         window.deiconify();
@@ -100,7 +100,7 @@ pub(super) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
     })
 }
 
-pub(super) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
+pub(crate) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
     with_gtk(window, |window| {
         // Restoring a minimised window would focus it, and mapping it anew does not.
         if window.is_visible() {

@@ -26,14 +26,14 @@ impl Notifier {
     pub(super) async fn withdraw(&self) {}
 }
 
-pub(super) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
+pub(crate) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
     window.show()?;
     window.unminimize()?;
     window.set_focus()
 }
 
 /// A minimised window stays so, since restoring it would focus it. Its button asks for attention instead.
-pub(super) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
+pub(crate) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
     if window.is_minimized()? {
         return Ok(());
     }

@@ -7,36 +7,28 @@ mod tray;
 
 #[cfg_attr(target_os = "linux", path = "desktop_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "desktop_other.rs")]
-mod desktop;
+pub(crate) mod desktop;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use midcall_host::Host;
-use tauri::{AppHandle, Manager, WebviewWindow, Window, WindowEvent, async_runtime};
+use tauri::{AppHandle, Manager, Window, WindowEvent, async_runtime};
 
-use crate::{prompt, window};
+use crate::main_window::{self, raise};
+use crate::prompt;
+use crate::window::Which;
 
 pub(crate) const FLAG: &str = "--background";
 
-/// Managed from before the window exists, because a second launch can come at any time.
 #[derive(Default)]
 pub(crate) struct Background {
-    /// The person asked for the window, and gets it as soon as its page has loaded.
-    wanted: AtomicBool,
-    loaded: AtomicBool,
     waiting: AtomicUsize,
     /// The keyring has not taken some secret yet.
     holds_secrets: AtomicBool,
     confirming_quit: AtomicBool,
 }
 
-impl Background {
-    pub(crate) fn new(hidden: bool) -> Self {
-        Self { wanted: AtomicBool::new(!hidden), ..Self::default() }
-    }
-}
-
-/// Call once the window exists, and before a server can ask.
+/// Call before a server can ask.
 pub(crate) fn start(app: &AppHandle, host: &Host) -> crate::Result {
     app.on_menu_event(|app, event| match event.id().as_ref() {
         tray::OPEN => raise(app),
@@ -58,25 +50,6 @@ pub(crate) fn start(app: &AppHandle, host: &Host) -> crate::Result {
     Ok(())
 }
 
-/// A reload shows nothing that was hidden.
-pub(crate) fn page_loaded(app: &AppHandle) {
-    let state = app.state::<Background>();
-    if !state.loaded.swap(true, Ordering::SeqCst) && state.wanted.load(Ordering::SeqCst) {
-        raise(app);
-    }
-}
-
-/// Gives the window the focus, so it is only for when the person asks. A window manager may refuse.
-pub(crate) fn raise(app: &AppHandle) {
-    let state = app.state::<Background>();
-    state.wanted.store(true, Ordering::SeqCst);
-    if state.loaded.load(Ordering::SeqCst)
-        && let Some(window) = main_window(app)
-    {
-        let _ = desktop::show_in_front(&window);
-    }
-}
-
 /// What the global shortcut does. With nothing waiting, the person gets the main window.
 pub(crate) fn raise_question(app: &AppHandle) {
     if prompt::has_questions(app) { prompt::summon(app) } else { raise(app) }
@@ -96,7 +69,7 @@ pub(crate) fn on_second_launch(app: &AppHandle, arguments: &[String]) {
 
 /// Closing hides the main window only where a tray can bring it back, or while an AI app depends on Midcall.
 pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
-    let is_prompt = window.label() == prompt::LABEL;
+    let is_prompt = Which::of(window.label()) == Which::Prompt;
     match event {
         WindowEvent::CloseRequested { api, .. } if is_prompt => {
             api.prevent_close();
@@ -106,7 +79,7 @@ pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
             api.prevent_close();
             let window = window.clone();
             async_runtime::spawn(async move {
-                let hidden = may_stay_hidden(window.app_handle()).await && hide(&window).is_ok();
+                let hidden = may_stay_hidden(window.app_handle()).await && main_window::hide(&window).is_ok();
                 if !hidden {
                     quit::request(window.app_handle());
                 }
@@ -124,18 +97,6 @@ pub(crate) fn on_window_event(window: &Window, event: &WindowEvent) {
 
 async fn may_stay_hidden(app: &AppHandle) -> bool {
     app.state::<Host>().has_ai_apps() || tray::is_shown(app).await
-}
-
-/// GTK forgets the place of a window that is hidden, unless it is told it again.
-fn hide(window: &Window) -> tauri::Result<()> {
-    let place = if window.is_maximized().unwrap_or(true) { None } else { window.outer_position().ok() };
-    window.hide()?;
-    let _ = place.map(|place| window.set_position(place));
-    Ok(())
-}
-
-fn main_window(app: &AppHandle) -> Option<WebviewWindow> {
-    app.get_webview_window(window::LABEL)
 }
 
 /// "1 question is waiting", "2 questions are waiting".

@@ -13,13 +13,13 @@ use std::collections::BTreeSet;
 use midcall_host::OrLog;
 use midcall_host::api::QuestionId;
 use parking_lot::Mutex;
-use tauri::{AppHandle, Manager, WebviewWindow, async_runtime};
+use tauri::{AppHandle, Manager, WebviewWindow};
 
 pub(crate) use self::corner::Size;
+use crate::idle;
 use crate::pages::{Invitation, News, Pages};
 use crate::settings::shortcut;
-use crate::window;
-pub(crate) use crate::window::PROMPT_LABEL as LABEL;
+use crate::window::{self, Which, on_main_thread};
 
 pub(crate) const FLAG: &str = "--prompt";
 
@@ -28,12 +28,9 @@ struct State {
     waiting: BTreeSet<QuestionId>,
     invited: BTreeSet<QuestionId>,
     summons: u32,
-    /// The window is made for the first question that needs it, and then kept.
-    is_made: bool,
     /// The person asked for it before its page had anything to show.
     owes_focus: bool,
     size: Option<Size>,
-    zoom: Option<f64>,
 }
 
 #[derive(Default)]
@@ -44,7 +41,7 @@ fn change<T>(app: &AppHandle, work: impl FnOnce(&mut State) -> T) -> T {
 }
 
 fn own_window(app: &AppHandle) -> Option<WebviewWindow> {
-    app.get_webview_window(LABEL)
+    window::get(app, Which::Prompt)
 }
 
 pub(crate) fn has_focus(app: &AppHandle) -> bool {
@@ -55,12 +52,9 @@ pub(crate) fn has_questions(app: &AppHandle) -> bool {
     change(app, |state| !state.waiting.is_empty())
 }
 
-pub(crate) fn set_zoom(app: &AppHandle, zoom: f64) {
-    if let Some(window) = own_window(app)
-        && change(app, |state| state.zoom.replace(zoom)) != Some(zoom)
-    {
-        window.set_zoom(zoom).or_log("The prompt was not zoomed");
-    }
+/// The next window has to say how large it is before it can be shown.
+pub(crate) fn forget_window(app: &AppHandle) {
+    change(app, |state| (state.size, state.summons) = (None, 0));
 }
 
 pub(crate) fn follow_queue(app: &AppHandle, waiting: BTreeSet<QuestionId>) {
@@ -74,7 +68,8 @@ pub(crate) fn follow_queue(app: &AppHandle, waiting: BTreeSet<QuestionId>) {
 /// Brings the prompt up for these questions, and leaves the keyboard where it is.
 pub(crate) fn invite(app: &AppHandle, questions: Vec<QuestionId>) {
     change(app, |state| state.invited.extend(questions));
-    make_window(app);
+    // That is where an idle window is given up, which must not happen just after it was found to exist.
+    on_main_thread(app, |app| window::make(app, Which::Prompt));
     tell_page(app);
 }
 
@@ -87,7 +82,7 @@ pub(crate) fn summon(app: &AppHandle) {
             state.owes_focus = !state.invited.is_empty();
             state.size.filter(|_| state.owes_focus)
         });
-        make_window(app);
+        window::make(app, Which::Prompt);
         tell_page(app);
         // Without waiting for the page, or the next keys would still go to the other app.
         if let Some(size) = size {
@@ -108,7 +103,7 @@ pub(crate) fn tell_page(app: &AppHandle) {
     on_main_thread(app, |app| {
         let (questions, summons) = change(app, |state| (state.invited.clone(), state.summons));
         let invitation = Invitation { questions, summons, shortcut: shortcut::working(app) };
-        app.state::<Pages>().tell(LABEL, News::Invitation(invitation));
+        app.state::<Pages>().tell(Which::Prompt, News::Invitation(invitation));
     });
 }
 
@@ -130,23 +125,6 @@ pub(crate) fn show(app: &AppHandle, size: Size) {
 pub(crate) fn hide(app: &AppHandle) {
     if let Some(window) = own_window(app) {
         focus::hide_and_return(&window).or_log("The prompt was not hidden");
+        idle::start_waiting(app);
     }
-}
-
-fn make_window(app: &AppHandle) {
-    if change(app, |state| std::mem::replace(&mut state.is_made, true)) {
-        return;
-    }
-    let app = app.clone();
-    // On Windows, making a webview inside an event handler deadlocks.
-    async_runtime::spawn_blocking(move || {
-        if window::open_prompt(&app).or_log("The prompt did not open").is_none() {
-            change(&app, |state| state.is_made = false);
-        }
-    });
-}
-
-fn on_main_thread(app: &AppHandle, work: fn(&AppHandle)) {
-    let moved = app.clone();
-    app.run_on_main_thread(move || work(&moved)).or_log("The prompt missed a change");
 }

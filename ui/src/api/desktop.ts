@@ -11,7 +11,11 @@ export interface Size {
 }
 
 export type WindowRequest =
-  { type: "showPrompt"; size: Size; zoom: number } | { type: "hidePrompt" } | { type: "visit"; place: unknown };
+  | { type: "showPrompt"; size: Size }
+  | { type: "hidePrompt" }
+  | { type: "zoom"; factor: number }
+  | { type: "handOver"; state: string }
+  | { type: "visit"; place: unknown };
 
 export type SettingsRequest =
   { type: "readSettings" } | { type: "setShortcut"; shortcut: string } | { type: "setStartAtLogin"; on: boolean };
@@ -35,7 +39,9 @@ export interface Invitation {
 export type News =
   | ({ type: "invitation" } & Invitation)
   | { type: "elsewhere"; request: Request; reply: Reply }
-  | { type: "visit"; place: unknown };
+  | { type: "visit"; place: unknown }
+  | { type: "handOver" }
+  | { type: "inheritance"; state: string | null };
 
 const listeners = new Set<(news: News) => void>();
 

@@ -17,9 +17,20 @@ export function valueIn<Replies extends Named, Name>(reply: Replies): ValueIn<Re
   return ("value" in reply ? reply.value : undefined) as ValueIn<Replies, Name>;
 }
 
+let openRequests = 0;
+
+export function hasOpenRequests(): boolean {
+  return openRequests > 0;
+}
+
 /** Asks the host. Pass a rejection to `asHostError`. */
 export async function rpc<R extends Request>(request: R): Promise<ValueOf<R["type"]>> {
-  return valueIn<Reply, R["type"]>(await invoke("rpc", { request }));
+  openRequests++;
+  try {
+    return valueIn<Reply, R["type"]>(await invoke("rpc", { request }));
+  } finally {
+    openRequests--;
+  }
 }
 
 /** Starts the stream of events. The first batch opens with a snapshot. */

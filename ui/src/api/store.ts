@@ -50,6 +50,19 @@ export const hostState = useHost.getState;
 /** Calls a listener once after each batch of events, until the returned function is called. */
 export const watchHost = useHost.subscribe;
 
+/** Calls `work` once, as soon as the snapshot is here. */
+export function whenReady(work: () => void): void {
+  if (hostState().ready) {
+    work();
+    return;
+  }
+  const stop = watchHost(({ ready }) => {
+    if (!ready) return;
+    stop();
+    work();
+  });
+}
+
 function upsert<T>(items: T[], item: T, key: keyof T): T[] {
   const index = items.findIndex((other) => other[key] === item[key]);
   return index < 0 ? [...items, item] : items.map((other, at) => (at === index ? item : other));

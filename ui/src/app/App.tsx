@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { watchNews } from "../api/desktop";
-import { useHost } from "../api/store";
+import { useHost, whenReady } from "../api/store";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorBoundary } from "../components/ErrorBoundary";
 import { Lazy } from "../components/Lazy";
@@ -29,9 +29,11 @@ const CONTENT: Record<Screen, ReactElement> = {
 
 watchNews((news) => {
   if (news.type !== "visit") return;
-  // The dialog would cover the place that the person asked for.
-  putOffQuestions();
-  navigate(...(news.place as Visit));
+  whenReady(() => {
+    // The dialog would cover the place that the person asked for.
+    putOffQuestions();
+    navigate(...(news.place as Visit));
+  });
 });
 
 function ConfigBanner(): ReactElement | null {

@@ -1,9 +1,9 @@
 // Shows and hides the prompt's window, and keeps it the size of the dialog.
 
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import type { Invitation, Size } from "../api/desktop";
 import { askWindow } from "../api/host";
-import { hasCommandKey } from "../components/keys";
+import { useZoom } from "./zoom";
 
 const RAIL_WIDTH = 192;
 /** A menu or a calendar cannot reach outside the window. */
@@ -28,6 +28,17 @@ function measure(dialog: HTMLElement): Size {
   return { width, height: Math.max(height, least) };
 }
 
+/** The bodies of the questions that the person has scrolled, clicked or typed in. */
+const handled = new WeakSet<Element>();
+
+/** A form takes the focus before the window has its size, and WebKit scrolls to the field as if there were no room. */
+function scrollToStart(body: Element | null): void {
+  if (!body || handled.has(body)) return;
+  body.scrollTop = 0;
+  const field = document.activeElement?.closest(".field");
+  if (field && field !== body.querySelector(".field")) field.scrollIntoView({ block: "nearest" });
+}
+
 /** For one question the window only grows, so that its buttons do not jump back and forth. */
 function followSize(dialog: HTMLElement, zoom: number): () => void {
   let size: Size = { width: 0, height: 0 };
@@ -38,7 +49,7 @@ function followSize(dialog: HTMLElement, zoom: number): () => void {
     const wanted = measure(dialog);
     if (wanted.width === size.width && wanted.height <= size.height) return;
     size = { width: wanted.width, height: Math.max(wanted.height, size.height) };
-    askWindow({ type: "showPrompt", size: { width: size.width * zoom, height: size.height * zoom }, zoom });
+    askWindow({ type: "showPrompt", size: { width: size.width * zoom, height: size.height * zoom } });
   }
   const changes = new MutationObserver(() => {
     fit();
@@ -50,7 +61,13 @@ function followSize(dialog: HTMLElement, zoom: number): () => void {
   changes.observe(dialog, { subtree: true, childList: true, attributeFilter: ["style", "open", "data-roomy"] });
   // Text wraps anew once the window has its width. A height that the person has dragged to is theirs.
   let width = innerWidth;
+  const body = (): Element | null => dialog.querySelector(".question-body");
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    const noteHandling = (): void => void handled.add(body() ?? dialog);
+    dialog.addEventListener(type, noteHandling, { capture: true, passive: true, signal: done.signal });
+  }
   const onResize = (): void => {
+    scrollToStart(body());
     if (width !== innerWidth) fit();
     width = innerWidth;
   };
@@ -60,25 +77,6 @@ function followSize(dialog: HTMLElement, zoom: number): () => void {
     changes.disconnect();
     done.abort();
   };
-}
-
-const ZOOM_PERCENT = { usual: 100, step: 20, least: 60, most: 300 };
-
-/** The main window leaves these keys to Tauri, which would not say how far to grow this one. */
-function useZoom(): number {
-  const [percent, setPercent] = useState(ZOOM_PERCENT.usual);
-  useEffect(() => {
-    const { usual, step, least, most } = ZOOM_PERCENT;
-    function onKeyDown(event: KeyboardEvent): void {
-      const change = { "+": step, "=": step, "-": -step, "0": 0 }[event.key];
-      if (change === undefined || !hasCommandKey(event) || event.altKey) return;
-      event.preventDefault();
-      setPercent((now) => (change === 0 ? usual : Math.min(most, Math.max(least, now + change))));
-    }
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, []);
-  return percent / 100;
 }
 
 export function usePromptWindow(isShown: boolean, question: number | undefined, invitation: Invitation): void {

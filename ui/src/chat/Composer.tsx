@@ -48,7 +48,7 @@ export function Composer({ id, provider, needsChoice }: ComposerProps): ReactEle
   }
 
   return (
-    <div className="composer chat-column">
+    <div className="composer chat-column" data-outlives-page>
       {sending.error && <Notice tone="error">{sending.error.message}</Notice>}
       <MessageBox
         boxRef={box}

@@ -19,7 +19,7 @@ interface SearchBoxProps extends ComponentProps<"input"> {
 /** The search at the top of a screen's list. */
 export function SearchBox({ label, shortcut, listId, ...rest }: SearchBoxProps): ReactElement {
   return (
-    <div className="input search-box">
+    <div className="input search-box" data-outlives-page>
       <Search size={14} className="muted" aria-hidden />
       <input
         role="combobox"

@@ -10,14 +10,11 @@ export function useGradualCount(total: number, first: number, leastStep: number,
   if (atLeast > mounted) setMounted(atLeast);
   useEffect(() => {
     if (mounted >= total) return undefined;
-    let timer: number | undefined;
-    const frame = requestAnimationFrame(() => {
-      timer = window.setTimeout(() => setMounted((count) => count + step));
+    // Two frames, so that what is mounted reaches the screen and takes its keys before the page is busy again.
+    let frame = requestAnimationFrame(() => {
+      frame = requestAnimationFrame(() => setMounted((count) => count + step));
     });
-    return () => {
-      cancelAnimationFrame(frame);
-      clearTimeout(timer);
-    };
+    return () => cancelAnimationFrame(frame);
   }, [mounted, total, step]);
   return Math.min(total, Math.max(mounted, atLeast));
 }

@@ -28,6 +28,14 @@ export function useKept<Value>(key: string, initial: Value): [Value, (next: Valu
   return [useAllKept(({ kept }) => valueIn(kept, key, first)), write];
 }
 
+export function allKept(): Kept {
+  return useAllKept.getState().kept;
+}
+
+export function restoreKept(kept: Kept): void {
+  useAllKept.setState({ kept });
+}
+
 /** Drops all that is kept under keys that start so. */
 export function forgetKept(prefix: string): void {
   useAllKept.setState(({ kept }) => ({ kept: new Map([...kept].filter(([key]) => !key.startsWith(prefix))) }));

@@ -81,6 +81,11 @@ function restore(): Place {
 
 const useNavigation = create<{ place: Place; focus: FocusSpot | null }>(() => ({ place: restore(), focus: null }));
 
+/** For when the storage has been filled from an earlier window. */
+export function restorePlace(): void {
+  useNavigation.setState({ place: restore() });
+}
+
 /** A navigation on its way from the prompt, which has no screens, to the main window. */
 export type Visit = Parameters<typeof navigate>;
 

@@ -23,7 +23,7 @@ function RequestEditor(): ReactElement {
   }
 
   return (
-    <div className="playground-request">
+    <div className="playground-request" data-outlives-page>
       <div className="cluster">
         <label htmlFor={id} className="section-label">
           Request

@@ -3,6 +3,7 @@
 import { type ReactElement, type ReactNode, useEffect, useId, useMemo } from "react";
 import type { Draft, FormModel, PlaygroundQuestion } from "../api/types";
 import { FieldMessages } from "../components/FieldMessages";
+import { holdPageWhile } from "../components/holdPage";
 import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { RawText } from "../components/RawText";
@@ -17,6 +18,7 @@ import { useLiveAnswer } from "./useLiveAnswer";
 
 /** By the key of each question. */
 const lastForms = new Map<string | null, FormState>();
+holdPageWhile(() => [...lastForms.values()].some((form) => form.isEdited()));
 
 /** Forgets what was entered for any other question. */
 export function keepEntriesOf(questions: PlaygroundQuestion[]): void {

@@ -1,7 +1,8 @@
 // Notices questions that ended without the person or their answer, so that they can be told why.
 
 import { useEffect, useState } from "react";
-import { watchHost } from "../api/store";
+import { IS_PROMPT } from "../api/desktop";
+import { hostState, watchHost } from "../api/store";
 import type { EndedQuestion, Outcome, QuestionView } from "../api/types";
 import { shownQuestionId } from "./dialogState";
 
@@ -36,8 +37,31 @@ function isBack({ server, summary, outcome }: EndedQuestion, arrived: QuestionVi
   return outcome.type === "withdrawn" && arrived.some(isSame);
 }
 
+/** Null in a page that was reloaded, whose window was there to tell of every loss so far. */
+let toldBefore: ReadonlySet<number> | null = null;
+let onScreen: number | undefined;
+
+/** For a new main window, which tells of what was lost while there was none. */
+export function tellOfLossesExcept(told: number[]): void {
+  if (!IS_PROMPT) toldBefore = new Set(told);
+}
+
+/** The one whose notice is still up may not have been read. */
+export function toldLosses(): number[] {
+  return hostState().ended.flatMap((ended) => (ended.id !== onScreen && describe(ended, 0) ? [ended.id] : []));
+}
+
+function missedLoss(): LostQuestion | null {
+  const missed = hostState().ended.filter((ended) => toldBefore?.has(ended.id) === false && describe(ended, 0));
+  const last = missed.at(-1);
+  return last ? describe(last, missed.length - 1) : null;
+}
+
 export function useLostQuestion(): [LostQuestion | null, () => void] {
-  const [lost, setLost] = useState<LostQuestion | null>(null);
+  const [lost, setLost] = useState(missedLoss);
+  useEffect(() => {
+    onScreen = lost?.ended.id;
+  }, [lost]);
 
   useEffect(() => {
     return watchHost((now, before) => {

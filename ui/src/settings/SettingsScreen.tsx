@@ -36,7 +36,7 @@ export function SettingsScreen(): ReactElement {
   return (
     <>
       <PageBar title="Settings" pages={PAGES} shown={shown} onShow={showSettings} />
-      <div key={shown} className="settings-page">
+      <div key={shown} className="settings-page" data-outlives-page>
         <div className="settings">{CONTENT[shown]}</div>
       </div>
     </>

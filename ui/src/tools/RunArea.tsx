@@ -34,7 +34,7 @@ export function RunArea({ kind, onRun, other, takesFocus, children }: RunAreaPro
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
-    <div ref={area} className="item-arguments stack" onKeyDown={runOnShortcut}>
+    <div ref={area} className="item-arguments stack" data-outlives-page onKeyDown={runOnShortcut}>
       {children}
       <div className="item-run cluster">
         <Button once variant="primary" onClick={onRun}>

@@ -8,9 +8,17 @@ pub(crate) fn share_between_threads() {
     }
 }
 
-/// Gives freed memory back to the system once the calls have gone quiet.
+/// Gives freed memory back to the system.
+pub fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "malloc_trim takes no pointer, and any thread may call it at any time")]
+    unsafe {
+        nix::libc::malloc_trim(0);
+    }
+}
+
+/// Trims once the calls have gone quiet.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[expect(unsafe_code, reason = "malloc_trim takes no pointer, and any thread may call it at any time")]
 pub(crate) fn trim_soon() {
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
     use std::time::Duration;
@@ -22,7 +30,7 @@ pub(crate) fn trim_soon() {
     tokio::spawn(async move {
         tokio::time::sleep(QUIET).await;
         if LATEST.load(Relaxed) == turn {
-            tokio::task::spawn_blocking(|| unsafe { nix::libc::malloc_trim(0) });
+            tokio::task::spawn_blocking(trim_heap);
         }
     });
 }

@@ -58,6 +58,7 @@ pub use browser::SystemBrowser;
 pub use config::variables::secret_names;
 pub use dispatcher::Dispatcher;
 pub use error::{ErrorCode, HostError, Result};
+pub use heap::trim_heap;
 pub use host::{Host, Options};
 pub use import::{Choice, Imports};
 pub use library::allow_pack;
