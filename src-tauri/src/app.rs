@@ -14,7 +14,7 @@ use crate::main_window::{self, MainWindow, Showing};
 use crate::pages::Pages;
 use crate::prompt::Prompt;
 use crate::window::{self, Which, Windows};
-use crate::{Result, commands, panels, settings, signals};
+use crate::{Result, commands, forwarding, panels, settings, signals};
 
 pub(crate) fn run(arguments: &[String]) -> Result {
     let in_background = background::is_asked_for(arguments);
@@ -52,6 +52,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
         )
         .on_window_event(background::on_window_event)
         .register_asynchronous_uri_scheme_protocol(panels::SCHEME, panels::serve)
+        .channel_interceptor(forwarding::deliver)
         .invoke_handler(commands::handle)
         .setup(|app| {
             // Tauri would turn an error returned from here into a panic.

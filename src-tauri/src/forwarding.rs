@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use midcall_host::api::Event;
 use tauri::Webview;
-use tauri::ipc::Channel;
+use tauri::ipc::{CallbackFn, Channel, InvokeResponseBody};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::time::{Instant, timeout_at};
 
@@ -17,6 +17,8 @@ const BATCH: usize = 256;
 const LINGER: Duration = Duration::from_millis(250);
 /// A channel would queue messages without end for a page that hangs. After this many, the page has to catch up.
 const MOST_UNTAKEN: usize = 32;
+/// In bytes. The page keeps the text of recent scripts.
+const LONGEST_SCRIPT: usize = 512 << 10;
 
 pub(crate) async fn forward(mut events: UnboundedReceiver<Event>, page: Webview, channel: Channel<Message>) {
     let (mut batch, mut pace) = (Vec::new(), Pace::new(Instant::now()));
@@ -39,6 +41,19 @@ pub(crate) async fn forward(mut events: UnboundedReceiver<Event>, page: Webview,
         }
         caught_up(&page).await;
     }
+}
+
+/// Tauri has a page fetch a long message, which WebKitGTK passes on in small pieces. One script gets there sooner.
+pub(crate) fn deliver(page: &Webview, callback: CallbackFn, index: usize, body: &InvokeResponseBody) -> bool {
+    let InvokeResponseBody::Json(json) = body else { return false };
+    if !cfg!(target_os = "linux") || json.len() > LONGEST_SCRIPT {
+        return false;
+    }
+    // A JSON string is a JavaScript string too.
+    serde_json::to_string(json).is_ok_and(|text| {
+        let message = format!("{{ message: JSON.parse({text}), index: {index} }}");
+        page.eval(format!("window.__TAURI_INTERNALS__.runCallback({}, {message})", callback.0)).is_ok()
+    })
 }
 
 /// A page runs scripts in order, and a channel's messages are scripts.

@@ -26,6 +26,9 @@ fn find_rounded<'a>(value: &'a Value, exempt: &[&str]) -> Option<&'a Number> {
 
 /// The schema as the text that stored digests are made of, in which `1e-05` and `0.00001` are one spelling.
 pub fn schema_text(schema: &Value) -> String {
+    if walk(schema).filter_map(|(_, part)| part.as_number()).all(is_machine_integer) {
+        return schema.to_string();
+    }
     let mut schema = schema.clone();
     respell(&mut schema, "");
     schema.to_string()
@@ -34,8 +37,7 @@ pub fn schema_text(schema: &Value) -> String {
 fn respell(value: &mut Value, key: &str) {
     match value {
         Value::Number(number) => {
-            let is_machine_integer = number.is_u64() || (number.is_i64() && number.as_str() != "-0");
-            if !is_machine_integer
+            if !is_machine_integer(number)
                 && (BOUNDS.contains(&key) || is_double(number))
                 && let Some(double) = nearest_double(number)
             {
@@ -46,6 +48,10 @@ fn respell(value: &mut Value, key: &str) {
         Value::Object(members) => members.iter_mut().for_each(|(key, member)| respell(member, key)),
         _ => {}
     }
+}
+
+fn is_machine_integer(number: &Number) -> bool {
+    number.is_u64() || (number.is_i64() && number.as_str() != "-0")
 }
 
 /// In its shortest spelling.

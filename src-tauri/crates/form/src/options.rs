@@ -1,6 +1,8 @@
 //! The options of a choice, however the schema spells them.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -12,7 +14,8 @@ use crate::text::{has_no_glyph, visible};
 #[derive(Debug, Default)]
 pub(crate) struct Options {
     pub(crate) values: Vec<Value>,
-    by_identity: HashMap<String, usize>,
+    /// Not needed to show the form, so it is made later.
+    by_identity: OnceLock<HashMap<String, usize>>,
     pub(crate) has_repeats: bool,
 }
 
@@ -29,13 +32,13 @@ impl Options {
         if types.contains(Types::NULL) && !listed.iter().any(|option| option.value.is_null()) {
             listed.push(Listed { value: &Value::Null, title: None, description: None });
         }
-        let mut options = Self { by_identity: HashMap::with_capacity(listed.len()), ..Self::default() };
+        let (mut options, mut seen) = (Self::default(), HashSet::with_capacity(listed.len()));
         let mut shown = Vec::with_capacity(listed.len());
         // Where texts mix with other values, "1" and 1 must look different.
         let quotes_text = !Types::STRING.union(Types::NULL).contains(types);
         for option in listed.into_iter().filter(|option| types.contains(Types::of(option.value))) {
-            let next = options.values.len();
-            if *options.by_identity.entry(identity(option.value)).or_insert(next) != next {
+            // A text is its own identity, which spares a copy of each.
+            if !seen.insert(option.value.as_str().ok_or_else(|| identity(option.value))) {
                 options.has_repeats = true;
                 continue;
             }
@@ -68,13 +71,18 @@ impl Options {
     }
 
     pub(crate) fn index_of(&self, value: &Value) -> Option<usize> {
-        self.by_identity.get(&identity(value)).copied()
+        let by_identity = self.by_identity.get_or_init(|| self.values.iter().map(identity).zip(0..).collect());
+        by_identity.get(&identity(value)).copied()
     }
 }
 
 /// What is left of `text` on a page, which hides some characters and joins runs of spaces.
-fn look(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(has_no_glyph, "")
+fn look(text: &str) -> Cow<'_, str> {
+    let is_plain_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|byte| *byte == b' ').all(is_plain_word) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.split_whitespace().collect::<Vec<_>>().join(" ").replace(has_no_glyph, ""))
 }
 
 fn label(value: &Value, quotes_text: bool) -> String {

@@ -67,13 +67,13 @@ impl Subject<'_> {
 
     /// Tells this field of this question from every other. `asked` stands for the tool and the message.
     fn question(&self, asked: &str, field: usize) -> Option<String> {
-        let mut parts = json!([asked, self.name(field), self.form.definition(field), null]);
+        let mut arguments = Value::Null;
         // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
         if may_confirm(self.natures, field) {
-            parts[3] = Value::Object((**self.arguments.as_ref()?).clone());
-            parts[3].sort_all_objects();
+            arguments = Value::Object((**self.arguments.as_ref()?).clone());
+            arguments.sort_all_objects();
         }
-        Some(digest(parts.to_string()))
+        serde_json::to_vec(&(asked, self.name(field), self.form.definition(field), arguments)).ok().map(digest)
     }
 
     pub(super) fn name(&self, field: usize) -> &str {
