@@ -9,6 +9,7 @@ import { burst, keys, servers } from "./alone.mjs";
 import { background } from "./background.mjs";
 import { launch, question } from "./beside.mjs";
 import { chat } from "./chat.mjs";
+import { default1mb } from "./default1mb.mjs";
 import { gateway } from "./gateway.mjs";
 import { memory } from "./memory.mjs";
 import { scale } from "./scale.mjs";
@@ -26,6 +27,7 @@ const MEASURES = {
   background,
   keys,
   burst,
+  default1mb,
   chat,
   gateway,
   wrap,

@@ -12,6 +12,7 @@ const TARGETS = [
   [/^promptWarm$/, { unit: "ms" }],
   [/^(key|frame)/, { unit: "ms", limit: 33 }],
   [/^burst200$/, { unit: "ms", limit: 200 }],
+  [/^default1mb$/, { unit: "ms", limit: 1000 }],
   [/^(gateway|lookUp100k)$/, { unit: "ms", limit: 1 }],
   [/^wrap$/, { unit: "ms", ratio: 3 }],
   [/^wrapPss$/, { unit: "MiB", limit: 10 }],

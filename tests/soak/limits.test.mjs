@@ -43,9 +43,17 @@ async function startCapped(kind, protocol, cap = CAP) {
         shown++;
         if (answer) bridge.ask({ type: "answer", id, answer: { type: answer } });
       };
-      const ended = bridge.startTool("s", tool, args).then((id) => seen.call(id).ended);
-      const { type, message, result } = await Promise.race([ended, died]);
+      const { type, message, result } = await this.end(tool, args);
       return { type, said: message ?? result.blocks[0].text, shown };
+    },
+    /** Resolves to the call's last state, with its result as the window would fetch it. */
+    end(tool, args) {
+      const ended = bridge.startTool("s", tool, args).then(async (id) => {
+        const state = await seen.call(id).ended;
+        if (!state.result?.withheld) return state;
+        return { ...state, result: await bridge.rpc({ type: "results", request: { type: "read", id } }) };
+      });
+      return Promise.race([ended, died]);
     },
     async close() {
       await bridge.stop();
@@ -88,8 +96,15 @@ describe.runIf(process.platform === "linux").each(WAYS)("over %s in %s", (kind, 
     ["fields", 5001, "5000 fields"],
     ["options", 100_001, "100000 options"],
     ["doublings", 25, "too large"],
-    ["tinyObjects", 700_000, "600,000 values"],
+    ["tinyObjects", 200_000, "800,000 values"],
   ])("a question with %s at %i is refused", expectRefusal);
+
+  test("a result may have 400,000 values beside its structure", async () => {
+    const many = { item: "[[0]]", count: 58_000 };
+    expect(await host.run("many_values", { place: "meta", ...many })).toEqual(failure("400,000 values"));
+    const { result } = await host.end("many_values", { place: "structure", ...many });
+    expect(result.structured).toHaveLength('{"many":[]}'.length + 6 * many.count - 1);
+  });
 
   test("a server may have 1,000 questions waiting and no more", async () => {
     if (era === NEW) return expect(await host.run("ask_at_once", { count: 1001 })).toEqual(failure("1,000"));
@@ -119,15 +134,33 @@ describe.runIf(process.platform === "linux")("under the cap", () => {
     expect(await host.run("ask_rounds", { count: 100 })).toEqual({ type: "done", said: "after 100", shown: 100 });
   });
 
-  // The last two stay just under 600,000 values, so they are parsed whole.
+  // The last two stay just under 800,000 values, so they are parsed whole.
   test.for([
-    ["a frame full of options", "ask_for", { what: "tinyOptions", count: 8_000_000 }, "600,000 values"],
-    ["299,000 objects", "ask_for", { what: "tinyObjects", count: 299_000 }, "Midcall refused"],
-    ["60,000 questions", "ask_at_once", { count: 60_000 }, "60000 questions at once"],
+    ["a frame full of options", "ask_for", { what: "tinyOptions", count: 8_000_000 }, "800,000 values"],
+    ["159,000 objects", "ask_for", { what: "tinyObjects", count: 159_000 }, "Midcall refused"],
+    ["25,000 questions", "ask_at_once", { count: 25_000 }, "25000 questions at once"],
   ])("what costs the most memory is refused: %s", async ([, tool, args, reason], { onTestFinished }) => {
     const host = await startCapped("stdio", NEW);
     onTestFinished(host.close);
     expect(await host.run(tool, args)).toEqual(failure(reason));
+  });
+
+  test("a form lives on while millions of small values arrive or are refused", async ({ onTestFinished }) => {
+    const host = await startCapped("stdio", NEW);
+    onTestFinished(host.close);
+    const asked = host.run("ask_for", { what: "fields", count: 1 }, null);
+    await expect.poll(() => host.seen.waiting.size).toBe(1);
+    const send = (place, count, item = "0") => host.end("many_values", { place, item, count });
+
+    expect((await send("structure", 2_000_000)).result.structured).toHaveLength(4_000_010);
+    expect((await send("text", 2_000_000)).result.blocks[0].text).toHaveLength(4_000_001);
+    expect((await send("content", 399_000)).result.blocks).toHaveLength(399_000);
+    expect((await send("notification", 2_000_000)).type).toBe("done");
+    expect((await send("error", 2_000_000)).message).toContain("Too many");
+    expect((await send("tools", 2_000_000)).message).toContain("800,000 values");
+
+    await host.bridge.rpc({ type: "declineAll", server: "s" });
+    expect(JSON.parse((await asked).said)).toEqual({ action: "decline" });
   });
 
   test("a host that needs more than its cap ends", async ({ onTestFinished }) => {

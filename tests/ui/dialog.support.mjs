@@ -33,7 +33,7 @@ export async function openLab(options) {
       await expect.poll(async () => (await callState(call)).type).not.toBe("running");
       const state = await callState(call);
       expect(state).toMatchObject({ type: "done" });
-      return state.result;
+      return state.result.withheld ? app.rpc({ type: "results", request: { type: "read", id: call } }) : state.result;
     },
 
     async answerTo(call) {

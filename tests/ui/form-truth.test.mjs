@@ -82,3 +82,26 @@ test("two pasted lines do not become one number, and a line break at the end of 
   await app.paste("100\r\n");
   expect(await app.submit()).toEqual({ sum: 100, api_key: "hunter2\n" });
 });
+
+test("a very long text is edited a part at a time, is selected as a whole, and is sent whole", async () => {
+  const lines = Array.from({ length: 20_000 }, (_, i) => `Line ${i} 😀\r\n`);
+  const whole = lines.join("");
+  const app = await asked(form({ text: { type: "string", title: "Text", default: whole } }));
+  const [{ keyboard }, box] = [app.page, app.textbox("Text")];
+  const copied = () => expect.poll(() => app.page.evaluate(() => navigator.clipboard.readText()));
+  expect(await box.inputValue()).toBe(lines.slice(0, 250).join("").replaceAll("\r", ""));
+
+  for (const key of ["ControlOrMeta+a", "ControlOrMeta+c"]) await keyboard.press(key);
+  await copied().toBe(whole);
+  await keyboard.press("x");
+  expect([await box.inputValue(), await app.button("Next part of Text").count()]).toEqual(["x", 0]);
+  await keyboard.press("ControlOrMeta+z");
+
+  await app.button("Next part of Text").click();
+  await box.press("a");
+  await keyboard.press("Control+End");
+  await app.paste("z".repeat(60_000));
+  await keyboard.press("!");
+  const edited = `${lines.with(250, `a${lines[250]}`).join("")}${"z".repeat(60_000)}!`;
+  expect((await app.submit()).text === edited).toBe(true);
+});

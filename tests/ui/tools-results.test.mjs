@@ -1,4 +1,5 @@
 // Each kind of result. The harness fails a test whose page fetches anything.
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { AUDIO, IMAGE, RICH_RESULT, runTool, shown } from "./app.steps.mjs";
 import { isInView } from "./dialog.support.mjs";
@@ -128,6 +129,22 @@ test("a huge text is drawn a part at a time, and copied whole", async () => {
   expect((await call.innerText()).length).toBeLessThan(71_000);
   await call.getByRole("button", { name: "Copy text" }).click();
   await expect.poll(() => page.evaluate(async () => (await navigator.clipboard.readText()).length)).toBe(5_000_000);
+});
+
+test("a large structure is in no event, is drawn only once it is opened, and is copied whole", async () => {
+  const excess = fileURLToPath(new URL("../soak/servers/excess.mjs", import.meta.url));
+  const { page, snapshot } = await openApp({ servers: { lab: scripted("--tools", excess) } });
+  const call = await runTool(page, "many_values", { place: "structure", item: "7", count: "500000" });
+  await call.getByText("Structured content").waitFor();
+  expect(JSON.stringify((await snapshot()).calls).length).toBeLessThan(1000);
+  expect(await call.textContent()).not.toContain("7,");
+  await call.getByText("Structured content").click();
+  await shown(call).toContain('"many": [\n    7,\n    7,');
+  expect((await call.textContent()).length).toBeLessThan(100_000);
+  await call.getByRole("button", { name: "Copy structured content" }).click();
+  const isWhole = async () =>
+    (await navigator.clipboard.readText()) === JSON.stringify({ many: Array(500_000).fill(7) });
+  await expect.poll(() => page.evaluate(isWhole)).toBe(true);
 });
 
 test("many parts come in pages, and text that would stall the Markdown parser stays plain", async () => {

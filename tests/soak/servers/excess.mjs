@@ -1,5 +1,5 @@
 // Tools for the scripted server that go up to a limit, past it, or far past it.
-import { askAll, inputRequests, never, text } from "../../servers/scripted/tools.mjs";
+import { askAll, inputRequests, never, RpcError, taskMethods, text } from "../../servers/scripted/tools.mjs";
 
 const list = (count, item) => Array.from({ length: count }, (_, i) => item(i)).join(",");
 const form = (properties) => `{"message":"?","requestedSchema":{"type":"object","properties":{${properties}}}}`;
@@ -19,6 +19,31 @@ const QUESTIONS = {
     const definitions = list(count, (i) => `"d${i}":{"type":"object","properties":{"l":${next(i)},"r":${next(i)}}}`);
     const schema = `{"type":"object","properties":{"a":${next(-1)}},"$defs":{${definitions},"d${count}":{}}}`;
     return `{"message":"?","requestedSchema":${schema}}`;
+  },
+};
+
+const repeated = (count, item) => `[${`${item},`.repeat(count - 1)}${item}]`;
+const OK = '"content":[{"type":"text","text":"ok"}]';
+const TASK = { taskId: "bulk", pollIntervalMs: 50 };
+
+/** Each puts `many`, which is JSON text, somewhere in what the server sends. */
+const PLACES = {
+  structure: (many) => `{${OK},"structuredContent":{"many":${many}}}`,
+  failedStructure: (many) => `{${OK},"isError":true,"structuredContent":{"many":${many}}}`,
+  text: (many) => ({ ...text(many), structuredContent: {} }),
+  content: (many) => `{"content":${many}}`,
+  meta: (many) => `{${OK},"_meta":{"many":${many}}}`,
+  tools: (many) => `{"tools":${many}}`,
+  error(many) {
+    throw new RpcError(4711, "Too many", JSON.parse(many));
+  },
+  task(many) {
+    taskMethods["tasks/get"] = () => `{"taskId":"bulk","status":"completed","result":${PLACES.structure(many)}}`;
+    return { ...TASK, resultType: "task", status: "working" };
+  },
+  notification(many, call) {
+    call.notify("notifications/message", { level: "info", data: JSON.parse(many) });
+    return text("ok");
   },
 };
 
@@ -55,6 +80,11 @@ export const tools = {
       if (round === count) return text(`after ${round}`);
       return `{"resultType":"input_required","inputRequests":${inputRequests([SMALL])},"requestState":"${round + 1}"}`;
     },
+  },
+  many_values: {
+    description: "Sends a list of `count` times the JSON `item`, in one of the PLACES.",
+    takes: { place: "string", item: "string", count: "integer" },
+    run: ({ place, item, count }, call) => PLACES[place](repeated(count, item), call),
   },
   frame_of: {
     description: "Replies with a frame of exactly `bytes`.",

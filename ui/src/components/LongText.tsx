@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useMemo, useState } from "react";
 import { Button } from "./Button";
 import "./LongText.css";
 
@@ -10,6 +10,8 @@ interface LongTextProps {
   /** How many characters to show at first. */
   firstLength?: number;
   className?: string;
+  /** Is given only as much of the text as is shown. */
+  layOut?: ((text: string) => string) | undefined;
 }
 
 /** Never between the halves of a surrogate pair. */
@@ -18,14 +20,15 @@ function cutAt(text: string, length: number): string {
 }
 
 /** A server's text as it is, a part at a time when it is long. */
-export function LongText({ text, firstLength = 20_000, className = "" }: LongTextProps): ReactElement {
+export function LongText({ text, firstLength = 20_000, className = "", layOut }: LongTextProps): ReactElement {
   const [length, setLength] = useState(firstLength);
   const shown = cutAt(text, length);
   const left = text.length - shown.length;
+  const laidOut = useMemo(() => (layOut ? layOut(shown) : shown), [layOut, shown]);
   return (
     <div className="long-text tight-stack">
       <div className={`verbatim ${className}`} dir="auto">
-        {shown}
+        {laidOut}
         {left > 0 && "…"}
       </div>
       {left > 0 && (

@@ -28,3 +28,22 @@ export function indentJson(text: string): string {
   }
   return indented;
 }
+
+function afterSpaces(text: string, start: number): number {
+  let at = start;
+  while (text.charCodeAt(at) <= 32) at++;
+  return at;
+}
+
+/** Whether two texts differ only in the spaces between their tokens. It stops at the first difference. */
+export function isSameJson(one: string, other: string): boolean {
+  if (one === other) return true;
+  let [at, otherAt] = [afterSpaces(one, 0), afterSpaces(other, 0)];
+  while (at < one.length) {
+    const token = one.slice(at, one[at] === '"' ? endOfString(one, at) : at + 1);
+    if (!other.startsWith(token, otherAt)) return false;
+    at = afterSpaces(one, at + token.length);
+    otherAt = afterSpaces(other, otherAt + token.length);
+  }
+  return otherAt === other.length;
+}

@@ -2,29 +2,25 @@ import { FileText } from "lucide-react";
 import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import type { Block, ResultView } from "../api/types";
 import { CopyButton } from "../components/CopyButton";
-import { indentJson } from "../components/indentJson";
+import { indentJson, isSameJson } from "../components/indentJson";
 import { LongText } from "../components/LongText";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
 import { ServerName } from "../components/ServerName";
+import { fileSize } from "./fileSize";
 import { TextBlock } from "./TextBlock";
 import "./Result.css";
 
 export type ResourceLinkBlock = Extract<Block, { type: "resourceLink" }>;
 type RenderLink = (link: ResourceLinkBlock) => ReactNode;
 
-function fileSize(bytes: number): string {
-  const [size, unit] = bytes < 1e3 ? [bytes, "B"] : bytes < 1e6 ? [bytes / 1e3, "kB"] : [bytes / 1e6, "MB"];
-  return `${size.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
-}
-
 /** Only one line of JSON is indented, since it has no layout of its own. Copy always gives it as written. */
 function Json({ text, what }: { text: string; what: string }): ReactElement {
-  const shown = useMemo(() => (text.trimEnd().includes("\n") ? text : indentJson(text)), [text]);
+  const isOneLine = useMemo(() => !text.trimEnd().includes("\n"), [text]);
   return (
     <div className="copyable">
       <CopyButton text={text} what={what} />
-      <LongText text={shown} className="mono code-box" />
+      <LongText text={text} layOut={isOneLine ? indentJson : undefined} className="mono code-box" />
     </div>
   );
 }
@@ -90,26 +86,31 @@ function BlockView({ block, renderLink }: BlockProps): ReactNode {
   }
 }
 
+function Structured({ text, startsOpen }: { text: string; startsOpen: boolean }): ReactElement {
+  const [wasOpened, setWasOpened] = useState(startsOpen);
+  return (
+    <details className="result-structured" open={startsOpen} onToggle={() => setWasOpened(true)}>
+      <summary className="section-label">Structured content</summary>
+      {wasOpened && <Json text={text} what="structured content" />}
+    </details>
+  );
+}
+
 /** `renderLink` draws a link to a resource, which only the caller knows how to read. */
 export function Result({ result, renderLink }: { result: ResultView; renderLink: RenderLink }): ReactElement {
   const { structured } = result;
   // Servers are told to repeat structured content as text. Once is enough.
-  const blocks = useMemo(() => {
-    const repeated = structured && indentJson(structured);
-    return result.blocks.filter((block) => block.type !== "json" || !repeated || indentJson(block.text) !== repeated);
-  }, [result, structured]);
+  const blocks = useMemo(
+    () => result.blocks.filter((block) => block.type !== "json" || !structured || !isSameJson(block.text, structured)),
+    [result, structured],
+  );
   if (blocks.length === 0 && structured === null) return <p className="muted">The result is empty.</p>;
   return (
     <>
       <Paged items={blocks} pageSize={20} noun="parts">
         {(block, index) => <BlockView key={index} block={block} renderLink={renderLink} />}
       </Paged>
-      {structured !== null && (
-        <details className="result-structured" open={blocks.length === 0}>
-          <summary className="section-label">Structured content</summary>
-          <Json text={structured} what="structured content" />
-        </details>
-      )}
+      {structured !== null && <Structured text={structured} startsOpen={blocks.length === 0} />}
     </>
   );
 }

@@ -17,7 +17,7 @@ export function TextBlock({
 }: {
   block: Extract<Block, { type: "text" | "markdown" }>;
 }): ReactElement {
-  const parsable = useMemo(() => ANY_MARKUP.test(text) && canParse(text), [text]);
+  const parsable = useMemo(() => canParse(text) && ANY_MARKUP.test(text), [text]);
   const [formatted, setFormatted] = useState(parsable && type === "markdown");
   if (text === "") return <p className="muted">Empty text</p>;
 

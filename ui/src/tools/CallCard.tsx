@@ -2,7 +2,7 @@ import { Link2, RotateCw, Square } from "lucide-react";
 import { memo, type ReactElement, type RefObject, useEffect, useRef } from "react";
 import { rpc } from "../api/host";
 import { hostState, useHost } from "../api/store";
-import type { CallView, Target } from "../api/types";
+import type { CallView, ResultView, Target } from "../api/types";
 import { ArgumentList } from "../components/ArgumentList";
 import { Button } from "../components/Button";
 import { DismissButton } from "../components/DismissButton";
@@ -13,6 +13,7 @@ import { useAction } from "../components/useAction";
 import { showCallEnd } from "../navigation/place";
 import { showOnly } from "../question/dialogState";
 import { type ResourceLinkBlock, Result } from "../result/Result";
+import { WithheldResult } from "../result/WithheldResult";
 import { CallApp } from "./CallApp";
 import { CallProgress, CallStatus } from "./CallStatus";
 import { questionOf } from "./questionOf";
@@ -32,11 +33,12 @@ function useReveal(card: RefObject<HTMLElement | null>, { state, startedAt }: Ca
       if (phase === "asking") watchedAt.current = Date.now();
     };
   }, [card, phase]);
-  // An app arrives a moment after its result.
+  // An app arrives a moment after its result, and a large result after its call has ended.
   useEffect(() => {
     const growth = new ResizeObserver(([grown]) => {
       const isWatched = Date.now() - watchedAt.current < WATCHED_MS;
-      if (isWatched && grown?.target.querySelector(".tool-app")) grown.target.scrollIntoView({ block: "nearest" });
+      if (isWatched && grown?.target.querySelector(".tool-app, .result-fetched"))
+        grown.target.scrollIntoView({ block: "nearest" });
     });
     if (card.current) growth.observe(card.current);
     return () => growth.disconnect();
@@ -75,6 +77,18 @@ function ResourceLink({ link, parent }: { link: ResourceLinkBlock; parent: CallV
       {start.error && <Notice tone="error">{start.error.message}</Notice>}
       {read && <CallCard call={read} />}
     </div>
+  );
+}
+
+function CallResult({ call, result }: { call: CallView; result: ResultView }): ReactElement {
+  const draw = (whole: ResultView): ReactElement => (
+    <Result result={whole} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
+  );
+  if (result.withheld === undefined) return draw(result);
+  return (
+    <WithheldResult call={call.id} bytes={result.withheld}>
+      {draw}
+    </WithheldResult>
   );
 }
 
@@ -143,9 +157,7 @@ export const CallCard = memo(function CallCard({ call }: { call: CallView }): Re
         {state.type === "running" && state.progress && <CallProgress progress={state.progress} />}
         {state.type === "failed" && <LongText text={state.message} />}
         <CallApp call={call} />
-        {state.type === "done" && (
-          <Result result={state.result} renderLink={(link) => <ResourceLink link={link} parent={call} />} />
-        )}
+        {state.type === "done" && <CallResult call={call} result={state.result} />}
         {(state.type === "failed" || (state.type === "done" && state.result.isError)) && (
           <p className="small">
             <button type="button" className="text-button" onClick={() => showCallEnd(call.activity)}>

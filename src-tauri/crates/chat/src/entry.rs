@@ -2,6 +2,7 @@
 
 use genai::chat::ContentPart;
 use midcall_host::api::{CallId, QuestionId};
+use midcall_host::bulk;
 use midcall_host::review::declined_sentence;
 use midcall_host::text::shorten;
 use serde::{Deserialize, Serialize};
@@ -108,7 +109,7 @@ pub(crate) enum Stage {
         call: Option<CallId>,
     },
     /// An MCP result.
-    Done(Json),
+    Done(#[serde(deserialize_with = "crate::json::result")] Json),
     Failed(String),
     NotRun(String),
     Declined(Option<String>),
@@ -205,14 +206,8 @@ pub(crate) fn text_result(text: &str) -> Value {
 pub(crate) fn result_text(result: &Value) -> String {
     let mut parts: Vec<String> = items(&result["content"]).iter().map(block_text).collect();
     let structure = &result["structuredContent"];
-    // The Python SDKs wrap a plain value in an object, and give the value itself as the text.
-    let plain = structure.as_object().filter(|keys| keys.len() == 1).and_then(|keys| keys.get("result"));
-    let repeats_it = |part: &String| {
-        let parsed = serde_json::from_str::<Value>(part).ok();
-        [Some(structure), plain].into_iter().flatten().any(|value| value == part || Some(value) == parsed.as_ref())
-    };
-    if !structure.is_null() && !parts.iter().any(repeats_it) {
-        parts.push(structure.to_string());
+    if !structure.is_null() && !parts.iter().any(|part| bulk::repeats(part, structure)) {
+        parts.push(bulk::to_text(structure));
     }
     let whole = parts.join("\n\n");
     match whole.chars().count() {

@@ -1,6 +1,7 @@
 //! Someone else's JSON, inside a record of our own.
 
-use serde::{Deserialize, Serialize};
+use midcall_host::bulk;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 /// It is stored as text. Its depth would otherwise add to the record's, and a record that is too deep cannot be read.
@@ -17,8 +18,14 @@ impl From<String> for Json {
 
 impl From<Json> for String {
     fn from(json: Json) -> Self {
-        json.0.to_string()
+        bulk::to_text(&json.0)
     }
+}
+
+/// Reads a stored MCP result, whose structure may be large.
+pub(crate) fn result<'de, D: Deserializer<'de>>(stored: D) -> Result<Json, D::Error> {
+    let text = String::deserialize(stored)?;
+    Ok(Json(bulk::read_result(&text).unwrap_or(Value::String(text))))
 }
 
 pub(crate) fn text_of(value: &Value) -> String {

@@ -8,6 +8,7 @@ use futures::stream::FuturesUnordered;
 use midcall_credentials::HIDDEN;
 use midcall_form::{FieldMessage, Form, Review};
 use midcall_host::api::{ItemKind, QuestionId, Target};
+use midcall_host::bulk;
 use midcall_host::chats::{CallEnd, CallNews, CallOutcome, ChatCall, Reviewing, hide_in_result};
 use midcall_host::text::shorten;
 use serde_json::{Map, Value};
@@ -250,7 +251,7 @@ fn record_end(turn: &Turn, position: usize, CallEnd { outcome, edits, secrets, i
     let stage = match outcome {
         CallOutcome::Done(mut result) => {
             hide_in_result(&mut result, |part| secrets.hide_known_in(part));
-            if result.to_string().len() > LARGEST_KEPT_RESULT {
+            if bulk::count_in(&result) > bulk::FEW || bulk::to_text(&result).len() > LARGEST_KEPT_RESULT {
                 let is_error = result["isError"].take();
                 result = text_result(&result_text(&result));
                 result["isError"] = is_error;

@@ -55,7 +55,8 @@ fn call_view(call: &Call, secrets: &Secrets) -> ChatCallView {
             Stage::Queued => ChatCallStage::Queued,
             Stage::Waiting { call } | Stage::Running { call } => ChatCallStage::Running { call: *call },
             Stage::Done(result) => {
-                ChatCallStage::Done { result_json: result.0.to_string(), result: result_view(result.0.clone()) }
+                let result = result_view(&result.0);
+                ChatCallStage::Done { result_json: result.raw.to_string(), result }
             }
             Stage::Failed(message) => ChatCallStage::Failed { message: message.clone() },
             Stage::NotRun(reason) => ChatCallStage::NotRun { reason: reason.clone() },

@@ -14,7 +14,7 @@ pub(crate) fn text(text: &str) -> io::Result<()> {
 /// Prints a result on stdout, value for value.
 pub(crate) fn json(value: &Value) -> io::Result<()> {
     let mut text = String::new();
-    for character in format!("{value:#}").chars() {
+    for character in midcall_host::bulk::indented(value).chars() {
         // JSON allows these controls bare, but terminals obey some. They occur only inside strings.
         if matches!(character, '\u{7f}'..='\u{9f}') {
             text += &format!("\\u{:04x}", u32::from(character));

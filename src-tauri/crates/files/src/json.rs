@@ -40,6 +40,26 @@ pub fn outside_strings(text: &str) -> impl Iterator<Item = u8> {
 
 /// Of the string that `text` starts with, quotes included. One that was cut takes all the rest.
 pub fn string_length(text: &str) -> usize {
-    let mut scanner = Scanner::default();
-    text.bytes().position(|byte| scanner.is_outside_strings(byte)).map_or(text.len(), |end| end + 1)
+    let is_escaped = |at: usize| (at - text[..at].trim_end_matches('\\').len()) % 2 == 1;
+    text.match_indices('"').find(|(at, _)| *at > 0 && !is_escaped(*at)).map_or(text.len(), |(at, _)| at + 1)
+}
+
+/// Each string, number, word and sign, without the spaces between them.
+pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_ascii_start();
+        let length = match text.as_bytes() {
+            [] => return None,
+            [b'"', ..] => string_length(text),
+            [b'{' | b'}' | b'[' | b']' | b',' | b':', ..] => 1,
+            bytes => bytes.iter().position(ends_word).unwrap_or(bytes.len()),
+        };
+        let token;
+        (token, text) = text.split_at(length);
+        Some(token)
+    })
+}
+
+fn ends_word(byte: &u8) -> bool {
+    matches!(byte, b'{' | b'}' | b'[' | b']' | b',' | b':' | b'"') || byte.is_ascii_whitespace()
 }

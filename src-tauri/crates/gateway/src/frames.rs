@@ -2,6 +2,7 @@
 
 use std::io;
 
+use midcall_host::bulk::{self, MOST_FROM_APP, TooMany};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
@@ -29,10 +30,9 @@ pub(crate) fn error(code: i32, message: impl Into<String>) -> Value {
 }
 
 pub(crate) fn response(id: &Value, reply: Reply) -> Value {
-    match reply {
-        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-        Err(error) => json!({ "jsonrpc": "2.0", "id": id, "error": error }),
-    }
+    // `json!` would copy a result.
+    let outcome = reply.map_or_else(|error| ("error", error), |result| ("result", result));
+    Value::from_iter([("jsonrpc", json!("2.0")), ("id", id.clone()), outcome])
 }
 
 pub(crate) fn notification(method: &str, params: Value) -> Value {
@@ -41,6 +41,17 @@ pub(crate) fn notification(method: &str, params: Value) -> Value {
 
 pub(crate) fn too_large() -> Value {
     error(INVALID_REQUEST, "The message is over Midcall's limit of 16 MiB.")
+}
+
+/// The reply to a client's frame that would take too much memory to parse.
+pub(crate) fn refusal_of_bulk(line: &[u8]) -> Option<(Value, Value)> {
+    if !bulk::exceeds(&String::from_utf8_lossy(line), MOST_FROM_APP) {
+        return None;
+    }
+    let mut outline = Outline::default();
+    outline.feed(line);
+    let message = format!("The message cannot be read: {}.", TooMany(MOST_FROM_APP));
+    Some((id_of(&outline.text), error(INVALID_REQUEST, message)))
 }
 
 /// The way to a client. Frames leave in the order that they are given.
@@ -140,5 +151,5 @@ pub(crate) async fn write_line(writer: &mut (impl AsyncWrite + Unpin), mut line:
 }
 
 pub(crate) async fn write(writer: &mut (impl AsyncWrite + Unpin), frame: &Value) -> io::Result<()> {
-    write_line(writer, frame.to_string().into_bytes()).await
+    write_line(writer, bulk::to_text(frame).into_bytes()).await
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use midcall_host::api::{ItemKind, Progress, Target};
+use midcall_host::bulk;
 use midcall_host::clients::{CallError, ClientCall, Update};
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
@@ -22,7 +23,8 @@ use crate::version::Version;
 pub(crate) struct State {
     pub(crate) asking: bool,
     pub(crate) has_asked: bool,
-    pub(crate) ended: Option<Result<Value, CallError>>,
+    /// A result waits as JSON text, since it may wait long.
+    pub(crate) ended: Option<Result<String, CallError>>,
     pub(crate) changed_at: DateTime<Utc>,
 }
 
@@ -99,7 +101,21 @@ impl Job {
     }
 
     pub(crate) fn ended(&self) -> Option<Result<Value, CallError>> {
-        self.state.borrow().ended.clone()
+        let read = |text: &String| {
+            bulk::read_result(text).map_err(|cause| format!("The result cannot be read: {cause}.").into())
+        };
+        Some(self.state.borrow().ended.as_ref()?.as_ref().map_err(Clone::clone).and_then(read))
+    }
+
+    pub(crate) fn result_bytes(&self) -> usize {
+        match &self.state.borrow().ended {
+            Some(Ok(text)) => text.len(),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.state.borrow().ended.is_some()
     }
 
     /// A tool's reply, once it has one. A failure that is not the server's own error is a result, for the model to read.
@@ -146,7 +162,7 @@ impl Job {
                     self.session.links.note(&self.target.server, result);
                 }
                 // The server's task is Midcall's business, and its id means nothing to the client.
-                let ended = Some(ended.map(|result| without_meta(result, RELATED_TASK)));
+                let ended = Some(ended.map(|result| bulk::to_text(&without_meta(result, RELATED_TASK))));
                 self.state
                     .send_modify(|state| (state.asking, state.ended, state.changed_at) = (false, ended, Utc::now()));
             }

@@ -14,6 +14,8 @@ use crate::job::Job;
 /// Keeps a time that a client names within what a clock can add.
 const LONGEST_KEEP: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 const RECHECK: Duration = Duration::from_secs(1);
+/// Of the results that wait for one client.
+const KEPT_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Claim {
@@ -30,6 +32,8 @@ struct Place {
     expires: Instant,
     /// The client has started another call since it was told to come back.
     is_overtaken: bool,
+    /// The client has had this task's result, and may ask for it again.
+    is_collected: bool,
 }
 
 type Places = Mutex<HashMap<String, Place>>;
@@ -50,7 +54,14 @@ impl Parked {
         });
         places.insert(
             id.clone(),
-            Place { job: job.clone(), claim, keep, expires: Instant::now() + keep, is_overtaken: false },
+            Place {
+                job: job.clone(),
+                claim,
+                keep,
+                expires: Instant::now() + keep,
+                is_overtaken: false,
+                is_collected: false,
+            },
         );
         id
     }
@@ -67,10 +78,28 @@ impl Parked {
         let mut places = self.0.lock();
         let mut handles = places.values().filter(|place| place.claim == Claim::Handle);
         if let Some(place) = handles.find(|place| place.job.target == *target && place.job.arguments == *arguments) {
-            return Some((place.job.clone(), place.is_overtaken && place.job.ended().is_some()));
+            return Some((place.job.clone(), place.is_overtaken && place.job.has_ended()));
         }
         places.values_mut().for_each(|place| place.is_overtaken = true);
         None
+    }
+
+    pub(crate) fn note_collected(&self, id: &str) {
+        self.0.lock().get_mut(id).into_iter().for_each(|place| place.is_collected = true);
+    }
+
+    /// Before another call starts. Only results that the client has had give way, so false means that it has to collect some.
+    pub(crate) fn make_room(&self) -> bool {
+        let mut places = self.0.lock();
+        let mut bytes: usize = places.values().map(|place| place.job.result_bytes()).sum();
+        while bytes > KEPT_BYTES {
+            let collected = places.iter().filter(|(_, place)| place.is_collected);
+            let Some(id) = collected.min_by_key(|(_, place)| place.expires).map(|(id, _)| id.clone()) else {
+                return false;
+            };
+            bytes -= places.remove(&id).map_or(0, |place| place.job.result_bytes()).min(bytes);
+        }
+        true
     }
 
     pub(crate) fn forget(&self, job: &Arc<Job>) {

@@ -81,8 +81,7 @@ pub async fn relay(
                 _ => relay.lose_app().await?,
             },
             line = client.next() => match line {
-                Some(Line::Whole(line)) if line.trim_ascii_start().starts_with(b"[") => relay.pass_batch(&line).await?,
-                Some(Line::Whole(line)) => relay.pass_to_app(line).await?,
+                Some(Line::Whole(line)) => relay.take(line).await?,
                 Some(Line::TooLarge { id }) => relay.reply(&id, Err(frames::too_large())).await?,
                 None => return relay.finish().await,
             },
@@ -143,6 +142,14 @@ impl<W: AsyncWrite + Unpin> Relay<'_, W> {
             (None, _) => {}
         }
         frames::write_line(&mut self.output, line).await
+    }
+
+    async fn take(&mut self, line: Vec<u8>) -> io::Result<()> {
+        match frames::refusal_of_bulk(&line) {
+            Some((id, refusal)) => self.reply(&id, Err(refusal)).await,
+            None if line.trim_ascii_start().starts_with(b"[") => self.pass_batch(&line).await,
+            None => self.pass_to_app(line).await,
+        }
     }
 
     async fn pass_to_app(&mut self, line: Vec<u8>) -> io::Result<()> {

@@ -77,6 +77,9 @@ impl Reader {
             Line::Whole(line) => line,
             Line::TooLarge { id } => return self.outbox.reply(&id, Err(frames::too_large())),
         };
+        if let Some((id, refusal)) = frames::refusal_of_bulk(&line) {
+            return self.outbox.reply(&id, Err(refusal));
+        }
         let mut frame: Value = match serde_json::from_slice(&line) {
             Ok(frame @ Value::Object(_)) => frame,
             Ok(_) => {

@@ -35,7 +35,10 @@ pub(crate) fn get(request: &Request) -> Reply {
     Ok(match (job.outcome(), request.version.is_modern()) {
         _ if claim == Claim::CancelledTask => task("cancelled"),
         (None, _) => task("working"),
-        (Some(Ok(result)), true) => with("completed", "result", shape::result("tools/call", result, request.version)),
+        (Some(Ok(result)), true) => {
+            request.parked.note_collected(id);
+            with("completed", "result", shape::result("tools/call", result, request.version))
+        }
         (Some(Err(error)), true) => with("failed", "error", error),
         // 2025 would call a tool's error `failed`, but its SDKs then never fetch the result that explains it.
         (Some(Ok(_)), false) => task("completed"),
@@ -47,6 +50,7 @@ pub(crate) async fn result(request: &Request) -> Reply {
     let (id, job, _) = find(request)?;
     job.wait_until(|state| state.ended.is_some()).await;
     let mut result = job.outcome().ok_or_else(unknown)??;
+    request.parked.note_collected(id);
     if result.is_object() && (result["_meta"].is_null() || result["_meta"].is_object()) {
         result["_meta"][RELATED_TASK] = json!({ "taskId": id });
     }
@@ -55,7 +59,7 @@ pub(crate) async fn result(request: &Request) -> Reply {
 
 pub(crate) fn cancel(request: &Request) -> Reply {
     let (_, job, claim) = find(request)?;
-    if claim == Claim::Task && job.ended().is_none() {
+    if claim == Claim::Task && !job.has_ended() {
         job.call.withdraw("cancelled the call");
         request.parked.park(&job, Claim::CancelledTask, request.session.options.keep);
     } else if !request.version.is_modern() {

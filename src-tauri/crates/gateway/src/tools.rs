@@ -15,6 +15,9 @@ use crate::request::Request;
 use crate::shape::{failure, text_block};
 use crate::{Options, lists, tasks};
 
+const TOO_MUCH_WAITS: &str =
+    "The tool did not run, because over 32 MiB of earlier results are waiting in Midcall. Collect those first.";
+
 pub(crate) async fn get_prompt(request: &Request) -> Reply {
     let prompt = lists::named(request, ItemKind::Prompt).await?;
     request.see_through(prompt.target, arguments(request)?).await
@@ -38,11 +41,15 @@ pub(crate) async fn call(request: &Request) -> Reply {
         Called::ByPage(target) => return call_for_page(request, target, arguments).await,
         Called::ByAnyone(tool) => tool,
     };
-    if request.version.has_requested_tasks() && request.params["task"].is_object() {
-        return Ok(tasks::create(request, &request.start(tool.target, arguments)));
+    let wants_task = request.version.has_requested_tasks() && request.params["task"].is_object();
+    let joined = if wants_task { None } else { parked.identical(&tool.target, &arguments) };
+    if joined.is_none() && !parked.make_room() {
+        return Ok(failure(TOO_MUCH_WAITS));
     }
-    let (job, is_earlier) =
-        parked.identical(&tool.target, &arguments).unwrap_or_else(|| (request.start(tool.target, arguments), false));
+    let (job, is_earlier) = joined.unwrap_or_else(|| (request.start(tool.target, arguments), false));
+    if wants_task {
+        return Ok(tasks::create(request, &job));
+    }
     if is_earlier || !(request.version.is_modern() && request.declares_tasks) {
         let mut result = collect(request, &job, &tool.item["outputSchema"]).await?;
         if is_earlier && let Some(content) = result.get_mut("content").and_then(Value::as_array_mut) {

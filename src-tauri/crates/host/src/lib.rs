@@ -9,6 +9,7 @@ mod app_consents;
 mod apps;
 mod auth;
 mod browser;
+pub mod bulk;
 mod calls;
 pub mod chats;
 pub mod clients;
@@ -55,6 +56,7 @@ pub mod wrapped;
 
 pub use apps::Apps;
 pub use browser::SystemBrowser;
+pub use calls::whole_result;
 pub use config::variables::secret_names;
 pub use dispatcher::Dispatcher;
 pub use error::{ErrorCode, HostError, Result};

@@ -1,11 +1,14 @@
-// Text, secrets and JSON. A line becomes a text area as soon as it has to hold a line break.
+// Text, secrets and JSON. A line becomes a text area as soon as it has to hold a line break, or is very long.
 
 import { Eye, EyeOff } from "lucide-react";
 import { type AriaAttributes, type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "../../components/Button";
 import { hasCommandKey, isEnter } from "../../components/keys";
 import { AS_TYPED, ariaOf, type ControlProps } from "./control";
-import { asShown, hasLineBreak, keepLineBreaks } from "./lineBreaks";
+import { asShown, hasLineBreak } from "./lineBreaks";
+import { PartBar } from "./PartBar";
+import { isTooLong, shownPart } from "./textParts";
+import { useTextParts } from "./useTextParts";
 
 /** More text than fills the tallest text area. */
 const MIRRORED_CHARACTERS = 6000;
@@ -18,7 +21,9 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { 
   const [revealed, setRevealed] = useState(false);
   const area = useRef<HTMLTextAreaElement>(null);
   const caret = useRef<number | null>(null);
-  if (!grown && hasLineBreak(text)) setGrown(true);
+  const long = useTextParts(text, (edited) => onChange({ type: "text", text: edited }), area);
+  const isSplit = long.parts.starts.length > 1;
+  if (!grown && (isSplit || hasLineBreak(text))) setGrown(true);
 
   useLayoutEffect(() => {
     if (!grown || caret.current === null) return;
@@ -28,7 +33,7 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { 
   }, [grown]);
 
   function insertLines(event: SyntheticEvent<HTMLInputElement>, inserted: string): void {
-    if (!hasLineBreak(inserted)) return;
+    if (!(hasLineBreak(inserted) || isTooLong(inserted))) return;
     event.preventDefault();
     const { selectionStart, selectionEnd } = event.currentTarget;
     const head = text.slice(0, selectionStart ?? text.length) + inserted;
@@ -38,7 +43,7 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { 
 
   const isSecret = control.type === "secret";
   const masked = isSecret && !revealed;
-  const shown = asShown(text);
+  const shown = asShown(shownPart(long.parts));
   const common = {
     id,
     className: "input",
@@ -56,13 +61,14 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { 
       className="text"
       data-kind={control.type}
       data-masked={masked || undefined}
+      data-split={isSplit || undefined}
       data-mirror={grown ? (isSecret ? mirrored.replace(/\S/g, "x") : mirrored) : undefined}
     >
       {grown ? (
         <textarea
           ref={area}
           rows={3}
-          onChange={(event) => onChange({ type: "text", text: keepLineBreaks(text, event.target.value) })}
+          {...long.handlers}
           {...common}
           // The same look as dir="auto", whose cost in a text area grows with the square of its lines.
           dir={control.type === "text" ? undefined : "ltr"}
@@ -83,6 +89,7 @@ export function TextControl(props: ControlProps<"text" | "secret" | "json"> & { 
           {...common}
         />
       )}
+      {isSplit && <PartBar label={label} {...long} />}
       {isSecret && (
         <Button
           variant="quiet"

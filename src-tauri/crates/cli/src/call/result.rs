@@ -1,6 +1,7 @@
 //! Prints how a call ended.
 
 use midcall_host::api::{Block, CallState, CallView, Offer, ResultView};
+use midcall_host::{bulk, whole_result};
 use serde_json::json;
 
 use super::CallArgs;
@@ -13,8 +14,11 @@ pub(super) fn print(call: &CallView, args: &CallArgs) -> Result<Status> {
     let status = match &call.state {
         CallState::Done { result } => {
             if args.json {
-                output::json(&result.raw)?;
-            } else if let Some(text) = as_text(result) {
+                output::json(
+                    &bulk::read_result(&result.raw)
+                        .map_err(|cause| Failure::failed(format!("The result cannot be read: {cause}.")))?,
+                )?;
+            } else if let Some(text) = as_text(&whole_result(result)) {
                 output::text(&text)?;
             }
             if result.is_error { Failure::failed("The tool reported an error.").report() } else { Status::Done }

@@ -1,5 +1,6 @@
 //! Puts a result in the terms of the client's protocol version. Its SDK rejects all of it for one block that it lacks.
 
+use midcall_host::bulk;
 use serde_json::{Map, Value, json};
 
 use super::keys::{ANNOTATIONS, ICONS, META, keep_readable};
@@ -68,23 +69,17 @@ fn each<'a>(keys: &'a mut Map<String, Value>, list: &str) -> impl Iterator<Item 
 fn tool_result(keys: &mut Map<String, Value>, version: Version) {
     each(keys, "content").for_each(|content| block(content, version));
     // Until 2026 it had to be an object.
-    if keys.get("structuredContent").is_none_or(|structure| version >= June2025 && structure.is_object()) {
+    if keys.get("structuredContent").is_none_or(|structure| version >= June2025 && bulk::is_object(structure)) {
         return;
     }
     let Some(structure) = keys.shift_remove("structuredContent").filter(|structure| !structure.is_null()) else {
         return;
     };
-    let repeats_it = |block: &Value| {
-        let Some(text) = block["text"].as_str() else { return false };
-        // The Python SDKs wrap a plain value in an object, and give the value itself as the text.
-        let plain = structure.as_object().filter(|keys| keys.len() == 1).and_then(|keys| keys.get("result"));
-        let parsed = serde_json::from_str::<Value>(text).ok();
-        [Some(&structure), plain].into_iter().flatten().any(|value| value == text || Some(value) == parsed.as_ref())
-    };
+    let repeats_it = |block: &Value| block["text"].as_str().is_some_and(|text| bulk::repeats(text, &structure));
     match keys.entry("content").or_insert(Value::Null) {
         Value::Array(blocks) if blocks.iter().any(repeats_it) => {}
-        Value::Array(blocks) => blocks.push(text_block(&structure.to_string())),
-        other => *other = json!([text_block(&structure.to_string())]),
+        Value::Array(blocks) => blocks.push(text_block(&bulk::to_text(&structure))),
+        other => *other = json!([text_block(&bulk::to_text(&structure))]),
     }
 }
 

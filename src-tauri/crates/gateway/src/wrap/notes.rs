@@ -1,6 +1,7 @@
 //! What the wrapper adds to a server's reply: the person's edits, and advice about the protocol version.
 
 use midcall_host::api::Protocol;
+use midcall_host::bulk;
 use midcall_host::review::Edits;
 use midcall_host::wrapped::other_era;
 use serde_json::{Value, json};
@@ -18,7 +19,10 @@ pub(super) struct Note {
 
 impl Note {
     pub(super) fn added_to(&self, result: &str) -> String {
-        self.edits.tell(json::value(result), &self.output_schema, &self.app).to_string()
+        match bulk::read_result(result) {
+            Ok(result) => bulk::to_text(&self.edits.tell(result, &self.output_schema, &self.app)),
+            Err(_) => with_block(&Object::parse(result).unwrap_or_default(), &self.edits.sentence()),
+        }
     }
 
     pub(super) fn added_to_reply(&self, reply: &Object<'_>) -> String {
@@ -63,10 +67,14 @@ pub(super) fn with_words(reply: &Object<'_>, words: &str) -> String {
         let message = reply.object("error").string("message").unwrap_or_default();
         return reply.with(&["error", "message"], &quote(&format!("{message}\n\n{words}")));
     }
-    let block = crate::shape::text_block(words).to_string();
-    let mut blocks = reply.object("result").get("content").and_then(json::items).unwrap_or_default();
-    blocks.push(&block);
-    reply.with(&["result", "content"], &format!("[{}]", blocks.join(",")))
+    reply.with(&["result"], &with_block(&reply.object("result"), words))
+}
+
+fn with_block(result: &Object<'_>, words: &str) -> String {
+    let inside = result.get("content").and_then(|list| list.strip_prefix('[')?.strip_suffix(']'));
+    let blocks = inside.unwrap_or_default().trim_ascii();
+    let comma = if blocks.is_empty() { "" } else { "," };
+    result.with(&["content"], &format!("[{blocks}{comma}{}]", crate::shape::text_block(words)))
 }
 
 /// Params for a request of the wrapper's own, with the `_meta` that says which protocol `request` speaks.

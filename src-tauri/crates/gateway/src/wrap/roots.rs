@@ -15,7 +15,7 @@ impl State {
         if self.has_own_project || !line.contains("\"roots\"") || !line.contains("file:") {
             return;
         }
-        let frame: Value = serde_json::from_str(line).unwrap_or_default();
+        let frame = super::json::value(line);
         let in_round = frame["params"]["inputResponses"].as_object().into_iter().flat_map(|replies| replies.values());
         let Some(roots) = [&frame["result"]].into_iter().chain(in_round).find_map(|reply| reply["roots"].as_array())
         else {

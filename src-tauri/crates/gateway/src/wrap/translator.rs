@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use midcall_host::api::Protocol;
+use midcall_host::bulk;
 use serde_json::{Value, json};
 
 use super::capability::CAPABILITIES_2026;
@@ -172,12 +173,22 @@ impl State {
         if result.has("resultType", "input_required") {
             return self.push_inputs(key.into_owned(), open, &result);
         }
-        let reply = match (frame.get("result").map(json::value), open.method.as_str()) {
-            (Some(found), "initialize") => {
+        let read = |result: &str| {
+            if open.method.ends_with("/list") {
+                bulk::read(result, &[], bulk::MOST_IN_QUESTION)
+            } else {
+                bulk::read_result(result)
+            }
+        };
+        let reply = match (frame.get("result").map(read), open.method.as_str()) {
+            (Some(Err(cause)), _) => {
+                error_reply(&open.client_id, INTERNAL_ERROR, &format!("The server's reply cannot be read: {cause}."))
+            }
+            (Some(Ok(found)), "initialize") => {
                 result_reply(&open.client_id, &initialized(&found, translator.version).to_string())
             }
-            (Some(result), method) => {
-                result_reply(&open.client_id, &shape::result(method, result, translator.version).to_string())
+            (Some(Ok(result)), method) => {
+                result_reply(&open.client_id, &bulk::to_text(&shape::result(method, result, translator.version)))
             }
             (None, "initialize") => {
                 let (name, said) = (&self.server.name, frame.object("error").string("message").unwrap_or_default());

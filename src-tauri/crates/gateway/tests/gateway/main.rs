@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed step should fail the test")]
 
 mod apps;
+mod bulk;
 mod client;
 mod folders;
 mod one_server;

@@ -14,6 +14,7 @@ use super::{Activity, Origin, Redactor, SecretFields, masked};
 use crate::api::{
     ActivityId, ActivityRow, ActivityStatus, AnsweredBy, AskedKind, Happened, Outcome, QuestionId, ReviewEdit, Target,
 };
+use crate::bulk::Unfolded;
 use crate::events::now;
 use crate::secrets::{Mask, without_tokens};
 use crate::text::shorten;
@@ -200,7 +201,7 @@ impl CallLog {
                 Ended::Result(result) => {
                     let status =
                         if result["isError"] == true { ActivityStatus::ToolError } else { ActivityStatus::Done };
-                    (status, None, Some(excerpt(result, PrettyFormatter::new())))
+                    (status, None, Some(excerpt(&Unfolded(result), PrettyFormatter::new())))
                 }
                 Ended::Failed { cause, plain_cause } => {
                     draft.plain_cause = Some(shorten(plain_cause, LONGEST_NOTE));

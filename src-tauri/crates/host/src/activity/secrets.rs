@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 use super::redact::{Redactor, as_text};
+use crate::bulk;
 use crate::secrets::Mask;
 
 /// Each costs a pass over all that is shown. Beyond this, a secret is still hidden under its name.
@@ -41,7 +42,7 @@ impl SecretFields {
 
 /// The secret fields of the questions in a frame, which is logged before the queue has read it.
 pub(super) fn asked_in(text: &str) -> Vec<SecretFields> {
-    let frame: Value = serde_json::from_str(text).unwrap_or_default();
+    let frame = bulk::read(text, &[], bulk::MOST_IN_QUESTION).unwrap_or_default();
     let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
     let questions = requests.chain([&frame]).filter_map(|request| {
         let request = midcall_form::read(&request["params"]).request.ok()?;

@@ -73,11 +73,15 @@ pub enum Offer {
 pub struct ResultView {
     pub is_error: bool,
     pub blocks: Vec<Block>,
-    /// `structuredContent` as indented JSON.
+    /// `structuredContent` as JSON, which is indented unless it has many values.
     pub structured: Option<String>,
-    /// The MCP result object as the server sent it.
+    /// The size in bytes of a large result, whose blocks and structure are left out until they are asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub withheld: Option<usize>,
+    /// The JSON of the MCP result object as the server sent it.
     #[serde(skip)]
-    pub raw: serde_json::Value,
+    pub raw: Arc<str>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -59,6 +59,7 @@ pub enum Reply {
     SwitchView(Input),
     StartCall(CallId),
     RunAgain(CallId),
+    Results(std::sync::Arc<super::ResultView>),
     ReadTypedText(String),
     OpenPanel(PanelFrame),
     ReadPanelState(Option<String>),

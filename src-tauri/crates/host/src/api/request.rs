@@ -211,6 +211,9 @@ pub enum Request {
     DismissCall {
         id: CallId,
     },
+    Results {
+        request: super::ResultRequest,
+    },
 
     Answer {
         id: QuestionId,

@@ -1,11 +1,14 @@
 //! What an app may ask of its server. The frame says which server that is, so a page has no way to name another.
 
+use std::fmt::Display;
+
 use serde_json::{Map, Value, json};
 
 use super::Apps;
 use super::frames::{Frame, MOST_CALLS_AT_ONCE};
 use crate::Result;
 use crate::api::{ItemKind, Target};
+use crate::bulk;
 use crate::mcp_apps::{is_called, is_visible_to_apps};
 use crate::servers::Server;
 use crate::text::shorten;
@@ -24,15 +27,17 @@ impl Apps {
         let outcome = self.serve(&*self.live(frame)?, method, params).await;
         // It may have lost its permission meanwhile.
         self.live(frame)?;
-        Ok(outcome.map_or_else(|error| json!({ "error": error }), |result| json!({ "result": result })).to_string())
+        let member = outcome.map_or_else(|error| ("error", error), |result| ("result", result));
+        Ok(bulk::to_text(&Value::from_iter([member])))
     }
 
     async fn serve(&self, frame: &Frame, method: &str, params: &str) -> Outcome {
         if params.len() > LARGEST_REQUEST {
             return Err(error(INVALID_PARAMS, "The request is over 16 MiB."));
         }
-        let mut params: Map<String, Value> = serde_json::from_str(params)
-            .map_err(|cause| error(INVALID_PARAMS, &format!("The params cannot be read: {cause}.")))?;
+        let unreadable = |cause: &dyn Display| error(INVALID_PARAMS, &format!("The params cannot be read: {cause}."));
+        let params = bulk::within(params, bulk::MOST_FROM_APP).map_err(|cause| unreadable(&cause))?;
+        let mut params: Map<String, Value> = serde_json::from_str(params).map_err(|cause| unreadable(&cause))?;
         let busy = |_| error(INTERNAL_ERROR, &format!("An app may have {MOST_CALLS_AT_ONCE} requests open at once."));
         let _turn = frame.calls.try_acquire().map_err(busy)?;
         let (server, _lease) = self.server_of(&frame.source).map_err(|gone| error(INTERNAL_ERROR, &gone.message))?;

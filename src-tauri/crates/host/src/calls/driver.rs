@@ -1,5 +1,6 @@
 //! The one loop behind every call. It retries only where the protocol asks for it, or where repeating is harmless.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -66,9 +67,10 @@ async fn drive(
     run: &Arc<Run>,
 ) -> Result<Value, Failure> {
     let mut round = Round::new(Asker::of(run), questions.clone());
-    let mut params = job.params.clone();
+    let mut params = Cow::Borrowed(&job.params);
     if connection.modern
-        && let Some(params) = params.as_object_mut()
+        && params.get("task").is_some()
+        && let Some(params) = params.to_mut().as_object_mut()
     {
         // In 2026 the server alone decides on a task.
         params.shift_remove("task");
@@ -88,6 +90,7 @@ async fn drive(
         match reply {
             Ok(result) if asks_more => {
                 round.begin(&result)?;
+                drop(result);
                 if round.is_empty() {
                     tokio::time::sleep(pause).await;
                     pause = (pause * 2).min(LONGEST_PAUSE);

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::activity::CallLog;
 use crate::api::Offer;
+use crate::bulk;
 use crate::net::Fault;
 use crate::questions::{Miss, RoundError};
 use crate::text::own_words;
@@ -54,7 +55,7 @@ pub(super) fn without_secrets(mut outcome: Result<Value, Failure>, log: &CallLog
             *message = redactor.hide(message);
             for (key, part) in rpc.iter_mut().filter_map(Value::as_object_mut).flatten() {
                 if key != "code" {
-                    redactor.hide_known(part);
+                    bulk::change(part, |part| redactor.hide_known(part));
                 }
             }
         }
@@ -74,7 +75,7 @@ pub fn hide_in_result(result: &mut Value, hide: impl Fn(&mut Value)) {
                     }
                 }
             }
-            ("content" | "structuredContent" | "_meta", part) => hide(part),
+            ("content" | "structuredContent" | "_meta", part) => bulk::change(part, &hide),
             _ => {}
         }
     }

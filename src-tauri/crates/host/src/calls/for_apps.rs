@@ -73,7 +73,7 @@ impl Calls {
             _ => None,
         };
         Ok(AppCall {
-            arguments_json: Value::Object(record.arguments.clone()).to_string(),
+            arguments_json: serde_json::to_string(&record.live.sent_arguments()).unwrap_or_default(),
             result_json,
             identity: record.live.server_digest(),
             folder: record.live.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned()),

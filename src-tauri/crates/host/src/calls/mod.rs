@@ -7,6 +7,7 @@ mod era;
 mod failure;
 mod for_apps;
 mod job;
+mod kept;
 pub(crate) mod raw_arguments;
 mod record;
 mod result;
@@ -30,7 +31,7 @@ pub use self::failure::hide_in_result;
 use self::for_apps::Streaks;
 use self::job::Job;
 use self::record::{record_arguments, record_end};
-pub use self::result::view as result_view;
+pub use self::result::{view as result_view, whole as whole_result};
 use self::review::review;
 use crate::activity::Repeat;
 use crate::api::{CallId, CallState, CallView, Event, ItemKind, Offer, Target};
@@ -41,13 +42,11 @@ use crate::runs::{CallError, Caller, ChatUpdate, Ended, Opening, Run, RunEnd, Ru
 use crate::servers::{Lease, Server};
 use crate::{ErrorCode, HostError, Result};
 
-/// Results can be large, so only this many calls are kept after they end.
-const KEPT_CALLS: usize = 100;
-
 struct Record {
     view: CallView,
     live: Arc<Run>,
-    arguments: Map<String, Value>,
+    /// Counted when it ends.
+    bytes: usize,
 }
 
 #[derive(Clone)]
@@ -57,6 +56,8 @@ pub(crate) struct Calls {
     runs: Runs,
     records: Arc<Mutex<BTreeMap<CallId, Record>>>,
     streaks: Arc<Streaks>,
+    /// Held while a large result is parsed for a watcher.
+    reading: Arc<tokio::sync::Mutex<()>>,
 }
 
 pub(crate) struct Finished {
@@ -68,7 +69,7 @@ pub(crate) struct Finished {
 
 impl Calls {
     pub(crate) fn new(events: Events, questions: Questions, runs: Runs) -> Self {
-        Self { events, questions, runs, records: Arc::default(), streaks: Arc::default() }
+        Self { events, questions, runs, records: Arc::default(), streaks: Arc::default(), reading: Arc::default() }
     }
 
     pub(crate) fn start(&self, server: Arc<Server>, target: Target, arguments: Map<String, Value>) -> CallId {
@@ -110,7 +111,7 @@ impl Calls {
             offer: None,
         };
         self.events.emit(Event::Call { call: view.clone() });
-        records.insert(live.id, Record { view, live: live.clone(), arguments: arguments.clone() });
+        records.insert(live.id, Record { view, live: live.clone(), bytes: 0 });
         drop(records);
         live.tell_chat(|| ChatUpdate::Began(live.clone()));
         (live.clone(), self.clone().run(server, live, target, arguments))
@@ -208,7 +209,7 @@ impl Calls {
     ) -> Finished {
         record_end(call, &outcome);
         let (state, offer, ended) = match failure::without_secrets(outcome, &call.log) {
-            Ok(result) => (CallState::Done { result: Arc::new(result::view(result.clone())) }, switch, Ok(result)),
+            Ok(result) => (CallState::Done { result: Arc::new(result::kept(&result)) }, switch, Ok(result)),
             Err(_) if call.how_it_ended() == Some(RunEnd::Stopped) => {
                 (CallState::Stopped, None, Err("The user stopped the call in Midcall.".to_owned().into()))
             }
@@ -216,24 +217,10 @@ impl Calls {
                 (CallState::Failed { message: message.clone() }, switch.or(offer), Err(CallError { message, rpc }))
             }
         };
-        if let Some(record) = self.records.lock().get_mut(&call.id) {
-            record.arguments.clone_from(&arguments);
-        }
         self.update(call.id, |view| (view.state, view.ended_at, view.offer) = (state, Some(now()), offer.clone()));
-        self.forget_oldest();
+        self.forget_oldest(call.id);
         crate::heap::trim_soon();
         Finished { ended, offer, arguments }
-    }
-
-    fn forget_oldest(&self) {
-        let mut records = self.records.lock();
-        let mut ended: Vec<_> =
-            records.values().filter_map(|record| Some((record.view.ended_at?, record.view.id))).collect();
-        ended.sort_unstable();
-        for (_, id) in &ended[..ended.len().saturating_sub(KEPT_CALLS)] {
-            records.remove(id);
-            self.events.emit(Event::CallRemoved { id: *id });
-        }
     }
 
     fn update(&self, id: CallId, change: impl FnOnce(&mut CallView)) {
@@ -256,13 +243,14 @@ impl Calls {
         }
         records.remove(&id);
         self.events.emit(Event::CallRemoved { id });
+        crate::heap::trim_soon();
         Ok(())
     }
 
     pub(crate) fn to_run_again(&self, id: CallId) -> Result<(Repeat, Option<Offer>)> {
         let records = self.records.lock();
         let record = records.get(&id).ok_or_else(gone)?;
-        let (target, arguments) = (record.view.target.clone(), record.arguments.clone());
+        let (target, arguments) = (record.view.target.clone(), Map::clone(&record.live.sent_arguments()));
         Ok((Repeat { target, arguments, folder: record.live.folder.clone() }, record.view.offer.clone()))
     }
 

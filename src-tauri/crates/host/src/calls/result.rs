@@ -1,12 +1,50 @@
 //! Turns the result of a tool, a prompt or a resource into blocks to show.
 
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::Value;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
 
 use crate::api::{Block, ResultView};
+use crate::bulk::{self, indented};
 
-pub fn view(raw: Value) -> ResultView {
+/// A result beyond either of these is kept only as text, and is in no event.
+const LONGEST_SENT: usize = 64 << 10;
+const MOST_VALUES_SENT: usize = 2000;
+
+/// As it is kept, and as watchers get it.
+pub(super) fn kept(result: &Value) -> ResultView {
+    let raw: Arc<str> = bulk::to_text(result).into();
+    if raw.len() <= LONGEST_SENT && bulk::count_in(result) <= MOST_VALUES_SENT {
+        return with_blocks(result, raw);
+    }
+    ResultView {
+        is_error: result["isError"] == true,
+        blocks: Vec::new(),
+        structured: None,
+        withheld: Some(raw.len()),
+        raw,
+    }
+}
+
+/// With nothing withheld.
+pub fn whole(kept: &Arc<ResultView>) -> Arc<ResultView> {
+    if kept.withheld.is_none() {
+        return kept.clone();
+    }
+    // What does not parse is shown as its text.
+    let result =
+        bulk::read_result(&kept.raw).unwrap_or_else(|_| json!({ "content": [{ "type": "text", "text": &*kept.raw }] }));
+    Arc::new(with_blocks(&result, kept.raw.clone()))
+}
+
+pub fn view(result: &Value) -> ResultView {
+    with_blocks(result, bulk::to_text(result).into())
+}
+
+fn with_blocks(raw: &Value, text: Arc<str>) -> ResultView {
     let each = |key: &str| raw[key].as_array().into_iter().flatten();
     let mut blocks: Vec<Block> = each("content").map(content).collect();
     blocks.extend(each("contents").map(resource));
@@ -14,12 +52,12 @@ pub fn view(raw: Value) -> ResultView {
         role: string(&message["role"]).unwrap_or_default(),
         body: Box::new(content(&message["content"])),
     }));
-    let structured = raw.get("structuredContent").filter(|value| !value.is_null()).map(|value| format!("{value:#}"));
+    let structured = raw.get("structuredContent").filter(|value| !value.is_null()).map(indented);
     let is_known = ["content", "contents", "messages"].iter().any(|key| raw[key].is_array()) || structured.is_some();
     if !is_known {
-        blocks.push(Block::Json { text: format!("{raw:#}") });
+        blocks.push(Block::Json { text: indented(raw) });
     }
-    ResultView { is_error: raw["isError"] == true, blocks, structured, raw }
+    ResultView { is_error: raw["isError"] == true, blocks, structured, withheld: None, raw: text }
 }
 
 fn content(block: &Value) -> Block {
@@ -38,7 +76,7 @@ fn content(block: &Value) -> Block {
         }),
         _ => None,
     };
-    known.unwrap_or_else(|| Block::Json { text: format!("{block:#}") })
+    known.unwrap_or_else(|| Block::Json { text: indented(block) })
 }
 
 fn resource(contents: &Value) -> Block {
@@ -72,7 +110,7 @@ fn text(text: &str, mime_type: &str) -> Block {
     if matches!(essence.as_str(), "text/markdown" | "text/x-markdown") {
         return Block::Markdown { text: text.to_owned() };
     }
-    let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(text).is_ok();
+    let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
     if is_json { Block::Json { text: text.to_owned() } } else { Block::Text { text: text.to_owned() } }
 }
 

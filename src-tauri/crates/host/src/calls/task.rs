@@ -149,6 +149,7 @@ pub(super) async fn follow_2026(
     call: &Arc<Run>,
 ) -> Result<Value, Failure> {
     let mut task = Task::new(&created, connection, call);
+    drop(created);
     round.keep_to(&Map::new())?;
     let mut is_due = true;
     loop {

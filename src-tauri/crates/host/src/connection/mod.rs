@@ -28,7 +28,7 @@ pub(crate) use self::pushed::PING_DEADLINE;
 pub(crate) use self::trouble::{ConnectError, Trouble};
 use crate::net::{Challenge, Fault};
 use crate::runs::Run;
-use crate::wire::{probe_after, unseal_result};
+use crate::wire::{probe_after, unreadable_reply, unseal_result};
 
 pub(crate) struct Connection {
     peer: Peer<RoleClient>,
@@ -112,7 +112,7 @@ impl Connection {
         let reply = (&mut handle.rx).await;
         unanswered.0 = None;
         let result = reply.map_err(|_| Fault::ReplyLost)??;
-        unseal_result(result).map_err(|cause| Fault::Other(format!("The server's reply cannot be read: {cause}.")))
+        unseal_result(result).map_err(|cause| Fault::Other(unreadable_reply(&cause)))
     }
 }
 

@@ -18,7 +18,7 @@ use midcall_form::Link;
 
 use self::remove::Data;
 use crate::activity::Activity;
-use crate::api::{FormRef, Keep, Reply, Request};
+use crate::api::{FormRef, Keep, Reply, Request, ResultRequest};
 use crate::config::guess;
 use crate::files::off_thread;
 use crate::log_file::LogFile;
@@ -135,6 +135,9 @@ impl Host {
             Request::StopCall { id } => self.calls.stop(id).map(done),
             Request::RunAgain { id } => self.run_again(id).await.map(Reply::RunAgain),
             Request::DismissCall { id } => self.calls.dismiss(id).map(done),
+            Request::Results { request: ResultRequest::Read { id } } => {
+                self.calls.read_result(id).await.map(Reply::Results)
+            }
 
             Request::Answer { id, attempt, answer } => {
                 self.questions.answer(id, attempt, answer, Keep::default()).map(done)

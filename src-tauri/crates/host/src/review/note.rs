@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::ai_app::reads_text_only_without_structure;
+use crate::bulk;
 use crate::schema::top_level;
 
 const META_KEY: &str = "midcall/review";
@@ -54,14 +55,12 @@ impl Edits {
             result = json!({ "content": [text_block(&result.to_string())] });
         }
         let note = self.sentence();
-        match result.get_mut("structuredContent") {
-            None | Some(Value::Null) => {}
-            Some(Value::Object(keys)) if !keys.contains_key(STRUCTURED_KEY) && has_room(output_schema) => {
-                // First, because an app may cut a long result short.
-                keys.shift_insert(0, STRUCTURED_KEY.to_owned(), json!(note));
+        if let Some(structure) = result.get_mut("structuredContent").filter(|structure| !structure.is_null()) {
+            // First, because an app may cut a long result short.
+            let has_note = has_room(output_schema) && bulk::insert_first(structure, STRUCTURED_KEY, json!(note));
+            if !has_note && reads_text_only_without_structure(app) {
+                move_structure_to_text(&mut result);
             }
-            Some(_) if reads_text_only_without_structure(app) => move_structure_to_text(&mut result),
-            Some(_) => {}
         }
         let names: Vec<_> = self.0.iter().map(|(name, _)| name).collect();
         with_note(result, &note, json!({ "changed": names }))
@@ -133,8 +132,8 @@ fn move_structure_to_text(result: &mut Value) {
         return;
     };
     let mut texts = result["content"].as_array().into_iter().flatten().filter_map(|block| block["text"].as_str());
-    if !texts.any(|text| serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == structure)) {
-        add_text(result, &structure.to_string());
+    if !texts.any(|text| bulk::is_written_in(text, &structure)) {
+        add_text(result, &bulk::to_text(&structure));
     }
 }
 

@@ -11,6 +11,7 @@ use super::catalog::Pages;
 use super::{Server, Servers};
 use crate::api::{ItemKind, SignInState};
 use crate::auth::Account;
+use crate::bulk;
 use crate::config::Starter;
 use crate::connection::{Connection, ListChange};
 use crate::net::Fault;
@@ -203,7 +204,7 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
 async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Pages, Fault> {
     let mut pages = Pages::default();
     let mut cursors = HashSet::new();
-    let mut params = json!({});
+    let (mut params, mut values) = (json!({}), 0);
     while cursors.len() < MOST_PAGES && pages.items.len() <= MOST_ITEMS {
         let mut page = match connection.request(method, params.clone(), None).await {
             Err(Fault::ReplyLost) => connection.request(method, params, None).await?,
@@ -214,6 +215,10 @@ async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<
             page => page?,
         };
         if let Some(Value::Array(more)) = page.get_mut(key) {
+            values += more.iter().map(bulk::count_in).sum::<usize>();
+            if values > bulk::MOST_IN_QUESTION {
+                return Err(Fault::Other(format!("It cannot be read: {}.", bulk::TooMany(bulk::MOST_IN_QUESTION))));
+            }
             pages.items.append(more);
         }
         if connection.modern || page["ttlMs"].is_number() {

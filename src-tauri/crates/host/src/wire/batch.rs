@@ -5,6 +5,9 @@ use serde_json::{Deserializer, Value};
 
 use super::frame;
 
+/// Sealed, a frame can take twenty times the memory of its text. A longer array counts as noise.
+const MOST_FRAMES: usize = 10_000;
+
 /// The one frame in `text`, or those of a batch. Noise gives none.
 pub(super) fn seal_all(text: &str) -> Vec<Value> {
     let Some(mut rest) = text.trim().strip_prefix('[') else { return frame::seal(text).into_iter().collect() };
@@ -12,7 +15,7 @@ pub(super) fn seal_all(text: &str) -> Vec<Value> {
     while let Some((sealed, after)) = first_frame(rest) {
         frames.push(sealed);
         match after.trim_start().split_at_checked(1) {
-            Some((",", more)) => rest = more,
+            Some((",", more)) if frames.len() < MOST_FRAMES => rest = more,
             Some(("]", "")) => return frames,
             _ => break,
         }

@@ -7,6 +7,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{handshake, tool_list};
+pub(crate) use crate::bulk::Unreadable;
+use crate::bulk::{self, FEW, MOST_IN_MESSAGE, MOST_IN_QUESTION};
 use crate::text::without_lone_surrogates;
 
 /// The method of a sealed request or notification, and the key that holds the original text.
@@ -15,25 +17,17 @@ pub(super) const SEAL: &str = "midcall/sealed";
 pub(crate) const SESSION: &str = "midcall/session";
 const INTERNAL_ERROR: i32 = -32603;
 
-/// Each completes "… cannot be read: ".
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum Unreadable {
-    #[error("it is empty")]
-    Empty,
-    #[error(
-        "it holds over 600,000 values, while the limits are 64 levels, 5,000 fields, 100,000 options and 1,000 questions"
-    )]
-    TooManyValues,
-    #[error("it is nested deeper than the limit of 64 levels")]
-    TooDeep,
-    #[error("{0}")]
-    Json(String),
-}
+/// What Midcall only passes on. The second is in a 2026 task.
+const PASSED_ON: [&str; 2] = ["/result/structuredContent", "/result/result/structuredContent"];
+const QUESTIONS_AND_LISTS: [&str; 6] =
+    ["requestedSchema", "inputRequests", "tools", "prompts", "resources", "resourceTemplates"];
 
 /// Skips the payload, so it reads a frame of any depth.
 #[derive(Deserialize)]
 struct Envelope<'a> {
+    #[serde(default, deserialize_with = "small")]
     jsonrpc: Option<Value>,
+    #[serde(default, deserialize_with = "small")]
     id: Option<Value>,
     method: Option<String>,
     #[serde(default, deserialize_with = "is_present")]
@@ -46,10 +40,10 @@ impl Envelope<'_> {
     /// Beside a result, an empty error is a key that should have been left out.
     fn is_error(&self) -> bool {
         let is_blank = |part: &Value| [json!(null), json!(""), json!(0), json!(false), json!([])].contains(part);
-        let is_empty = |error: &RawValue| match serde_json::from_str(error.get()) {
-            Ok(Value::Object(parts)) => parts.values().all(is_blank),
-            Ok(other) => is_blank(&other),
-            Err(_) => false,
+        let is_empty = |error: &RawValue| match bulk::read_small(error.get()) {
+            Some(Value::Object(parts)) => parts.values().all(is_blank),
+            Some(other) => is_blank(&other),
+            None => false,
         };
         self.error.is_some_and(|error| !self.result || !is_empty(error))
     }
@@ -63,14 +57,16 @@ enum Mark {
 }
 
 #[derive(Deserialize)]
-struct Failure<E> {
-    error: E,
+struct Failure {
+    error: Headline,
 }
 
 /// An error without its `data`.
 #[derive(Deserialize)]
 struct Headline {
+    #[serde(default, deserialize_with = "small")]
     code: Option<Value>,
+    #[serde(default, deserialize_with = "small")]
     message: Option<Value>,
 }
 
@@ -94,6 +90,10 @@ struct ResultKeys<'a> {
 
 fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
     IgnoredAny::deserialize(value).map(|_| true)
+}
+
+fn small<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Ok(bulk::read_small(<&RawValue>::deserialize(value)?.get()).filter(|value| !value.is_null()))
 }
 
 /// The message to give rmcp, or `None` for a banner, a log line or anything else that is not JSON-RPC.
@@ -155,11 +155,17 @@ fn seal_json(text: &str, mark: Mark) -> Option<Value> {
             frame
         }
         (None, Some(id)) if envelope.result => {
-            let keys = serde_json::from_str::<Reply<'_>>(text).unwrap_or_default().result;
+            // Whoever unseals a list that is too long refuses it.
+            let reply =
+                bulk::within(text, MOST_IN_QUESTION).ok().and_then(|it| serde_json::from_str::<Reply<'_>>(it).ok());
+            let keys = reply.unwrap_or_default().result;
             let is_handshake = keys.protocol_version.is_some() || keys.supported_versions.is_some();
             let result = match keys.tools {
                 _ if is_handshake && keys.content.is_none() => {
-                    let mut result = handshake::fit(serde_json::from_str::<Value>(text).ok()?["result"].take());
+                    let mut result = match bulk::read(text, &[], FEW) {
+                        Ok(mut frame) => handshake::fit(frame["result"].take()),
+                        Err(cause) => return Some(error_frame(Some(id), &json!(unreadable_reply(&cause)))),
+                    };
                     if result.is_object() && (result["_meta"].is_object() || result["_meta"].is_null()) {
                         result["_meta"][SEAL] = text.into();
                     }
@@ -178,10 +184,9 @@ fn seal_json(text: &str, mark: Mark) -> Option<Value> {
 
 /// `data` that is too deep to read must not cost the rest.
 fn error_in(text: &str) -> Value {
-    let text = without_lone_surrogates(text);
-    let whole = serde_json::from_str::<Failure<Value>>(&text).map(|frame| frame.error);
+    let whole = bulk::read(text, &["/error/data"], MOST_IN_MESSAGE).map(|mut frame| frame["error"].take());
     let headline = |_| {
-        let Failure { error: Headline { code, message } } = serde_json::from_str(&text)?;
+        let Failure { error: Headline { code, message } } = serde_json::from_str(&without_lone_surrogates(text))?;
         serde_json::Result::Ok(json!({ "code": code, "message": message }))
     };
     whole.or_else(headline).unwrap_or_default()
@@ -208,16 +213,18 @@ pub(super) fn original(sealed: &Value) -> Option<&str> {
 
 pub(super) fn unseal(sealed: &Value) -> Result<Value, Unreadable> {
     let text = original(sealed).ok_or(Unreadable::Empty)?;
-    if super::shape::has_oversized_question(text) {
-        return Err(Unreadable::TooManyValues);
+    let has_more_room = || {
+        let body = bulk::member(text, &["params", "result"]).unwrap_or_default();
+        bulk::member(body, &QUESTIONS_AND_LISTS).is_some() && bulk::member(body, &["content"]).is_none()
+    };
+    match bulk::read(text, &PASSED_ON, MOST_IN_MESSAGE) {
+        Err(Unreadable::TooMany(_)) if has_more_room() => bulk::read(text, &PASSED_ON, MOST_IN_QUESTION),
+        read => read,
     }
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
-        if error.to_string().starts_with("recursion limit") {
-            Unreadable::TooDeep
-        } else {
-            Unreadable::Json(error.to_string())
-        }
-    })
+}
+
+pub(crate) fn unreadable_reply(cause: &Unreadable) -> String {
+    format!("The server's reply cannot be read: {cause}.")
 }
 
 /// A result as the server wrote it. In a list of tools, one that cannot be used gives way to a note of why.

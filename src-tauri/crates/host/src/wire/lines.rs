@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::shape::bracket_balance;
 use super::{FRAME_LIMIT, batch, frame};
+use crate::bulk;
 
 const REMEMBERED_REPLIES: usize = 32;
 /// A longer reply is an answer, which is known by its shape.
@@ -71,7 +72,7 @@ impl Lines {
         if self.prints_pretty != Some(true) {
             // Such a server may be logging what it gets and sends. Only a reply of its own is harmless to read twice.
             let is_midcalls = is_answer(&self.unfinished)
-                || serde_json::from_str(&self.unfinished).is_ok_and(|frame| self.own_replies.contains(&frame));
+                || bulk::read_small(&self.unfinished).is_some_and(|frame| self.own_replies.contains(&frame));
             frames.retain(|sealed| sealed.get("method").is_none() && !is_midcalls);
         }
         if frames.is_empty() {

@@ -28,9 +28,9 @@ mod stdio;
 mod tap;
 mod tool_list;
 
-pub(crate) use self::frame::unseal_result;
 #[cfg(test)]
 pub(crate) use self::frame::{SESSION, seal};
+pub(crate) use self::frame::{unreadable_reply, unseal_result};
 pub(crate) use self::http::http_transport;
 pub(crate) use self::old_sse::{OldSseTransport, OpenError};
 pub(crate) use self::sending::LONGEST_WAIT;

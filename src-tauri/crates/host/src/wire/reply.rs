@@ -9,6 +9,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, batch, frame};
+use crate::bulk;
 use crate::net::{Challenge, Fault, body_up_to, header, retry_after};
 use crate::text::shorten;
 
@@ -71,7 +72,7 @@ impl Refusal {
     }
 
     pub(super) fn json(&self) -> Value {
-        serde_json::from_str(&self.body).unwrap_or_default()
+        bulk::read(&self.body, &["/error/data"], bulk::FEW).unwrap_or_default()
     }
 
     pub(super) fn fault(&self) -> Fault {

@@ -103,12 +103,13 @@ impl<T: Transport<RoleClient>> Tap<T> {
         Self { inner, listener, replies, queued_replies, _alive: ended.clone().drop_guard(), ended }
     }
 
-    fn notify(&self, notification: &ServerNotification) -> Option<()> {
-        let ServerNotification::CustomNotification(sealed) = notification else { return None };
-        let sealed = sealed.params.as_ref()?;
-        let frame = unseal(sealed).ok()?;
-        self.listener.notification(frame["method"].as_str()?, &frame["params"], original(sealed)?);
-        Some(())
+    fn notify(&self, notification: &ServerNotification) -> Result<(), Unreadable> {
+        let ServerNotification::CustomNotification(sealed) = notification else { return Err(Unreadable::Empty) };
+        let sealed = sealed.params.as_ref().ok_or(Unreadable::Empty)?;
+        let frame = unseal(sealed)?;
+        let (method, text) = frame["method"].as_str().zip(original(sealed)).ok_or(Unreadable::Empty)?;
+        self.listener.notification(method, &frame["params"], text);
+        Ok(())
     }
 
     /// Also unseals an error, whose `data` rmcp reads.
@@ -143,8 +144,12 @@ impl<T: Transport<RoleClient>> Tap<T> {
                 None
             }
             ServerJsonRpcMessage::Notification(notification) => {
-                if self.notify(&notification.notification).is_none() {
-                    self.listener.dropped("a notification that cannot be read");
+                match self.notify(&notification.notification) {
+                    Ok(()) => {}
+                    Err(Unreadable::TooMany(cause)) => {
+                        self.listener.dropped(&format!("a notification that cannot be read ({cause})"));
+                    }
+                    Err(_) => self.listener.dropped("a notification that cannot be read"),
                 }
                 None
             }

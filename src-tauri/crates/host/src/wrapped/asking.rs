@@ -10,7 +10,9 @@ use tokio::time::{Instant, sleep_until};
 use super::session::Session;
 use super::{Asked, End, Order, Origin, Serial, Verdict, value_of};
 use crate::api::{ItemKind, MarkedArgument};
+use crate::bulk;
 use crate::connection::{PING_DEADLINE, cancellation_sentence};
+use crate::questions::Refusal;
 use crate::questions::{Asker, Miss, Pending, Proof, Question, Response, RoundError};
 use crate::review::Edits;
 use crate::runs::{Run, RunEnd};
@@ -103,7 +105,10 @@ impl Session {
     fn ask_all(&mut self, asker: &Asker, way: &Way, all: &[Asked]) -> Result<(), RoundError> {
         let questions = self.wrappers.questions.clone();
         questions.check_count(asker, all.len())?;
-        let read = |asked: &Asked| questions.read(asker, &value_of(&asked.params));
+        let read = |asked: &Asked| match bulk::within(&asked.params, bulk::MOST_IN_QUESTION) {
+            Ok(params) => questions.read(asker, &value_of(params)),
+            Err(cause) => Err(questions.refuse(asker, "", Refusal::Unreadable(cause.to_string()))),
+        };
         for (asked, mut question) in all.iter().zip(all.iter().map(read).collect::<Result<Vec<_>, _>>()?) {
             question.is_opened = asked.is_opened;
             // Only the wrapper can reach its server, so a page cannot be read from it.
@@ -130,6 +135,9 @@ impl Session {
         arguments: &str,
         marked: Vec<MarkedArgument>,
     ) {
+        if let Err(cause) = bulk::within(arguments, bulk::MOST_FROM_APP) {
+            return self.refuse(serial, format!("The call cannot be read: {cause}."));
+        }
         let (Some(call), Ok(Value::Object(proposed))) = (self.calls.get(&call), serde_json::from_str(arguments)) else {
             return self.refuse(serial, "Its arguments cannot be read as an object.".to_owned());
         };

@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::SecretValues;
 use crate::ai_app::project_folder;
 use crate::api::{ItemKind, MarkedArgument};
+use crate::bulk;
 use crate::config::{Address, Command};
 use crate::review::Edits;
-use crate::text::{digest, without_lone_surrogates};
+use crate::text::digest;
 
 /// A larger frame or value is left out of Activity.
 const LARGEST_COPY: usize = 1024 * 1024;
@@ -268,9 +269,9 @@ pub enum Verdict {
     Declined { note: Option<String> },
 }
 
-/// Reads JSON text from a client or a server. Null for what is nested too deeply.
+/// Reads JSON text from a client or a server. Null for what is nested too deeply, or has too many values.
 pub fn value_of(json: &str) -> Value {
-    serde_json::from_str(&without_lone_surrogates(json)).unwrap_or_default()
+    bulk::read(json, &[], bulk::MOST_IN_QUESTION).unwrap_or_default()
 }
 
 /// JSON text for Activity.

@@ -1,11 +1,10 @@
 //! The secrets in a wrapped server's variables and arguments. Only its wrapper knows them, so that hides them.
 
 use midcall_credentials::{hide_inside, in_args, in_value};
-use serde_json::Value;
 
 use super::{End, Order, Origin, Report, Verdict};
+use crate::bulk;
 use crate::secrets::{Mask, without_tokens};
-use crate::text::without_lone_surrogates;
 
 #[derive(Default)]
 pub struct SecretValues {
@@ -99,7 +98,7 @@ fn hidden(mask: &Mask, json: &str) -> Option<String> {
     if mask.is_empty() || !may_be_escaped && !mask.finds(json) {
         return None;
     }
-    let Ok(mut value) = serde_json::from_str::<Value>(&without_lone_surrogates(json)) else {
+    let Ok(mut value) = bulk::read(json, &[], bulk::MOST_IN_QUESTION) else {
         return Some(mask.apply(json)).filter(|hidden| hidden != json);
     };
     if hide_inside(mask, &mut value) { Some(value.to_string()) } else { None }

@@ -13,6 +13,7 @@ use super::{End, Introduction, Order, Report, Serial, Wrappers, value_of};
 use crate::activity::{self, Recorder, SecretFields, WrappedCommand};
 use crate::ai_app::everyday_name;
 use crate::api::{ItemKind, Target};
+use crate::bulk;
 use crate::config::Identity;
 use crate::questions::Candidates;
 use crate::runs::{Caller, Opening, Run, RunEnd};
@@ -188,7 +189,7 @@ impl Session {
         match end {
             End::Result(result) => {
                 questions.end_run(run, RunEnd::Done);
-                run.log.ended(activity::Ended::Result(&value_of(&result)));
+                run.log.ended(activity::Ended::Result(&bulk::read_result(&result).unwrap_or_default()));
             }
             End::Error(error) => {
                 let error = value_of(&error);

@@ -113,7 +113,10 @@ pub(crate) fn draft_of(question: &QuestionView) -> &Draft {
 
 pub(crate) fn text_of(call: &CallView) -> &str {
     let CallState::Done { result } = &call.state else { panic!("no result: {call:?}") };
-    result.raw["content"][0]["text"].as_str().unwrap()
+    match &result.blocks[0] {
+        Block::Text { text } | Block::Json { text } | Block::Markdown { text } => text,
+        other => panic!("no text: {other:?}"),
+    }
 }
 
 pub(crate) fn failure_of(call: &CallView) -> &str {
