@@ -137,7 +137,7 @@ describe.runIf(process.platform === "linux")("under the cap", () => {
   // The last two stay just under 800,000 values, so they are parsed whole.
   test.for([
     ["a frame full of options", "ask_for", { what: "tinyOptions", count: 8_000_000 }, "800,000 values"],
-    ["159,000 objects", "ask_for", { what: "tinyObjects", count: 159_000 }, "Midcall refused"],
+    ["159,000 objects", "ask_for", { what: "tinyObjects", count: 159_000 }, "200,000 values"],
     ["25,000 questions", "ask_at_once", { count: 25_000 }, "25000 questions at once"],
   ])("what costs the most memory is refused: %s", async ([, tool, args, reason], { onTestFinished }) => {
     const host = await startCapped("stdio", NEW);
@@ -154,10 +154,10 @@ describe.runIf(process.platform === "linux")("under the cap", () => {
 
     expect((await send("structure", 2_000_000)).result.structured).toHaveLength(4_000_010);
     expect((await send("text", 2_000_000)).result.blocks[0].text).toHaveLength(4_000_001);
-    expect((await send("content", 399_000)).result.blocks).toHaveLength(399_000);
-    expect((await send("notification", 2_000_000)).type).toBe("done");
-    expect((await send("error", 2_000_000)).message).toContain("Too many");
-    expect((await send("tools", 2_000_000)).message).toContain("800,000 values");
+    expect((await send("content", 399_000)).result.blocks[0].text).toHaveLength(798_013);
+    expect((await send("notification", 500_000)).type).toBe("done");
+    expect((await send("error", 500_000)).message).toContain("Too many");
+    expect((await send("tools", 900_000)).message).toContain("800,000 values");
 
     await host.bridge.rpc({ type: "declineAll", server: "s" });
     expect(JSON.parse((await asked).said)).toEqual({ action: "decline" });

@@ -42,8 +42,10 @@ export function useTextParts(
 
   useLayoutEffect(() => {
     if (caret.current === null || !area.current) return;
-    // WebKit would move the focus here.
-    if (area.current === document.activeElement) area.current.setSelectionRange(caret.current, caret.current);
+    const focused = document.activeElement;
+    area.current.setSelectionRange(caret.current, caret.current);
+    // WebKit moves the focus along with the selection.
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     area.current.scrollTop = (caret.current / area.current.value.length) * area.current.scrollHeight;
     caret.current = null;
   });

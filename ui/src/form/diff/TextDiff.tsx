@@ -1,11 +1,18 @@
 import { memo, type ReactElement, useDeferredValue, useMemo } from "react";
+import { LongText } from "../../components/LongText";
 import { Paged } from "../../components/Paged";
 import { showInvisible } from "../../components/ServerName";
 import { type DiffLine, diffLines } from "./lines";
 import "./TextDiff.css";
 
 const LINES_PER_PAGE = 300;
+/** A longer line is drawn a part at a time. It was too long to be compared word by word. */
+const LONGEST_LINE = 20_000;
 const ELEMENTS = { kept: "div", removed: "del", added: "ins" } as const;
+
+function visible(text: string): string {
+  return text.replace(/[^\t]+/g, showInvisible);
+}
 
 function Line({ line }: { line: DiffLine }): ReactElement {
   if (line.kind === "skipped") return <div className="diff-skipped">{line.count.toLocaleString()} unchanged lines</div>;
@@ -15,7 +22,7 @@ function Line({ line }: { line: DiffLine }): ReactElement {
       {line.pieces.map(({ text, changed }, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its place
         <span key={at} data-changed={changed || undefined}>
-          {text.replace(/[^\t]+/g, showInvisible)}
+          {text.length > LONGEST_LINE ? <LongText text={text} firstLength={1000} layOut={visible} /> : visible(text)}
         </span>
       ))}
     </Element>

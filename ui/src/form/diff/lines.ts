@@ -14,6 +14,7 @@ const MOST_CHANGED_LINES = 400;
 const MOST_CHANGED_WORDS = 100;
 const MOST_COMPARED_CHARACTERS = 20_000;
 const CONTEXT_LINES = 3;
+const CONTEXT_CHARACTERS = 200;
 
 function whole(kind: "kept" | "removed" | "added", lines: string[]): DiffLine[] {
   return lines.map((text) => ({ kind, pieces: [{ text, changed: false }] }));
@@ -30,8 +31,23 @@ function linesOf(kind: "removed" | "added", pieces: Piece[]): DiffLine[] {
   return lines.map((line) => ({ kind, pieces: line }));
 }
 
+/** Leaves out most of what two very long texts have in common at each end. */
+function aroundChange(before: string, after: string): [string, string] {
+  if (before.length + after.length <= MOST_COMPARED_CHARACTERS) return [before, after];
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [start, rest] = [Math.max(0, head - CONTEXT_CHARACTERS), Math.max(0, tail - CONTEXT_CHARACTERS)];
+  const cut = (text: string): string => {
+    const edge = (at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at);
+    return `${start > 0 ? "…" : ""}${text.slice(edge(start), edge(text.length - rest))}${rest > 0 ? "…" : ""}`;
+  };
+  return [cut(before), cut(after)];
+}
+
 function replaced(removed: string[], added: string[]): DiffLine[] {
-  const [before, after] = [removed.join("\n"), added.join("\n")];
+  const [before, after] = aroundChange(removed.join("\n"), added.join("\n"));
   const isComparable = before && after && before.length + after.length <= MOST_COMPARED_CHARACTERS;
   const words = isComparable ? diffWordsWithSpace(before, after, { maxEditLength: MOST_CHANGED_WORDS }) : undefined;
   if (!words) return [...whole("removed", removed), ...whole("added", added)];

@@ -45,6 +45,7 @@ pub(super) fn asked_in(text: &str) -> Vec<SecretFields> {
     let frame = bulk::read(text, &[], bulk::MOST_IN_QUESTION).unwrap_or_default();
     let requests = frame["result"]["inputRequests"].as_object().into_iter().flat_map(|requests| requests.values());
     let questions = requests.chain([&frame]).filter_map(|request| {
+        bulk::check_beside_options(&request["params"]).ok()?;
         let request = midcall_form::read(&request["params"]).request.ok()?;
         let RequestKind::Form(form) = request.kind else { return None };
         Some(SecretFields::asked(&form, &form.natures(&request.message)))

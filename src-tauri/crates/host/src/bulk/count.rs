@@ -11,6 +11,10 @@ pub const MOST_FROM_APP: usize = 100_000;
 pub const MOST_IN_MESSAGE: usize = 400_000;
 /// Also in a whole list. It leaves room for 100,000 options with titles.
 pub const MOST_IN_QUESTION: usize = 800_000;
+/// A form holds several copies of its schema.
+const MOST_BESIDE_OPTIONS: usize = 200_000;
+/// `{"const": …, "title": …}`
+const TITLED_OPTION: usize = 7;
 const CONTAINER: usize = 3;
 
 /// It completes "… cannot be read: ".
@@ -43,5 +47,27 @@ pub fn count_in(value: &Value) -> usize {
         Value::Array(items) => CONTAINER + items.iter().map(count_in).sum::<usize>(),
         Value::Object(members) => CONTAINER + members.len() + members.values().map(count_in).sum::<usize>(),
         _ => 1,
+    }
+}
+
+/// A question's options have a limit of their own.
+pub(crate) fn check_beside_options(params: &Value) -> Result<(), TooMany> {
+    if count_in(params) > MOST_BESIDE_OPTIONS + count_in_options(params) {
+        Err(TooMany(MOST_BESIDE_OPTIONS))
+    } else {
+        Ok(())
+    }
+}
+
+fn count_in_options(value: &Value) -> usize {
+    let in_member = |(key, member): (&String, &Value)| match (key.as_str(), member) {
+        ("enum" | "enumNames", Value::Array(options)) => options.len(),
+        _ => count_in_options(member),
+    };
+    match value {
+        Value::Array(items) => items.iter().map(count_in_options).sum(),
+        Value::Object(members) if members.contains_key("const") => TITLED_OPTION,
+        Value::Object(members) => members.iter().map(in_member).sum(),
+        _ => 0,
     }
 }

@@ -13,6 +13,8 @@ use crate::bulk::{self, indented};
 /// A result beyond either of these is kept only as text, and is in no event.
 const LONGEST_SENT: usize = 64 << 10;
 const MOST_VALUES_SENT: usize = 2000;
+/// More than a message has room for, unless they are no real blocks. Such a result is shown as its JSON.
+const MOST_BLOCKS: usize = 60_000;
 
 /// As it is kept, and as watchers get it.
 pub(super) fn kept(result: &Value) -> ResultView {
@@ -45,7 +47,8 @@ pub fn view(result: &Value) -> ResultView {
 }
 
 fn with_blocks(raw: &Value, text: Arc<str>) -> ResultView {
-    let each = |key: &str| raw[key].as_array().into_iter().flatten();
+    let list = |key: &str| raw[key].as_array().filter(|items| items.len() <= MOST_BLOCKS);
+    let each = |key: &str| list(key).into_iter().flatten();
     let mut blocks: Vec<Block> = each("content").map(content).collect();
     blocks.extend(each("contents").map(resource));
     blocks.extend(each("messages").map(|message| Block::Message {
@@ -53,8 +56,9 @@ fn with_blocks(raw: &Value, text: Arc<str>) -> ResultView {
         body: Box::new(content(&message["content"])),
     }));
     let structured = raw.get("structuredContent").filter(|value| !value.is_null()).map(indented);
-    let is_known = ["content", "contents", "messages"].iter().any(|key| raw[key].is_array()) || structured.is_some();
-    if !is_known {
+    let keys = ["content", "contents", "messages"];
+    let is_known = keys.iter().any(|key| raw[key].is_array()) || structured.is_some();
+    if !is_known || keys.iter().any(|key| raw[key].is_array() && list(key).is_none()) {
         blocks.push(Block::Json { text: indented(raw) });
     }
     ResultView { is_error: raw["isError"] == true, blocks, structured, withheld: None, raw: text }

@@ -84,6 +84,7 @@ impl Questions {
 
     /// As `read`, but it leaves no trace.
     pub(crate) fn understand(&self, server: &str, params: &Value) -> Result<Question, Refusal> {
+        crate::bulk::check_beside_options(params).map_err(|cause| Refusal::Unreadable(cause.to_string()))?;
         let Reading { request, findings } = midcall_form::read(params);
         let request = request.map_err(Refusal::Unusable)?;
         let mut question = Question { findings, ..Question::asked(request, params, || self.library.identity(server)) };
