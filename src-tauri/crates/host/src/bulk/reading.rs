@@ -28,7 +28,15 @@ pub fn read(text: &str, pointers: &[&str], most: usize) -> Result<Value, Unreada
     if !exceeds(text, FEW.min(most)) {
         return parse(text);
     }
-    let part_at = |pointer: &str| pointer.split('/').skip(1).try_fold(text, |object, key| member(object, &[key]));
+    let part_at = |pointer: &str| {
+        let mut keys = pointer.split('/').skip(1);
+        // A search for the names is much quicker than reading the text.
+        if keys.clone().all(|key| text.contains(key)) {
+            keys.try_fold(text, |it, key| member(it, &[key]))
+        } else {
+            None
+        }
+    };
     let large = pointers.iter().find_map(|pointer| Some((pointer, part_at(pointer).filter(|it| exceeds(it, FEW))?)));
     let Some((pointer, part)) = large else { return parse(within(text, most)?) };
     let start = part.as_ptr().addr() - text.as_ptr().addr();

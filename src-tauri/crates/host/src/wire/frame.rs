@@ -214,6 +214,10 @@ pub(super) fn original(sealed: &Value) -> Option<&str> {
 pub(super) fn unseal(sealed: &Value) -> Result<Value, Unreadable> {
     let text = original(sealed).ok_or(Unreadable::Empty)?;
     let has_more_room = || {
+        if bulk::exceeds(text, MOST_IN_QUESTION) && !text.contains("structuredContent") {
+            // It is refused either way, and this only picks the limit to name.
+            return QUESTIONS_AND_LISTS.iter().any(|key| text.contains(&format!("\"{key}\"")));
+        }
         let body = bulk::member(text, &["params", "result"]).unwrap_or_default();
         bulk::member(body, &QUESTIONS_AND_LISTS).is_some() && bulk::member(body, &["content"]).is_none()
     };

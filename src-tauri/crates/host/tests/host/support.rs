@@ -259,11 +259,16 @@ impl App {
     }
 
     pub(crate) async fn ended(&mut self, id: CallId) -> CallView {
-        self.next("the call's end", |event| match event {
-            Event::Call { call } if call.id == id && call.ended_at.is_some() => Some(call.clone()),
-            _ => None,
-        })
-        .await
+        let mut call = self
+            .next("the call's end", |event| match event {
+                Event::Call { call } if call.id == id && call.ended_at.is_some() => Some(call.clone()),
+                _ => None,
+            })
+            .await;
+        if let CallState::Done { result } = &mut call.state {
+            *result = midcall_host::whole_result(result);
+        }
+        call
     }
 
     /// The JSON that a call returned as its text.
