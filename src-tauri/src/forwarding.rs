@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use midcall_host::Subscription;
 use midcall_host::api::Event;
 use tauri::Webview;
 use tauri::ipc::{CallbackFn, Channel, InvokeResponseBody};
-use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
 use crate::pace::Pace;
@@ -20,7 +21,7 @@ const MOST_UNTAKEN: usize = 32;
 /// In bytes. The page keeps the text of recent scripts.
 const LONGEST_SCRIPT: usize = 512 << 10;
 
-pub(crate) async fn forward(mut events: UnboundedReceiver<Event>, page: Webview, channel: Channel<Message>) {
+pub(crate) async fn forward(mut events: Subscription, page: Webview, channel: Channel<Message>) {
     let (mut batch, mut pace) = (Vec::new(), Pace::new(Instant::now()));
     loop {
         for _ in 0..MOST_UNTAKEN {

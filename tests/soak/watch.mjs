@@ -38,10 +38,12 @@ export function watch(bridge, onQuestion = () => {}) {
   const handlers = {
     snapshot: (event) => handlers.servers(event),
     servers({ servers }) {
-      for (const { name, state } of servers) {
-        if (state.type === "connecting") seen.starts.set(name, (seen.starts.get(name) ?? 0) + 1);
-      }
-      seen.servers = new Map(servers.map(({ name, state }) => [name, state]));
+      seen.servers = new Map();
+      for (const server of servers) handlers.server({ server });
+    },
+    server({ server: { name, state } }) {
+      if (state.type === "connecting") seen.starts.set(name, (seen.starts.get(name) ?? 0) + 1);
+      seen.servers.set(name, state);
     },
     question({ question: view }) {
       // A model's call needs one if its server's entry, which allows the tool, has just been removed. On a server that

@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use midcall_form::visible;
+use midcall_host::Subscription;
 use midcall_host::api::{Event, QuestionBody, QuestionId, QuestionView};
 use tauri::{AppHandle, Manager, UserAttentionType};
-use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep_until};
 
 use super::desktop::Notifier;
@@ -46,7 +46,7 @@ struct Watch {
     next_draw: Option<Instant>,
 }
 
-pub(super) async fn follow(app: AppHandle, mut events: UnboundedReceiver<Event>) {
+pub(super) async fn follow(app: AppHandle, mut events: Subscription) {
     let notifier = Notifier::new(&app);
     let mut watch = Watch {
         notifier,

@@ -103,14 +103,18 @@ function apply(before: HostState, event: Event): HostState {
       return { ...before, packs: event.packs };
     case "preview":
       return { ...before, preview: event.preview };
-    case "clients":
-      return { ...before, clients: event.clients };
+    case "clientCame":
+      return { ...before, clients: upsert(before.clients, event.client, "id") };
+    case "clientLeft":
+      return { ...before, clients: retain(before.clients, (client) => client.id !== event.id) };
     case "config":
       return { ...before, config: event.config };
     case "servers": {
       const names = new Set(event.servers.map((server) => server.name));
       return { ...before, servers: event.servers, catalogs: retain(before.catalogs, (old) => names.has(old.server)) };
     }
+    case "server":
+      return { ...before, servers: upsert(before.servers, event.server, "name") };
     case "catalog":
       return { ...before, catalogs: upsert(before.catalogs, event.catalog, "server") };
     case "question":

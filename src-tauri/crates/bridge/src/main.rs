@@ -11,12 +11,10 @@ use std::env::consts::EXE_SUFFIX;
 use std::error::Error;
 use std::io::Write;
 
-use midcall_host::api::Event;
-use midcall_host::{Dispatcher, Host, Options, PanelShell, Profile};
+use midcall_host::{Dispatcher, Host, Options, PanelShell, Profile, Subscription};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::sync::mpsc::UnboundedReceiver;
 use tokio_util::task::AbortOnDropHandle;
 
 #[derive(Deserialize)]
@@ -74,7 +72,7 @@ async fn serve_page(host: Host, id: u64, url: String) {
     send(&json!({ "id": id, "reply": reply }));
 }
 
-async fn forward(id: u64, mut events: UnboundedReceiver<Event>) {
+async fn forward(id: u64, mut events: Subscription) {
     let mut batch = Vec::new();
     while events.recv_many(&mut batch, usize::MAX).await > 0 {
         send(&json!({ "id": id, "events": batch }));

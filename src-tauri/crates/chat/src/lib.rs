@@ -26,6 +26,7 @@ use midcall_host::chats::{ChatService, Chats, Reviewing};
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub use crate::agent::fuzz::check as fuzz_agents;
+pub use crate::service::LONGEST_MESSAGE;
 use crate::service::{Manner, Service};
 
 /// For `Host::add_chat`. A call stops for a review until the person has allowed its tool.

@@ -24,7 +24,7 @@ use crate::{agent, export, model};
 /// So many idle conversations stay in memory. One that is read again from the disk has its secrets masked.
 const MOST_HELD: usize = 8;
 /// In bytes.
-const LONGEST_MESSAGE: usize = 1_000_000;
+pub const LONGEST_MESSAGE: usize = 1_000_000;
 const LONGEST_TITLE: usize = 200;
 const LONGEST_CONTEXT: usize = 20_000;
 

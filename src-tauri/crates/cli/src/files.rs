@@ -1,10 +1,10 @@
 //! Reads the JSON files that people bring, however their editor saved them.
 
-use std::io::Read;
+use std::fs::File;
 use std::path::Path;
 
-use midcall_files::decode;
 use midcall_files::json::Scanner;
+use midcall_files::{decode, read_bounded};
 use serde_json::Value;
 
 use crate::exit::{Failure, Result};
@@ -53,12 +53,12 @@ pub(crate) fn check_exact(json: &str, name: &str) -> Result<()> {
 }
 
 pub(crate) fn read_stdin() -> std::io::Result<Vec<u8>> {
-    std::io::stdin().lock().bytes().collect()
+    read_bounded(std::io::stdin().lock())
 }
 
 fn read_text(path: &Path) -> Result<String> {
     let name = name(path);
-    let bytes = if is_stdin(path) { read_stdin() } else { std::fs::read(path) };
+    let bytes = if is_stdin(path) { read_stdin() } else { File::open(path).and_then(read_bounded) };
     let text = bytes.and_then(|bytes| decode(&bytes).map_err(std::io::Error::other));
     let text = text.map_err(|cause| Failure::usage(format!("Cannot read {name}: {cause}")))?;
     if text.trim().is_empty() {

@@ -3,9 +3,9 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use midcall_host::Subscription;
 use midcall_host::api::{Answer, Event, QuestionBody, QuestionView, Request, SignInStage, SignInState, SignedOut};
 use midcall_host::{ErrorCode, Host, HostError};
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::connection::{ServerArgs, with_host};
 use crate::exit::{Failure, Result, Status};
@@ -115,9 +115,12 @@ pub(crate) async fn see_through(host: &Host, occasion: Occasion) -> Result<()> {
 }
 
 /// `None` once the `shown` question has ended.
-async fn next_stage(events: &mut UnboundedReceiver<Event>, shown: &Option<QuestionView>) -> Option<QuestionView> {
+async fn next_stage(events: &mut Subscription, shown: &Option<QuestionView>) -> Option<QuestionView> {
+    let is_gone_from =
+        |all: &[QuestionView]| shown.as_ref().is_some_and(|shown| all.iter().all(|it| it.id != shown.id));
     loop {
         let questions = match events.recv().await? {
+            Event::Snapshot { questions, .. } if is_gone_from(&questions) => return None,
             Event::Snapshot { questions, .. } => questions,
             Event::Question { question } => vec![question],
             Event::QuestionEnded { ended } if shown.as_ref().is_some_and(|shown| shown.id == ended.id) => return None,

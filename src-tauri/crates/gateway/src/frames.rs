@@ -6,7 +6,6 @@ use midcall_host::bulk::{self, MOST_FROM_APP, TooMany};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::outline::Outline;
 
@@ -52,25 +51,6 @@ pub(crate) fn refusal_of_bulk(line: &[u8]) -> Option<(Value, Value)> {
     outline.feed(line);
     let message = format!("The message cannot be read: {}.", TooMany(MOST_FROM_APP));
     Some((id_of(&outline.text), error(INVALID_REQUEST, message)))
-}
-
-/// The way to a client. Frames leave in the order that they are given.
-#[derive(Clone)]
-pub(crate) struct Outbox(UnboundedSender<Value>);
-
-impl Outbox {
-    pub(crate) fn new() -> (Self, UnboundedReceiver<Value>) {
-        let (sender, outgoing) = unbounded_channel();
-        (Self(sender), outgoing)
-    }
-
-    pub(crate) fn notify(&self, method: &str, params: Value) {
-        let _ = self.0.send(notification(method, params));
-    }
-
-    pub(crate) fn reply(&self, id: &Value, reply: Reply) {
-        let _ = self.0.send(response(id, reply));
-    }
 }
 
 #[derive(Deserialize)]

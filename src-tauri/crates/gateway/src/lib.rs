@@ -17,6 +17,7 @@ mod launch;
 mod lists;
 mod names;
 mod offer;
+mod outbox;
 mod outline;
 mod parked;
 mod patience;

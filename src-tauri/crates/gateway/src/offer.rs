@@ -13,8 +13,8 @@ use tokio::sync::watch;
 
 use crate::cache::Cache;
 use crate::directory::{Awaited, Directory};
-use crate::frames::Outbox;
 use crate::names::Naming;
+use crate::outbox::Outbox;
 
 /// As the protocol names them.
 pub(crate) const LISTS: [(&str, &[ItemKind]); 3] = [
@@ -58,7 +58,7 @@ impl Offer {
         let mut changes = self.client.reach().changes();
         loop {
             self.refresh();
-            let _ = changes.changed().await;
+            changes.next().await;
         }
     }
 

@@ -12,12 +12,11 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::Cache;
-use crate::frames::{
-    self, INVALID_PARAMS, INVALID_REQUEST, Line, Lines, METHOD_NOT_FOUND, Outbox, PARSE_ERROR, Reply, error,
-};
+use crate::frames::{self, INVALID_PARAMS, INVALID_REQUEST, Line, Lines, METHOD_NOT_FOUND, PARSE_ERROR, Reply, error};
 use crate::greeting::{TASKS_EXTENSION, greet};
 use crate::names::Naming;
 use crate::offer::{LISTS, Listener, Offer};
+use crate::outbox::Outbox;
 use crate::parked::Parked;
 use crate::request::Request;
 use crate::session::Session;
@@ -25,6 +24,8 @@ use crate::version::Version;
 use crate::{Options, apps, lists, resources, shape, tasks, tools};
 
 const UNSUPPORTED_VERSION: i32 = -32022;
+/// Of one client. It is twice the largest batch.
+const MOST_OPEN_REQUESTS: usize = 2000;
 
 /// Before 2026, a client says these once.
 struct Initialized {
@@ -49,25 +50,21 @@ struct Reader {
 
 /// Returning drops the client's calls, which withdraws their questions.
 pub(crate) async fn run(clients: Clients, cache: Cache, stream: impl AsyncRead + AsyncWrite) {
-    let (input, mut output) = tokio::io::split(stream);
-    let (outbox, mut outgoing) = Outbox::new();
+    let (input, output) = tokio::io::split(stream);
+    let to_client = Outbox::default();
+    let outbox = to_client.clone();
     let (options, session, initialized, parked, open_requests, tasks) = Default::default();
     let mut reader = Reader { clients, cache, outbox, options, session, initialized, parked, open_requests, tasks };
     let mut lines = Lines::from_client(input);
     let read = async {
         while let Some(line) = lines.next().await {
-            reader.take(line).await;
             while reader.tasks.try_join_next().is_some() {}
+            reader.take(line).await;
         }
-    };
-    let write = async {
-        while let Some(frame) = outgoing.recv().await
-            && frames::write(&mut output, &frame).await.is_ok()
-        {}
     };
     tokio::select! {
         () = read => {}
-        () = write => {}
+        () = to_client.deliver(output) => {}
     }
 }
 
@@ -183,6 +180,10 @@ impl Reader {
 
     fn start(&mut self, method: String, id: Value, params: Value) -> Result<(), Value> {
         let (version, declares_tasks) = self.terms(&params)?;
+        // One of the tasks follows the lists.
+        if self.tasks.len() > MOST_OPEN_REQUESTS {
+            return Err(error(INVALID_REQUEST, "This was not run, because 2,000 requests are open already."));
+        }
         let session = self.admit(meta(&params, "clientInfo"), version);
         let shows_apps = match &self.initialized {
             Some(initialized) if !version.is_modern() => initialized.shows_apps,
@@ -224,6 +225,8 @@ fn meta<'a>(params: &'a Value, key: &str) -> &'a Value {
 }
 
 async fn serve(method: &str, request: &Request) -> Reply {
+    // The reading loop must not wait here in its place. The relay reads no reply while it is writing a request.
+    request.session.outbox.room().await;
     let is_modern = request.version.is_modern();
     match method {
         "server/discover" if is_modern => greet(&request.session.offer, request.version).await,

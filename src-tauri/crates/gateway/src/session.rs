@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::Options;
 use crate::directory::Directory;
-use crate::frames::Outbox;
 use crate::offer::Offer;
+use crate::outbox::Outbox;
 
 const REMEMBERED_LINKS: usize = 1000;
 

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value};
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::activity::Activity;
 use crate::api::{AnsweredBy, CallId, Event, Frame, Protocol, QuestionId, ServerLogLine, StorageTrouble, Target};
@@ -15,7 +14,7 @@ use crate::calls::{ArgumentDrafts, Calls};
 use crate::chats::{ChatService, Chats};
 use crate::clients::Clients;
 use crate::connection::{Connector, Eras};
-use crate::events::Events;
+use crate::events::{Events, Snapshots, Subscription};
 use crate::import::Imports;
 use crate::install::Installs;
 use crate::library::Library;
@@ -45,6 +44,7 @@ pub struct Options {
 #[derive(Clone)]
 pub struct Host {
     events: Events,
+    snapshots: Arc<Snapshots>,
     pub(crate) browser: Browser,
     pub(crate) secrets: Secrets,
     pub(crate) sign_ins: SignIns,
@@ -106,8 +106,10 @@ impl Host {
             events: events.clone(),
             seen: Arc::default(),
         };
+        let clients = Clients::new(&profile, servers.clone(), calls.clone(), questions.clone(), events.clone());
         Self {
-            clients: Clients::new(&profile, servers.clone(), calls.clone(), questions.clone(), events.clone()),
+            snapshots: snapshots(&servers, &questions, &calls, &clients, &panels, &secrets, &troubles),
+            clients,
             imports: Arc::new(Imports::new(servers.clone())),
             installs: Arc::new(Installs::new(&profile, servers.clone(), memory.clone())),
             apps: Apps::new(servers.clone(), calls.clone(), questions.clone(), library, panels.clone(), events.clone()),
@@ -261,27 +263,8 @@ impl Host {
         self.troubles.snapshot()
     }
 
-    /// An [`Event::Snapshot`], then every change.
-    pub fn subscribe(&self) -> UnboundedReceiver<Event> {
-        self.events.watch(|| {
-            let (config, servers, catalogs) = self.servers.snapshot();
-            let (questions, ended) = self.questions.snapshot();
-            let keyring = self.secrets.snapshot();
-            let (packs, preview) = self.panels.snapshot();
-            Event::Snapshot {
-                clients: self.clients.snapshot(),
-                packs,
-                preview,
-                keyring,
-                storage: self.troubles.snapshot(),
-                config,
-                servers,
-                catalogs,
-                questions,
-                ended,
-                calls: self.calls.snapshot(),
-            }
-        })
+    pub fn subscribe(&self) -> Subscription {
+        self.events.watch(&self.snapshots)
     }
 
     /// Ends every call and connection, and returns when no child process is left.
@@ -298,4 +281,35 @@ impl Host {
         self.memory.shutdown().await;
         self.activity.shutdown().await;
     }
+}
+
+fn snapshots(
+    servers: &Arc<Servers>,
+    questions: &Questions,
+    calls: &Calls,
+    clients: &Clients,
+    panels: &Arc<Panels>,
+    secrets: &Secrets,
+    troubles: &Troubles,
+) -> Arc<Snapshots> {
+    let (servers, questions, calls, clients) = (servers.clone(), questions.clone(), calls.clone(), clients.clone());
+    let (panels, secrets, troubles) = (panels.clone(), secrets.clone(), troubles.clone());
+    Arc::new(move || {
+        let (config, servers, catalogs) = servers.snapshot();
+        let (questions, ended) = questions.snapshot();
+        let (packs, preview) = panels.snapshot();
+        Event::Snapshot {
+            clients: clients.snapshot(),
+            packs,
+            preview,
+            keyring: secrets.snapshot(),
+            storage: troubles.snapshot(),
+            config,
+            servers,
+            catalogs,
+            questions,
+            ended,
+            calls: calls.snapshot(),
+        }
+    })
 }

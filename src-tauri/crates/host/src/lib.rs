@@ -60,6 +60,7 @@ pub use calls::whole_result;
 pub use config::variables::secret_names;
 pub use dispatcher::Dispatcher;
 pub use error::{ErrorCode, HostError, Result};
+pub use events::Subscription;
 pub use heap::trim_heap;
 pub use host::{Host, Options};
 pub use import::{Choice, Imports};

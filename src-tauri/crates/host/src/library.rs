@@ -1,5 +1,6 @@
 //! The installed packs as last read, and the rule for which of them serves a question.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use midcall_form::visible;
@@ -75,11 +76,8 @@ impl Library {
 
     fn identities(&self) -> Vec<(String, Identity)> {
         let mut all = self.entries.lock().clone();
-        for wrapped in self.wrapped.lock().iter().rev() {
-            if all.iter().all(|(name, _)| *name != wrapped.0) {
-                all.push(wrapped.clone());
-            }
-        }
+        let mut names: HashSet<_> = all.iter().map(|(name, _)| name.clone()).collect();
+        all.extend(self.wrapped.lock().iter().rev().filter(|(name, _)| names.insert(name.clone())).cloned());
         all
     }
 
@@ -90,7 +88,12 @@ impl Library {
     }
 
     pub(crate) fn identity(&self, server: &str) -> Option<Identity> {
-        self.identities().into_iter().find(|(name, _)| name == server).map(|(_, identity)| identity)
+        let (entries, wrapped) = (self.entries.lock(), self.wrapped.lock());
+        entries
+            .iter()
+            .chain(wrapped.iter().rev())
+            .find(|(name, _)| name == server)
+            .map(|(_, identity)| identity.clone())
     }
 
     pub(crate) fn view(&self) -> PacksView {

@@ -33,3 +33,24 @@ pub fn without_lone_surrogates(text: &str) -> String {
     }
     repaired + rest
 }
+
+/// How many bytes `value` has as JSON, without keeping them. It stops counting soon after `enough`.
+pub(crate) fn json_length(value: &impl serde::Serialize, enough: usize) -> usize {
+    struct Counter {
+        bytes: usize,
+        enough: usize,
+    }
+    impl std::io::Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.bytes += bytes.len();
+            if self.bytes > self.enough { Err(std::io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.len()) }
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter { bytes: 0, enough };
+    let _ = serde_json::to_writer(&mut counter, value);
+    counter.bytes
+}

@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
+use midcall_host::Subscription;
 use midcall_host::api::{AnsweredBy, Attempt, EndedQuestion, Event, Outcome, QuestionBody, QuestionId, QuestionView};
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::exit::{Failure, Result};
 use crate::output;
 use crate::question::is_opened_link;
+
+/// A server may go on reporting for as long as a person takes to answer.
+const MOST_NOTES: usize = 10_000;
 
 /// What a command waits for.
 pub(crate) trait Subject {
@@ -18,7 +21,7 @@ pub(crate) trait Subject {
 }
 
 pub(crate) struct Watcher<S: Subject> {
-    events: UnboundedReceiver<Event>,
+    events: Subscription,
     pub(crate) subject: S,
     /// Oldest first.
     waiting: Vec<QuestionView>,
@@ -26,6 +29,8 @@ pub(crate) struct Watcher<S: Subject> {
     seen: HashSet<(QuestionId, Attempt)>,
     /// Held back while a prompt has the terminal.
     notes: Vec<String>,
+    notes_left_out: usize,
+    highest_ended: QuestionId,
     /// How often a new question has come when none was waiting.
     pub(super) rounds: usize,
     pub(super) ended: Option<S::End>,
@@ -33,9 +38,20 @@ pub(crate) struct Watcher<S: Subject> {
 }
 
 impl<S: Subject> Watcher<S> {
-    pub(crate) fn new(events: UnboundedReceiver<Event>, subject: S) -> Self {
-        let (waiting, seen, notes, config_path) = Default::default();
-        Self { events, subject, waiting, seen, notes, rounds: 0, ended: None, config_path }
+    pub(crate) fn new(events: Subscription, subject: S) -> Self {
+        let (waiting, seen, notes, notes_left_out, highest_ended, config_path) = Default::default();
+        Self {
+            events,
+            subject,
+            waiting,
+            seen,
+            notes,
+            notes_left_out,
+            highest_ended,
+            rounds: 0,
+            ended: None,
+            config_path,
+        }
     }
 
     /// The question to deal with now. An opened link only waits, so it holds up no other.
@@ -68,6 +84,9 @@ impl<S: Subject> Watcher<S> {
 
     pub(super) fn tell(&mut self) {
         self.notes.drain(..).for_each(|note| output::note(&note));
+        if let left_out @ 1.. = std::mem::take(&mut self.notes_left_out) {
+            output::note(&format!("[midcall] {left_out} more lines are left out."));
+        }
     }
 
     pub(super) fn body(&mut self, id: QuestionId) -> Option<&mut QuestionBody> {
@@ -80,10 +99,11 @@ impl<S: Subject> Watcher<S> {
 
     fn apply(&mut self, event: Event) {
         match event {
-            Event::Snapshot { config, questions, ended, .. } => {
+            Event::Snapshot { config, servers, questions, ended, calls, .. } => {
                 self.config_path = config.path;
-                ended.into_iter().for_each(|ended| self.end(ended));
-                questions.into_iter().for_each(|question| self.add(question));
+                self.start_over(questions, ended);
+                self.apply(Event::Servers { servers });
+                calls.into_iter().for_each(|call| self.apply(Event::Call { call }));
             }
             Event::Question { question } => self.add(question),
             Event::Recall { id, memory } => {
@@ -95,6 +115,16 @@ impl<S: Subject> Watcher<S> {
             Event::QuestionEnded { ended } => self.end(ended),
             other => self.ended = self.subject.hear(other, &mut self.notes).or(self.ended.take()),
         }
+        self.notes_left_out += self.notes.drain(MOST_NOTES.min(self.notes.len())..).count();
+    }
+
+    /// A later snapshot stands for events that were missed, and repeats some that were not.
+    fn start_over(&mut self, questions: Vec<QuestionView>, mut ended: Vec<EndedQuestion>) {
+        ended.retain(|ended| ended.id > self.highest_ended || self.waiting.iter().any(|it| it.id == ended.id));
+        ended.into_iter().for_each(|ended| self.end(ended));
+        let still_waiting: HashSet<_> = questions.iter().map(|question| question.id).collect();
+        self.waiting.retain(|question| still_waiting.contains(&question.id));
+        questions.into_iter().for_each(|question| self.add(question));
     }
 
     fn add(&mut self, question: QuestionView) {
@@ -108,6 +138,7 @@ impl<S: Subject> Watcher<S> {
     fn end(&mut self, ended: EndedQuestion) {
         let was_opened = self.waiting.iter().any(|question| question.id == ended.id && is_opened_link(question));
         self.remove(ended.id);
+        self.highest_ended = self.highest_ended.max(ended.id);
         let server = &ended.server;
         match ended.outcome {
             Outcome::Withdrawn { reason } if !was_opened => {

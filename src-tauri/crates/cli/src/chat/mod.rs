@@ -3,10 +3,11 @@
 mod printer;
 
 use clap::Args;
+use midcall_chat::LONGEST_MESSAGE;
 use midcall_host::api::{ChatReply, ChatRequest, ConversationId, Reply, Request};
 use midcall_host::chats::Reviewing;
 use midcall_host::{ErrorCode, Host, HostError};
-use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader, Stdin};
 
 use self::printer::Printer;
 use crate::answering::{AnswerArgs, Answerer, Watcher};
@@ -33,7 +34,7 @@ enum Messages {
     One(Option<String>),
     Terminal,
     /// One on each line.
-    Piped(Lines<BufReader<Stdin>>),
+    Piped(BufReader<Stdin>),
 }
 
 pub(crate) async fn run(args: ChatArgs) -> Result<Status> {
@@ -43,7 +44,7 @@ pub(crate) async fn run(args: ChatArgs) -> Result<Status> {
             return Err(Failure::usage("stdin cannot hold both the messages and --answers. Give a MESSAGE."));
         }
         None if terminal::is_attended() => Messages::Terminal,
-        None => Messages::Piped(BufReader::new(tokio::io::stdin()).lines()),
+        None => Messages::Piped(BufReader::new(tokio::io::stdin())),
     };
     let mut answerer = Answerer::new(&args.answering)?;
     let reviewing = if args.yes { Reviewing::Never } else { Reviewing::UntilAllowed };
@@ -80,13 +81,24 @@ impl Messages {
             let message = match self {
                 Self::One(message) => return Ok(message.take()),
                 Self::Terminal => terminal::message().await?,
-                Self::Piped(lines) => {
-                    lines.next_line().await?.map(|line| line.trim_start_matches('\u{feff}').to_owned())
-                }
+                Self::Piped(stdin) => next_line(stdin).await?,
             };
             if message.as_ref().is_none_or(|text| !text.trim().is_empty()) {
                 return Ok(message);
             }
         }
     }
+}
+
+async fn next_line(stdin: &mut BufReader<Stdin>) -> Result<Option<String>> {
+    let (mut line, room) = (Vec::new(), LONGEST_MESSAGE + "\u{feff}\r\n".len());
+    match stdin.take(room as u64 + 1).read_until(b'\n', &mut line).await? {
+        0 => return Ok(None),
+        read if read > room => {
+            return Err(Failure::usage(format!("A line of stdin is over the limit of {LONGEST_MESSAGE} bytes.")));
+        }
+        _ => {}
+    }
+    let line = midcall_files::decode(&line).map_err(|cause| Failure::usage(format!("Cannot read stdin: {cause}")))?;
+    Ok(Some(line.lines().next().unwrap_or_default().to_owned()))
 }

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use midcall_form::visible;
-use midcall_host::api::{ChatCallStage, ChatCallView, ChatChange, ChatEntry, Event, ServerState, TurnState};
+use midcall_host::api::{
+    ChatCallStage, ChatCallView, ChatChange, ChatEntry, Event, ServerState, ServerView, TurnState,
+};
 
 use crate::answering::Subject;
 use crate::exit::{Result, Status};
@@ -33,15 +35,8 @@ impl Subject for Printer {
                 return Some(self.unwritten.take().map_or(Ok(status), |error| Err(error.into())));
             }
             Event::Chat { change, .. } => self.change(change, notes),
-            Event::Servers { servers } => {
-                for server in servers {
-                    if let ServerState::Failed { cause, .. } = server.state
-                        && self.told_servers.insert(server.name.clone())
-                    {
-                        notes.push(format!("{} is not connected, so its tools are missing. {cause}", server.name));
-                    }
-                }
-            }
+            Event::Servers { servers } => servers.into_iter().for_each(|server| self.tell_failure(server, notes)),
+            Event::Server { server } => self.tell_failure(server, notes),
             _ => {}
         }
         None
@@ -49,6 +44,14 @@ impl Subject for Printer {
 }
 
 impl Printer {
+    fn tell_failure(&mut self, server: ServerView, notes: &mut Vec<String>) {
+        if let ServerState::Failed { cause, .. } = server.state
+            && self.told_servers.insert(server.name.clone())
+        {
+            notes.push(format!("{} is not connected, so its tools are missing. {cause}", server.name));
+        }
+    }
+
     fn change(&mut self, change: ChatChange, notes: &mut Vec<String>) {
         let note = match change {
             ChatChange::Text { position, text } => return self.print(position, &text),

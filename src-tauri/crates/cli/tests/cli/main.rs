@@ -16,6 +16,8 @@ mod import;
 mod keyring;
 #[cfg(target_os = "linux")]
 mod launch;
+#[cfg(target_os = "linux")]
+mod limits;
 mod numbers;
 #[cfg(unix)]
 mod pack;

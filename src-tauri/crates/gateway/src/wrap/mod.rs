@@ -99,6 +99,9 @@ async fn supervise(child: &mut OwnChild, pipes: &Arc<Pipes>) -> io::Result<ExitS
         status = child.wait() => status?,
         () = abandoned(pipes) => child.stop(GRACE).await?,
     };
+    if pipes.overrun.is_cancelled() {
+        pipes::tell("The server was stopped, because it or the AI app had stopped reading.");
+    }
     child.terminate();
     let _ = timeout(GRACE, pipes.peer(Side::Server).output_ended.cancelled()).await;
     child.kill();
@@ -123,6 +126,7 @@ async fn abandoned(pipes: &Arc<Pipes>) {
     tokio::select! {
         () = replied => {}
         () = client.stopped_reading.cancelled() => {}
+        () = pipes.overrun.cancelled() => {}
         // Mostly it is about to exit, which is then the better reason to give.
         () = async { server.output_ended.cancelled().await; sleep(GRACE).await } => {}
     }

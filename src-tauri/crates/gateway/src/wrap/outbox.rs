@@ -9,6 +9,8 @@ use super::state::State;
 
 /// While this many bytes wait for the app, calls are left out of Activity.
 const MOST_BYTES: usize = 2 * 1024 * 1024;
+/// While this many do, a server's requests for an answer are refused.
+const MOST_BYTES_WITH_QUESTIONS: usize = 16 * 1024 * 1024;
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -44,6 +46,10 @@ impl Outbox {
 
     pub(super) fn has_room(&self) -> bool {
         self.bytes < MOST_BYTES
+    }
+
+    pub(super) fn has_room_for_question(&self) -> bool {
+        self.bytes < MOST_BYTES_WITH_QUESTIONS
     }
 }
 

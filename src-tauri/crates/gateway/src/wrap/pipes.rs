@@ -1,7 +1,7 @@
 //! Moves lines between the client and the server. Each direction has a thread that only reads, sorts and writes,
 //! so a frame costs no hand-over to another.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, Thread};
@@ -11,9 +11,17 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use super::state::{Side, State};
+use crate::frames::Envelope;
+use crate::outline::Outline;
 
 /// Also the most that a buffer keeps once a large frame has passed.
 const BUFFER: usize = 64 * 1024;
+/// Well above what Midcall takes itself, since the server worked before it was wrapped.
+const LONGEST_LINE: usize = 64 << 20;
+/// What is passed on waits for its reader, and so holds its sender back. The wrapper's own frames cannot.
+const MOST_OWN_BYTES: usize = 16 << 20;
+/// One large call that a review has let through says nothing about its reader.
+const MOST_COUNTED_AT_ONCE: usize = MOST_OWN_BYTES / 4;
 
 /// The client or the server.
 #[derive(Default)]
@@ -24,6 +32,8 @@ pub(super) struct Peer {
     courier: OnceLock<Thread>,
     /// Counts up before and after each read.
     reads: AtomicUsize,
+    /// How much has been left for the courier since the last write began.
+    own_bytes: AtomicUsize,
     pub(super) output_ended: CancellationToken,
     pub(super) stopped_reading: CancellationToken,
 }
@@ -42,12 +52,14 @@ pub(super) struct Pipes {
     /// Something has changed since [`Pipes::settle`].
     pub(super) stirred: Notify,
     pub(super) question_asked: Notify,
+    /// A peer goes on writing, and has stopped reading.
+    pub(super) overrun: CancellationToken,
 }
 
 impl Pipes {
     pub(super) fn new(state: State) -> Arc<Self> {
-        let (peers, is_stirred, stirred, question_asked) = Default::default();
-        Arc::new(Self { state: Mutex::new(state), peers, is_stirred, stirred, question_asked })
+        let (peers, is_stirred, stirred, question_asked, overrun) = Default::default();
+        Arc::new(Self { state: Mutex::new(state), peers, is_stirred, stirred, question_asked, overrun })
     }
 
     pub(super) fn peer(&self, side: Side) -> &Peer {
@@ -80,14 +92,18 @@ impl Pipes {
 
     pub(super) fn pump(&self, from: Side, mut reader: BufReader<impl Read>) {
         let (mut line, reads) = (Vec::new(), &self.peer(from).reads);
-        loop {
+        while !self.overrun.is_cancelled() {
             reads.fetch_add(1, SeqCst);
-            let read = reader.read_until(b'\n', &mut line);
+            let read = next_line(&mut reader, &mut line);
             reads.fetch_add(1, SeqCst);
-            if !matches!(read, Ok(1..)) {
-                return;
+            match read {
+                Ok(Line::Whole) => self.apply(&[from], |state| state.take(from, &line)),
+                Ok(Line::TooLong(envelope)) => {
+                    tell("A message of over 64 MiB was not passed on.");
+                    self.apply(&[from], |state| state.refuse_too_long(from, envelope));
+                }
+                Ok(Line::None) | Err(_) => return,
             }
-            self.apply(&[from], |state| state.take(from, &line));
             if !reader.buffer().contains(&b'\n') {
                 self.flush(from.other());
                 // After the write, so that the frame does not wait for it.
@@ -108,7 +124,11 @@ impl Pipes {
     /// Blocks while that peer is not reading.
     pub(super) fn flush(&self, to: Side) {
         let mut writer = self.peer(to).writer.lock();
-        let bytes = std::mem::take(self.state.lock().outgoing(to));
+        let bytes = {
+            let mut state = self.state.lock();
+            self.peer(to).own_bytes.store(0, SeqCst);
+            std::mem::take(state.outgoing(to))
+        };
         if let Some(open) = &mut *writer
             && open.write_all(&bytes).and_then(|()| open.flush()).is_err()
         {
@@ -136,9 +156,15 @@ impl Pipes {
         let outcome = change(&mut state);
         state.translate_replies();
         for &to in by_courier {
-            if state.outgoing(to).len() > queued[to as usize] {
-                self.peer(to).courier.get().into_iter().for_each(Thread::unpark);
+            let (peer, queue, before) = (self.peer(to), state.outgoing(to), queued[to as usize]);
+            if queue.len() <= before {
+                continue;
             }
+            if peer.own_bytes.fetch_add(MOST_COUNTED_AT_ONCE.min(queue.len() - before), SeqCst) > MOST_OWN_BYTES {
+                queue.truncate(before);
+                self.overrun.cancel();
+            }
+            peer.courier.get().into_iter().for_each(Thread::unpark);
         }
         if state.outbox.is_urgent && !was_urgent {
             self.question_asked.notify_one();
@@ -155,5 +181,62 @@ impl Pipes {
     /// The next change is announced again.
     pub(super) fn settle(&self) {
         self.is_stirred.store(false, SeqCst);
+    }
+}
+
+/// An AI app keeps a server's stderr as its log.
+pub(super) fn tell(sentence: &str) {
+    let _ = writeln!(io::stderr(), "midcall wrap: {sentence}");
+}
+
+enum Line {
+    Whole,
+    /// It was skipped.
+    TooLong(Option<Envelope>),
+    None,
+}
+
+fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Line> {
+    if reader.take(LONGEST_LINE as u64 + 1).read_until(b'\n', line)? == 0 {
+        return Ok(Line::None);
+    }
+    if line.ends_with(b"\n") || line.len() <= LONGEST_LINE {
+        return Ok(Line::Whole);
+    }
+    let mut outline = Outline::default();
+    loop {
+        outline.feed(line);
+        if line.is_empty() || line.ends_with(b"\n") {
+            return Ok(Line::TooLong(Envelope::of(&outline.text)));
+        }
+        *line = Vec::new();
+        reader.take(BUFFER as u64).read_until(b'\n', line)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use midcall_host::Profile;
+    use midcall_host::wrapped::{Introduction, Preferences, SecretValues};
+
+    use super::{MOST_OWN_BYTES, Pipes, Side, State};
+
+    #[test]
+    fn the_wrappers_own_frames_stop_piling_up_for_a_peer_that_takes_none() {
+        let (home, words) = (tempfile::tempdir().unwrap(), ["server".to_owned()]);
+        let server = Introduction::of(None, &words, &SecretValues::default());
+        let preferences = Preferences::of(&Profile::at(home.path()), &server);
+        let pipes = Pipes::new(State::new(server, Duration::from_secs(45), preferences));
+        let frame = "x".repeat(1 << 20);
+        let send = |count| (0..count).for_each(|_| pipes.change(|state| state.send(Side::Server, &frame)));
+        send(15);
+        pipes.flush(Side::Server);
+        send(15);
+        assert!(!pipes.overrun.is_cancelled());
+        send(15);
+        assert!(pipes.overrun.is_cancelled());
+        assert!(pipes.with_state(|state| state.outgoing(Side::Server).len()) <= MOST_OWN_BYTES + frame.len());
     }
 }

@@ -13,6 +13,9 @@ use crate::patience::Delay;
 use crate::shape::RELATED_TASK;
 
 const REMEMBERED_COMPLETIONS: usize = 64;
+/// The app refuses a server's questions long before this, unless it is absent or far behind.
+const MOST_HELD: usize = 5000;
+const TOO_MANY: &str = "Midcall refused this question, because too many are waiting.";
 const REQUEST_CANCELLED: i32 = -32800;
 const STOPPED: &str = "The user stopped the call in Midcall.";
 
@@ -114,6 +117,10 @@ impl State {
     pub(super) fn ask_pushed(&mut self, frame: &Object<'_>, id: &str) -> Fate {
         if self.is_input_over {
             return Fate::Passes;
+        }
+        if self.questions.len() >= MOST_HELD || !self.outbox.has_room_for_question() {
+            self.send(Side::Server, &error_reply(id, INVALID_PARAMS, TOO_MANY));
+            return Fate::Taken;
         }
         let params = frame.object("params");
         // The app narrows these down, but it may take a while to start.

@@ -14,6 +14,9 @@ use super::questions::Question;
 use super::tasks::Task;
 use super::tools::Tools;
 use super::translator::Translator;
+use crate::frames::{Envelope, INTERNAL_ERROR, INVALID_REQUEST};
+
+const TOO_LONG: &str = "The message is over the limit of 64 MiB for a wrapped server.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Side {
@@ -142,6 +145,15 @@ impl State {
         };
         if fate == Fate::Passes {
             self.queues[from.other() as usize].extend_from_slice(line);
+        }
+    }
+
+    /// Such a line cannot be reviewed or followed, so whoever waits for it gets an error.
+    pub(super) fn refuse_too_long(&mut self, from: Side, envelope: Option<Envelope>) {
+        let Some(Envelope { id: Some(id), method }) = envelope else { return };
+        match method {
+            Some(_) => self.send(from, &error_reply(&id.to_string(), INVALID_REQUEST, TOO_LONG)),
+            None => self.take(from, (error_reply(&id.to_string(), INTERNAL_ERROR, TOO_LONG) + "\n").as_bytes()),
         }
     }
 

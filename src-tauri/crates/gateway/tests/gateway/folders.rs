@@ -42,10 +42,7 @@ async fn each_folder_has_one_process_until_its_last_client_leaves() {
 
     app.forget_events();
     drop(first);
-    app.next("one client fewer", |event| {
-        matches!(event, Event::Clients { clients } if clients.len() == 2).then_some(())
-    })
-    .await;
+    app.next("one client fewer", |event| matches!(event, Event::ClientLeft { .. }).then_some(())).await;
     assert_eq!(whereabouts(&mut second).await, in_alpha);
     drop(second);
     eventually("alpha's server stops", || !is_running(&in_alpha)).await;

@@ -128,10 +128,7 @@ async fn a_cancellation_or_a_disconnect_withdraws_the_question() {
         app.forget_events();
         drop(client);
         assert_eq!(app.withdrawal(question.id).await, "Quill disconnected.");
-        app.next("one client fewer", |event| {
-            matches!(event, Event::Clients { clients } if clients.len() == 1).then_some(())
-        })
-        .await;
+        app.next("one client fewer", |event| matches!(event, Event::ClientLeft { .. }).then_some(())).await;
     }
 }
 
@@ -185,4 +182,20 @@ async fn a_2026_client_that_follows_tasks_gets_one_once_the_person_is_asked() {
         status = client.request("tasks/get", task.clone()).await;
     }
     assert_eq!(echoed(&status["result"]), accepted("Ada"));
+}
+
+#[tokio::test]
+async fn a_request_beyond_the_limit_is_refused_until_another_has_ended() {
+    let app = serving(App::with(json!({})));
+    let mut client = Client::connect(&app, ERAS[1]).await;
+    let mut last = 0;
+    for _ in 0..2000 {
+        last = client.send("subscriptions/listen", json!({ "notifications": {} })).await;
+        client.next(|frame| frame["method"] == "notifications/subscriptions/acknowledged").await;
+    }
+    let refused = client.request("tools/list", json!({})).await;
+    assert_eq!(refused["error"]["message"], "This was not run, because 2,000 requests are open already.");
+    client.cancel(last).await;
+    client.request("ping", json!({})).await;
+    assert_eq!(client.tool_names().await, ["midcall__wait"]);
 }

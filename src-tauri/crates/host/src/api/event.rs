@@ -12,9 +12,9 @@ use super::{
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
-#[allow(clippy::large_enum_variant, reason = "an event is passed on at once, and never kept in bulk")]
+#[allow(clippy::large_enum_variant, reason = "an event is passed on at once, and boxed where it has to wait")]
 pub enum Event {
-    /// Questions, ended questions and calls come oldest first.
+    /// It comes again for a watcher that has fallen far behind. Questions, ended questions and calls come oldest first.
     Snapshot {
         config: ConfigView,
         servers: Vec<ServerView>,
@@ -57,9 +57,12 @@ pub enum Event {
     Preview {
         preview: Option<super::PreviewView>,
     },
-    /// The outside clients that are connected to the gateway.
-    Clients {
-        clients: Vec<ClientView>,
+    /// An AI app has connected to the gateway.
+    ClientCame {
+        client: ClientView,
+    },
+    ClientLeft {
+        id: u64,
     },
     Config {
         config: ConfigView,
@@ -67,6 +70,10 @@ pub enum Event {
     /// Every server, in the order of `mcp.json`. The catalog of one that is missing here is gone too.
     Servers {
         servers: Vec<ServerView>,
+    },
+    /// A change to one of those servers.
+    Server {
+        server: ServerView,
     },
     Catalog {
         catalog: Arc<Catalog>,

@@ -69,7 +69,7 @@ impl Chats {
         arguments: Map<String, Value>,
         reviewing: Reviewing,
     ) -> Result<ChatCall> {
-        let entry = self.entries().await?.shift_remove(&target.server).unwrap_or_default();
+        let entry = self.entry(target.server.clone()).await?.unwrap_or_default();
         let chosen = ChatTools::of(&entry, &provider.name, provider.api, &self.providers_beside(provider).await?).ok();
         let is_sign_in = crate::clients::is_sign_in_name(&target.name);
         let Some(chosen) = chosen.filter(|chosen| chosen.has(&target.name) || is_sign_in) else {

@@ -1,5 +1,6 @@
 //! Which tools a model or an agent has.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,7 +43,8 @@ impl Chats {
             }
         }
         self.servers.start_missing(chosen.iter().map(|(server, _)| server.as_str()))?;
-        let choice_for = |offered: &Offered| chosen.iter().find(|(server, _)| *server == offered.server);
+        let chosen: HashMap<_, _> = chosen.into_iter().collect();
+        let choice_for = |offered: &Offered| chosen.get(&offered.server);
 
         let reach = Reach::own(self.servers.clone());
         let mut changes = reach.changes();
@@ -51,12 +53,12 @@ impl Chats {
             let starting = all.iter().filter(|it| choice_for(it).is_some() && it.list(ItemKind::Tool).is_none());
             let until = starting.filter_map(|it| Some(Instant::from(it.alive_since? + STARTING_GRACE))).max();
             match until {
-                Some(until) if timeout_at(until, changes.changed()).await.is_ok() => {}
+                Some(until) if timeout_at(until, changes.next()).await.is_ok() => {}
                 _ => break all,
             }
         };
         let lend = |offered: Offered| {
-            let (_, choice) = choice_for(&offered)?;
+            let choice = choice_for(&offered)?;
             let mut tools = for_models(&offered);
             tools.retain(|tool| choice.has(name_of(tool)));
             if tools.is_empty() && offered.needs_sign_in {
@@ -86,10 +88,16 @@ impl Chats {
     }
 
     /// From the file, since the command line does not follow its changes.
-    pub(super) async fn entries(&self) -> Result<Entries> {
+    async fn entries(&self) -> Result<Entries> {
         self.servers.await_file().await;
         let file = self.servers.file.clone();
         off_thread(move || file.read()).await
+    }
+
+    pub(super) async fn entry(&self, server: String) -> Result<Option<Value>> {
+        self.servers.await_file().await;
+        let file = self.servers.file.clone();
+        off_thread(move || file.read_entry(&server)).await
     }
 }
 

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub use self::call::ClientCall;
 pub(crate) use self::entry::gateway_entry;
-pub use self::reach::{Offered, Reach};
+pub use self::reach::{Changes, Offered, Reach};
 pub(crate) use self::sign_in::is_sign_in_name;
 pub use self::sign_in::sign_in_tool;
 use crate::Profile;
@@ -70,13 +70,6 @@ impl Clients {
     pub(crate) fn snapshot(&self) -> Vec<ClientView> {
         self.state.lock().connected.clone()
     }
-
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let mut state = self.state.lock();
-        let outcome = change(&mut state);
-        self.events.emit(Event::Clients { clients: state.connected.clone() });
-        outcome
-    }
 }
 
 /// Is listed as connected until it is dropped.
@@ -90,7 +83,9 @@ pub struct Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        self.clients.change(|state| state.connected.retain(|client| client.id != self.id));
+        let mut state = self.clients.state.lock();
+        state.connected.retain(|client| client.id != self.id);
+        self.clients.events.emit(Event::ClientLeft { id: self.id });
     }
 }
 
@@ -113,9 +108,10 @@ impl Clients {
     pub fn admit(&self, arrival: Arrival) -> Client {
         let name = everyday_name(arrival.client_info);
         let project = arrival.folder.filter(|folder| is_project(folder));
-        let id = self.change(|state| {
+        let id = {
+            let mut state = self.state.lock();
             state.last_id += 1;
-            state.connected.push(ClientView {
+            let client = ClientView {
                 id: state.last_id,
                 name: name.clone(),
                 version: arrival.client_info["version"].as_str().map(label),
@@ -123,9 +119,11 @@ impl Clients {
                 folder: project.as_ref().map(|folder| folder.display().to_string()),
                 server: arrival.server.clone(),
                 connected_at: now(),
-            });
+            };
+            state.connected.push(client.clone());
+            self.events.emit(Event::ClientCame { client });
             state.last_id
-        });
+        };
         let folder = project.clone().unwrap_or_else(|| {
             // If this fails, each server that needs the folder says that it is missing.
             let _ = std::fs::create_dir_all(&self.no_project);
@@ -138,6 +136,6 @@ impl Clients {
     /// Shown in Settings, where the user would wonder why no client connects.
     pub fn report_problem(&self, problem: String) {
         log::warn!("{problem}");
-        self.change(|state| state.problem = Some(problem));
+        self.state.lock().problem = Some(problem);
     }
 }

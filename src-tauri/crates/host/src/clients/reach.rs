@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
@@ -16,6 +16,9 @@ use crate::runs::CallError;
 use crate::servers::{Items, Lease, Server, Servers};
 use crate::text::digest;
 
+const REST_FACTOR: u32 = 20;
+const LONGEST_REST: Duration = Duration::from_millis(500);
+
 pub struct Reach {
     servers: Arc<Servers>,
     /// The one entry that the client asked for by name. It need not be offered to all.
@@ -23,6 +26,22 @@ pub struct Reach {
     /// Without one it is the person's own reach: every enabled server, as Midcall runs it for them.
     folder: Option<PathBuf>,
     leases: Mutex<HashMap<String, Arc<Lease>>>,
+}
+
+/// For a loop that looks at every server after each change. It rests in proportion to that work, so that many servers
+/// which start at once are looked at a few times, and not once for each.
+pub struct Changes {
+    fired: watch::Receiver<()>,
+    busy_since: Instant,
+}
+
+impl Changes {
+    pub async fn next(&mut self) {
+        tokio::time::sleep((self.busy_since.elapsed() * REST_FACTOR).min(LONGEST_REST)).await;
+        // The sender lives as long as the reach does.
+        let _ = self.fired.changed().await;
+        self.busy_since = Instant::now();
+    }
 }
 
 /// A server within a client's reach. It is cheap to make and to compare.
@@ -68,8 +87,8 @@ impl Reach {
     }
 
     /// Fires when [`Self::offered`] may have changed.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.servers.changes()
+    pub fn changes(&self) -> Changes {
+        Changes { fired: self.servers.changes(), busy_since: Instant::now() }
     }
 
     /// Also starts what is missing in the client's folder, and lets go of what is no longer offered.

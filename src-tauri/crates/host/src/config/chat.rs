@@ -3,7 +3,7 @@
 use midcall_credentials::is_secret_name;
 use serde_json::{Map, Value};
 
-use super::{ConfigFile, Entries, section};
+use super::{ConfigFile, Entries};
 use crate::Result;
 use crate::api::ChatApi;
 
@@ -92,7 +92,7 @@ pub(super) fn text(keys: &Map<String, Value>, key: &str) -> std::result::Result<
 
 impl ConfigFile {
     pub(crate) fn read_providers(&self) -> Result<Entries> {
-        Ok(section(&self.path, &self.document()?, KEY)?.entries)
+        self.read_entries(KEY)
     }
 
     pub(crate) fn edit_providers<T>(&self, change: impl FnOnce(&mut Entries) -> Result<T>) -> Result<T> {

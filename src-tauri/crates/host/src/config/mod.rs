@@ -14,6 +14,7 @@ pub(crate) mod likeness;
 pub(crate) mod merge;
 mod oauth;
 mod oauth_draft;
+mod parsed;
 pub(crate) mod parts;
 mod registry;
 mod repeats;
@@ -27,8 +28,10 @@ pub(crate) mod wrapped;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use midcall_import::jsonc::Document;
+use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 pub(crate) use self::entry::{Address, Command, Entry, Remote};
@@ -36,6 +39,7 @@ pub(crate) use self::error::EntryError;
 pub(crate) use self::folder::Starter;
 pub(crate) use self::identity::Identity;
 pub(crate) use self::oauth::{OAuth, Resource};
+use self::parsed::Parsed;
 pub(crate) use self::repeats::Repeats;
 pub(crate) use self::tool_filter::ToolFilter;
 use crate::secrets::Secrets;
@@ -47,7 +51,7 @@ const SERVERS_KEY: &str = "mcpServers";
 pub(crate) type Entries = Map<String, Value>;
 
 /// The servers of the file at one moment.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reading {
     pub(crate) entries: Entries,
     pub(crate) repeats: Repeats,
@@ -58,12 +62,13 @@ pub(crate) struct ConfigFile {
     path: PathBuf,
     lock: PathBuf,
     secrets: Secrets,
+    parsed: Arc<Mutex<Parsed>>,
 }
 
 impl ConfigFile {
     pub(crate) fn of(profile: &Profile, secrets: Secrets) -> Self {
         let lock = profile.data_dir().join("locks").join("config");
-        Self { path: profile.config_file(), lock, secrets }
+        Self { path: profile.config_file(), lock, secrets, parsed: Arc::default() }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -71,13 +76,20 @@ impl ConfigFile {
     }
 
     pub(crate) fn read(&self) -> Result<Entries> {
-        Ok(self.reading()?.unwrap_or_default().entries)
+        self.read_entries(SERVERS_KEY)
+    }
+
+    pub(crate) fn read_entry(&self, name: &str) -> Result<Option<Value>> {
+        Ok(self.read_section(SERVERS_KEY)?.and_then(|reading| reading.entries.get(name).cloned()))
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self.read_section(SERVERS_KEY), Ok(None))
     }
 
     /// `None` for a file that is missing or empty, as it can be while an editor saves it.
     pub(crate) fn reading(&self) -> Result<Option<Reading>> {
-        let document = self.document()?;
-        if document.is_empty() { Ok(None) } else { section(&self.path, &document, SERVERS_KEY).map(Some) }
+        Ok(self.read_section(SERVERS_KEY)?.map(Arc::unwrap_or_clone))
     }
 
     pub(crate) fn entry_to_edit(&self, name: &str) -> Result<Value> {
@@ -137,7 +149,7 @@ impl ConfigFile {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    let bytes = match std::fs::read(path) {
+    let bytes = match File::open(path).and_then(midcall_files::read_bounded) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.map_err(|cause| error(path, format!("cannot be read: {cause}")))?,
     };

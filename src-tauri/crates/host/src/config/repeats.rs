@@ -10,7 +10,7 @@ use super::{EntryError, SERVERS_KEY, chat, draft, shared_memory, wrapped};
 const OWN_SECTIONS: [&str; 3] = [wrapped::KEY, chat::KEY, shared_memory::KEY];
 
 /// What is wrong with each entry that repeats a key, by name. Such an entry fails alone.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Repeats(HashMap<String, EntryError>);
 
 impl Repeats {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::variables::has_variables;
-use super::{ConfigFile, Entries, chat, section};
+use super::{ConfigFile, Entries, chat};
 use crate::api::MemoryApi;
 use crate::text::shorten;
 use crate::{ErrorCode, HostError, Result};
@@ -146,13 +146,7 @@ fn is_id(text: &str) -> bool {
 
 impl ConfigFile {
     pub(crate) fn read_shared_memory(&self) -> Result<Entries> {
-        Ok(section(&self.path, &self.document()?, KEY)?.entries)
-    }
-
-    /// Both come from one reading of the file.
-    pub(crate) fn read_providers_and_shared_memory(&self) -> [Result<Entries>; 2] {
-        let document = self.document();
-        [chat::KEY, KEY].map(|key| Ok(section(&self.path, document.as_ref().map_err(Clone::clone)?, key)?.entries))
+        self.read_entries(KEY)
     }
 
     pub(crate) fn edit_shared_memory(&self, change: impl FnOnce(&mut Entries) -> Result<()>) -> Result<()> {

@@ -52,7 +52,7 @@ pub(crate) fn protocol_in(settings: &Value) -> std::result::Result<Protocol, Ent
 
 impl ConfigFile {
     pub(crate) fn read_wrapped(&self) -> Result<Entries> {
-        Ok(section(&self.path, &self.document()?, KEY)?.entries)
+        self.read_entries(KEY)
     }
 
     /// Applies `change` to one server's settings in the file as it is now. Settings that end up empty are removed.

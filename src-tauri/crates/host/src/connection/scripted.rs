@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -20,7 +21,7 @@ use crate::api::Protocol;
 use crate::ending::Ending;
 use crate::net::Fault;
 use crate::questions::tests::Desk;
-use crate::wire::{SESSION, seal};
+use crate::wire::{SESSION, Tap, seal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Way {
@@ -122,4 +123,20 @@ impl FarEnd {
     pub(crate) fn reply(&self, request: &Value, result: Value) {
         self.say(json!({ "id": request["id"], "result": result }));
     }
+}
+
+#[tokio::test]
+async fn a_server_is_given_up_only_when_the_replies_that_it_has_not_taken_are_too_many() {
+    let desk = Desk::new();
+    let inbox = Inbox::new("s", desk.questions.clone(), None, Recorder::new(desk.activity.clone()));
+    let line = Line { outgoing: unbounded_channel().0, incoming: unbounded_channel().1 };
+    let mut tap = Tap::new(line, inbox.clone(), CancellationToken::new());
+    let pong: ClientJsonRpcMessage = serde_json::from_str(r#"{"jsonrpc":"2.0","id":1,"result":{}}"#).unwrap();
+    for _ in 0..1000 {
+        tap.send(pong.clone()).await.unwrap();
+    }
+    let mut waiting: Vec<_> = (0..16_000).map(|_| tap.send(pong.clone()).boxed()).collect();
+    assert_eq!(inbox.closed.reason(), None);
+    waiting.extend((0..1000).map(|_| tap.send(pong.clone()).boxed()));
+    assert!(inbox.closed.reason().unwrap().contains("has stopped reading"));
 }

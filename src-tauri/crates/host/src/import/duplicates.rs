@@ -13,18 +13,43 @@ pub(super) struct Twin {
     pub(super) shares_secret: bool,
 }
 
+/// Entries to compare with. Each is read once, however many it is compared with.
+pub(super) struct Known {
+    entries: Entries,
+    texts: Vec<(String, Vec<String>)>,
+}
+
+impl Known {
+    pub(super) fn new(saved: Entries) -> Self {
+        let mut known = Self { entries: Entries::new(), texts: Vec::new() };
+        saved.into_iter().for_each(|(name, entry)| known.add(name, entry));
+        known
+    }
+
+    pub(super) fn add(&mut self, name: String, entry: Value) {
+        self.texts.extend(entry.as_object().and_then(texts).map(|texts| (name.clone(), texts)));
+        self.entries.insert(name, entry);
+    }
+
+    pub(super) fn entries(&self) -> &Entries {
+        &self.entries
+    }
+}
+
 /// With another token it is another account. The error is why the keyring cannot tell.
 pub(super) async fn twin_of(
     name: &str,
     entry: &Map<String, Value>,
-    known: &Entries,
+    known: &Known,
     secrets: &Secrets,
 ) -> Result<Option<Twin>, ImportError> {
     let Some(found) = texts(entry) else { return Ok(None) };
-    'known: for (known_name, known) in known {
-        let Some(saved) = known.as_object().and_then(texts).filter(|saved| saved.len() == found.len()) else {
+    'known: for (known_name, saved) in &known.texts {
+        let may_match =
+            |(saved, found): (&String, &String)| saved == found || saved.contains('$') || found.contains('$');
+        if saved.len() != found.len() || !saved.iter().zip(&found).all(may_match) {
             continue;
-        };
+        }
         let mut unlike: Vec<_> = saved.iter().zip(&found).filter(|(saved, found)| saved != found).collect();
         let is_namesake = known_name == name
             || known_name.rsplit_once('-').is_some_and(|(stem, number)| stem == name && number.parse::<u32>().is_ok());

@@ -9,7 +9,7 @@ use midcall_import::{App, ImportError, Origin, Places, Reading, Server, free_nam
 use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 
-use super::duplicates::twin_of;
+use super::duplicates::{Known, twin_of};
 use super::entry::Found;
 use super::{Imports, places, places_of_apps};
 use crate::api::{ImportId, ImportSource, ImportView, ServerDraft, SkippedServer, SourceView};
@@ -30,7 +30,7 @@ struct Source {
 /// Gives each new server a free name.
 pub(super) struct Sorter {
     /// The saved entries, and then the accepted ones.
-    pub(super) known: Entries,
+    pub(super) known: Known,
     pub(super) found: Vec<Found>,
 }
 
@@ -38,15 +38,15 @@ impl Sorter {
     /// The error is why it is skipped.
     pub(super) fn accept(&mut self, mut server: Server) -> std::result::Result<&Found, ImportError> {
         if self.found.len() == MOST_SERVERS {
-            return Err(format!("One import takes at most {MOST_SERVERS} servers.").into());
+            return Err(too_many().into());
         }
-        let name = free_name(&server.name, &self.known.keys().cloned().collect::<Vec<_>>());
-        if name != server.name {
+        if self.known.entries().contains_key(&server.name) {
+            let name = free_name(&server.name, &self.known.entries().keys().cloned().collect::<Vec<_>>());
             server.notes.push(format!("Another server is named \"{}\".", server.name));
             server.name = name;
         }
         let found = Found::new(server)?;
-        self.known.insert(found.server.name.clone(), Value::Object(found.server.entry.clone()));
+        self.known.add(found.server.name.clone(), Value::Object(found.server.entry.clone()));
         self.found.push(found);
         Ok(&self.found[self.found.len() - 1])
     }
@@ -63,6 +63,10 @@ impl Sorter {
         view.skipped.extend(reading.skipped.into_iter().map(|it| SkippedServer { name: it.name, reason: it.reason }));
         for mut server in reading.servers {
             let (name, key) = (server.name.clone(), self.found.len());
+            if key == MOST_SERVERS {
+                view.skipped.push(SkippedServer { name, reason: too_many() });
+                continue;
+            }
             let twin = Handle::current().block_on(twin_of(&name, &server.entry, &self.known, secrets));
             let twin = twin.unwrap_or_else(|cause| {
                 server.notes.push(format!("Midcall may have it already, but cannot compare the secrets. {cause}"));
@@ -97,7 +101,7 @@ impl Imports {
         off_thread(move || {
             let saved = file.read()?;
             let sources = read_source(source, &places).map_err(unreadable)?;
-            let mut sorter = Sorter { known: saved.clone(), found: Vec::new() };
+            let mut sorter = Sorter { known: Known::new(saved.clone()), found: Vec::new() };
             let readings = || sources.iter().filter_map(|source| source.reading.as_ref().ok());
             let is_plain = |server: &Server| server.inputs.is_empty() && server.notes.is_empty();
             let plain = readings().all(|reading| reading.skipped.is_empty() && reading.servers.iter().all(is_plain));
@@ -121,6 +125,9 @@ impl Imports {
         if reading.servers.is_empty() {
             return Err(unreadable("The list of servers in it is empty."));
         }
+        if reading.servers.len() > MOST_SERVERS {
+            return Err(unreadable(too_many()));
+        }
         let mut taken: Vec<String> = self.servers.file.read()?.keys().cloned().collect();
         let to_draft = |server: Server| {
             let name = free_name(&server.name, &taken);
@@ -139,6 +146,10 @@ impl Imports {
     pub fn entries(&self, id: ImportId) -> Result<Map<String, Value>> {
         Ok(self.batch(id)?.found.iter().map(|found| (found.server.name.clone(), found.shown())).collect())
     }
+}
+
+fn too_many() -> String {
+    format!("One import takes at most {MOST_SERVERS} servers.")
 }
 
 fn unreadable(cause: impl Into<String>) -> HostError {

@@ -7,14 +7,17 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use midcall_files::check_length;
 use serde_json::Value;
 use url::Url;
 
-use super::archive::{Bundle, LARGEST_FILE};
+use super::archive::{Bundle, LARGEST_FILE, too_large};
 use super::{json, refusal};
 use crate::Result;
 use crate::api::ImportSource;
 use crate::config::variables::expand_home;
+
+const ZIP_START: &[u8] = b"PK\x03\x04";
 
 pub(super) enum Source {
     Bundle(Arc<Bundle>),
@@ -33,9 +36,10 @@ pub(super) fn read(source: ImportSource) -> Result<Option<Source>> {
         ImportSource::File { name, base64 } => (STANDARD.decode(base64).unwrap_or_default(), name),
         _ => return Ok(None),
     };
-    if bytes.starts_with(b"PK\x03\x04") || has_extension(Path::new(&name), &["mcpb", "dxt"]) {
+    if is_bundle(&bytes, Path::new(&name)) {
         return Ok(Some(Source::Bundle(Arc::new(Bundle::open(bytes)?))));
     }
+    check_length(bytes.len()).map_err(|cause| refusal(format!("This cannot be read: {cause}.")))?;
     let text = match midcall_files::decode(&bytes) {
         Ok(text) => text,
         // The import would take the file's path for a command.
@@ -51,6 +55,10 @@ pub(super) fn read(source: ImportSource) -> Result<Option<Source>> {
         document = document["server"].take();
     }
     Ok(if is_listing(&document) { Some(Source::Listing(document)) } else { None })
+}
+
+fn is_bundle(start: &[u8], path: &Path) -> bool {
+    start.starts_with(ZIP_START) || has_extension(path, &["mcpb", "dxt"])
 }
 
 fn is_listing(document: &Value) -> bool {
@@ -84,8 +92,17 @@ fn read_file(path: &Path) -> Result<Vec<u8>> {
     if !path.is_file() {
         return Err(refusal(format!("There is no file {}.", path.display())));
     }
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| refusal(format!("{} cannot be read: {error}.", path.display())))?;
+    let unreadable = |error| refusal(format!("{} cannot be read: {error}.", path.display()));
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    // The size is looked at first, since reading up to a bundle's limit takes that much memory.
+    let size = usize::try_from(file.metadata().map_err(unreadable)?.len()).unwrap_or(usize::MAX);
+    (&mut file).take(ZIP_START.len() as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    if !is_bundle(&bytes, path) {
+        check_length(size).map_err(unreadable)?;
+    } else if size > LARGEST_FILE {
+        return Err(too_large());
+    }
+    bytes.reserve_exact(size);
+    file.take(LARGEST_FILE as u64).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }

@@ -144,6 +144,7 @@ impl Questions {
 
     pub(crate) fn set_answerer(&self, answerer: AnsweredBy) {
         self.queue.lock().answerer = answerer;
+        self.keeps_params.store(answerer == AnsweredBy::Script, std::sync::atomic::Ordering::Relaxed);
     }
 
     fn before(&self, id: QuestionId, attempt: Attempt) -> Result<Before> {

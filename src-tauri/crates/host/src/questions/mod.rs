@@ -27,7 +27,7 @@ mod round;
 pub(crate) mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use midcall_form::Reading;
 use parking_lot::Mutex;
@@ -48,7 +48,7 @@ pub(crate) use self::receipt::Proof;
 pub(crate) use self::refusal::{Refusal, RoundError};
 pub(crate) use self::reviewing::ReviewedTool;
 pub(crate) use self::round::Round;
-use crate::api::{AnsweredBy, EndedQuestion, QuestionId, QuestionView};
+use crate::api::{EndedQuestion, QuestionId, QuestionView};
 use crate::browser::Browser;
 use crate::events::Events;
 use crate::library::Library;
@@ -65,6 +65,8 @@ pub(crate) struct Questions {
     learning: Arc<Mutex<()>>,
     /// The person wants other agents' memories quoted under fields.
     is_quoting: Arc<AtomicBool>,
+    /// A script gives the answers, and is shown each question's params.
+    keeps_params: Arc<AtomicBool>,
     browser: Browser,
     library: Arc<Library>,
     memory: Arc<Memory>,
@@ -73,7 +75,8 @@ pub(crate) struct Questions {
 impl Questions {
     pub(crate) fn new(events: Events, browser: Browser, library: Arc<Library>, memory: Arc<Memory>) -> Self {
         let queue = Arc::new(Mutex::new(Queue::new(events, library.clone())));
-        Self { queue, learning: Arc::default(), is_quoting: Arc::default(), browser, library, memory }
+        let (learning, is_quoting, keeps_params) = Default::default();
+        Self { queue, learning, is_quoting, keeps_params, browser, library, memory }
     }
 
     /// Reads a request's params. An unusable one goes into the history.
@@ -88,7 +91,7 @@ impl Questions {
         let Reading { request, findings } = midcall_form::read(params);
         let request = request.map_err(Refusal::Unusable)?;
         let mut question = Question { findings, ..Question::asked(request, params, || self.library.identity(server)) };
-        if self.queue.lock().answerer == AnsweredBy::Script {
+        if self.keeps_params.load(Relaxed) {
             question.params = Some(params.to_string().into());
         }
         Ok(question)

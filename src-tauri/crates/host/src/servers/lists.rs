@@ -15,11 +15,13 @@ use crate::bulk;
 use crate::config::Starter;
 use crate::connection::{Connection, ListChange};
 use crate::net::Fault;
+use crate::text::json_length;
 use crate::{ErrorCode, HostError};
 
 const METHOD_NOT_FOUND: i32 = -32601;
 const MOST_PAGES: usize = 10_000;
 const MOST_ITEMS: usize = 100_000;
+const MOST_BYTES: usize = 32 << 20;
 /// A short `timeout` is meant for calls, and should not fail the list of a server that is still warming up.
 const SHORTEST_DEADLINE: Duration = Duration::from_secs(20);
 const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
@@ -68,17 +70,17 @@ pub(super) async fn follow(servers: &Servers, server: &Server, connection: &Conn
 /// With other scopes, a server may list other things.
 async fn follow_sign_in(servers: &Servers, server: &Server, connection: &Connection) {
     if let Some(account) = server.account() {
-        show_sign_in(servers, &account, || reload_all(connection)).await;
+        show_sign_in(servers, server, &account, || reload_all(connection)).await;
     }
 }
 
 /// Shows each change of the sign-in, and never returns.
-pub(super) async fn show_sign_in(servers: &Servers, account: &Account, signed_in: impl Fn()) {
+pub(super) async fn show_sign_in(servers: &Servers, server: &Server, account: &Account, signed_in: impl Fn()) {
     let mut shown = account.state();
     loop {
         account.state_changed(&shown).await;
         shown = account.state();
-        servers.publish();
+        servers.publish(server);
         if matches!(shown, Some(SignInState::SignedIn { .. })) {
             signed_in();
         }
@@ -204,8 +206,8 @@ async fn load(servers: &Servers, server: &Server, connection: &Connection, kind:
 async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<Pages, Fault> {
     let mut pages = Pages::default();
     let mut cursors = HashSet::new();
-    let (mut params, mut values) = (json!({}), 0);
-    while cursors.len() < MOST_PAGES && pages.items.len() <= MOST_ITEMS {
+    let (mut params, mut values, mut bytes) = (json!({}), 0, 0);
+    while cursors.len() < MOST_PAGES {
         let mut page = match connection.request(method, params.clone(), None).await {
             Err(Fault::ReplyLost) => connection.request(method, params, None).await?,
             // An empty cursor is a cursor like any other, but some servers mean by it that there is no more.
@@ -214,12 +216,16 @@ async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<
             }
             page => page?,
         };
+        bytes += json_length(&page, MOST_BYTES);
         if let Some(Value::Array(more)) = page.get_mut(key) {
             values += more.iter().map(bulk::count_in).sum::<usize>();
             if values > bulk::MOST_IN_QUESTION {
                 return Err(Fault::Other(format!("It cannot be read: {}.", bulk::TooMany(bulk::MOST_IN_QUESTION))));
             }
             pages.items.append(more);
+        }
+        if pages.items.len() > MOST_ITEMS || bytes > MOST_BYTES {
+            break;
         }
         if connection.modern || page["ttlMs"].is_number() {
             let lifetime = Duration::from_millis(page["ttlMs"].as_f64().unwrap_or(0.0) as u64);
@@ -231,5 +237,5 @@ async fn read_pages(connection: &Connection, method: &str, key: &str) -> Result<
             None => return Ok(pages),
         }
     }
-    Err(Fault::Other("It is over the limit of 100,000 items or 10,000 pages.".into()))
+    Err(Fault::Other("It is over the limit of 100,000 items, 10,000 pages or 32 MiB.".into()))
 }

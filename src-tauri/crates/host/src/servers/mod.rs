@@ -6,6 +6,7 @@ pub(crate) mod demo;
 mod editing;
 mod folders;
 mod lists;
+mod named;
 mod pause;
 mod saving;
 mod server;
@@ -14,12 +15,13 @@ mod supervisor;
 mod typed;
 pub(crate) mod watching;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::watch;
 use tokio_util::task::TaskTracker;
 
@@ -29,7 +31,7 @@ pub(crate) use self::folders::Lease;
 pub(crate) use self::server::Server;
 use self::server::Status;
 pub use self::typed::TypedCommand;
-use crate::api::{Catalog, ConfigView, Event, Protocol, ServerState, ServerView};
+use crate::api::{Catalog, ConfigView, Event, ServerState, ServerView};
 use crate::config::shared_memory::AccountEntry;
 use crate::config::{ConfigFile, Entries, EntryError, Reading, Starter, unknown_server};
 use crate::connection::Connector;
@@ -76,6 +78,8 @@ pub(crate) struct Servers {
     events: Events,
     state: Mutex<State>,
     changes: watch::Sender<()>,
+    /// Fires when `mcp.json` has been read again.
+    edits: watch::Sender<()>,
     supervisors: TaskTracker,
 }
 
@@ -87,7 +91,7 @@ impl Servers {
         library: Arc<Library>,
         events: Events,
     ) -> Arc<Self> {
-        let (state, changes, supervisors) = Default::default();
+        let (state, changes, edits, supervisors) = Default::default();
         let (file, data_dir) = (ConfigFile::of(profile, connector.secrets.clone()), profile.data_dir().to_owned());
         let shared_memory = watch::Sender::new(Ok(None));
         Arc::new(Self {
@@ -100,6 +104,7 @@ impl Servers {
             events,
             state,
             changes,
+            edits,
             supervisors,
         })
     }
@@ -152,57 +157,7 @@ impl Servers {
     fn is_in_gap(&self) -> bool {
         let state = self.state.lock();
         let has_servers = state.keeps_all_running && !state.servers.is_empty();
-        has_servers && (state.gap_since.is_some() || matches!(self.file.reading(), Ok(None)))
-    }
-
-    /// The entry of that name in the file, or else one for the URL that the name is.
-    pub(crate) fn entry_named(&self, name: &str) -> Result<Value> {
-        let is_url = name.starts_with("http://") || name.starts_with("https://");
-        match self.file.read() {
-            Ok(entries) if entries.contains_key(name) => Ok(entries[name].clone()),
-            _ if is_url => Ok(json!({ "url": name })),
-            Ok(entries) => {
-                let known = entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-                let known = if known.is_empty() { "no servers" } else { &known };
-                let mut error = unknown_server(name);
-                error.message += &format!(" {} has {known}.", self.file.path().display());
-                Err(error)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Starts one server, by its name in the file or by URL.
-    pub(crate) fn start_one(self: &Arc<Self>, name: &str, protocol: Option<Protocol>) -> Result<Arc<Server>> {
-        let mut raw = self.entry_named(name)?;
-        if let (Some(protocol), Some(entry)) = (protocol, raw.as_object_mut()) {
-            entry.insert("protocol".to_owned(), json!(protocol));
-        }
-        // A URL needs no file.
-        let Reading { entries, repeats } = self.file.reading().ok().flatten().unwrap_or_default();
-        self.follow_other_keys(&entries);
-        let mut state = self.state.lock();
-        if !state.keeps_all_running {
-            let others = state.servers.iter().filter(|server| server.name != name);
-            let others: Vec<_> = others.map(|server| (server.name(), server.raw_entry())).collect();
-            self.memory.follow(others.iter().map(|(name, raw)| (*name, raw)).chain([(name, &raw)]));
-        }
-        let previous =
-            state.servers.iter().position(|server| server.name == name).map(|index| state.servers.remove(index));
-        let server = self.launch(&state, name, raw, repeats.fault(name), previous);
-        state.servers.push(server.clone());
-        self.tell_library(&state);
-        self.publish_locked(&state);
-        Ok(server)
-    }
-
-    /// For the command line, which runs only the servers that it needs.
-    pub(crate) fn start_missing<'a>(self: &Arc<Self>, names: impl Iterator<Item = &'a str>) -> Result<()> {
-        if self.state.lock().keeps_all_running {
-            return Ok(());
-        }
-        self.follow_shared_memory(self.file.read_shared_memory());
-        names.filter(|name| self.get(name).is_err()).try_for_each(|name| self.start_one(name, None).map(drop))
+        has_servers && (state.gap_since.is_some() || self.file.is_blank())
     }
 
     /// Reads the file again. If it is broken, or gone for a moment, the last good servers go on.
@@ -233,12 +188,11 @@ impl Servers {
         self.follow_other_keys(&entries);
         self.memory.follow(entries.iter().map(|(name, raw)| (name.as_str(), raw)));
 
-        let mut before = std::mem::take(&mut state.servers);
+        let mut before: HashMap<_, _> = state.servers.drain(..).map(|server| (server.name.clone(), server)).collect();
         let mut has_launched = false;
         for (name, raw) in entries {
-            let previous = before.iter().position(|server| server.name == name).map(|index| before.remove(index));
             let repeat = repeats.fault(&name);
-            let server = match previous {
+            let server = match before.remove(&name) {
                 Some(server) if server.repeat == repeat && server.adopt(&raw) => server,
                 previous => {
                     if !std::mem::replace(&mut has_launched, true) {
@@ -249,12 +203,12 @@ impl Servers {
             };
             state.servers.push(server);
         }
-        for removed in before {
+        for removed in before.into_values() {
             removed.stop.end("The server was removed or renamed.".to_owned());
             self.connector.activity.drop_server_log(&removed.name);
         }
-        self.tell_library(&state);
-        self.publish_locked(&state);
+        self.edits.send_replace(());
+        self.publish_all(&state);
     }
 
     pub(crate) fn restart(self: &Arc<Self>, name: &str) -> Result<()> {
@@ -271,7 +225,7 @@ impl Servers {
         let Some(index) = state.servers.iter().position(|server| Arc::ptr_eq(server, old)) else { return };
         self.stop(old, reason);
         state.servers[index] = self.launch(&state, &old.name, old.raw_entry(), old.repeat.clone(), Some(old.clone()));
-        self.publish_locked(&state);
+        self.publish_locked(&state, &state.servers[index]);
     }
 
     /// The first reason counts.
@@ -310,15 +264,10 @@ impl Servers {
 
     /// A model's key, and the memory service's, are not for the servers either.
     fn follow_other_keys(&self, entries: &Entries) {
-        let [providers, shared_memory] = self.file.read_providers_and_shared_memory();
+        let (providers, shared_memory) = (self.file.read_providers(), self.file.read_shared_memory());
         let account = Entries::from_iter([(String::new(), shared_memory.clone().unwrap_or_default().into())]);
         self.connector.inheritance.follow(&[entries, &providers.unwrap_or_default(), &account]);
         self.follow_shared_memory(shared_memory);
-    }
-
-    fn tell_library(&self, state: &State) {
-        let identity = |server: &Arc<Server>| Some((server.name.clone(), server.address()?.identity()));
-        self.library.follow(state.servers.iter().filter_map(identity).collect());
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<Arc<Server>> {
@@ -364,7 +313,7 @@ impl Servers {
         server.watched.lock().start_ended = (!matches!(status, Status::Connecting)).then(SystemTime::now);
         let state = self.state.lock();
         server.status.send_replace(status);
-        self.publish_locked(&state);
+        self.publish_locked(&state, server);
     }
 
     /// Adds a line to the server's log.
@@ -373,19 +322,30 @@ impl Servers {
     }
 
     fn publish_catalog(&self, server: &Server) {
-        let _ordered = self.state.lock();
+        self.publish_about(&self.state.lock(), server, || Event::Catalog { catalog: server.catalog() });
+    }
+
+    fn publish(&self, server: &Server) {
+        self.publish_locked(&self.state.lock(), server);
+    }
+
+    fn publish_locked(&self, state: &State, server: &Server) {
+        self.publish_about(state, server, || Event::Server { server: server.view() });
+    }
+
+    /// The state's lock keeps the events in order.
+    fn publish_about(&self, _locked: &State, server: &Server, event: impl FnOnce() -> Event) {
         self.changes.send_replace(());
         // A stopped server may have a successor under its name.
         if server.stop.reason().is_none() && server.folder().is_none() {
-            self.events.emit(Event::Catalog { catalog: server.catalog() });
+            self.events.emit(event());
         }
     }
 
-    fn publish(&self) {
-        self.publish_locked(&self.state.lock());
-    }
-
-    fn publish_locked(&self, state: &State) {
+    /// For when servers have come or gone. A change to one must not cost as much as all.
+    fn publish_all(&self, state: &State) {
+        let identity = |server: &Arc<Server>| Some((server.name.clone(), server.address()?.identity()));
+        self.library.follow(state.servers.iter().filter_map(identity).collect());
         self.changes.send_replace(());
         self.events.emit(Event::Servers { servers: state.servers.iter().map(|server| server.view()).collect() });
     }

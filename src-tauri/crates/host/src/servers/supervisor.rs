@@ -35,7 +35,8 @@ pub(super) async fn run(servers: Arc<Servers>, server: Arc<Server>, previous: Op
 
     let mut failures = 0;
     while server.stop.reason().is_none() {
-        let (mut error, lasted) = serve(&servers, &server, entry, starter).await;
+        // Boxed, so that a server which is disabled or waits for its next try does not hold room for a connection.
+        let (mut error, lasted) = Box::pin(serve(&servers, &server, entry, starter)).await;
         if server.stop.reason().is_some() {
             return;
         }
@@ -85,7 +86,7 @@ async fn await_sign_in(servers: &Servers, server: &Server, account: &Account, mu
         tokio::select! {
             () = server.wanted.notified() => {}
             () = account.signed_in_since(&before) => {}
-            () = lists::show_sign_in(servers, account, || ()) => {}
+            () = lists::show_sign_in(servers, server, account, || ()) => {}
         }
         servers.set_status(server, Status::Connecting);
     };

@@ -31,7 +31,7 @@ impl Servers {
         let mut state = self.state.lock();
         self.supervisors.spawn(supervisor::run(self.clone(), server.clone(), None, Starter::CommandLine));
         state.servers.push(server.clone());
-        self.publish_locked(&state);
+        self.publish_all(&state);
         server
     }
 }

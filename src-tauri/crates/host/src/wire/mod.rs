@@ -27,6 +27,7 @@ mod sse_decoder;
 mod stdio;
 mod tap;
 mod tool_list;
+mod unread;
 
 #[cfg(test)]
 pub(crate) use self::frame::{SESSION, seal};

@@ -14,16 +14,18 @@ use tokio_util::sync::CancellationToken;
 
 use super::arrivals::Arrivals;
 use super::lines::Lines;
+use super::unread::{STOPPED_READING, Share, Unread};
 use super::{FRAME_LIMIT, FRAME_TOO_LARGE, Listener, UNREADABLE_FRAME};
 use crate::process::OutputTail;
 
 /// Longer than a server gets to end.
 const LAST_WORDS: Duration = Duration::from_secs(4);
 
-type Write = (Vec<u8>, oneshot::Sender<io::Result<()>>);
+type Write = (Vec<u8>, Share, oneshot::Sender<io::Result<()>>);
 
 pub(crate) struct StdioTransport {
     writes: Option<mpsc::UnboundedSender<Write>>,
+    unread: Unread,
     /// Taken only when this is dropped.
     stdout: Option<BufReader<ChildStdout>>,
     /// Lives here because `receive` is cancelled in mid-line whenever rmcp has something else to do.
@@ -48,6 +50,7 @@ impl StdioTransport {
         let told = listener.clone();
         Self {
             writes: Some(writes),
+            unread: Unread::default(),
             stdout: Some(BufReader::with_capacity(64 * 1024, stdout)),
             line: Vec::new(),
             lines: Lines::new(move |line| {
@@ -75,7 +78,7 @@ impl Drop for StdioTransport {
 }
 
 async fn write_in_order(mut stdin: ChildStdin, mut queue: mpsc::UnboundedReceiver<Write>) {
-    while let Some((bytes, written)) = queue.recv().await {
+    while let Some((bytes, _share, written)) = queue.recv().await {
         let _ = written.send(async { stdin.write_all(&bytes).await.and(stdin.flush().await) }.await);
     }
 }
@@ -91,7 +94,11 @@ impl Transport<RoleClient> for StdioTransport {
                 self.lines.replying(&bytes);
             }
             bytes.push(b'\n');
-            let _ = writes.send((bytes, written));
+            bytes.shrink_to_fit();
+            match self.unread.add(bytes.len()) {
+                Some(share) => drop(writes.send((bytes, share, written))),
+                None => self.listener.broke(STOPPED_READING),
+            }
         }
         let ended = self.ended.clone();
         async move { outcome.await.unwrap_or(Err(io::ErrorKind::BrokenPipe.into())).inspect_err(|_| ended.cancel()) }

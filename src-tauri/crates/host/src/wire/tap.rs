@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use futures::FutureExt;
 use rmcp::RoleClient;
 use rmcp::model::{
     ClientJsonRpcMessage, ClientRequest, ClientResult, CustomResult, ErrorCode, ErrorData, GetMeta, MetaObject,
@@ -18,8 +19,10 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::errors::is_made_up;
 use super::frame::{SEAL, SESSION, Unreadable, original, unseal, unseal_error};
+use super::unread::{MOST_UNREAD, STOPPED_READING, Unread};
 use crate::api::RELATED_TASK;
 use crate::net::Fault;
+use crate::text::json_length;
 
 /// Is told of traffic in wire order. No method may block.
 pub(crate) trait Listener: Send + Sync {
@@ -91,6 +94,8 @@ pub(crate) struct Tap<T> {
     listener: Arc<dyn Listener>,
     replies: mpsc::UnboundedSender<Outgoing>,
     queued_replies: mpsc::UnboundedReceiver<Outgoing>,
+    /// A server can call for any number of replies. A request is not counted, since over HTTP it lasts as its call does.
+    unread_replies: Unread,
     /// Fires when rmcp lets go of the transport, for whatever reason.
     _alive: DropGuard,
     ended: CancellationToken,
@@ -100,7 +105,15 @@ impl<T: Transport<RoleClient>> Tap<T> {
     /// `ended` is cancelled as soon as nothing more can arrive.
     pub(crate) fn new(inner: T, listener: Arc<dyn Listener>, ended: CancellationToken) -> Self {
         let (replies, queued_replies) = mpsc::unbounded_channel();
-        Self { inner, listener, replies, queued_replies, _alive: ended.clone().drop_guard(), ended }
+        Self {
+            inner,
+            listener,
+            replies,
+            queued_replies,
+            unread_replies: Unread::default(),
+            _alive: ended.clone().drop_guard(),
+            ended,
+        }
     }
 
     fn notify(&self, notification: &ServerNotification) -> Result<(), Unreadable> {
@@ -166,7 +179,12 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
             self.listener.sending(&request.id, &request.request);
         }
         self.listener.frame_out(&message);
-        self.inner.send(message)
+        let is_reply = matches!(message, ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_));
+        let share = if is_reply { self.unread_replies.add(json_length(&message, MOST_UNREAD)) } else { None };
+        if is_reply && share.is_none() {
+            self.listener.broke(STOPPED_READING);
+        }
+        self.inner.send(message).inspect(|_| drop(share))
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {

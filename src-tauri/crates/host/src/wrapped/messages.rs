@@ -176,6 +176,10 @@ impl Report {
                 | Self::Request { frame: text, .. }
                 | Self::Reply { frame: text, .. }
                 | Self::Notice { frame: text, .. } => text.len(),
+                Self::Ask { origin, questions } => {
+                    let frame = if let Origin::Pushed { frame, .. } = origin { frame.len() } else { 0 };
+                    frame + questions.iter().map(|asked| asked.params.len()).sum::<usize>()
+                }
                 _ => 0,
             }
     }

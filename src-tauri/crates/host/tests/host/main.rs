@@ -14,6 +14,7 @@ mod import;
 mod layers;
 mod life;
 mod links;
+mod load;
 mod memory;
 mod panels;
 mod processes;

@@ -7,12 +7,11 @@ use std::time::Duration;
 use midcall_form::{Draft, Input};
 use midcall_host::api::*;
 use midcall_host::clients;
-use midcall_host::{Host, HostError, Options, Profile};
+use midcall_host::{Host, HostError, Options, Profile, Subscription};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
-use tokio::sync::mpsc::UnboundedReceiver;
 
 pub(crate) const ERAS: [&str; 2] = ["2025-11-25", "2026-07-28"];
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -111,6 +110,14 @@ pub(crate) fn draft_of(question: &QuestionView) -> &Draft {
     draft
 }
 
+pub(crate) fn servers_in(event: &Event) -> &[ServerView] {
+    match event {
+        Event::Servers { servers } => servers,
+        Event::Server { server } => std::slice::from_ref(server),
+        _ => &[],
+    }
+}
+
 pub(crate) fn text_of(call: &CallView) -> &str {
     let CallState::Done { result } = &call.state else { panic!("no result: {call:?}") };
     match &result.blocks[0] {
@@ -138,7 +145,7 @@ pub(crate) struct App {
     pub(crate) opened: Arc<Mutex<Vec<String>>>,
     pub(crate) http_server: Option<Child>,
     home: Arc<TempDir>,
-    events: UnboundedReceiver<Event>,
+    events: Subscription,
     unclaimed: VecDeque<Event>,
 }
 
@@ -277,11 +284,8 @@ impl App {
     }
 
     pub(crate) async fn state(&mut self, name: &str, wanted: impl Fn(&ServerState) -> bool) -> ServerState {
-        self.next("the server's state", |event| match event {
-            Event::Servers { servers } => {
-                servers.iter().find(|s| s.name == name && wanted(&s.state)).map(|s| s.state.clone())
-            }
-            _ => None,
+        self.next("the server's state", |event| {
+            servers_in(event).iter().find(|s| s.name == name && wanted(&s.state)).map(|s| s.state.clone())
         })
         .await
     }

@@ -38,11 +38,7 @@ impl App {
     }
 
     async fn watch_view(&mut self, wanted: impl Fn(&WatchView) -> bool) -> WatchView {
-        self.next("what is watched", |event| match event {
-            Event::Servers { servers } => servers[0].watch.clone().filter(&wanted),
-            _ => None,
-        })
-        .await
+        self.next("what is watched", |event| servers_in(event).first()?.watch.clone().filter(&wanted)).await
     }
 
     async fn restarts(&self) -> usize {

@@ -23,10 +23,12 @@ pub fn read_bytes(bytes: &[u8], origin: Origin<'_>) -> Result<Reading> {
         )
         .into());
     }
+    check_length(bytes)?;
     read(&decode(bytes).map_err(|cause| format!("It cannot be read: {cause}."))?, origin)
 }
 
 pub fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
+    check_length(text.as_bytes())?;
     let text = with_line_feeds(text.trim_start_matches('\u{feff}'));
     if text.contains('\0') {
         return Err("This is not text.".into());
@@ -48,6 +50,10 @@ pub fn read(text: &str, origin: Origin<'_>) -> Result<Reading> {
         Some(reading) => Ok(reading),
         None => read_blocks(&blocks, origin),
     }
+}
+
+fn check_length(bytes: &[u8]) -> Result<()> {
+    midcall_files::check_length(bytes.len()).map_err(|cause| format!("It cannot be read: {cause}.").into())
 }
 
 /// Web pages indent with non-breaking spaces.

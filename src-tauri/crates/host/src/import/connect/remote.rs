@@ -5,7 +5,7 @@ use serde_json::Map;
 
 use super::Change;
 use crate::config::{Entries, Entry};
-use crate::import::duplicates::{Twin, twin_of};
+use crate::import::duplicates::{Known, Twin, twin_of};
 use crate::import::entry::Found;
 use crate::import::found::Sorter;
 use crate::import::save::check_keyring;
@@ -18,7 +18,7 @@ pub(super) struct Remotes<'a> {
 
 impl<'a> Remotes<'a> {
     pub(super) fn new(saved: Entries, secrets: &'a Secrets) -> Self {
-        Self { sorter: Sorter { known: saved, found: Vec::new() }, secrets }
+        Self { sorter: Sorter { known: Known::new(saved), found: Vec::new() }, secrets }
     }
 
     /// The name under which Midcall has it already, if any. The error is why it cannot go through Midcall.
@@ -29,7 +29,7 @@ impl<'a> Remotes<'a> {
             if shares_secret && self.secrets.snapshot().is_some_and(|trouble| !trouble.in_memory.is_empty()) {
                 return Err(format!("Midcall has it as \"{name}\", but its secret is not in the keyring yet.").into());
             }
-            let is_on = self.sorter.known[&name].as_object().is_some_and(Entry::is_enabled);
+            let is_on = self.sorter.known.entries()[&name].as_object().is_some_and(Entry::is_enabled);
             if !is_on && Entry::is_enabled(&server.entry) {
                 return Err(format!("Midcall has it as \"{name}\", but switched off. Switch it on first.").into());
             }

@@ -90,7 +90,7 @@ impl Watcher {
     }
 
     async fn next_change(&mut self) -> BTreeSet<PathBuf> {
-        let mut edits = self.servers.changes();
+        let mut edits = self.servers.edits.subscribe();
         loop {
             let changed = if self.follow_setting().await {
                 // What runs may be older than the files that are now watched.
@@ -248,7 +248,7 @@ impl Watcher {
         }
         let before = std::mem::replace(&mut self.server.watched.lock().view, view.clone());
         if before != view {
-            self.servers.publish();
+            self.servers.publish(&self.server);
         }
     }
 }
