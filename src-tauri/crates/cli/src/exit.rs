@@ -18,8 +18,10 @@ pub(crate) enum Status {
     NotRunnable = 126,
     NotFound = 127,
     /// 128 and the number of the signal.
+    #[cfg(unix)]
     HungUp = 129,
     Interrupted = 130,
+    #[cfg(unix)]
     Terminated = 143,
 }
 
