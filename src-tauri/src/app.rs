@@ -9,17 +9,17 @@ use tauri_plugin_shell::ShellExt;
 use tauri_plugin_window_state::StateFlags;
 
 use crate::background::{self, Background};
-use crate::idle::{self, Idle};
+use crate::idle_clock::IdleClock;
 use crate::main_window::{self, MainWindow, Showing};
 use crate::pages::Pages;
 use crate::prompt::Prompt;
 use crate::window::{self, Which, Windows};
-use crate::{Result, commands, forwarding, panels, settings, signals};
+use crate::{Result, commands, forwarding, idle, panels, settings, signals};
 
 pub(crate) fn run(arguments: &[String]) -> Result {
     let in_background = background::is_asked_for(arguments);
     window::check_display()?;
-    let idle = Idle::from_env()?;
+    let idle_clock = IdleClock::from_env()?;
     #[cfg(target_os = "linux")]
     crate::renderer::choose();
     let runtime = midcall_host::runtime()?;
@@ -37,7 +37,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
         .manage(Background::default())
         .manage(MainWindow::new((!in_background).then_some(Showing::InFront)))
         .manage(Windows::default())
-        .manage(idle)
+        .manage(idle_clock)
         .manage(Pages::default())
         .manage(Prompt::default())
         // First, so that a second launch ends before it has touched anything.
@@ -50,6 +50,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
                 .with_denylist(&[Which::Prompt.label()])
                 .build(),
         )
+        .on_page_load(main_window::on_page_load)
         .on_window_event(background::on_window_event)
         .register_asynchronous_uri_scheme_protocol(panels::SCHEME, panels::serve)
         .channel_interceptor(forwarding::deliver)
@@ -123,6 +124,7 @@ fn start(app: &AppHandle, profile: Profile) -> Result {
     settings::login::start(app, &profile, background::FLAG)?;
     main_window::start(app)?;
     background::start(app, &host)?;
+    idle::start(app);
     // Last, so that a failure above leaves no server running.
     host.start_all();
     midcall_gateway::serve(host.clients(), host.wrappers(), &profile);

@@ -8,6 +8,7 @@ mod commands;
 mod desktop_request;
 mod forwarding;
 mod idle;
+mod idle_clock;
 mod main_window;
 mod pace;
 mod pages;

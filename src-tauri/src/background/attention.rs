@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until};
 use super::desktop::Notifier;
 use super::{Background, may_stay_hidden, tray, waiting_phrase};
 use crate::main_window::{self, Showing};
-use crate::{idle, prompt};
+use crate::{idle_clock, prompt};
 
 /// How often the window and the tray are looked at while a question waits. It also gathers the start of a burst.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
@@ -84,7 +84,8 @@ pub(super) async fn follow(app: AppHandle, mut events: Subscription) {
 impl Watch {
     fn apply(&mut self, event: Event) {
         match event {
-            Event::Snapshot { questions, .. } => {
+            Event::Snapshot { questions, keyring, .. } => {
+                self.apply(Event::Keyring { keyring });
                 let open: BTreeSet<QuestionId> = questions.iter().map(|question| question.id).collect();
                 self.waiting.retain(|id, _| open.contains(id));
                 questions.into_iter().for_each(|question| self.add(question));
@@ -126,7 +127,7 @@ impl Watch {
         self.app.state::<Background>().waiting.store(self.count, Ordering::SeqCst);
         self.next_draw.get_or_insert_with(|| Instant::now() + DRAW_AFTER);
         if self.count == 0 {
-            idle::start_waiting(&self.app);
+            idle_clock::restart(&self.app);
             self.stand_down().await;
         }
     }

@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use futures::StreamExt;
-use gtk::prelude::{GtkWindowExt, WidgetExt};
-use tauri::{AppHandle, WebviewWindow, async_runtime};
+use tauri::{AppHandle, async_runtime};
 use tokio::sync::OnceCell;
 use zbus::proxy::{Builder, CacheProperties};
 use zbus::zvariant::Value;
@@ -89,36 +88,4 @@ async fn raise_on_click(app: AppHandle, shown: Arc<AtomicU32>) -> zbus::Result<(
 /// A tool's title must not become a link or an image.
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-pub(crate) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
-    with_gtk(window, |window| {
-        window.set_focus_on_map(true);
-        window.deiconify();
-        window.show_all();
-        window.present();
-    })
-}
-
-pub(crate) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
-    with_gtk(window, |window| {
-        // Restoring a minimised window would focus it, and mapping it anew does not.
-        if window.is_visible() {
-            let (x, y) = window.position();
-            window.hide();
-            window.move_(x, y);
-        }
-        window.deiconify();
-        window.set_focus_on_map(false);
-        window.show_all();
-    })
-}
-
-fn with_gtk(window: &WebviewWindow, work: fn(&gtk::ApplicationWindow)) -> tauri::Result<()> {
-    let moved = window.clone();
-    window.run_on_main_thread(move || {
-        if let Ok(window) = moved.gtk_window() {
-            work(&window);
-        }
-    })
 }

@@ -1,6 +1,6 @@
 //! Windows and macOS always have a tray, but do not say whether a notification was shown.
 
-use tauri::{AppHandle, WebviewWindow};
+use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
 
 pub(super) async fn has_tray() -> bool {
@@ -24,20 +24,4 @@ impl Notifier {
 
     /// The plugin cannot take a notification back on a desktop.
     pub(super) async fn withdraw(&self) {}
-}
-
-pub(crate) fn show_in_front(window: &WebviewWindow) -> tauri::Result<()> {
-    window.show()?;
-    window.unminimize()?;
-    window.set_focus()
-}
-
-/// A minimised window stays so, since restoring it would focus it. Its button asks for attention instead.
-pub(crate) fn show_without_focus(window: &WebviewWindow) -> tauri::Result<()> {
-    if window.is_minimized()? {
-        return Ok(());
-    }
-    window.set_focusable(false)?;
-    let shown = window.show();
-    window.set_focusable(true).and(shown)
 }

@@ -7,7 +7,7 @@ mod tray;
 
 #[cfg_attr(target_os = "linux", path = "desktop_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "desktop_other.rs")]
-pub(crate) mod desktop;
+mod desktop;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 

@@ -6,47 +6,24 @@
 #[cfg(target_os = "linux")]
 mod linux;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use tauri::{AppHandle, Manager, async_runtime};
 
+use crate::idle_clock::{self, IdleClock};
 use crate::pages::{News, Pages};
 use crate::window::{self, Which};
 use crate::{main_window, prompt};
 
-const SETTING: &str = "MIDCALL_IDLE_SECONDS";
-const USUAL_WAIT: Duration = Duration::from_secs(120);
 /// A webview's process takes a moment to end.
 const SETTLE: Duration = Duration::from_secs(1);
 
-pub(crate) struct Idle {
-    wait: Duration,
-    /// Counts up each time that the wait starts again.
-    turn: AtomicU64,
-}
-
-impl Idle {
-    pub(crate) fn from_env() -> Result<Self, String> {
-        let wait = match std::env::var_os(SETTING).filter(|value| !value.is_empty()) {
-            None => USUAL_WAIT,
-            Some(value) => match value.to_string_lossy().trim().parse::<u32>() {
-                Ok(seconds @ 1..) => Duration::from_secs(seconds.into()),
-                _ => return Err(format!("{SETTING} must be a whole number from 1 up, not `{}`.", value.display())),
-            },
-        };
-        Ok(Self { wait, turn: AtomicU64::new(0) })
-    }
-}
-
-/// Call when a window goes out of sight, and when the last question ends.
-pub(crate) fn start_waiting(app: &AppHandle) {
+pub(crate) fn start(app: &AppHandle) {
+    idle_clock::restart(app);
     let app = app.clone();
-    let turn = app.state::<Idle>().turn.fetch_add(1, Ordering::SeqCst) + 1;
     async_runtime::spawn(async move {
-        let idle = app.state::<Idle>();
-        tokio::time::sleep(idle.wait).await;
-        if idle.turn.load(Ordering::SeqCst) == turn {
+        loop {
+            app.state::<IdleClock>().run_out().await;
             window::on_main_thread(&app, ask_pages);
         }
     });
@@ -56,7 +33,7 @@ fn ask_pages(app: &AppHandle) {
     for which in Which::BOTH.into_iter().filter(|which| is_unused(app, *which)) {
         app.state::<Pages>().tell(which, News::HandOver);
         // What holds a page, such as an install, can end by itself.
-        start_waiting(app);
+        idle_clock::restart(app);
     }
     // An app that started in the background has no window to give up.
     shrink_if_windowless(app);

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use tauri::{AppHandle, Manager, WebviewWindow};
 
 pub(crate) use self::corner::Size;
-use crate::idle;
+use crate::idle_clock;
 use crate::pages::{Invitation, News, Pages};
 use crate::settings::shortcut;
 use crate::window::{self, Which, on_main_thread};
@@ -125,6 +125,6 @@ pub(crate) fn show(app: &AppHandle, size: Size) {
 pub(crate) fn hide(app: &AppHandle) {
     if let Some(window) = own_window(app) {
         focus::hide_and_return(&window).or_log("The prompt was not hidden");
-        idle::start_waiting(app);
+        idle_clock::restart(app);
     }
 }

@@ -1,11 +1,11 @@
 //! Builds the main window and the prompt, which only ever show the embedded UI.
 
 use midcall_host::Profile;
-use tauri::webview::{NewWindowResponse, PageLoadEvent};
+use tauri::webview::NewWindowResponse;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry};
 
 use super::Which;
-use crate::{main_window, panels};
+use crate::panels;
 
 type Builder<'a> = WebviewWindowBuilder<'a, Wry, AppHandle>;
 
@@ -32,11 +32,6 @@ fn main(app: &AppHandle) -> Builder<'_> {
         .min_inner_size(720.0, 520.0)
         .center()
         .prevent_overflow()
-        .on_page_load(|window, page| {
-            if page.event() == PageLoadEvent::Finished {
-                main_window::page_loaded(window.app_handle());
-            }
-        })
 }
 
 fn prompt(app: &AppHandle) -> Builder<'_> {

@@ -1,10 +1,14 @@
 //! Shows and hides the main window. It appears only once its page has loaded, and is made when it is first needed.
 
-use parking_lot::Mutex;
-use tauri::{AppHandle, Manager, WebviewWindow, Window};
+#[cfg_attr(target_os = "linux", path = "show_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "show_other.rs")]
+mod show;
 
-use crate::background::desktop;
-use crate::idle;
+use parking_lot::Mutex;
+use tauri::webview::{PageLoadEvent, PageLoadPayload};
+use tauri::{AppHandle, Manager, Webview, WebviewWindow, Window};
+
+use crate::idle_clock;
 use crate::window::{self, Which};
 
 /// The later one outranks the earlier.
@@ -43,11 +47,7 @@ pub(crate) fn get(app: &AppHandle) -> Option<WebviewWindow> {
 
 pub(crate) fn start(app: &AppHandle) -> tauri::Result<()> {
     change(app, |state| state.has_started = true);
-    if is_owed(app) {
-        return window::make_now(app, Which::Main);
-    }
-    idle::start_waiting(app);
-    Ok(())
+    if is_owed(app) { window::make_now(app, Which::Main) } else { Ok(()) }
 }
 
 pub(crate) fn is_owed(app: &AppHandle) -> bool {
@@ -65,9 +65,11 @@ pub(crate) fn show(app: &AppHandle, showing: Showing) {
 }
 
 /// A reload shows nothing that was hidden.
-pub(crate) fn page_loaded(app: &AppHandle) {
-    change(app, |state| state.is_loaded = true);
-    show_if_owed(app);
+pub(crate) fn on_page_load(page: &Webview, load: &PageLoadPayload<'_>) {
+    if Which::of(page.label()) == Which::Main && load.event() == PageLoadEvent::Finished {
+        change(page.app_handle(), |state| state.is_loaded = true);
+        show_if_owed(page.app_handle());
+    }
 }
 
 pub(crate) fn forget_page(app: &AppHandle) {
@@ -82,8 +84,8 @@ fn show_if_owed(app: &AppHandle) {
         return;
     };
     let _ = match change(app, |state| state.owed.take()) {
-        Some(Showing::InFront) => desktop::show_in_front(&window),
-        Some(Showing::WithoutFocus) => desktop::show_without_focus(&window),
+        Some(Showing::InFront) => show::in_front(&window),
+        Some(Showing::WithoutFocus) => show::without_focus(&window),
         None => Ok(()),
     };
 }
@@ -93,6 +95,6 @@ pub(crate) fn hide(window: &Window) -> tauri::Result<()> {
     let place = if window.is_maximized().unwrap_or(true) { None } else { window.outer_position().ok() };
     window.hide()?;
     let _ = place.map(|place| window.set_position(place));
-    idle::start_waiting(window.app_handle());
+    idle_clock::restart(window.app_handle());
     Ok(())
 }
