@@ -4,8 +4,8 @@ use std::path::Path;
 
 /// Makes WebKitGTK paint straight into the window's memory.
 const PAINT_DIRECTLY: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-/// These keep GTK and WebKitGTK from loading the emulator only to ask it for a device, which takes 30 MiB.
-const LEAVE_EMULATOR_ALONE: [(&str, &str); 2] = [("GDK_GL", "disable"), ("WEBKIT_WEB_RENDER_DEVICE_FILE", "/dev/null")];
+/// Keeps GTK from loading the emulator only to ask what it can do.
+const NO_GL: (&str, &str) = ("GDK_GL", "disable");
 
 /// Call before any thread starts. The person's own setting stands.
 #[expect(unsafe_code, reason = "WebKitGTK takes this choice from the environment")]
@@ -13,7 +13,7 @@ pub(crate) fn choose() {
     if std::env::var_os(PAINT_DIRECTLY).is_some() || has_gpu(Path::new("/dev")) {
         return;
     }
-    for (name, value) in [(PAINT_DIRECTLY, "1")].into_iter().chain(LEAVE_EMULATOR_ALONE) {
+    for (name, value) in [(PAINT_DIRECTLY, "1"), NO_GL] {
         if std::env::var_os(name).is_none() {
             // SAFETY: this is the only thread, so nothing reads the environment meanwhile.
             unsafe { std::env::set_var(name, value) };

@@ -62,7 +62,7 @@ export class Midcall extends Session {
     const page = descendants(this.app.program.child.pid).find(({ name }) => name.startsWith("WebKitWebProc"));
     const variables = readFileSync(`/proc/${page.pid}/environ`, "utf8").split("\0");
     return Object.fromEntries(
-      variables.filter((one) => /^(WEBKIT_(DISABLE|WEB_RENDER)_|GDK_GL=)/.test(one)).map((one) => one.split("=")),
+      variables.filter((one) => /^(WEBKIT_DISABLE_|GDK_GL=)/.test(one)).map((one) => one.split("=")),
     );
   }
 

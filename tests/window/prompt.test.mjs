@@ -300,6 +300,22 @@ test("the same call's next question keeps the keyboard, and another call's that 
   await expect.poll(terminal.received).toBe("ls");
 });
 
+test("an Enter whose release went to the terminal does not swallow the next one", async () => {
+  const work = await startLab();
+  const named = { name: { type: "string", default: "Ida" } };
+  for (const message of ["First", "Second"]) {
+    const result = work.ask({ message, requestedSchema: { type: "object", properties: named } });
+    await work.promptReady();
+    await work.press(SHORTCUT);
+    await work.expectKeyboard();
+    // Longer than the page takes to rule out a key that is being held.
+    await work.app.xdotool("sleep", "0.5", "keydown", "Return");
+    await work.expectBackInTerminal();
+    await work.app.xdotool("keyup", "Return");
+    expect(JSON.parse(textOf(await result)).content).toEqual({ name: "Ida" });
+  }
+});
+
 test("a long form starts at its message, however small the prompt was before", async () => {
   const work = await startLab();
   const field = (index) => [`f${index}`, { type: "string" }];

@@ -103,6 +103,11 @@ test("in dark mode the window is never white, on launch or on reload", async () 
   expect([...seen].filter((brightness) => brightness > 100)).toEqual([]);
 });
 
+test("dark mode also holds with the renderer that the app chooses by itself", async () => {
+  const app = await startApp({ theme: "dark", env: { WEBKIT_DISABLE_DMABUF_RENDERER: undefined } });
+  expect(await app.page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches)).toBe(true);
+});
+
 test("the zoom keys work", async () => {
   const app = await startApp();
   const width = () => app.page.evaluate(() => innerWidth);

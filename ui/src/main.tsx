@@ -8,6 +8,7 @@ import { connectToHost } from "./api/store";
 import { App } from "./app/App";
 import { Crash } from "./app/Crash";
 import { installHandover } from "./app/handover";
+import { installMissingKeys } from "./app/missingKeys";
 import { Prompt } from "./app/Prompt";
 import { installShortcuts } from "./app/shortcuts";
 import { installWindowGuards } from "./app/windowGuards";
@@ -18,6 +19,7 @@ const root = createRoot(document.getElementById("root") ?? document.body);
 
 connectToHost().catch((error: unknown) => root.render(<Crash cause={asHostError(error).message} />));
 installHandover();
+installMissingKeys();
 installWindowGuards();
 installZoom();
 if (!IS_PROMPT) installShortcuts();

@@ -62,7 +62,7 @@ export function CallActions({ timeline }: { timeline: Timeline }): ReactElement 
       )}
       {!hasServer && (
         <p className="small muted">
-          <ServerName name={target.server} /> is no longer in your list of servers, so this cannot run again.
+          <ServerName name={target.server} /> is not in your list of servers, so Midcall cannot run this again.
         </p>
       )}
       {hasServer && !canRunAgain && timeline.hasValues && (

@@ -3,7 +3,7 @@
 import { Link2, MessageCircleQuestion } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { useHost } from "../api/store";
-import type { ChatCallStage, ChatCallView } from "../api/types";
+import type { Block, ChatCallStage, ChatCallView } from "../api/types";
 import { ArgumentList } from "../components/ArgumentList";
 import { Button } from "../components/Button";
 import { LongText } from "../components/LongText";
@@ -16,6 +16,13 @@ import { questionOf } from "../tools/questionOf";
 import { AnswerButton } from "./asides";
 import { CallPage, type CallPlace } from "./CallPage";
 import "../tools/CallCard.css";
+
+/** In characters. More would push the conversation out of sight, so it scrolls by itself. */
+const LONG_TEXT = 4000;
+
+function isLong(block: Block): boolean {
+  return "text" in block && (block.text?.length ?? 0) > LONG_TEXT;
+}
 
 function statusOf(stage: ChatCallStage): Status {
   return stage.type === "done" && stage.result.isError ? "toolError" : stage.type;
@@ -35,8 +42,16 @@ function renderLink({ title, uri }: ResourceLinkBlock): ReactElement {
 
 function Outcome({ stage }: { stage: ChatCallStage }): ReactElement | null {
   switch (stage.type) {
-    case "done":
-      return <Result result={stage.result} renderLink={renderLink} />;
+    case "done": {
+      const result = <Result result={stage.result} renderLink={renderLink} />;
+      if (!stage.result.blocks.some(isLong) && (stage.result.structured?.length ?? 0) <= LONG_TEXT) return result;
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <div className="chat-long-result stack" tabIndex={0}>
+          {result}
+        </div>
+      );
+    }
     case "failed":
       return <LongText text={stage.message} />;
     case "notRun":

@@ -8,6 +8,7 @@ import { LinkAddress } from "../components/LinkAddress";
 import { Notice } from "../components/Notice";
 import { RawText } from "../components/RawText";
 import { ServerName } from "../components/ServerName";
+import { isEmpty } from "../form/controls/inputs";
 import type { FormState } from "../form/FormState";
 import { FormView } from "../form/FormView";
 import { useFormState } from "../form/useFormState";
@@ -18,7 +19,7 @@ import { useLiveAnswer } from "./useLiveAnswer";
 
 /** By the key of each question. */
 const lastForms = new Map<string | null, FormState>();
-holdPageWhile(() => [...lastForms.values()].some((form) => form.isEdited()));
+holdPageWhile(() => [...lastForms.values()].some((form) => form.draft().some(([, input]) => !isEmpty(input))));
 
 /** Forgets what was entered for any other question. */
 export function keepEntriesOf(questions: PlaygroundQuestion[]): void {

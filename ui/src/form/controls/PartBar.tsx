@@ -6,13 +6,19 @@ import { Button } from "../../components/Button";
 import { Select } from "../../components/Select";
 import type { TextParts } from "./useTextParts";
 
-export function PartBar({ label, parts, isAllSelected, show }: TextParts & { label: string }): ReactElement {
+function describe({ before, after }: TextParts["reach"]): string {
+  if (before && after) return "All parts are selected.";
+  if (before || after) return `All ${before ? "earlier" : "later"} parts are selected too.`;
+  return "This long text is shown in parts. All of it is sent.";
+}
+
+export function PartBar({ label, parts, reach, show }: TextParts & { label: string }): ReactElement {
   const { starts, shown } = parts;
   const step = (by: number): void => show(Math.min(Math.max(shown + by, 0), starts.length - 1));
   return (
     <div className="text-parts small">
       <span className="muted truncate" aria-live="polite">
-        {isAllSelected ? "All parts are selected." : "This long text is shown in parts. All of it is sent."}
+        {describe(reach)}
       </span>
       <Button
         variant="quiet"

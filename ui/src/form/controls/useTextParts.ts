@@ -1,4 +1,4 @@
-// Puts one part of a long text in a text area. Select All, and the keys for the start and the end, mean the whole text.
+// Puts one part of a long text in a text area. Select All and the keys for the start and the end go by the whole text.
 
 import {
   type ChangeEvent,
@@ -6,6 +6,7 @@ import {
   type ComponentProps,
   type KeyboardEvent,
   type RefObject,
+  useEffect,
   useLayoutEffect,
   useRef,
   useState,
@@ -14,16 +15,37 @@ import { hasCommandKey, shortcutKey } from "../../components/keys";
 import { asShown, keepLineBreaks } from "./lineBreaks";
 import { isTooLong, type Parts, partsOf, shownPart, withPart } from "./textParts";
 
-export interface TextParts {
-  parts: Parts;
-  isAllSelected: boolean;
-  show: (index: number) => void;
-  /** For the text area. */
-  handlers: Pick<ComponentProps<"textarea">, "onChange" | "onKeyDown" | "onSelect" | "onCopy" | "onCut">;
+/** Whether the selection goes on through all the parts before the one that is shown, and all those after it. */
+interface Reach {
+  before: boolean;
+  after: boolean;
 }
 
-function holdsWholeSelection({ selectionStart, selectionEnd, value }: HTMLTextAreaElement): boolean {
-  return selectionStart === 0 && selectionEnd === value.length;
+const THIS_PART: Reach = { before: false, after: false };
+const ALL_PARTS: Reach = { before: true, after: true };
+
+export interface TextParts {
+  parts: Parts;
+  reach: Reach;
+  show: (index: number) => void;
+  /** For the text area. */
+  handlers: ComponentProps<"textarea">;
+}
+
+/** The text that the other parts add to a selection, at its start and at its end. */
+function beyond({ text, starts, shown }: Parts, { before, after }: Reach): [string, string] {
+  return [before ? text.slice(0, starts[shown]) : "", after ? text.slice(starts[shown + 1] ?? text.length) : ""];
+}
+
+function withoutSelectedParts(parts: Parts, reach: Reach): Parts {
+  const [head, tail] = beyond(parts, reach);
+  const first = reach.before ? parts.shown : 0;
+  const starts = parts.starts.slice(first, reach.after ? parts.shown + 1 : undefined);
+  return {
+    text: parts.text.slice(head.length, parts.text.length - tail.length),
+    starts: starts.map((start) => start - head.length),
+    shown: parts.shown - first,
+  };
 }
 
 export function useTextParts(
@@ -32,8 +54,10 @@ export function useTextParts(
   area: RefObject<HTMLTextAreaElement | null>,
 ): TextParts {
   const [held, setParts] = useState(() => partsOf(text, 0));
-  const [isAllSelected, setAllSelected] = useState(false);
-  /** The browser's Undo knows only the part, so this is what it means after the whole text was replaced. */
+  const [reach, setReach] = useState(THIS_PART);
+  /** False while the context menu has the last word. Its only way to select is Select All. */
+  const isByHand = useRef(true);
+  /** The browser's Undo knows only the part, so this is what it means after other parts were replaced too. */
   const replaced = useRef<Parts | null>(null);
   const caret = useRef<number | null>(null);
   const parts = held.text === text ? held : partsOf(text, held.starts[held.shown] ?? 0);
@@ -50,9 +74,21 @@ export function useTextParts(
     caret.current = null;
   });
 
+  // React's own onSelect does not hear of a menu's choice.
+  useEffect(() => {
+    const element = area.current;
+    if (!isSplit || !element) return undefined;
+    const onSelect = (): void => {
+      const isWhole = element.selectionStart === 0 && element.selectionEnd === element.value.length;
+      if (isWhole && !isByHand.current) setReach(ALL_PARTS);
+    };
+    element.addEventListener("select", onSelect);
+    return () => element.removeEventListener("select", onSelect);
+  }, [isSplit, area]);
+
   function turnTo(next: Parts, offset: number): void {
     caret.current = asShown(next.text.slice(next.starts[next.shown], offset)).length;
-    setAllSelected(false);
+    setReach(THIS_PART);
     setParts(next);
   }
 
@@ -61,56 +97,72 @@ export function useTextParts(
     let next: Parts;
     if (isUndo && replaced.current && asShown(shownPart(replaced.current)) === target.value) {
       [next, replaced.current] = [replaced.current, null];
-    } else if (isAllSelected) {
-      [next, replaced.current] = [{ text: target.value, starts: [0], shown: 0 }, parts];
     } else {
-      next = withPart(parts, keepLineBreaks(shownPart(parts), target.value));
+      if (reach.before || reach.after) replaced.current = parts;
+      next = withPart(withoutSelectedParts(parts, reach), keepLineBreaks(shownPart(parts), target.value));
     }
     if (isTooLong(shownPart(next))) {
       const head = keepLineBreaks(shownPart(next), target.value.slice(0, target.selectionEnd));
       const offset = (next.starts[next.shown] ?? 0) + head.length;
       turnTo(partsOf(next.text, offset), offset);
     } else {
-      setAllSelected(false);
+      setReach(THIS_PART);
       setParts(next);
     }
     onChange(next.text);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
-    if (!isSplit || !hasCommandKey(event) || event.shiftKey || event.altKey) return;
+    isByHand.current = true;
+    if (!isSplit || !hasCommandKey(event) || event.altKey) return;
     const isToStart = event.key === "Home" || (event.metaKey && event.key === "ArrowUp");
     const isToEnd = event.key === "End" || (event.metaKey && event.key === "ArrowDown");
-    const isSelectAll = shortcutKey(event.nativeEvent) === "a";
-    if (!(isToStart || isToEnd || isSelectAll)) return;
-    event.preventDefault();
-    if (isSelectAll) {
+    if (shortcutKey(event.nativeEvent) === "a") {
+      event.preventDefault();
       event.currentTarget.select();
-      setAllSelected(true);
-    } else {
+      setReach(ALL_PARTS);
+    } else if ((isToStart || isToEnd) && event.shiftKey) {
+      // The browser selects the rest of this part. If there is none, a key would delete beside the caret as well.
+      const { selectionStart, selectionEnd, value } = event.currentTarget;
+      setReach({ before: isToStart && selectionEnd > 0, after: isToEnd && selectionStart < value.length });
+    } else if (isToStart || isToEnd) {
+      event.preventDefault();
       const offset = isToEnd ? text.length : 0;
       turnTo(partsOf(text, offset), offset);
     }
   }
 
-  function copyAll(event: ClipboardEvent): void {
-    if (!isAllSelected) return;
+  function followSelection({ selectionStart, selectionEnd, value }: HTMLTextAreaElement): void {
+    const isRange = selectionStart < selectionEnd;
+    const [atStart, atEnd] = [selectionStart === 0, selectionEnd === value.length];
+    if ((reach.before && !(isRange && atStart)) || (reach.after && !(isRange && atEnd))) setReach(THIS_PART);
+  }
+
+  function copy(event: ClipboardEvent<HTMLTextAreaElement>): void {
+    if (!reach.before && !reach.after) return;
     event.preventDefault();
-    event.clipboardData.setData("text/plain", text);
+    const { value, selectionStart, selectionEnd } = event.currentTarget;
+    const [head, tail] = beyond(parts, reach);
+    event.clipboardData.setData(
+      "text/plain",
+      head + keepLineBreaks(shownPart(parts), value.slice(selectionStart, selectionEnd)) + tail,
+    );
     // Unlike a change of the value, this can be undone.
     if (event.type === "cut") document.execCommand("delete");
   }
 
   return {
     parts,
-    isAllSelected,
+    reach,
     show: (shown) => turnTo({ ...parts, shown }, parts.starts[shown] ?? 0),
     handlers: {
       onChange: edit,
       onKeyDown,
-      onSelect: ({ currentTarget }) => holdsWholeSelection(currentTarget) || setAllSelected(false),
-      onCopy: copyAll,
-      onCut: copyAll,
+      onPointerDown: () => (isByHand.current = true),
+      onContextMenu: () => (isByHand.current = false),
+      onSelect: ({ currentTarget }) => followSelection(currentTarget),
+      onCopy: copy,
+      onCut: copy,
     },
   };
 }
