@@ -330,6 +330,9 @@ impl Servers {
     }
 
     fn publish_locked(&self, state: &State, server: &Server) {
+        // A watcher knows only entries, and reads an entry's folders again when it hears of that entry.
+        let entry = server.folder().and_then(|_| state.servers.iter().find(|own| own.name == server.name));
+        let server = entry.map_or(server, Arc::as_ref);
         self.publish_about(state, server, || Event::Server { server: server.view() });
     }
 
