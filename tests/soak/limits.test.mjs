@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { connectAgent } from "../clients/agent.mjs";
 import { scripted, startBridge } from "../ui/bridge.mjs";
 import { HTTP_FLAGS } from "./fleet.mjs";
 import { startRemote } from "./remote.mjs";
@@ -17,14 +18,17 @@ const TOOLS = fileURLToPath(new URL("servers/excess.mjs", import.meta.url));
 const [OLD, NEW] = ["2025-11-25", "2026-07-28"];
 const WAYS = [...["stdio", "http", "json"].flatMap((kind) => [OLD, NEW].map((era) => [kind, era])), ["sse", OLD]];
 
-async function startCapped(kind, protocol, cap = CAP) {
+async function startCapped(kind, protocol, { cap = CAP, flags = [] } = {}) {
   const home = mkdtempSync(join(tmpdir(), "midcall-limits-"));
-  const program = scripted("--tools", TOOLS, ...(HTTP_FLAGS[kind] ?? []));
+  const program = scripted("--tools", TOOLS, ...(HTTP_FLAGS[kind] ?? []), ...flags);
   const remote = kind === "stdio" ? undefined : await startRemote(program);
   const address = remote
     ? { url: remote.url, type: kind === "sse" ? "sse" : "http" }
-    : { command: "prlimit", args: ["--data=unlimited", program.command, ...program.args] };
-  writeFileSync(join(home, "mcp.json"), JSON.stringify({ mcpServers: { s: { ...address, protocol, timeout: 3600 } } }));
+    : { command: "prlimit", args: ["--data=unlimited", program.command, ...program.args], cwd: home };
+  writeFileSync(
+    join(home, "mcp.json"),
+    JSON.stringify({ mcpServers: { s: { ...address, protocol, timeout: 3600, gateway: true } } }),
+  );
   // As on a machine with 200 cores. Each thread's stack counts against the cap, so the host must not start one for each.
   const env = { TOKIO_WORKER_THREADS: "200", BROWSER: "true", RUST_BACKTRACE: "0" };
   const bridge = startBridge(home, { env, launcher: ["prlimit", "--core=0", `--data=${cap}:`] });
@@ -36,6 +40,7 @@ async function startCapped(kind, protocol, cap = CAP) {
   return {
     bridge,
     seen,
+    connectAgent: () => connectAgent({ env: { MIDCALL_HOME: home } }),
     /** Gives `answer` to each question. Resolves to how the call ended, what it said, and how many were shown. */
     async run(tool, args = {}, answer = "decline") {
       let shown = 0;
@@ -163,8 +168,32 @@ describe.runIf(process.platform === "linux")("under the cap", () => {
     expect(JSON.parse((await asked).said)).toEqual({ action: "decline" });
   });
 
+  test("a list that is near its limit reaches several AI apps", async ({ onTestFinished }) => {
+    // Each of these tools counts as 15 values.
+    const host = await startCapped("stdio", OLD, { flags: ["--extra-tools", "53000"] });
+    onTestFinished(host.close);
+    const agents = [await host.connectAgent(), await host.connectAgent()];
+    for (const tools of await Promise.all(agents.map((agent) => agent.tools()))) {
+      expect(tools.filter((name) => name.startsWith("s__extra_"))).toHaveLength(53_000);
+    }
+  });
+
+  test("one tool may have 200,000 values, and a larger one costs no other tool", async ({ onTestFinished }) => {
+    const host = await startCapped("stdio", OLD);
+    onTestFinished(host.close);
+    const agent = await host.connectAgent();
+    await host.run("add_large_tool", { item: "[0]", count: 49_000 });
+    await agent.listed("s__added");
+    expect((await agent.call("s__added")).content[0].text).toBe("ran");
+
+    await host.run("add_large_tool", { item: "[0]", count: 199_000 });
+    await expect.poll(agent.tools).not.toContain("s__added");
+    expect((await agent.call("s__added")).error.message).toContain("200,000 values");
+    expect(await agent.tools()).toContain("s__add_large_tool");
+  });
+
   test("a host that needs more than its cap ends", async ({ onTestFinished }) => {
-    const host = await startCapped("stdio", NEW, 40 * MIB);
+    const host = await startCapped("stdio", NEW, { cap: 40 * MIB });
     onTestFinished(host.close);
     expect(await host.run("frame_of", { bytes: 1000 })).toMatchObject({ said: "fits" });
     expect(await host.run("frame_of", { bytes: 16 * MIB })).toMatchObject({ type: "the host ended", said: "SIGABRT" });

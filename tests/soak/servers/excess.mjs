@@ -1,5 +1,13 @@
 // Tools for the scripted server that go up to a limit, past it, or far past it.
-import { askAll, inputRequests, never, RpcError, taskMethods, text } from "../../servers/scripted/tools.mjs";
+import {
+  askAll,
+  inputRequests,
+  tools as listed,
+  never,
+  RpcError,
+  taskMethods,
+  text,
+} from "../../servers/scripted/tools.mjs";
 
 const list = (count, item) => Array.from({ length: count }, (_, i) => item(i)).join(",");
 const form = (properties) => `{"message":"?","requestedSchema":{"type":"object","properties":{${properties}}}}`;
@@ -85,6 +93,16 @@ export const tools = {
     description: "Sends a list of `count` times the JSON `item`, in one of the PLACES.",
     takes: { place: "string", item: "string", count: "integer" },
     run: ({ place, item, count }, call) => PLACES[place](repeated(count, item), call),
+  },
+  add_large_tool: {
+    description: "Lists one more tool, whose schema holds `count` times the JSON `item`.",
+    takes: { item: "string", count: "integer" },
+    run({ item, count }, call) {
+      const inputSchema = { type: "object", examples: JSON.parse(repeated(count, item)) };
+      listed.added = { inputSchema, run: () => text("ran") };
+      call.toolsChanged();
+      return text("added");
+    },
   },
   frame_of: {
     description: "Replies with a frame of exactly `bytes`.",

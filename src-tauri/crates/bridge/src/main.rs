@@ -12,7 +12,7 @@ use std::error::Error;
 use std::io::Write;
 
 use midcall_host::{Dispatcher, Host, Options, PanelShell, Profile, Subscription};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio_util::task::AbortOnDropHandle;
@@ -55,8 +55,8 @@ async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
         let Line { id, request, page, unsubscribe } = serde_json::from_str(&line)?;
         match (request, page) {
             (Some(request), _) => dispatcher.send(&request, move |outcome| match outcome {
-                Ok(reply) => send(&json!({ "id": id, "reply": reply })),
-                Err(error) => send(&json!({ "id": id, "error": error })),
+                Ok(reply) => send(id, "reply", &reply),
+                Err(error) => send(id, "error", &error),
             }),
             (_, Some(url)) => drop(tokio::spawn(serve_page(host.clone(), id, url))),
             _ if unsubscribe => drop(subscriptions.remove(&id)),
@@ -69,18 +69,20 @@ async fn serve(host: &Host) -> Result<(), Box<dyn Error>> {
 async fn serve_page(host: Host, id: u64, url: String) {
     let page = tokio::task::block_in_place(|| host.panels().page(&url).or_else(|| host.apps().page(&url)));
     let reply = page.map(|page| json!({ "headers": BTreeMap::from(page.headers()), "body": page.body }));
-    send(&json!({ "id": id, "reply": reply }));
+    send(id, "reply", &reply);
 }
 
 async fn forward(id: u64, mut events: Subscription) {
     let mut batch = Vec::new();
     while events.recv_many(&mut batch, usize::MAX).await > 0 {
-        send(&json!({ "id": id, "events": batch }));
+        send(id, "events", &batch);
         batch.clear();
     }
 }
 
-fn send(message: &Value) {
+/// Straight to text, as in the app. A `Value` on the way would count against the memory cap in the tests of limits.
+fn send(id: u64, key: &str, message: &impl Serialize) {
+    let message = serde_json::to_string(message).expect("the API's types can be written");
     // A failure means that the test is gone, and then stdin is closed as well.
-    let _ = writeln!(std::io::stdout().lock(), "{message}");
+    let _ = writeln!(std::io::stdout().lock(), r#"{{"id":{id},"{key}":{message}}}"#);
 }

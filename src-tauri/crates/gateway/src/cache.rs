@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use midcall_host::api::ItemKind;
 use midcall_host::clients::Offered;
-use midcall_host::{OrLog, Profile};
+use midcall_host::{OrLog, Profile, bulk};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 /// There is a file for each server and folder, and folders come and go.
 const KEPT_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
+/// Each client parses a copy of its own. A larger list is awaited from its server.
+const MOST_VALUES: usize = 100_000;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Known {
@@ -36,19 +38,17 @@ impl Cache {
     /// What the server has listed now, or else before.
     pub(crate) fn latest(&mut self, offered: &Offered) -> Option<Known> {
         let file = self.folder.join(&offered.identity);
-        let known = self
-            .loaded
-            .entry(offered.identity.clone())
-            .or_insert_with(|| serde_json::from_slice(&fs::read(&file).ok()?).ok());
-        if let Some(tools) = offered.list(ItemKind::Tool) {
-            let now = Known { tools, instructions: offered.instructions.clone() };
-            if known.as_ref() != Some(&now) {
-                midcall_files::replace(&file, json!(now).to_string().as_bytes())
-                    .or_log("A list of tools was not cached");
-            }
-            *known = Some(now);
+        let Some(tools) = offered.list(ItemKind::Tool) else {
+            return self.loaded.entry(offered.identity.clone()).or_insert_with(|| read(&file)).clone();
+        };
+        let now = Some(Known { tools, instructions: offered.instructions.clone() });
+        if self.loaded.insert(offered.identity.clone(), now.clone()).flatten() != now
+            && let Ok(text) = serde_json::to_vec(&now)
+            && fs::read(&file).ok().is_none_or(|stored| stored != text)
+        {
+            midcall_files::replace(&file, &text).or_log("A list of tools was not cached");
         }
-        known.clone()
+        now
     }
 
     pub(crate) fn remove_old(&self) {
@@ -59,4 +59,8 @@ impl Cache {
             }
         }
     }
+}
+
+fn read(file: &Path) -> Option<Known> {
+    serde_json::from_str(bulk::within(&fs::read_to_string(file).ok()?, MOST_VALUES).ok()?).ok()
 }

@@ -1,6 +1,7 @@
 //! The requests that list things, name one of them, or listen for changes.
 
 use midcall_host::api::ItemKind;
+use midcall_host::bulk;
 use serde_json::{Map, Value, json};
 
 use crate::directory::{Directory, Listed};
@@ -18,20 +19,23 @@ pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
     let directory = offer.settled(|awaited| awaited.kind == kind && !awaited.is_remembered).await;
     let bare = if kind == ItemKind::Tool && request.shows_apps { apps::bare_tools(&directory) } else { Vec::new() };
     let listed = directory.list(kind).iter().filter(|listed| apps::is_offered(request, listed)).chain(&bare);
-    let mut items: Vec<Value> = listed.filter_map(|listed| shape::item(listed, request.version)).collect();
+    let offers_tasks = kind == ItemKind::Tool && request.declares_tasks && request.version.has_requested_tasks();
+    let shaped = |listed| {
+        let mut item = shape::item(listed, request.version)?;
+        // Midcall can run any of a server's tools as a task.
+        if offers_tasks {
+            item["execution"] = json!({ "taskSupport": "optional" });
+        }
+        Some(item)
+    };
+    let (mut items, mut own) = (listed.filter_map(shaped).peekable(), None);
     if kind == ItemKind::Tool {
         match offer.naming {
-            Naming::Prefixed => items.push(wait_tool(request.version)),
-            Naming::Own if items.is_empty() => explain_absence(request, &directory, "")?,
+            Naming::Prefixed => own = Some(wait_tool(request.version)),
+            Naming::Own if items.peek().is_none() => explain_absence(request, &directory, "")?,
             Naming::Own => {}
         }
-        if request.declares_tasks && request.version.has_requested_tasks() {
-            // Midcall can run any of a server's tools as a task.
-            for tool in items.iter_mut().filter(|tool| tool["name"] != WAIT_TOOL) {
-                tool["execution"] = json!({ "taskSupport": "optional" });
-            }
-        }
-        *request.session.tools_told.lock() = directory;
+        *request.session.tools_told.lock() = directory.clone();
     }
     let key = match kind {
         ItemKind::Tool => "tools",
@@ -39,7 +43,7 @@ pub(crate) async fn list(request: &Request, kind: ItemKind) -> Reply {
         ItemKind::Resource => "resources",
         ItemKind::Template => "resourceTemplates",
     };
-    Ok(Value::from_iter([(key, items)]))
+    Ok(Value::from_iter([(key, bulk::list_of(items.chain(own)))]))
 }
 
 /// The tool or prompt that a request names. It waits for a starting server only if the name may be that server's.

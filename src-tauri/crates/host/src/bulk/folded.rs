@@ -18,6 +18,11 @@ pub(super) fn fold(json: &str) -> Value {
     stand_in(without_lone_surrogates(&tokens(json).collect::<String>()))
 }
 
+/// A list whose items need never be parsed all at once.
+pub fn list_of(items: impl Iterator<Item = Value>) -> Value {
+    stand_in(format!("[{}]", items.map(|item| to_text(&item)).collect::<Vec<_>>().join(",")))
+}
+
 fn stand_in(json: String) -> Value {
     Value::Object(Map::from_iter([(KEY.clone(), Value::String(json))]))
 }

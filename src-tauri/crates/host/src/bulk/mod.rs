@@ -11,6 +11,6 @@ mod tests;
 
 pub(crate) use self::count::check_beside_options;
 pub use self::count::{FEW, MOST_FROM_APP, MOST_IN_MESSAGE, MOST_IN_QUESTION, TooMany, count_in, exceeds, within};
-pub use self::folded::{Unfolded, change, indented, insert_first, is_object, is_written_in, repeats, to_text};
+pub use self::folded::{Unfolded, change, indented, insert_first, is_object, is_written_in, list_of, repeats, to_text};
 pub(crate) use self::reading::member;
 pub use self::reading::{Unreadable, read, read_result, read_small};

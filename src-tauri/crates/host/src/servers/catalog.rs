@@ -13,10 +13,12 @@ use crate::mcp_apps::page_of;
 use crate::review::{Reviews, is_destructive};
 use crate::text::shorten;
 use crate::wire::unfit_reason;
-use crate::{HostError, Result};
+use crate::{HostError, Result, bulk};
 
 /// Of one list. The rest are counted.
 const MOST_NAMED: usize = 20;
+/// Its form, and its entry in an AI app's list, each hold several copies of an item.
+const MOST_IN_ITEM: usize = 200_000;
 
 pub(crate) struct Item {
     pub(crate) view: CatalogItem,
@@ -122,7 +124,11 @@ fn sort_out(kind: ItemKind, listed: Vec<Value>) -> (Vec<Arc<Item>>, Vec<LeftOut>
     };
     let (mut items, mut left_out, mut named) = (Vec::new(), Vec::new(), HashMap::<String, Arc<Item>>::new());
     for (index, raw) in listed.into_iter().enumerate() {
-        let unfit = if kind == ItemKind::Tool { unfit_reason(&raw) } else { None };
+        let unfit = match kind {
+            _ if bulk::count_in(&raw) > MOST_IN_ITEM => Some("It holds more than the limit of 200,000 values."),
+            ItemKind::Tool => unfit_reason(&raw),
+            _ => None,
+        };
         let Some(item) = Item::new(kind, raw).map(Arc::new) else {
             let sentence =
                 format!("Number {} in the list of {noun}s is left out. It has no {}.", index + 1, kind.name_key());
