@@ -13,17 +13,17 @@ INSERT INTO "entries" VALUES(1,'s','b871150caa3e04200a15288784373481f9109b9bd8cd
 ask
 book
 kyoto
-"kyoto"','{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}',0,'','090a1619b0d593ad395c509747cb92050e1cfd682984cf2c73b48126ab7d4dd0','applies',NULL,0,0);
+"kyoto"','{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}',0,'','ce7c943df7dd07aaab7deec4ce58a66372263a0dc7a43cd7a9337fa41f224442','applies',NULL,0,0);
 INSERT INTO "entries" VALUES(2,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','number::value',1,1798697169945,'2','value','ask','Book','2','value
 ask
 book
 2
-2','{"type":"object","properties":{"value":{"type":"integer"}},"required":["value"]}',0,'','42f50efae79b404cde53d7260011f321b9c8817180b31afbd26c06a6ef960dbd','applies',NULL,0,0);
+2','{"type":"object","properties":{"value":{"type":"integer"}},"required":["value"]}',0,'','f12e28e774c9d341168b97e03b97d1e69a6cf2ce2cea7ff5e1301d9b268d0854','applies',NULL,0,0);
 INSERT INTO "entries" VALUES(3,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','choice::seat',1,1798697169945,'"w"','seat','ask','Book','w','seat
 ask
 book
 w
-"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','2c672eebe8351ed2bd27cb623e795ac7011a0df44214a7f7441a9a6a5098d561','applies',NULL,0,1);
+"w"','{"type":"object","properties":{"seat":{"enum":["a","w"]}},"required":["seat"]}',0,'','4a2760fb5d9f7793192ec0aa31448dcc3cdb3ff6949e493dbe40dc528816f9f5','applies',NULL,0,1);
 INSERT INTO "entries" VALUES(4,'s','b871150caa3e04200a15288784373481f9109b9bd8cdd96d1bb1a140a2b0ea9d','standing:7487fbf57d3919ac1005886994dde6f626d40217cb9af616e202784987b54b73',1,1798697170047,'{"action":"accept","content":{"name":"Ada"}}',NULL,'ask','Who?','name: Ada','ask
 who?
 name: ada

@@ -55,8 +55,8 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
         </label>
       ))}
       <p id={`${id}how`} className="muted">
-        When <ServerName name={question.server} /> asks exactly this question again, Midcall answers or declines it the
-        same way, without showing it to you. To stop that, forget it in Settings &gt; Memory.
+        When <ServerName name={question.server} /> asks this question again, in any call of this tool, Midcall answers
+        or declines it the same way, without showing it to you. To stop that, forget it in Settings &gt; Memory.
       </p>
     </div>
   );

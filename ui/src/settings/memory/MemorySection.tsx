@@ -104,7 +104,7 @@ export function MemorySection(): ReactElement {
     <section className="stack" aria-labelledby={heading}>
       <h2 id={heading}>Memory</h2>
       <p className="small muted">
-        When a server asks the same question again, Midcall fills in the answers that you chose to remember. Other
+        When the same call asks the same question again, Midcall fills in the answers that you chose to remember. Other
         earlier answers are only offered. It never passes an answer to another server, and never submits unless you
         chose “Always use this answer”.
       </p>

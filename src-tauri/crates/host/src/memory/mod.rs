@@ -3,6 +3,7 @@
 //! Memory fills in only what was kept for the same question, and offers the rest. It never submits, and `standing` is
 //! the one exception. A store that fails is reported by `storage`, and the question goes on without it.
 
+mod arguments;
 mod layout;
 mod learn;
 mod owners;

@@ -8,6 +8,7 @@ use midcall_credentials::{is_secret_name, is_token};
 use midcall_form::{Form, Nature};
 use serde_json::{Map, Value, json};
 
+use super::arguments;
 use super::store::Key;
 use crate::runs::Repeats;
 use crate::secrets::{Mask, without_tokens};
@@ -38,6 +39,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) schema: &'a str,
     /// Unknown unless one call alone can be asking.
     pub(crate) arguments: Option<Arc<Map<String, Value>>>,
+    /// Unknown unless all the calls that may be asking have the same arguments, and no secret among them.
+    pub(crate) telling_arguments: Option<Arc<Map<String, Value>>>,
     /// An AI app's call is asking, or may be.
     pub(crate) for_client: bool,
     pub(crate) repeats: Repeats<'a>,
@@ -51,7 +54,8 @@ pub(super) struct OpenField {
 
 impl Subject<'_> {
     pub(super) fn open_fields(&self) -> Vec<OpenField> {
-        let asked = self.tool.map(|tool| digest(json!([tool, self.message]).to_string()));
+        let call = self.tool.zip(self.telling_arguments.as_ref().map(|it| arguments::digest_of(it, self.schema)));
+        let asked = call.map(|call| digest(json!([call, self.message]).to_string()));
         let mut open = Vec::new();
         for (index, nature) in self.natures.iter().enumerate() {
             if !nature.secret && !nature.confirmation {
@@ -65,15 +69,9 @@ impl Subject<'_> {
         open
     }
 
-    /// Tells this field of this question from every other. `asked` stands for the tool and the message.
+    /// Tells this field of this question from every other. `asked` stands for the call and the message.
     fn question(&self, asked: &str, field: usize) -> Option<String> {
-        let mut arguments = Value::Null;
-        // "Really delete?" may name its object only in the arguments, and no word list knows every "yes".
-        if may_confirm(self.natures, field) {
-            arguments = Value::Object((**self.arguments.as_ref()?).clone());
-            arguments.sort_all_objects();
-        }
-        serde_json::to_vec(&(asked, self.name(field), self.form.definition(field), arguments)).ok().map(digest)
+        serde_json::to_vec(&(asked, self.name(field), self.form.definition(field))).ok().map(digest)
     }
 
     pub(super) fn name(&self, field: usize) -> &str {

@@ -59,6 +59,7 @@ impl Lab {
             natures: &self.natures,
             schema: &self.schema,
             arguments: None,
+            telling_arguments: Some(Arc::default()),
             for_client: folder.is_some(),
             repeats: Repeats::among(&[]),
         }

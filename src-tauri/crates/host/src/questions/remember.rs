@@ -120,6 +120,7 @@ impl Questions {
             natures: &question.natures,
             schema: &question.schema,
             arguments: asker.run().map(|run| run.known_arguments()),
+            telling_arguments: asker.shared(|run| run.telling_arguments()).flatten(),
             for_client: asker.runs.iter().any(|run| run.caller.is_some()),
             repeats: Repeats::among(&asker.runs),
         })

@@ -428,6 +428,22 @@ async fn a_yes_in_any_language_is_reused_only_for_the_same_arguments_and_never_s
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_form_is_filled_in_only_if_every_call_that_may_ask_has_its_whole_arguments() {
+    let (desk, params) = (Desk::new(), form("Which account?"));
+    let paying = |payee: &str| desk.run("t", json!({ "payee": payee }));
+    let first = desk.ask(&Asker::of(&paying("Anna")), &params);
+    let (answer, keep) = (Answer::Submit { draft: typed("DE02") }, Keep { remember: true, standing: None });
+    desk.questions.answer(first.id(), Attempt::default(), answer, keep).unwrap();
+    first.received();
+
+    let partial = paying("Anna");
+    partial.lack_arguments(|name, _| name == "payee");
+    let askers = [vec![paying("Anna"), paying("Anna")], vec![paying("Anna"), paying("Bo")], vec![partial]];
+    let filled = |runs| desk.view(desk.ask(&Asker::among("s", runs), &params).id()).memory.unwrap().known.len();
+    assert_eq!(askers.map(filled), [1, 0, 0]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_question_that_names_its_task_is_that_calls() {
     let desk = Desk::new();
     let (other, task) = (desk.run("t", Value::Null), desk.run("t", Value::Null));

@@ -64,6 +64,8 @@ struct Arguments {
     /// Those that a form may be offered.
     known: Arc<Map<String, Value>>,
     shown: Arc<Vec<ShownArgument>>,
+    /// Some are secret, or Midcall got only a part.
+    are_opaque: bool,
 }
 
 pub(crate) struct Run {
@@ -197,7 +199,8 @@ impl Run {
     /// Call it once the log knows which arguments are secret, and again after a review.
     pub(crate) fn know_arguments(&self, arguments: &Map<String, Value>) {
         let (shown, sent) = (Arc::new(self.log.shown_arguments(arguments)), Arc::new(arguments.clone()));
-        *self.arguments.lock() = Arguments { known: sent.clone(), sent, shown };
+        let are_opaque = !self.log.own_secrets().is_empty();
+        *self.arguments.lock() = Arguments { known: sent.clone(), sent, shown, are_opaque };
     }
 
     pub(crate) fn shown_arguments(&self) -> Arc<Vec<ShownArgument>> {
@@ -206,6 +209,21 @@ impl Run {
 
     pub(crate) fn sent_arguments(&self) -> Arc<Map<String, Value>> {
         self.arguments.lock().sent.clone()
+    }
+
+    /// What memory may know this call by. Guesses at a secret could be tried against a stored digest of it.
+    pub(crate) fn telling_arguments(&self) -> Option<Arc<Map<String, Value>>> {
+        let arguments = self.arguments.lock();
+        (!arguments.are_opaque).then(|| arguments.sent.clone())
+    }
+
+    /// For arguments of which Midcall got only a part. None that `is_unknown` is a value to offer.
+    pub(crate) fn lack_arguments(&self, is_unknown: impl Fn(&str, &Value) -> bool) {
+        let arguments = &mut *self.arguments.lock();
+        if arguments.sent.iter().any(|(name, value)| is_unknown(name, value)) {
+            Arc::make_mut(&mut arguments.known).retain(|name, value| !is_unknown(name, value));
+            arguments.are_opaque = true;
+        }
     }
 
     pub(crate) fn known_arguments(&self) -> Arc<Map<String, Value>> {

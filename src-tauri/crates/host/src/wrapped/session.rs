@@ -163,9 +163,7 @@ impl Session {
             run.log.secrets(SecretFields::of(tool.form()), arguments);
         }
         run.know_arguments(arguments);
-        // What the wrapper has hidden or left out is no value to offer.
-        let unknown = arguments.iter().filter(|(name, value)| *name == LEFT_OUT || value.to_string().contains(HIDDEN));
-        run.overrule_arguments(&unknown.map(|(name, _)| (name.clone(), Value::Null)).collect());
+        run.lack_arguments(|name, value| name == LEFT_OUT || value.to_string().contains(HIDDEN));
     }
 
     fn change_caller(&self, call: Serial, change: fn(&Caller) -> bool) {

@@ -33,25 +33,60 @@ async fn the_rent_does_not_pay_the_water_bill() {
 }
 
 #[tokio::test]
-async fn another_tool_message_or_field_definition_makes_another_question() {
-    let mut app = app();
+async fn one_payees_account_is_only_offered_when_the_arguments_name_another() {
+    for era in ERAS {
+        let (mut app, params) = (App::with(json!({ "s": scripted(era, &[]) })), texts(&["iban", "bic", "note"]));
+        for (payee, iban) in [("Anna", "DE02"), ("Björn", "SE45")] {
+            let more = json!({ "to": { "name": payee, "id": 7 } });
+            assert_eq!(known(&app.tell_with(&params, more, json!({ "iban": iban }), REMEMBER).await), json!({}));
+        }
+        let mut app = app.relaunch().await;
+        for (to, filled, taken) in [
+            (json!({ "id": 7, "name": "Anna" }), json!({ "iban": "DE02" }), vec![]),
+            (json!({ "name": "Björn", "id": 7 }), json!({ "iban": "SE45" }), vec![]),
+            (json!({ "name": "Anna", "id": 8 }), json!({}), vec!["SE45"]),
+        ] {
+            let question = app.glimpse_with("s", "ask", arguments(&params, json!({ "to": to }))).await;
+            assert_eq!((known(&question), best(&question)), (filled, taken), "{to}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_answer_in_a_call_with_a_secret_argument_is_only_offered() {
+    let (mut app, params, more) = (app(), texts(&["city"]), json!({ "password": "hush-1" }));
+    app.tell_with(&params, more.clone(), json!({ "city": "Kyoto" }), REMEMBER).await;
+    let question = app.glimpse_with("s", "ask", arguments(&params, more)).await;
+    assert_eq!((known(&question), best(&question)), (json!({}), vec!["Kyoto"]));
+}
+
+#[tokio::test]
+async fn another_tool_makes_another_question() {
+    let (mut app, params) = (app(), texts(&["city"]));
+    app.tell(&params, json!({ "city": "Kyoto" }), REMEMBER).await;
+    let question = app.glimpse_with("s", "ask.with/schema", arguments(&params, json!({}))).await;
+    assert_eq!((known(&question), best(&question)), (json!({}), vec!["Kyoto"]));
+}
+
+#[tokio::test]
+async fn another_message_or_field_definition_makes_another_question() {
+    let mut app = repeats::app(ERAS[0]);
     let name = |message, field: Value| form(message, json!({ "name": field }));
     let field = json!({ "type": "string", "title": "Project", "default": "new" });
-    app.tell(&name("Which?", field.clone()), json!({ "name": "alpha" }), REMEMBER).await;
+    app.converse(&[(&name("Which?", field.clone()), json!({ "name": "alpha" }), REMEMBER)]).await;
 
-    let in_another_tool = arguments(&name("Which?", field.clone()), json!({}));
-    let mut others = vec![app.glimpse_with("s", "ask.with/schema", in_another_tool).await];
-    others.push(app.glimpse(&name("Which one?", field.clone())).await);
+    let mut others = vec![name("Which one?", field.clone())];
     for (keyword, value) in [("title", "Project to delete"), ("default", "old"), ("description", "For good")] {
         let mut changed = field.clone();
         changed[keyword] = json!(value);
-        others.push(app.glimpse(&name("Which?", changed)).await);
+        others.push(name("Which?", changed));
     }
-    for question in others {
-        assert_eq!((known(&question), best(&question)), (json!({}), vec!["alpha"]));
+    for params in others {
+        let shown = app.converse(&[(&params, json!({}), ONCE)]).await;
+        assert_eq!((known(&shown[0]), best(&shown[0])), (json!({}), vec!["alpha"]));
     }
-    let reordered = json!({ "default": "new", "title": "Project", "type": "string" });
-    assert_eq!(known(&app.glimpse(&name("Which?", reordered)).await), json!({ "name": "alpha" }));
+    let reordered = name("Which?", json!({ "default": "new", "title": "Project", "type": "string" }));
+    assert_eq!(known(&app.converse(&[(&reordered, json!({}), ONCE)]).await[0]), json!({ "name": "alpha" }));
 }
 
 #[tokio::test]
@@ -122,10 +157,11 @@ async fn memory_never_submits() {
 async fn a_lone_field_never_folds_nor_one_that_an_argument_disputes() {
     let (mut app, lone, both) = (app(), name_question("Who?"), texts(&["city", "seat"]));
     app.tell(&lone, json!({ "name": "Ada" }), REMEMBER).await;
-    app.tell(&both, json!({ "city": "Kyoto", "seat": "4C" }), REMEMBER).await;
+    let given = json!({ "city": "Nara", "seat": "4C" });
+    app.tell_with(&both, given.clone(), json!({ "city": "Kyoto", "seat": "4C" }), REMEMBER).await;
     let folds = |question: QuestionView| question.memory.unwrap().known.iter().map(|it| it.folds).collect::<Vec<_>>();
     assert_eq!(folds(app.glimpse(&lone).await), [false]);
-    let disputed = app.glimpse_with("s", "ask", arguments(&both, json!({ "city": "Nara", "seat": "4C" }))).await;
+    let disputed = app.glimpse_with("s", "ask", arguments(&both, given)).await;
     assert_eq!((offered(&disputed), best(&disputed)), (vec!["Nara"], vec![]));
     assert_eq!(folds(disputed), [false, true]);
 }
@@ -197,7 +233,7 @@ async fn memory_never_holds_a_secret() {
 
     assert_eq!(app.remembered().await, ["eu"]);
     let question = app.glimpse_with("s", "ask", arguments(&params, content)).await;
-    assert_eq!((known(&question), offered(&question)), (json!({ "region": "eu" }), vec![]));
+    assert_eq!((known(&question), offered(&question)), (json!({}), vec!["eu"]));
     app.host.shutdown().await;
     assert!(app.files_hold("region") && !app.files_hold("hush") && !app.files_hold(TOKEN));
 }
@@ -221,8 +257,8 @@ async fn memory_never_ticks_a_confirmation() {
         (form("Send it?", json!({ "send": yes })), json!({ "send": true }), json!({})),
         (form("Type the name to confirm", json!({ "name": text })), json!({ "name": "main" }), json!({})),
     ] {
-        app.tell(&params, content.clone(), REMEMBER).await;
-        for given in [json!({}), content] {
+        for given in [json!({}), content.clone()] {
+            app.tell_with(&params, given.clone(), content.clone(), REMEMBER).await;
             let question = app.glimpse_with("s", "ask", arguments(&params, given)).await;
             assert_eq!((known(&question), offered(&question)), (expected.clone(), vec![]));
         }

@@ -83,7 +83,12 @@ impl App {
 
     /// Has `params` asked and answers it. Gives the question as it was shown.
     async fn tell(&mut self, params: &Value, content: Value, keep: Keep) -> QuestionView {
-        let (call, question) = self.ask(params).await;
+        self.tell_with(params, json!({}), content, keep).await
+    }
+
+    /// The same, in a call with further arguments.
+    async fn tell_with(&mut self, params: &Value, more: Value, content: Value, keep: Keep) -> QuestionView {
+        let (call, question) = (self.call("ask", arguments(params, more)), self.question().await);
         self.keep(question.id, Answer::Submit { draft: draft(params, &content) }, keep).await.unwrap();
         assert_eq!(self.echoed(call).await["action"], "accept");
         question

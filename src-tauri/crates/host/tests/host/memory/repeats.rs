@@ -9,9 +9,11 @@ pub(super) fn app(era: &str) -> App {
 
 impl App {
     /// One call that asks each of `steps`, and gets its answer. Gives the questions as they were shown.
-    async fn converse(&mut self, steps: &[(&Value, Value, Keep)]) -> Vec<QuestionView> {
+    pub(super) async fn converse(&mut self, steps: &[(&Value, Value, Keep)]) -> Vec<QuestionView> {
         let requests: Value = steps.iter().map(|(params, ..)| (*params).clone()).collect();
-        let call = self.call("ask_in_turn", json!({ "requests": requests.to_string() }));
+        let file = self.path("requests.json");
+        std::fs::write(&file, requests.to_string()).unwrap();
+        let call = self.call("ask_in_turn", json!({ "file": file }));
         let mut shown = Vec::new();
         for (params, content, keep) in steps {
             let question = self.question().await;

@@ -1,0 +1,48 @@
+//! Tells one call from another. "Which account?" or "Really delete?" may name its object only in the arguments.
+
+use std::cell::LazyCell;
+
+use serde_json::{Map, Value};
+
+use crate::bulk;
+use crate::text::digest;
+
+/// Equal for equal arguments. A tool that asks whatever it is told to takes the form itself as an argument. That part
+/// is left out, since it is all on the screen and each of its fields is compared by itself.
+pub(super) fn digest_of(arguments: &Map<String, Value>, schema: &str) -> String {
+    let schema = LazyCell::new(|| bulk::read_small(schema).unwrap_or_default());
+    let parsed = |value: &Value| value.as_str().filter(|text| text.starts_with('{')).and_then(bulk::read_small);
+    let mut arguments: Value =
+        arguments.iter().map(|(name, it)| (name, parsed(it).unwrap_or_else(|| it.clone()))).collect();
+    leave_out(&mut arguments, &|part| *part == *schema || *part == schema["properties"]);
+    arguments.sort_all_objects();
+    digest(arguments.to_string())
+}
+
+fn leave_out(object: &mut Value, is_the_form: &dyn Fn(&Value) -> bool) {
+    for member in object.as_object_mut().into_iter().flat_map(Map::values_mut) {
+        if member.is_object() && is_the_form(member) {
+            *member = Value::Null;
+        }
+        leave_out(member, is_the_form);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_the_form_that_is_shown_is_left_out() {
+        let schema = |field: &str| json!({ "type": "object", "properties": { field: { "type": "string" } } });
+        let of = |arguments: Value, field| digest_of(arguments.as_object().unwrap(), &schema(field).to_string());
+        let asking = |field, payee| json!({ "request": json!({ "for": payee, "form": schema(field) }).to_string() });
+        assert_eq!(of(asking("iban", "Anna"), "iban"), of(asking("bic", "Anna"), "bic"));
+        assert_ne!(of(asking("iban", "Anna"), "iban"), of(asking("iban", "Bo"), "iban"));
+        assert_ne!(of(asking("iban", "Anna"), "note"), of(asking("bic", "Anna"), "note"));
+        let fields = |field| json!({ "fields": schema(field)["properties"] });
+        assert_eq!(of(fields("iban"), "iban"), of(fields("bic"), "bic"));
+    }
+}
