@@ -2,6 +2,7 @@
 
 import { watchNews } from "../api/desktop";
 import { askWindow, hasOpenRequests } from "../api/host";
+import { takesText } from "../components/fields";
 import { isPageHeld } from "../components/holdPage";
 import { allKept, restoreKept } from "../components/useKept";
 import { restorePlace } from "../navigation/place";
@@ -19,8 +20,7 @@ interface Handover {
 const typedIn = new WeakSet<Element>();
 
 function noteTyping({ target }: Event): void {
-  const takesText = target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
-  if (takesText && !target.closest("[data-outlives-page]")) typedIn.add(target);
+  if (takesText(target) && !target.closest("[data-outlives-page]")) typedIn.add(target);
 }
 
 function wouldLoseSomething(): boolean {

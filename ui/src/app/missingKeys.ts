@@ -1,5 +1,6 @@
 // Two things that WebKitGTK gets wrong about keys, put right before any other listener hears of them.
 
+import { isField } from "../components/fields";
 import { shortcutKey } from "../components/keys";
 
 /** A key that is really held repeats sooner than this after the window gets the focus. */
@@ -22,8 +23,7 @@ function forgetReleasedKey(): void {
 function bindUndo(): void {
   window.addEventListener("keydown", (event) => {
     const key = shortcutKey(event);
-    const isInField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
-    if (event.defaultPrevented || !isInField || (key !== "z" && key !== "y")) return;
+    if (event.defaultPrevented || !isField(event.target) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
     document.execCommand(key === "y" || event.shiftKey ? "redo" : "undo");
   });

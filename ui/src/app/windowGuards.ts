@@ -1,21 +1,19 @@
 // Turns off the habits of a browser that make no sense in an app's window.
 
-function isTextEntry(target: EventTarget | null): boolean {
-  return target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
-}
+import { isField } from "../components/fields";
 
 export function installWindowGuards(): void {
   // The menu stays where it offers Copy and Paste. Elsewhere it offers Back and Reload.
   window.addEventListener("contextmenu", (event) => {
     const selection = getSelection();
     const onSelection = event.target instanceof Node && selection?.containsNode(event.target, true);
-    if (!isTextEntry(event.target) && !(onSelection && !selection?.isCollapsed)) event.preventDefault();
+    if (!isField(event.target) && !(onSelection && !selection?.isCollapsed)) event.preventDefault();
   });
 
   // A dropped file or link would replace the page.
   for (const type of ["dragover", "drop"] as const) {
     window.addEventListener(type, (event) => {
-      if (!isTextEntry(event.target) || event.dataTransfer?.types.includes("Files")) event.preventDefault();
+      if (!isField(event.target) || event.dataTransfer?.types.includes("Files")) event.preventDefault();
     });
   }
 

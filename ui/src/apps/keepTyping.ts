@@ -1,5 +1,7 @@
 // A tool's page stands beside Midcall's own fields, and a script can take the focus, and with it the rest of a sentence.
 
+import { isField } from "../components/fields";
+
 const TYPING_MS = 1500;
 
 /** Hands the focus back if `frame` takes it while the person types elsewhere. Returns the function that stops this. */
@@ -8,8 +10,7 @@ export function keepTyping(frame: HTMLIFrameElement): () => void {
   const options = { capture: true, signal: done.signal };
   let typing: { field: HTMLElement; at: number } | null = null;
   function noteKey({ key, target }: KeyboardEvent): void {
-    const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
-    typing = isField && key !== "Tab" ? { field: target, at: performance.now() } : null;
+    typing = isField(target) && key !== "Tab" ? { field: target, at: performance.now() } : null;
   }
   function handBack(): void {
     if (document.activeElement === frame && typing && performance.now() - typing.at < TYPING_MS) typing.field.focus();

@@ -1,6 +1,7 @@
 // Knows whether a question would interrupt: the person is typing somewhere, or reading a confirmation.
 
 import { create } from "zustand";
+import { takesText } from "../components/fields";
 import { hasCommandKey, isComposing } from "../components/keys";
 
 /** Longer than a pause between words. */
@@ -18,10 +19,6 @@ function setTyping(now: boolean): void {
   typing = now;
   // Not during the event: a redraw before its own handlers ran would pull the page from under it.
   setTimeout(() => useBusy.setState({ typing }));
-}
-
-function takesText(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
 }
 
 function onKeyDown(event: KeyboardEvent): void {

@@ -4,7 +4,7 @@ import { useLayoutEffect } from "react";
 import { create } from "zustand";
 import { IS_PROMPT, watchNews } from "../api/desktop";
 import { rpc } from "../api/host";
-import { hostState, useHost, watchHost } from "../api/store";
+import { hostState, useHost, whenReady } from "../api/store";
 import type { QuestionView } from "../api/types";
 import { useIsBusy } from "./busy";
 
@@ -23,9 +23,8 @@ function change(pinned: number | null, putOff: number[]): void {
   useDialog.setState({ pinned, putOff: new Set(putOff) });
 }
 
-const stopWaitingForSnapshot = watchHost(({ questions }) => {
-  stopWaitingForSnapshot();
-  useDialog.setState({ putOff: new Set(questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
+whenReady(() => {
+  useDialog.setState({ putOff: new Set(hostState().questions.flatMap(({ id, putOff }) => (putOff ? [id] : []))) });
 });
 
 // What was put off in the main window does not come up in the prompt. The main window shows it either way.

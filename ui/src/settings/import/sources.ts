@@ -2,6 +2,7 @@
 
 import { useEffect, useEffectEvent } from "react";
 import type { ImportSource } from "../../api/types";
+import { isField } from "../../components/fields";
 
 const LARGEST_MIB = 64;
 
@@ -32,10 +33,9 @@ export function useDrop(onDrop: (source: () => Promise<ImportSource>) => void): 
     const fileUrl = droppedFileUrl(data);
     if (fileUrl) event.preventDefault();
     const text = fileUrl || data.getData("text/uri-list") || data.getData("text/plain");
-    const onField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
     if (second) onDrop(() => Promise.reject(new Error("Drop one file at a time.")));
     else if (file) onDrop(() => fileSource(file));
-    else if (text && (!onField || fileUrl)) onDrop(async () => ({ type: "text", text }));
+    else if (text && (!isField(target) || fileUrl)) onDrop(async () => ({ type: "text", text }));
   });
   useEffect(() => {
     const listener = (event: DragEvent): void => take(event);
