@@ -61,6 +61,30 @@ describe.each(APIS)("%s", (api) => {
     expect((await chat.bridge.snapshot()).calls).toEqual([]);
   });
 
+  test("an event, an error page or a list that never ends is cut off, and its connection is closed", async () => {
+    let [status, piece, closed] = [200, "", 0];
+    const model = await startRaw((_, response) => {
+      response.writeHead(status, { "content-type": "application/json" }).on("close", () => closed++);
+      const more = (error) => error || response.write(piece.repeat(8192), more);
+      more();
+    });
+    const entry = { api, url: model.url, model: "endless", propose: false };
+    const chat = openChat(newProfile({ mcpServers: {}, chat: { m: entry } }));
+    const lines = api === "ollama" ? "xxxxxxx\r" : "data: x\n";
+    for (const [sent, poured, said] of [
+      [200, "xxxxxxxx", "The reply was stopped at 2 MB, which is Midcall's limit."],
+      [200, lines, "The reply was stopped at 2 MB, which is Midcall's limit."],
+      [500, "xxxxxx\n\n", "The request was answered with HTTP 500."],
+    ]) {
+      [status, piece] = [sent, poured];
+      expect((await chat.ended(await chat.send("Go"))).at(-1)).toBe(said);
+    }
+    status = 200;
+    const draft = { ...entry, name: "m", isNew: false, key: null };
+    await expect(chat.ask({ type: "listModels", draft })).rejects.toThrow("4 MB");
+    await expect.poll(() => closed).toBe(4);
+  });
+
   test("a wrong key, a full context and a loop each end with their cause, and Retry goes on", async () => {
     const model = await startModel([
       {
@@ -178,6 +202,22 @@ describe("what a model asks for", () => {
     expect(await chat.ended(id)).toEqual(["> Go", "Done."]);
     await chat.retry(id);
     expect(await chat.ended(id)).toEqual(["> Go", "Done.", expect.stringContaining('"Not that"')]);
+  });
+
+  test("the entry's headers and query reach the provider, and events that say nothing have a limit too", async () => {
+    const model = await startRaw((_, response) => {
+      const more = (error) => error || response.write(`: ${"x".repeat(60_000)}\n\n`, more);
+      more();
+    });
+    const headers = { "User-Agent": "mine/1", "X-Team": "a" };
+    const chat = openChat(newProfile({ chat: entry({ url: `${model.url}/a%2Fb/v1?api-version=1` }, { headers }) }));
+    expect((await chat.ended(await chat.send("Go"))).at(-1)).toContain("stopped at 64 MB");
+    expect(model.requests).toMatchObject([
+      {
+        url: "/a%2Fb/v1/chat/completions?api-version=1",
+        headers: { host: new URL(model.url).host, "user-agent": "mine/1", "x-team": "a" },
+      },
+    ]);
   });
 
   test("a key does not follow a redirect to another site, and a long wait is not sat out", async () => {

@@ -387,3 +387,18 @@ test("a chat's calls get a sign-in, memory and a pack's panel, as any other call
   await panel.getByRole("button", { name: "Take seat 8A" }).click();
   await replies(/8A/).toBe(1);
 });
+
+test("the person is told when the model got only the start of a result", async () => {
+  const model = await startModel([
+    { match: { userMessage: "short", sequenceIndex: 0 }, response: calling("s__huge", { bytes: 100_000 }) },
+    { match: { userMessage: "long", sequenceIndex: 0 }, response: calling("s__huge", { bytes: 100_001 }) },
+    anything({ content: "Read." }),
+  ]);
+  const s = { ...scripted(), chat: { m: { allow: ["huge"] } } };
+  const { say, log } = await openChatScreen({ mcpServers: { s }, chat: { m: model.entry() } });
+  for (const [turn, text] of ["short", "long"].entries()) {
+    await say(text);
+    await log.getByText("Read.").nth(turn).waitFor();
+    expect(await log.getByText("too long for the model").count()).toBe(turn);
+  }
+});

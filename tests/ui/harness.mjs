@@ -163,6 +163,7 @@ export async function openApp({
     /** What would fail the test at its end. A test that expects some takes them out. */
     problems,
     rpc: bridge.rpc,
+    subscribe: bridge.subscribe,
     /** The host's whole state at this moment. */
     snapshot: bridge.snapshot,
     /** The URLs that the host has handed to the system browser. */

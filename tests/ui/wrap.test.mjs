@@ -96,6 +96,20 @@ test("a panel is allowed once, for all projects, and an entry of the same name l
   }
 });
 
+test("each new wrapped server adds its own row to the packs, and the others are not sent again", async () => {
+  const app = await openApp({ servers: { s: scripted() } });
+  await expect.poll(async () => (await app.snapshot()).packs.packs[0]?.servers).toHaveLength(1);
+  const told = [];
+  app.subscribe((events) => told.push(...events.filter(({ type }) => type.startsWith("pack"))));
+  for (const name of ["one", "two"]) await connect(app.home, ERAS[0], { flags: ["--name", name] });
+  await expect.poll(() => told.map(({ rows }) => rows?.[0].server.name)).toEqual(["one", "two"]);
+
+  await goToSettings(app.page, "Panels");
+  const rows = app.page.locator(".pack").first().locator(".pack-server select");
+  const labels = () => rows.evaluateAll((all) => all.map((select) => select.ariaLabel));
+  await expect.poll(labels).toEqual(["Use for s", "Use for two", "Use for one"]);
+});
+
 test("the wrapped demo gets its own panels without being asked", async () => {
   const app = await openApp({ servers: {} });
   const client = await connect(app.home, ERAS[0], { server: { command: MIDCALL, args: ["demo"] } });

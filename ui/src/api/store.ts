@@ -101,6 +101,14 @@ function apply(before: HostState, event: Event): HostState {
       return { ...before, appsRevision: before.appsRevision + 1 };
     case "packs":
       return { ...before, packs: event.packs };
+    case "packServer": {
+      const packs = before.packs.packs.map((pack, index) => {
+        const [servers, row] = [[...pack.servers], event.rows[index]];
+        if (row) servers.splice(row.at, 0, row.server);
+        return { ...pack, servers };
+      });
+      return { ...before, packs: { ...before.packs, packs } };
+    }
     case "preview":
       return { ...before, preview: event.preview };
     case "clientCame":

@@ -242,7 +242,11 @@ hasApp: boolean, };
 
 export type ChatApi = "openai" | "anthropic" | "gemini" | "ollama" | "ag-ui";
 
-export type ChatCallStage = { "type": "queued" } | { "type": "running", call: number | null, } | { "type": "done", result: ResultView, resultJson: string, } | { "type": "failed", message: string, } | { "type": "notRun", reason: string, } | { "type": "declined", note: string | null, } | { "type": "unfinished" };
+export type ChatCallStage = { "type": "queued" } | { "type": "running", call: number | null, } | { "type": "done", result: ResultView, resultJson: string, 
+/**
+ * The model got only its start.
+ */
+isCut: boolean, } | { "type": "failed", message: string, } | { "type": "notRun", reason: string, } | { "type": "declined", note: string | null, } | { "type": "unfinished" };
 
 export type ChatCallView = { 
 /**
@@ -476,7 +480,7 @@ row: string | null, };
 
 export type ErrorCode = "invalid" | "config" | "conflict" | "unknownServer" | "gone" | "connection" | "signIn" | "system";
 
-export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "apps" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "serverLog", server: string, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clientCame", client: ClientView, } | { "type": "clientLeft", id: number, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "server", server: ServerView, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, } | { "type": "chat", id: string, change: ChatChange, };
+export type Event = { "type": "snapshot", config: ConfigView, servers: Array<ServerView>, catalogs: Array<Catalog>, questions: Array<QuestionView>, ended: Array<EndedQuestion>, calls: Array<CallView>, clients: Array<ClientView>, packs: PacksView, preview: PreviewView | null, keyring: KeyringTrouble | null, storage: Array<StorageTrouble>, } | { "type": "storage", storage: Array<StorageTrouble>, } | { "type": "recall", id: number, memory: Recall | null, } | { "type": "memory" } | { "type": "apps" } | { "type": "wrapped" } | { "type": "activity" } | { "type": "serverLog", server: string, } | { "type": "keyring", keyring: KeyringTrouble | null, } | { "type": "packs", packs: PacksView, } | { "type": "packServer", rows: Array<PackRow>, } | { "type": "preview", preview: PreviewView | null, } | { "type": "clientCame", client: ClientView, } | { "type": "clientLeft", id: number, } | { "type": "config", config: ConfigView, } | { "type": "servers", servers: Array<ServerView>, } | { "type": "server", server: ServerView, } | { "type": "catalog", catalog: Catalog, } | { "type": "question", question: QuestionView, } | { "type": "questionEnded", ended: EndedQuestion, } | { "type": "call", call: CallView, } | { "type": "doneAsking", call: number, } | { "type": "callRemoved", id: number, } | { "type": "chat", id: string, change: ChatChange, };
 
 export type Field = { name: string, 
 /**
@@ -858,6 +862,11 @@ replaces: string | null,
  * False when it would replace a pack, and the request did not say to.
  */
 installed: boolean, };
+
+/**
+ * A new entry of [`PackView::servers`].
+ */
+export type PackRow = { at: number, server: PackServer, };
 
 export type PackServer = { name: string, 
 /**

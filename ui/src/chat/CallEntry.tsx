@@ -108,6 +108,9 @@ export function CallEntry({ call, ...place }: CallPlace & { call: ChatCallView }
         ))}
         {live?.state.type === "running" && live.state.progress && <CallProgress progress={live.state.progress} />}
         <Outcome stage={stage} />
+        {stage.type === "done" && stage.isCut && (
+          <p className="small muted">This result is too long for the model, which got only its start.</p>
+        )}
         {stage.type === "done" && server !== null && (
           <CallPage {...place} call={call} server={server} resultJson={stage.resultJson} />
         )}

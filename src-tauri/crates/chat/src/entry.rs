@@ -202,14 +202,22 @@ pub(crate) fn text_result(text: &str) -> Value {
     json!({ "content": [{ "type": "text", "text": text }] })
 }
 
-/// A tool's result is only text to a model's API.
-pub(crate) fn result_text(result: &Value) -> String {
+fn whole_text(result: &Value) -> String {
     let mut parts: Vec<String> = items(&result["content"]).iter().map(block_text).collect();
     let structure = &result["structuredContent"];
     if !structure.is_null() && !parts.iter().any(|part| bulk::repeats(part, structure)) {
         parts.push(bulk::to_text(structure));
     }
-    let whole = parts.join("\n\n");
+    parts.join("\n\n")
+}
+
+pub(crate) fn is_too_long_to_tell(result: &Value) -> bool {
+    whole_text(result).chars().nth(LONGEST_TOLD_RESULT).is_some()
+}
+
+/// A tool's result is only text to a model's API.
+pub(crate) fn result_text(result: &Value) -> String {
+    let whole = whole_text(result);
     match whole.chars().count() {
         0 => "The result is empty.".to_owned(),
         1..=LONGEST_TOLD_RESULT => whole,

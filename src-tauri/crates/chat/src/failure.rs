@@ -7,6 +7,8 @@ use midcall_host::chats::Fault;
 use midcall_host::text::shorten;
 use serde_json::Value;
 
+/// Of a longer error page, only the status counts.
+pub(crate) const LARGEST_ERROR: usize = 64 << 10;
 const LONGEST_DETAIL: usize = 400;
 /// How the four APIs, and llama.cpp, say that a request was too long.
 const CONTEXT_WORDS: [&str; 6] = [

@@ -7,7 +7,7 @@ use midcall_host::chats::result_view;
 use midcall_host::text::shorten;
 use serde_json::Value;
 
-use crate::entry::{Call, Entry, Stage};
+use crate::entry::{Call, Entry, Stage, is_too_long_to_tell};
 use crate::json::text_of;
 use crate::memory_search;
 use crate::secrets::Secrets;
@@ -55,8 +55,8 @@ fn call_view(call: &Call, secrets: &Secrets) -> ChatCallView {
             Stage::Queued => ChatCallStage::Queued,
             Stage::Waiting { call } | Stage::Running { call } => ChatCallStage::Running { call: *call },
             Stage::Done(result) => {
-                let result = result_view(&result.0);
-                ChatCallStage::Done { result_json: result.raw.to_string(), result }
+                let (is_cut, result) = (is_too_long_to_tell(&result.0), result_view(&result.0));
+                ChatCallStage::Done { result_json: result.raw.to_string(), result, is_cut }
             }
             Stage::Failed(message) => ChatCallStage::Failed { message: message.clone() },
             Stage::NotRun(reason) => ChatCallStage::NotRun { reason: reason.clone() },

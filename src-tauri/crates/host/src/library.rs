@@ -8,7 +8,7 @@ use midcall_packs::{Conflict, Consents, Installed, PackError, Store, conflicts};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::api::{Access, Event, PackServer, PackView, PacksView, PanelState};
+use crate::api::{Access, Event, PackRow, PackServer, PackView, PacksView, PanelState};
 use crate::app_consents::AppConsents;
 use crate::config::{Address, ConfigFile, Identity};
 use crate::events::Events;
@@ -121,7 +121,10 @@ impl Library {
         };
         let mut shelf = self.shelf.lock();
         if shelf.view != view {
-            events.emit(Event::Packs { packs: view.clone() });
+            events.emit(match new_rows(&shelf.view, &view) {
+                Some(rows) => Event::PackServer { rows },
+                None => Event::Packs { packs: view.clone() },
+            });
         }
         *shelf = Shelf { packs, conflicts, view };
     }
@@ -242,6 +245,17 @@ fn pack_view(pack: &Installed, servers: &[(String, Identity)]) -> PackView {
         problem: pack.problem.clone(),
         servers: all.map(|(name, identity)| standing(pack, name, identity)).collect(),
     }
+}
+
+/// `None` unless all that has changed is that each pack lists one more server.
+fn new_rows(before: &PacksView, now: &PacksView) -> Option<Vec<PackRow>> {
+    let mut without = now.clone();
+    let take_row = |(now, before): (&mut PackView, &PackView)| {
+        let at = now.servers.iter().zip(&before.servers).take_while(|(one, other)| one == other).count();
+        (at < now.servers.len()).then(|| PackRow { at, server: now.servers.remove(at) })
+    };
+    let rows = without.packs.iter_mut().zip(&before.packs).map(take_row).collect();
+    if without == *before { rows } else { None }
 }
 
 impl From<PackError> for HostError {

@@ -10,14 +10,13 @@ use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, LARGEST_ERROR, Outcome};
 use crate::turn::LONGEST_SILENCE;
 
 const EVENT_STREAM: &str = "text/event-stream";
 /// LangGraph repeats the whole state in many of its events.
 const LARGEST_RUN_MB: usize = 256;
 const LARGEST_EVENT_MB: usize = 16;
-const LARGEST_ERROR: usize = 64 << 10;
 const TEST_DEADLINE: Duration = Duration::from_secs(20);
 
 pub(super) struct Events {

@@ -17,11 +17,13 @@ use parking_lot::Mutex;
 use reqwest::header::HeaderMap;
 use secrecy::ExposeSecret;
 
+use super::meter::{Meter, Unit};
 use super::openai_calls::Frames;
 use crate::failure::{Failure, Outcome};
 use crate::turn::LONGEST_SILENCE;
 
 const LARGEST_REPLY_MB: usize = 2;
+const LIST: Unit = Unit { line_breaks: usize::MAX, largest_mb: 4 };
 const LIST_DEADLINE: Duration = Duration::from_secs(20);
 const THIS_API: &str = "the chosen API";
 
@@ -41,6 +43,7 @@ pub(super) struct Whole {
 
 pub(super) struct Stream {
     events: ChatStream,
+    meter: Meter,
     /// Only for OpenAI's API.
     frames: Option<Arc<Mutex<Frames>>>,
     has_begun: bool,
@@ -48,10 +51,11 @@ pub(super) struct Stream {
 }
 
 pub(crate) async fn list(provider: &Provider) -> Outcome<Vec<String>> {
-    let (client, ServiceTarget { endpoint, auth, model }) = (client(provider)?, target(provider));
+    let meter = Meter::start(provider, LIST).await?;
+    let (client, ServiceTarget { endpoint, auth, model }) = (client(&meter)?, target(provider, &meter));
     let listing = tokio::time::timeout(LIST_DEADLINE, client.all_model_names(model.adapter_kind, (endpoint, auth)));
     let silent = |_| Failure::Unreachable(format!("{} did not answer.", provider.url.origin().ascii_serialization()));
-    let mut names = listing.await.map_err(silent)?.map_err(explain)?;
+    let mut names = listing.await.map_err(silent)?.map_err(|error| meter.cause_of(explain(error)))?;
     names.sort();
     Ok(names)
 }
@@ -73,11 +77,17 @@ impl Stream {
             // This sends nothing. Without it, the end of a name such as `qwen-max` is cut off and taken for an effort.
             options = options.with_reasoning_effort(ReasoningEffort::Budget(0));
         }
-        let reply = client(provider)?.exec_chat_stream(target(provider), request, Some(&options)).await;
-        Ok(Self { events: reply.map_err(explain)?.stream, frames, has_begun: false, bytes: 0 })
+        let line_breaks = if provider.api == ChatApi::Ollama { 1 } else { 2 };
+        let meter = Meter::start(provider, Unit { line_breaks, largest_mb: LARGEST_REPLY_MB }).await?;
+        let reply = client(&meter)?.exec_chat_stream(target(provider, &meter), request, Some(&options)).await;
+        Ok(Self { events: reply.map_err(explain)?.stream, meter, frames, has_begun: false, bytes: 0 })
     }
 
     pub(super) async fn next(&mut self) -> Outcome<Piece> {
+        self.read().await.map_err(|failure| self.meter.cause_of(failure))
+    }
+
+    async fn read(&mut self) -> Outcome<Piece> {
         loop {
             let Some(event) = self.events.next().await else { return self.finish(None) };
             let (piece, call_bytes) = match event.map_err(explain)? {
@@ -147,11 +157,11 @@ impl Stream {
     }
 }
 
-fn client(provider: &Provider) -> Outcome<Client> {
-    Client::builder().with_reqwest(provider.http.clone()).build().map_err(explain)
+fn client(meter: &Meter) -> Outcome<Client> {
+    Client::builder().with_reqwest(meter.http.clone()).build().map_err(explain)
 }
 
-fn target(provider: &Provider) -> ServiceTarget {
+fn target(provider: &Provider, meter: &Meter) -> ServiceTarget {
     let key = provider.key.as_ref().map(|key| key.expose_secret().to_owned());
     let (kind, auth, usual_path) = match (provider.api, key) {
         (ChatApi::Anthropic, key) => (AdapterKind::Anthropic, AuthData::Key(key.unwrap_or_default()), "/v1"),
@@ -161,12 +171,11 @@ fn target(provider: &Provider) -> ServiceTarget {
         // It is OpenAI's API, with no empty `Authorization` header.
         (_, None) => (AdapterKind::Omlx, AuthData::None, "/v1"),
     };
-    let mut url = provider.url.clone();
     // People paste the site alone, or the address of the whole request.
-    let path = url.path().trim_end_matches('/');
+    let path = provider.url.path().trim_end_matches('/');
     let base = ["/chat/completions", "/messages", "/api/chat"].iter().find_map(|end| path.strip_suffix(end));
     let base = base.unwrap_or(if path.is_empty() { usual_path } else { path });
-    url.set_path(&format!("{base}/"));
+    let url = meter.url_of(&format!("{base}/"));
     ServiceTarget { endpoint: Endpoint::from_owned(url.as_str()), auth, model: ModelIden::new(kind, &provider.model) }
 }
 

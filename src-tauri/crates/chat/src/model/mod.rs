@@ -2,6 +2,7 @@
 
 mod api;
 mod history;
+mod meter;
 mod openai_calls;
 mod propose;
 mod written_call;

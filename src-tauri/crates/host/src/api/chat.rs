@@ -234,6 +234,8 @@ pub enum ChatCallStage {
     Done {
         result: ResultView,
         result_json: String,
+        /// The model got only its start.
+        is_cut: bool,
     },
     Failed {
         message: String,

@@ -54,6 +54,10 @@ pub enum Event {
     Packs {
         packs: super::PacksView,
     },
+    /// One more server is known. It has a row for each pack, in the packs' order.
+    PackServer {
+        rows: Vec<super::PackRow>,
+    },
     Preview {
         preview: Option<super::PreviewView>,
     },

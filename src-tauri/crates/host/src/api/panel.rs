@@ -71,6 +71,13 @@ pub struct PackServer {
     pub changed: bool,
 }
 
+/// A new entry of [`PackView::servers`].
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct PackRow {
+    pub at: usize,
+    pub server: PackServer,
+}
+
 /// Whether a pack may serve a server.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

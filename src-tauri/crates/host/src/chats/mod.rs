@@ -24,7 +24,7 @@ use crate::clients::Clients;
 use crate::events::Events;
 pub use crate::events::now;
 pub use crate::files::off_thread;
-pub use crate::net::{Fault, body_up_to, wait_in};
+pub use crate::net::{Fault, body_up_to, client_for, wait_in};
 use crate::panels::Panels;
 use crate::questions::Questions;
 pub use crate::questions::{Blanks, Miss};

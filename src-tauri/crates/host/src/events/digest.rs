@@ -55,6 +55,7 @@ impl Digest {
             | Event::Recall { .. }
             | Event::Keyring { .. }
             | Event::Packs { .. }
+            | Event::PackServer { .. }
             | Event::Preview { .. }
             | Event::ClientCame { .. }
             | Event::ClientLeft { .. }
