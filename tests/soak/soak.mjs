@@ -72,7 +72,7 @@ export async function soak({
   function measure() {
     const pids = [bridge.pid, ...fleet.wrappers.map(({ pid }) => pid())];
     const memoryKiB = pids.reduce((sum, pid) => sum + ownMemoryKiB(pid), 0);
-    return { memoryKiB, ...(inWindow && { webviewKiB: bridge.webviewKiB() }), openFiles: openFiles(bridge.pid) };
+    return { memoryKiB, ...(inWindow && bridge.webviewMemory()), openFiles: openFiles(bridge.pid) };
   }
 
   async function runStages() {
@@ -84,6 +84,7 @@ export async function soak({
       await findStrays(`after ${questions} questions`, (one) => groups.includes(one.group) || isWebview(one));
       if (inWindow) await bridge.visitScreens();
       await clearServerLogs();
+      if (inWindow) await bridge.collectGarbage();
       await sleep(REST_MS);
       samples.push({ questions, ...measure() });
       onStage?.(samples.at(-1));

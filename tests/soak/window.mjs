@@ -66,6 +66,28 @@ function listen() {
   };
 }
 
+/**
+ * Runs in the page. WebKit seldom collects objects that have lived for a while, and has no call to make it. So this
+ * gives it cause, with buffers that take no memory until they are written to, until such an object has gone.
+ */
+async function collectGarbage() {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+  async function outlive(witness, buffers) {
+    for (let tries = 0; witness.deref(); tries++) {
+      if (tries === 500) throw new Error("WebKit collected no garbage.");
+      await pause();
+      buffers.push(new ArrayBuffer(8 << 20));
+      if (buffers.length > 8) buffers.shift();
+      await pause();
+    }
+  }
+  const held = [{}];
+  const old = new WeakRef(held[0]);
+  await outlive(new WeakRef({}), []);
+  held.pop();
+  await outlive(old, []);
+}
+
 /** `firstServer` is restarted, because the list of servers has come before the soak listens. */
 export async function startWindow(home, program, firstServer) {
   const desktop = new Desktop();
@@ -138,8 +160,9 @@ export async function startWindow(home, program, firstServer) {
       await eventually(() => !shown);
       for (const screen of SCREENS) await app.page.click("button", screen);
     },
-    /** The lowest of the later readings since the last call, because garbage makes it rise and fall by a fifth. */
-    webviewKiB: () => Math.min(readWebview(), ...readings.splice(0).filter((_, at, all) => at >= all.length / 2)),
+    collectGarbage: () => app.page.evaluate(collectGarbage),
+    /** Now, and the most since the last call. */
+    webviewMemory: () => ({ webviewKiB: readWebview(), webviewPeakKiB: Math.max(0, ...readings.splice(0)) }),
     async stop() {
       isStopping = true;
       clearInterval(reading);
