@@ -156,3 +156,20 @@ test("in the smallest window, neither Decline all nor the last of six options is
   expect(await app.button("Decline all from travel-agency").evaluate(isCut)).toBe(false);
   expect(await app.dialog.getByRole("listbox", { name: "Options for pick" }).evaluate(isCut)).toBe(false);
 });
+
+test("two calls that ask in the same words are told apart by their arguments, in the list and in a yes or no", async () => {
+  const app = await openLab();
+  const sure = form({ sure: { type: "boolean" } }, ["sure"], "Pay now?");
+  const shown = app.dialog.getByRole("region", { name: "This call’s arguments" });
+  const carol = await app.start(sure, { completes: "Carol" });
+  await app.ready();
+  await app.start(sure, { completes: "Dave" });
+  const rows = app.dialog.getByRole("listbox", { name: "Waiting questions" }).getByRole("option");
+  await expect
+    .poll(() => rows.allTextContents())
+    .toEqual(["lab Call 1 Carol · Pay now?", "lab Call 2 Dave · Pay now?"]);
+  expect(await shown.textContent()).toBe("This callcompletesCarol");
+  await app.button("Yes").click();
+  expect((await app.answerTo(carol)).content).toEqual({ sure: true });
+  await expect.poll(() => shown.textContent()).toBe("This callcompletesDave");
+});

@@ -120,15 +120,3 @@ test("text typed for one call is only offered to another, and can be read under 
   await app.button("Restore it").click();
   await expect.poll(() => app.textbox("Note").inputValue()).toBe("DE89");
 });
-
-test("a remembered form shows the arguments that its message leaves out", async () => {
-  const app = await openLab();
-  app.call = await app.start(NOTE, { completes: "landlord" });
-  await app.ready();
-  await app.textbox("Note").fill("DE89");
-  await app.dialog.getByRole("checkbox", { name: /^Remember/ }).check();
-  await app.submit();
-  await app.start(NOTE, { completes: "water" });
-  const shown = app.dialog.getByRole("region", { name: "This call’s arguments" });
-  await expect.poll(() => shown.textContent()).toBe("This callcompleteswater");
-});

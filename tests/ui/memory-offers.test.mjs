@@ -1,6 +1,7 @@
 // What memory offers in a question's form, and "Use earlier answers".
 import { expect, test } from "vitest";
 import { connectAgent } from "../clients/agent.mjs";
+import { goToSettings } from "./app.steps.mjs";
 import { descriptionOf, expectFocus, form } from "./dialog.support.mjs";
 import { scripted } from "./harness.mjs";
 import { BOOKING, CITY, KEPT, openMemoryLab, text, WINDOW_FOR_TWO } from "./memory.support.mjs";
@@ -19,6 +20,25 @@ test("Enter does not pay the water bill with the rent's IBAN", async () => {
     expect([await app.textbox("IBAN").inputValue(), await app.textbox("Amount").inputValue()]).toEqual(["", "15"]);
     expect((await app.answerBy("Enter")).content).toEqual({ amount: 15 });
   }
+});
+
+test("a form names its payee, an offer and Settings name theirs, and a taken offer can be typed over", async () => {
+  const app = await openMemoryLab();
+  const account = form({ iban: IBAN }, [], "Which account?");
+  await app.teach(account, [text("DE02")], { ...KEPT, completes: "landlord" });
+  await app.ask(account, { completes: "water" });
+  const shown = app.dialog.getByRole("region", { name: "This call’s arguments" });
+  expect(await shown.textContent()).toBe("This callcompleteswater");
+  expect(await app.offered("IBAN")).toEqual(["Remembered for “completes: landlord”", "DE02"]);
+  expect(await app.axeViolations()).toEqual([]);
+
+  await app.page.keyboard.press(USE_EARLIER);
+  await app.page.keyboard.press("ControlOrMeta+a");
+  await app.page.keyboard.type("FR22");
+  expect((await app.answerBy("Enter")).content).toEqual({ iban: "FR22" });
+
+  await goToSettings(app.page, "Memory");
+  expect(await app.page.locator(".memory-row").textContent()).toContain("ask · completes: landlord · ");
 });
 
 test.for(["light", "dark"])("a similar form is two keys, and the first sends nothing, in %s", async (colorScheme) => {

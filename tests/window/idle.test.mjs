@@ -49,7 +49,11 @@ test("a closed window gives up its webview, and comes back in its place with the
   await app.xdotool("windowmove", "--sync", app.window, "60", "40", "windowsize", "--sync", app.window, "900", "600");
   await app.page.click("button", "Chat");
   await expectFocus(app, "Message");
-  await app.type("Noch nicht fertig");
+  await app.type("Noch nicht");
+  await app.page.click("button", "Tools");
+  await app.page.click("button", "Chat");
+  await expectFocus(app, "Message");
+  await app.type(" fertig");
   const before = await geometry(app.window);
   await app.close();
   await released();

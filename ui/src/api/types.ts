@@ -783,7 +783,7 @@ export type MemoryApi = "agent-memory-server" | "redis";
 
 export type MemoryFilter = { 
 /**
- * Found in any case in the server, label, tool, message or value.
+ * Found in any case in the server, label, tool, message, arguments or value.
  */
 query: string, server: string | null, };
 
@@ -828,9 +828,9 @@ export type NamedSecret = { server: string, name: string, label: string, alsoUse
 export type Offer = { "type": "switchProtocol", to: Protocol, } | { "type": "runAgain" };
 
 /**
- * A `message` is that of the question which got the answer. It is left out if it is this question's, or unknown.
+ * An `occasion` tells the question that got the answer from this one: its message, or else its call's arguments.
  */
-export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", message: string | null, } | { "type": "kept", message: string | null, } | { "type": "shared", message: string | null, } | { "type": "model", name: string, };
+export type OfferSource = { "type": "arguments" } | { "type": "clientArguments" } | { "type": "earlier", occasion: string | null, } | { "type": "kept", occasion: string | null, } | { "type": "shared", occasion: string | null, } | { "type": "model", name: string, };
 
 export type OfferedServer = { name: string, offered: boolean, 
 /**
@@ -1168,6 +1168,10 @@ label: string | null,
  * The question that got the answer, as far as that is known.
  */
 tool: string | null, message: string | null, 
+/**
+ * Those of the call, in a few words.
+ */
+arguments: string | null, 
 /**
  * The only folder in which it counts.
  */

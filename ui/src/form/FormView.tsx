@@ -132,11 +132,11 @@ function Fields({ state, count, onSubmit, autoFocus = false }: FormViewProps): R
     if (!event.repeat) onSubmit();
   }
 
-  /** Goes to what is still missing, or else to where Enter submits. */
+  /** Goes to what is still missing, or else to where Enter submits. A line of text is such a place already. */
   function focusAfterOffers(): void {
     const missing = state.firstMissing();
-    if (missing === null) root.current?.focus({ preventScroll: true });
-    else state.moveFocusTo(missing);
+    if (missing !== null) state.moveFocusTo(missing);
+    else if (!root.current?.querySelector(".text > input:focus")) root.current?.focus({ preventScroll: true });
   }
 
   const { known, best } = state.recalled;

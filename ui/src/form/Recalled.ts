@@ -22,7 +22,7 @@ function nameOf(source: OfferSource, client: string): string {
   if (source.type === "clientArguments") return `Sent by ${client}`;
   if (source.type === "model") return `Suggested by the model (${source.name})`;
   const name = { kept: REMEMBERED, shared: SHARED, earlier: "Answered earlier" }[source.type];
-  return source.message ? `${name} for “${source.message.replace(/\s+/g, " ")}”` : name;
+  return source.occasion ? `${name} for “${source.occasion.replace(/\s+/g, " ")}”` : name;
 }
 
 /** The host writes a number with a point, which another locale would read as a different number. */

@@ -5,7 +5,6 @@ import { GuardContext } from "../components/guard";
 import { FormView } from "../form/FormView";
 import { QuotesContext } from "../form/Quotes";
 import { useFormState } from "../form/useFormState";
-import { CallArguments } from "./CallArguments";
 import { KeepChoices } from "./KeepChoices";
 import { acceptLabel, mayRunTwice, onlyConfirms } from "./ownButton";
 import { QuestionFrame, type QuestionProps } from "./QuestionFrame";
@@ -104,7 +103,6 @@ function Fields({ question, body, takesFocus }: QuestionProps<"form">): ReactEle
         </AnswerButton>
       }
     >
-      <CallArguments question={question} />
       <QuotesContext value={quotes}>
         <FormView state={state} onSubmit={submitByKey} autoFocus={takesFocus} />
       </QuotesContext>

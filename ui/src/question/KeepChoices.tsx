@@ -30,7 +30,7 @@ function focusOnMount(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement {
+function Standing({ keep, onChange }: KeepChoicesProps): ReactElement {
   const id = useId();
   return (
     <div
@@ -55,8 +55,8 @@ function Standing({ question, keep, onChange }: KeepChoicesProps): ReactElement 
         </label>
       ))}
       <p id={`${id}how`} className="muted">
-        When <ServerName name={question.server} /> asks this question again, in any call of this tool, Midcall answers
-        or declines it the same way, without showing it to you. To stop that, forget it in Settings &gt; Memory.
+        Unless you choose to be asked, Midcall repeats your reply whenever this tool asks this question, even in a call
+        with other arguments. To stop that, forget it in Settings &gt; Memory.
       </p>
     </div>
   );

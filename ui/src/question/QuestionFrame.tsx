@@ -11,6 +11,7 @@ import { accessKeyByPosition, hasCommandKey, isComposing } from "../components/k
 import { Notice } from "../components/Notice";
 import { ServerAvatar } from "../components/ServerAvatar";
 import { ServerName } from "../components/ServerName";
+import { CallArguments } from "./CallArguments";
 import { Candidates } from "./Candidates";
 import { putOffQuestions } from "./dialogState";
 import { EarlierAnswer } from "./EarlierAnswer";
@@ -159,6 +160,7 @@ export function QuestionFrame(props: QuestionFrameProps): ReactElement {
         <EarlierAnswer question={question} />
         <Candidates question={question} />
         {typeof asks === "string" && <Message id={MESSAGE_ID} text={question.message} />}
+        {typeof asks === "string" && <CallArguments question={question} />}
         <PanelNote question={question} />
         {content}
       </div>

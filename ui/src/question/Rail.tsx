@@ -25,6 +25,13 @@ interface RailProps {
   onShow: (id: number, browsing: boolean) => void;
 }
 
+/** The value of an argument that tells this question from another with the same words, such as its payee. */
+function difference({ server, message, call, arguments: own }: QuestionView, all: QuestionView[]): string | undefined {
+  const twin = all.find((other) => other.server === server && other.call !== call && other.message === message);
+  if (!twin) return undefined;
+  return own.find(({ name, value }) => !twin.arguments.some((its) => its.name === name && its.value === value))?.value;
+}
+
 export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactElement {
   const count = questions.length;
   const hasSeveralCalls = questions.some(({ server, call }) => server === shown.server && call !== shown.call);
@@ -78,6 +85,7 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
             setbackOf(question) ??
             projectName(client?.folder, questions) ??
             (call !== null && hasSeveralCalls && `Call ${call}`);
+          const about = difference(question, questions);
           return (
             <>
               <span className="rail-server">
@@ -85,6 +93,11 @@ export function Rail({ questions, shown, roomFor, onShow }: RailProps): ReactEle
                 {mark && <ServerName name={mark} className="rail-mark small truncate" />}
               </span>{" "}
               <span className="muted small truncate" dir="auto">
+                {about && (
+                  <>
+                    <ServerName name={summarize(about)} /> ·{" "}
+                  </>
+                )}
                 {body.type === "link" ? `Open ${body.link.domain}` : summarize(message)}
               </span>
             </>

@@ -1,6 +1,6 @@
 // One remembered value or standing answer, and the form that edits it.
 
-import { type KeyboardEvent, type ReactElement, useRef } from "react";
+import { Fragment, type KeyboardEvent, type ReactElement, useRef } from "react";
 import { rpc } from "../../api/host";
 import type { MemoryId, Remembered } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -120,15 +120,13 @@ export function MemoryRow({ entry, onLeaving }: MemoryRowProps): ReactElement {
           <p className="small muted">
             {standing && <span className="badge memory-standing">Standing answer</span>}{" "}
             {setAside && <span className="badge">Set aside</span>} <ServerName name={server} /> ·{" "}
-            {folder !== null && (
-              <>
-                <ServerName name={folder} /> ·{" "}
-              </>
-            )}
-            {tool !== null && (
-              <>
-                <ServerName name={tool} /> ·{" "}
-              </>
+            {Object.entries({ folder, tool, call: entry.arguments }).map(
+              ([part, words]) =>
+                words !== null && (
+                  <Fragment key={part}>
+                    <ServerName name={words} /> ·{" "}
+                  </Fragment>
+                ),
             )}
             {shared && `${SHARED} · `}
             {offered && "Only offered · "}

@@ -37,15 +37,15 @@ pub(super) async fn pick(screen: &mut Screen, field: &Field, offers: &[&OfferedV
 }
 
 pub(super) fn name_of(source: &OfferSource) -> String {
-    let (name, message) = match source {
+    let (name, occasion) = match source {
         OfferSource::Arguments | OfferSource::ClientArguments => ("from the arguments", &None),
         OfferSource::Model { .. } => ("proposed by the model", &None),
-        OfferSource::Earlier { message } => ("answered earlier", message),
-        OfferSource::Kept { message } => ("remembered", message),
-        OfferSource::Shared { message } => (FROM_SHARED_MEMORY, message),
+        OfferSource::Earlier { occasion } => ("answered earlier", occasion),
+        OfferSource::Kept { occasion } => ("remembered", occasion),
+        OfferSource::Shared { occasion } => (FROM_SHARED_MEMORY, occasion),
     };
-    match message {
-        Some(message) => format!("{name} for \"{message}\""),
+    match occasion {
+        Some(occasion) => format!("{name} for \"{occasion}\""),
         None => name.to_owned(),
     }
 }

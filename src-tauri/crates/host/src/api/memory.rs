@@ -49,7 +49,7 @@ pub struct OfferedValue {
     pub best: bool,
 }
 
-/// A `message` is that of the question which got the answer. It is left out if it is this question's, or unknown.
+/// An `occasion` tells the question that got the answer from this one: its message, or else its call's arguments.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum OfferSource {
@@ -58,11 +58,11 @@ pub enum OfferSource {
     /// The arguments that an AI app gave this call.
     ClientArguments,
     /// An answer since the app started, without Remember.
-    Earlier { message: Option<String> },
+    Earlier { occasion: Option<String> },
     /// An answer that the person chose to keep.
-    Kept { message: Option<String> },
+    Kept { occasion: Option<String> },
     /// An answer from shared memory.
-    Shared { message: Option<String> },
+    Shared { occasion: Option<String> },
     /// The chat's model of this name found it in the conversation.
     Model { name: String },
 }
@@ -109,7 +109,7 @@ pub struct MemoryId {
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 pub struct MemoryFilter {
-    /// Found in any case in the server, label, tool, message or value.
+    /// Found in any case in the server, label, tool, message, arguments or value.
     pub query: String,
     pub server: Option<String>,
 }
@@ -175,6 +175,8 @@ pub struct Remembered {
     /// The question that got the answer, as far as that is known.
     pub tool: Option<String>,
     pub message: Option<String>,
+    /// Those of the call, in a few words.
+    pub arguments: Option<String>,
     /// The only folder in which it counts.
     pub folder: Option<String>,
     /// It is only ever offered, and never filled in.

@@ -4,8 +4,30 @@ use std::cell::LazyCell;
 
 use serde_json::{Map, Value};
 
+use super::subject::{brief, has_secret, is_empty};
 use crate::bulk;
-use crate::text::digest;
+use crate::secrets::Mask;
+use crate::text::{digest, json_length, shorten};
+
+/// A longer value is a document, whose start tells little.
+const LONGEST_NAMED: usize = 1024;
+const LONGEST_SHOWN: usize = 80;
+
+/// Such as "payee: Anna, amount: 5", for the person to see which call an answer was for.
+pub(super) fn in_words(arguments: &Map<String, Value>, mask: &Mask) -> Option<String> {
+    let is_telling = |value: &Value| {
+        // JSON in a text is often the form itself.
+        let is_json = |text: &str| text.starts_with(['{', '[']) && bulk::read_small(text).is_some();
+        let is_short = json_length(value, LONGEST_NAMED) <= LONGEST_NAMED;
+        is_short && !is_empty(value) && !value.as_str().is_some_and(is_json) && !has_secret(value, mask)
+    };
+    let named = |(name, value): (&String, &Value)| {
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        format!("{name}: {}", shorten(&text, LONGEST_SHOWN))
+    };
+    let parts: Vec<_> = arguments.iter().filter(|(_, value)| is_telling(value)).map(named).collect();
+    (!parts.is_empty()).then(|| brief(&parts.join(", ")))
+}
 
 /// Equal for equal arguments. A tool that asks whatever it is told to takes the form itself as an argument. That part
 /// is left out, since it is all on the screen and each of its fields is compared by itself.
@@ -33,6 +55,17 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn the_words_for_a_call_leave_out_secrets_documents_and_forms() {
+        let arguments = json!({
+            "payee": "[1] Björn", "amount": 5, "to": { "id": 7 }, "note": "", "body": "a".repeat(2000),
+            "form": "{\"type\":\"object\"}", "login": { "password": "hush-1" }, "url": "https://ann:hush-2@example.com",
+        });
+        let words = in_words(arguments.as_object().unwrap(), &Mask::default());
+        assert_eq!(words.as_deref(), Some(r#"payee: [1] Björn, amount: 5, to: {"id":7}"#));
+        assert_eq!(in_words(&Map::new(), &Mask::default()), None);
+    }
 
     #[test]
     fn only_the_form_that_is_shown_is_left_out() {

@@ -16,10 +16,10 @@ pub(super) static LAYOUT: Layout = Layout {
             label TEXT, tool TEXT, message TEXT, text TEXT NOT NULL, words TEXT NOT NULL, schema TEXT NOT NULL,
             wrapped INTEGER NOT NULL DEFAULT 0, folder TEXT, question TEXT NOT NULL DEFAULT '',
             role TEXT NOT NULL DEFAULT 'offered', dismissed_for TEXT, pulled INTEGER NOT NULL DEFAULT 0,
-            stays INTEGER NOT NULL DEFAULT 0
+            stays INTEGER NOT NULL DEFAULT 0, arguments TEXT
         );
-        CREATE INDEX entries_by_slot
-            ON entries (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message, pulled);
+        CREATE INDEX entries_by_slot ON entries
+            (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message, pulled, arguments);
         CREATE INDEX entries_by_question ON entries (server, wrapped, identity, question, role, folder);
         CREATE INDEX entries_by_form ON entries (server, identity, tool, message);
         CREATE TABLE shared (
@@ -41,13 +41,14 @@ pub(super) static LAYOUT: Layout = Layout {
         ALTER TABLE entries ADD COLUMN dismissed_for TEXT;
         ALTER TABLE entries ADD COLUMN pulled INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE entries ADD COLUMN stays INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE entries ADD COLUMN arguments TEXT;
         UPDATE entries SET stays = slot LIKE 'boolean:%' OR slot LIKE 'choice:%'
             OR slot LIKE 'text:%' AND (text NOT GLOB '*[^0-9 -]*' OR instr(coalesce(message, ''), text) > 0);
         UPDATE entries SET role = 'applies' WHERE label IS NULL;
         UPDATE entries SET slot = substr(slot, 1, instr(slot, ':')) || substr(slot, instr(slot, ':') + 65)
             WHERE label IS NOT NULL AND message IS NOT NULL;
-        CREATE INDEX entries_by_slot
-            ON entries (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message, pulled);
+        CREATE INDEX entries_by_slot ON entries
+            (server, wrapped, identity, slot, used_at, id, folder, role, value, tool, message, pulled, arguments);
         CREATE INDEX entries_by_question ON entries (server, wrapped, identity, question, role, folder);
         CREATE INDEX entries_by_form ON entries (server, identity, tool, message);
         CREATE TABLE shared (

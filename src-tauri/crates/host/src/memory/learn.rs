@@ -15,7 +15,7 @@ impl Memory {
     pub(crate) fn learn(self: &Arc<Self>, subject: &Subject<'_>, content: &Map<String, Value>, keep: Keep) {
         let Some(owner) = self.owner(subject) else { return };
         let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
-        let is_shared = self.sharing.shares(&owner);
+        let (arguments, is_shared) = (subject.shown_arguments(&self.mask), self.sharing.shares(&owner));
         let (mut entries, mut reused, mut overruled) = (Vec::new(), Vec::new(), Vec::new());
         for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
             let value = content.get(subject.name(field.index)).filter(|it| self.is_worth_holding(subject, field, it));
@@ -38,8 +38,8 @@ impl Memory {
                 let mut kept = stored.kept.applies.iter().chain(&stored.kept.latest);
                 reused.extend(kept.find(|past| past.value == *value).map(|past| past.id));
             }
-            entries
-                .push(Entry { message: Some(message.clone()), ..self.entry_for(subject, &owner, field, role, value) });
+            let entry = self.entry_for(subject, &owner, field, role, value);
+            entries.push(Entry { message: Some(message.clone()), arguments: arguments.clone(), ..entry });
         }
         self.stop_filling(&owner, &overruled);
         if !reused.is_empty() {

@@ -15,6 +15,12 @@ const MOST_OFFERS: usize = 5;
 /// The summary lists every value that it stands for, and a longer one would not be read.
 const MOST_FOLDED: usize = 20;
 
+/// The question that is being asked, as it would be stored.
+struct Occasion {
+    message: String,
+    arguments: Option<String>,
+}
+
 impl Memory {
     /// For a question that is being asked. Call it once, since it counts the question's fields as asked.
     pub(crate) fn recall(&self, subject: &Subject<'_>) -> Option<Recall> {
@@ -26,11 +32,11 @@ impl Memory {
         let mut recall =
             Recall { can_remember: !fields.is_empty(), can_stand: subject.can_stand(), ..Recall::default() };
         recall.is_shared = self.sharing.shares(&owner);
-        let message = subject.shown_message(&self.mask);
+        let now = self.occasion(subject);
         let mut folded = 0;
         for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
             let known = known(subject, field, &stored);
-            let offers = self.offers(subject, &message, field.index, &stored, known.as_ref());
+            let offers = self.offers(subject, &now, field.index, &stored, known.as_ref());
             if let Some(mut known) = known {
                 // An argument that says otherwise must stay in view.
                 let is_disputed = offers.iter().any(|offer| offer.source.is_argument());
@@ -46,11 +52,11 @@ impl Memory {
     /// For a form that is about to be shown for the first time. It gains offers, and nothing is filled in.
     pub(crate) fn recall_to_show(&self, subject: &Subject<'_>, before: &Recall) -> Recall {
         let Some(owner) = self.owner(subject) else { return Recall { shown: true, ..before.clone() } };
-        let (fields, message) = (subject.open_fields(), subject.shown_message(&self.mask));
+        let (fields, now) = (subject.open_fields(), self.occasion(subject));
         let (mut known, mut offers) = (before.known.iter().peekable(), Vec::new());
         for (field, stored) in fields.iter().zip(self.find(&owner, &fields)) {
             let known = known.next_if(|known| known.field == field.index);
-            offers.extend(self.offers(subject, &message, field.index, &stored, known));
+            offers.extend(self.offers(subject, &now, field.index, &stored, known));
         }
         Recall { offers, shown: true, ..before.clone() }
     }
@@ -70,11 +76,15 @@ impl Memory {
         Recall { known: known.cloned().collect(), offers: offers.cloned().collect(), ..*before }
     }
 
-    /// The best first. `message` is the question's, as it would be stored.
+    fn occasion(&self, subject: &Subject<'_>) -> Occasion {
+        Occasion { message: subject.shown_message(&self.mask), arguments: subject.shown_arguments(&self.mask) }
+    }
+
+    /// The best first.
     fn offers(
         &self,
         subject: &Subject<'_>,
-        message: &str,
+        now: &Occasion,
         field: usize,
         stored: &Stored,
         known: Option<&Known>,
@@ -82,8 +92,7 @@ impl Memory {
         let shown = known.map(|known| &known.input).or(subject.form.model().fields[field].initial.as_ref());
         let mut offers: Vec<OfferedValue> = Vec::new();
         let mut has_best = known.is_some();
-        for (value, source) in self.argument(subject, field).into_iter().chain(answers(subject, message, field, stored))
-        {
+        for (value, source) in self.argument(subject, field).into_iter().chain(answers(subject, now, field, stored)) {
             let on_focus = subject.natures[field].typed && matches!(source, OfferSource::Earlier { .. });
             if offers.iter().filter(|offer| offer.on_focus == on_focus).count() == MOST_OFFERS {
                 continue;
@@ -136,7 +145,7 @@ fn known(subject: &Subject<'_>, field: &OpenField, stored: &Stored) -> Option<Kn
 /// The latest first, so that a corrected answer comes before the one that was rejected.
 fn answers<'a>(
     subject: &Subject<'_>,
-    message: &str,
+    now: &Occasion,
     field: usize,
     stored: &'a Stored,
 ) -> Vec<(&'a Value, OfferSource)> {
@@ -145,7 +154,7 @@ fn answers<'a>(
     let is_other = |past: &Past, recorded: &Option<String>, now: Option<&str>| {
         (recorded.is_some() || past.pulled) && recorded.as_deref() != now
     };
-    let has_other_message = |past: &Past| is_other(past, &past.message, Some(message));
+    let has_other_message = |past: &Past| is_other(past, &past.message, Some(&now.message));
     // A name such as `value` means nothing outside its tool, and a "yes" nothing outside its question.
     let is_beside_the_point = |past: &Past| {
         let has_other_tool = is_other(past, &past.tool, subject.tool);
@@ -158,11 +167,15 @@ fn answers<'a>(
         // A value that was also kept need not hide.
         let kept = answers.iter().find(|other| other.role != Role::Unlisted && other.value == past.value);
         let told = if past.role == Role::Unlisted { kept.unwrap_or(past) } else { past };
-        let message = if has_other_message(told) { told.message.clone() } else { None };
+        let occasion = if has_other_message(told) {
+            told.message.clone()
+        } else {
+            told.arguments.clone().filter(|arguments| now.arguments.as_ref() != Some(arguments))
+        };
         let source = match kept {
-            Some(_) if told.pulled => OfferSource::Shared { message },
-            Some(_) => OfferSource::Kept { message },
-            None => OfferSource::Earlier { message },
+            Some(_) if told.pulled => OfferSource::Shared { occasion },
+            Some(_) => OfferSource::Kept { occasion },
+            None => OfferSource::Earlier { occasion },
         };
         (&past.value, source)
     };

@@ -6,8 +6,8 @@ use rusqlite::{Connection, Row, ToSql, params};
 use super::store::{Entry, Owner, Past, Role};
 use crate::storage::json_column;
 
-pub(super) const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, stays";
-pub(super) const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at, pulled";
+pub(super) const COLUMNS: &str = "id, server, wrapped, identity, folder, slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, stays, arguments";
+pub(super) const PAST_COLUMNS: &str = "id, value, role, tool, message, used_at, pulled, arguments";
 
 /// The owner as `?1` to `?4`, and then `more`.
 pub(super) fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> Vec<&'a dyn ToSql> {
@@ -17,17 +17,18 @@ pub(super) fn with_owner<'a>(owner: &'a Owner, more: &[&'a dyn ToSql]) -> Vec<&'
 
 /// Displaces nothing.
 pub(super) fn insert(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
-    let Entry { owner, slot, question, role, label, tool, message, text, pulled, stays, .. } = entry;
+    let Entry { owner, slot, question, role, label, tool, message, arguments, text, pulled, stays, .. } = entry;
     let (value, used_at) = (entry.value.to_string(), entry.used_at as i64);
-    let words = [label, tool, message].into_iter().flatten().chain([text, &value]);
+    let words = [label, tool, message, arguments].into_iter().flatten().chain([text, &value]);
     let words = words.map(|part| part.to_lowercase()).collect::<Vec<_>>().join("\n");
     let (uses, schema) = (entry.uses as i64, entry.schema.to_string());
     let role = stored_name(*role);
-    let rest =
-        params![slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, stays, words];
+    let rest = params![
+        slot, question, role, label, tool, message, value, text, schema, uses, used_at, pulled, stays, arguments, words
+    ];
     connection
         .prepare_cached(&format!(
-            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO entries ({COLUMNS}, words) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         ))?
         .execute(&*with_owner(owner, rest))
         .map(drop)
@@ -50,6 +51,7 @@ pub(super) fn entry(row: &Row<'_>) -> rusqlite::Result<Entry> {
         used_at: count(row, 15)?,
         pulled: row.get(16)?,
         stays: row.get(17)?,
+        arguments: row.get(18)?,
     })
 }
 
@@ -62,6 +64,7 @@ pub(super) fn past(row: &Row<'_>) -> rusqlite::Result<Past> {
         message: row.get(4)?,
         used_at: count(row, 5)?,
         pulled: row.get(6)?,
+        arguments: row.get(7)?,
     })
 }
 

@@ -30,6 +30,7 @@ impl Memory {
             label: entry.label,
             tool: entry.tool,
             message: entry.message,
+            arguments: entry.arguments,
             text: entry.text,
             editable: !entry.schema.is_null(),
             uses: entry.uses,
@@ -47,7 +48,7 @@ impl Memory {
             json!({
                 "server": entry.owner.server, "standing": entry.label.is_none(), "lasting": lasting,
                 "field": field_name(&entry), "label": entry.label, "tool": entry.tool, "message": entry.message,
-                "value": entry.value, "uses": entry.uses, "usedAt": entry.used_at,
+                "arguments": entry.arguments, "value": entry.value, "uses": entry.uses, "usedAt": entry.used_at,
                 "offered": entry.role == Role::Offered, "setAside": set_aside, "wrapped": entry.owner.wrapped,
                 "folder": entry.owner.folder.filter(|folder| !folder.is_empty()),
             })

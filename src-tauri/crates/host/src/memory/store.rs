@@ -44,6 +44,8 @@ pub(super) struct Entry {
     pub(super) label: Option<String>,
     pub(super) tool: Option<String>,
     pub(super) message: Option<String>,
+    /// Those of the call, in words. They are never shared.
+    pub(super) arguments: Option<String>,
     /// For a standing answer, the `ElicitResult`.
     pub(super) value: Value,
     pub(super) text: String,
@@ -60,7 +62,7 @@ pub(super) struct Entry {
 impl Entry {
     /// Used once, and with nothing to show.
     pub(super) fn bare(owner: Owner, slot: String, role: Role, value: Value) -> Self {
-        let (id, question, label, tool, message, text, schema, pulled, stays) = Default::default();
+        let (id, question, label, tool, message, arguments, text, schema, pulled, stays) = Default::default();
         Self {
             id,
             owner,
@@ -70,6 +72,7 @@ impl Entry {
             label,
             tool,
             message,
+            arguments,
             value,
             text,
             schema,
@@ -95,6 +98,7 @@ pub(super) struct Past {
     pub(super) role: Role,
     pub(super) tool: Option<String>,
     pub(super) message: Option<String>,
+    pub(super) arguments: Option<String>,
     pub(super) used_at: u64,
     pub(super) pulled: bool,
 }

@@ -90,6 +90,10 @@ impl Subject<'_> {
         brief(&without_tokens(&mask.apply(self.message)))
     }
 
+    pub(super) fn shown_arguments(&self, mask: &Mask) -> Option<String> {
+        arguments::in_words(self.telling_arguments.as_ref()?, mask)
+    }
+
     /// Whether this could be a confirmation or a one-time code in any language. It goes by shape, not by words.
     pub(super) fn stays_here(&self, field: usize, value: &Value) -> bool {
         let (shown, nature) = (&self.form.model().fields[field], self.natures[field]);
@@ -139,7 +143,7 @@ pub(super) fn holds_secret(nature: Nature, value: &Value, mask: &Mask) -> bool {
     !nature.kind.starts_with("choice") && has_secret(value, mask)
 }
 
-fn has_secret(value: &Value, mask: &Mask) -> bool {
+pub(super) fn has_secret(value: &Value, mask: &Mask) -> bool {
     match value {
         Value::String(text) => {
             let inner = || serde_json::from_str(text).ok().filter(|inner: &Value| !inner.is_string());

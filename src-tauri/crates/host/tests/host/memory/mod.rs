@@ -63,8 +63,8 @@ fn best(question: &QuestionView) -> Vec<&str> {
     offers(question).iter().filter(|offer| offer.best).map(|offer| offer.text.as_str()).collect()
 }
 
-fn kept_for(message: &str) -> OfferSource {
-    OfferSource::Kept { message: Some(message.into()) }
+fn kept_for(occasion: &str) -> OfferSource {
+    OfferSource::Kept { occasion: Some(occasion.into()) }
 }
 
 fn target(server: &str, tool: &str) -> Target {

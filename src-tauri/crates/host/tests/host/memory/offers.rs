@@ -11,7 +11,7 @@ async fn each_offer_names_its_source_and_the_best_is_the_first_that_always_shows
     let mut app = app();
     app.tell(&name_question("Who pays?"), json!({ "name": "Ada" }), REMEMBER).await;
     app.tell(&name_question("Who?"), json!({ "name": "Bo" }), ONCE).await;
-    let (kept, earlier) = (kept_for("Who pays?"), OfferSource::Earlier { message: None });
+    let (kept, earlier) = (kept_for("Who pays?"), OfferSource::Earlier { occasion: None });
 
     let question = app.glimpse(&name_question("Who?")).await;
     assert_eq!(

@@ -25,7 +25,7 @@ async fn a_kept_answer_fills_only_its_own_question_elsewhere_unfolded_and_with_i
 
     let other = b.app.glimpse(&city_question("Pay Ben")).await;
     assert_eq!(known(&other), json!({}));
-    assert_eq!(offers(&other)[0].source, OfferSource::Shared { message: Some("Pay Ana".into()) });
+    assert_eq!(offers(&other)[0].source, OfferSource::Shared { occasion: Some("Pay Ana".into()) });
     assert!(b.app.search_memory("").await.entries.iter().all(|entry| entry.shared && entry.editable));
 
     // Its own computer does not take it for a stranger's, and nothing goes back and forth.
