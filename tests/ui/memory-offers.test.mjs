@@ -38,7 +38,8 @@ test("a form names its payee, an offer and Settings name theirs, and a taken off
   expect((await app.answerBy("Enter")).content).toEqual({ iban: "FR22" });
 
   await goToSettings(app.page, "Memory");
-  expect(await app.page.locator(".memory-row").textContent()).toContain("ask · completes: landlord · ");
+  const answers = app.page.getByRole("list", { name: "Remembered answers" });
+  expect(await answers.textContent()).toContain("ask · completes: landlord · ");
 });
 
 test.for(["light", "dark"])("a similar form is two keys, and the first sends nothing, in %s", async (colorScheme) => {
