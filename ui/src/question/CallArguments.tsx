@@ -2,6 +2,7 @@ import { type ReactElement, useState } from "react";
 import type { QuestionView } from "../api/types";
 import { ArgumentList } from "../components/ArgumentList";
 import { Button } from "../components/Button";
+import "./CallArguments.css";
 
 /** More would push the question's fields out of view. */
 const MOST_AT_FIRST = 4;
@@ -16,7 +17,7 @@ export function CallArguments({ question }: { question: QuestionView }): ReactEl
   if (unmentioned.length === 0) return null;
   const more = unmentioned.length - MOST_AT_FIRST;
   return (
-    <section className="cluster" aria-label="This call’s arguments">
+    <section className="call-arguments" aria-label="This call’s arguments">
       <span className="badge">This call</span>
       <ArgumentList shown={showsAll ? unmentioned : unmentioned.slice(0, MOST_AT_FIRST)} />
       {more > 0 && (
