@@ -162,7 +162,7 @@ test("a 1 MB message is plain text, with the field and the buttons in view at ev
   const line = '  <script>alert(1)</script> <img src="/x.png"> **bold** https://example.com/\n';
   const message = `${line.repeat(14_000)}The end`;
   const app = await asked({ ...NOTE, message });
-  const shown = app.dialog.getByRole("region");
+  const shown = app.dialog.getByRole("region", { name: "The server's message" });
   await expect.poll(() => shown.evaluate((element, whole) => element.textContent === whole, message)).toBe(true);
   expect(await app.dialog.locator("script, img, a").count()).toBe(0);
   for (const [width, height] of [

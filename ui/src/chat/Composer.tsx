@@ -4,6 +4,7 @@ import { ArrowUp, Square } from "lucide-react";
 import { type ReactElement, useEffect, useRef } from "react";
 import { askChat } from "../api/chat";
 import { Button } from "../components/Button";
+import { focusAfterText } from "../components/fields";
 import { Notice } from "../components/Notice";
 import { useAction } from "../components/useAction";
 import { useKept } from "../components/useKept";
@@ -27,9 +28,9 @@ export function Composer({ id, provider, needsChoice }: ComposerProps): ReactEle
   const sending = useAction();
   const canSend = !isRunning && provider !== undefined && text.trim() !== "";
 
-  useFocusSpot("composer", () => box.current?.focus());
+  useFocusSpot("composer", () => focusAfterText(box.current));
   useEffect(() => {
-    if (!document.querySelector('[role="dialog"]')) box.current?.focus();
+    if (!document.querySelector('[role="dialog"]')) focusAfterText(box.current);
   }, []);
 
   function send(): void {

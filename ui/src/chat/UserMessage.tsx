@@ -40,6 +40,7 @@ export function UserMessage({ id, text, rewriteFor }: UserMessageProps): ReactEl
           value={typed}
           onType={setTyped}
           onSend={send}
+          onFocus={({ target }) => target.setSelectionRange(typed.length, typed.length)}
           onKeyDown={({ key }) => key === "Escape" && close()}
         />
         {sending.error && <Notice tone="error">{sending.error.message}</Notice>}

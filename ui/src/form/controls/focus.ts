@@ -1,5 +1,7 @@
 // Focus that enters and leaves a control.
 
+import { focusAfterText } from "../../components/fields";
+
 let pressed = false;
 let afterRelease: Array<() => void> = [];
 
@@ -24,5 +26,5 @@ export function focusControl(container: Element | null | undefined): void {
   const find = (selector: string): HTMLElement | null | undefined => container?.querySelector<HTMLElement>(selector);
   const first = find("input, textarea") ?? find("select, button");
   const picked = first?.closest("[role=radiogroup]")?.querySelector<HTMLElement>(":checked");
-  (picked ?? first)?.focus({ preventScroll: true });
+  focusAfterText(picked ?? first);
 }
