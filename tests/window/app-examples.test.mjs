@@ -27,7 +27,12 @@ function example(name, ...args) {
 
 const examples = (...names) => Object.fromEntries(names.map((name) => [name, example(name)]));
 const inApp = (app, work) => insidePanel(app, () => app.page.evaluate(work));
-const clickInApp = (app, name) => insidePanel(app, () => app.page.click("button", name));
+
+async function clickInApp(app, name) {
+  // A call's card that has just grown is scrolled into view with the next frame, which would move the button.
+  await app.page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
+  await insidePanel(app, () => app.page.click("button", name));
+}
 
 /** The calls that apps have made, as "server name status". */
 async function callsOfApps(app) {
