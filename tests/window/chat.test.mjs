@@ -40,6 +40,8 @@ test.for(["light", "dark"])("a trip is planned and saved in a conversation, in %
     await button.click();
   }
 
+  // Tall enough for the manual's picture to show the message above the form.
+  await app.xdotool("windowsize", "--sync", app.window, "1100", "780");
   await page.click("button", "Chat");
   await page.find("heading", "Let a model use your tools");
   await picture("empty");
